@@ -29,6 +29,9 @@ import org.openjdk.jmh.annotations.State;
 @SuppressWarnings("NullAway.Init")
 public class InListBenchmark {
     private static final int ROWS = Techniques.BATCH_ROWS;
+    /** The processor would learn the branches of one repeated batch by heart. */
+    private static final int BATCHES = 4;
+
     private static final int LEAST_STRING_BYTES = 4;
 
     /** Integers, fixed binary, random short strings, and short strings that begin alike, as codes do. */
@@ -64,7 +67,8 @@ public class InListBenchmark {
     private final Random random = new Random(1);
     private final long[] bits = new long[Validity.words(ROWS)];
     private MembershipFilter filter;
-    private Vector batch;
+    private Vector[] batches;
+    private int next;
 
     @Setup
     public void prepare() {
@@ -73,17 +77,9 @@ public class InListBenchmark {
         int size = width == 1 ? Math.min(values, 128) : values;
         List<Value> members =
                 Stream.generate(() -> draw(type, width)).distinct().limit(size).toList();
-        Set<Value> listed = new HashSet<>(members);
-        List<Value> rows = new ArrayList<>();
-        while (rows.size() < ROWS) {
-            boolean matches = random.nextInt(100) < matchPercent;
-            Value value = matches ? members.get(random.nextInt(size)) : draw(type, width);
-            while (!matches && listed.contains(value)) {
-                value = draw(type, width);
-            }
-            rows.add(value);
-        }
-        batch = key.startsWith("fixed") ? fixedBinary(rows, width) : flat(rows, type);
+        batches = Stream.generate(() -> batch(type, width, members))
+                .limit(BATCHES)
+                .toArray(Vector[]::new);
         filter = path.equals("general")
                 ? MembershipFilters.general(type, members)
                 : MembershipFilters.of(type, members, Kernels.fastest());
@@ -91,12 +87,27 @@ public class InListBenchmark {
 
     @Benchmark
     public long[] test() {
+        Vector batch = batches[next++ % BATCHES];
         filter.test(batch, ROWS, bits);
         long[] validity = batch.validity();
         for (int word = 0; validity != null && word < bits.length; word++) {
             bits[word] &= validity[word];
         }
         return bits;
+    }
+
+    private Vector batch(Type type, int width, List<Value> members) {
+        Set<Value> listed = new HashSet<>(members);
+        List<Value> rows = new ArrayList<>();
+        while (rows.size() < ROWS) {
+            boolean matches = random.nextInt(100) < matchPercent;
+            Value value = matches ? members.get(random.nextInt(members.size())) : draw(type, width);
+            while (!matches && listed.contains(value)) {
+                value = draw(type, width);
+            }
+            rows.add(value);
+        }
+        return key.startsWith("fixed") ? fixedBinary(rows, width) : flat(rows, type);
     }
 
     private Value draw(Type type, int width) {
