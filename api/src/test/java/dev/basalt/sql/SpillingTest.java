@@ -51,7 +51,16 @@ class SpillingTest {
                 "SELECT v % 5000, list(s ORDER BY v), median(v), histogram(k), max(s, 3), approx_count_distinct(s) FROM b GROUP BY 1",
                 "SELECT DISTINCT k, s FROM b",
                 "SELECT DISTINCT ON (v % 200000) s FROM b ORDER BY v % 200000, s DESC",
-                "SELECT s, sum(v) OVER (PARTITION BY v % 5000 ORDER BY s) FROM b"
+                "SELECT s, sum(v) OVER (PARTITION BY v % 5000 ORDER BY s) FROM b",
+                "SELECT s, row_number() OVER (), count(*) OVER (), max(s) OVER (), lag(s) OVER () FROM b",
+                "SELECT s, rank() OVER w, dense_rank() OVER w, cume_dist() OVER w, sum(v) OVER w FROM b WINDOW w AS (ORDER BY k)",
+                "SELECT s, ntile(7) OVER w, percent_rank() OVER w, lead(s, 3000) OVER w FROM b WINDOW w AS (PARTITION BY k ORDER BY s)",
+                "SELECT s, last_value(k IGNORE NULLS) OVER w, first_value(s) OVER w, lag(k IGNORE NULLS) OVER w FROM b WINDOW w AS (ORDER BY v)",
+                "SELECT s, median(v) OVER (PARTITION BY v % 2 ORDER BY s ROWS BETWEEN 500 PRECEDING AND 9 FOLLOWING) FROM b",
+                "SELECT s, min(s) OVER (ORDER BY v // 10 RANGE BETWEEN 50 PRECEDING AND CURRENT ROW) FROM b",
+                "SELECT s, avg(v) OVER (ORDER BY v // 10 GROUPS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING) FROM b",
+                "WITH c AS MATERIALIZED (FROM b) SELECT s, (SELECT max(s) FROM c) FROM c",
+                "SELECT s FROM b LIMIT 200000 OFFSET 90001"
             })
     void givesTheSameRows(String query) throws SQLException, IOException {
         try (Connection connection = connect();

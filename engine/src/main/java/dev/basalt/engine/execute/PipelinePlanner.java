@@ -110,8 +110,9 @@ final class PipelinePlanner {
     private Flow limit(Plan.Limit limit, List<Column> output) {
         long wanted = limit.limit() > Long.MAX_VALUE - limit.offset() ? Long.MAX_VALUE : limit.limit() + limit.offset();
         Reservation memory = context.reserve("a limit");
-        CollectedRows rows = new CollectedRows(wanted, memory);
-        exactly(limit.input(), output).into(context.profile(limit), rows);
+        Flow input = exactly(limit.input(), output);
+        CollectedRows rows = CollectedRows.spilling(wanted, input, memory, context.profile(limit));
+        input.into(context.profile(limit), rows);
         return Flow.from(context, context.profile(limit), rows.source(limit.offset()), output)
                 .holding(memory);
     }
@@ -131,8 +132,9 @@ final class PipelinePlanner {
     private Flow share(Plan.Share share, Set<Column> needed) {
         List<Column> layout = only(share.definition(), Plans.sharedColumns(share.body(), share.id()));
         Reservation memory = context.reserve("a shared subquery");
-        CollectedRows rows = new CollectedRows(Long.MAX_VALUE, memory);
-        exactly(share.definition(), layout).into(context.profile(share), rows);
+        Flow definition = exactly(share.definition(), layout);
+        CollectedRows rows = CollectedRows.spilling(Long.MAX_VALUE, definition, memory, context.profile(share));
+        definition.into(context.profile(share), rows);
         shared.put(share.id(), new Shared(rows, layout));
         return plan(share.body(), needed).holding(memory);
     }

@@ -32,6 +32,11 @@ abstract sealed class PortableStates implements Accumulator {
     }
 
     @Override
+    public final boolean hasPlainState() {
+        return complete.hasPlainState();
+    }
+
+    @Override
     public final void merge(States from, int count, States into) {
         complete.merge(from, count, into);
     }

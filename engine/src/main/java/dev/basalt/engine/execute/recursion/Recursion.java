@@ -96,11 +96,12 @@ public final class Recursion implements Source.Instalments {
 
     private void collect(Flow rows, Runnable then) {
         Reservation collecting = rows.context().reserve("a recursive query");
-        CollectedRows collected = new CollectedRows(Long.MAX_VALUE, collecting);
+        CollectedRows collected = CollectedRows.inMemory(collecting);
         rows.into(profile, collected);
         rows.context().addStep(profile, () -> {
+            List<Batch> batches = collected.drain();
             collecting.close();
-            keep(collected.drain());
+            keep(batches);
             then.run();
         });
     }

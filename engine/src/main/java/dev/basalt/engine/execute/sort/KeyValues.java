@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param reader gives all values, if the last one here is cut short
  */
 record KeyValues(List<Value> values, @Nullable Supplier<List<Value>> reader) {
+    private static final int VALUE_BYTES = 64;
+
     KeyValues(List<Value> values) {
         this(values, null);
     }
@@ -33,6 +35,12 @@ record KeyValues(List<Value> values, @Nullable Supplier<List<Value>> reader) {
             room -= value.bytes().length;
         }
         return new KeyValues(values);
+    }
+
+    long retainedBytes() {
+        return values.stream()
+                .mapToLong(value -> VALUE_BYTES + value.bytes().length)
+                .sum();
     }
 
     int compareTo(KeyValues right, List<SortKey> keys) {

@@ -21,6 +21,7 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,9 @@ public final class Sort {
     private final BufferList buffers = new BufferList();
     private final List<Run> runs = new ArrayList<>();
     private final Splitters splitters;
+    /** These cut wherever the ranges' size asks for it. They know all the keys, so a spilled run notes its keys by them. */
+    private final Splitters anywhere;
+
     private final Spill spill;
     private final int rowWidth;
 
@@ -78,6 +82,7 @@ public final class Sort {
         this.context = input.context();
         this.memory = context.reserve(owner());
         this.splitters = new Splitters(keys.subList(0, uncutKeys), layout, groupLimit == null && !wholeRanges);
+        this.anywhere = new Splitters(keys, layout, true);
         this.spill = new Spill(context, memory, profile);
         this.rowWidth = layouts.stream().mapToInt(Layout::width).sum() + SORTER_BYTES;
     }
@@ -93,6 +98,18 @@ public final class Sort {
     /** The rows sorted within their groups, in batches of any size that each hold only whole groups. */
     public static Flow wholeGroups(Flow input, List<Column> groups, List<SortKey> keys, Profile profile) {
         return new Sort(input, groupsFirst(groups, keys), groups.size(), null, true, profile).connect(profile, input);
+    }
+
+    /**
+     * As {@link #wholeGroups}, unless a group is too large for memory. The flow is then empty, and all its rows have gone to
+     * {@code overflow}, in order.
+     *
+     * @param workBytes what the flow's reader needs for each row of a batch
+     */
+    public static Flow wholeGroupsOr(
+            Sink overflow, Flow input, List<Column> groups, List<SortKey> keys, long workBytes, Profile profile) {
+        return new Sort(input, groupsFirst(groups, keys), groups.size(), null, true, profile)
+                .connect(profile, input, overflow, workBytes);
     }
 
     public static Flow plan(Plan.GroupLimit plan, Flow input) {
@@ -113,7 +130,47 @@ public final class Sort {
 
     private Flow connect(Profile profile, Flow input) {
         input.into(profile, RunWriter::new);
-        return Flow.from(context, profile, new Merge(), layout).holding(memory);
+        return Flow.from(context, profile, Source.later(() -> merge(splitters, wholeRanges)), layout)
+                .holding(memory);
+    }
+
+    private Flow connect(Profile profile, Flow input, Sink overflow, long workBytes) {
+        input.into(profile, RunWriter::new);
+        AtomicReference<@Nullable Source> whole = new AtomicReference<>();
+        Source cut = Source.later(() -> {
+            Source groups = merge(splitters, true);
+            if (largestRangeFits(workBytes)) {
+                whole.set(groups);
+                return null;
+            }
+            return merge(anywhere, false);
+        });
+        Flow.from(context, profile, cut, layout).into(profile, overflow);
+        context.addStep(profile, () -> {
+            if (whole.get() == null) {
+                memory.close();
+            }
+        });
+        return Flow.from(context, profile, Source.later(whole::get), layout).holding(memory);
+    }
+
+    /** A range is in memory twice while it is merged, and each thread has one. */
+    private boolean largestRangeFits(long workBytes) {
+        long rowBytes = spilledRowBytes != 0
+                ? spilledRowBytes
+                : SORTER_BYTES + memory.held() / Math.max(splitters.allRows(), 1);
+        long rows = Math.min(splitters.largestRange() * context.options().threads(), splitters.allRows());
+        return !spill.isNeededFor(memory.held() + rows * (2 * rowBytes + workBytes));
+    }
+
+    private Source merge(Splitters cuts, boolean whole) {
+        long rows = spilledRowBytes == 0
+                ? rowsIn(workspace() / 2, rowWidth, RANGE_ROWS)
+                : Math.clamp(
+                        workspace() / 3 / spilledRowBytes,
+                        1,
+                        context.options().forceSpilling() ? LEAST_ROWS : RUN_ROWS);
+        return new Merge(cuts, whole, cuts.choose(runs, rows));
     }
 
     private String owner() {
@@ -209,9 +266,10 @@ public final class Sort {
                                 count,
                                 blockRows,
                                 rowBytes,
-                                splitters,
+                                anywhere,
                                 spill,
-                                pending),
+                                pending,
+                                memory),
                         rowBytes);
                 chunk = null;
                 pending.close();
@@ -232,20 +290,24 @@ public final class Sort {
     }
 
     private final class Merge implements Source {
+        private final Splitters cuts;
+        private final boolean inOneBatch;
+        private final int ranges;
+
+        Merge(Splitters cuts, boolean inOneBatch, int ranges) {
+            this.cuts = cuts;
+            this.inOneBatch = inOneBatch;
+            this.ranges = ranges;
+        }
+
         @Override
         public int morsels() {
-            long rows = spilledRowBytes == 0
-                    ? rowsIn(workspace() / 2, rowWidth, RANGE_ROWS)
-                    : Math.clamp(
-                            workspace() / 3 / spilledRowBytes,
-                            1,
-                            context.options().forceSpilling() ? LEAST_ROWS : RUN_ROWS);
-            return splitters.choose(runs, rows);
+            return ranges;
         }
 
         @Override
         public Reader open() {
-            return new RangeReader();
+            return new RangeReader(cuts, inOneBatch);
         }
     }
 
@@ -255,7 +317,14 @@ public final class Sort {
                 new OrderedRows(layout.size(), context.options().batchSize());
         private final BlockReader blocks = new BlockReader(layouts);
         private final Reservation held = context.reserve(owner());
+        private final Splitters cuts;
+        private final boolean inOneBatch;
         private @Nullable Batch whole;
+
+        RangeReader(Splitters cuts, boolean inOneBatch) {
+            this.cuts = cuts;
+            this.inOneBatch = inOneBatch;
+        }
 
         @Override
         public void start(int morsel) {
@@ -264,14 +333,14 @@ public final class Sort {
             BufferList strings = spilledRowBytes == 0 ? buffers : new BufferList();
             long most = 0;
             for (int run = 0; run < runs.size(); run++) {
-                most += runs.get(run).mostRows(run, morsel, splitters);
+                most += runs.get(run).mostRows(run, morsel, cuts);
             }
             Chunk merged = new Chunk(layouts, Math.toIntExact(most), new StringHeap(strings, held::bytes), held);
             for (int run = 0; run < runs.size(); run++) {
-                runs.get(run).appendRange(run, morsel, splitters, merged, blocks);
+                runs.get(run).appendRange(run, morsel, cuts, merged, blocks);
             }
             int count = sorter.sort(merged, true);
-            if (wholeRanges) {
+            if (inOneBatch) {
                 whole = gathered(merged, sorter.order(), count, strings, held).batch();
             } else {
                 rows.start(merged.batch(), sorter.order(), 0, count);
@@ -280,7 +349,7 @@ public final class Sort {
 
         @Override
         public @Nullable Batch next() {
-            Batch batch = wholeRanges ? whole : rows.next();
+            Batch batch = inOneBatch ? whole : rows.next();
             whole = null;
             return batch;
         }

@@ -19,6 +19,9 @@ final class SpilledRun implements Run {
 
     private static final int LEAST_KEY_BYTES = 256;
 
+    /** A block's extent, and its part of the sample from which splitters are chosen. */
+    private static final int ENTRY_BYTES = 96;
+
     private final Spill spill;
     private final List<Extent> extents = new ArrayList<>();
     private final List<KeyValues> firstKeys = new ArrayList<>();
@@ -36,10 +39,11 @@ final class SpilledRun implements Run {
             long rowBytes,
             Splitters splitters,
             Spill spill,
-            Reservation memory) {
+            Reservation scratch,
+            Reservation lasting) {
         this.spill = spill;
         this.blockRows = blockRows;
-        BlockWriter writer = new BlockWriter(1, 1, memory, (_, block) -> extents.add(spill.write(block)));
+        BlockWriter writer = new BlockWriter(1, 1, scratch, (_, block) -> extents.add(spill.write(block)));
         OrderedRows ordered = new OrderedRows(rows.width(), blockRows);
         ordered.start(rows, order, 0, count);
         int keyBytes = Math.clamp(blockRows * rowBytes / KEY_SHARE, LEAST_KEY_BYTES, Integer.MAX_VALUE);
@@ -47,6 +51,7 @@ final class SpilledRun implements Run {
             int number = firstKeys.size();
             firstKeys.add(KeyValues.startOf(
                     splitters.keyOf(block, 0), keyBytes, () -> splitters.keyOf(firstRow(number, layouts), 0)));
+            lasting.grow(ENTRY_BYTES + firstKeys.getLast().retainedBytes());
             writer.append(0, block, 0, block.size());
         }
         writer.flush();

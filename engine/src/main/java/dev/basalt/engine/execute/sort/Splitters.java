@@ -15,6 +15,8 @@ final class Splitters {
     private final boolean cutsTies;
     private final List<Sample> sample = new ArrayList<>();
     private final List<Mark> splitters = new ArrayList<>();
+    private long largestRange;
+    private long allRows;
 
     /** A row's key and where it is. Where ties may be cut, they are ordered by the place. */
     record Mark(KeyValues key, int run, int row) {}
@@ -45,9 +47,20 @@ final class Splitters {
                 rows = 0;
             }
             rows += next.rows;
+            largestRange = Math.max(largestRange, rows);
+            allRows += next.rows;
         }
         sample.clear();
         return runs.isEmpty() ? 0 : splitters.size() + 1;
+    }
+
+    /** About how many rows the largest of the chosen ranges has. */
+    long largestRange() {
+        return largestRange;
+    }
+
+    long allRows() {
+        return allRows;
     }
 
     /** The first row that belongs to the given range or a later one, in a part of a run that starts at {@code firstRow}. */

@@ -11,23 +11,37 @@ import java.util.List;
 final class RankingFunctions {
     private final Workspace space;
     private final WindowFunction function;
+    private final FlatVector result;
 
-    /** For each row, how many come before it; for CUME_DIST, how many do not come after it. */
-    private final int[] before;
+    /** For each row, how many come before it; for CUME_DIST, how many do not come after it. The results take their places. */
+    private final long[] before;
 
-    private final int[] totals;
+    private final long[] totals;
 
-    private RankingFunctions(WindowFunction function, Workspace space) {
-        this.space = space;
-        this.function = function;
-        this.before = space.ints();
-        this.totals = space.ints();
+    /**
+     * What the first and last of the loaded partitions have beyond the loaded rows.
+     *
+     * @param before the earlier rows or, for DENSE_RANK, groups of peers
+     * @param peers the first row's earlier peers or, for CUME_DIST, the last row's later ones
+     * @param after the later rows
+     */
+    record Outside(long before, long peers, long after) {
+        static final Outside NOTHING = new Outside(0, 0, 0);
     }
 
-    static FlatVector compute(WindowCall call, Workspace space) {
-        RankingFunctions ranking = new RankingFunctions(call.function(), space);
+    private RankingFunctions(WindowCall call, Workspace space) {
+        this.space = space;
+        this.function = call.function();
+        this.result = space.newResult(call.output().type());
+        this.before = ((LongVector) result).values();
+        this.totals = space.scratch.longs(space.size);
+    }
+
+    static FlatVector compute(WindowCall call, Workspace space, Outside outside) {
+        RankingFunctions ranking = new RankingFunctions(call, space);
         if (call.order().isEmpty()) {
             ranking.countInPartitions();
+            ranking.count(outside);
         } else {
             ranking.countInFrames(call);
         }
@@ -38,13 +52,34 @@ final class RankingFunctions {
         Runs peers = space.peers;
         for (int row = 0; row < space.size; row++) {
             int first = space.partitions.start(row);
-            totals[row] = space.partitions.end(row) - first;
+            totals[row] = (long) space.partitions.end(row) - first;
             before[row] = switch (function) {
                 case RANK, PERCENT_RANK -> peers.start(row) - first;
                 case DENSE_RANK -> peers.ofRow()[row] - peers.ofRow()[first];
                 case CUME_DIST -> peers.end(row) - first;
                 default -> row - first;
             };
+        }
+    }
+
+    private void count(Outside outside) {
+        if (outside.equals(Outside.NOTHING)) {
+            return;
+        }
+        int last = space.size - 1;
+        add(outside.before, before, 0, space.partitions.end(0));
+        add(outside.before, totals, 0, space.partitions.end(0));
+        add(outside.after, totals, space.partitions.start(last), space.size);
+        if (function == WindowFunction.CUME_DIST) {
+            add(outside.peers, before, space.peers.start(last), space.size);
+        } else {
+            add(-outside.peers, before, 0, space.peers.end(0));
+        }
+    }
+
+    private static void add(long count, long[] counts, int from, int to) {
+        for (int row = from; row < to; row++) {
+            counts[row] += count;
         }
     }
 
@@ -65,10 +100,9 @@ final class RankingFunctions {
     }
 
     private FlatVector finish(WindowCall call) {
-        FlatVector result = space.newResult(call.output().type());
-        long[] values = ((LongVector) result).values();
+        long[] values = before;
         switch (function) {
-            case NTILE -> buckets(space.flat(call.arguments().getFirst()), result, values);
+            case NTILE -> buckets(space.flat(call.arguments().getFirst()), values);
             case PERCENT_RANK, CUME_DIST -> {
                 int less = function == WindowFunction.PERCENT_RANK ? 1 : 0;
                 for (int row = 0; row < space.size; row++) {
@@ -86,7 +120,7 @@ final class RankingFunctions {
     }
 
     /** The first buckets take one row more than the others. */
-    private void buckets(FlatVector counts, FlatVector result, long[] values) {
+    private void buckets(FlatVector counts, long[] values) {
         long[] asked = ((LongVector) counts).values();
         for (int row = 0; row < space.size; row++) {
             if (counts.isNull(row) || totals[row] == 0) {
@@ -96,10 +130,10 @@ final class RankingFunctions {
             if (asked[row] <= 0) {
                 throw ErrorCode.INVALID_INPUT.error("ntile needs at least one bucket, not " + asked[row]);
             }
-            int buckets = (int) Math.min(asked[row], totals[row]);
-            int small = totals[row] / buckets;
-            int large = totals[row] % buckets;
-            int place = Math.min(before[row], totals[row] - 1);
+            long buckets = Math.min(asked[row], totals[row]);
+            long small = totals[row] / buckets;
+            long large = totals[row] % buckets;
+            long place = Math.min(before[row], totals[row] - 1);
             values[row] = 1L + (place < large * (small + 1) ? place / (small + 1) : (place - large) / small);
         }
     }

@@ -1,0 +1,142 @@
+package dev.basalt.engine.execute.window;
+
+import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.BufferList;
+import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.StringHeap;
+import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.execute.collect.CollectedRows;
+import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.execute.store.Chunk;
+import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.kernel.Subset;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.plan.WindowCall;
+import dev.basalt.engine.plan.WindowFunction;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some sorted rows, and the window's output columns for them. One thread loads the rows, and any compute a call each. */
+final class Results {
+    /** About what a row takes in {@link Partitions}, and in the frames, states and result of a call. */
+    private static final int RUN_BYTES = 16;
+
+    private static final int CALL_BYTES = 64;
+
+    final Reservation memory;
+    final List<WindowCall> calls;
+    private final Plan.Window plan;
+    private final List<Column> layout;
+    private final List<Column> output;
+    private final QueryContext context;
+    private final Boundaries partitionKeys;
+    private final Boundaries orderKeys;
+    private final Batch columns;
+    private @Nullable Partitions partitions;
+
+    /** The plan has only the calls whose columns are in {@code output}. */
+    Results(Plan.Window plan, List<Column> layout, List<Column> output, QueryContext context) {
+        this.plan = plan;
+        this.calls = plan.calls();
+        this.layout = layout;
+        this.output = output;
+        this.context = context;
+        this.memory = context.reserve("a window");
+        this.partitionKeys = new Boundaries(plan.partition(), layout, context);
+        this.orderKeys =
+                new Boundaries(plan.order().stream().map(SortKey::column).toList(), layout, context);
+        this.columns = new Batch(output.size());
+    }
+
+    /** About how many bytes it takes to compute the calls for one row, beside the row. */
+    static long workBytes(Plan.Window plan) {
+        return RUN_BYTES + (long) CALL_BYTES * plan.calls().size();
+    }
+
+    /** Loads a copy of the collected rows from {@code from} up to {@code to}, in place of those before. */
+    void load(CollectedRows.Cursor rows, long from, long to) {
+        memory.close();
+        Chunk copy = new Chunk(
+                Column.layouts(layout),
+                Partitions.requireFew(to - from),
+                new StringHeap(new BufferList(), memory::bytes),
+                memory);
+        rows.start(from, to);
+        for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+            context.checkRunning();
+            copy.append(batch, 0, batch.size());
+        }
+        load(copy.batch());
+    }
+
+    void load(Batch rows) {
+        columns.setSize(rows.size());
+        for (int place = 0; place < output.size(); place++) {
+            int source = layout.indexOf(output.get(place));
+            if (source >= 0) {
+                columns.setColumn(place, rows.column(source));
+            }
+        }
+        partitions =
+                rows.size() == 0 ? null : Partitions.find(rows, layout, plan.order(), partitionKeys, orderKeys, memory);
+    }
+
+    int size() {
+        return columns.size();
+    }
+
+    /** A workspace over the loaded rows, of which there must be some. */
+    Workspace newWorkspace() {
+        return new Workspace(Objects.requireNonNull(partitions), context, memory);
+    }
+
+    /** Computes a call for loaded rows that are whole partitions. */
+    void compute(int call) {
+        try (Workspace space = newWorkspace()) {
+            set(calls.get(call), compute(calls.get(call), space));
+        }
+    }
+
+    static FlatVector compute(WindowCall call, Workspace space) {
+        if (call.function() == WindowFunction.AGGREGATE) {
+            return FramedAggregate.compute(call, space);
+        }
+        return call.function().picksValue()
+                ? ValueFunctions.compute(call, space)
+                : RankingFunctions.compute(call, space, RankingFunctions.Outside.NOTHING);
+    }
+
+    void set(WindowCall call, FlatVector result) {
+        columns.setColumn(output.indexOf(call.output()), result);
+    }
+
+    Slices slices() {
+        return new Slices();
+    }
+
+    /** Gives one thread a range of the output in small batches. */
+    final class Slices {
+        private final Subset subset =
+                new Subset(IntStream.range(0, output.size()).toArray());
+        private final int[] rows = new int[context.options().batchSize()];
+        private int position;
+        private int end;
+
+        void start(int from, int to) {
+            position = from;
+            end = to;
+        }
+
+        @Nullable
+        Batch next() {
+            int count = Math.min(rows.length, end - position);
+            Selections.ascending(rows, position, count);
+            position += count;
+            return count == 0 ? null : subset.of(columns, rows, count);
+        }
+    }
+}

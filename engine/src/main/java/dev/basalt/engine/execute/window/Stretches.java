@@ -1,0 +1,181 @@
+package dev.basalt.engine.execute.window;
+
+import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.execute.collect.CollectedRows;
+import dev.basalt.engine.execute.pipeline.Profile;
+import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.execute.spill.Spill;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.WindowCall;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes a window over sorted rows that need not fit in memory. They are cut into cells of equal size, and a few cells make
+ * a stretch, which is a morsel. A stretch is loaded with as many cells beside it as its rows {@link Reach}, and computed as
+ * if there were no others. What lies further out counts only in sum, which a first pass leaves in each {@link Carry}.
+ */
+final class Stretches implements Source {
+    private static final int CELLS = 8;
+    private static final int MOST_CELL_ROWS = 1 << 13;
+
+    /** All threads' stretches take this part of the room, which leaves some for their margins and for the next operator. */
+    private static final int ROOM_SHARE = 3;
+
+    private static final int LEAST_BYTES = 1 << 18;
+
+    /** Forced spilling makes up to so many stretches. */
+    private static final int FORCED_STRETCHES = 32;
+
+    private final Plan.Window plan;
+    private final CollectedRows rows;
+    private final Supplier<Results> newResults;
+    private final QueryContext context;
+    private final Reservation memory;
+    private final List<Carry<?>> carries = new ArrayList<>();
+    private List<CarriedCall> calls = List.of();
+    private long total;
+    private int cellRows = 1;
+    private int cellsPerStretch = CELLS;
+    private int cells;
+
+    Stretches(
+            Plan.Window plan,
+            CollectedRows rows,
+            Supplier<Results> newResults,
+            QueryContext context,
+            Reservation memory) {
+        this.plan = plan;
+        this.rows = rows;
+        this.newResults = newResults;
+        this.context = context;
+        this.memory = memory;
+    }
+
+    /** Whether no call needs all of its partition at hand. */
+    static boolean canCompute(Plan.Window plan) {
+        return plan.calls().stream().allMatch(call -> CarriedAggregate.canCarry(call) || Reach.isBounded(call));
+    }
+
+    /** Sizes the cells, once all rows are collected, and returns how many stretches are to be surveyed. */
+    int cut(Profile profile) {
+        total = rows.rows();
+        if (context.options().forceSpilling()) {
+            cellsPerStretch = 2;
+            cellRows = Math.clamp(total / cellsPerStretch / FORCED_STRETCHES, 1, MOST_CELL_ROWS);
+        } else {
+            long room = (new Spill(context, memory, profile).room() - memory.held())
+                    / context.options().threads();
+            long rowBytes = rows.bytes() / Math.max(total, 1) + Results.workBytes(plan);
+            cellRows = Math.clamp(Math.max(room / ROOM_SHARE, LEAST_BYTES) / CELLS / rowBytes, 1, MOST_CELL_ROWS);
+        }
+        cells = Math.toIntExact(Math.ceilDiv(total, cellRows));
+        Carry.Maker maker = new Carry.Maker(cells, memory, carries::add);
+        calls = plan.calls().stream().map(call -> CarriedCall.of(call, maker)).toList();
+        profile.note(() -> "in " + morsels() + " stretches");
+        return carries.isEmpty() ? 0 : morsels();
+    }
+
+    /** One thread's worker for the first pass. It loads a row more on each side, to see whether runs go on there. */
+    IntConsumer newSurveyor() {
+        Results results = newResults.get();
+        CollectedRows.Cursor cursor = rows.cursor();
+        return stretch -> {
+            int first = stretch * cellsPerStretch;
+            int end = Math.min(cells, first + cellsPerStretch);
+            long from = Math.max(rowAt(first) - 1, 0);
+            results.load(cursor, from, Math.min(rowAt(end) + 1, total));
+            for (int cell = first; cell < end; cell++) {
+                try (Workspace space = results.newWorkspace()) {
+                    for (Carry<?> carry : carries) {
+                        carry.survey(cell, space, (int) (rowAt(cell) - from), (int) (rowAt(cell + 1) - from));
+                    }
+                }
+            }
+            results.memory.close();
+        };
+    }
+
+    void finishSurvey() {
+        carries.forEach(carry -> carry.accumulate(context));
+    }
+
+    @Override
+    public int morsels() {
+        return Math.ceilDiv(cells, cellsPerStretch);
+    }
+
+    @Override
+    public Reader open() {
+        return new StretchReader();
+    }
+
+    private long rowAt(int cut) {
+        return Math.min((long) cut * cellRows, total);
+    }
+
+    private final class StretchReader implements Reader {
+        private final Results results = newResults.get();
+        private final Results.Slices slices = results.slices();
+        private final CollectedRows.Cursor cursor = rows.cursor();
+
+        /** The margins, in cells. What one stretch needed is the first guess for the next. */
+        private int before;
+
+        private int after;
+
+        @Override
+        public void start(int stretch) {
+            int first = stretch * cellsPerStretch;
+            int end = Math.min(cells, first + cellsPerStretch);
+            Span span;
+            do {
+                int low = Math.max(first - before, 0);
+                int high = end + Math.min(after, cells - end);
+                results.load(cursor, rowAt(low), rowAt(high));
+                span = new Span(low, high, (int) (rowAt(first) - rowAt(low)), (int) (rowAt(end) - rowAt(low)));
+            } while (widen(span));
+            for (int call = 0; call < calls.size(); call++) {
+                try (Workspace space = results.newWorkspace()) {
+                    results.set(plan.calls().get(call), calls.get(call).compute(space, span));
+                }
+            }
+            slices.start(span.from(), span.to());
+        }
+
+        /** Widens the margins that the loaded rows reach beyond, and tells whether there are any. */
+        private boolean widen(Span span) {
+            Reach reach = new Reach(span);
+            for (WindowCall call : plan.calls()) {
+                try (Workspace space = results.newWorkspace()) {
+                    reach.add(call, space);
+                }
+            }
+            boolean earlier = reach.earlier() && span.firstCell() > 0;
+            boolean later = reach.later() && span.endCell() < cells;
+            before = earlier ? wider(before) : before;
+            after = later ? wider(after) : after;
+            return earlier || later;
+        }
+
+        private int wider(int margin) {
+            return margin + margin / 2 + 1;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            return slices.next();
+        }
+
+        @Override
+        public void close() {
+            results.memory.close();
+        }
+    }
+}
