@@ -87,3 +87,10 @@ WITH c AS (SELECT s AS a, s AS b FROM (VALUES ('x')) v(s)) SELECT a, b FROM c GR
 --> x | x
 --> x | NULL
 --> NULL | NULL
+
+-- Two items with one expression are two keys.
+SELECT n + 1 AS a, n + 1 AS b, grouping(a, b) FROM (VALUES (1)) v(n) GROUP BY CUBE (a, b) ORDER BY ALL;
+--> 2 | 2 | 0
+--> 2 | NULL | 1
+--> NULL | 2 | 2
+--> NULL | NULL | 3

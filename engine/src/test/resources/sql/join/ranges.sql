@@ -45,3 +45,8 @@ SELECT (SELECT count(*) FROM e, e f WHERE e.v < f.v), (SELECT count(*) FROM e, e
 -- Of the 10^10 matching pairs, only one per row is visited, although the left side is the smaller.
 SELECT count(*) FROM range(140000) l(x) SEMI JOIN range(150000) r(y) ON x - 100000 > -y;
 --> 140000
+
+-- A bound that overflows fails only in a row that has a match.
+SELECT count(*) FROM (SELECT i % 2 AS k, i::INTEGER AS x FROM range(400) t(i) UNION ALL SELECT 7, 2147483647) a
+JOIN (SELECT i % 2 AS k, i::INTEGER AS y FROM range(200) t(i)) b ON a.k = b.k AND a.x + 190 < b.y;
+--> 20

@@ -40,3 +40,16 @@ SELECT count(*), count(*) FILTER (moving IS DISTINCT FROM whole) FROM (
   FROM (SELECT i, (i * 7 % 11 - 5)::FLOAT AS f, (i * 7 % 11 - 5)::INTEGER AS n, DATE '2020-01-01' + n AS day FROM range(300) t(i))
   WINDOW w AS (ORDER BY i ROWS 2 PRECEDING));
 --> 300 | 0
+
+-- The best few rows of a frame, and the aggregates of its distinct or reordered values.
+CREATE TABLE best AS SELECT i, i % 2 AS p, CASE WHEN i % 7 > 0 THEN i * 5 % 11 END AS n, 'value number ' || i * 3 % 5 AS s FROM range(200) t(i);
+SELECT count(*), count(*) FILTER (moving IS DISTINCT FROM (
+    SELECT (max(n, 3), min(DISTINCT s, 2), arg_max(i, n, 2 ORDER BY i DESC), arg_min(s, i, 4) FILTER (n > 5), mode(s ORDER BY i DESC),
+        mode(DISTINCT n ORDER BY n DESC), mad(DISTINCT n), histogram(DISTINCT s), round(entropy(DISTINCT n), 9), list(i ORDER BY i) FILTER (n = 3))
+    FROM best b WHERE b.p = a.p AND b.i BETWEEN a.i - 18 AND a.i + 4))
+FROM (
+    SELECT i, p, (max(n, 3) OVER w, min(DISTINCT s, 2) OVER w, arg_max(i, n, 2 ORDER BY i DESC) OVER w, arg_min(s, i, 4) FILTER (n > 5) OVER w,
+        mode(s ORDER BY i DESC) OVER w, mode(DISTINCT n ORDER BY n DESC) OVER w, mad(DISTINCT n) OVER w, histogram(DISTINCT s) OVER w,
+        round(entropy(DISTINCT n) OVER w, 9), list(i) FILTER (n = 3) OVER w) AS moving
+    FROM best WINDOW w AS (PARTITION BY p ORDER BY i ROWS BETWEEN 9 PRECEDING AND 2 FOLLOWING)) a;
+--> 200 | 0

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,14 @@ final class Block {
             boundItems.put(index, bound);
         }
         return bound;
+    }
+
+    /** Makes an item differ in structure, though not in value, from the others that have its expression. */
+    Expression distinguish(int index) {
+        Expression bound = item(index);
+        Expression apart = new Expression.Coalesce(List.of(bound, Expressions.nullOf(bound.type())));
+        boundItems.put(index, apart);
+        return apart;
     }
 
     /** The last of the first {@code count} items that has this alias, or -1. */

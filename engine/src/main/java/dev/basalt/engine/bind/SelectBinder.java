@@ -16,6 +16,7 @@ import dev.basalt.engine.syntax.OrderItem;
 import dev.basalt.engine.syntax.Query;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class SelectBinder {
     private final Block block;
     private final Aggregation aggregation;
     private final ColumnSets sets;
+
+    /** The item that each grouping key was first named by. */
+    private final Map<Expression, Integer> groupedItems = new HashMap<>();
 
     /** A key of ORDER BY or DISTINCT ON: item number {@code item}, or with -1 there an expression of its own. */
     private record Key(int item, Expression expression, int position) {}
@@ -64,11 +68,10 @@ final class SelectBinder {
         if (select.where() != null) {
             plan = block.deferred().filter(plan, block.binder(Clause.WHERE).condition(sets.condition(select.where())));
         }
-        List<Key> items =
-                IntStream.range(0, block.items().size()).mapToObj(this::item).toList();
         if (select.groupBy() != null) {
-            bindGroups(select.groupBy(), items);
+            bindGroups(select.groupBy());
         }
+        List<Key> items = items();
         Expr having = select.having();
         Expression kept =
                 having == null ? Expressions.TRUE : block.binder(Clause.HAVING).condition(having);
@@ -148,9 +151,13 @@ final class SelectBinder {
         return new GroupLimit(plan, groups, within, 1, 0);
     }
 
-    private void bindGroups(Query.GroupBy groupBy, List<Key> items) {
+    private List<Key> items() {
+        return IntStream.range(0, block.items().size()).mapToObj(this::item).toList();
+    }
+
+    private void bindGroups(Query.GroupBy groupBy) {
         if (groupBy.all()) {
-            for (Key item : items) {
+            for (Key item : items()) {
                 if (!Operand.isConstant(item.expression())
                         && !aggregation.isReadBy(item.expression())
                         && !block.unnests().isReadBy(item.expression())
@@ -182,7 +189,16 @@ final class SelectBinder {
                 && block.scope().star(List.of()).stream().noneMatch(entry -> entry.answersTo(parts.getFirst()))) {
             item = block.aliasIndex(parts.getFirst(), block.items().size());
         }
-        return item >= 0 ? block.item(item) : itemOrOwn(expr, Clause.GROUP_BY).expression();
+        return item >= 0 ? groupedItem(item) : itemOrOwn(expr, Clause.GROUP_BY).expression();
+    }
+
+    /** Two items are two keys even if they have one expression, since a grouping set may have one without the other. */
+    private Expression groupedItem(int item) {
+        Expression key = block.item(item);
+        while (groupedItems.computeIfAbsent(key, _ -> item) != item) {
+            key = block.distinguish(item);
+        }
+        return key;
     }
 
     private List<Ordering> orderings(List<OrderItem> orderBy, List<Key> items) {

@@ -21,6 +21,18 @@ public sealed interface FrameStatistic {
         void write(Vector values, int[] counts, int size, FlatVector result, int row);
     }
 
+    /** An aggregate of the first argument in the rows with the best keys. */
+    non-sealed interface OfBest extends FrameStatistic {
+        /** How many rows it needs at most. */
+        int wanted();
+
+        /** Whether the best key, which is the argument before the last, is the greatest. */
+        boolean greatest();
+
+        /** Writes one row of the result from {@code size} values, the best first. */
+        void write(Vector values, int size, FlatVector result, int row);
+    }
+
     /** An aggregate that searches among values of up to 64 bits. */
     non-sealed interface OfSorted extends FrameStatistic {
         /** Writes one row of the result. {@code sorted} gives the stored value at each of {@code size} places, in ascending order. */

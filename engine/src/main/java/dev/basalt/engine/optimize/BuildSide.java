@@ -1,5 +1,6 @@
 package dev.basalt.engine.optimize;
 
+import dev.basalt.engine.optimize.estimate.Estimate;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.JoinBound;
@@ -7,6 +8,7 @@ import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plans;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -15,6 +17,9 @@ import java.util.Set;
  * <pre>{@code Join(left, small, large)   =>   Join(right, large, small)}</pre>
  */
 final class BuildSide {
+    /** With fewer left rows than this per key, testing each costs about what a search does. */
+    private static final int FEW_DUPLICATES = 32;
+
     private BuildSide() {}
 
     static Plan apply(Plan plan) {
@@ -22,7 +27,7 @@ final class BuildSide {
         return Plans.rewriteUp(plan, node -> {
             if (node instanceof Join join
                     && join.kind().canMirror()
-                    && !searchesForOne(join)
+                    && !searchesForOne(join, estimator)
                     && estimator.rows(join.left()) < estimator.rows(join.right())) {
                 return new Join(
                         join.kind().mirrored(), /* left= */ join.right(), /* right= */ join.left(), join.conditions());
@@ -31,14 +36,22 @@ final class BuildSide {
         });
     }
 
-    /** A semi or anti join on inequalities alone stops at a row's first match. Mirrored, it would visit every matching pair. */
-    private static boolean searchesForOne(Join join) {
-        if (join.kind().outputsRight() || !JoinKey.of(join).isEmpty()) {
+    /** A semi or anti join on inequalities stops at a row's first match. Mirrored, it would visit every matching pair. */
+    private static boolean searchesForOne(Join join, Estimator estimator) {
+        if (join.kind().outputsRight()) {
             return false;
         }
         Set<Column> left = Set.copyOf(join.left().output());
         Set<Column> right = Set.copyOf(join.right().output());
-        return join.conditions().stream()
-                .anyMatch(condition -> JoinBound.of(condition, left, right).isPresent());
+        if (join.conditions().stream()
+                .noneMatch(condition -> JoinBound.of(condition, left, right).isPresent())) {
+            return false;
+        }
+        List<JoinKey> keys = JoinKey.of(join);
+        Estimate rows = estimator.of(join.left());
+        double values = keys.stream()
+                .mapToDouble(key -> Estimator.of(key.left(), rows).distinct())
+                .reduce(1, (one, other) -> one * other);
+        return keys.isEmpty() || rows.rows() >= FEW_DUPLICATES * values;
     }
 }

@@ -16,6 +16,7 @@ import java.util.Set;
 /** The optimizer's passes. Each can be switched off, by its name in lower case, and none depends on another having run. */
 public enum Pass {
     CONSTANT_FOLDING,
+    JOIN_EXTREMES,
     FILTER_PUSHDOWN,
     PARTITION_PRUNING,
     STRUCT_FIELDS,
@@ -29,6 +30,7 @@ public enum Pass {
 
     /** Folding runs again because pushing a filter through a projection can make more of it constant. */
     private static final List<Pass> ORDER = List.of(
+            JOIN_EXTREMES,
             FILTER_PUSHDOWN,
             CONSTANT_FOLDING,
             PARTITION_PRUNING,
@@ -80,6 +82,7 @@ public enum Pass {
         return switch (this) {
             case CONSTANT_FOLDING -> ConstantFolding.apply(plan);
             case FILTER_PUSHDOWN -> SharedFilters.apply(FilterPushdown.apply(plan));
+            case JOIN_EXTREMES -> JoinExtremes.apply(plan, ids);
             case PARTITION_PRUNING -> PartitionPruning.apply(plan);
             case STRUCT_FIELDS -> StructFields.apply(plan, ids);
             case GROUP_KEYS -> GroupKeys.apply(plan);

@@ -37,6 +37,7 @@ class PassesTest {
             filter_pushdown     | SELECT s FROM big WHERE a IN (SELECT k FROM small)                 | Join semi
             filter_pushdown     | SELECT s FROM big WHERE NOT EXISTS (FROM small WHERE k = a)        | Join anti
             group_keys          | SELECT b, b + 1, count(*) FROM big GROUP BY 1, 2                   | Aggregate count() by b;
+            join_extremes       | SELECT a > ALL (SELECT a FROM big) FROM big                        | max(a)
             shifted_sums        | SELECT sum(a + 1), sum(2 + a) FROM big                             | Aggregate sum(a), count(a);
             filter_pushdown     | WITH c AS (FROM big) FROM c x, c y WHERE x.b = 1 AND y.b = 2       | where b IN (1, 2)
             filter_pushdown     | SELECT s FROM big WHERE a = (SELECT k FROM small WHERE v = 4)      | where dynamic filter on a

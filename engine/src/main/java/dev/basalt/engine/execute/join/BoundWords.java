@@ -1,8 +1,10 @@
 package dev.basalt.engine.execute.join;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.ByteVector;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.WideVector;
@@ -11,7 +13,9 @@ import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.JoinBound;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -35,7 +39,9 @@ final class BoundWords {
                 .toList();
         this.bounds = bounds;
         this.build = build;
-        this.values = new Projection(sides, build ? spec.buildLayout() : spec.probeLayout(), context);
+        List<Expression> computed = new ArrayList<>(Expressions.mapAll(sides, BoundWords::attempt));
+        sides.forEach(side -> computed.add(fails(side)));
+        this.values = new Projection(computed, build ? spec.buildLayout() : spec.probeLayout(), context);
         this.orderKeys = sides.stream().map(side -> new OrderKeys(side.type())).toArray(OrderKeys[]::new);
         this.words = new long[bounds.size()][0];
     }
@@ -50,8 +56,33 @@ final class BoundWords {
                     orderKeys[index].of(sides.column(index), batch.size()),
                     batch.size(),
                     words[index]);
+            if (sides.column(index).validity() != null) {
+                passFailed(sides.column(words.length + index), batch.size(), words[index]);
+            }
         }
         return words;
+    }
+
+    private static Expression attempt(Expression side) {
+        return Expressions.canFail(side) ? new Expression.Try(side) : side;
+    }
+
+    /** Whether the side fails in a row, or gives NULL of its own accord. */
+    private static Expression fails(Expression side) {
+        if (!Expressions.canFail(side)) {
+            return Expressions.FALSE;
+        }
+        List<Expression> tests = new ArrayList<>(List.of(new Expression.IsNull(attempt(side))));
+        Expressions.columns(side).forEach(column -> tests.add(Expressions.isNotNull(column)));
+        return Expressions.and(tests);
+    }
+
+    /** Makes such rows candidates for every pair, so that the error comes only if the condition is reached. */
+    private void passFailed(Vector failed, int count, long[] into) {
+        byte[] flags = ((ByteVector) failed.flat(count)).values();
+        for (int row = 0; row < count; row++) {
+            into[row] = flags[row] == 0 ? into[row] : build ? Long.MAX_VALUE : Long.MIN_VALUE;
+        }
     }
 
     private void convert(JoinBound bound, FlatVector keys, int count, long[] into) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>a state per partition, where the frame is all of it;
  *   <li>{@link PickedAggregate}, for quantiles;
  *   <li>{@link TrackedAggregate}, for what follows from the values in order, such as the mode;
- *   <li>{@link RepeatedAggregate}, for other states that grow with their rows;
+ *   <li>{@link RepeatedAggregate}, for results that grow with their rows;
  *   <li>{@link SortedAggregate}, for DISTINCT and ORDER BY;
  *   <li>a state per row, each with the one before added to it, where frames start with the partition;
  *   <li>a {@link SegmentTree}.
@@ -67,7 +67,7 @@ final class FramedAggregate {
             return PickedAggregate.compute(aggregate, statistic.get(), frames);
         }
         Optional<FrameStatistic> tracked = accumulator.asFrameStatistic();
-        if (tracked.isPresent() && !sorted) {
+        if (tracked.isPresent()) {
             return TrackedAggregate.compute(aggregate, tracked.get(), frames);
         }
         if (!accumulator.hasPlainState()) {

@@ -16,12 +16,20 @@ final class RepeatedAggregate {
     private final Workspace space;
     private final @Nullable Ranks ranks;
     private final @Nullable MovingFrame moving;
+    /** For each row, the first from it on that is wanted. */
+    private final int[] nextWanted;
+
     private int listed;
 
     RepeatedAggregate(FramedAggregate aggregate, Frames frames) {
         this.aggregate = aggregate;
         this.frames = frames;
         this.space = aggregate.space;
+        nextWanted = space.scratch.ints(space.size + 1L);
+        nextWanted[space.size] = space.size;
+        for (int row = space.size - 1; row >= 0; row--) {
+            nextWanted[row] = Validity.bit(aggregate.wanted, row) != 0 ? row : nextWanted[row + 1];
+        }
         boolean distinct = aggregate.call.distinct();
         ranks = distinct || !aggregate.call.order().isEmpty() ? aggregate.ranks() : null;
         moving = ranks == null
@@ -70,10 +78,8 @@ final class RepeatedAggregate {
     }
 
     private void addRange(StateArray state, int from, int to) {
-        for (int row = from; row < to; row++) {
-            if (Validity.bit(aggregate.wanted, row) != 0) {
-                add(state, row);
-            }
+        for (int row = nextWanted[from]; row < to; row = nextWanted[row + 1]) {
+            add(state, row);
         }
     }
 

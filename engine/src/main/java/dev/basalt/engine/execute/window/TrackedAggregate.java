@@ -4,26 +4,51 @@ import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.kernel.Gatherer;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.plan.WindowCall;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
 
 /** A {@link FrameStatistic} over each frame, in logarithmic time for each row that enters or leaves, and for each value of the result. */
 final class TrackedAggregate {
     private final FramedAggregate aggregate;
     private final Workspace space;
+    private final Ranks values;
+
+    /** As {@link #values}, with equal ones in the call's own order. */
     private final Ranks ranks;
+
     private final MovingFrame frame;
 
-    private TrackedAggregate(FramedAggregate aggregate, Frames frames) {
+    private TrackedAggregate(FramedAggregate aggregate, FrameStatistic statistic, Frames frames) {
+        WindowCall call = aggregate.call;
         this.aggregate = aggregate;
         this.space = aggregate.space;
-        this.ranks = new Ranks(List.of(), aggregate.call.arguments().subList(0, 1), space);
-        this.frame = new MovingFrame(frames, ranks.places, aggregate.wanted, false, true, space);
+        List<SortKey> keys = keys(statistic, call.arguments());
+        List<SortKey> all = Stream.concat(keys.stream(), call.order().stream()).toList();
+        this.values = new Ranks(call.distinct() ? all : keys, call.distinct() ? call.arguments() : List.of(), space);
+        this.ranks = call.distinct() || call.order().isEmpty() ? values : new Ranks(all, List.of(), space);
+        this.frame = new MovingFrame(
+                frames,
+                call.distinct() ? values.firstTies : ranks.places,
+                aggregate.wanted,
+                call.distinct(),
+                true,
+                space);
+    }
+
+    private static List<SortKey> keys(FrameStatistic statistic, List<Expression> arguments) {
+        boolean descending = statistic instanceof FrameStatistic.OfBest best && best.greatest();
+        Expression key = arguments.get(statistic instanceof FrameStatistic.OfBest ? arguments.size() - 2 : 0);
+        return key instanceof Column column ? List.of(new SortKey(column, descending, false)) : List.of();
     }
 
     static FlatVector compute(FramedAggregate aggregate, FrameStatistic statistic, Frames frames) {
-        TrackedAggregate tracked = new TrackedAggregate(aggregate, frames);
+        TrackedAggregate tracked = new TrackedAggregate(aggregate, statistic, frames);
         IntConsumer writer = tracked.writer(statistic);
         Workspace space = aggregate.space;
         int[] rows = frames.visitingOrder();
@@ -48,14 +73,28 @@ final class TrackedAggregate {
                 yield row -> search.write(sorted, frame.size(), result, row);
             }
             case FrameStatistic.OfCounts kind -> {
-                ValueCounts counts = new ValueCounts(frame, ranks, true, space);
-                long[] values = ((LongVector) result).values();
-                yield row -> values[row] = kind == FrameStatistic.OfCounts.ENTROPY
+                ValueCounts counts = new ValueCounts(frame, values, ranks, null, true, space);
+                long[] stored = ((LongVector) result).values();
+                yield row -> stored[row] = kind == FrameStatistic.OfCounts.ENTROPY
                         ? Double.doubleToRawLongBits(counts.entropy())
                         : counts.distinct();
             }
+            case FrameStatistic.OfBest best -> {
+                int[] rows = space.ints();
+                Gatherer gatherer = new Gatherer();
+                yield row -> {
+                    int size = Math.min(best.wanted(), frame.size());
+                    for (int place = 0; place < size; place++) {
+                        rows[place] = ranks.rows[frame.select(place)];
+                    }
+                    best.write(gatherer.gather(aggregate.arguments[0], rows, size), size, result, row);
+                };
+            }
             case FrameStatistic.OfFrequent frequent -> {
-                ValueCounts counts = new ValueCounts(frame, ranks, false, space);
+                boolean sorted =
+                        aggregate.call.distinct() || !aggregate.call.order().isEmpty();
+                ValueCounts counts =
+                        new ValueCounts(frame, values, ranks, sorted ? aggregate.ranks() : null, false, space);
                 int[] rows = space.ints();
                 int[] occurrences = space.ints();
                 Gatherer gatherer = new Gatherer();

@@ -1,11 +1,15 @@
 package dev.basalt.engine.execute.window;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** How often each value occurs in a {@link MovingFrame} that numbers its rows by value, in a tree with a leaf for each value. */
 final class ValueCounts {
     private final MovingFrame frame;
     private final Ranks ranks;
+
+    /** The order that decides between equally frequent values, if it is not that of the rows. */
+    private final @Nullable Ranks turns;
 
     /** Each place's value, and each value's first place. */
     private final int[] valueAt;
@@ -22,7 +26,9 @@ final class ValueCounts {
 
     private int distinct;
 
-    ValueCounts(MovingFrame frame, Ranks ranks, boolean weighs, Workspace space) {
+    /** {@code ranks} numbers the frame's rows, and differs from {@code byValue} at most in the order of equal values. */
+    ValueCounts(MovingFrame frame, Ranks byValue, Ranks ranks, @Nullable Ranks turns, boolean weighs, Workspace space) {
+        this.turns = turns;
         this.frame = frame;
         this.ranks = ranks;
         this.weighs = weighs;
@@ -30,7 +36,7 @@ final class ValueCounts {
         starts = space.ints();
         int values = 0;
         for (int place = 0; place < space.size; place++) {
-            if (ranks.firstTies[ranks.rows[place]] == place) {
+            if (byValue.firstTies[byValue.rows[place]] == place) {
                 starts[values++] = place;
             }
             valueAt[place] = values - 1;
@@ -54,7 +60,8 @@ final class ValueCounts {
     /** Lists the first row and the count of each of the {@code size} most frequent values. */
     void list(int size, int[] rows, int[] occurrences) {
         for (int i = 0; i < size; i++) {
-            rows[i] = Integer.MAX_VALUE - (int) tree[1];
+            int turn = Integer.MAX_VALUE - (int) tree[1];
+            rows[i] = turns == null ? turn : turns.rows[turn];
             occurrences[i] = (int) (tree[1] >>> Integer.SIZE);
             if (i + 1 < size) {
                 set(valueAt[ranks.places[rows[i]]], 0);
@@ -79,8 +86,8 @@ final class ValueCounts {
         }
     }
 
-    private static long standing(int count, int firstRow) {
-        return (long) count << Integer.SIZE | (Integer.MAX_VALUE - firstRow);
+    private long standing(int count, int firstRow) {
+        return (long) count << Integer.SIZE | (Integer.MAX_VALUE - (turns == null ? firstRow : turns.places[firstRow]));
     }
 
     private void set(int value, long leaf) {

@@ -5,20 +5,24 @@ import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.Packed;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
+import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.general.SortKeys;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.KeySorter;
+import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.RowPacker;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The list of the first argument in the rows with the best keys. The key is the argument before the last. Rows are collected
  * up to twice the wanted number and then pruned, after which only those that beat the last of the best get in.
  */
-final class TopValues extends Collector {
+final class TopValues extends Collector implements FrameStatistic.OfBest {
     private static final int ENTRIES = Buffer.WORDS;
 
     /** The place in the buffer of the entry to beat, plus one. */
@@ -27,6 +31,8 @@ final class TopValues extends Collector {
     private static final int SLACK = 8;
 
     private final int wanted;
+    private final boolean greatest;
+    private final ListBuilder lists;
     private final RowPacker packer;
     private final SortKeys sortKeys;
     private final KeyedRows entries = new KeyedRows();
@@ -38,6 +44,8 @@ final class TopValues extends Collector {
 
     TopValues(Type value, Type key, boolean greatest, int wanted) {
         this.wanted = wanted;
+        this.greatest = greatest;
+        lists = new ListBuilder(Type.list(value));
         packer = new RowPacker(List.of(value));
         sortKeys = new SortKeys(List.of(new KeySorter.Key(key, greatest, false)));
     }
@@ -45,6 +53,31 @@ final class TopValues extends Collector {
     @Override
     public List<Layout> state() {
         return withWords(2);
+    }
+
+    @Override
+    public Optional<FrameStatistic> asFrameStatistic() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public int wanted() {
+        return wanted;
+    }
+
+    @Override
+    public boolean greatest() {
+        return greatest;
+    }
+
+    @Override
+    public void write(Vector values, int size, FlatVector result, int row) {
+        lists.begin(1);
+        for (int at = 0; at < size; at++) {
+            lists.picks().add(at);
+        }
+        lists.endRow(size == 0);
+        result.copy(lists.finishPicking(values, size).flat(1), 0, row, 1);
     }
 
     @Override

@@ -47,7 +47,7 @@ public final class Estimator {
     }
 
     /** A function of one column has at most that column's distinct values. */
-    static ColumnEstimate of(Expression expression, Estimate input) {
+    public static ColumnEstimate of(Expression expression, Estimate input) {
         if (expression instanceof Column column) {
             return input.column(column);
         }

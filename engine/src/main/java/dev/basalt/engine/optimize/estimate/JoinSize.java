@@ -3,6 +3,7 @@ package dev.basalt.engine.optimize.estimate;
 import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.JoinBound;
 import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.JoinKind;
 import java.util.ArrayList;
@@ -12,6 +13,9 @@ import java.util.List;
 public final class JoinSize {
     /** Estimates say too easily that every row matches, which would make an anti join look empty. */
     private static final double LEAST_UNMATCHED = 0.1;
+
+    /** The ranges that a value is joined into, such as price bands or periods, mostly do not overlap. */
+    private static final double RANGES_PER_VALUE = 2;
 
     private JoinSize() {}
 
@@ -46,7 +50,7 @@ public final class JoinSize {
         combinations = Math.min(combinations, Math.max(widestKey, Math.min(leftTable, rightTable)));
         Estimate all = Estimate.combine(left, right, left.rows() * right.rows() / combinations);
         double passing = Selectivity.ofAll(residual, all);
-        double pairs = all.rows() * passing;
+        double pairs = Math.min(all.rows() * passing, RANGES_PER_VALUE * valuesInRanges(residual, left, right));
         double leftMatched = Math.min(Math.min(rightKeys / combinations, 1), pairs / left.rows());
         double rightMatched = Math.min(Math.min(leftKeys / combinations, 1), pairs / right.rows());
         return switch (kind) {
@@ -61,6 +65,28 @@ public final class JoinSize {
             case RIGHT_SEMI -> right.withRows(right.rows() * rightMatched);
             case RIGHT_ANTI -> right.withRows(right.rows() * Math.max(1 - rightMatched, LEAST_UNMATCHED));
         };
+    }
+
+    /** The rows of the side that has a value between two of the other side's, or infinity if neither has. */
+    private static double valuesInRanges(List<Expression> conditions, Estimate left, Estimate right) {
+        List<JoinBound> bounds = conditions.stream()
+                .flatMap(condition ->
+                        JoinBound.of(
+                                condition,
+                                left.columns().keySet(),
+                                right.columns().keySet())
+                                .stream())
+                .toList();
+        for (JoinBound upper : bounds) {
+            for (JoinBound lower : bounds) {
+                if (upper.isUpper()
+                        && !lower.isUpper()
+                        && upper.left().equals(lower.left()) != upper.right().equals(lower.right())) {
+                    return (upper.left().equals(lower.left()) ? left : right).rows();
+                }
+            }
+        }
+        return Double.POSITIVE_INFINITY;
     }
 
     /** The column of a set of equal ones that says most about the rows: that of the largest table. */
