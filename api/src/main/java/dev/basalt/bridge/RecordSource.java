@@ -3,15 +3,14 @@ package dev.basalt.bridge;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.engine.plan.source.TableSource;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,25 +23,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table of Java records, whose components are read only for the columns and rows that a query wants. */
-public final class RecordSource implements TableSource {
+public final class RecordSource extends LocalSource {
     private static final long serialVersionUID = 1;
     private static final int SPLIT_ROWS = 1 << 15;
     /** What the planner assumes of a stream. */
     private static final int GUESSED_ROWS = 1000;
 
-    private final String name;
     private final transient RecordShape shape;
-    private final transient List<Field> fields;
-    private final long rowCount;
+
     private final transient IntFunction<Stream<?>> splits;
 
-    private RecordSource(String name, Class<?> record, List<?> known, long rowCount, IntFunction<Stream<?>> splits) {
-        this.name = name;
-        this.shape = RecordShape.of(record);
-        this.fields = IntStream.range(0, shape.size())
-                .mapToObj(index -> field(shape, index, known))
-                .toList();
-        this.rowCount = rowCount;
+    private RecordSource(String name, RecordShape shape, List<?> known, long rowCount, IntFunction<Stream<?>> splits) {
+        super(
+                name,
+                IntStream.range(0, shape.size())
+                        .mapToObj(index -> field(shape, index, known))
+                        .toList(),
+                rowCount);
+        this.shape = shape;
         this.splits = splits;
     }
 
@@ -50,7 +48,7 @@ public final class RecordSource implements TableSource {
     public static RecordSource ofList(String name, Class<?> record, List<?> records) {
         return new RecordSource(
                 name,
-                record,
+                RecordShape.of(record),
                 records,
                 records.size(),
                 split ->
@@ -61,22 +59,7 @@ public final class RecordSource implements TableSource {
 
     /** Each scan asks for a stream, reads it as far as it needs, and closes it. */
     public static RecordSource ofStream(String name, Class<?> record, Supplier<Stream<?>> records) {
-        return new RecordSource(name, record, List.of(), GUESSED_ROWS, _ -> records.get());
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public List<Field> fields() {
-        return fields;
-    }
-
-    @Override
-    public long rowCount() {
-        return rowCount;
+        return new RecordSource(name, RecordShape.of(record), List.of(), GUESSED_ROWS, _ -> records.get());
     }
 
     @Override
@@ -86,7 +69,7 @@ public final class RecordSource implements TableSource {
 
     @Override
     public int splitCount() {
-        return (int) Math.ceilDiv(rowCount, SPLIT_ROWS);
+        return (int) Math.ceilDiv(rowCount(), SPLIT_ROWS);
     }
 
     @Override
@@ -118,10 +101,6 @@ public final class RecordSource implements TableSource {
         }
     }
 
-    private Object writeReplace() {
-        throw ErrorCode.UNSUPPORTED.error("the Java records of \"" + name + "\" cannot be sent to another process");
-    }
-
     private final class Reader implements SplitReader {
         private final int[] components;
         private final ColumnWriter[] writers;
@@ -132,14 +111,14 @@ public final class RecordSource implements TableSource {
         Reader(List<Integer> wanted) {
             components = wanted.stream().mapToInt(Integer::intValue).toArray();
             writers = wanted.stream()
-                    .map(field -> new ColumnWriter(fields.get(field).type()))
+                    .map(field -> new ColumnWriter(fields().get(field).type()))
                     .toArray(ColumnWriter[]::new);
         }
 
         @Override
         public void start(int split) {
             close();
-            UserCode.run(name, () -> {
+            UserCode.run(name(), () -> {
                 stream = splits.apply(split);
                 records = stream.iterator();
             });
@@ -148,7 +127,7 @@ public final class RecordSource implements TableSource {
         @Override
         public int next(int maxRows) {
             batch.clear();
-            UserCode.run(name, () -> {
+            UserCode.run(name(), () -> {
                 while (batch.size() < maxRows && records.hasNext()) {
                     batch.add(requireNonNull(records.next(), "a row is null"));
                 }
@@ -167,7 +146,7 @@ public final class RecordSource implements TableSource {
 
         @Override
         public void close() {
-            UserCode.run(name, stream::close);
+            UserCode.run(name(), stream::close);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.basalt.s3;
 
+import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.format.storage.RemoteInput;
 import dev.basalt.format.storage.Storage;
 import java.io.ByteArrayOutputStream;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.S3Response;
 
 /** An object that is sent in parts, and shows only when it is published. A small one is sent whole at that moment. */
 final class Upload implements Storage.Output {
@@ -21,8 +24,9 @@ final class Upload implements Storage.Output {
     private final Address address;
     private final boolean inFolder;
     private final List<CompletedPart> parts = new ArrayList<>();
+    private final Reservation memory;
     private ByteArrayOutputStream pending = new ByteArrayOutputStream();
-    private @Nullable String uploadId;
+    private volatile @Nullable String uploadId;
     private long position;
 
     /** @param inFolder whether a folder will publish or abort it */
@@ -30,6 +34,7 @@ final class Upload implements Storage.Output {
         this.client = client;
         this.address = address;
         this.inFolder = inFolder;
+        this.memory = Supervision.budget().open("writing " + address);
     }
 
     Address address() {
@@ -38,6 +43,7 @@ final class Upload implements Storage.Output {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
+        memory.grow(length);
         pending.write(bytes, offset, length);
         position += length;
         if (pending.size() >= FIRST_PART_BYTES * (1 + parts.size() / PARTS_PER_SIZE)) {
@@ -56,19 +62,26 @@ final class Upload implements Storage.Output {
             sendPart();
         }
         if (!inFolder) {
-            publish();
+            RemoteInput.patiently(this::show);
+            uploadId = null;
         }
     }
 
     @Override
     public void close() {
+        memory.close();
         if (!inFolder) {
             abort();
         }
     }
 
     void publish() {
-        Object _ = address.call(
+        show();
+        uploadId = null;
+    }
+
+    private S3Response show() {
+        return address.call(
                 "write",
                 () -> uploadId == null
                         ? client.putObject(
@@ -77,7 +90,6 @@ final class Upload implements Storage.Output {
                                 .key(address.key())
                                 .uploadId(uploadId)
                                 .multipartUpload(all -> all.parts(parts))));
-        uploadId = null;
     }
 
     void abort() {
@@ -102,10 +114,10 @@ final class Upload implements Storage.Output {
 
     private void sendPart() {
         if (uploadId == null) {
-            uploadId = address.call(
+            uploadId = RemoteInput.patiently(() -> address.call(
                             "write",
                             () -> client.createMultipartUpload(
-                                    request -> request.bucket(address.bucket()).key(address.key())))
+                                    request -> request.bucket(address.bucket()).key(address.key()))))
                     .uploadId();
         }
         int number = parts.size() + 1;
@@ -126,6 +138,7 @@ final class Upload implements Storage.Output {
     private RequestBody takePending() {
         RequestBody body = RequestBody.fromBytes(pending.toByteArray());
         pending = new ByteArrayOutputStream();
+        memory.close();
         return body;
     }
 }

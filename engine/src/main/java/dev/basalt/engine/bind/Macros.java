@@ -235,16 +235,6 @@ final class Macros {
     private static Expr withReceiver(Expr.FunctionCall call) {
         List<Expr> arguments = new ArrayList<>(call.arguments());
         arguments.addFirst(new Expr.ColumnRef(call.qualifier(), call.position()));
-        return new Expr.FunctionCall(
-                List.of(),
-                call.name(),
-                arguments,
-                call.namedArguments(),
-                call.distinct(),
-                call.orderBy(),
-                call.filter(),
-                call.ignoreNulls(),
-                call.over(),
-                call.position());
+        return call.with(arguments, call.orderBy());
     }
 }

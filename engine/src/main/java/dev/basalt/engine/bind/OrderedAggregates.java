@@ -41,17 +41,7 @@ final class OrderedAggregates {
         OrderItem key = call.orderBy().getFirst();
         List<Expr> arguments = new ArrayList<>(List.of(key.expr()));
         call.arguments().forEach(fraction -> arguments.add(key.descending() ? fromGreatest(fraction) : fraction));
-        return new Expr.FunctionCall(
-                List.of(),
-                call.name(),
-                arguments,
-                call.namedArguments(),
-                call.distinct(),
-                isQuantile ? List.of() : call.orderBy(),
-                call.filter(),
-                call.ignoreNulls(),
-                call.over(),
-                call.position());
+        return call.with(arguments, isQuantile ? List.of() : call.orderBy());
     }
 
     static Aggregation.Call ordered(

@@ -1,30 +1,26 @@
 package dev.basalt.engine.catalog;
 
 import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.engine.plan.source.TableSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of a {@link MemoryTable}. Its rows stay in this process. */
-final class MemorySource implements TableSource {
+final class MemorySource extends LocalSource {
     private static final long serialVersionUID = 1;
 
-    private final String name;
-    private final transient List<Field> fields;
     private final transient List<MemorySplit> splits;
     private final transient AtomicReferenceArray<@Nullable ColumnStatistics> statistics;
-    private final long rowCount;
 
     /** The place of the field that numbers the rows, or -1. */
     private final int numberField;
@@ -34,37 +30,21 @@ final class MemorySource implements TableSource {
     }
 
     private MemorySource(String name, List<Field> fields, List<MemorySplit> splits, int numberField) {
+        super(name, fields, splits.stream().mapToLong(MemorySplit::rows).sum());
         this.numberField = numberField;
-        this.name = name;
-        this.fields = fields;
+
         this.splits = List.copyOf(splits);
         this.statistics = new AtomicReferenceArray<>(fields.size());
-        this.rowCount = splits.stream().mapToLong(MemorySplit::rows).sum();
     }
 
     MemorySource numbered() {
-        List<Field> all = new ArrayList<>(fields);
+        List<Field> all = new ArrayList<>(fields());
         all.add(new Field("rowid", Type.BIGINT));
-        return new MemorySource(name, List.copyOf(all), splits, fields.size());
+        return new MemorySource(name(), List.copyOf(all), splits, fields().size());
     }
 
     List<MemorySplit> splits() {
         return splits;
-    }
-
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public List<Field> fields() {
-        return fields;
-    }
-
-    @Override
-    public long rowCount() {
-        return rowCount;
     }
 
     @Override
@@ -77,7 +57,7 @@ final class MemorySource implements TableSource {
                 whole = whole.union(split.summary(field).statistics());
                 sketch.addAll(split.summary(field).sketch());
             }
-            whole = whole.withDistinct(Math.min(sketch.estimate(), rowCount));
+            whole = whole.withDistinct(Math.min(sketch.estimate(), rowCount()));
             statistics.set(field, whole);
         }
         return whole;
@@ -100,10 +80,6 @@ final class MemorySource implements TableSource {
         return new Reader(wanted);
     }
 
-    private Object writeReplace() {
-        throw ErrorCode.UNSUPPORTED.error("the in-memory table \"" + name + "\" cannot be sent to another process");
-    }
-
     /** Lends a stored vector as it is where all of it is wanted, and gathers from it otherwise. */
     private final class Reader implements SplitReader {
         private final int[] wanted;
@@ -118,7 +94,7 @@ final class MemorySource implements TableSource {
         Reader(List<Integer> wanted) {
             this.wanted = wanted.stream().mapToInt(Integer::intValue).toArray();
             this.gathered = wanted.stream()
-                    .map(field -> FlatVector.create(fields.get(field).type()))
+                    .map(field -> FlatVector.create(fields().get(field).type()))
                     .toArray(FlatVector[]::new);
         }
 

@@ -5,13 +5,16 @@ import java.util.function.Supplier;
 
 /**
  * What code deep inside a statement needs to know of it, without being handed it through every call: whether it has been
- * cancelled, and how large one vector may get. Outside a statement, neither question has any effect.
+ * cancelled, and what memory it may use. Outside a statement, no check has any effect.
  */
 public final class Supervision {
     private static final ScopedValue<Supervision> CURRENT = ScopedValue.newInstance();
 
     /** However low the limit, a vector may take this much. */
     private static final long LEAST_SCRATCH = 32 << 20;
+
+    private static final MemoryBudget UNSUPERVISED =
+            new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
 
     private final Runnable check;
     private final MemoryBudget budget;
@@ -31,6 +34,11 @@ public final class Supervision {
         if (CURRENT.isBound()) {
             CURRENT.get().check.run();
         }
+    }
+
+    /** The statement's budget, or outside a statement one for the whole process. */
+    public static MemoryBudget budget() {
+        return CURRENT.isBound() ? CURRENT.get().budget : UNSUPERVISED;
     }
 
     /** Vectors are reused from batch to batch and are not reserved from the budget, so each is held to a quarter of it. */

@@ -145,6 +145,21 @@ public sealed interface Expr {
             return new FunctionCall(
                     List.of(), name, arguments, List.of(), false, List.of(), null, false, null, position);
         }
+
+        /** This call without a qualifier, and with other arguments in another order of rows. */
+        public FunctionCall with(List<Expr> newArguments, List<OrderItem> newOrder) {
+            return new FunctionCall(
+                    List.of(),
+                    name,
+                    newArguments,
+                    namedArguments,
+                    distinct,
+                    newOrder,
+                    filter,
+                    ignoreNulls,
+                    over,
+                    position);
+        }
     }
 
     /** {@code (a, b)}. {@code ROW(a, b)} is the same. */

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet;
 
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
@@ -8,7 +9,6 @@ import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.files.Subfields;
 import dev.basalt.format.parquet.footer.Footer;
-import dev.basalt.format.parquet.footer.FooterCache;
 import dev.basalt.format.parquet.footer.Leaf;
 import dev.basalt.format.parquet.footer.Node;
 import dev.basalt.format.parquet.footer.ReadOptions;
@@ -30,7 +30,7 @@ final class ParquetSource implements TableSource {
         this.file = file;
         this.types = types;
         this.subfields = Subfields.NONE;
-        this.footer = FooterCache.get(file, types, budget);
+        this.footer = Footer.of(file, types, budget);
     }
 
     private ParquetSource(ParquetSource whole, Subfields subfields) {
@@ -43,8 +43,7 @@ final class ParquetSource implements TableSource {
     private Footer footer() {
         Footer known = footer;
         if (known == null) {
-            known = FooterCache.get(
-                    file, types, new MemoryBudget(Runtime.getRuntime().maxMemory() / 2));
+            known = Footer.of(file, types, Supervision.budget());
             footer = known;
         }
         return known;

@@ -1,5 +1,6 @@
 package dev.basalt.format.storage;
 
+import dev.basalt.engine.data.DiskFaults;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,13 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that is written under a temporary name beside its final one, and then renamed. */
 final class LocalOutput implements Storage.Output {
-    /** Lets a test fail any step. */
-    static volatile Fault fault = () -> {};
-
-    interface Fault {
-        void strike() throws IOException;
-    }
-
     private final String name;
     private final Path target;
     private final Path temporary;
@@ -29,7 +23,7 @@ final class LocalOutput implements Storage.Output {
         this.target = target;
         this.temporary = target.resolveSibling(LocalStorage.unfinishedName());
         try {
-            fault.strike();
+            DiskFaults.beforeStep();
             channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);
@@ -43,7 +37,7 @@ final class LocalOutput implements Storage.Output {
                 channel = FileChannel.open(temporary, StandardOpenOption.APPEND);
             }
             for (int done = 0; done < length; ) {
-                fault.strike();
+                DiskFaults.beforeStep();
                 done += channel.write(
                         ByteBuffer.wrap(bytes, offset + done, Math.min(length - done, LocalStorage.LARGEST_TRANSFER)));
             }
@@ -75,7 +69,7 @@ final class LocalOutput implements Storage.Output {
     public void commit() {
         rest();
         try {
-            fault.strike();
+            DiskFaults.beforeStep();
             Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);

@@ -3,6 +3,8 @@ package dev.basalt.format.storage;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.Reservation;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,13 +29,19 @@ public final class RemoteInput implements Storage.Input {
     private static final int LARGEST_GAP = 1 << 19;
 
     private static final int SMALLEST_SPAN = 1 << 16;
-    private static final int LARGEST_SPAN = 4 << 20;
     private static final int MOST_BYTES = 32 << 20;
+
+    /** The share of the memory limit that the inputs of all cores may hold. */
+    private static final int LIMITS_PER_BUFFERS = 8;
+
     private static final int MOST_REQUESTS = 8;
     private static final int CHECK_MILLIS = 20;
 
     private final long size;
     private final Fetcher fetcher;
+    private final Reservation memory;
+    private final int mostBytes;
+    private final int largestSpan;
     private final Semaphore requests = new Semaphore(MOST_REQUESTS, true);
 
     /** The ends of the spans, by their starts. They do not overlap. */
@@ -42,7 +50,6 @@ public final class RemoteInput implements Storage.Input {
     /** The spans that have been asked for, the one that was used longest ago first. */
     private final LinkedHashMap<Storage.Range, Future<byte[]>> fetched = new LinkedHashMap<>(16, 0.75f, true);
 
-    private long fetchedBytes;
     private boolean expectedUnasked;
     private long lastEnd = -1;
 
@@ -54,6 +61,13 @@ public final class RemoteInput implements Storage.Input {
     public RemoteInput(long size, Fetcher fetcher) {
         this.size = size;
         this.fetcher = fetcher;
+        MemoryBudget budget = Supervision.budget();
+        this.memory = budget.open("reading a remote file");
+        this.mostBytes = Math.clamp(
+                budget.limit() / LIMITS_PER_BUFFERS / Runtime.getRuntime().availableProcessors(),
+                MOST_REQUESTS * SMALLEST_SPAN,
+                MOST_BYTES);
+        this.largestSpan = mostBytes / MOST_REQUESTS;
     }
 
     @Override
@@ -66,8 +80,8 @@ public final class RemoteInput implements Storage.Input {
             long start = last == null || range.start() - last.getValue() > LARGEST_GAP ? range.start() : last.getKey();
             for (long end = Math.min(range.end(), size);
                     start < end && (last == null || end > last.getValue());
-                    start += LARGEST_SPAN) {
-                spans.put(start, Math.min(end, start + LARGEST_SPAN));
+                    start += largestSpan) {
+                spans.put(start, Math.min(end, start + largestSpan));
             }
         }
         expectedUnasked = true;
@@ -92,7 +106,7 @@ public final class RemoteInput implements Storage.Input {
         fetched.values().forEach(request -> request.cancel(true));
         fetched.clear();
         spans.clear();
-        fetchedBytes = 0;
+        memory.close();
         lastEnd = -1;
     }
 
@@ -101,10 +115,10 @@ public final class RemoteInput implements Storage.Input {
         if (known == null || known.getValue() <= position) {
             boolean goesOn = position == lastEnd;
             Storage.Range span =
-                    addSpan(position, goesOn ? LARGEST_SPAN : Math.clamp(wanted, SMALLEST_SPAN, LARGEST_SPAN));
+                    addSpan(position, goesOn ? largestSpan : Math.clamp(wanted, SMALLEST_SPAN, largestSpan));
             if (goesOn && span.end() < size && !spans.containsKey(span.end())) {
                 Future<byte[]> _ = request(span);
-                Future<byte[]> _ = request(addSpan(span.end(), LARGEST_SPAN));
+                Future<byte[]> _ = request(addSpan(span.end(), largestSpan));
             }
             return span;
         }
@@ -112,7 +126,7 @@ public final class RemoteInput implements Storage.Input {
             expectedUnasked = false;
             Future<byte[]> _ = request(rangeOf(known));
             for (Map.Entry<Long, Long> span : spans.entrySet()) {
-                if (fetchedBytes + span.getValue() - span.getKey() <= MOST_BYTES) {
+                if (memory.held() + span.getValue() - span.getKey() <= mostBytes) {
                     Future<byte[]> _ = request(rangeOf(span));
                 }
             }
@@ -131,11 +145,12 @@ public final class RemoteInput implements Storage.Input {
         if (known != null) {
             return known;
         }
-        for (fetchedBytes += span.end() - span.start(); fetchedBytes > MOST_BYTES; ) {
+        while (memory.held() + span.end() - span.start() > mostBytes) {
             Map.Entry<Storage.Range, Future<byte[]>> oldest = fetched.pollFirstEntry();
             oldest.getValue().cancel(true);
-            fetchedBytes -= oldest.getKey().end() - oldest.getKey().start();
+            memory.shrink(oldest.getKey().end() - oldest.getKey().start());
         }
+        memory.grow(span.end() - span.start());
         FutureTask<byte[]> task = new FutureTask<>(() -> {
             requests.acquire();
             try {

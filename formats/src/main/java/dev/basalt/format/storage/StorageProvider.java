@@ -15,8 +15,13 @@ public interface StorageProvider {
 
     static StorageProvider forUrl(String url) {
         String scheme = url.substring(0, url.indexOf(':')).toLowerCase(Locale.ROOT);
-        for (StorageProvider provider :
-                ServiceLoader.load(StorageProvider.class, StorageProvider.class.getClassLoader())) {
+        final class Installed {
+            static final List<StorageProvider> PROVIDERS =
+                    ServiceLoader.load(StorageProvider.class, StorageProvider.class.getClassLoader()).stream()
+                            .map(ServiceLoader.Provider::get)
+                            .toList();
+        }
+        for (StorageProvider provider : Installed.PROVIDERS) {
             if (provider.schemes().contains(scheme)) {
                 return provider;
             }

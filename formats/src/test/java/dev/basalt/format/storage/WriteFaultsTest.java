@@ -3,6 +3,7 @@ package dev.basalt.format.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.DiskFaults;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Session;
@@ -27,7 +28,7 @@ class WriteFaultsTest {
 
     @AfterEach
     void mendDisk() {
-        LocalOutput.fault = () -> {};
+        DiskFaults.inject(() -> {});
     }
 
     @ParameterizedTest
@@ -60,11 +61,11 @@ class WriteFaultsTest {
 
     private static boolean failsAt(int step, Session session, String sql) {
         AtomicInteger count = new AtomicInteger();
-        LocalOutput.fault = () -> {
+        DiskFaults.inject(() -> {
             if (count.incrementAndGet() == step) {
                 throw new IOException("No space left on device");
             }
-        };
+        });
         try {
             session.execute(sql, List.of(), new Cancellation());
             assertThat(count).as("steps, of which none was to fail").hasValueLessThan(step);

@@ -2,22 +2,15 @@ package dev.basalt.engine.data.memory;
 
 import dev.basalt.engine.data.ErrorCode;
 import java.util.Locale;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
 
 /** The bytes that a database's queries and tables may hold together. */
 public final class MemoryBudget {
     private final AtomicLong reserved = new AtomicLong();
-    private final Set<Reclaimable> reclaimables = ConcurrentHashMap.newKeySet();
+    private final Cache cache = new Cache(this);
     private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
     private volatile long limit;
-
-    /** State that can be asked to give memory back. It is called from any thread, and must not reserve. */
-    public interface Reclaimable {
-        void reclaim(long bytesWanted);
-    }
 
     public MemoryBudget(long limit) {
         this.limit = limit;
@@ -29,6 +22,7 @@ public final class MemoryBudget {
 
     public void setLimit(long bytes) {
         limit = bytes;
+        cache.giveWay();
     }
 
     public long reserved() {
@@ -40,28 +34,19 @@ public final class MemoryBudget {
         return peak.get();
     }
 
+    public Cache cache() {
+        return cache;
+    }
+
     /** Opens an empty reservation. Errors name the owner, such as "a hash join". */
     public Reservation open(String owner) {
         return new Reservation(this, owner);
     }
 
-    void register(Reclaimable reclaimable) {
-        reclaimables.add(reclaimable);
-    }
-
-    void unregister(Reclaimable reclaimable) {
-        reclaimables.remove(reclaimable);
-    }
-
     void acquire(long bytes, String owner) {
         if (tryAcquire(bytes)) {
+            cache.giveWay();
             return;
-        }
-        for (Reclaimable reclaimable : reclaimables) {
-            reclaimable.reclaim(reserved.get() + bytes - limit);
-            if (tryAcquire(bytes)) {
-                return;
-            }
         }
         throw ErrorCode.OUT_OF_MEMORY.error("%s needs %s more, but %s of memory_limit (%s) are in use"
                 .formatted(owner, mebibytes(bytes), mebibytes(reserved.get()), mebibytes(limit)));

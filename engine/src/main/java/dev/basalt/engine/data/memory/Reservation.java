@@ -66,12 +66,6 @@ public final class Reservation implements AutoCloseable {
         return peak;
     }
 
-    /** Lets the budget ask this reservation's memory back before it refuses somebody. */
-    public synchronized void onShortage(MemoryBudget.Reclaimable reclaimable) {
-        closers.add(() -> budget.unregister(reclaimable));
-        budget.register(reclaimable);
-    }
-
     public byte[] bytes(long length) {
         return lend(byte[].class, Byte.BYTES, length, byte[]::new);
     }

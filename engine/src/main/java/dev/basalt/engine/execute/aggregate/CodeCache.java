@@ -3,6 +3,7 @@ package dev.basalt.engine.execute.aggregate;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.DictionaryVector;
 import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.DictionaryMapper;
 import dev.basalt.engine.kernel.Selections;
 import java.util.Arrays;
@@ -12,12 +13,16 @@ final class CodeCache implements GroupCache {
     private static final int MAX_ENTRIES = 1 << 20;
     private static final int UNKNOWN = -1;
 
+    private final Reservation memory;
+    private final long mostEntries;
     private final long[] dictionaryIds;
     private int[] groups = {};
     private int[] combined = {};
     private int[] missed = {};
 
-    CodeCache(int keys) {
+    CodeCache(int keys, Reservation memory, long mostBytes) {
+        this.memory = memory;
+        mostEntries = Math.min(MAX_ENTRIES, mostBytes / Integer.BYTES);
         dictionaryIds = new long[keys];
     }
 
@@ -40,10 +45,13 @@ final class CodeCache implements GroupCache {
         if (same) {
             return true;
         }
-        if (entries > Math.min(MAX_ENTRIES, (long) DictionaryMapper.MAX_VALUES_PER_ROW * keys.size())) {
+        if (entries > Math.min(mostEntries, (long) DictionaryMapper.MAX_VALUES_PER_ROW * keys.size())) {
             return false;
         }
-        groups = Selections.ensure(groups, (int) entries);
+        if (groups.length < entries) {
+            memory.free(groups);
+            groups = memory.ints(entries);
+        }
         Arrays.fill(groups, 0, (int) entries, UNKNOWN);
         Arrays.setAll(
                 dictionaryIds,

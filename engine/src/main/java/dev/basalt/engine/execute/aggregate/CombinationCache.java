@@ -5,6 +5,7 @@ import dev.basalt.engine.data.DictionaryVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.store.WordPacker;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
@@ -28,6 +29,8 @@ final class CombinationCache implements GroupCache {
     private static final long FREE = -1;
 
     private final KeyLayout layout;
+    private final Reservation memory;
+    private final int mostSlots;
     private final Words widener = new Words();
 
     /** For each key: its dictionary's id or 0, and the first key that has the same codes. */
@@ -44,7 +47,9 @@ final class CombinationCache implements GroupCache {
     private long trialMisses;
     private long resting;
 
-    CombinationCache(KeyLayout layout) {
+    CombinationCache(KeyLayout layout, Reservation memory, long mostBytes) {
+        this.memory = memory;
+        this.mostSlots = Math.clamp(Long.highestOneBit(mostBytes / (2 * Long.BYTES)), FEWEST_SLOTS, MOST_SLOTS);
         this.layout = layout;
         this.shape = new long[2 * layout.parts.size()];
     }
@@ -197,8 +202,11 @@ final class CombinationCache implements GroupCache {
     private void makeRoom(int count) {
         if (4L * (used + count) > slots.length) {
             int wanted = Math.max(
-                    Math.clamp(2L * slots.length, 2 * FEWEST_SLOTS, 2 * MOST_SLOTS), Integer.highestOneBit(8 * count));
-            slots = wanted > slots.length ? new long[wanted] : slots;
+                    Math.clamp(2L * slots.length, 2 * FEWEST_SLOTS, 2 * mostSlots), Integer.highestOneBit(8 * count));
+            if (wanted > slots.length) {
+                memory.grow((long) (wanted - slots.length) * Long.BYTES);
+                slots = new long[wanted];
+            }
             Arrays.fill(slots, FREE);
             used = 0;
         }

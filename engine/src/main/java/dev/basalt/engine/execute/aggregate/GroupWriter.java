@@ -2,6 +2,7 @@ package dev.basalt.engine.execute.aggregate;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.StringHeap;
+import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.kernel.Outlined;
@@ -29,12 +30,16 @@ final class GroupWriter implements Sink.Writer {
     /** A small table with few strings is not worth emptying, however short memory is. */
     private static final int LEAST_SPILLED_BYTES = 1 << 19;
 
+    /** The share of the memory limit that all threads' caches of one kind may take. */
+    private static final int LIMITS_PER_CACHE = 32;
+
     private final Grouping grouping;
     private final int[] keyPlaces;
     private final Batch keys;
     private final Subset missedKeys;
     private final KeyEncoder encoder;
     private final List<GroupCache> caches;
+    private final Reservation cacheMemory;
     private final GroupTable table;
     private final StringHeap heap;
     private final List<CallUpdater> updaters = new ArrayList<>();
@@ -55,9 +60,15 @@ final class GroupWriter implements Sink.Writer {
         this.keys = new Batch(keyPlaces.length);
         this.missedKeys = new Subset(IntStream.range(0, keyPlaces.length).toArray());
         this.encoder = new KeyEncoder(grouping.layout, grouping.context.evaluation());
+        this.cacheMemory = grouping.context.reserve("a grouping");
+        long cacheBytes = grouping.context.budget().limit()
+                / LIMITS_PER_CACHE
+                / grouping.context.options().threads();
         this.caches = grouping.isDirect && keyPlaces.length == 1
                 ? List.of()
-                : List.of(new CodeCache(keyPlaces.length), new CombinationCache(grouping.layout));
+                : List.of(
+                        new CodeCache(keyPlaces.length, cacheMemory, cacheBytes),
+                        new CombinationCache(grouping.layout, cacheMemory, cacheBytes));
         this.heap = grouping.newHeap();
         this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect, heap, grouping.memory);
         this.maxGroups = grouping.isDirect ? Integer.MAX_VALUE : maxGroups(grouping);
@@ -108,6 +119,7 @@ final class GroupWriter implements Sink.Writer {
 
     @Override
     public void finish() {
+        cacheMemory.close();
         if (grouping.hasSpilled()) {
             spill();
             table.free();

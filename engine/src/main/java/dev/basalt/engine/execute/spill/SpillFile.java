@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.spill;
 
 import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.DiskFaults;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.execute.exchange.Block;
 import java.io.IOException;
@@ -27,13 +28,6 @@ final class SpillFile implements AutoCloseable {
     private static final String PREFIX = "basalt-spill-";
     private static final Set<Path> SWEPT = ConcurrentHashMap.newKeySet();
 
-    /** Lets a test fail any operation. */
-    static volatile Fault fault = () -> {};
-
-    interface Fault {
-        void strike() throws IOException;
-    }
-
     private final Path directory;
     private final FileChannel channel;
     private final AtomicLong end = new AtomicLong();
@@ -41,7 +35,7 @@ final class SpillFile implements AutoCloseable {
     SpillFile(Path directory) {
         this.directory = directory;
         try {
-            fault.strike();
+            DiskFaults.beforeStep();
             Files.createDirectories(directory);
             if (SWEPT.add(directory)) {
                 removeLeftovers(directory);
@@ -70,7 +64,7 @@ final class SpillFile implements AutoCloseable {
         long offset = end.getAndAdd(bytes.remaining());
         try {
             while (bytes.hasRemaining()) {
-                fault.strike();
+                DiskFaults.beforeStep();
                 channel.write(bytes, offset + bytes.position());
             }
         } catch (IOException e) {
@@ -83,7 +77,7 @@ final class SpillFile implements AutoCloseable {
         ByteBuffer bytes = ByteBuffer.allocate(extent.length());
         try {
             while (bytes.hasRemaining()) {
-                fault.strike();
+                DiskFaults.beforeStep();
                 if (channel.read(bytes, extent.offset() + bytes.position()) < 0) {
                     throw new IOException("it has been cut short");
                 }

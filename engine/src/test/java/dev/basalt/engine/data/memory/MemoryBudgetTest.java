@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.basalt.engine.data.BasaltException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -25,30 +25,17 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void asksForJustTheShortfallBeforeItRefuses() {
-        List<Long> requests = new ArrayList<>();
-        try (Reservation sort = budget.open("a sort");
-                Reservation join = budget.open("a hash join")) {
-            sort.grow(1 << 20);
-            sort.onShortage(wanted -> {
-                requests.add(wanted);
-                sort.shrink(Math.min(wanted, 500));
-            });
-            join.grow(300);
-            assertThatThrownBy(() -> join.grow(2000)).hasMessageContaining("a hash join");
-            join.grow(500);
-            assertThat(requests).containsExactly(300L, 2000L);
-        }
-    }
-
-    @Test
-    void doesNotAskAClosedReservation() {
-        AtomicBoolean asked = new AtomicBoolean();
+    void theCacheKeepsWhatFitsAndGivesWayToReservations() {
+        List<String> made = new ArrayList<>();
+        Consumer<String> use = key -> budget.cache().get(key, Boolean.class, () -> made.add(key), _ -> 50 << 10);
+        List.of("a", "b", "a", "c", "a", "b").forEach(use);
+        assertThat(made).containsExactly("a", "b", "c", "b");
         try (Reservation sort = budget.open("a sort")) {
-            sort.onShortage(_ -> asked.set(true));
+            sort.grow((1 << 20) - (60 << 10));
+            assertThat(budget.cache().bytes()).isEqualTo(50 << 10);
+            sort.grow(60 << 10);
+            assertThat(budget.cache().bytes()).isZero();
         }
-        assertThatThrownBy(() -> budget.open("a scan").grow(2 << 20)).hasMessageContaining("a scan");
-        assertThat(asked).isFalse();
     }
 
     @Test

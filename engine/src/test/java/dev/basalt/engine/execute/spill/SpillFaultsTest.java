@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.basalt.engine.OpenFiles;
 import dev.basalt.engine.SqlSession;
+import dev.basalt.engine.data.DiskFaults;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +25,7 @@ class SpillFaultsTest {
 
     @AfterEach
     void mendDisk() {
-        SpillFile.fault = () -> {};
+        DiskFaults.inject(() -> {});
     }
 
     @ParameterizedTest
@@ -43,7 +44,7 @@ class SpillFaultsTest {
             Stream.of("debug_force_spilling = true", "batch_size = 1000", "temp_directory = '" + folder + "'")
                     .forEach(setting -> session.run("SET " + setting));
             AtomicInteger operations = new AtomicInteger();
-            SpillFile.fault = operations::incrementAndGet;
+            DiskFaults.inject(operations::incrementAndGet);
             assertThat(session.run(sql)).isEqualTo(expected);
             int all = operations.get();
             assertThat(all).isGreaterThan(2);
@@ -61,10 +62,10 @@ class SpillFaultsTest {
 
     private static void failAt(int operation) {
         AtomicInteger count = new AtomicInteger();
-        SpillFile.fault = () -> {
+        DiskFaults.inject(() -> {
             if (count.incrementAndGet() == operation) {
                 throw new IOException("No space left on device");
             }
-        };
+        });
     }
 }

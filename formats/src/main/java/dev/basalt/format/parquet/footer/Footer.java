@@ -35,8 +35,10 @@ public final class Footer {
     /** "PARE". */
     private static final int ENCRYPTED_MAGIC = 0x4552_4150;
 
-    /** The heap that a footer takes while it is decoded, for each of its bytes. */
+    /** The heap that a footer takes once it is decoded: for each of its bytes, and however short it is. */
     private static final int DECODED_BYTES = 8;
+
+    private static final int LEAST_BYTES = 1 << 10;
 
     private static final int TAIL_BYTES = 2 * Integer.BYTES;
     private static final Set<Encoding> DICTIONARY_ENCODINGS =
@@ -64,7 +66,18 @@ public final class Footer {
         }
     }
 
-    static Footer read(StoredFile file, ReadOptions options, MemoryBudget budget) {
+    /** The footer, from the budget's cache if it is there. A file that has changed is another key. */
+    public static Footer of(StoredFile file, ReadOptions options, MemoryBudget budget) {
+        record Key(StoredFile file, ReadOptions options) {}
+        return budget.cache()
+                .get(
+                        new Key(file, options),
+                        Footer.class,
+                        () -> read(file, options, budget),
+                        footer -> (long) footer.length * DECODED_BYTES + LEAST_BYTES);
+    }
+
+    private static Footer read(StoredFile file, ReadOptions options, MemoryBudget budget) {
         try (Reservation memory = budget.open("the footer of \"" + file.name() + "\"")) {
             return decode(file, readBytes(file, memory), options);
         }
@@ -128,11 +141,6 @@ public final class Footer {
 
     public long rows(int rowGroup) {
         return rowGroups.get(rowGroup).getNum_rows();
-    }
-
-    /** The bytes of the footer in the file. */
-    int length() {
-        return length;
     }
 
     public Chunk chunk(int rowGroup, Leaf leaf) {
