@@ -15,7 +15,7 @@ import java.util.function.ToDoubleFunction;
  * Times queries on both engines in turn, from SQL text to the last value read. Every run's answer is checked, and a
  * query that fails or is wrong once gets no time.
  */
-record Race(Referee referee, PrintWriter out) {
+record Race(Referee referee, String rival, PrintWriter out) {
     /** Added to both sides of a ratio, so that a 1 ms query cannot decide the mean. */
     private static final double FLOOR_MILLIS = 10;
 
@@ -36,7 +36,7 @@ record Race(Referee referee, PrintWriter out) {
         for (int pass = 0; pass <= runs; pass++) {
             field.removeIf(laps -> !lap(laps));
         }
-        out.printf("%d of %d answers match DuckDB's%n", field.size(), queries.size());
+        out.printf("%d of %d answers match %s's%n", field.size(), queries.size(), rival);
         if (runs > 0 && !field.isEmpty()) {
             report(field);
         }
@@ -45,7 +45,7 @@ record Race(Referee referee, PrintWriter out) {
 
     private boolean lap(Laps laps) {
         Optional<String> fault;
-        String stage = "DuckDB";
+        String stage = rival;
         try {
             awaitIdleJvm();
             long start = System.nanoTime();
@@ -64,10 +64,10 @@ record Race(Referee referee, PrintWriter out) {
     }
 
     private void report(List<Laps> field) {
-        out.printf("%-20s %10s %10s %7s %16s%n", "query", "Basalt ms", "DuckDB ms", "ratio", "Basalt first ms");
+        out.printf("%-20s %10s %12s %7s %16s%n", "query", "Basalt ms", rival + " ms", "ratio", "Basalt first ms");
         for (Laps laps : field) {
             out.printf(
-                    "%-20s %10.1f %10.1f %7.2f %16.1f%n",
+                    "%-20s %10.1f %12.1f %7.2f %16.1f%n",
                     laps.query.name(),
                     best(laps.product),
                     best(laps.oracle),
@@ -75,12 +75,12 @@ record Race(Referee referee, PrintWriter out) {
                     laps.product.getFirst());
         }
         out.printf(
-                "%-20s %10.1f %10.1f%n",
+                "%-20s %10.1f %12.1f%n",
                 "total", sum(field, laps -> best(laps.product)), sum(field, laps -> best(laps.oracle)));
         Laps worst = Collections.max(field, Comparator.comparingDouble(laps -> laps.ratio(Race::best)));
         out.printf(
-                "A ratio is Basalt's best time over DuckDB's, with %.0f ms added to both. Lower is better.%n",
-                FLOOR_MILLIS);
+                "A ratio is Basalt's best time over %s's, with %.0f ms added to both. Lower is better.%n",
+                rival, FLOOR_MILLIS);
         out.printf(
                 "geometric mean %.2f, by medians %.2f, worst %.2f (%s), first pass %.2f%n",
                 geometricMean(field, Race::best),

@@ -24,18 +24,26 @@ final class RaceOptions {
     @Option(names = "--url", paramLabel = "URL", description = "Basalt's JDBC URL. Default: ${DEFAULT-VALUE}")
     String url = Engine.BASALT_URL;
 
+    @Option(
+            names = "--against",
+            split = ";",
+            paramLabel = "NAME=VALUE",
+            description = "Race against Basalt with these settings, such as threads=1, in place of DuckDB.")
+    List<String> rivalSettings = new ArrayList<>();
+
     /** Races the suite, and tells whether every answer was right. */
     boolean race(Suite whole, PrintWriter out) throws IOException, SQLException {
         if (runs < 0) {
             throw new IllegalArgumentException("--runs must be 0 or more, not " + runs);
         }
         Suite suite = whole.only(only);
-        try (Engine oracle = Engine.duckdb();
+        try (Engine oracle = rivalSettings.isEmpty() ? Engine.duckdb() : Engine.open(url, rivalSettings);
                 Engine product = Engine.open(url, settings)) {
             suite.warmFileCache();
             suite.createViews(oracle);
             suite.createViews(product);
-            return new Race(new Referee(oracle, product), out).run(suite.queries(), runs);
+            return new Race(new Referee(oracle, product), rivalSettings.isEmpty() ? "DuckDB" : "the rival", out)
+                    .run(suite.queries(), runs);
         }
     }
 }

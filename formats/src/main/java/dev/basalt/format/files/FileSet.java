@@ -175,6 +175,16 @@ final class FileSet implements PartitionedSource {
     }
 
     @Override
+    public List<Long> cuts(int split, List<Integer> fields, int pieces) {
+        int part = partOf(split);
+        List<Integer> stored = fields.stream()
+                .map(member(part).places()::get)
+                .filter(place -> place >= 0)
+                .toList();
+        return member(part).source().cuts(split - firstSplit(part), stored, pieces);
+    }
+
+    @Override
     public SplitReader open(List<Integer> fields, ScanOptions options) {
         return new FileSetReader(this, fields, options);
     }

@@ -8,6 +8,7 @@ import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.files.Subfields;
+import dev.basalt.format.parquet.footer.Cuts;
 import dev.basalt.format.parquet.footer.Footer;
 import dev.basalt.format.parquet.footer.Leaf;
 import dev.basalt.format.parquet.footer.Node;
@@ -98,6 +99,15 @@ final class ParquetSource implements TableSource {
         return node(field) instanceof Leaf leaf
                 ? footer().summary(leaf).storedBytes()
                 : node(field).leaves().mapToLong(footer()::storedBytes).sum();
+    }
+
+    @Override
+    public List<Long> cuts(int split, List<Integer> wanted, int pieces) {
+        return Cuts.of(
+                footer(),
+                split,
+                wanted.stream().map(this::node).flatMap(Node::leaves).toList(),
+                pieces);
     }
 
     @Override

@@ -16,9 +16,7 @@ public interface Storage {
 
     /** Opens a file that has been listed, in this process or another. */
     static Input read(StoredFile file) {
-        return (Urls.isUrl(file.location())
-                        ? StorageProvider.forUrl(file.location()).open(file.access())
-                        : LocalStorage.INSTANCE)
+        return (file.isRemote() ? StorageProvider.forUrl(file.location()).open(file.access()) : LocalStorage.INSTANCE)
                 .open(file);
     }
 

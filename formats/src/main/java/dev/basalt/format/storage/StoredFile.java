@@ -20,6 +20,10 @@ public record StoredFile(String name, String location, long size, long modified,
         this(name, location, size, modified, version, FileAccess.OPEN);
     }
 
+    public boolean isRemote() {
+        return Urls.isUrl(location);
+    }
+
     @Override
     public String toString() {
         return name;

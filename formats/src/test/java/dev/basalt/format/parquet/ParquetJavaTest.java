@@ -3,8 +3,13 @@ package dev.basalt.format.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.DuckDb;
 import dev.basalt.format.SqlFixture;
+import dev.basalt.format.parquet.footer.ReadOptions;
+import dev.basalt.format.storage.Storage;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -266,5 +271,42 @@ class ParquetJavaTest extends SqlFixture {
 
     private String analysis(String query) {
         return String.join("\n", sql.rows("EXPLAIN ANALYZE " + query));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 3", "false, 4"})
+    void severalThreadsShareOneLargeRowGroup(boolean dictionary, int threads) throws IOException {
+        Path file = folder.resolve("t.parquet");
+        int rows = 300_001;
+        ParquetJava.write(
+                file,
+                "required int64 i; optional binary t (STRING);",
+                options -> options.withDictionaryEncoding(dictionary).withPageRowCountLimit(1000),
+                rows,
+                (row, i) -> {
+                    row.add("i", (long) i);
+                    if (i % 5 != 0) {
+                        row.add("t", "t" + i % 100);
+                    }
+                });
+        TableSource source = new ParquetSource(
+                Storage.of(file.toString(), FileAccess.OPEN)
+                        .list(file.toString())
+                        .getFirst(),
+                new ReadOptions(false, false),
+                new MemoryBudget(1 << 30));
+        assertThat(source.splitCount()).isOne();
+        assertThat(source.cuts(0, List.of(0, 1), 12)).containsExactly(75_000L, 150_000L, 225_000L);
+
+        sql.rows("SET threads = " + threads);
+        sql.rows("CREATE TABLE t AS FROM '@/t.parquet'");
+        assertThat(
+                        sql.rows(
+                                "SELECT count(*), count(t), bool_and(i = n - 1), bool_and(t = 't' || i % 100) FROM (SELECT *, row_number() OVER () n FROM t)"))
+                .containsExactly("300001|240000|true|true");
+        assertThat(sql.rows("SELECT count(*), min(i), max(i) FROM '@/t.parquet' WHERE i BETWEEN 74500 AND 150499"))
+                .containsExactly("76000|74500|150499");
+        assertThat(String.join("\n", sql.rows("EXPLAIN ANALYZE FROM '@/t.parquet' WHERE i IN (3, 224999, 225000)")))
+                .contains("read 1 of 1 row groups, 3000 rows");
     }
 }

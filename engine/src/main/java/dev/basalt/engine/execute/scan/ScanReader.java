@@ -32,7 +32,7 @@ final class ScanReader implements Source.Reader {
 
     private final Plan.Scan scan;
     private final int[] outputPlaces;
-    private final int[] splits;
+    private final List<Piece> pieces;
     private final QueryContext context;
     private final LongAdder splitsRead;
     private final LongAdder rowsRead;
@@ -43,6 +43,7 @@ final class ScanReader implements Source.Reader {
     private final Batch output;
     private final List<Test> tests = new ArrayList<>();
     private final List<Test> active = new ArrayList<>();
+    private Piece piece = new Piece(0, 0, 0);
     private boolean pruned;
 
     /** A filter with this thread's selector, and its record in the current split. */
@@ -67,14 +68,14 @@ final class ScanReader implements Source.Reader {
             Plan.Scan scan,
             List<Column> outputColumns,
             List<ScanFilter> filters,
-            int[] splits,
+            List<Piece> pieces,
             QueryContext context,
             LongAdder splitsRead,
             LongAdder rowsRead) {
         this.scan = scan;
         this.outputPlaces =
                 outputColumns.stream().mapToInt(scan.output()::indexOf).toArray();
-        this.splits = splits;
+        this.pieces = pieces;
         this.context = context;
         this.splitsRead = splitsRead;
         this.rowsRead = rowsRead;
@@ -97,18 +98,18 @@ final class ScanReader implements Source.Reader {
 
     @Override
     public void start(int morsel) {
-        int split = splits[morsel];
-        pruned = !chooseTests(split);
+        piece = pieces.get(morsel);
+        pruned = !chooseTests(piece.split());
         if (!pruned) {
-            reader.start(split);
-            indexes.start(split);
+            reader.start(piece.split());
+            indexes.start(piece);
             pruned = active.stream().anyMatch(this::lacksValues)
                     || active.stream().anyMatch(this::rejectsDictionary);
         }
         if (!pruned) {
             active.forEach(test -> indexes.exclude(test.filter));
         }
-        splitsRead.add(pruned ? 0 : 1);
+        splitsRead.add(pruned ? 0 : piece.splits());
     }
 
     @Override
@@ -142,7 +143,7 @@ final class ScanReader implements Source.Reader {
                     column -> scan.source().statistics(split, scan.fieldOf(column)),
                     context.evaluation().dynamicFilters());
             if (!outcomes.canBeTrue()) {
-                test.filter.splitsPruned.increment();
+                test.filter.splitsPruned.add(piece.splits());
                 return false;
             }
             if (!outcomes.isAlwaysTrue()) {
@@ -160,7 +161,7 @@ final class ScanReader implements Source.Reader {
         if (indexes.mayMatch(test.filter.condition)) {
             return false;
         }
-        test.filter.splitsPruned.increment();
+        test.filter.splitsPruned.add(piece.splits());
         return true;
     }
 
@@ -181,7 +182,7 @@ final class ScanReader implements Source.Reader {
         if (dictionary == null || test.selector.selectsAny(place, dictionary)) {
             return false;
         }
-        test.filter.splitsPruned.increment();
+        test.filter.splitsPruned.add(piece.splits());
         return true;
     }
 

@@ -35,7 +35,7 @@ final class SplitIndexes {
     /** The ranges of rows that filters have ruled out, by their first rows. They may overlap. */
     private final PriorityQueue<Gap> gaps = new PriorityQueue<>(Comparator.comparingLong(Gap::from));
 
-    private int split;
+    private Piece piece = new Piece(0, 0, 0);
     private long position;
 
     private record Gap(long from, long to, ScanFilter filter) {}
@@ -47,8 +47,8 @@ final class SplitIndexes {
     }
 
     /** Comes after the reader has started the split. */
-    void start(int next) {
-        split = next;
+    void start(Piece next) {
+        piece = next;
         position = 0;
         stretches.clear();
         gaps.clear();
@@ -106,7 +106,7 @@ final class SplitIndexes {
         for (int place : filter.columns) {
             Column column = scan.output().get(place);
             NavigableMap<Long, ColumnStatistics> byFirstRow = new TreeMap<>();
-            byFirstRow.put(0L, scan.source().statistics(split, scan.fieldOf(column)));
+            byFirstRow.put(0L, scan.source().statistics(piece.split(), scan.fieldOf(column)));
             long row = 0;
             for (Stretch stretch : stretches.computeIfAbsent(column, _ -> reader.stretches(place))) {
                 byFirstRow.put(row, stretch.statistics());
@@ -127,15 +127,21 @@ final class SplitIndexes {
 
     /** Moves the reader to its next batch of rows that are not ruled out, and returns its size. */
     int next(int maxRows) {
+        if (position < piece.from()) {
+            reader.skip(piece.from());
+            position = piece.from();
+        }
         while (!gaps.isEmpty() && gaps.element().from <= position) {
             Gap gap = gaps.remove();
-            if (gap.to > position) {
-                reader.skip(gap.to - position);
-                gap.filter.rowsSkipped.add(gap.to - position);
-                position = gap.to;
+            long skipped = Math.min(gap.to, piece.to()) - position;
+            if (skipped > 0) {
+                reader.skip(skipped);
+                gap.filter.rowsSkipped.add(skipped);
+                position += skipped;
             }
         }
-        int count = reader.next(gaps.isEmpty() ? maxRows : (int) Math.min(maxRows, gaps.element().from - position));
+        long end = gaps.isEmpty() ? piece.to() : Math.min(gaps.element().from, piece.to());
+        int count = end == position ? 0 : reader.next((int) Math.min(maxRows, end - position));
         position += count;
         return count;
     }

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Scans any table source, with a split as its morsel. */
+/** Scans any table source, with a split or a piece of one as its morsel. */
 public final class TableScan implements Source {
     private final Plan.Scan scan;
     private final List<Column> output;
@@ -23,7 +23,7 @@ public final class TableScan implements Source {
     private final List<ScanFilter> filters;
     private final LongAdder splitsRead = new LongAdder();
     private final LongAdder rowsRead = new LongAdder();
-    private int[] splits = {};
+    private List<Piece> pieces = List.of();
 
     /**
      * @param bestFirst an order that a top-N above wants of one of the scan's columns. The most promising splits are then
@@ -36,26 +36,30 @@ public final class TableScan implements Source {
         this.bestFirst = bestFirst;
         this.filters = ScanFilter.of(scan);
         Profile profile = context.profile(scan);
-        profile.note(
-                () -> "read %d of %d row groups, %d rows".formatted(splitsRead.sum(), splits.length, rowsRead.sum()));
+        profile.note(() -> "read %d of %d row groups, %d rows"
+                .formatted(
+                        splitsRead.sum(),
+                        pieces.stream().mapToInt(Piece::splits).sum(),
+                        rowsRead.sum()));
         filters.forEach(filter -> profile.note(() -> filter.report(context.evaluation())));
     }
 
     @Override
     public int morsels() {
         IntStream all = IntStream.range(0, scan.source().splitCount());
-        splits = bestFirst == null
+        int[] splits = bestFirst == null
                 ? all.toArray()
                 : all.boxed()
                         .sorted(byPromise(bestFirst))
                         .mapToInt(split -> split)
                         .toArray();
-        return splits.length;
+        pieces = Piece.of(scan, splits, context.options().threads());
+        return pieces.size();
     }
 
     @Override
     public Reader open() {
-        return new ScanReader(scan, output, filters, splits, context, splitsRead, rowsRead);
+        return new ScanReader(scan, output, filters, pieces, context, splitsRead, rowsRead);
     }
 
     private Comparator<Integer> byPromise(SortKey key) {

@@ -33,7 +33,7 @@ public interface SplitReader extends AutoCloseable {
         return List.of();
     }
 
-    /** Passes over rows that follow the current batch. Asked only of a reader that has given {@link #stretches}. */
+    /** Passes over rows that follow the current batch. Asked only of a reader that has given {@link #stretches}, or whose source has {@link TableSource#cuts}. */
     default void skip(long rows) {
         for (long left = rows; left > 0; ) {
             left -= next((int) Math.min(left, Integer.MAX_VALUE));

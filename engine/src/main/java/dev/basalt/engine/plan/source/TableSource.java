@@ -35,6 +35,14 @@ public interface TableSource extends Serializable {
 
     ColumnStatistics statistics(int split, int field);
 
+    /**
+     * The rows, in ascending order, at which a large split may be cut into at most so many pieces for different threads.
+     * None unless a reader of these fields can {@link SplitReader#skip} to them cheaply.
+     */
+    default List<Long> cuts(int split, List<Integer> fields, int pieces) {
+        return List.of();
+    }
+
     /** The bytes of one field as stored in the whole table, or 0 if unknown: a guide to the cost of reading it. */
     default long storedBytes(int field) {
         return 0;

@@ -194,11 +194,11 @@ public final class Footer {
         return leaf.index() < orders.size() ? orders.get(leaf.index()) : null;
     }
 
-    private ColumnChunk stored(int rowGroup, Leaf leaf) {
+    ColumnChunk stored(int rowGroup, Leaf leaf) {
         return Objects.requireNonNull(rowGroups.get(rowGroup).getColumns()).get(leaf.index());
     }
 
-    private ColumnMetaData column(int rowGroup, Leaf leaf) {
+    ColumnMetaData column(int rowGroup, Leaf leaf) {
         ColumnChunk chunk = stored(rowGroup, leaf);
         if (chunk.getFile_path() != null && !chunk.getFile_path().isEmpty()) {
             throw ErrorCode.UNSUPPORTED.error(

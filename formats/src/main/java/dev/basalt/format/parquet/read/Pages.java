@@ -14,6 +14,9 @@ final class Pages {
     /** Enough for a header and, where pages are small, for several bodies too. */
     private static final int READ_AHEAD = 1 << 12;
 
+    /** Small pages that are wanted one after another are read together, in ever larger amounts up to this. */
+    private static final int LONGEST_READ_AHEAD = 1 << 16;
+
     /** Statistics of long strings can make a header this long, but no writer goes beyond it. */
     private static final int LONGEST_HEADER = 1 << 26;
 
@@ -27,6 +30,11 @@ final class Pages {
     private long start;
     private long body;
     private long next;
+
+    /** The bytes of the small pages that were loaded last, with none passed over between them. */
+    private int streak;
+
+    private boolean loaded;
 
     Pages(Workspace workspace, Chunk chunk) {
         this.workspace = workspace;
@@ -51,17 +59,22 @@ final class Pages {
 
     /** Makes a later page the next. */
     void skipTo(long position) {
+        streak = position == next ? streak : 0;
         next = position;
     }
 
     /** Moves to the next page. */
     Header advance() {
+        streak = loaded && next - start <= LONGEST_READ_AHEAD / 4
+                ? (int) Math.min(streak + (next - start), LONGEST_READ_AHEAD)
+                : 0;
+        loaded = false;
         start = next;
         long left = chunk.end() - start;
         if (left <= 0) {
             throw ErrorCode.CORRUPT_FILE.error("the column has fewer values than the row group has rows");
         }
-        int wanted = READ_AHEAD;
+        int wanted = Math.max(READ_AHEAD, streak);
         while (!decodeHeader()) {
             long held = windowStart + windowLength - start;
             if (held >= Math.min(left, LONGEST_HEADER)) {
@@ -115,6 +128,7 @@ final class Pages {
 
     /** Puts the current page, checked and decompressed, at the start of {@code into}. */
     void load(byte[] into) {
+        loaded = true;
         int length = header.compressedBytes;
         int size = header.uncompressedBytes;
         byte[] stored = window;
