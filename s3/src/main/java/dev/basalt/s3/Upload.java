@@ -7,6 +7,7 @@ import dev.basalt.format.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -35,6 +36,23 @@ final class Upload implements Storage.Output {
         this.address = address;
         this.inFolder = inFolder;
         this.memory = Supervision.budget().open("writing " + address);
+    }
+
+    /** The upload that another process has sent, and described in a {@link #receipt}. */
+    static Upload adopted(S3Client client, Address folder, String receipt) {
+        String[] lines = receipt.split("\n", 3);
+        Upload upload = new Upload(client, folder.with(lines[2]), true);
+        upload.uploadId = lines[0];
+        for (String entityTag : lines[1].split(" ", -1)) {
+            upload.addPart(entityTag);
+        }
+        return upload;
+    }
+
+    /** The upload's id, its parts' tags and its key, on a line each. */
+    String receipt() {
+        return uploadId + "\n" + parts.stream().map(CompletedPart::eTag).collect(Collectors.joining(" ")) + "\n"
+                + address.key();
     }
 
     Address address() {
@@ -132,7 +150,14 @@ final class Upload implements Storage.Output {
                                         .partNumber(number),
                                 body)))
                 .eTag();
-        parts.add(CompletedPart.builder().partNumber(number).eTag(entityTag).build());
+        addPart(entityTag);
+    }
+
+    private void addPart(String entityTag) {
+        parts.add(CompletedPart.builder()
+                .partNumber(parts.size() + 1)
+                .eTag(entityTag)
+                .build());
     }
 
     private RequestBody takePending() {

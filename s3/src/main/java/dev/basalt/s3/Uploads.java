@@ -49,6 +49,23 @@ final class Uploads implements Storage.Folder {
         }
     }
 
+    @Override
+    public String share() {
+        return folder.toString();
+    }
+
+    @Override
+    public List<String> handOver() {
+        List<String> receipt = uploads.stream().map(Upload::receipt).toList();
+        uploads.clear();
+        return receipt;
+    }
+
+    @Override
+    public void adopt(List<String> receipt) {
+        receipt.forEach(entry -> uploads.add(Upload.adopted(storage.client(), folder, entry)));
+    }
+
     /** Tries them all, even after one has failed. */
     @Override
     public void close() {

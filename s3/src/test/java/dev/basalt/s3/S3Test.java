@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.basalt.Basalt;
 import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.format.storage.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -84,6 +85,24 @@ class S3Test {
         db.execute(copy.formatted(2, ", OVERWRITE"));
         assertThat(count("'" + ROOT + "parts/**/*.parquet'")).isEqualTo(100);
         assertThat(count("'" + ROOT + "parts/p=[!0]/*.parquet'")).isEqualTo(50);
+    }
+
+    @Test
+    void aFolderShowsTheObjectsThatItHasAdopted() {
+        FileAccess access = new FileAccess(false, List.of(), settings);
+        String path = ROOT + "shared";
+        try (Storage.Folder folder = Storage.of(path, access).createFolder(path)) {
+            try (Storage.Folder joined =
+                            Storage.join(path, access, folder.share()).orElseThrow();
+                    Storage.Output output = joined.create(List.of("p=a b", "rows.csv"))) {
+                output.write(new byte[] {'n', '\n', '7', '\n'}, 0, 4);
+                output.commit();
+                folder.adopt(joined.handOver());
+            }
+            assertThatThrownBy(() -> count("'" + path + "/*/*.csv'")).hasMessageContaining("no file");
+            folder.commit(false);
+        }
+        assertThat(count("'" + path + "/*/*.csv' WHERE n = 7 AND p = 'a b'")).isEqualTo(1);
     }
 
     @Test

@@ -141,6 +141,17 @@ class ClusterTest {
                 .isEqualTo(2_000_000);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"FORMAT parquet", "FORMAT parquet, PARTITION_BY p"})
+    void aKilledExecutorChangesNoWrittenRow(String options) {
+        Path target = folder.resolve("written-" + options.length());
+        String copy = "COPY (SELECT i, i %% 3 AS p FROM range(6000000) t(i)) TO '%s' (%s)".formatted(target, options);
+        assertThat(killingAnExecutorInJob(1, () -> db.execute(copy))).isEqualTo(6_000_000);
+        assertThat(db.query("SELECT count(*) || ' ' || sum(i) FROM read_parquet('" + target + "')")
+                        .single(String.class))
+                .isEqualTo("6000000 " + 5_999_999L * 3_000_000);
+    }
+
     private static <T> T killingAnExecutorInJob(int job, Supplier<T> query) {
         AtomicInteger jobs = new AtomicInteger();
         AtomicInteger lost = new AtomicInteger();
@@ -186,7 +197,8 @@ class ClusterTest {
 
     private static String write(String name, String query) {
         String file = "'" + folder.resolve(name + ".parquet") + "'";
-        db.execute("COPY (" + query + ") TO " + file + " (ROW_GROUP_SIZE 10000)");
+        // In one process, since each task would end a row group early.
+try (Basalt local = Basalt.open()) { local.execute("COPY (" + query + ") TO " + file + " (ROW_GROUP_SIZE 10000)"); }
         return file;
     }
 }

@@ -32,6 +32,7 @@ class SqlFilesOnSparkTest {
             "subquery/marks",
             "window/functions",
             "files/csv",
+            "files/writing",
             "spark/");
     private static final Map<String, List<String>> CONFIGURATIONS = Map.of(
             "broadcast joins", List.of("spark_local_rows = 0", "spark_partitions = 2"),

@@ -65,6 +65,14 @@ class StagePlansTest {
     }
 
     @Test
+    void eachTaskWritesItsOwnFileOfAFolder() {
+        Path target = folder.resolve("by-task");
+        db.execute("COPY facts TO '" + target + "' (FORMAT csv, PER_THREAD_OUTPUT)");
+        assertThat(target.toFile().list())
+                .containsExactlyInAnyOrder("data_0_0.csv", "data_1_0.csv", "data_2_0.csv", "data_3_0.csv");
+    }
+
+    @Test
     void aBroadcastJoinFiltersItsOwnStageWithoutAnAnchor() {
         Explained plan = Explained.of(db, "EXPLAIN ANALYZE " + STAR);
         assertThat(plan.stageWith("Scan facts.parquet"))

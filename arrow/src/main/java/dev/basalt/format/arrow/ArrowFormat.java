@@ -48,7 +48,7 @@ public final class ArrowFormat extends FileSetFormat {
     }
 
     @Override
-    protected Encoder<?> encoder(String path, List<Field> fields, Options options) {
+    protected Encoder encoder(String path, List<Field> fields, Options options) {
         boolean stream =
                 options.flag("stream").orElse(path.toLowerCase(Locale.ROOT).endsWith(STREAM_EXTENSION));
         long rows = options.number(1, Integer.MAX_VALUE, "row_group_size").orElse(DEFAULT_BATCH_ROWS);

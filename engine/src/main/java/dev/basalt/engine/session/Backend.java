@@ -2,6 +2,7 @@ package dev.basalt.engine.session;
 
 import dev.basalt.engine.execute.RowStream;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Where a database's queries run: in this process, or on a cluster. */
 public interface Backend extends AutoCloseable {
@@ -15,8 +16,11 @@ public interface Backend extends AutoCloseable {
     @Override
     default void close() {}
 
-    /** @param analysis the lines of EXPLAIN ANALYZE, once all rows are read */
-    record Run(RowStream rows, Analysis analysis) {}
+    /**
+     * @param analysis the lines of EXPLAIN ANALYZE, once all rows are read
+     * @param delegated whether the rows are, in one BLOB column, the messages for the work's writer; known with the first batch
+     */
+    record Run(RowStream rows, Analysis analysis, BooleanSupplier delegated) {}
 
     /** Words what a finished query did. */
     interface Analysis {

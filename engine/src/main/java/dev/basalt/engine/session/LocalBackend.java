@@ -12,7 +12,8 @@ final class LocalBackend implements Backend {
         QueryContext context = work.contextFor(work.plan());
         return new Run(
                 Execution.start(work.plan(), work.columns(), context, work.workers()),
-                (rows, nanos) -> PlanText.analyzed(work.plan(), context, rows, nanos));
+                (rows, nanos) -> PlanText.analyzed(work.plan(), context, rows, nanos),
+                () -> false);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.basalt.engine.data.NearNames;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.data.memory.ByteSizes;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
@@ -21,17 +22,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One session's settings. Only {@code memory_limit} belongs to the whole database. */
 final class Settings {
     /** The rest of the heap is left to the application, and to what the budget does not count. */
     static final long DEFAULT_MEMORY_LIMIT = Runtime.getRuntime().maxMemory() / 10 * 6;
-
-    private static final Pattern SIZE =
-            Pattern.compile("(?i)\\s*(\\d+(?:\\.\\d+)?)\\s*(?:([kmgt])(i?)b?|b|bytes?)?\\s*");
 
     private static final Setting<Integer> THREADS =
             integer("threads", Runtime.getRuntime().availableProcessors(), 1, 1024);
@@ -264,13 +260,9 @@ final class Settings {
     }
 
     private static long bytes(Value value) {
-        Matcher size = SIZE.matcher(text(value));
-        if (!size.matches()) {
-            throw ErrorCode.INVALID_INPUT.error("a size is a number with a unit, such as '512MB' or '2GiB'");
-        }
-        int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
-        double unit = power == 0 || size.group(3).isEmpty() ? 1000 : 1024;
-        return (long) (Double.parseDouble(size.group(1)) * Math.pow(unit, power));
+        return ByteSizes.parse(text(value))
+                .orElseThrow(() ->
+                        ErrorCode.INVALID_INPUT.error("a size is a number with a unit, such as '512MB' or '2GiB'"));
     }
 
     private static String text(Value value) {

@@ -20,6 +20,7 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.Misjudgment;
+import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
 import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Statement;
@@ -29,11 +30,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One statement's way from text to result: parse, bind, optimize, execute. One that fails changes nothing. */
 final class StatementRun implements Host {
@@ -239,6 +242,10 @@ final class StatementRun implements Host {
     }
 
     private Work optimize(Query query, boolean analyzed) {
+        return optimize(query, analyzed, null);
+    }
+
+    private Work optimize(Query query, boolean analyzed, @Nullable SharedWriter writer) {
         Plan plan = Pass.optimize(query.plan(), query.columns(), settings.passes(), ids, cancellation::check);
         return new Work(
                 plan,
@@ -248,6 +255,7 @@ final class StatementRun implements Host {
                 settings.simd(),
                 settings.clusterOptions(),
                 analyzed,
+                writer,
                 database.memory(),
                 database.workers());
     }
@@ -334,13 +342,31 @@ final class StatementRun implements Host {
         Query query = copy.query();
         List<Field> fields = fields(query);
         Facilities facilities = facilities();
-        try (TableWriter writer = copy.format().write(copy.path(), fields, copy.options(), facilities)) {
-            Rows result = start(query);
+        try (SharedWriter writer = copy.format().write(copy.path(), fields, copy.options(), facilities)) {
+            Backend.Run run = session.start(optimize(query, false, writer));
+            Rows result = rowsOf(query, run);
             result.allowBacklog(COPY_BACKLOG_BYTES * facilities.threads());
-            long rows = drain(result, writer::write);
+            AtomicLong rows = new AtomicLong();
+            drain(
+                    result,
+                    batch -> rows.addAndGet(
+                            run.delegated().getAsBoolean() ? deliver(batch, writer) : write(batch, writer)));
             writer.commit();
-            return new Result.Count(rows);
+            return new Result.Count(rows.get());
         }
+    }
+
+    private static long write(Batch rows, TableWriter writer) {
+        writer.write(rows);
+        return rows.size();
+    }
+
+    private static long deliver(Batch messages, SharedWriter writer) {
+        long rows = 0;
+        for (int message = 0; message < messages.size(); message++) {
+            rows += writer.receive(messages.column(0).get(Type.BLOB, message).bytes());
+        }
+        return rows;
     }
 
     private long drain(Rows rows, Consumer<Batch> consumer) {

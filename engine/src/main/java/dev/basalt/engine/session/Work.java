@@ -10,12 +10,15 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.source.SharedWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An optimized query, with the settings and the resources of the process that it was given to.
  *
  * @param analyzed whether it runs for EXPLAIN ANALYZE
+ * @param writer where the rows go, for COPY
  */
 public record Work(
         Plan plan,
@@ -25,6 +28,7 @@ public record Work(
         boolean simd,
         ClusterOptions cluster,
         boolean analyzed,
+        @Nullable SharedWriter writer,
         MemoryBudget memory,
         Workers workers) {
 

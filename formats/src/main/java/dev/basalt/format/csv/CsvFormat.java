@@ -34,7 +34,7 @@ public final class CsvFormat extends FileSetFormat {
     }
 
     @Override
-    protected Encoder<?> encoder(String path, List<Field> fields, Options options) {
+    protected Encoder encoder(String path, List<Field> fields, Options options) {
         return new CsvEncoder(path, fields, options);
     }
 }

@@ -7,13 +7,12 @@ import java.util.List;
 
 /**
  * Turns rows into the bytes of a file. The file is a start, pieces such as row groups, and an end. Pieces are encoded
- * independently, on many threads at once and before their place in the file is known.
- *
- * @param <N> what the end of the file must know about a piece
+ * independently, on many threads or machines at once and before their file and their place in it are known.
  */
-public interface Encoder<N> {
-    /** A piece that has been written at an offset. */
-    record Placed<N>(N note, long offset) {}
+public interface Encoder {
+    /** A piece that has been written at an offset, with the note that {@link #encode} gave. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Placed(byte[] note, long offset) {}
 
     /** The extension of files that Basalt names, without the dot. */
     String extension();
@@ -26,8 +25,15 @@ public interface Encoder<N> {
 
     void start(Bytes into, Reservation memory);
 
-    /** Encodes flat batches that are not empty. {@code checkpoint} throws once the work is of no use. */
-    N encode(List<Batch> rows, boolean first, Bytes into, Reservation memory, Runnable checkpoint);
+    /**
+     * Encodes flat batches that are not empty, and returns what the end of the file must know of them. {@code checkpoint} throws
+     * once the work is of no use.
+     */
+    byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint);
 
-    void end(List<Placed<N>> pieces, Bytes into, Reservation memory);
+    /** Writes what stands between two pieces. */
+    default void separate(Bytes into, Reservation memory) {}
+
+    /** {@code offset} is where the end starts. */
+    void end(List<Placed> pieces, long offset, Bytes into, Reservation memory);
 }

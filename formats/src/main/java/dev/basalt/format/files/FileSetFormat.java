@@ -1,12 +1,13 @@
 package dev.basalt.format.files;
 
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
+import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.engine.plan.source.TableWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +31,7 @@ public abstract class FileSetFormat implements FileFormat {
     protected abstract Function<Listing, FileOpener> reader(ReadRequest request, Options options);
 
     /** Takes the format's options for writing these columns, and refuses a type that it cannot store. */
-    protected abstract Encoder<?> encoder(String path, List<Field> fields, Options options);
+    protected abstract Encoder encoder(String path, List<Field> fields, Options options);
 
     @Override
     public final TableSource read(ReadRequest request) {
@@ -45,13 +46,21 @@ public abstract class FileSetFormat implements FileFormat {
     }
 
     @Override
-    public final TableWriter write(String path, List<Field> fields, Map<String, Value> given, Facilities facilities) {
-        Options options = new Options(given, "writing", title);
-        Partitioning partitioning = Partitioning.of(options, fields);
-        Encoder<?> encoder = encoder(path, partitioning.storedFields(), options);
+    public final SharedWriter write(
+            String path, List<Field> fields, Map<String, Value> options, Facilities facilities) {
+        return new CopyWriter(
+                understand(new Copy.Request(name(), path, fields, options, Zone.current(), facilities.access())),
+                facilities);
+    }
+
+    final Copy understand(Copy.Request request) {
+        Options options = new Options(request.options(), "writing", title);
+        Partitioning partitioning = Partitioning.of(options, request.fields());
+        Encoder encoder = encoder(request.path(), partitioning.storedFields(), options);
+        // These two allow what Basalt has no need of.
+        options.isSet("use_tmp_file");
+        options.isSet("preserve_order");
         options.refuseOthers();
-        return partitioning.keys().isEmpty()
-                ? new SingleFileWriter<>(path, encoder, facilities)
-                : new PartitionedWriter<>(path, partitioning, encoder, facilities);
+        return new Copy(request, partitioning, encoder);
     }
 }

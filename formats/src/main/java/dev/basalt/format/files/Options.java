@@ -5,6 +5,7 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.NearNames;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.memory.ByteSizes;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.source.Field;
 import java.util.ArrayList;
@@ -82,6 +83,15 @@ public final class Options {
             }
             return number;
         });
+    }
+
+    /** A number of bytes, with or without a unit. */
+    public Optional<Long> size(String name) {
+        return text(name)
+                .map(text -> ByteSizes.parse(text).stream()
+                        .filter(bytes -> bytes > 0)
+                        .findAny()
+                        .orElseThrow(() -> invalid(name, "a size such as '100MB'")));
     }
 
     /** A list's elements as text. A single value counts as a list of one. */

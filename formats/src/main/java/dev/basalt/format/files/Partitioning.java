@@ -16,12 +16,19 @@ import java.util.stream.Stream;
  *
  * @param keys the places of the columns that name folders; empty for a single file
  * @param stored the places of the columns that go into the files
+ * @param isFolder whether the path names a folder
+ * @param perTask whether each task may have files of its own in a folder
+ * @param fileBytes the size after which the rows go on in another file, as they do after {@code filePieces} pieces
  * @param pattern a file's name without its extension, in which {@code {i}} and {@code {uuid}} are replaced
  */
 record Partitioning(
         List<Field> fields,
         List<Integer> keys,
         List<Integer> stored,
+        boolean isFolder,
+        boolean perTask,
+        long fileBytes,
+        long filePieces,
         Existing existing,
         String pattern,
         Optional<String> extension) {
@@ -67,8 +74,13 @@ record Partitioning(
             throw ErrorCode.INVALID_INPUT.error("give only one of OVERWRITE, OVERWRITE_OR_IGNORE and APPEND");
         }
         boolean append = modes.contains(Existing.APPEND);
-        if (append && keys.isEmpty()) {
-            throw ErrorCode.UNSUPPORTED.error("APPEND adds files to a folder, and needs PARTITION_BY");
+        Optional<Long> fileBytes = options.size("file_size_bytes");
+        Optional<Long> filePieces = options.number(1, Long.MAX_VALUE, "row_groups_per_file");
+        boolean perThread = options.isSet("per_thread_output");
+        boolean isFolder = perThread || !keys.isEmpty() || fileBytes.isPresent() || filePieces.isPresent();
+        if (append && !isFolder) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "APPEND adds files to a folder, and needs PARTITION_BY or PER_THREAD_OUTPUT");
         }
         String pattern = plainName(options, "filename_pattern").orElse(append ? UNIQUE : "data_" + NUMBER);
         if (append && !pattern.contains(UNIQUE)) {
@@ -78,6 +90,10 @@ record Partitioning(
                 fields,
                 List.copyOf(keys),
                 stored,
+                isFolder,
+                perThread || (isFolder && keys.isEmpty()),
+                fileBytes.orElse(Long.MAX_VALUE),
+                filePieces.orElse(Long.MAX_VALUE),
                 modes.isEmpty() ? Existing.REFUSE : modes.getFirst(),
                 pattern.contains(UNIQUE) || pattern.contains(NUMBER) ? pattern : pattern + NUMBER,
                 plainName(options, "file_extension"));
@@ -95,9 +111,8 @@ record Partitioning(
         return stored.stream().map(fields::get).toList();
     }
 
-    /** The name of a partition's one file. */
-    String fileName(String usualExtension) {
-        return pattern.replace(NUMBER, "0").replace(UNIQUE, UUID.randomUUID().toString()) + "."
+    String fileName(String number, String usualExtension) {
+        return pattern.replace(NUMBER, number).replace(UNIQUE, UUID.randomUUID().toString()) + "."
                 + extension.orElse(usualExtension);
     }
 }

@@ -92,6 +92,11 @@ final class JsonEncoder extends TextEncoder {
     }
 
     @Override
+    protected String separator() {
+        return array ? "," : "";
+    }
+
+    @Override
     protected void writeEnd(Bytes into) {
         into.add((array ? "\n]\n" : "").getBytes(UTF_8));
     }

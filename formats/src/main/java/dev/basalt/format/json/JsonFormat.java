@@ -41,7 +41,7 @@ public final class JsonFormat extends FileSetFormat {
     }
 
     @Override
-    protected Encoder<?> encoder(String path, List<Field> fields, Options options) {
+    protected Encoder encoder(String path, List<Field> fields, Options options) {
         return new JsonEncoder(path, fields, options);
     }
 }

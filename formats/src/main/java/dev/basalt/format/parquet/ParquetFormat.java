@@ -7,7 +7,6 @@ import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.FileSetFormat;
 import dev.basalt.format.files.Listing;
 import dev.basalt.format.files.Options;
-import dev.basalt.format.parquet.codec.Compression;
 import dev.basalt.format.parquet.footer.ReadOptions;
 import dev.basalt.format.parquet.write.ParquetEncoder;
 import dev.basalt.format.parquet.write.WriteOptions;
@@ -18,11 +17,6 @@ import java.util.function.Function;
 
 /** The Parquet format, as {@code docs/files.md} describes it. */
 public final class ParquetFormat extends FileSetFormat {
-
-    /** These two defaults are DuckDB's. */
-    private static final long DEFAULT_ROW_GROUP_ROWS = 122_880;
-
-    private static final int ROWS_PER_DICTIONARY_ENTRY = 5;
 
     public ParquetFormat() {
         super("Parquet");
@@ -49,17 +43,7 @@ public final class ParquetFormat extends FileSetFormat {
     }
 
     @Override
-    protected Encoder<?> encoder(String path, List<Field> fields, Options options) {
-        long rows = options.number(1, Long.MAX_VALUE, "row_group_size").orElse(DEFAULT_ROW_GROUP_ROWS);
-        long entries = options.number(0, Long.MAX_VALUE, "dictionary_size_limit")
-                .orElse(Math.ceilDiv(rows, ROWS_PER_DICTIONARY_ENTRY));
-        Compression compression = switch (options.word("compression", "codec").orElse("snappy")) {
-            case "snappy" -> Compression.SNAPPY;
-            case "zstd" -> Compression.ZSTD;
-            case "gzip" -> Compression.GZIP;
-            case "uncompressed" -> Compression.UNCOMPRESSED;
-            default -> throw options.invalid("compression", "snappy, zstd, gzip or uncompressed");
-        };
-        return new ParquetEncoder(fields, new WriteOptions(rows, compression, entries));
+    protected Encoder encoder(String path, List<Field> fields, Options options) {
+        return new ParquetEncoder(fields, WriteOptions.of(options));
     }
 }

@@ -11,18 +11,25 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
  * Files that are written in a hidden folder. A new target appears by one rename of that folder. An existing one gets
- * the files by a rename each, and loses its old files only after that.
+ * the files by a rename each, and loses its old files only after that. Other processes write in a second hidden folder,
+ * where each attempt has one of its own, so that a late or repeated attempt cannot add to the target.
  */
 final class LocalFolder implements Storage.Folder {
+    private static final int REMOVAL_TRIES = 8;
+
     private final String name;
     private final Path target;
     private final boolean exists;
     private final Path stage;
+    private final Path attempts;
     private final List<Path> files = new ArrayList<>();
 
     LocalFolder(String name, Path target) {
@@ -35,6 +42,45 @@ final class LocalFolder implements Storage.Folder {
             this.target = exists ? target.toRealPath() : target;
             String hidden = LocalStorage.unfinishedName();
             this.stage = Files.createDirectory(exists ? this.target.resolve(hidden) : target.resolveSibling(hidden));
+            this.attempts = stage.resolveSibling(LocalStorage.unfinishedName());
+        } catch (IOException e) {
+            throw LocalStorage.failure("write", name, e);
+        }
+    }
+
+    static Optional<Storage.Folder> join(String name, String ticket) {
+        Path attempts = Path.of(ticket);
+        return Files.isDirectory(attempts) && Files.isWritable(attempts)
+                ? Optional.of(
+                        new LocalFolder(name, attempts.resolve(UUID.randomUUID().toString())))
+                : Optional.empty();
+    }
+
+    @Override
+    public String share() {
+        try {
+            return Files.createDirectories(attempts).toString();
+        } catch (IOException e) {
+            throw LocalStorage.failure("write", name, e);
+        }
+    }
+
+    @Override
+    public List<String> handOver() {
+        commit(false);
+        return List.of(String.valueOf(target.getFileName()));
+    }
+
+    @Override
+    public void adopt(List<String> receipt) {
+        Path attempt = attempts.resolve(receipt.getFirst());
+        try (Stream<Path> paths = Files.walk(attempt)) {
+            for (Path file :
+                    paths.filter(Files::isRegularFile).map(attempt::relativize).toList()) {
+                createBelowStage(Objects.requireNonNull(stage.resolve(file).getParent()));
+                Files.move(attempt.resolve(file), stage.resolve(file));
+                files.add(file);
+            }
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);
         }
@@ -52,7 +98,7 @@ final class LocalFolder implements Storage.Folder {
                 }
                 file = file.resolve(part);
             }
-            Files.createDirectories(file.getParent());
+            createBelowStage(Objects.requireNonNull(file.getParent()));
             files.add(stage.relativize(file));
             return new LocalOutput(shown, file);
         } catch (IOException e) {
@@ -64,6 +110,7 @@ final class LocalFolder implements Storage.Folder {
 
     @Override
     public void commit(boolean replace) {
+        removeAttempts();
         try {
             if (!exists) {
                 Files.move(stage, target, StandardCopyOption.ATOMIC_MOVE);
@@ -96,12 +143,32 @@ final class LocalFolder implements Storage.Folder {
 
     @Override
     public void close() {
+        removeAttempts();
         try {
             if (Files.exists(stage)) {
                 remove(stage, Set.of());
             }
         } catch (IOException e) {
             throw LocalStorage.failure("remove the unfinished", name, e);
+        }
+    }
+
+    /** Tasks that have been told to stop may still be writing, and they clear up after themselves. */
+    private void removeAttempts() {
+        for (int tries = 0; tries < REMOVAL_TRIES && Files.exists(attempts); tries++) {
+            try {
+                remove(attempts, Set.of());
+            } catch (IOException changedMeanwhile) {
+                // What is left after the last try is hidden, as after a killed process.
+            }
+        }
+    }
+
+    /** Fails if the stage has been removed, and does not make it again. */
+    private void createBelowStage(Path folder) throws IOException {
+        if (!folder.equals(stage) && !Files.isDirectory(folder)) {
+            createBelowStage(Objects.requireNonNull(folder.getParent()));
+            Files.createDirectory(folder);
         }
     }
 

@@ -10,14 +10,24 @@ import java.util.function.Supplier;
 public interface Storage {
     /** The storage that a path or pattern belongs to, as far as a connection may reach it. */
     static Storage of(String path, FileAccess access) {
-        Storage storage = Urls.isUrl(path) ? StorageProvider.forUrl(path).open(access) : LocalStorage.INSTANCE;
+        Storage storage = unconfined(path, access);
         return access.confined() ? new ConfinedStorage(storage, access.allowed()) : storage;
     }
 
     /** Opens a file that has been listed, in this process or another. */
     static Input read(StoredFile file) {
-        return (file.isRemote() ? StorageProvider.forUrl(file.location()).open(file.access()) : LocalStorage.INSTANCE)
-                .open(file);
+        return unconfined(file.location(), file.access()).open(file);
+    }
+
+    /** Starts files for a folder that another process has {@linkplain Folder#share shared}. Empty if this one cannot reach it. */
+    static Optional<Folder> join(String path, FileAccess access, String ticket) {
+        return Urls.isUrl(path)
+                ? Optional.of(unconfined(path, access).createFolder(path))
+                : LocalFolder.join(path, ticket);
+    }
+
+    private static Storage unconfined(String path, FileAccess access) {
+        return Urls.isUrl(path) ? StorageProvider.forUrl(path).open(access) : LocalStorage.INSTANCE;
     }
 
     /** The files that a path or glob pattern names, in the order of their paths: at least one. */
@@ -74,6 +84,15 @@ public interface Storage {
 
         /** Shows the files that have been committed, and with {@code replace} then removes all others below the folder. */
         void commit(boolean replace);
+
+        /** A ticket with which other processes can {@link Storage#join}. */
+        String share();
+
+        /** In place of a commit, gives up a joined folder's committed files for a receipt. They show only if that is adopted. */
+        List<String> handOver();
+
+        /** Makes the files of a receipt this folder's own. */
+        void adopt(List<String> receipt);
 
         /** Without a commit before it, removes what was written. */
         @Override

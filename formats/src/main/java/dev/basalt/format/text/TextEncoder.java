@@ -15,6 +15,7 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.files.Encoder;
 import dev.basalt.format.files.Options;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Encodes a file of lines, which may be compressed. */
-public abstract class TextEncoder implements Encoder<Boolean> {
+public abstract class TextEncoder implements Encoder {
     /** Enough for a codec to do well, and little enough to stay in the cache. */
     private static final long PIECE_BYTES = 2 << 20;
 
@@ -58,8 +59,13 @@ public abstract class TextEncoder implements Encoder<Boolean> {
 
     protected abstract void writeStart(Bytes into);
 
-    /** Writes rows from the texts of their columns. {@code first} tells whether they are the file's first. */
+    /** Writes rows from the texts of their columns. {@code first} tells whether they are the piece's first. */
     protected abstract void writeRows(ViewVector[] columns, int count, boolean first, Bytes into);
+
+    /** What stands between two pieces. */
+    protected String separator() {
+        return "";
+    }
 
     protected abstract void writeEnd(Bytes into);
 
@@ -84,21 +90,28 @@ public abstract class TextEncoder implements Encoder<Boolean> {
     }
 
     @Override
-    public final Boolean encode(List<Batch> rows, boolean first, Bytes into, Reservation memory, Runnable checkpoint) {
+    public final byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
         Projection projection = new Projection(texts, layout, new EvaluationContext(Kernels.scalar()));
         ViewVector[] columns = new ViewVector[texts.size()];
         compressed(into, memory, plain -> {
             for (int index = 0; index < rows.size(); index++) {
                 checkpoint.run();
                 Arrays.setAll(columns, projection.apply(rows.get(index))::flat);
-                writeRows(columns, rows.get(index).size(), first && index == 0, plain);
+                writeRows(columns, rows.get(index).size(), index == 0, plain);
             }
         });
-        return first;
+        return new byte[0];
     }
 
     @Override
-    public final void end(List<Placed<Boolean>> pieces, Bytes into, Reservation memory) {
+    public final void separate(Bytes into, Reservation memory) {
+        if (!separator().isEmpty()) {
+            compressed(into, memory, plain -> plain.add(separator().getBytes(StandardCharsets.UTF_8)));
+        }
+    }
+
+    @Override
+    public final void end(List<Placed> pieces, long offset, Bytes into, Reservation memory) {
         compressed(into, memory, this::writeEnd);
     }
 

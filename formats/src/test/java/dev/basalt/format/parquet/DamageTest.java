@@ -33,7 +33,7 @@ class DamageTest extends SqlFixture {
     @ValueSource(strings = {"uncompressed", "uncompressed, DICTIONARY_SIZE_LIMIT 0", "snappy", "zstd"})
     void inOurOwnFiles(String options) throws IOException {
         sql.rows(
-                "COPY (SELECT *, TIME '01:00' + to_minutes(i) t, TIMESTAMP '2024-01-01' + to_hours(i) ts, DATE '2024-01-01' + i::INTEGER d, (i / 4)::DECIMAL(4,2) n FROM (%s)) TO '@/whole.parquet' (ROW_GROUP_SIZE 60, COMPRESSION %s)"
+                "COPY (SELECT *, TIME '01:00' + to_minutes(i) t, TIMESTAMP '2024-01-01' + to_hours(i) ts, DATE '2024-01-01' + i::INTEGER d, (i / 4)::DECIMAL(4,2) n FROM (%s)) TO '@/whole.parquet' (ROW_GROUP_SIZE 60, WRITE_BLOOM_FILTER false, COMPRESSION %s)"
                         .formatted(NestedTest.ROWS.formatted(90), options));
         Damage.check(
                 sql,

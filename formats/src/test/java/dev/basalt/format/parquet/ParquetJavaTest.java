@@ -208,6 +208,24 @@ class ParquetJavaTest extends SqlFixture {
     }
 
     @Test
+    void ourBloomFiltersServeDuckDb() throws SQLException {
+        sql.rows(
+                "COPY (SELECT i % 500 * 2 AS n, n::INTEGER AS m, 'text ' || n AS s FROM range(6000) r(i)) TO '@/t.parquet' (ROW_GROUP_SIZE 3000)");
+        try (DuckDb duckDb = new DuckDb(folder)) {
+            for (String probe : List.of("'n', %d::BIGINT", "'m', %d", "'s', 'text %d'")) {
+                int[] excluded = new int[2];
+                for (int value = 0; value < 100; value++) {
+                    excluded[value % 2] += duckDb.rows("FROM parquet_bloom_probe('@/t.parquet', "
+                                    + probe.formatted(value) + ") WHERE bloom_filter_excludes")
+                            .size();
+                }
+                assertThat(excluded[0]).as("values that are there").isZero();
+                assertThat(excluded[1]).as("of 100 probes for absent values").isGreaterThan(90);
+            }
+        }
+    }
+
+    @Test
     void duckDbsBloomFiltersKeepEveryValueThatIsThere() throws SQLException {
         List<String> values = List.of(
                 "(n - 9)::TINYINT",

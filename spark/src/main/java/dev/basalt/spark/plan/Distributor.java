@@ -1,10 +1,12 @@
 package dev.basalt.spark.plan;
 
+import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.session.ClusterOptions;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -16,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Walks a plan from the leaves up, and cuts a stage wherever an operator needs rows that are in other tasks. */
 public final class Distributor {
@@ -43,8 +46,9 @@ public final class Distributor {
         this.canShip = canShip;
     }
 
-    /** Runs all stages but the driver's last. A query that calls an application's functions stays on the driver. */
-    public Ending distribute(Plan plan, List<Column> columns) {
+    /** Runs all stages but the driver's last. A query that calls an application's functions stays on the driver.
+     * If the rows are for a writer and end up in tasks, those write them, and the query gives their messages. */
+    public Ending distribute(Plan plan, List<Column> columns, @Nullable SharedWriter writer) {
         Plan withoutTables = Plans.rewriteUp(
                 plan,
                 node -> node instanceof Plan.Scan scan
@@ -53,18 +57,34 @@ public final class Distributor {
         Fragment top = isLocal(plan) || !canShip.test(withoutTables)
                 ? Fragment.onDriver(plan)
                 : fragment(plan, Set.copyOf(columns));
+        List<Column> fileKeys = writer == null
+                ? List.of()
+                : writer.fileKeys().stream().map(columns::get).toList();
+        // An exchange would lose an order that the files are meant to have.
+        boolean grouped = !fileKeys.isEmpty()
+                && !Plans.contains(plan, node -> node instanceof Plan.Sort || node instanceof Plan.TopN);
+        if (grouped) {
+            top = exchanges.group(top, Set.copyOf(columns), fileKeys);
+        }
+        List<Column> given = columns;
         if (!top.onDriver()) {
             Stage stage =
                     exchanges.cut(top, columns, new Routing.InOrder(Tasks.count(top.plan()), RESULT_PIECES), List.of());
             long most = Exchanges.COLLECTED_BYTES;
-            Output output =
-                    exchanges.run(stage, Sizes.bytes(top.plan(), columns) <= Exchanges.TOLERANCE * most ? most : 0);
+            boolean few = Sizes.bytes(top.plan(), columns) <= Exchanges.TOLERANCE * most;
+            if (writer != null) {
+                SharedWriter.Deputy deputy = writer.deputy(stage.tasks(), grouped);
+                stage = stage.writtenBy(deputy, ids.column("message", Type.BLOB));
+                given = stage.columns();
+                few |= deputy.writesFiles();
+            }
+            Output output = exchanges.run(stage, few ? most : 0);
             if (!output.held()) {
                 return new Ending.Shuffled(output);
             }
             top = Exchanges.whole(output);
         }
-        return new Ending.OnDriver(exchanges.cut(top, columns, Exchanges.inOrder(top), List.of()));
+        return new Ending.OnDriver(exchanges.cut(top, given, Exchanges.inOrder(top), List.of()));
     }
 
     /** The plan's rows, with at least those of its columns that are needed. */

@@ -2,14 +2,17 @@ package dev.basalt.spark.plan;
 
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.source.SharedWriter;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a plan that runs without an exchange, and the exchange above it. A task gets this and nothing of the stages below.
  *
  * @param filters the join filters that the stage's rows make, because they are a build side
  * @param anchors the dynamic filters whose producer is above the exchange and which have a consumer below it
+ * @param writing how the tasks write their rows for COPY; the stage then gives their messages in place of rows
  */
 public record Stage(
         int id,
@@ -18,8 +21,27 @@ public record Stage(
         boolean onDriver,
         Routing routing,
         List<Plan.JoinFilter> filters,
-        List<Integer> anchors)
+        List<Integer> anchors,
+        @Nullable Writing writing)
         implements Serializable {
+    /** @param columns those of the plan that are written */
+    public record Writing(SharedWriter.Deputy deputy, List<Column> columns) implements Serializable {}
+
+    public Stage(
+            int id,
+            Plan plan,
+            List<Column> columns,
+            boolean onDriver,
+            Routing routing,
+            List<Plan.JoinFilter> filters,
+            List<Integer> anchors) {
+        this(id, plan, columns, onDriver, routing, filters, anchors, null);
+    }
+
+    /** This stage with its rows written by its tasks. */
+    Stage writtenBy(SharedWriter.Deputy deputy, Column message) {
+        return new Stage(id, plan, List.of(message), onDriver, routing, filters, anchors, new Writing(deputy, columns));
+    }
 
     public int tasks() {
         return onDriver ? 1 : Tasks.count(plan);
@@ -37,6 +59,6 @@ public record Stage(
 
     /** Whether a task that runs again, on the same input in another order, could give other rows. */
     public boolean isIndeterminate() {
-        return Determinism.mayVary(plan);
+        return writing != null || Determinism.mayVary(plan);
     }
 }

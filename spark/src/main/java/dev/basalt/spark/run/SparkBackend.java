@@ -32,7 +32,7 @@ public final class SparkBackend implements Backend {
     @Override
     public Run start(Work work) {
         SparkQuery query = new SparkQuery(spark, work, runner -> distribute(work, runner));
-        return new Run(query, query::analysis);
+        return new Run(query, query::analysis, query::isDelegated);
     }
 
     @Override
@@ -54,7 +54,8 @@ public final class SparkBackend implements Backend {
                 given.broadcastBytes(),
                 given.partitions() > 0 ? given.partitions() : partitionsFor(work.plan()),
                 given.localRows());
-        return new Distributor(runner, options, work.ids(), Wire::canShip).distribute(work.plan(), work.columns());
+        return new Distributor(runner, options, work.ids(), Wire::canShip)
+                .distribute(work.plan(), work.columns(), work.writer());
     }
 
     private int partitionsFor(Plan plan) {

@@ -88,6 +88,10 @@ final class SparkQuery implements RowStream {
         release();
     }
 
+    synchronized boolean isDelegated() {
+        return Objects.requireNonNull(attempt).runs().stream().anyMatch(run -> run.stage.writing() != null);
+    }
+
     synchronized List<String> analysis(long rows, long nanos) {
         Attempt done = Objects.requireNonNull(attempt);
         return StageText.analyzed(done.runs(), onDriver, done.filterLines(), rows, nanos);

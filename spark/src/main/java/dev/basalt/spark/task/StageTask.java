@@ -1,5 +1,10 @@
 package dev.basalt.spark.task;
 
+import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.ConstantVector;
+import dev.basalt.engine.data.Type;
+import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.execute.InlineExecution;
@@ -8,9 +13,11 @@ import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.source.TableWriter;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.plan.Tasks;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One task's run of a stage, as the blocks that it gives. The work is done while they are asked for, on that thread. */
 public final class StageTask implements AutoCloseable {
@@ -25,6 +32,7 @@ public final class StageTask implements AutoCloseable {
     private final StageWriter writer;
     private final FilterParts filters;
     private final InlineExecution execution;
+    private final @Nullable TableWriter copy;
 
     public StageTask(Order order, int task, Tasks.Inputs inputs, StageWriter.Target target) {
         Stage stage = order.stage();
@@ -40,10 +48,23 @@ public final class StageTask implements AutoCloseable {
         this.writer = new StageWriter(stage, task, context.evaluation(), context.reserve("an exchange"), target);
         this.filters = new FilterParts(
                 order.shuffled() ? stage.filters() : List.of(), stage.columns(), stage.tasks(), context.evaluation());
-        this.execution = new InlineExecution(plan, stage.columns(), context, batch -> {
-            filters.accept(batch);
-            writer.accept(batch);
-        });
+        Stage.Writing writing = stage.writing();
+        TableWriter files = writing == null ? null : writing.deputy().open(task, MEMORY, this::send);
+        this.copy = files;
+        this.execution = new InlineExecution(
+                plan,
+                writing == null ? stage.columns() : writing.columns(),
+                context,
+                files == null ? this::give : batch -> files.write(batch.copy()));
+    }
+
+    private void give(Batch batch) {
+        filters.accept(batch);
+        writer.accept(batch);
+    }
+
+    private void send(byte[] message) {
+        give(new Batch(new Vector[] {new ConstantVector(Value.ofBytes(Type.BLOB, message), 1)}, 1));
     }
 
     /** The bytes that this JVM's tasks hold. */
@@ -58,8 +79,12 @@ public final class StageTask implements AutoCloseable {
 
     /** Works for some milliseconds, and tells whether there is more to do. */
     public boolean advance() {
-        if (execution.advance() && writer.bytes() <= order.maxBytes()) {
+        boolean more = execution.advance();
+        if (more && writer.bytes() <= order.maxBytes()) {
             return true;
+        }
+        if (!more && copy != null) {
+            copy.commit();
         }
         writer.finish();
         return false;
@@ -78,6 +103,8 @@ public final class StageTask implements AutoCloseable {
 
     @Override
     public void close() {
-        execution.close();
+        try (copy) {
+            execution.close();
+        }
     }
 }

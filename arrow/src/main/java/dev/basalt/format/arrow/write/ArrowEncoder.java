@@ -9,6 +9,7 @@ import dev.basalt.format.arrow.read.Messages;
 import dev.basalt.format.arrow.schema.SchemaEncoder;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.files.Encoder;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
@@ -16,8 +17,9 @@ import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
 
-/** Encodes a stream, or a file, which is a stream between a magic number and a footer. A piece is a record batch. */
-public final class ArrowEncoder implements Encoder<ArrowEncoder.Sizes> {
+/** Encodes a stream, or a file, which is a stream between a magic number and a footer. A piece is a record batch,
+ * and its note the lengths of its metadata and body. */
+public final class ArrowEncoder implements Encoder {
     private static final long BATCH_BYTES = 1 << 26;
 
     private final List<Field> fields;
@@ -25,9 +27,6 @@ public final class ArrowEncoder implements Encoder<ArrowEncoder.Sizes> {
     private final long batchRows;
     private final boolean compressed;
     private final byte[] schema;
-
-    /** The bytes of a message before its body, and those of the body. */
-    public record Sizes(int metadata, int body) {}
 
     public ArrowEncoder(List<Field> fields, boolean stream, long batchRows, boolean compressed) {
         this.fields = fields;
@@ -62,7 +61,7 @@ public final class ArrowEncoder implements Encoder<ArrowEncoder.Sizes> {
     }
 
     @Override
-    public Sizes encode(List<Batch> rows, boolean first, Bytes into, Reservation memory, Runnable checkpoint) {
+    public byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
         try (Reservation whole = memory.sibling()) {
             Body body = new Body(compressed, whole);
             for (int field = 0; field < fields.size(); field++) {
@@ -80,12 +79,15 @@ public final class ArrowEncoder implements Encoder<ArrowEncoder.Sizes> {
             int header = body.describe(rows.stream().mapToLong(Batch::size).sum(), builder);
             int metadata = addMetadata(message(builder, MessageHeader.RecordBatch, header, body.bytes.size()), into);
             into.add(body.bytes.array(), 0, body.bytes.size());
-            return new Sizes(metadata, body.bytes.size());
+            return ByteBuffer.allocate(2 * Integer.BYTES)
+                    .putInt(metadata)
+                    .putInt(body.bytes.size())
+                    .array();
         }
     }
 
     @Override
-    public void end(List<Placed<Sizes>> pieces, Bytes into, Reservation memory) {
+    public void end(List<Placed> pieces, long offset, Bytes into, Reservation memory) {
         addMetadata(new byte[0], into);
         if (stream) {
             return;
@@ -95,8 +97,10 @@ public final class ArrowEncoder implements Encoder<ArrowEncoder.Sizes> {
         Footer.startDictionariesVector(builder, 0);
         int dictionaries = builder.endVector();
         Footer.startRecordBatchesVector(builder, pieces.size());
-        pieces.reversed()
-                .forEach(piece -> Block.createBlock(builder, piece.offset(), piece.note().metadata, piece.note().body));
+        for (Placed piece : pieces.reversed()) {
+            ByteBuffer sizes = ByteBuffer.wrap(piece.note());
+            Block.createBlock(builder, piece.offset(), sizes.getInt(), sizes.getInt());
+        }
         builder.finish(Footer.createFooter(builder, MetadataVersion.V5, columns, dictionaries, builder.endVector(), 0));
         byte[] footer = checked(builder);
         into.add(footer);

@@ -3,6 +3,7 @@ package dev.basalt.format.parquet.codec;
 import com.github.luben.zstd.Zstd;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.format.bytes.NativeCodecs;
+import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
 import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 import io.airlift.compress.v3.zstd.ZstdJavaCompressor;
 import java.io.ByteArrayOutputStream;
@@ -16,9 +17,10 @@ public enum Compression {
     UNCOMPRESSED,
     SNAPPY,
     ZSTD,
-    GZIP;
+    GZIP,
+    LZ4_RAW;
 
-    private static final int ZSTD_LEVEL = 3;
+    public static final int ZSTD_LEVEL = 3;
 
     public CompressionCodec toThrift() {
         return CompressionCodec.valueOf(name());
@@ -31,6 +33,11 @@ public enum Compression {
 
     /** Compresses the first {@code length} bytes, and returns how many it wrote. */
     public int compress(byte[] input, int length, byte[] into) {
+        return compress(input, length, into, ZSTD_LEVEL);
+    }
+
+    /** Only the native Zstd heeds the level. */
+    public int compress(byte[] input, int length, byte[] into, int level) {
         try {
             return switch (this) {
                 case UNCOMPRESSED -> {
@@ -43,9 +50,10 @@ public enum Compression {
                             : new SnappyJavaCompressor().compress(input, 0, length, into, 0, into.length);
                 case ZSTD ->
                     NativeCodecs.hasZstd()
-                            ? (int) Zstd.compressByteArray(into, 0, into.length, input, 0, length, ZSTD_LEVEL)
+                            ? (int) Zstd.compressByteArray(into, 0, into.length, input, 0, length, level)
                             : new ZstdJavaCompressor().compress(input, 0, length, into, 0, into.length);
                 case GZIP -> gzip(input, length, into);
+                case LZ4_RAW -> new Lz4JavaCompressor().compress(input, 0, length, into, 0, into.length);
             };
         } catch (IOException e) {
             throw ErrorCode.INTERNAL.error(this + " could not compress a page", e);

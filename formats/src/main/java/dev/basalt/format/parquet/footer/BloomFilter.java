@@ -2,14 +2,21 @@ package dev.basalt.format.parquet.footer;
 
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.Value;
+import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.bytes.XxHash;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Predicate;
+import org.apache.parquet.format.BloomFilterAlgorithm;
+import org.apache.parquet.format.BloomFilterCompression;
+import org.apache.parquet.format.BloomFilterHash;
+import org.apache.parquet.format.BloomFilterHeader;
+import org.apache.parquet.format.SplitBlockAlgorithm;
+import org.apache.parquet.format.Uncompressed;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk's split-block Bloom filter, which is keyed by the hash of a value's PLAIN bytes. Only probed blocks are read. */
-final class BloomFilter implements Predicate<Value> {
+public final class BloomFilter implements Predicate<Value> {
     static final int BLOCK_BYTES = 32;
 
     /** After so many reads of a single block, a filter of up to {@link #WHOLE_BYTES} is read whole. */
@@ -77,7 +84,7 @@ final class BloomFilter implements Predicate<Value> {
 
     private boolean has(byte[] plain, int from, int length) {
         long hash = XxHash.of64(plain, from, length);
-        int offset = (int) (((hash >>> 32) * (size / BLOCK_BYTES)) >>> 32) * BLOCK_BYTES;
+        int offset = blockOf(hash, size);
         if (++reads == SINGLE_READS && size <= WHOLE_BYTES) {
             whole = Arrays.copyOf(reader.read(position, size), size);
         }
@@ -85,8 +92,41 @@ final class BloomFilter implements Predicate<Value> {
         int block = whole != null ? offset : 0;
         int found = 1;
         for (int word = 0; word < SALTS.length; word++) {
-            found &= LittleEndian.getInt(bytes, block + word * Integer.BYTES) >>> (((int) hash * SALTS[word]) >>> 27);
+            found &= LittleEndian.getInt(bytes, block + word * Integer.BYTES) >>> bitOf(hash, word);
         }
         return found != 0;
+    }
+
+    /** Writes a filter, with its header, of PLAIN values that have a width or, if that is 0, each a length before it. */
+    public static void write(byte[] plain, int count, int width, double falsePositives, Bytes into) {
+        double bits = -SALTS.length * (double) count / Math.log(1 - Math.pow(falsePositives, 1.0 / SALTS.length));
+        int size = Integer.highestOneBit(Math.clamp(2 * (long) (bits / Byte.SIZE) - 1, BLOCK_BYTES, WHOLE_BYTES));
+        into.add(Thrift.encode(new BloomFilterHeader(
+                size,
+                BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
+                BloomFilterHash.XXHASH(new org.apache.parquet.format.XxHash()),
+                BloomFilterCompression.UNCOMPRESSED(new Uncompressed()))));
+        int start = into.extend(size);
+        byte[] filter = into.array();
+        Arrays.fill(filter, start, start + size, (byte) 0);
+        for (int value = 0, at = 0; value < count; value++) {
+            int length = width > 0 ? width : LittleEndian.getInt(plain, at);
+            at += width > 0 ? 0 : Integer.BYTES;
+            long hash = XxHash.of64(plain, at, length);
+            at += length;
+            for (int word = 0, place = start + blockOf(hash, size);
+                    word < SALTS.length;
+                    word++, place += Integer.BYTES) {
+                LittleEndian.putInt(filter, place, LittleEndian.getInt(filter, place) | 1 << bitOf(hash, word));
+            }
+        }
+    }
+
+    private static int blockOf(long hash, int size) {
+        return (int) (((hash >>> 32) * (size / BLOCK_BYTES)) >>> 32) * BLOCK_BYTES;
+    }
+
+    private static int bitOf(long hash, int word) {
+        return ((int) hash * SALTS[word]) >>> 27;
     }
 }

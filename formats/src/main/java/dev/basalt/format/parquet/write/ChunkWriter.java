@@ -4,6 +4,7 @@ import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.parquet.codec.Compression;
+import dev.basalt.format.parquet.footer.BloomFilter;
 import dev.basalt.format.parquet.footer.Thrift;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,8 @@ final class ChunkWriter {
     private final Runnable checkpoint;
     private final Bytes page;
     private final Bytes compressed;
+    private final Bytes filters;
+    private final List<ColumnMetaData> filtered = new ArrayList<>();
     private long uncompressedBytes;
 
     ChunkWriter(Bytes output, WriteOptions options, Reservation memory, Runnable checkpoint) {
@@ -36,6 +39,7 @@ final class ChunkWriter {
         this.options = options;
         this.checkpoint = checkpoint;
         this.page = new Bytes(memory);
+        this.filters = new Bytes(memory);
         this.compressed = new Bytes(memory);
     }
 
@@ -52,6 +56,12 @@ final class ChunkWriter {
         values.buildDictionary(options.dictionaryEntries());
         if (values.distinct > 0) {
             values.addPlain(values.entries, 0, values.distinct, page);
+            if (options.falsePositives() > 0) {
+                int at = filters.size();
+                BloomFilter.write(
+                        page.array(), values.distinct, values.stored.width(), options.falsePositives(), filters);
+                filtered.add(metadata.setBloom_filter_offset(at).setBloom_filter_length(filters.size() - at));
+            }
             flushPage(new PageHeader()
                     .setType(PageType.DICTIONARY_PAGE)
                     .setDictionary_page_header(new DictionaryPageHeader(values.distinct, Encoding.PLAIN)));
@@ -66,6 +76,12 @@ final class ChunkWriter {
                 .addToEncoding_stats(new PageEncodingStats(
                         PageType.DATA_PAGE, encoding(values), index.offsets().getPage_locationsSize()));
         return new WrittenChunk(metadata, index.offsets(), index.columnIndex());
+    }
+
+    /** Writes the Bloom filters of the chunks so far, after the last of them. */
+    void addBloomFilters() {
+        filtered.forEach(chunk -> chunk.setBloom_filter_offset(chunk.getBloom_filter_offset() + output.size()));
+        output.add(filters.array(), 0, filters.size());
     }
 
     private static Encoding encoding(Values values) {
@@ -144,7 +160,7 @@ final class ChunkWriter {
         checkpoint.run();
         compressed.truncate(0);
         compressed.extend(Compression.largestOutput(page.size()));
-        int length = options.compression().compress(page.array(), page.size(), compressed.array());
+        int length = options.compression().compress(page.array(), page.size(), compressed.array(), options.level());
         CRC32 checksum = new CRC32();
         checksum.update(compressed.array(), 0, length);
         header.setUncompressed_page_size(page.size())

@@ -23,15 +23,11 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 
 /** Encodes columns as Parquet. A piece is a row group, and the end of the file has the page indexes and the footer. */
-public final class ParquetEncoder implements Encoder<ParquetEncoder.Group> {
-    private static final long ROW_GROUP_BYTES = 1 << 28;
+public final class ParquetEncoder implements Encoder {
 
     private final WriteOptions options;
     private final List<SchemaElement> schema = new ArrayList<>();
     private final List<Shape> shapes = new ArrayList<>();
-
-    /** A row group that has been encoded. */
-    record Group(long rows, List<WrittenChunk> chunks) {}
 
     public ParquetEncoder(List<Field> fields, WriteOptions options) {
         this.options = options;
@@ -51,7 +47,7 @@ public final class ParquetEncoder implements Encoder<ParquetEncoder.Group> {
 
     @Override
     public long pieceBytes() {
-        return ROW_GROUP_BYTES;
+        return options.rowGroupBytes();
     }
 
     @Override
@@ -60,7 +56,7 @@ public final class ParquetEncoder implements Encoder<ParquetEncoder.Group> {
     }
 
     @Override
-    public Group encode(List<Batch> rows, boolean first, Bytes into, Reservation memory, Runnable checkpoint) {
+    public byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
         ChunkWriter writer = new ChunkWriter(into, options, memory, checkpoint);
         List<WrittenChunk> chunks = new ArrayList<>();
         for (int field = 0; field < shapes.size(); field++) {
@@ -73,19 +69,19 @@ public final class ParquetEncoder implements Encoder<ParquetEncoder.Group> {
                 shredder.columns().forEachOrdered(column -> chunks.add(writer.write(column)));
             }
         }
-        return new Group(rows.stream().mapToLong(Batch::size).sum(), chunks);
+        writer.addBloomFilters();
+        return new WrittenGroup(rows.stream().mapToLong(Batch::size).sum(), chunks).encode();
     }
 
     @Override
-    public void end(List<Placed<Group>> pieces, Bytes into, Reservation memory) {
-        List<RowGroup> groups = pieces.stream()
-                .map(piece -> place(piece.note(), piece.offset()))
-                .toList();
-        long start = groups.isEmpty()
-                ? 0
-                : groups.getLast().getFile_offset() + groups.getLast().getTotal_compressed_size();
-        List<WrittenChunk> written =
-                pieces.stream().flatMap(piece -> piece.note().chunks.stream()).toList();
+    public void end(List<Placed> pieces, long start, Bytes into, Reservation memory) {
+        List<RowGroup> groups = new ArrayList<>();
+        List<WrittenChunk> written = new ArrayList<>();
+        for (Placed piece : pieces) {
+            WrittenGroup group = WrittenGroup.decode(piece.note());
+            groups.add(place(group, piece.offset()));
+            written.addAll(group.chunks());
+        }
         List<ColumnChunk> chunks = groups.stream()
                 .flatMap(group -> Objects.requireNonNull(group.getColumns()).stream())
                 .toList();
@@ -109,6 +105,7 @@ public final class ParquetEncoder implements Encoder<ParquetEncoder.Group> {
                         groups.stream().mapToLong(RowGroup::getNum_rows).sum(),
                         groups)
                 .setCreated_by("Basalt")
+                .setKey_value_metadata(options.metadata().isEmpty() ? null : options.metadata())
                 .setColumn_orders(Collections.nCopies(leaves, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))));
         if (footer.length > Footer.LONGEST) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -121,15 +118,18 @@ public final class ParquetEncoder implements Encoder<ParquetEncoder.Group> {
     }
 
     /** Moves a row group's offsets to its place in the file. */
-    private static RowGroup place(Group group, long offset) {
+    private static RowGroup place(WrittenGroup group, long offset) {
         List<ColumnChunk> chunks = new ArrayList<>();
         long stored = 0;
         long uncompressed = 0;
-        for (WrittenChunk chunk : group.chunks) {
+        for (WrittenChunk chunk : group.chunks()) {
             ColumnMetaData column = chunk.metadata();
             column.setData_page_offset(column.getData_page_offset() + offset);
             if (column.isSetDictionary_page_offset()) {
                 column.setDictionary_page_offset(column.getDictionary_page_offset() + offset);
+            }
+            if (column.isSetBloom_filter_offset()) {
+                column.setBloom_filter_offset(column.getBloom_filter_offset() + offset);
             }
             for (PageLocation page : Objects.requireNonNull(chunk.offsets().getPage_locations())) {
                 page.setOffset(page.getOffset() + offset);
@@ -138,7 +138,7 @@ public final class ParquetEncoder implements Encoder<ParquetEncoder.Group> {
             stored += column.getTotal_compressed_size();
             uncompressed += column.getTotal_uncompressed_size();
         }
-        return new RowGroup(chunks, uncompressed, group.rows)
+        return new RowGroup(chunks, uncompressed, group.rows())
                 .setFile_offset(offset)
                 .setTotal_compressed_size(stored);
     }

@@ -1,7 +1,6 @@
 package dev.basalt.format.files;
 
 import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
@@ -15,21 +14,20 @@ import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.Facilities;
-import dev.basalt.engine.plan.source.TableWriter;
-import dev.basalt.format.storage.Storage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a file for each combination of the key columns' values, below Hive's folder names. No file is kept open, and
- * when too many rows wait, the largest partitions make their pieces early.
+ * Deals rows into a partition for each combination of the key columns' values, with Hive's folder names. When too many rows
+ * wait, the largest partitions make their pieces early.
  */
-final class PartitionedWriter<N> implements TableWriter {
+final class Partitioner {
     /** A partition hands on its rows in batches of at least this many. */
     private static final int BATCH_ROWS = 1 << 11;
 
@@ -40,11 +38,11 @@ final class PartitionedWriter<N> implements TableWriter {
     private static final int BACKLOGS_PER_LIMIT = 4;
 
     private final Partitioning partitioning;
-    private final String extension;
+
     private final Facilities facilities;
     private final Projection keyTexts;
-    private final Storage.Folder folder;
-    private final Pieces<N> pieces;
+    private final Function<List<String>, Destination> destinations;
+    private final Pieces pieces;
     private final Map<Key, Partition> partitions = new LinkedHashMap<>();
     private final List<Partition> touched = new ArrayList<>();
     private final Key probe = new Key();
@@ -75,8 +73,8 @@ final class PartitionedWriter<N> implements TableWriter {
     }
 
     private final class Partition {
-        final Storage.Output output;
-        final Pieces<N>.File file;
+
+        final Pieces.File file;
 
         @Nullable
         Batch rows;
@@ -88,9 +86,8 @@ final class PartitionedWriter<N> implements TableWriter {
 
         int lastRow;
 
-        Partition(Storage.Output output) {
-            this.output = output;
-            this.file = pieces.open(output);
+        Partition(Destination destination) {
+            this.file = pieces.open(destination);
         }
 
         long waitingBytes() {
@@ -139,9 +136,14 @@ final class PartitionedWriter<N> implements TableWriter {
         }
     }
 
-    PartitionedWriter(String path, Partitioning partitioning, Encoder<N> encoder, Facilities facilities) {
+    Partitioner(
+            Partitioning partitioning,
+            Pieces pieces,
+            Function<List<String>, Destination> destinations,
+            Facilities facilities) {
         this.partitioning = partitioning;
-        this.extension = encoder.extension();
+        this.pieces = pieces;
+        this.destinations = destinations;
         this.facilities = facilities;
         List<Column> layout = new ArrayList<>();
         partitioning.fields().forEach(field -> layout.add(new Column(layout.size(), field.name(), field.type())));
@@ -154,18 +156,9 @@ final class PartitionedWriter<N> implements TableWriter {
         this.gathered = partitioning.storedFields().stream()
                 .map(field -> FlatVector.create(field.type()))
                 .toArray(FlatVector[]::new);
-        Storage storage = Storage.of(path, facilities.access());
-        if (partitioning.existing() == Partitioning.Existing.REFUSE
-                && !storage.listFolder(path).orElse(List.of()).isEmpty()) {
-            throw ErrorCode.IO.error("the folder \"" + path
-                    + "\" is not empty; give OVERWRITE to replace its files, or APPEND to add to them");
-        }
-        this.folder = storage.createFolder(path);
-        this.pieces = new Pieces<>(path, encoder, facilities, true);
     }
 
-    @Override
-    public void write(Batch batch) {
+    void add(Batch batch) {
         nextRows = Selections.ensure(nextRows, batch.size());
         selection = Selections.ensure(selection, batch.size());
         Batch texts = keyTexts.apply(batch);
@@ -214,15 +207,7 @@ final class PartitionedWriter<N> implements TableWriter {
             names.add(Hive.folder(
                     name, key.isNull(row) ? null : key.read(row, slice).toString()));
         }
-        names.add(partitioning.fileName(extension));
-        Storage.Output output = folder.create(names);
-        Partition partition;
-        try {
-            partition = new Partition(output);
-        } catch (RuntimeException e) {
-            output.close();
-            throw e;
-        }
+        Partition partition = new Partition(destinations.apply(names));
         Key key = new Key();
         key.bytes.append(probe.bytes.array(), 0, probe.bytes.length());
         partitions.put(key, partition);
@@ -240,22 +225,8 @@ final class PartitionedWriter<N> implements TableWriter {
         }
     }
 
-    @Override
-    public void commit() {
+    /** Makes pieces of all rows that wait. */
+    void flush() {
         partitions.values().forEach(Partition::flush);
-        pieces.drain();
-        for (Partition partition : partitions.values()) {
-            facilities.checkpoint().run();
-            partition.file.commit();
-        }
-        folder.commit(partitioning.existing() == Partitioning.Existing.OVERWRITE);
-    }
-
-    @Override
-    public void close() {
-        try (folder) {
-            pieces.close();
-            partitions.values().forEach(partition -> partition.output.close());
-        }
     }
 }

@@ -1,0 +1,43 @@
+package dev.basalt.format.files;
+
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.engine.plan.source.FileFormat;
+import dev.basalt.format.storage.Storage;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A COPY TO with its options understood. Another process understands them anew, from the {@link Request}. */
+record Copy(Request request, Partitioning partitioning, Encoder encoder) {
+    record Request(
+            String format, String path, List<Field> fields, Map<String, Value> options, Zone zone, FileAccess access)
+            implements Serializable {
+        Copy understand() {
+            FileFormat named = FileFormat.installed().stream()
+                    .filter(installed -> installed.name().equals(format))
+                    .findAny()
+                    .orElseThrow(() ->
+                            ErrorCode.UNSUPPORTED.error("the format " + format + " is not installed in this process"));
+            return ((FileSetFormat) named).understand(this);
+        }
+    }
+
+    /** The files of a partition in a folder. Their numbers start with the prefix. */
+    Destination filesIn(Storage.Folder folder, List<String> folders, String prefix, Reservation memory) {
+        return new EncodedFiles(
+                encoder,
+                partitioning,
+                number -> {
+                    List<String> names = new ArrayList<>(folders);
+                    names.add(partitioning.fileName(prefix + number, encoder.extension()));
+                    return folder.create(names);
+                },
+                memory);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.basalt.format.files;
+
+import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.plan.source.SharedWriter;
+import dev.basalt.format.storage.Storage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a file or a folder, from rows or from what tasks have made of theirs. A task writes files of its own if the target is
+ * a folder that it can reach and no file has rows of two tasks, and otherwise sends its encoded pieces here.
+ */
+final class CopyWriter implements SharedWriter {
+    private final Copy copy;
+    private final Storage.@Nullable Folder folder;
+    private final RowWriter rows;
+    private boolean adopted;
+
+    CopyWriter(Copy copy, Facilities facilities) {
+        String path = copy.request().path();
+        Storage storage = Storage.of(path, facilities.access());
+        Partitioning partitioning = copy.partitioning();
+        this.copy = copy;
+        if (!partitioning.isFolder()) {
+            this.folder = null;
+            this.rows = new RowWriter(
+                    copy,
+                    facilities,
+                    (_, memory) -> new EncodedFiles(copy.encoder(), partitioning, _ -> storage.create(path), memory));
+            // A path that cannot be written is to fail before the query runs.
+            rows.destination(List.of());
+            return;
+        }
+        if (partitioning.existing() == Partitioning.Existing.REFUSE
+                && !storage.listFolder(path).orElse(List.of()).isEmpty()) {
+            throw ErrorCode.IO.error("the folder \"" + path
+                    + "\" is not empty; give OVERWRITE to replace its files, or APPEND to add to them");
+        }
+        Storage.Folder created = storage.createFolder(path);
+        this.folder = created;
+        this.rows = new RowWriter(copy, facilities, (folders, memory) -> copy.filesIn(created, folders, "", memory));
+    }
+
+    @Override
+    public void write(Batch batch) {
+        rows.write(batch);
+    }
+
+    @Override
+    public List<Integer> fileKeys() {
+        return copy.partitioning().perTask() ? List.of() : copy.partitioning().keys();
+    }
+
+    @Override
+    public Deputy deputy(int tasks, boolean grouped) {
+        boolean ownFiles = grouped || copy.partitioning().perTask();
+        return new TaskWriter.Order(copy.request(), tasks, folder != null && ownFiles ? folder.share() : null);
+    }
+
+    @Override
+    public long receive(byte[] encoded) {
+        Message message = Message.decode(encoded);
+        switch (message.kind()) {
+            case PART_OF_PIECE -> rows.destination(message.names()).write(message.bytes(), message.bytes().length);
+            case END_OF_PIECE -> rows.destination(message.names()).endPiece(message.bytes());
+            case DONE -> {
+                if (folder != null && !message.names().isEmpty()) {
+                    folder.adopt(message.names());
+                    adopted |= message.rows() > 0;
+                }
+            }
+        }
+        return message.rows();
+    }
+
+    @Override
+    public void commit() {
+        if (copy.partitioning().keys().isEmpty() && !adopted) {
+            // Without rows there is still a file, which tells the columns.
+            rows.destination(List.of());
+        }
+        rows.commit();
+        if (folder != null) {
+            folder.commit(copy.partitioning().existing() == Partitioning.Existing.OVERWRITE);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (folder) {
+            rows.close();
+        }
+    }
+}
