@@ -198,7 +198,9 @@ class ClusterTest {
     private static String write(String name, String query) {
         String file = "'" + folder.resolve(name + ".parquet") + "'";
         // In one process, since each task would end a row group early.
-try (Basalt local = Basalt.open()) { local.execute("COPY (" + query + ") TO " + file + " (ROW_GROUP_SIZE 10000)"); }
+        try (Basalt local = Basalt.open()) {
+            local.execute("COPY (" + query + ") TO " + file + " (ROW_GROUP_SIZE 10000)");
+        }
         return file;
     }
 }
