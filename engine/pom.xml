@@ -18,6 +18,10 @@
       <groupId>org.safere</groupId>
       <artifactId>safere</artifactId>
     </dependency>
+    <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+    </dependency>
   </dependencies>
 
   <properties>

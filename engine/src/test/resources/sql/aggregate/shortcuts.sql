@@ -35,3 +35,44 @@ SELECT count(*) FROM facts WHERE k IS NOT DISTINCT FROM (SELECT k FROM names WHE
 
 SELECT count(*) FROM facts WHERE k = (SELECT k FROM names WHERE k > 47);
 --! more than one row
+
+-- Keys without statistics are numbered by the range seen so far, which may grow either way, wrap around or get too wide.
+SELECT count(*), min(c), max(c), sum(k) FROM (SELECT 500 - i // 20 AS k, i % 2 AS j, count(*) c FROM range(20000) t(i) GROUP BY ALL);
+--> 2000 | 10 | 10 | 1000
+
+SELECT k, count(*) FROM (
+    SELECT CASE WHEN i % 7 = 0 THEN NULL WHEN i < 9000 THEN 9223372036854775807 - i % 3 ELSE -9223372036854775808 + i % 2 END k
+    FROM range(12000) t(i))
+GROUP BY k ORDER BY k;
+--> -9223372036854775808 | 1285
+--> -9223372036854775807 | 1286
+--> 9223372036854775805 | 2572
+--> 9223372036854775806 | 2571
+--> 9223372036854775807 | 2571
+--> NULL | 1715
+
+SELECT count(*), count(k), max(c) FROM (SELECT CASE WHEN i > 8500 THEN i * i END k, count(*) c FROM range(10000) t(i) GROUP BY k);
+--> 1500 | 1499 | 8501
+
+-- A CASE of constant strings gives codes.
+SELECT label, upper(label), odd, count(*) FROM (
+    SELECT CASE WHEN i < 3 THEN 'few' WHEN i < 5 THEN NULL WHEN i < 9 THEN 'rather more than a few' WHEN i < 11 THEN 'few' END AS label, i % 2 odd
+    FROM range(14) t(i))
+GROUP BY ALL ORDER BY ALL;
+--> few | FEW | 0 | 3
+--> few | FEW | 1 | 2
+--> rather more than a few | RATHER MORE THAN A FEW | 0 | 2
+--> rather more than a few | RATHER MORE THAN A FEW | 1 | 2
+--> NULL | NULL | 0 | 2
+--> NULL | NULL | 1 | 3
+
+-- A join's repeated strings come out as fewer codes once many rows have matched.
+SELECT kind, name IS NULL, count(*), count(DISTINCT name), sum(f.i)
+FROM range(30000) f(i) LEFT JOIN (
+    SELECT i, CASE WHEN i % 5 > 0 THEN 'a long name of kind ' || i % 3 END kind, 'n' || i AS name FROM range(100) t(i)) d ON f.i % 110 = d.i
+GROUP BY ALL ORDER BY ALL;
+--> a long name of kind 0 | false | 7365 | 27 | 110463564
+--> a long name of kind 1 | false | 7366 | 27 | 110483744
+--> a long name of kind 2 | false | 7093 | 26 | 106390932
+--> NULL | false | 5456 | 20 | 81820920
+--> NULL | true | 2720 | 0 | 40825840

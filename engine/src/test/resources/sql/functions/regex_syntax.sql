@@ -17,3 +17,10 @@ SELECT s, regexp_full_match(s, 'a{01}'), regexp_full_match(s, 'a{1,02}'), regexp
 --> a{01} | true | false | false | false
 --> a{1,02} | false | true | false | false
 --> a{1,2,3} | false | false | true | false
+
+-- A search skips the rest of a leading run that has failed.
+SELECT regexp_extract(t, '([a-z]+ly)'), regexp_extract(t, '[a-z]*[0-9]'), regexp_extract(t, '[^ ]+é'), regexp_replace(t, '[a-z]*ly', '_', 'g')
+FROM (VALUES ('quick slowly a1 ly'), ('ly 7 àb àbé'), ('lyly')) v(t);
+--> slowly | a1 | (empty) | quick _ a1 _
+--> (empty) | 7 | àbé | _ 7 àb àbé
+--> lyly | (empty) | (empty) | _

@@ -120,6 +120,7 @@ final class ExpressionCompiler {
             case Cast cast -> call(Expressions.function(cast), List.of(cast.input()));
             case Expression.Lambda lambda -> new LambdaEvaluator(lambda, this);
             case Expression.Try attempt -> new TryEvaluator(attempt.input(), conditional());
+            case Case choice when LabelEvaluator.serves(choice) -> new LabelEvaluator(choice, conditional());
             case Case choice -> new CaseEvaluator(choice, conditional());
             case Coalesce coalesce -> new CoalesceEvaluator(coalesce, conditional());
             case Condition condition -> new TruthEvaluator(directPredicate(condition, Wanted.BOTH));

@@ -40,6 +40,15 @@ public final class Reservation implements AutoCloseable {
         }
     }
 
+    /** Takes memory for something that only saves time, unless a quarter of the budget would then be in use. */
+    public boolean growIfPlenty(long more) {
+        if (more > budget.limit() / 4 - budget.reserved()) {
+            return false;
+        }
+        growRegardless(more);
+        return true;
+    }
+
     /** Counts memory that is needed in order to give more back, such as a spill's buffers, even past the limit. */
     public synchronized void growRegardless(long more) {
         budget.release(-more);

@@ -1,73 +1,52 @@
 package dev.basalt.engine.execute.aggregate;
 
 import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.DictionaryMapper;
 import dev.basalt.engine.kernel.Selections;
 import java.util.Arrays;
+import java.util.List;
 
-/** Where all keys are dictionaries with few combinations: a direct array from their codes to the group. */
+/** Where all keys are dictionaries or lie in small ranges, with few combinations: a direct array from those to the group. */
 final class CodeCache implements GroupCache {
     private static final int MAX_ENTRIES = 1 << 20;
+    private static final int RESTING_BATCHES = 15;
     private static final int UNKNOWN = -1;
 
     private final Reservation memory;
     private final long mostEntries;
-    private final long[] dictionaryIds;
+    private final List<Axis> axes;
+    private boolean ready;
+    private int resting;
     private int[] groups = {};
     private int[] combined = {};
     private int[] missed = {};
 
-    CodeCache(int keys, Reservation memory, long mostBytes) {
+    /** A direct table already uses the ranges of its keys. */
+    CodeCache(KeyLayout layout, boolean isDirect, Reservation memory, long mostBytes) {
         this.memory = memory;
         mostEntries = Math.min(MAX_ENTRIES, mostBytes / Integer.BYTES);
-        dictionaryIds = new long[keys];
+        axes = layout.parts.stream()
+                .map(part -> new Axis(!isDirect
+                        && part.type().layout().isNarrow()
+                        && part.type().isOwnKey()))
+                .toList();
     }
 
     @Override
     public void clear() {
-        Arrays.fill(dictionaryIds, 0);
+        ready = false;
     }
 
     @Override
     public boolean accepts(Batch keys) {
-        long entries = 1;
-        boolean same = true;
-        for (int key = 0; key < dictionaryIds.length; key++) {
-            if (!(keys.column(key) instanceof DictionaryVector coded) || entries > MAX_ENTRIES) {
-                return false;
-            }
-            entries *= coded.dictionary().size() + 1L;
-            same &= coded.dictionary().id() == dictionaryIds[key];
-        }
-        if (same) {
-            return true;
-        }
-        if (entries > Math.min(mostEntries, (long) DictionaryMapper.MAX_VALUES_PER_ROW * keys.size())) {
-            return false;
-        }
-        if (groups.length < entries) {
-            memory.free(groups);
-            groups = memory.ints(entries);
-        }
-        Arrays.fill(groups, 0, (int) entries, UNKNOWN);
-        Arrays.setAll(
-                dictionaryIds,
-                key -> ((DictionaryVector) keys.column(key)).dictionary().id());
-        return true;
+        ready = (ready && combine(keys)) || (renumber(keys) && combine(keys));
+        return ready;
     }
 
     @Override
     public int find(Batch keys, int[] addresses) {
-        int count = keys.size();
-        combined = Selections.ensure(combined, count);
-        Arrays.fill(combined, 0, count, 0);
-        for (int key = 0; key < dictionaryIds.length; key++) {
-            addCodes((DictionaryVector) keys.column(key), count);
-        }
-        return readGroups(count, addresses) >= 0 ? 0 : listMissed(count, addresses);
+        return readGroups(keys.size(), addresses) >= 0 ? 0 : listMissed(keys.size(), addresses);
     }
 
     @Override
@@ -83,18 +62,37 @@ final class CodeCache implements GroupCache {
         readGroups(count, addresses);
     }
 
-    /** NULL counts as one more code. */
-    private void addCodes(DictionaryVector coded, int count) {
-        int[] into = combined;
-        int[] codes = coded.codes();
-        int size = coded.dictionary().size();
-        long[] validity = coded.validity();
-        for (int i = 0; i < count; i++) {
-            into[i] = into[i] * (size + 1) + codes[i];
+    /** Starts afresh with a numbering for these keys, unless it has too many combinations. */
+    private boolean renumber(Batch keys) {
+        if (resting > 0) {
+            resting--;
+            return false;
         }
-        for (int i = 0; validity != null && i < count; i++) {
-            into[i] += (size - codes[i]) & (Validity.bit(validity, i) - 1);
+        long entries = 1;
+        for (int key = 0; key < axes.size() && entries <= mostEntries; key++) {
+            entries *= axes.get(key).choose(keys.column(key), keys.size());
         }
+        if (entries > Math.min(mostEntries, (long) DictionaryMapper.MAX_VALUES_PER_ROW * keys.size())) {
+            resting = entries > mostEntries ? RESTING_BATCHES : 0;
+            return false;
+        }
+        if (groups.length < entries) {
+            memory.free(groups);
+            groups = memory.ints(entries);
+        }
+        Arrays.fill(groups, 0, (int) entries, UNKNOWN);
+        return true;
+    }
+
+    private boolean combine(Batch keys) {
+        combined = Selections.ensure(combined, keys.size());
+        Arrays.fill(combined, 0, keys.size(), 0);
+        for (int key = 0; key < axes.size(); key++) {
+            if (!axes.get(key).add(keys.column(key), keys.size(), combined)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Negative if any is unknown. */

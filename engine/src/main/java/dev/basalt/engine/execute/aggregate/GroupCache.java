@@ -2,7 +2,7 @@ package dev.basalt.engine.execute.aggregate;
 
 import dev.basalt.engine.data.Batch;
 
-/** Finds a row's group by its keys' dictionary codes, so that each combination is looked up once while the dictionaries last. */
+/** Finds a row's group by small numbers that stand for its keys, such as dictionary codes, so that each combination is looked up once while the dictionaries last. */
 sealed interface GroupCache permits CodeCache, CombinationCache {
     /** Whether the cache can serve this batch of keys; it is then ready for {@link #find}. */
     boolean accepts(Batch keys);

@@ -67,7 +67,7 @@ final class GroupWriter implements Sink.Writer {
         this.caches = grouping.isDirect && keyPlaces.length == 1
                 ? List.of()
                 : List.of(
-                        new CodeCache(keyPlaces.length, cacheMemory, cacheBytes),
+                        new CodeCache(grouping.layout, grouping.isDirect, cacheMemory, cacheBytes),
                         new CombinationCache(grouping.layout, cacheMemory, cacheBytes));
         this.heap = grouping.newHeap();
         this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect, heap, grouping.memory);

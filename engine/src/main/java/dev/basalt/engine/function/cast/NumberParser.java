@@ -2,6 +2,8 @@ package dev.basalt.engine.function.cast;
 
 import static dev.basalt.engine.data.Type.Kind.FLOAT;
 
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.Int128;
@@ -18,6 +20,7 @@ final class NumberParser {
     private int firstDigit;
     private int digitCount;
     private long exponent;
+    private boolean grouped;
     /** The digits as an integer, if there are at most 18. */
     private long mantissa;
 
@@ -108,7 +111,7 @@ final class NumberParser {
         TextCursor text = row.cursor(0).trim();
         int sign = text.skipSign() ? -1 : 1;
         if (scan(text)) {
-            row.setReal(sign * magnitude(text));
+            row.setReal(sign * magnitude(text, row));
             return;
         }
         text.moveTo(firstDigit);
@@ -122,20 +125,28 @@ final class NumberParser {
     }
 
     /** Where both the digits and the power of ten are exact, one operation rounds correctly (Clinger, 1990). */
-    private double magnitude(TextCursor text) {
+    private double magnitude(TextCursor text, Row row) {
         boolean single = type.kind() == FLOAT;
         if (digitCount <= (single ? 7 : 15) && Math.abs(exponent) <= (single ? 10 : 22)) {
             double power = Int128.realPowerOfTen((int) Math.abs(exponent));
             return exponent < 0 ? (double) mantissa / power : (double) mantissa * power;
         }
-        String digits = text.since(firstDigit).replace("_", "");
-        return single ? Float.parseFloat(digits) : Double.parseDouble(digits);
+        if (grouped) {
+            String digits = text.since(firstDigit).replace("_", "");
+            return single ? JavaFloatParser.parseFloat(digits) : JavaDoubleParser.parseDouble(digits);
+        }
+        byte[] bytes = row.text(0).array();
+        int length = text.position() - firstDigit;
+        return single
+                ? JavaFloatParser.parseFloat(bytes, firstDigit, length)
+                : JavaDoubleParser.parseDouble(bytes, firstDigit, length);
     }
 
     /** Reads the rest of the text, and tells whether it is an unsigned number. */
     private boolean scan(TextCursor text) {
         firstDigit = text.position();
         digitCount = 0;
+        grouped = false;
         mantissa = 0;
         scanDigits(text);
         int wholeDigits = digitCount;
@@ -163,6 +174,7 @@ final class NumberParser {
             digitCount++;
             if (text.peek() == '_' && TextCursor.isDigit(text.peek(1))) {
                 text.next();
+                grouped = true;
             }
         }
     }

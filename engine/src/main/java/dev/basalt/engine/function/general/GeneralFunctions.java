@@ -122,12 +122,13 @@ public final class GeneralFunctions {
                 row.setArgument(best);
             }
         });
-        return Implementation.of(
-                Collections.nCopies(arguments.size(), type),
-                type,
-                type.isNested() && !type.isOwnKey() ? site -> overKeys(site, body) : body,
-                SEES_NULLS,
-                NEVER_FAILS);
+        Body chosen = body;
+        if (type.isNested() && !type.isOwnKey()) {
+            chosen = site -> overKeys(site, body);
+        } else if (type.layout().isNarrow() && type.isOwnKey()) {
+            chosen = site -> new NarrowExtreme(direction > 0, body.kernel(site));
+        }
+        return Implementation.of(Collections.nCopies(arguments.size(), type), type, chosen, SEES_NULLS, NEVER_FAILS);
     }
 
     /** Runs a body that picks one of its nested arguments on their order keys, whose bytes compare as the values do. */

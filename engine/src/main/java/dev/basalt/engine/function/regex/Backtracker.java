@@ -18,6 +18,7 @@ final class Backtracker {
     private final boolean[] starters;
     private final boolean asciiOnly;
     private final int[] bounds;
+    private final @Nullable Instruction leadingRun;
 
     /**
      * Three numbers for each way not yet tried: the instruction, its position, and for a run the least position. A negative
@@ -40,6 +41,7 @@ final class Backtracker {
         this.code = program.instructions();
         this.starters = program.starters(0);
         this.asciiOnly = asciiOnly;
+        this.leadingRun = leadingRun(code);
         this.bounds = new int[2 * groups + 2];
     }
 
@@ -72,8 +74,22 @@ final class Backtracker {
             if (verdict != Verdict.NONE) {
                 return verdict;
             }
+            if (leadingRun != null) {
+                at = Math.max(at, afterRun(leadingRun, at) - 1);
+            }
         }
         return Verdict.NONE;
+    }
+
+    /** The run that a pattern such as {@code \w+@} starts with. A start within a run that has failed tries nothing new. */
+    private static @Nullable Instruction leadingRun(Instruction[] code) {
+        int place = 0;
+        while (code[place].operation == Program.Operation.SAVE) {
+            place++;
+        }
+        Instruction first = code[place];
+        Instruction run = first.operation == Program.Operation.ONE ? code[place + 1] : first;
+        return run.operation == Program.Operation.RUN && Arrays.equals(first.members, run.members) ? run : null;
     }
 
     int bound(int index) {

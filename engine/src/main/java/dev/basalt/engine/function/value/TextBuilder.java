@@ -9,6 +9,7 @@ import java.util.Arrays;
 
 /** A reusable buffer in which a function writes one string. */
 public final class TextBuilder {
+    private static final long EIGHT_DIGITS = 100_000_000;
     /** Keeps a call such as {@code repeat('x', 2000000000)} from exhausting the heap. */
     private static final int MAX_LENGTH = 1 << 28;
 
@@ -106,17 +107,30 @@ public final class TextBuilder {
         if (value < 0) {
             appendByte('-');
         }
-        int digits = 1;
-        for (long rest = value / 10; rest != 0; rest /= 10) {
-            digits++;
-        }
-        int start = extend(Math.max(digits, width));
-        long rest = value;
-        for (int at = length - 1; at >= start; at--) {
-            bytes[at] = (byte) ('0' + Math.abs(rest % 10));
-            rest /= 10;
-        }
+        appendMagnitude(value, width);
         return this;
+    }
+
+    private void appendMagnitude(long value, int width) {
+        if (value > -EIGHT_DIGITS && value < EIGHT_DIGITS && width <= Long.BYTES) {
+            appendDigits(Math.abs(value), width);
+        } else {
+            appendMagnitude(value / EIGHT_DIGITS, width - Long.BYTES);
+            appendDigits(Math.abs(value % EIGHT_DIGITS), Long.BYTES);
+        }
+    }
+
+    /** Spreads up to eight digits over a word's bytes, by halving them three times in all lanes at once, and stores it whole. */
+    private void appendDigits(long value, int width) {
+        long fours = value / 10_000 | (value % 10_000) << 32;
+        long hundreds = (fours * 5243 >>> 19) & 0x7F_0000_007FL;
+        long twos = hundreds | (fours - 100 * hundreds) << 16;
+        long tens = (twos * 103 >>> 10) & 0xF_000F_000F_000FL;
+        long digits = tens | (twos - 10 * tens) << 8;
+        int dropped = Math.min(Long.numberOfTrailingZeros(digits) >>> 3, Long.BYTES - Math.max(width, 1));
+        int at = extend(Long.BYTES);
+        LittleEndian.putLong(bytes, at, (digits | 0x3030_3030_3030_3030L) >>> (dropped << 3));
+        length -= dropped;
     }
 
     /** Appends the last {@code digits} hexadecimal digits of a word. */

@@ -1,0 +1,106 @@
+package dev.basalt.engine.execute.aggregate;
+
+import dev.basalt.engine.data.DictionaryVector;
+import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.execute.store.WordPacker;
+import dev.basalt.engine.kernel.Words;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers one key's values for a {@link CodeCache}: by their dictionary codes or, where that gives fewer numbers, by their
+ * place in the range that has been seen. The last number is NULL's.
+ */
+final class Axis {
+    /** More numbers than any cache has room for. */
+    private static final int TOO_MANY = 1 << 30;
+
+    private static final int WIDEST_RANGE = 1 << 16;
+
+    private final Words widener = new Words();
+    private boolean ranged;
+    private long least = Long.MAX_VALUE;
+    private long greatest = Long.MIN_VALUE;
+
+    /** The id of the dictionary, or 0 for a range, which has a power of two of values from {@code base} on. */
+    private long dictionary;
+
+    private long base;
+    private int values;
+
+    /** {@code ranged} allows numbering by range, which takes a narrow type that is its own key. */
+    Axis(boolean ranged) {
+        this.ranged = ranged;
+    }
+
+    /** Chooses a numbering that covers these rows, and returns how many numbers it has. */
+    int choose(Vector column, int count) {
+        dictionary = 0;
+        values = ranged ? widen(widener.of(column.flat(count), count), column.validity(), count) : TOO_MANY;
+        if (column instanceof DictionaryVector coded && coded.dictionary().size() <= values / 2) {
+            dictionary = coded.dictionary().id();
+            values = coded.dictionary().size();
+        }
+        return values + 1;
+    }
+
+    /** Multiplies each of {@code into} by the count of numbers, and adds the row's. False if the numbering does not cover them. */
+    boolean add(Vector column, int count, int[] into) {
+        if (dictionary == 0) {
+            return addPlaces(widener.of(column.flat(count), count), column.validity(), count, into);
+        }
+        if (!(column instanceof DictionaryVector coded) || coded.dictionary().id() != dictionary) {
+            return false;
+        }
+        addCodes(coded.codes(), coded.validity(), count, into);
+        return true;
+    }
+
+    /** Widens the range to these keys, with room to spare on both sides. */
+    private int widen(long[] keys, long @Nullable [] validity, int count) {
+        for (int i = 0; i < count; i++) {
+            if (validity == null || Validity.bit(validity, i) != 0) {
+                least = Math.min(least, keys[i]);
+                greatest = Math.max(greatest, keys[i]);
+            }
+        }
+        long last = least > greatest ? 0 : greatest - least;
+        ranged = Long.compareUnsigned(last, WIDEST_RANGE) < 0;
+        if (!ranged) {
+            return TOO_MANY;
+        }
+        int size = 1 << WordPacker.bitsFor(last);
+        base = least - (size - 1 - last) / 2;
+        return size;
+    }
+
+    private boolean addPlaces(long[] keys, long @Nullable [] validity, int count, int[] into) {
+        long from = base;
+        int size = values;
+        long seen = 0;
+        if (validity == null) {
+            for (int i = 0; i < count; i++) {
+                seen |= keys[i] - from;
+                into[i] = into[i] * (size + 1) + (int) (keys[i] - from);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                int valid = -Validity.bit(validity, i);
+                long place = (keys[i] - from) & valid;
+                seen |= place;
+                into[i] = into[i] * (size + 1) + ((int) place | (size & ~valid));
+            }
+        }
+        return (seen & -size) == 0;
+    }
+
+    private void addCodes(int[] codes, long @Nullable [] validity, int count, int[] into) {
+        int size = values;
+        for (int i = 0; i < count; i++) {
+            into[i] = into[i] * (size + 1) + codes[i];
+        }
+        for (int i = 0; validity != null && i < count; i++) {
+            into[i] += (size - codes[i]) & (Validity.bit(validity, i) - 1);
+        }
+    }
+}
