@@ -87,6 +87,9 @@ public final class OrderKeys {
 
     /** The value of the given type that has this key. */
     public static Value restore(Type type, Value key) {
+        if (type.isOwnKey() && type.layout().isNarrow()) {
+            return Value.ofBits(type, key.bits());
+        }
         FlatVector single = FlatVector.create(type.layout(), 1);
         single.set(0, key);
         restore(type, single, 1);

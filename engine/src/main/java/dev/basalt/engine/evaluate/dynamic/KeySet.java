@@ -42,14 +42,14 @@ public sealed interface KeySet extends Serializable {
         }
     }
 
-    /** Exactly the narrow order keys {@code base + i}, for each set bit {@code i} below {@code span}. Bit {@code span} is clear. */
+    /** Exactly the narrow order keys {@code base + i}, for each set bit {@code i} below {@code span}. The last word is clear. */
     record Bitmap(long base, long span, long[] words) implements KeySet {
         /** 16 MiB. */
         public static final long MAX_SPAN = 1L << 27;
 
         /** The longs that a bitmap of this span takes. */
         public static int wordsFor(long span) {
-            return (int) (span >>> 6) + 1;
+            return (int) (span >>> 6) + 2;
         }
 
         /** Adds keys within the span; threads may do so together. Neighbours in one word cost one atomic write. */
@@ -67,18 +67,16 @@ public sealed interface KeySet extends Serializable {
         public void test(long[] keys, int count, long[] bits) {
             for (int start = 0; start < count; start += Long.SIZE) {
                 long found = 0;
-                for (int row = start, end = Math.min(count, start + Long.SIZE); row < end; row++) {
-                    long bit = bitOf(keys[row]);
-                    found |= (words[(int) (bit >>> 6)] >>> bit & 1) << row;
+                for (int row = Math.min(count, start + Long.SIZE) - 1; row >= start; row--) {
+                    found = 2 * found + has(keys[row] - base);
                 }
                 bits[start >>> 6] = found;
             }
         }
 
-        /** The key's bit, or for a key out of range the clear one. */
-        public long bitOf(long key) {
-            long offset = key - base;
-            return span + ((offset - span) & -Branchless.lessUnsigned(offset, span));
+        /** 1 if the key that lies so far from the base is in the set, else 0. Keys out of range meet the last word. */
+        public long has(long offset) {
+            return words[(int) Math.min(offset >>> 6, words.length - 1)] >>> offset & 1;
         }
 
         @Override
@@ -102,13 +100,18 @@ public sealed interface KeySet extends Serializable {
             return Arrays.stream(words, 0, wordsFor(span)).map(Long::bitCount).sum();
         }
 
-        /** Tries as many keys as a list can have, and takes any further one to satisfy the test. */
+        /** Of more keys than a list can have, one is taken to satisfy the test. */
         boolean mayHaveAny(LongPredicate test) {
-            int tried = 0;
+            int keys = 0;
+            for (int word = 0; word < words.length && keys <= Listed.MAX_VALUES; word++) {
+                keys += Long.bitCount(words[word]);
+            }
+            if (keys > Listed.MAX_VALUES) {
+                return true;
+            }
             for (int word = 0; word < wordsFor(span); word++) {
                 for (long rest = words[word]; rest != 0; rest &= rest - 1) {
-                    if (++tried > Listed.MAX_VALUES
-                            || test.test(base + ((long) word << 6) + Long.numberOfTrailingZeros(rest))) {
+                    if (test.test(base + ((long) word << 6) + Long.numberOfTrailingZeros(rest))) {
                         return true;
                     }
                 }
@@ -209,7 +212,7 @@ public sealed interface KeySet extends Serializable {
         }
         Bitmap union = new Bitmap(bounds[0], last + 1, new long[Bitmap.wordsFor(last + 1)]);
         for (KeySet set : List.of(one, other)) {
-            forEachNarrowKey(set, key -> union.words[(int) (union.bitOf(key) >>> 6)] |= 1L << union.bitOf(key));
+            forEachNarrowKey(set, key -> union.words[(int) ((key - union.base) >>> 6)] |= 1L << (key - union.base));
         }
         return union;
     }

@@ -47,13 +47,13 @@ final class BitmapIndex implements KeyIndex {
         hits.ensure(count);
         int[] rows = hits.rows;
         int[] ordinals = hits.ordinals;
-        long[] present = bits.words;
+        long base = bitmap.base();
         int found = 0;
         for (int i = 0; i < count; i++) {
-            int bit = (int) bitmap.bitOf(words[i]);
+            long offset = words[i] - base;
             rows[found] = i;
-            ordinals[found] = bit;
-            found += (int) (present[bit >>> 6] >>> bit) & 1;
+            ordinals[found] = (int) offset;
+            found += (int) bitmap.has(offset);
         }
         hits.count = found;
         if (withOrdinals && !isDense) {

@@ -32,6 +32,8 @@ final class SplitIndexes {
     private final DynamicFilters dynamicFilters;
     private final Map<Column, List<Stretch>> stretches = new HashMap<>();
 
+    private final Map<Column, Predicate<Value>> tests = new HashMap<>();
+
     /** The ranges of rows that filters have ruled out, by their first rows. They may overlap. */
     private final PriorityQueue<Gap> gaps = new PriorityQueue<>(Comparator.comparingLong(Gap::from));
 
@@ -51,6 +53,7 @@ final class SplitIndexes {
         piece = next;
         position = 0;
         stretches.clear();
+        tests.clear();
         gaps.clear();
     }
 
@@ -85,14 +88,16 @@ final class SplitIndexes {
                         && cast.input().type().isInteger()
                 ? cast.input()
                 : input;
-        if (!(stored instanceof Column column) || search.test(_ -> false)) {
+        if (!(stored instanceof Column column)) {
             return true;
         }
-        Predicate<Value> test = reader.mayHave(scan.output().indexOf(column));
-        return test == null
-                || search.test(value -> !value.isNull()
-                        && test.test(
-                                stored == input ? value : Value.ofWide(column.type(), value.high(), value.bits())));
+        return search.test(value -> !value.isNull()
+                && tests.computeIfAbsent(column, this::readTest)
+                        .test(stored == input ? value : Value.ofWide(column.type(), value.high(), value.bits())));
+    }
+
+    private Predicate<Value> readTest(Column column) {
+        return Objects.requireNonNullElse(reader.mayHave(scan.output().indexOf(column)), _ -> true);
     }
 
     /** Rules out the stretches of rows in which statistics show that the filter passes nothing. */
