@@ -46,3 +46,12 @@ SELECT i, round(geomean(i + 1) OVER (ORDER BY i), 6), round(skewness(x) OVER (OR
 --> 2 | 1.817121 | NULL
 --> 3 | 2.213364 | 0.0
 --> 4 | 2.605171 | 0.0
+
+-- Histograms with bins.
+SELECT histogram(x, [5, 2, 2]), histogram(x, [1, 100]), histogram(x::DECIMAL(4, 1), [2.5]), histogram(x::VARCHAR, ['2']), histogram_exact(x, [2, 50]),
+    histogram(DATE '2020-01-01' + x::INTEGER, [DATE '2020-01-02']), histogram(x, [1]) FILTER (false), histogram(x, equi_width_bins(0, 7, 2, true))
+FROM range(8) t(x);
+--> {2=3, 5=3, 9223372036854775807=2} | {1=2, 100=6} | {2.5=3, inf=5} | {2=3, ''=5} | {2=1, 50=0, 9223372036854775807=7} | {2020-01-02=2, infinity=6} | NULL | {5=6, 10=2}
+
+SELECT arg_max_nulls_last(a, b), arg_min_nulls_last(a, b), arg_min_nulls_last(a, b) FILTER (a = 1) FROM (VALUES (1, NULL), (NULL, 2), (3, 1)) t(a, b);
+--> NULL | 3 | 1

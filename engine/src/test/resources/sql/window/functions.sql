@@ -149,3 +149,19 @@ SELECT i, lag(length(s) IGNORE NULLS) OVER (ORDER BY i), lag(length(s)) IGNORE N
 --> 2 | NULL | NULL
 --> 3 | 1 | 1
 --> 4 | 1 | 1
+
+-- FILL interpolates, and extrapolates at the ends.
+SELECT p, i, fill(x) OVER w, round(fill(x::DOUBLE) OVER w, 6), fill(DATE '2020-01-01' + x) OVER w, fill(x::DECIMAL(4, 1)) OVER w
+FROM (VALUES (1, 1, NULL), (1, 2, 1), (1, 3, NULL), (1, 4, NULL), (1, 5, 6), (1, 6, 2), (1, 8, NULL), (1, NULL, NULL), (2, 1, NULL), (2, 2, 7), (3, 1, NULL)) t(p, i, x)
+WINDOW w AS (PARTITION BY p ORDER BY i) ORDER BY p, i;
+--> 1 | 1 | -1 | -0.666667 | 2019-12-31 | -0.7
+--> 1 | 2 | 1 | 1.0 | 2020-01-02 | 1.0
+--> 1 | 3 | 2 | 2.666667 | 2020-01-03 | 2.6
+--> 1 | 4 | 4 | 4.333333 | 2020-01-05 | 4.3
+--> 1 | 5 | 6 | 6.0 | 2020-01-07 | 6.0
+--> 1 | 6 | 2 | 2.0 | 2020-01-03 | 2.0
+--> 1 | 8 | -6 | -6.0 | 2019-12-26 | -6.0
+--> 1 | NULL | NULL | NULL | NULL | NULL
+--> 2 | 1 | 7 | 7.0 | 2020-01-08 | 7.0
+--> 2 | 2 | 7 | 7.0 | 2020-01-08 | 7.0
+--> 3 | 1 | NULL | NULL | NULL | NULL

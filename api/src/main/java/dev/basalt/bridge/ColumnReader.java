@@ -201,7 +201,7 @@ public final class ColumnReader {
             case FLOAT -> asFloat(row);
             case DOUBLE -> asDouble(row);
             case DECIMAL -> asDecimal(row);
-            case VARCHAR, INTERVAL, JSON -> asString(row);
+            case VARCHAR, ENUM, INTERVAL, JSON -> asString(row);
             case LIST, STRUCT, MAP -> requireNonNull(NestedObjects.read(this, row, Object.class));
             case BLOB -> asBytes(row);
             case UUID -> asUuid(row);
@@ -269,7 +269,7 @@ public final class ColumnReader {
     }
 
     private Instant asInstant(int row) {
-        boolean stored = type.equals(Type.TIMESTAMP) || type.equals(Type.TIMESTAMP_NS) || type.equals(Type.DATE);
+        boolean stored = type.kind() == Type.Kind.TIMESTAMP || type.equals(Type.TIMESTAMP_NS) || type.equals(Type.DATE);
         return stored
                 ? asDateTime(row).toInstant(ZoneOffset.UTC)
                 : Instant.EPOCH.plus(bits(Type.TIMESTAMPTZ, row), ChronoUnit.MICROS);

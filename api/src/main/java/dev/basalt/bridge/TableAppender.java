@@ -23,6 +23,10 @@ public final class TableAppender {
     private int column;
 
     public TableAppender(MemoryTable table) {
+        if (!table.definition().takesAnyRows()) {
+            throw ErrorCode.UNSUPPORTED.error("table \"" + table.name()
+                    + "\" has keys, checks or generated columns, and takes rows only by INSERT");
+        }
         this.table = table;
         columns = table.columns().stream()
                 .map(each -> new ColumnWriter(each.type()))

@@ -35,7 +35,7 @@ record JdbcType(int code, Class<?> javaClass, int precision) {
             case FLOAT -> new JdbcType(Types.FLOAT, Float.class, 8);
             case DOUBLE -> new JdbcType(Types.DOUBLE, Double.class, 17);
             case DECIMAL -> new JdbcType(Types.DECIMAL, BigDecimal.class, type.precision());
-            case VARCHAR -> new JdbcType(Types.VARCHAR, String.class, Integer.MAX_VALUE);
+            case VARCHAR, ENUM -> new JdbcType(Types.VARCHAR, String.class, Integer.MAX_VALUE);
             case BLOB -> new JdbcType(Types.BLOB, Blob.class, Integer.MAX_VALUE);
             case UUID -> new JdbcType(Types.OTHER, UUID.class, 36);
             case DATE -> new JdbcType(Types.DATE, LocalDate.class, 13);

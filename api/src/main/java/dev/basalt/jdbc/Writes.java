@@ -30,10 +30,12 @@ final class Writes {
     static Optional<MemoryTable> appendTarget(String sql, Catalog catalog) {
         if (Parser.parseStatement(sql) instanceof Statement.Insert insert
                 && !insert.byName()
+                && insert.upsert() == null
                 && insert.source() instanceof Query.Values values
                 && values.rows().size() == 1
                 && Catalog.isOwnSchema(insert.table().qualifier())
-                && catalog.find(insert.table().last()).orElse(null) instanceof MemoryTable table) {
+                && catalog.find(insert.table().last()).orElse(null) instanceof MemoryTable table
+                && table.definition().takesAnyRows()) {
             List<Expr> row = values.rows().getFirst();
             List<String> listed = insert.columns();
             boolean plain = row.size() == table.columns().size()
@@ -76,7 +78,8 @@ final class Writes {
 
     private static boolean writes(Statement statement) {
         return switch (statement) {
-            case Statement.Select _, Statement.Set _, Statement.Reset _ -> false;
+            case Statement.Select _, Statement.Set _, Statement.Reset _, Statement.SetVariable _, Statement.Idle _ ->
+                false;
             case Statement.Explain explain -> explain.analyze() && writes(explain.statement());
             default -> true;
         };

@@ -3,7 +3,9 @@ package dev.basalt.engine.bind;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;
+import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Signature;
 import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
@@ -41,6 +43,9 @@ final class Aggregation {
     private final Set<Column> ungrouped = new HashSet<>();
 
     private final Map<List<Expression>, Column> groupings = new LinkedHashMap<>();
+    /** For each collated key, the aggregate that gives one of its group's strings. */
+    private final Map<Expression, Column> spellings = new HashMap<>();
+
     private List<Set<Expression>> sets = List.of();
 
     record Call(
@@ -58,8 +63,19 @@ final class Aggregation {
         this.deferred = deferred;
     }
 
-    void addKey(Expression key) {
-        keys.add(key);
+    /** Returns what the rows are grouped by. */
+    Expression addKey(Expression key) {
+        if (Collations.isCollated(key)) {
+            spellings.put(
+                    key,
+                    add(new Call(
+                            Functions.aggregate("any_value", List.of(Argument.of(key.type()))),
+                            List.of(key),
+                            false,
+                            null)));
+        }
+        keys.add(Collations.key(key));
+        return Collations.key(key);
     }
 
     /** The grouping sets, which are among the keys. One alone is the same as none. */
@@ -69,7 +85,8 @@ final class Aggregation {
 
     /** The column for GROUPING of these expressions, which must turn out to be keys. */
     Column grouping(List<Expression> arguments) {
-        return groupings.computeIfAbsent(arguments, _ -> ids.column("grouping", Type.BIGINT));
+        return groupings.computeIfAbsent(
+                Expressions.mapAll(arguments, Collations::key), _ -> ids.column("grouping", Type.BIGINT));
     }
 
     Set<Expression> keys() {
@@ -77,7 +94,7 @@ final class Aggregation {
     }
 
     boolean isKey(Expression expression) {
-        return keys.contains(expression);
+        return keys.contains(expression) || spellings.containsKey(expression);
     }
 
     Column add(Call call) {
@@ -170,6 +187,13 @@ final class Aggregation {
     private Expression replaceKeys(Expression expression) {
         if (keyColumns.isEmpty() || expression instanceof Constant) {
             return expression;
+        }
+        Column spelling = spellings.get(expression);
+        if (spelling != null) {
+            return Calls.choose(
+                    new Expression.IsNull(replaceKeys(Collations.key(expression))),
+                    Expressions.nullOf(spelling.type()),
+                    spelling);
         }
         Column key = keyColumns.get(expression);
         return key != null ? key : Expressions.mapChildren(expression, this::replaceKeys);

@@ -3,9 +3,11 @@ package dev.basalt.engine.bind;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.plan.Column;
@@ -17,7 +19,6 @@ import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Statement;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +47,8 @@ public final class Binder {
         int position = statement.position();
         try {
             return switch (statement) {
-                case Statement.Select select -> query(select.query());
+                case Statement.Select select ->
+                    Projection.retyped(query(select.query()), Type::withPlainText, context.ids());
                 case Statement.Explain explain ->
                     new BoundStatement.Explain(bind(explain.statement()), explain.analyze());
                 case Statement.Set set ->
@@ -56,17 +58,30 @@ public final class Binder {
                 case Statement.CreateTable create -> createTable(create);
                 case Statement.CreateTableAs create -> createTableAs(create);
                 case Statement.CreateView create -> createView(create);
-                case Statement.Insert insert -> InsertBinder.bind(insert, environment);
+                case Statement.Insert _,
+                        Statement.Update _,
+                        Statement.Delete _,
+                        Statement.Merge _,
+                        Statement.Returning _ -> ChangeBinder.bind(statement, environment);
+                case Statement.Alter alter -> AlterBinder.bind(alter, environment);
+                case Statement.CreateType create -> Definitions.type(create, environment);
+                case Statement.CreateSequence create -> Definitions.sequence(create, environment);
+                case Statement.SetVariable set ->
+                    new BoundStatement.SetVariable(
+                            set.name(), QueryBinder.constant(set.value(), null, "SET VARIABLE", environment));
+                case Statement.Idle _ -> new BoundStatement.Idle();
                 case Statement.With with -> with(with);
                 case Statement.Drop drop -> drop(drop);
                 case Statement.CopyTo copy -> CopyBinder.to(copy, environment);
                 case Statement.CopyFrom copy -> CopyBinder.from(copy, environment);
-                case Statement.Update update -> ChangeBinder.update(update, environment);
-                case Statement.Delete delete -> ChangeBinder.delete(delete, environment);
+
                 case Statement.CreateMacro create ->
-                    new BoundStatement.CreateMacro(Macros.define(create), create.onConflict());
-                case Statement.DropMacro drop ->
-                    new BoundStatement.DropMacro(Names.unqualified(drop.name()), drop.ifExists());
+                    new BoundStatement.Register<>(
+                            context.catalog().macros(),
+                            create.name().last(),
+                            Macros.define(create, context.catalog()),
+                            create.onConflict());
+
                 case Statement.Prepare prepare -> new BoundStatement.Prepare(prepare);
                 case Statement.Deallocate deallocate -> new BoundStatement.Deallocate(deallocate.name());
                 case Statement.Execute _ -> throw Refusal.of("EXECUTE inside another statement", position);
@@ -107,11 +122,7 @@ public final class Binder {
 
     private BoundStatement with(Statement.With with) {
         Environment inside = CommonTable.declare(with.tables(), with.recursive(), environment);
-        BoundStatement change = switch (with.change()) {
-            case Statement.Update update -> ChangeBinder.update(update, inside);
-            case Statement.Delete delete -> ChangeBinder.delete(delete, inside);
-            default -> InsertBinder.bind((Statement.Insert) with.change(), inside);
-        };
+        BoundStatement change = ChangeBinder.bind(with.change(), inside);
         UnaryOperator<BoundStatement.Query> define = query -> CommonTable.define(query, inside, environment);
         return switch (change) {
             case BoundStatement.Insert insert ->
@@ -120,32 +131,15 @@ public final class Binder {
                 new BoundStatement.Update(update.table(), update.columns(), define.apply(update.query()));
             case BoundStatement.Delete(MemoryTable table, BoundStatement.Query query)
             when query != null -> new BoundStatement.Delete(table, define.apply(query));
+            case BoundStatement.Change staged ->
+                new BoundStatement.Change(define.apply(staged.query()), staged.steps());
             default -> change;
         };
     }
 
     private BoundStatement createTable(Statement.CreateTable create) {
         admits(create.name(), Statement.ObjectKind.TABLE, create.onConflict());
-        List<TableColumn> columns = new ArrayList<>();
-        Set<String> names = new HashSet<>();
-        for (Statement.ColumnDefinition definition : create.columns()) {
-            if (!names.add(Names.key(definition.name()))) {
-                throw ErrorCode.NAME.error(
-                        "column \"" + definition.name() + "\" is defined twice", definition.position());
-            }
-            TableColumn column = new TableColumn(
-                    definition.name(),
-                    Types.resolve(definition.type()),
-                    definition.notNull(),
-                    definition.defaultValue());
-            // Without parameters, since the default outlives this statement.
-            Block block = new Block(Environment.of(context.withoutParameters()), Scope.EMPTY);
-            if (block.deferred().hasSubquery(InsertBinder.defaultOf(column, block))) {
-                throw ErrorCode.BINDING.error("a DEFAULT cannot hold a subquery", definition.position());
-            }
-            columns.add(column);
-        }
-        return new BoundStatement.CreateTable(create.name().last(), columns, null, create.onConflict());
+        return new BoundStatement.CreateTable(Definitions.table(create, context), null, create.onConflict());
     }
 
     private BoundStatement createTableAs(Statement.CreateTableAs create) {
@@ -156,7 +150,8 @@ public final class Binder {
         for (Column column : query.columns()) {
             columns.add(new TableColumn(query.names().get(columns.size()), column.type()));
         }
-        return new BoundStatement.CreateTable(name, columns, admitted ? query : null, create.onConflict());
+        return new BoundStatement.CreateTable(
+                new TableDefinition(name, columns, List.of()), admitted ? query : null, create.onConflict());
     }
 
     private BoundStatement createView(Statement.CreateView create) {
@@ -170,6 +165,9 @@ public final class Binder {
     /** Fails now, with a position, where creating would fail later. */
     private boolean admits(Name name, Statement.ObjectKind kind, Statement.OnConflict onConflict) {
         try {
+            if (onConflict == Statement.OnConflict.REPLACE) {
+                Definitions.requireUnreferenced(name.last(), context.catalog());
+            }
             return context.catalog().admits(Names.unqualified(name), kind, onConflict);
         } catch (BasaltException error) {
             throw error.at(name.position());
@@ -178,7 +176,18 @@ public final class Binder {
 
     private BoundStatement drop(Statement.Drop drop) {
         String name = Names.unqualified(drop.name());
+        return switch (drop.kind()) {
+            case TABLE, VIEW -> dropEntry(drop, name);
+            case INDEX -> AlterBinder.dropIndex(drop, environment);
+            case MACRO -> new BoundStatement.Unregister(context.catalog().macros(), name, drop.ifExists());
+            case TYPE -> new BoundStatement.Unregister(context.catalog().types(), name, drop.ifExists());
+            case SEQUENCE -> new BoundStatement.Unregister(context.catalog().sequences(), name, drop.ifExists());
+        };
+    }
+
+    private BoundStatement dropEntry(Statement.Drop drop, String name) {
         try {
+            Definitions.requireUnreferenced(name, context.catalog());
             context.catalog().canDrop(name, drop.kind(), drop.ifExists());
         } catch (BasaltException error) {
             throw error.at(drop.name().position());

@@ -1,16 +1,18 @@
 package dev.basalt.engine.bind;
 
-import dev.basalt.engine.catalog.Macro;
 import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.catalog.Registry;
+import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.source.FileFormat;
+import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with all names and types resolved, for the session to carry out. */
@@ -21,11 +23,8 @@ public sealed interface BoundStatement {
     record Explain(BoundStatement statement, boolean analyze) implements BoundStatement {}
 
     /** {@code query} gives the first rows, column for column. It is absent too if IF NOT EXISTS found the name taken. */
-    record CreateTable(
-            String name,
-            List<TableColumn> columns,
-            @Nullable Query query,
-            Statement.OnConflict onConflict) implements BoundStatement {}
+    record CreateTable(TableDefinition definition, @Nullable Query query, Statement.OnConflict onConflict)
+            implements BoundStatement {}
 
     record CreateView(View view, Statement.OnConflict onConflict) implements BoundStatement {}
 
@@ -38,9 +37,38 @@ public sealed interface BoundStatement {
     /** The query gives the numbers of rows in ascending order. Without one, all rows go. */
     record Delete(MemoryTable table, @Nullable Query query) implements BoundStatement {}
 
-    record CreateMacro(Macro macro, Statement.OnConflict onConflict) implements BoundStatement {}
+    /** A change that must be checked or reported, or that does several things. The query gives the rows that {@code steps} work from. */
+    record Change(Query query, StagedChange steps) implements BoundStatement {}
 
-    record DropMacro(String name, boolean ifExists) implements BoundStatement {}
+    /**
+     * Gives a table another definition.
+     *
+     * @param seen the rows that it had when this was bound
+     * @param query its new rows, unless they stay as they are stored
+     * @param check fails on rows that break the new definition
+     */
+    record AlterTable(
+            MemoryTable table,
+            TableSource seen,
+            TableDefinition definition,
+            @Nullable Query query,
+            Consumer<TableSource> check)
+            implements BoundStatement {}
+
+    record RenameView(View view, String name) implements BoundStatement {}
+
+    record Register<T>(Registry<T> registry, String name, T object, Statement.OnConflict onConflict)
+            implements BoundStatement {
+        public void carryOut() {
+            registry.create(name, object, onConflict);
+        }
+    }
+
+    record Unregister(Registry<?> registry, String name, boolean ifExists) implements BoundStatement {}
+
+    record SetVariable(String name, Value value) implements BoundStatement {}
+
+    record Idle() implements BoundStatement {}
 
     /** The prepared statement itself is bound at each EXECUTE. */
     record Prepare(Statement.Prepare statement) implements BoundStatement {}

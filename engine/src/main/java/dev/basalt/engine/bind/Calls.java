@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds calls of scalar and aggregate functions, and the forms that only look like calls. */
 final class Calls {
@@ -95,7 +96,7 @@ final class Calls {
     static Expression scalar(String name, List<Operand> operands) {
         List<Operand> folded = operands.stream().map(Operand::folded).toList();
         BoundScalar function = Functions.scalar(name, Operand.arguments(folded));
-        return new Expression.Call(function, converted(folded, function.signature()));
+        return Collations.call(function, folded);
     }
 
     static UserFunctions functions(ExpressionBinder binder) {
@@ -132,9 +133,42 @@ final class Calls {
             default -> {
                 List<Operand> folded =
                         binder.operands(arguments).stream().map(Operand::folded).toList();
+                Expression other = byType(name, arguments, folded, binder);
+                if (other != null) {
+                    yield other;
+                }
                 BoundScalar function = functions(binder).scalar(name, Operand.arguments(folded));
-                yield Comparisons.asInList(new Expression.Call(function, converted(folded, function.signature())));
+                Expression bound = Collations.call(function, folded);
+                yield bound instanceof Expression.Call call ? Comparisons.asInList(call) : bound;
             }
+        };
+    }
+
+    /** The functions that mean something else for an argument of one type; null for any other call. */
+    private static @Nullable Expression byType(
+            String name, List<Expr> written, List<Operand> operands, ExpressionBinder binder) {
+        Type.Kind first = operands.isEmpty()
+                ? Type.Kind.NULL
+                : operands.getFirst().expression().type().kind();
+        return switch (name) {
+            case "date_part", "datepart" ->
+                first == Type.Kind.LIST && operands.size() == 2
+                        ? TypeForms.dateParts(operands.getFirst(), operands.getLast())
+                        : null;
+            case "list_extract", "list_element", "array_extract" ->
+                first == Type.Kind.VARCHAR && operands.size() == 2
+                        ? Subscripts.element(operands.getFirst().expression(), operands.getLast())
+                        : null;
+            case "list_slice", "array_slice" ->
+                first == Type.Kind.VARCHAR && operands.size() == 3
+                        ? binder.bind(new Expr.Slice(
+                                written.get(0),
+                                written.get(1),
+                                written.get(2),
+                                null,
+                                written.get(0).position()))
+                        : null;
+            default -> null;
         };
     }
 
@@ -162,11 +196,13 @@ final class Calls {
 
         ExpressionBinder inner = new ExpressionBinder(binder.block(), Clause.AGGREGATE, binder.visibleItems());
         Deferred deferred = binder.block().deferred();
-        List<Operand> operands =
-                arguments.stream().map(inner::repeatable).map(Operand::folded).toList();
+        Collations.Aggregate keyed = Collations.aggregate(
+                call.name().equals("count_star") ? "count" : call.name(),
+                arguments.stream().map(inner::repeatable).map(Operand::folded).toList(),
+                call.distinct());
+        List<Operand> operands = keyed.operands();
         Expression filter = call.filter() == null ? null : deferred.once(inner.condition(call.filter()));
-        BoundAggregate function = functions(binder)
-                .aggregate(call.name().equals("count_star") ? "count" : call.name(), Operand.arguments(operands));
+        BoundAggregate function = functions(binder).aggregate(keyed.name(), Operand.arguments(operands));
         boolean distinct = call.distinct() && !operands.isEmpty() && !function.has(Trait.IGNORES_DUPLICATES);
         Aggregation.Call bound = OrderedAggregates.ordered(
                 new Aggregation.Call(function, converted(operands, function.signature()), distinct, filter),

@@ -1,9 +1,7 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.JoinKind;
@@ -11,32 +9,38 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.Statement.Action;
 import dev.basalt.engine.syntax.TableRef;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Binds UPDATE and DELETE, as queries for the numbers of the rows that change. */
+/** Binds the changes of rows. UPDATE and DELETE are queries for the numbers of the rows that change. */
 final class ChangeBinder {
-    private final MemoryTable table;
-    private final Column number;
+    private final Target target;
     private final Block block;
     private final Plan rows;
 
+    /** A scan of the table to be changed, with its rows' numbers. */
+    record Target(MemoryTable table, Source source, List<Column> columns, Column number) {
+        static Target of(TableRef.Table written, Context context) {
+            MemoryTable table = InsertBinder.table(written.name(), context);
+            BoundStatement.Query scan = FromBinder.scan(MemoryTable.numbered(context.snapshot(table)), context);
+            Source source = FromBinder.withoutUnlisted(
+                    FromBinder.named(scan, written.name().last(), written.alias()), context);
+            return new Target(
+                    table,
+                    source,
+                    scan.columns().subList(0, table.columns().size()),
+                    scan.columns().getLast());
+        }
+    }
+
     private ChangeBinder(
-            TableRef.Table target, @Nullable TableRef others, @Nullable Expr where, Environment environment) {
-        Context context = environment.context();
-        this.table = InsertBinder.table(target.name(), context);
-        BoundStatement.Query scan = FromBinder.scan(MemoryTable.numbered(context.snapshot(table)), context);
-        int width = table.columns().size();
-        this.number = scan.columns().get(width);
-        Source source = FromBinder.named(
-                new BoundStatement.Query(
-                        scan.plan(),
-                        scan.columns().subList(0, width),
-                        scan.names().subList(0, width)),
-                target.name().last(),
-                target.alias());
+            TableRef.Table written, @Nullable TableRef others, @Nullable Expr where, Environment environment) {
+        this.target = Target.of(written, environment.context());
+        Source source = target.source();
         if (others != null) {
             Source joined = FromBinder.bind(
                     others,
@@ -55,48 +59,89 @@ final class ChangeBinder {
                                         .condition(new ColumnSets(source.scope(), environment).condition(where)));
     }
 
-    static BoundStatement update(Statement.Update update, Environment environment) {
-        ChangeBinder binder = new ChangeBinder(update.table(), update.from(), update.where(), environment);
-        List<Integer> places = new ArrayList<>();
-        List<Expression> values = new ArrayList<>();
-        for (Statement.Assignment assignment : update.assignments()) {
-            int place = binder.placeOf(assignment);
-            if (places.contains(place)) {
-                throw ErrorCode.BINDING.error(
-                        "column \"" + assignment.column() + "\" is given two values", assignment.position());
+    static BoundStatement bind(Statement change, Environment environment) {
+        return bind(change, false, environment);
+    }
+
+    /** A change is staged if it is {@code reported} by RETURNING, or if its table has rules. */
+    private static BoundStatement bind(Statement change, boolean reported, Environment environment) {
+        return switch (change) {
+            case Statement.Insert insert -> InsertBinder.bind(insert, reported, environment);
+            case Statement.Update update ->
+                new ChangeBinder(update.table(), update.from(), update.where(), environment)
+                        .update(update.assignments(), reported);
+            case Statement.Delete delete ->
+                new ChangeBinder(delete.table(), delete.using(), delete.where(), environment)
+                        .delete(delete.using() == null && delete.where() == null, reported);
+            case Statement.Merge merge -> MergeBinder.merge(merge, environment);
+            case Statement.Returning returning -> {
+                BoundStatement.Change bound = (BoundStatement.Change) bind(returning.change(), true, environment);
+                bound.steps()
+                        .report(
+                                returning,
+                                aliasOf(returning.change())
+                                        .orElse(bound.steps().table().name()));
+                yield bound;
             }
-            TableColumn column = binder.table.columns().get(place);
-            places.add(place);
-            values.add(
-                    assignment.value() instanceof Expr.Default
-                            ? InsertBinder.defaultOf(column, binder.block)
-                            : binder.block.binder(Clause.UPDATE).bind(assignment.value(), column.type()));
-        }
-        return new BoundStatement.Update(binder.table, List.copyOf(places), binder.query(values));
+            default -> throw new IllegalArgumentException(change.toString());
+        };
     }
 
-    static BoundStatement delete(Statement.Delete delete, Environment environment) {
-        ChangeBinder binder = new ChangeBinder(delete.table(), delete.using(), delete.where(), environment);
-        return new BoundStatement.Delete(
-                binder.table, delete.using() == null && delete.where() == null ? null : binder.query(List.of()));
+    private static Optional<String> aliasOf(Statement change) {
+        TableRef.Alias alias = switch (change) {
+            case Statement.Update update -> update.table().alias();
+            case Statement.Delete delete -> delete.table().alias();
+            case Statement.Merge merge -> merge.table().alias();
+            default -> null;
+        };
+        return Optional.ofNullable(alias).map(TableRef.Alias::name);
     }
 
-    private int placeOf(Statement.Assignment assignment) {
-        List<String> names = table.columns().stream().map(TableColumn::name).toList();
-        int place = Names.indexOf(names, assignment.column());
-        if (place < 0) {
-            throw ErrorCode.NAME.error(
-                    "table \"%s\" has no column \"%s\".%s"
-                            .formatted(
-                                    table.name(),
-                                    assignment.column(),
-                                    NearNames.suggestion(assignment.column(), names)),
-                    assignment.position());
+    private BoundStatement update(List<Statement.Assignment> assignments, boolean reported) {
+        MemoryTable table = target.table();
+        List<String> names = new ArrayList<>();
+        List<Integer> places = List.of();
+        List<Expression> values = new ArrayList<>();
+        for (Statement.Assignment assignment : assignments) {
+            names.add(assignment.column());
+            try {
+                places = InsertBinder.placesOf(names, table.definition());
+            } catch (BasaltException error) {
+                throw error.at(assignment.position());
+            }
+            values.add(InsertBinder.valueOf(
+                    assignment.value(), table.columns().get(places.getLast()), block, Clause.UPDATE));
         }
-        return place;
+        if (!reported && table.definition().takesAnyRows()) {
+            return new BoundStatement.Update(table, places, query(values));
+        }
+        List<Expression> row = new ArrayList<>(target.columns());
+        for (int index = 0; index < places.size(); index++) {
+            row.set(places.get(index), values.get(index));
+        }
+        return staged(Action.UPDATE, row, places);
+    }
+
+    private BoundStatement delete(boolean all, boolean reported) {
+        return reported || !target.table().definition().takesAnyRows()
+                ? staged(Action.DELETE, target.columns(), List.of())
+                : new BoundStatement.Delete(target.table(), all ? null : query(List.of()));
+    }
+
+    private BoundStatement staged(Action action, List<? extends Expression> row, List<Integer> assigned) {
+        Plan once = new Plan.GroupLimit(rows, List.of(target.number()), List.of(), 1, 0);
+        return StagedChange.of(
+                target.table(),
+                block.deferred().attach(new Plan.Sort(once, List.of(SortKey.ascending(target.number()))), row),
+                row,
+                target.number(),
+                action,
+                assigned,
+                block.environment().context());
     }
 
     private BoundStatement.Query query(List<Expression> values) {
+        Column number = target.number();
         Projection projection = new Projection(
                 block.deferred().attach(rows, values), block.environment().ids());
         List<Column> columns = new ArrayList<>(List.of(projection.add(number, number.name())));

@@ -22,7 +22,10 @@ final class ColumnResolver {
             "localtime",
             "localtimestamp",
             "current_schema",
-            "current_catalog");
+            "current_catalog",
+            "current_user",
+            "session_user",
+            "current_role");
 
     private ColumnResolver() {}
 

@@ -74,7 +74,7 @@ final class Comparisons {
 
     static Expression compare(Relation relation, Operand left, Operand right) {
         Type type = Operand.comparisonType(List.of(left, right), relation);
-        return new Comparison(relation, left.as(type), right.as(type));
+        return new Comparison(relation, left.key(type), right.key(type));
     }
 
     /** As ANY and IN compare a row with those of a subquery: a NULL field is unknown. */
@@ -129,8 +129,8 @@ final class Comparisons {
         Operand high = binder.operand(between.high());
         Type type = Operand.comparisonType(List.of(input, low, high), Relation.LESS_OR_EQUAL);
         return new Expression.And(List.of(
-                new Comparison(Relation.GREATER_OR_EQUAL, input.as(type), low.as(type)),
-                new Comparison(Relation.LESS_OR_EQUAL, input.as(type), high.as(type))));
+                new Comparison(Relation.GREATER_OR_EQUAL, input.key(type), low.key(type)),
+                new Comparison(Relation.LESS_OR_EQUAL, input.key(type), high.key(type))));
     }
 
     static Expression in(Expr.InList in, ExpressionBinder binder) {
@@ -144,11 +144,11 @@ final class Comparisons {
         all.add(binder.operand(in.operand()));
         all.addAll(binder.operands(in.values()));
         Type type = Operand.comparisonType(all, Relation.EQUAL);
-        Expression input = all.getFirst().as(type);
+        Expression input = all.getFirst().key(type);
         List<Value> values = new ArrayList<>();
         List<Expression> others = new ArrayList<>();
         for (Operand member : all.subList(1, all.size())) {
-            Expression converted = Operand.of(member.as(type)).folded().expression();
+            Expression converted = Operand.of(member.key(type)).folded().expression();
             if (converted instanceof Constant(Value value)) {
                 values.add(value);
             } else {

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** What all parts of one statement's binding share. */
@@ -90,7 +91,10 @@ final class Context {
             throw ErrorCode.BINDING.error("a view cannot have parameters", parameter.position());
         }
         if (parameter.index() > parameters.size()) {
-            throw ErrorCode.BINDING.error("parameter " + parameter.index() + " has no value", parameter.position());
+            return Optional.ofNullable(parameter.name())
+                    .flatMap(name -> host.variable(Names.key(name)))
+                    .orElseThrow(() -> ErrorCode.BINDING.error(
+                            "parameter " + parameter.index() + " has no value", parameter.position()));
         }
         return parameters.get(parameter.index() - 1);
     }
@@ -102,13 +106,13 @@ final class Context {
 
     TableSource read(
             FileFormat format, String function, List<String> paths, Map<String, Value> options, List<Field> target) {
-        return format.read(
-                new ReadRequest(function, paths, options, target, Context::typeNamed, misjudged, facilities));
+        return format.read(new ReadRequest(
+                function, paths, options, target, name -> typeNamed(name).plainThroughout(), misjudged, facilities));
     }
 
-    static Type typeNamed(String name) {
+    Type typeNamed(String name) {
         try {
-            return Types.resolve(Parser.parseType(name));
+            return Types.resolve(Parser.parseType(name), catalog);
         } catch (BasaltException error) {
             // Its position is one in the name.
             throw error.code().error("in the type '" + name + "': " + error.detail(), error);

@@ -27,7 +27,11 @@ final class CopyBinder {
         FileFormat format = format(copy.path(), options.remove("format"));
         BoundStatement.Query query = QueryBinder.bind(copy.query(), environment);
         environment.context().requireReadable(query.columns(), copy.query().position());
-        return new BoundStatement.CopyTo(Names.unique(query), format, copy.path(), options);
+        return new BoundStatement.CopyTo(
+                Projection.retyped(Names.unique(query), Type::plainThroughout, environment.ids()),
+                format,
+                copy.path(),
+                options);
     }
 
     static BoundStatement from(Statement.CopyFrom copy, Environment environment) {

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
@@ -13,6 +14,7 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plan.Scan;
 import dev.basalt.engine.plan.Plan.Values;
+import dev.basalt.engine.syntax.Constraint;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.ExprPrinter;
 import dev.basalt.engine.syntax.Query;
@@ -28,22 +30,26 @@ final class Descriptions {
             List.of("column_name", "column_type", "null", "key", "default", "extra");
     private static final Expression NONE = Expressions.nullOf(Type.VARCHAR);
 
+    private record Declared(TableColumn column, Expression key) {}
+
     private Descriptions() {}
 
     static BoundStatement.Query describe(Query query, Environment environment) {
         BoundStatement.Query bound = QueryBinder.bind(query, environment);
         environment.context().requireReadable(bound.columns(), query.position());
-        Map<Column, TableColumn> declared = declarations(query, bound.plan(), environment);
+        Map<Column, Declared> declared = declarations(query, bound.plan(), environment);
         List<List<Expression>> rows = new ArrayList<>();
         for (int index = 0; index < bound.columns().size(); index++) {
             Column column = bound.columns().get(index);
-            TableColumn declaration = declared.getOrDefault(column, new TableColumn(column.name(), column.type()));
+            Declared known =
+                    declared.getOrDefault(column, new Declared(new TableColumn(column.name(), column.type()), NONE));
+            TableColumn declaration = known.column();
             Expr fallback = declaration.defaultValue();
             rows.add(List.of(
                     text(bound.names().get(index)),
                     text(Types.nameOf(column.type())),
                     text(declaration.notNull() ? "NO" : "YES"),
-                    NONE,
+                    known.key(),
                     fallback == null ? NONE : text(ExprPrinter.print(fallback)),
                     NONE));
         }
@@ -58,14 +64,20 @@ final class Descriptions {
     }
 
     /** The declarations behind the columns of a query that only selects from a table. */
-    private static Map<Column, TableColumn> declarations(Query query, Plan plan, Environment environment) {
-        Map<Column, TableColumn> declared = new HashMap<>();
+    private static Map<Column, Declared> declarations(Query query, Plan plan, Environment environment) {
+        Map<Column, Declared> declared = new HashMap<>();
         if (query instanceof Query.Select select
                 && select.from() instanceof TableRef.Table from
                 && environment.commonTable(from.name().last()).isEmpty()
                 && environment.context().catalog().find(from.name().last()).orElse(null) instanceof MemoryTable table
                 && plan instanceof Project(Scan scan, var _)) {
-            scan.output().forEach(column -> declared.put(column, table.columns().get(scan.fieldOf(column))));
+            scan.output()
+                    .subList(0, table.columns().size())
+                    .forEach(column -> declared.put(
+                            column,
+                            new Declared(
+                                    table.columns().get(scan.fieldOf(column)),
+                                    keyOf(table.definition(), scan.fieldOf(column)))));
         }
         return declared;
     }
@@ -78,5 +90,13 @@ final class Descriptions {
 
     private static Expression text(String text) {
         return new Constant(Value.of(text));
+    }
+
+    private static Expression keyOf(TableDefinition table, int place) {
+        List<Constraint.Key> keys = table.constraints(Constraint.Key.class).stream()
+                .filter(key ->
+                        key.index() == null && table.placesOf(key.columns()).contains(place))
+                .toList();
+        return keys.isEmpty() ? NONE : text(keys.stream().anyMatch(Constraint.Key::primary) ? "PRI" : "UNI");
     }
 }

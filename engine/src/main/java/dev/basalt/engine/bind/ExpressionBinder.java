@@ -107,7 +107,6 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
     }
 
     private Expression dispatch(Expr expr) {
-        int position = expr.position();
         return switch (expr) {
             case Expr.NullLiteral _ -> Expressions.nullOf(Type.NULL);
             case Expr.BooleanLiteral literal -> new Constant(Value.of(literal.value()));
@@ -148,7 +147,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
             case Expr.Default _ -> throw ErrorCode.BINDING.error("DEFAULT can only be a value of an INSERT or UPDATE");
             case Expr.Columns _ -> throw ErrorCode.BINDING.error("COLUMNS cannot be used here");
             case Expr.ArraySubquery array -> OrderedAggregates.array(subquery(array.query(), 1), block);
-            case Expr.Collate _ -> throw Refusal.of("COLLATE", position);
+            case Expr.Collate collate -> Collations.apply(bind(collate.operand()), collate.collation());
             case Expr.Row row -> Calls.scalar("row", operands(row.fields()));
             case Expr.FieldAccess access -> Structs.field(bind(access.operand()), access.field());
             case Expr.Lambda _ -> throw ErrorCode.BINDING.error("a lambda cannot be used here");
@@ -178,7 +177,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
 
     private Expression cast(Expr.Cast cast) {
         Expression input = bind(cast.operand());
-        Type type = Types.resolve(cast.type());
+        Type type = Types.resolve(cast.type(), context().catalog());
         if (!cast.tryCast() || input.type().equals(type)) {
             return Operand.convert(input, type);
         }

@@ -1,8 +1,12 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Type;
+import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.Parser;
+import dev.basalt.engine.syntax.Trees;
 import dev.basalt.engine.syntax.TypeName;
 import java.util.List;
 
@@ -80,6 +84,26 @@ public final class FormCall {
                 written.ignoreNulls(),
                 written.over(),
                 position());
+    }
+
+    /** An expression in which {@code $1} and so on are the arguments, and each aggregate is made by {@link #aggregate}. */
+    Expr sql(String template) {
+        return filled(Trees.movedTo(Parser.parseExpression(template), position()));
+    }
+
+    private Expr filled(Expr template) {
+        return Trees.rewrite(template, node -> switch (node) {
+            case Expr.Parameter parameter -> argument(parameter.index() - 1);
+            case Expr.FunctionCall call
+            when Functions.isAggregate(call.name()) ->
+                aggregate(
+                        call.name(), call.arguments().stream().map(this::filled).toArray(Expr[]::new));
+            default -> null;
+        });
+    }
+
+    Type typeOf(int index) {
+        return binder.bind(argument(index)).type();
     }
 
     Expr number(int value) {

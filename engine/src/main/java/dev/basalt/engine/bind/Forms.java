@@ -41,6 +41,8 @@ public final class Forms {
         declareLists(forms);
         declareClock(forms);
         SessionForms.declare(forms);
+        TypeForms.declare(forms);
+        AggregateForms.declare(forms);
         declareJson(forms);
         declareOthers(forms);
         return forms.found();
@@ -54,7 +56,7 @@ public final class Forms {
                     return overload.binder().bind(List.of()).body();
                 }
             }
-            if (!Functions.isScalar(name)) {
+            if (!Functions.isScalar(name) && !Functions.isAggregate(name)) {
                 throw ErrorCode.BINDING.error(name + " takes "
                         + declaration.overloads().stream()
                                 .map(Overload::describeParameters)
@@ -355,6 +357,11 @@ public final class Forms {
                 "days_in_month", "The number of days in a date's month.", "days_in_month(DATE '2024-02-10')", "29")) {
             shorthand(forms, f -> f.call("day", f.call("last_day", f.argument(0))), DATE);
         }
+        if (forms.declares(
+                "switch", "A map's value for a key, or else a third argument.", "switch(3, MAP {1: 'a'}, 'z')", "z")) {
+            shorthand(forms, f -> f.sql("$2[$1]"), ANY, MAP);
+            shorthand(forms, f -> f.sql("CASE WHEN map_contains($2, $1) THEN $2[$1] ELSE $3 END"), ANY, MAP, ANY);
+        }
         if (forms.declares("fdiv", "The quotient, rounded down.", "fdiv(-7, 2)", "-4.0")) {
             shorthand(forms, f -> f.call("floor", f.call("/", f.argument(0), f.argument(1))), DOUBLE, DOUBLE);
         }
@@ -386,11 +393,11 @@ public final class Forms {
         forms.add(List.of(parameters), ANY, form);
     }
 
-    private static void addVariadic(Declarations<Form> forms, Form form, Kind... parameters) {
+    static void addVariadic(Declarations<Form> forms, Form form, Kind... parameters) {
         forms.addVariadic(List.of(parameters), ANY, Implementation.of(List.of(), Type.NULL, form));
     }
 
-    private static void shorthand(Declarations<Form> forms, Function<FormCall, Expr> meaning, Kind... parameters) {
+    static void shorthand(Declarations<Form> forms, Function<FormCall, Expr> meaning, Kind... parameters) {
         add(forms, call -> call.binder().bind(meaning.apply(call)), parameters);
     }
 }

@@ -47,13 +47,18 @@ final class FromBinder {
                 case TableRef.Sample sample -> Samples.bind(sample, environment);
                 case TableRef.Join join -> JoinBinder.bind(join, environment);
             };
-            Set<Column> unlisted = environment.context().unlisted();
-            Scope scope = unlisted.isEmpty() ? source.scope() : source.scope().unlist(unlisted);
-            unlisted.clear();
-            return new Source(source.plan(), scope);
+            return withoutUnlisted(source, environment.context());
         } catch (BasaltException error) {
             throw error.at(reference.position());
         }
+    }
+
+    /** The item that was just bound, with the columns that a star leaves out marked so. */
+    static Source withoutUnlisted(Source source, Context context) {
+        Set<Column> unlisted = context.unlisted();
+        Scope scope = unlisted.isEmpty() ? source.scope() : source.scope().unlist(unlisted);
+        unlisted.clear();
+        return new Source(source.plan(), scope);
     }
 
     /** Reads all fields. One that cannot be read is a NULL that the context refuses to let anything use. */
@@ -93,7 +98,7 @@ final class FromBinder {
                 Catalog.isOwnSchema(name.qualifier()) ? context.catalog().find(name.last()) : Optional.empty();
         if (entry.isPresent()) {
             BoundStatement.Query query = switch (entry.get()) {
-                case MemoryTable stored -> scan(context.snapshot(stored), context);
+                case MemoryTable stored -> scan(MemoryTable.numbered(context.snapshot(stored)), context);
                 case ExternalTable external -> scan(external.source(), context);
                 case View view -> apart(view(view, context), context);
             };

@@ -3,6 +3,7 @@ package dev.basalt.engine.bind;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Value;
 import java.util.List;
+import java.util.Optional;
 
 /** What binding needs of the session that it serves. */
 public interface Host {
@@ -21,6 +22,11 @@ public interface Host {
 
     /** Runs a query of few rows, on which the statement's plan depends. */
     List<List<Value>> rows(BoundStatement.Query query);
+
+    /** The value of the variable with this lower-case name, if it has one. */
+    default Optional<Value> variable(String name) {
+        return Optional.empty();
+    }
 
     /** The value of the setting with this lower-case name. */
     Value setting(String name);

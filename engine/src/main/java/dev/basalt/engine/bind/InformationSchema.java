@@ -176,7 +176,7 @@ final class InformationSchema {
         List<Column> columns = Stream.of(layout.split("\\s+"))
                 .map(column -> column.split(":", 2))
                 .map(parts ->
-                        context.ids().column(parts[0], parts.length == 1 ? Type.VARCHAR : Context.typeNamed(parts[1])))
+                        context.ids().column(parts[0], parts.length == 1 ? Type.VARCHAR : context.typeNamed(parts[1])))
                 .toList();
         List<List<Expression>> values = rows.stream()
                 .map(row -> columns.stream()

@@ -3,8 +3,8 @@ package dev.basalt.engine.bind;
 import dev.basalt.engine.catalog.CatalogEntry;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -15,7 +15,7 @@ import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Statement;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -26,28 +26,52 @@ final class InsertBinder {
     private final Environment environment;
     private final List<String> names;
 
+    /** The columns that the statement has values for. */
+    private List<String> given = List.of();
+
     private InsertBinder(MemoryTable table, Environment environment) {
         this.table = table;
         this.environment = environment;
         this.names = table.columns().stream().map(TableColumn::name).toList();
     }
 
-    static BoundStatement bind(Statement.Insert insert, Environment environment) {
-        MemoryTable table = table(insert.table(), environment.context());
-        return new BoundStatement.Insert(table, new InsertBinder(table, environment).rows(insert));
+    static BoundStatement bind(Statement.Insert insert, boolean reported, Environment environment) {
+        InsertBinder binder = new InsertBinder(table(insert.table(), environment.context()), environment);
+        BoundStatement.Query rows = binder.rows(insert);
+        return insert.upsert() == null
+                ? binder.append(rows, reported)
+                : MergeBinder.upsert(
+                        insert,
+                        insert.upsert(),
+                        new RowRules(binder.table.definition(), environment.context()).generate(rows),
+                        binder.given,
+                        environment);
+    }
+
+    private BoundStatement append(BoundStatement.Query rows, boolean reported) {
+        return reported || !table.definition().takesAnyRows()
+                ? StagedChange.of(
+                        table,
+                        rows.plan(),
+                        rows.columns(),
+                        null,
+                        Statement.Action.INSERT,
+                        List.of(),
+                        environment.context())
+                : new BoundStatement.Insert(table, rows);
     }
 
     /** Inserts, into the listed columns or else all, the rows of a query that is made to measure for them. */
     static BoundStatement bind(
             Name name, List<String> listed, Context context, Function<List<Field>, BoundStatement.Query> rows) {
         InsertBinder binder = new InsertBinder(table(name, context), Environment.of(context));
-        List<TableColumn> targets = binder.targets(listed.isEmpty() ? binder.names : listed);
+        List<TableColumn> targets = binder.targets(listed.isEmpty() ? storedNames(binder.table.definition()) : listed);
         BoundStatement.Query query = rows.apply(targets.stream()
-                .map(column -> new Field(column.name(), column.type()))
+                .map(column -> new Field(column.name(), column.type().plainThroughout()))
                 .toList());
         context.requireReadable(query.columns(), name.position());
         binder.requireWidth(query.columns().size(), targets, name.position());
-        return new BoundStatement.Insert(binder.table, binder.complete(query, targets));
+        return binder.append(binder.complete(query, targets), false);
     }
 
     static MemoryTable table(Name written, Context context) {
@@ -78,7 +102,8 @@ final class InsertBinder {
         if (source == null) {
             return complete(new BoundStatement.Query(Values.oneRow(), List.of(), List.of()), List.of());
         }
-        List<TableColumn> targets = targets(insert.columns().isEmpty() ? names : insert.columns());
+        List<TableColumn> targets =
+                targets(insert.columns().isEmpty() ? storedNames(table.definition()) : insert.columns());
         if (source instanceof Query.Values values && !insert.byName()) {
             requireWidth(values.rows().getFirst().size(), targets, source.position());
             return complete(values(values, targets), targets);
@@ -95,13 +120,13 @@ final class InsertBinder {
     /** Each value goes straight to its column's type, and never meets the other rows' types. */
     private BoundStatement.Query values(Query.Values values, List<TableColumn> targets) {
         Block block = new Block(environment, Scope.EMPTY);
-        ExpressionBinder binder = block.binder(Clause.VALUES);
+
         List<List<Expression>> rows = new ArrayList<>();
         for (List<Expr> written : values.rows()) {
             List<Expression> row = new ArrayList<>();
             for (TableColumn target : targets) {
                 Expr value = written.get(row.size());
-                row.add(value instanceof Expr.Default ? defaultOf(target, block) : binder.bind(value, target.type()));
+                row.add(valueOf(value, target, block, Clause.VALUES));
             }
             rows.add(List.copyOf(row));
         }
@@ -109,6 +134,7 @@ final class InsertBinder {
     }
 
     private BoundStatement.Query complete(BoundStatement.Query query, List<TableColumn> targets) {
+        given = targets.stream().map(TableColumn::name).toList();
         Block block = new Block(environment, Scope.EMPTY);
         List<Expression> values = new ArrayList<>();
         for (TableColumn column : table.columns()) {
@@ -126,27 +152,49 @@ final class InsertBinder {
         return new BoundStatement.Query(projection.build(), columns, names);
     }
 
-    private List<TableColumn> targets(List<String> listed) {
-        List<TableColumn> targets = new ArrayList<>();
-        Set<Integer> taken = new HashSet<>();
+    static Expression valueOf(Expr written, TableColumn column, Block block, Clause clause) {
+        return written instanceof Expr.Default
+                ? defaultOf(column, block)
+                : block.binder(clause).bind(written, column.type());
+    }
+
+    /** The columns that are not generated. */
+    static List<String> storedNames(TableDefinition table) {
+        return table.columns().stream()
+                .filter(column -> column.generated() == null)
+                .map(TableColumn::name)
+                .toList();
+    }
+
+    /** The places of columns that are to be given values. */
+    static List<Integer> placesOf(List<String> listed, TableDefinition table) {
+        Set<Integer> places = new LinkedHashSet<>();
         for (String name : listed) {
-            int index = Names.indexOf(names, name);
-            if (index < 0) {
-                throw ErrorCode.NAME.error("table \"%s\" has no column \"%s\".%s"
-                        .formatted(table.name(), name, NearNames.suggestion(name, names)));
-            }
-            if (!taken.add(index)) {
+            int place = table.placeOf(name);
+            if (!places.add(place)) {
                 throw ErrorCode.BINDING.error("column \"" + name + "\" is given two values");
             }
-            targets.add(table.columns().get(index));
+            if (table.columns().get(place).generated() != null) {
+                throw ErrorCode.BINDING.error("column \"" + name + "\" is generated, and cannot be given a value");
+            }
         }
-        return targets;
+        return List.copyOf(places);
+    }
+
+    private List<TableColumn> targets(List<String> listed) {
+        return placesOf(listed, table.definition()).stream()
+                .map(table.columns()::get)
+                .toList();
     }
 
     private void requireWidth(int width, List<TableColumn> targets, int position) {
-        if (width != targets.size()) {
+        requireWidth(width, targets.size(), table, position);
+    }
+
+    static void requireWidth(int width, int wanted, MemoryTable table, int position) {
+        if (width != wanted) {
             throw ErrorCode.BINDING.error(
-                    "%d values are given for %d columns of table \"%s\"".formatted(width, targets.size(), table.name()),
+                    "%d values are given for %d columns of table \"%s\"".formatted(width, wanted, table.name()),
                     position);
         }
     }

@@ -19,8 +19,10 @@ final class JsonStructures {
     static Expression transform(FormCall call, boolean lenient) {
         Value structure = ExpressionBinder.constant(
                 call.argument(1), call.binder().block().environment(), Type.VARCHAR, "the structure of " + call.name());
-        Type type =
-                type(new JsonDocument().require(new Slice().wrap(structure.bytes(), 0, structure.bytes().length)), 0);
+        Type type = type(
+                new JsonDocument().require(new Slice().wrap(structure.bytes(), 0, structure.bytes().length)),
+                0,
+                call.binder().context());
         Expression json = call.binder().bind(call.argument(0), Type.JSON);
         // A cast to VARCHAR would keep the quotes of a string.
         return type.equals(Type.VARCHAR)
@@ -28,12 +30,12 @@ final class JsonStructures {
                 : new Expression.Cast(json, type, lenient);
     }
 
-    private static Type type(JsonDocument json, int node) {
+    private static Type type(JsonDocument json, int node, Context context) {
         if (json.isString(node)) {
-            return Context.typeNamed(json.string(node).toString());
+            return context.typeNamed(json.string(node).toString());
         }
         if (json.shape(node) == Shape.ARRAY && json.size(node) == 1) {
-            return Type.list(type(json, node + 1));
+            return Type.list(type(json, node + 1, context));
         }
         if (json.shape(node) != Shape.OBJECT || json.size(node) == 0) {
             throw ErrorCode.BINDING.error(
@@ -42,7 +44,7 @@ final class JsonStructures {
         }
         List<Type.Member> fields = new ArrayList<>();
         for (int member = json.firstChild(node); member < json.next(node); member = json.nextChild(node, member)) {
-            fields.add(new Type.Member(json.string(member - 1).toString(), type(json, member)));
+            fields.add(new Type.Member(json.string(member - 1).toString(), type(json, member, context)));
         }
         return Structs.type(fields);
     }

@@ -45,7 +45,9 @@ final class Lambdas {
         Expression given = mostParameters > 2
                 ? call.binder().repeatable(call.argument(0)).expression()
                 : call.binder().bind(call.argument(0));
-        list = given.type().equals(Type.NULL) ? Operand.convert(given, Type.list(Type.NULL)) : given;
+        list = given.type().equals(Type.NULL)
+                ? Operand.convert(given, Type.list(Type.NULL))
+                : Operand.convert(given, given.type().plain());
         if (list.type().kind() != Kind.LIST) {
             throw ErrorCode.BINDING.error(call.name() + " takes a list, not " + list.type());
         }

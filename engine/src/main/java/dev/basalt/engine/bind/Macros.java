@@ -1,5 +1,6 @@
 package dev.basalt.engine.bind;
 
+import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.Macro;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
@@ -36,7 +37,7 @@ final class Macros {
 
     private int depth;
 
-    static Macro define(Statement.CreateMacro create) {
+    static Macro define(Statement.CreateMacro create, Catalog catalog) {
         Set<Integer> arities = new HashSet<>();
         for (Statement.MacroOverload overload : create.overloads()) {
             if (overload.table() != create.overloads().getFirst().table()) {
@@ -49,12 +50,12 @@ final class Macros {
                         "a second overload with as many parameters",
                         overload.body().position());
             }
-            checkNames(overload);
+            checkNames(overload, catalog);
         }
         return new Macro(Names.unqualified(create.name()), create.overloads());
     }
 
-    private static void checkNames(Statement.MacroOverload overload) {
+    private static void checkNames(Statement.MacroOverload overload, Catalog catalog) {
         Set<String> names = new HashSet<>();
         for (Statement.MacroParameter parameter : overload.parameters()) {
             if (!names.add(Names.key(parameter.name()))) {
@@ -62,7 +63,7 @@ final class Macros {
                         "parameter \"" + parameter.name() + "\" is defined twice", parameter.position());
             }
             if (parameter.type() != null) {
-                Type _ = Types.resolve(parameter.type());
+                Type _ = Types.resolve(parameter.type(), catalog);
             }
         }
         for (Expr part :
@@ -84,14 +85,14 @@ final class Macros {
         }
         Macros macros = binder.context().macros();
         Expr body = macros.expand(macro, arguments, call.namedArguments(), binder, call.position());
-        return macros.nested(macro, () -> binder.bind(body));
+        return macros.nested(macro.name(), () -> binder.bind(body));
     }
 
     static BoundStatement.Query table(Macro macro, TableRef.Function call, Environment environment) {
         Macros macros = environment.context().macros();
         ExpressionBinder caller = new Block(environment, Scope.EMPTY).binder(Clause.FROM);
         Expr body = macros.expand(macro, call.arguments(), call.namedArguments(), caller, call.position());
-        return macros.nested(macro, () -> QueryBinder.bind(((Expr.ScalarSubquery) body).query(), environment));
+        return macros.nested(macro.name(), () -> QueryBinder.bind(((Expr.ScalarSubquery) body).query(), environment));
     }
 
     static Expression resolve(Expr.CallerRef reference, ExpressionBinder binder) {
@@ -122,10 +123,10 @@ final class Macros {
         return new Name(List.of(name.asString().split("\\.", -1)), argument.position());
     }
 
-    private <T> T nested(Macro macro, Supplier<T> binding) {
+    <T> T nested(String name, Supplier<T> binding) {
         if (depth == MAX_DEPTH) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
-                    "macros are nested more than %d deep at \"%s\"".formatted(MAX_DEPTH, macro.name()));
+                    "macros are nested more than %d deep at \"%s\"".formatted(MAX_DEPTH, name));
         }
         depth++;
         try {

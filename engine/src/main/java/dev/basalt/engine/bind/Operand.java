@@ -35,6 +35,11 @@ record Operand(Expression expression, boolean literal) {
         return convert(expression, type);
     }
 
+    /** What is compared in its place, once it has the type. */
+    Expression key(Type type) {
+        return Collations.key(as(type));
+    }
+
     /** With its value, if that is known now. What fails is left as it is, since it may never be reached. */
     Operand folded() {
         if (expression instanceof Constant || !isConstant(expression)) {

@@ -47,7 +47,7 @@ final class OrderedAggregates {
     static Aggregation.Call ordered(
             Aggregation.Call call, List<OrderItem> orderBy, List<Operand> written, ExpressionBinder binder) {
         List<Expression> keys = orderBy.stream()
-                .map(item -> binder.repeatable(item.expr()).expression())
+                .map(item -> Collations.key(binder.repeatable(item.expr()).expression()))
                 .toList();
         if (keys.isEmpty() || !call.function().has(Trait.ORDER_SENSITIVE)) {
             return call;

@@ -1,5 +1,6 @@
 package dev.basalt.engine.bind;
 
+import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Gives expressions their columns. An input's column keeps its id, and equal expressions share one. */
 final class Projection {
@@ -42,5 +44,17 @@ final class Projection {
 
     Plan build() {
         return new Project(input, List.copyOf(assignments));
+    }
+
+    /** The query with each column cast to what becomes of its type. */
+    static BoundStatement.Query retyped(BoundStatement.Query query, UnaryOperator<Type> map, Ids ids) {
+        if (query.columns().stream().allMatch(column -> map.apply(column.type()).equals(column.type()))) {
+            return query;
+        }
+        Projection projection = new Projection(query.plan(), ids);
+        List<Column> columns = query.columns().stream()
+                .map(column -> projection.add(Operand.convert(column, map.apply(column.type())), column.name()))
+                .toList();
+        return new BoundStatement.Query(projection.build(), columns, query.names());
     }
 }

@@ -4,14 +4,15 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Limit;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.ExprPrinter;
 import dev.basalt.engine.syntax.OrderItem;
+import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Trees;
-import dev.basalt.engine.syntax.TypeName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -95,35 +96,61 @@ final class QueryBinder {
 
     private static BoundStatement.Query limited(
             BoundStatement.Query query, Query.Ordered ordered, Environment environment) {
-        long limit = count(ordered.limit(), "LIMIT", Plan.NO_LIMIT, environment);
         long offset = count(ordered.offset(), "OFFSET", 0, environment);
+        if (ordered.limit() instanceof Expr.Unary(String operator, Expr share, int _) && operator.equals("%")) {
+            return new BoundStatement.Query(
+                    firstShare(query.plan(), share, offset, environment), query.columns(), query.names());
+        }
+        long limit = count(ordered.limit(), "LIMIT", Plan.NO_LIMIT, environment);
         return limit == Plan.NO_LIMIT && offset == 0
                 ? query
                 : new BoundStatement.Query(new Limit(query.plan(), limit, offset), query.columns(), query.names());
+    }
+
+    private static Plan firstShare(Plan rows, Expr share, long offset, Environment environment) {
+        Value given = constant(share, Type.DOUBLE, "LIMIT", environment);
+        double percent = given.isNull() ? 100 : given.asDouble();
+        if (!(percent >= 0 && percent <= 100)) {
+            throw ErrorCode.BINDING.error("LIMIT takes a percentage from 0 to 100", share.position());
+        }
+        Block block = new Block(environment, Scope.EMPTY);
+        Expr kept = Parser.parseExpression("row_number() OVER () - " + offset + " BETWEEN 1 AND floor(" + percent
+                + "::DOUBLE / 100 * count(*) OVER ())");
+        Expression condition = block.binder(Clause.QUALIFY).condition(Trees.movedTo(kept, share.position()));
+        return new Plan.Filter(block.windows().build(rows, block.aggregation()), condition);
+    }
+
+    /** The value of an expression that reads no row, but may hold subqueries. Those run now, and see no columns of an outer query. */
+    static Value constant(Expr expr, @Nullable Type type, String clause, Environment environment) {
+        if (Trees.find(
+                        expr,
+                        part -> part instanceof Expr.ScalarSubquery
+                                || part instanceof Expr.ArraySubquery
+                                || part instanceof Expr.Exists
+                                || part instanceof Expr.InSubquery
+                                || part instanceof Expr.Quantified)
+                .isEmpty()) {
+            return ExpressionBinder.constant(expr, environment, type, clause);
+        }
+        BoundStatement.Query query = CommonTable.standalone(Query.Select.of(expr, null, expr.position()), environment);
+        List<List<Value>> rows = environment
+                .context()
+                .host()
+                .rows(type == null ? query : Projection.retyped(query, _ -> type, environment.ids()));
+        if (rows.size() != 1) {
+            throw ErrorCode.BINDING.error(clause + " takes one value", expr.position());
+        }
+        return rows.getFirst().getFirst();
     }
 
     private static long count(@Nullable Expr expr, String clause, long absent, Environment environment) {
         if (expr == null) {
             return absent;
         }
-        Value count = Trees.find(expr, Expr.ScalarSubquery.class::isInstance).isEmpty()
-                ? ExpressionBinder.constant(expr, environment, Type.BIGINT, clause)
-                : computed(expr, environment);
+        Value count = constant(expr, Type.BIGINT, clause, environment);
         if (!count.isNull() && count.bits() < 0) {
             throw ErrorCode.BINDING.error(clause + " cannot be negative", expr.position());
         }
         return count.isNull() ? absent : count.bits();
-    }
-
-    /** Runs the subqueries of a LIMIT or OFFSET now. They see no columns of an outer query. */
-    private static Value computed(Expr count, Environment environment) {
-        int position = count.position();
-        Expr converted = new Expr.Cast(count, new TypeName.Simple("BIGINT", List.of(), position), false, position);
-        BoundStatement.Query query = CommonTable.standalone(Query.Select.of(converted, null, position), environment);
-        List<List<Value>> rows = environment.context().host().rows(query);
-        if (rows.size() != 1) {
-            throw ErrorCode.BINDING.error("LIMIT and OFFSET take one value", position);
-        }
-        return rows.getFirst().getFirst();
     }
 }

@@ -33,7 +33,11 @@ final class SelectBinder {
     private final Map<Expression, Integer> groupedItems = new HashMap<>();
 
     /** A key of ORDER BY or DISTINCT ON: item number {@code item}, or with -1 there an expression of its own. */
-    private record Key(int item, Expression expression, int position) {}
+    private record Key(int item, Expression expression, int position) {
+        Key compared() {
+            return Collations.isCollated(expression) ? new Key(-1, Collations.key(expression), position) : this;
+        }
+    }
 
     private record Ordering(Key key, boolean descending, boolean nullsFirst) {}
 
@@ -86,8 +90,13 @@ final class SelectBinder {
         List<Ordering> orderings = orderings(orderBy, items);
         List<Key> distinctOn = select.distinctOn().stream()
                 .flatMap(expr -> sets.expressions(expr).stream())
-                .map(expr -> key(expr, "DISTINCT ON"))
+                .map(expr -> key(expr, "DISTINCT ON").compared())
                 .toList();
+        if (select.distinct()
+                && distinctOn.isEmpty()
+                && items.stream().map(Key::expression).anyMatch(Collations::isCollated)) {
+            distinctOn = items.stream().map(Key::compared).toList();
+        }
         if (!aggregation.isEmpty()
                 || having != null
                 || (select.groupBy() != null && !select.groupBy().all())) {
@@ -177,8 +186,7 @@ final class SelectBinder {
             throw Clause.GROUP_BY.misplacedAggregate().at(position);
         }
         block.environment().context().requireReadable(List.of(key), position);
-        aggregation.addKey(key);
-        return key;
+        return aggregation.addKey(key);
     }
 
     /** A column of the FROM clause comes before an alias here. */
@@ -210,7 +218,7 @@ final class SelectBinder {
                             .map(expr -> key(expr, "ORDER BY"))
                             .toList();
             for (Key key : keys) {
-                orderings.add(new Ordering(key, item.descending(), item.nulls() == OrderItem.Nulls.FIRST));
+                orderings.add(new Ordering(key.compared(), item.descending(), item.nulls() == OrderItem.Nulls.FIRST));
             }
         }
         return orderings;
@@ -218,6 +226,9 @@ final class SelectBinder {
 
     /** A bare name is first that of a result column here. Inside an expression, the FROM clause comes first. */
     private Key key(Expr expr, String clause) {
+        if (expr instanceof Expr.Collate(Expr operand, String collation, int position)) {
+            return new Key(-1, Collations.apply(key(operand, clause).expression(), collation), position);
+        }
         int item = expr instanceof Expr.PositionalRef(int index, int position)
                 ? checkedOrdinal(BigInteger.valueOf(index), clause, position)
                 : ordinal(expr, clause);

@@ -1,15 +1,24 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.catalog.Sequence;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Version;
+import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.function.Functions;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.Bodies;
+import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.syntax.Expr;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
-/** The functions that tell of the session, which are constants within a statement. */
+/** The functions that tell of the session and its database. */
 final class SessionForms {
     private SessionForms() {}
 
@@ -21,6 +30,24 @@ final class SessionForms {
                 "true")) {
             Forms.add(forms, SessionForms::setting, Type.Kind.VARCHAR);
         }
+        if (forms.declares(
+                "getvariable",
+                "The value that SET VARIABLE gave a constant name, or NULL.",
+                "getvariable('unset')",
+                "NULL")) {
+            Forms.add(
+                    forms,
+                    call -> new Expression.Constant(
+                            call.binder().context().host().variable(name(call)).orElse(Value.nullOf(Type.NULL))),
+                    Type.Kind.VARCHAR);
+        }
+        if (forms.declares(
+                "nextval", "The next number of the sequence with a constant name.", "nextval(NULL)", "NULL")) {
+            Forms.add(forms, call -> number(call, Sequence::next), Type.Kind.VARCHAR);
+        }
+        if (forms.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
+            Forms.add(forms, call -> number(call, Sequence::current), Type.Kind.VARCHAR);
+        }
         if (forms.declares("current_schema", "The name of the one schema.", "current_schema()", Catalog.SCHEMA)) {
             text(forms, Catalog.SCHEMA);
         }
@@ -30,6 +57,13 @@ final class SessionForms {
                 "current_database()",
                 Catalog.DATABASE)) {
             text(forms, Catalog.DATABASE);
+        }
+        if (forms.declares(
+                "current_user session_user current_role",
+                "The name of the one user, basalt.",
+                "current_user <> ''",
+                "true")) {
+            text(forms, "basalt");
         }
         if (forms.declares("version", "The version of Basalt.", "version() LIKE 'v%.%'", "true")) {
             text(forms, "v" + Version.MAJOR + "." + Version.MINOR);
@@ -41,11 +75,33 @@ final class SessionForms {
     }
 
     private static Expression setting(FormCall call) {
-        Value name = ExpressionBinder.constant(
-                call.argument(0), call.binder().block().environment(), Type.VARCHAR, "current_setting");
-        if (name.isNull()) {
-            throw ErrorCode.BINDING.error("current_setting needs the name of a setting");
+        return new Expression.Constant(call.binder().context().host().setting(name(call)));
+    }
+
+    private static Expression number(FormCall call, ToLongFunction<Sequence> draw) {
+        if (call.argument(0) instanceof Expr.NullLiteral) {
+            return Expressions.nullOf(Type.BIGINT);
         }
-        return new Expression.Constant(call.binder().context().host().setting(Names.key(name.asString())));
+        String name = name(call);
+        Sequence sequence = call.binder().context().catalog().sequences().require(name);
+        Declarations<Body> own = new Declarations<>(null);
+        own.declares(call.name(), "", "", "");
+        own.add(
+                List.of(Type.Kind.VARCHAR),
+                Type.Kind.BIGINT,
+                Bodies.rows(row -> row.set(draw.applyAsLong(sequence))),
+                Trait.VOLATILE);
+        return new Expression.Call(
+                Functions.scalar(own.found().getFirst(), List.of(Argument.of(Type.VARCHAR))),
+                List.of(new Expression.Constant(Value.of(name))));
+    }
+
+    private static String name(FormCall call) {
+        Value name = ExpressionBinder.constant(
+                call.argument(0), call.binder().block().environment(), Type.VARCHAR, call.name());
+        if (name.isNull()) {
+            throw ErrorCode.BINDING.error(call.name() + " needs a name, not NULL");
+        }
+        return Names.key(name.asString());
     }
 }

@@ -11,7 +11,6 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Branch;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Union;
@@ -76,8 +75,8 @@ final class SetOperations {
         Branch result = union ? union(branches, names, environment.ids()) : join(operation.operator(), branches);
         Plan plan = operation.all()
                 ? result.plan()
-                : new Aggregate(
-                        result.plan(), result.columns().stream().distinct().toList(), List.of());
+                : Collations.distinct(
+                        result.plan(), result.columns().stream().distinct().toList(), environment.ids());
         return new BoundStatement.Query(plan, result.columns().subList(0, names.size()), names);
     }
 
@@ -93,6 +92,9 @@ final class SetOperations {
 
     /** Numbering the copies of each row makes them distinct, and pairs them off one to one. */
     private static Branch numbered(Branch branch, Ids ids) {
+        if (branch.columns().stream().anyMatch(Collations::isCollated)) {
+            throw ErrorCode.UNSUPPORTED.error("INTERSECT ALL or EXCEPT ALL of collated strings is not supported");
+        }
         Column number = ids.column("copy", Type.BIGINT);
         return new Branch(
                 Windows.numbered(branch.plan(), branch.columns(), number),
@@ -115,8 +117,8 @@ final class SetOperations {
         for (int index = 0; index < left.columns().size(); index++) {
             conditions.add(new Comparison(
                     Relation.NOT_DISTINCT,
-                    left.columns().get(index),
-                    right.columns().get(index)));
+                    Collations.key(left.columns().get(index)),
+                    Collations.key(right.columns().get(index))));
         }
         JoinKind kind = operator == Query.SetOperator.INTERSECT ? JoinKind.SEMI : JoinKind.ANTI;
         return new Branch(new Join(kind, left.plan(), right.plan(), conditions), left.columns());

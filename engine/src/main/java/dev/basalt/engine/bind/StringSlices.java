@@ -17,7 +17,7 @@ final class StringSlices {
     private StringSlices() {}
 
     static Expression slice(Expression value, Expr.Slice slice, ExpressionBinder binder) {
-        if (!value.type().equals(Type.VARCHAR) && !value.type().equals(Type.NULL)) {
+        if (!value.type().plain().equals(Type.VARCHAR) && !value.type().equals(Type.NULL)) {
             throw Refusal.of("a slice of " + value.type(), slice.operand().position());
         }
         Expression text = Operand.convert(value, Type.VARCHAR);

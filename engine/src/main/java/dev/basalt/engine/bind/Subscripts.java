@@ -27,7 +27,7 @@ final class Subscripts {
             case STRUCT -> "struct_extract";
             case JSON -> "json_extract";
             case NULL -> index.expression().type().equals(Type.VARCHAR) ? "struct_extract" : "list_extract";
-            case VARCHAR -> "substring";
+            case VARCHAR, ENUM -> "substring";
             default -> throw ErrorCode.BINDING.error("a value of type " + value.type() + " takes no subscript");
         };
         return function.equals("substring")

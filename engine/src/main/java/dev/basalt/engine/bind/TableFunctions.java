@@ -57,6 +57,10 @@ final class TableFunctions {
         if (SERIES.contains(name)) {
             return series(function, environment);
         }
+        Optional<BoundStatement.Query> described = CatalogFunctions.bind(function, environment);
+        if (described.isPresent()) {
+            return described.get();
+        }
         FileFormat format = Formats.forFunction(name).orElseThrow(() -> missing(name));
         if (function.arguments().size() != 1) {
             throw ErrorCode.BINDING.error(name + " takes a path or a list of paths, and then only named options");
@@ -91,6 +95,9 @@ final class TableFunctions {
     }
 
     private static BasaltException missing(String name) {
+        if (name.matches("(duckdb|pragma|pg)_.*|histogram(_values)?|repeat(_row)?|summary")) {
+            return ErrorCode.UNSUPPORTED.error("Basalt does not have the table function " + name);
+        }
         List<String> known = new ArrayList<>(SERIES);
         known.addAll(Formats.functionNames());
         return ErrorCode.NAME.error(
@@ -139,7 +146,7 @@ final class TableFunctions {
     }
 
     private static boolean isTemporal(Type type) {
-        return type.equals(Type.DATE) || type.equals(Type.TIMESTAMP) || type.equals(Type.INTERVAL);
+        return type.equals(Type.DATE) || type.kind() == Type.Kind.TIMESTAMP || type.equals(Type.INTERVAL);
     }
 
     private static Value converted(Value value, Type type, String name) {

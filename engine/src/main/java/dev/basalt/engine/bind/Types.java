@@ -1,26 +1,30 @@
 package dev.basalt.engine.bind;
 
+import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.data.Refinement;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.syntax.Identifiers;
 import dev.basalt.engine.syntax.TypeName;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** The names of types. */
 final class Types {
     private static final Type DEFAULT_DECIMAL = Type.decimal(18, 3);
     private static final int FLOAT_MANTISSA_BITS = 24;
     private static final int DOUBLE_MANTISSA_BITS = 53;
+    private static final int MAX_ARRAY_LENGTH = 100_000;
     private static final Map<String, Type> BY_NAME = new LinkedHashMap<>();
     private static final List<String> REFUSED = List.of(
             "TIMETZ",
             "TIMESTAMPTZ_NS",
-            "TIMESTAMP_MS",
-            "TIMESTAMP_S",
             "TIME_NS",
             "UHUGEINT",
             "UINT128",
@@ -30,7 +34,6 @@ final class Types {
             "VARINT",
             "VARIANT",
             "GEOMETRY",
-            "ENUM",
             "UNION");
 
     static {
@@ -57,26 +60,55 @@ final class Types {
         declare(Type.TIMESTAMPTZ);
         declare(Type.INTERVAL);
         declare(Type.JSON);
+        for (Refinement.Unit unit : Refinement.Unit.values()) {
+            BY_NAME.put(unit.name(), Type.TIMESTAMP.refined(unit));
+        }
     }
 
     private Types() {}
 
-    static Type resolve(TypeName name) {
+    static Type resolve(TypeName name, Catalog catalog) {
         try {
             return switch (name) {
-                case TypeName.Simple simple -> resolveSimple(simple);
+                case TypeName.Simple simple ->
+                    simple.modifiers().isEmpty()
+                            ? catalog.types().find(simple.name()).orElseGet(() -> resolveSimple(simple))
+                            : resolveSimple(simple);
+                case TypeName.EnumOf labels -> enumOf(labels.labels());
                 case TypeName.ListOf list
-                when list.size() != null -> throw Refusal.of("the type ARRAY, a list of fixed size,", name.position());
-                case TypeName.ListOf list -> Type.list(resolve(list.element()));
+                when list.size() != null -> array(resolve(list.element(), catalog), list.size());
+                case TypeName.ListOf list -> Type.list(resolve(list.element(), catalog));
                 case TypeName.StructOf struct ->
                     Structs.type(struct.fields().stream()
-                            .map(field -> new Type.Member(field.name(), resolve(field.type())))
+                            .map(field -> new Type.Member(field.name(), resolve(field.type(), catalog)))
                             .toList());
-                case TypeName.MapOf map -> Type.map(resolve(map.key()), resolve(map.value()));
+                case TypeName.MapOf map -> Type.map(resolve(map.key(), catalog), resolve(map.value(), catalog));
             };
         } catch (BasaltException error) {
             throw error.at(name.position());
         }
+    }
+
+    static boolean isBuiltIn(String name) {
+        String key = name.toUpperCase(Locale.ROOT);
+        return BY_NAME.containsKey(key) || REFUSED.contains(key);
+    }
+
+    static Type array(Type element, int length) {
+        if (length < 1 || length > MAX_ARRAY_LENGTH) {
+            throw ErrorCode.BINDING.error("an ARRAY has from 1 to " + MAX_ARRAY_LENGTH + " elements");
+        }
+        return Type.list(element).refined(new Refinement.Length(length));
+    }
+
+    static Type enumOf(List<String> labels) {
+        Set<String> seen = new HashSet<>();
+        for (String label : labels) {
+            if (!seen.add(label)) {
+                throw ErrorCode.BINDING.error("an ENUM cannot have " + Identifiers.quoteString(label) + " twice");
+            }
+        }
+        return Type.enumOf(labels);
     }
 
     /** The type as {@code typeof} and DESCRIBE spell it. */
@@ -109,11 +141,14 @@ final class Types {
                 return first <= FLOAT_MANTISSA_BITS ? Type.FLOAT : Type.DOUBLE;
             }
             if (type.equals(Type.TIMESTAMP)) {
-                // Lower precisions name the types of seconds and milliseconds.
-                if (first < 4 || first > 9) {
+                if (first > 9) {
                     throw Refusal.of("the type TIMESTAMP(" + first + ")", simple.position());
                 }
-                return first > 6 ? Type.TIMESTAMP_NS : type;
+                return first > 6
+                        ? Type.TIMESTAMP_NS
+                        : first > 3
+                                ? type
+                                : type.refined(first > 0 ? Refinement.Unit.TIMESTAMP_MS : Refinement.Unit.TIMESTAMP_S);
             }
         }
         throw ErrorCode.BINDING.error("the type " + name + " does not take these modifiers");

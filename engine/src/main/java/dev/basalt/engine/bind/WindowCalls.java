@@ -63,7 +63,7 @@ final class WindowCalls {
         Set<Column> partition = new LinkedHashSet<>();
         for (Expr key : window.partitionBy()) {
             for (Operand field : Comparisons.fields(key, binder)) {
-                if (input(field.expression()) instanceof Column column) {
+                if (input(Collations.key(field.expression())) instanceof Column column) {
                     partition.add(column);
                 }
             }
@@ -76,24 +76,48 @@ final class WindowCalls {
                 named(call.name()).orElse(SYNONYMS.getOrDefault(call.name(), WindowFunction.AGGREGATE));
         boolean aggregates = function == WindowFunction.AGGREGATE
                 || (Calls.functions(binder).isAggregate(call.name()) && (call.distinct() || call.filter() != null));
-        WindowCall bound = aggregates ? aggregate(arguments, frame) : plain(function, arguments, frame);
+        WindowCall bound = aggregates
+                ? aggregate(arguments, frame)
+                : plain(function, function == WindowFunction.FILL ? withKey(arguments, window) : arguments, frame);
         return windows.add(new Windows.Over(partition, sortKeys(window.orderBy(), keys)), bound);
+    }
+
+    private List<Expr> withKey(List<Expr> arguments, Window window) {
+        if (window.orderBy().size() != 1) {
+            throw ErrorCode.BINDING.error("fill needs a window with one ORDER BY key");
+        }
+        if (!call.orderBy().isEmpty()) {
+            throw Refusal.of("fill with an ORDER BY of its own", call.position());
+        }
+        return List.of(
+                Calls.exactly(1, call.name(), arguments).getFirst(),
+                window.orderBy().getFirst().expr());
+    }
+
+    private Expression onLine(Expr written) {
+        Expression value = binder.bind(written);
+        Type type = value.type();
+        if (!(type.isNumeric() || type.isTimestamp() || type.equals(Type.DATE) || type.equals(Type.TIME))) {
+            throw ErrorCode.BINDING.error("fill takes numbers, dates and times, not " + type, written.position());
+        }
+        return type.layout().isNarrow() ? value : Operand.convert(value, Type.DOUBLE);
     }
 
     private WindowCall aggregate(List<Expr> written, Frame frame) {
         String name = call.name().equals("count_star") ? "count" : call.name();
-        if (name.equals("fill")) {
-            throw Refusal.of("the window function fill", call.position());
-        }
+
         if (Functions.isScalar(name) && !Calls.functions(binder).isAggregate(name)) {
             throw ErrorCode.BINDING.error(name + " is neither an aggregate nor a window function, so it takes no OVER");
         }
         if (call.ignoreNulls()) {
             throw ErrorCode.BINDING.error("an aggregate function takes no IGNORE NULLS");
         }
-        List<Operand> operands =
-                written.stream().map(binder::repeatable).map(Operand::folded).toList();
-        BoundAggregate function = Calls.functions(binder).aggregate(name, Operand.arguments(operands));
+        Collations.Aggregate keyed = Collations.aggregate(
+                name,
+                written.stream().map(binder::repeatable).map(Operand::folded).toList(),
+                call.distinct());
+        List<Operand> operands = keyed.operands();
+        BoundAggregate function = Calls.functions(binder).aggregate(keyed.name(), Operand.arguments(operands));
         Expression filter =
                 call.filter() == null ? null : binder.block().deferred().once(binder.condition(call.filter()));
         List<Expression> arguments = Expressions.mapAll(
@@ -156,6 +180,7 @@ final class WindowCalls {
         return switch (function) {
             case NTILE ->
                 List.of(binder.bind(Calls.exactly(1, call.name(), written).getFirst(), Type.BIGINT));
+            case FILL -> written.stream().map(this::onLine).toList();
             case FIRST_VALUE, LAST_VALUE ->
                 List.of(binder.bind(Calls.exactly(1, call.name(), written).getFirst()));
             case NTH_VALUE ->
@@ -191,7 +216,7 @@ final class WindowCalls {
         binder.context().requireReadable(keys, call.position());
         return IntStream.range(0, items.size())
                 .mapToObj(index -> new SortKey(
-                        windows.column(keys.get(index), call.position()),
+                        windows.column(Collations.key(keys.get(index)), call.position()),
                         items.get(index).descending(),
                         items.get(index).nulls() == OrderItem.Nulls.FIRST))
                 .toList();

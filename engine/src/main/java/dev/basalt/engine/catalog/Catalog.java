@@ -3,6 +3,7 @@ package dev.basalt.engine.catalog;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.data.Type;
 import dev.basalt.engine.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A database's tables and views, by name without regard to case. Safe for any thread. */
@@ -31,10 +33,20 @@ public final class Catalog implements AutoCloseable {
     private final Map<String, CatalogEntry> entries = new TreeMap<>();
     private final UserFunctions functions = new UserFunctions();
 
-    private final MacroCatalog macros = new MacroCatalog();
+    private final Registry<Macro> macros = new Registry<>("macro");
+    private final Registry<Type> types = new Registry<>("type");
+    private final Registry<Sequence> sequences = new Registry<>("sequence");
 
-    public MacroCatalog macros() {
+    public Registry<Macro> macros() {
         return macros;
+    }
+
+    public Registry<Type> types() {
+        return types;
+    }
+
+    public Registry<Sequence> sequences() {
+        return sequences;
     }
 
     public UserFunctions functions() {
@@ -94,6 +106,26 @@ public final class Catalog implements AutoCloseable {
         if (canDrop(name, kind, ifExists)) {
             release(entries.remove(key(name)));
         }
+    }
+
+    /** Puts the successor of an entry in its place, under a name that may be new. */
+    public synchronized void replace(CatalogEntry entry, String name, Supplier<CatalogEntry> successor) {
+        if (!entry.equals(entries.get(key(entry.name())))) {
+            throw missing(entry.name(), entry.kind(), List.of());
+        }
+        if (!key(name).equals(key(entry.name()))) {
+            admits(name, entry.kind(), Statement.OnConflict.FAIL);
+        }
+        CatalogEntry next = successor.get();
+        entries.remove(key(entry.name()));
+        entries.put(key(name), next);
+    }
+
+    public synchronized List<MemoryTable> tables() {
+        return entries.values().stream()
+                .filter(MemoryTable.class::isInstance)
+                .map(MemoryTable.class::cast)
+                .toList();
     }
 
     /** Whether {@link #drop} would remove an entry now. Fails as it would. */

@@ -25,6 +25,8 @@ final class MemorySource extends LocalSource {
     /** The place of the field that numbers the rows, or -1. */
     private final int numberField;
 
+    private transient @Nullable MemorySource numbered;
+
     MemorySource(String name, List<Field> fields, List<MemorySplit> splits) {
         this(name, fields, splits, -1);
     }
@@ -37,10 +39,18 @@ final class MemorySource extends LocalSource {
         this.statistics = new AtomicReferenceArray<>(fields.size());
     }
 
-    MemorySource numbered() {
-        List<Field> all = new ArrayList<>(fields());
-        all.add(new Field("rowid", Type.BIGINT));
-        return new MemorySource(name(), List.copyOf(all), splits, fields().size());
+    synchronized MemorySource numbered() {
+        if (numbered == null) {
+            List<Field> all = new ArrayList<>(fields());
+            all.add(new Field("rowid", Type.BIGINT));
+            numbered = new MemorySource(name(), List.copyOf(all), splits, fields().size());
+        }
+        return numbered;
+    }
+
+    @Override
+    public List<Field> listedFields() {
+        return numberField < 0 ? fields() : fields().subList(0, numberField);
     }
 
     List<MemorySplit> splits() {

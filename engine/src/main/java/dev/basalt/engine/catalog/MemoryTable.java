@@ -10,6 +10,8 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table on the heap, safe for any thread. Stored batches never change, so a snapshot is a list of splits that it
@@ -24,19 +26,87 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
 
     private final String name;
     private final List<TableColumn> columns;
+    private final TableDefinition definition;
     private final List<Field> fields;
     private final Reservation memory;
     private volatile MemorySource current;
     private boolean closed;
 
+    /** The rows while {@link #atomically} runs, and what its changes have reserved and no longer need. */
+    private @Nullable MemorySource draft;
+
+    private long taken;
+    private long spare;
+
     public MemoryTable(String name, List<TableColumn> columns, MemoryBudget budget) {
-        this.name = name;
-        this.columns = List.copyOf(columns);
+        this(new TableDefinition(name, List.copyOf(columns), List.of()), budget);
+    }
+
+    public MemoryTable(TableDefinition definition, MemoryBudget budget) {
+        this(definition, budget.open("table \"" + definition.name() + "\""), List.of());
+    }
+
+    private MemoryTable(TableDefinition definition, Reservation memory, List<MemorySplit> splits) {
+        this.definition = definition;
+        this.name = definition.name();
+        this.columns = definition.columns();
         this.fields = columns.stream()
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
-        this.memory = budget.open("table \"" + name + "\"");
-        this.current = new MemorySource(name, fields, List.of());
+        this.memory = memory;
+        this.current = new MemorySource(name, fields, splits);
+    }
+
+    public TableDefinition definition() {
+        return definition;
+    }
+
+    /**
+     * Ends this table in favour of the one that holds its altered rows, or without one, of a new one that takes over its rows.
+     *
+     * @param seen the snapshot that the alteration was worked out from
+     */
+    public synchronized MemoryTable succeed(TableSource seen, TableDefinition altered, @Nullable MemoryTable rebuilt) {
+        checkOpen();
+        if (!current.equals(seen)) {
+            throw ErrorCode.INVALID_INPUT.error("rows were added to table \"" + name + "\" while it was being altered");
+        }
+        if (rebuilt != null) {
+            close();
+            return rebuilt;
+        }
+        closed = true;
+        return new MemoryTable(altered, memory, current.splits());
+    }
+
+    /** Makes several changes, and has the result checked before anybody else sees it. If either fails, nothing has changed. */
+    public synchronized void atomically(Runnable changes, Consumer<TableSource> check) {
+        draft = current;
+        taken = 0;
+        spare = 0;
+        try {
+            changes.run();
+            check.accept(rows());
+            current = rows();
+            memory.shrink(spare);
+        } catch (RuntimeException | Error e) {
+            memory.shrink(taken);
+            throw e;
+        } finally {
+            draft = null;
+        }
+    }
+
+    private MemorySource rows() {
+        return draft == null ? current : draft;
+    }
+
+    private void store(List<MemorySplit> splits) {
+        if (draft == null) {
+            current = new MemorySource(name, fields, splits);
+        } else {
+            draft = new MemorySource(name, fields, splits);
+        }
     }
 
     @Override
@@ -86,7 +156,7 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
         long copied = 0;
         long growth = 0;
         try {
-            for (MemorySplit split : current.splits()) {
+            for (MemorySplit split : rows().splits()) {
                 if (changes.next() >= first + split.rows()) {
                     splits.add(split);
                     first += split.rows();
@@ -119,7 +189,8 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
             memory.shrink(copied);
             throw e;
         }
-        current = new MemorySource(name, fields, splits);
+        taken += copied;
+        store(splits);
         return changes.applied();
     }
 
@@ -136,6 +207,9 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
     private void resize(long growth) {
         if (growth >= 0) {
             memory.grow(growth);
+            taken += growth;
+        } else if (draft != null) {
+            spare -= growth;
         } else {
             memory.shrink(-growth);
         }
@@ -143,7 +217,7 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
 
     private void checkOpen() {
         if (closed) {
-            throw ErrorCode.NAME.error("table \"" + name + "\" has been dropped");
+            throw ErrorCode.NAME.error("table \"" + name + "\" has been dropped or altered");
         }
     }
 
@@ -151,7 +225,7 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
     public synchronized void append(List<Batch> batches) {
         checkOpen();
         batches.forEach(this::checkNotNull);
-        List<MemorySplit> splits = new ArrayList<>(current.splits());
+        List<MemorySplit> splits = new ArrayList<>(rows().splits());
         List<Batch> open = new ArrayList<>();
         int openRows = 0;
         if (!splits.isEmpty() && splits.getLast().rows() < SPLIT_ROWS) {
@@ -172,7 +246,7 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
             splits.add(new MemorySplit(fields, open));
         }
         resize(growth);
-        current = new MemorySource(name, fields, splits);
+        store(splits);
     }
 
     /** Gives the table's memory back to the budget. */

@@ -5,13 +5,19 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL type. Precision and scale are zero except for decimals.
  *
  * @param members a struct's fields, or the one element of a list or map; empty for other types
  */
-public record Type(Kind kind, int precision, int scale, List<Member> members) implements Serializable {
+public record Type(
+        Kind kind,
+        int precision,
+        int scale,
+        List<Member> members,
+        @Nullable Refinement refinement) implements Serializable {
     public static final int MAX_NARROW_PRECISION = 18;
     public static final int MAX_PRECISION = 38;
 
@@ -82,6 +88,8 @@ public record Type(Kind kind, int precision, int scale, List<Member> members) im
         INTERVAL(Layout.WIDE),
         /** The text of a JSON value. */
         JSON(Layout.VIEW),
+        /** The place of a label, from 0. It becomes VARCHAR before it leaves the engine. */
+        ENUM(Layout.INT),
         /** A {@link ListVector}, whose flat form is {@link Packed}. */
         LIST(Layout.VIEW),
         /** A {@link StructVector}, whose flat form is {@link Packed}. */
@@ -101,6 +109,38 @@ public record Type(Kind kind, int precision, int scale, List<Member> members) im
             throw ErrorCode.BINDING.error("DECIMAL(%d,%d) needs a precision from 1 to 38 and a scale no greater than it"
                     .formatted(precision, scale));
         }
+    }
+
+    public Type(Kind kind, int precision, int scale, List<Member> members) {
+        this(kind, precision, scale, members, null);
+    }
+
+    public static Type enumOf(List<String> labels) {
+        return of(Kind.ENUM).refined(new Refinement.Labels(List.copyOf(labels)));
+    }
+
+    public Type refined(@Nullable Refinement other) {
+        return new Type(kind, precision, scale, members, other);
+    }
+
+    /** The type without its own refinement, as a function sees it. That of an ENUM is VARCHAR. */
+    public Type plain() {
+        return refinement == null ? this : kind == Kind.ENUM ? VARCHAR : refined(null);
+    }
+
+    /** The type without any refinement in it, as a file holds it. */
+    public Type plainThroughout() {
+        return plain().mapMembers(Type::plainThroughout);
+    }
+
+    /** The type with plain text for each ENUM and collated string in it, as a result holds it. */
+    public Type withPlainText() {
+        return plain().equals(VARCHAR) ? VARCHAR : mapMembers(Type::withPlainText);
+    }
+
+    /** The values of an ENUM, and none for another type. */
+    public List<String> labels() {
+        return refinement instanceof Refinement.Labels labels ? labels.values() : List.of();
     }
 
     public static Type of(Kind kind) {
@@ -177,7 +217,8 @@ public record Type(Kind kind, int precision, int scale, List<Member> members) im
                 scale,
                 members.stream()
                         .map(member -> new Member(member.name(), map.apply(member.type())))
-                        .toList());
+                        .toList(),
+                refinement);
     }
 
     public Layout layout() {
@@ -257,7 +298,14 @@ public record Type(Kind kind, int precision, int scale, List<Member> members) im
         return switch (kind) {
             case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
             case TIMESTAMPTZ -> "TIMESTAMP WITH TIME ZONE";
-            case LIST -> asMember(element(), quote) + "[]";
+            case TIMESTAMP -> refinement instanceof Refinement.Unit unit ? unit.name() : kind.name();
+            case ENUM ->
+                labels().stream()
+                        .map(label -> "'" + label.replace("'", "''") + "'")
+                        .collect(Collectors.joining(", ", "ENUM(", ")"));
+            case LIST ->
+                asMember(element(), quote)
+                        + (refinement instanceof Refinement.Length(int elements) ? "[" + elements + "]" : "[]");
             case MAP ->
                 "MAP(" + asMember(element().member(0), quote) + ", "
                         + asMember(element().member(1), quote) + ")";

@@ -208,6 +208,7 @@ public final class Value implements Serializable {
             case FLOAT, DOUBLE -> String.valueOf(asDouble());
             case LIST, STRUCT, MAP -> parts().toString();
             case VARCHAR, JSON -> "'" + asString().replace("'", "''") + "'";
+            case ENUM -> of(type.labels().get((int) low)).toString();
             case BLOB -> "x'" + HexFormat.of().formatHex(bytes) + "'";
             case UUID -> "'" + new UUID(high ^ Long.MIN_VALUE, low) + "'";
             case DATE -> "'" + LocalDate.ofEpochDay(low) + "'";

@@ -1,6 +1,7 @@
 package dev.basalt.engine.function;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import java.io.Serializable;
@@ -23,6 +24,24 @@ public record Argument(Type type, @Nullable Value constant, boolean literal) imp
 
     public static Argument literal(Value constant) {
         return new Argument(constant.type(), constant, true);
+    }
+
+    /** See {@link Type#plain}. */
+    public Argument plain() {
+        Type plain = type.plain();
+        if (plain.equals(type)) {
+            return this;
+        }
+        return constant == null
+                ? of(plain)
+                : of(
+                        constant.isNull()
+                                ? Value.nullOf(plain)
+                                : type.kind() == Type.Kind.ENUM
+                                        ? Value.of(Casts.toText(constant))
+                                        : plain.layout() == Layout.VIEW
+                                                ? Value.ofBytes(plain, constant.bytes())
+                                                : Value.ofBits(plain, constant.bits()));
     }
 
     /** The value of an argument that must be a constant other than NULL; {@code what} names it in the error. */

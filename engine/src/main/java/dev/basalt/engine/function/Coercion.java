@@ -4,6 +4,8 @@ import static dev.basalt.engine.data.Type.Kind.BLOB;
 import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
 import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Refinement;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.declare.ImplicitCasts;
@@ -49,7 +51,7 @@ public final class Coercion {
                 // An integer literal takes its own type from any meeting, even one with NULL.
                 Argument other = result.type().kind() == Kind.NULL ? next : result;
                 result = other.type().isInteger() ? Argument.of(other.type()) : other;
-            } else if (!ImplicitCasts.isStringLiteral(next)) {
+            } else if (!ImplicitCasts.isStringLiteral(next) || result.type().kind() == Kind.ENUM) {
                 Type met = meet(result, next, comparing);
                 if (met == null) {
                     return Optional.empty();
@@ -61,7 +63,7 @@ public final class Coercion {
     }
 
     private static @Nullable Type meet(Argument left, Argument right, boolean comparing) {
-        if (ImplicitCasts.isStringLiteral(left)
+        if ((ImplicitCasts.isStringLiteral(left) && right.type().kind() != Kind.ENUM)
                 || (!right.literal() && ImplicitCasts.isLiteralOf(left, right.type()))) {
             return right.type();
         }
@@ -77,6 +79,21 @@ public final class Coercion {
         }
         if (left.kind() == Kind.NULL) {
             return right;
+        }
+        if (left.kind() == Kind.ENUM || right.kind() == Kind.ENUM) {
+            return meet(
+                    left.kind() == Kind.ENUM ? Type.VARCHAR : left,
+                    right.kind() == Kind.ENUM ? Type.VARCHAR : right,
+                    purpose);
+        }
+        if (left.kind() == VARCHAR && right.kind() == VARCHAR) {
+            if (left.refinement() != null && right.refinement() != null) {
+                throw ErrorCode.BINDING.error("strings of different collations cannot meet");
+            }
+            return left.refinement() == null ? right : left;
+        }
+        if (left.kind() == Kind.TIMESTAMP && right.kind() == Kind.TIMESTAMP) {
+            return left.refinement() == null || right.refinement() == Refinement.Unit.TIMESTAMP_S ? left : right;
         }
         if (purpose == Purpose.COMPARISON) {
             for (Kind text : List.of(Kind.JSON, VARCHAR)) {
@@ -121,7 +138,12 @@ public final class Coercion {
                     new Type.Member(
                             left.isTuple() ? other.name() : members.get(place).name(), met));
         }
-        return new Type(left.kind(), 0, 0, List.copyOf(members));
+        return new Type(
+                left.kind(),
+                0,
+                0,
+                List.copyOf(members),
+                Objects.equals(left.refinement(), right.refinement()) ? left.refinement() : null);
     }
 
     private static @Nullable Type meetScalars(Type left, Type right) {

@@ -7,6 +7,8 @@ public enum WindowFunction {
     DENSE_RANK,
     PERCENT_RANK,
     CUME_DIST,
+    /** Takes the value and the window's one key. */
+    FILL,
     /** Takes the number of buckets. */
     NTILE,
     /** Takes the value, the distance and the default, as does {@link #LEAD}. */

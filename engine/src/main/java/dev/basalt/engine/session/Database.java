@@ -56,7 +56,7 @@ public final class Database implements AutoCloseable {
         return catalog;
     }
 
-    /** Held by an UPDATE or DELETE from before it is bound until it is done, so that none works from rows that another changes. */
+    /** Held by a statement that reads what it changes, from before it is bound until it is done, so that none works from rows that another changes. */
     Lock changeLock() {
         return changeLock;
     }

@@ -27,6 +27,7 @@ public final class Session implements AutoCloseable {
     private final Settings settings;
     private final Set<RowStream> running = new HashSet<>();
     private final Map<String, Statement.Prepare> prepared = new ConcurrentHashMap<>();
+    private final Map<String, Value> variables = new ConcurrentHashMap<>();
     private boolean closed;
 
     Session(Database database) {
@@ -90,6 +91,10 @@ public final class Session implements AutoCloseable {
     /** The statements of PREPARE, by name. */
     Map<String, Statement.Prepare> prepared() {
         return prepared;
+    }
+
+    Map<String, Value> variables() {
+        return variables;
     }
 
     synchronized void checkOpen() {

@@ -90,6 +90,8 @@ final class Settings {
                             ROW_STORE_MIN_COLUMNS,
                             ROW_STORE_MAX_BYTES,
                             FORCE_SPILLING,
+                            flag("preserve_insertion_order"),
+                            flag("enable_progress_bar"),
                             SPARK_BROADCAST_BYTES,
                             SPARK_PARTITIONS,
                             SPARK_LOCAL_ROWS,

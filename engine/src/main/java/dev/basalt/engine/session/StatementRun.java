@@ -5,12 +5,12 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.BoundStatement.Query;
 import dev.basalt.engine.bind.Host;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -28,13 +28,13 @@ import dev.basalt.engine.syntax.Trees;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +55,14 @@ final class StatementRun implements Host {
     private final Cancellation cancellation;
     private final Set<String> misjudged = new HashSet<>();
     private final Ids ids = new Ids();
+    private final TableWrites writes;
 
     StatementRun(Session session, Database database, Settings settings, Cancellation cancellation) {
         this.session = session;
         this.database = database;
         this.settings = settings;
         this.cancellation = cancellation;
+        this.writes = new TableWrites(database, (query, consumer) -> drain(start(query), consumer));
     }
 
     Result run(String sql, List<Value> parameters) {
@@ -93,14 +95,25 @@ final class StatementRun implements Host {
         session.checkOpen();
         cancellation.check();
         Call call = parse(sql, parameters);
-        Statement kind = call.statement() instanceof Statement.With with ? with.change() : call.statement();
-        if (!(kind instanceof Statement.Update || kind instanceof Statement.Delete)) {
-            return carryOut(bind(call));
-        }
+        return readsWhatItChanges(call.statement()) ? locked(() -> carryOut(bind(call))) : carryOut(bind(call));
+    }
+
+    private static boolean readsWhatItChanges(Statement statement) {
+        return switch (statement) {
+            case Statement.With with -> readsWhatItChanges(with.change());
+            case Statement.Returning returning -> readsWhatItChanges(returning.change());
+            case Statement.Insert insert -> insert.upsert() != null;
+            case Statement.Drop drop -> drop.kind() == Statement.ObjectKind.INDEX;
+            case Statement.Update _, Statement.Delete _, Statement.Merge _, Statement.Alter _ -> true;
+            default -> false;
+        };
+    }
+
+    private <T> T locked(Supplier<T> work) {
         Lock lock = database.changeLock();
         acquire(lock);
         try {
-            return carryOut(bind(call));
+            return work.get();
         } finally {
             lock.unlock();
         }
@@ -120,17 +133,31 @@ final class StatementRun implements Host {
     private Result carryOut(BoundStatement statement) {
         return switch (statement) {
             case BoundStatement.Update(MemoryTable table, List<Integer> columns, Query query) ->
-                new Result.Count(staged(query, table, changes -> table.update(columns, changes)));
+                new Result.Count(writes.change(query, table, changes -> table.update(columns, changes)));
             case BoundStatement.Delete(MemoryTable table, Query query) ->
-                new Result.Count(query == null ? table.clear() : staged(query, table, table::delete));
-            case BoundStatement.CreateMacro create -> {
-                database.catalog().macros().create(create.macro(), create.onConflict());
+                new Result.Count(query == null ? table.clear() : writes.change(query, table, table::delete));
+            case BoundStatement.Change change -> change(change);
+            case BoundStatement.AlterTable alter -> {
+                writes.alter(alter);
                 yield NOTHING;
             }
-            case BoundStatement.DropMacro drop -> {
-                database.catalog().macros().drop(drop.name(), drop.ifExists());
+            case BoundStatement.RenameView(View view, String name) -> {
+                database.catalog().replace(view, name, () -> new View(name, view.columns(), view.query()));
                 yield NOTHING;
             }
+            case BoundStatement.Register<?> register -> {
+                register.carryOut();
+                yield NOTHING;
+            }
+            case BoundStatement.Unregister drop -> {
+                drop.registry().drop(drop.name(), drop.ifExists());
+                yield NOTHING;
+            }
+            case BoundStatement.SetVariable(String name, Value value) -> {
+                session.variables().put(name, value);
+                yield NOTHING;
+            }
+            case BoundStatement.Idle _ -> NOTHING;
             case BoundStatement.Prepare(Statement.Prepare prepare) -> {
                 session.prepared().put(prepare.name(), prepare);
                 yield NOTHING;
@@ -141,8 +168,8 @@ final class StatementRun implements Host {
             }
             case Query query -> startSettled(query);
             case BoundStatement.Explain explain -> explain(explain);
-            case BoundStatement.CreateTable create -> createTable(create);
-            case BoundStatement.Insert insert -> new Result.Count(insert(insert.query(), insert.table()));
+            case BoundStatement.CreateTable create -> new Result.Count(writes.create(create));
+            case BoundStatement.Insert insert -> new Result.Count(writes.insert(insert.query(), insert.table()));
             case BoundStatement.CopyTo copy -> copy(copy);
             case BoundStatement.CreateView create -> {
                 database.catalog().create(create.view(), create.onConflict());
@@ -164,7 +191,12 @@ final class StatementRun implements Host {
     }
 
     List<Field> describe(String sql, List<Value> parameters) {
-        return untilSettled(() -> bind(parse(sql, parameters))) instanceof Query query ? fields(query) : List.of();
+        return switch (untilSettled(() -> bind(parse(sql, parameters)))) {
+            case Query query -> fields(query);
+            case BoundStatement.Change change ->
+                writes.describe(change).map(StatementRun::fields).orElse(List.of());
+            default -> List.of();
+        };
     }
 
     @Override
@@ -180,6 +212,11 @@ final class StatementRun implements Host {
             }
         });
         return rows;
+    }
+
+    @Override
+    public Optional<Value> variable(String name) {
+        return Optional.ofNullable(session.variables().get(name));
     }
 
     @Override
@@ -300,42 +337,10 @@ final class StatementRun implements Host {
                 fields.stream().map(Field::name).toList()));
     }
 
-    private Result createTable(BoundStatement.CreateTable create) {
-        MemoryTable table = new MemoryTable(create.name(), create.columns(), database.memory());
-        try {
-            Query query = create.query();
-            long rows = query == null ? 0 : insert(query, table);
-            database.catalog().create(table, create.onConflict());
-            return new Result.Count(rows);
-        } catch (RuntimeException | Error e) {
-            table.close();
-            throw e;
-        }
-    }
-
-    private long insert(Query query, MemoryTable table) {
-        List<Batch> batches = new ArrayList<>();
-        long rows;
-        try (Reservation staged = database.memory().open("table \"" + table.name() + "\"")) {
-            rows = drain(start(query), batch -> {
-                staged.grow(batch.retainedBytes());
-                batches.add(batch);
-            });
-        }
-        table.append(batches);
-        return rows;
-    }
-
-    /** Collects all rows of a query, and then changes a table by them. */
-    private long staged(Query query, MemoryTable table, ToLongFunction<List<Batch>> change) {
-        List<Batch> batches = new ArrayList<>();
-        try (Reservation staged = database.memory().open("changes to table \"" + table.name() + "\"")) {
-            drain(start(query), batch -> {
-                staged.grow(batch.retainedBytes());
-                batches.add(batch);
-            });
-            return change.applyAsLong(batches);
-        }
+    /** The lock keeps others from changing the tables that its constraints are checked against. */
+    private Result change(BoundStatement.Change change) {
+        TableWrites.Outcome outcome = locked(() -> writes.apply(change));
+        return outcome.returned().<Result>map(this::start).orElse(new Result.Count(outcome.rows()));
     }
 
     private Result copy(BoundStatement.CopyTo copy) {

@@ -3,23 +3,15 @@ package dev.basalt.engine.syntax;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.syntax.Statement.ObjectKind;
 import dev.basalt.engine.syntax.Statement.OnConflict;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** CREATE and DROP. */
 final class DefinitionParser {
-    private static final Set<String> OTHER_OBJECTS = Set.of(
-            "DATABASE",
-            "INDEX",
-            "MATERIALIZED",
-            "PERSISTENT",
-            "RECURSIVE",
-            "SCHEMA",
-            "SECRET",
-            "SEQUENCE",
-            "TRIGGER",
-            "TYPE",
-            "UNIQUE");
+    private static final Set<String> OTHER_OBJECTS =
+            Set.of("DATABASE", "MATERIALIZED", "PERSISTENT", "RECURSIVE", "SCHEMA", "SECRET", "TRIGGER");
 
     private DefinitionParser() {}
 
@@ -32,7 +24,8 @@ final class DefinitionParser {
         }
         in.accept("LOCAL");
         boolean temporary = in.accept("TEMP") || in.accept("TEMPORARY");
-        ObjectKind kind = acceptMacro(in) ? null : objectKind(in, "CREATE");
+        boolean unique = in.peek(1).is("INDEX") && in.accept("UNIQUE");
+        ObjectKind kind = objectKind(in, "CREATE");
         if (in.at("IF", "NOT") && onConflict == OnConflict.REPLACE) {
             throw ErrorCode.SYNTAX.error("OR REPLACE and IF NOT EXISTS cannot be used together", in.position());
         }
@@ -41,12 +34,19 @@ final class DefinitionParser {
             onConflict = OnConflict.IGNORE;
         }
         Name name = in.qualifiedName("a name");
-        if (kind == null) {
-            return new Statement.CreateMacro(name, in.list(DefinitionParser::overload), onConflict, position);
-        }
+        return switch (kind) {
+            case MACRO -> new Statement.CreateMacro(name, in.list(DefinitionParser::overload), onConflict, position);
+            case TYPE -> type(in, name, onConflict, position);
+            case SEQUENCE -> sequence(in, name, onConflict, position);
+            case INDEX -> TableParser.index(in, name.last(), unique, onConflict == OnConflict.IGNORE, position);
+            case TABLE, VIEW -> tableOrView(in, kind, name, onConflict, temporary, position);
+        };
+    }
+
+    private static Statement tableOrView(
+            Tokens in, ObjectKind kind, Name name, OnConflict onConflict, boolean temporary, int position) {
         if (kind == ObjectKind.TABLE && in.at("(") && !in.peek(in.pastGroup(0)).is("AS")) {
-            List<Statement.ColumnDefinition> columns = in.parenthesized(DefinitionParser::column);
-            return new Statement.CreateTable(name, columns, onConflict, temporary, position);
+            return TableParser.create(in, name, onConflict, temporary, position);
         }
         List<String> columns = in.optionalColumnNames();
         in.expect("AS");
@@ -55,15 +55,17 @@ final class DefinitionParser {
         if (kind == ObjectKind.VIEW) {
             return new Statement.CreateView(name, columns, query, in.textFrom(start), onConflict, temporary, position);
         }
-        in.refuse("WITH", "NO", "DATA");
-        in.accept("WITH", "DATA");
+        if (!in.accept("WITH", "DATA") && in.accept("WITH", "NO", "DATA")) {
+            query = new Query.Ordered(
+                    query, List.of(), new Expr.NumberLiteral("0", Expr.NumberKind.INTEGER, start), null, start);
+        }
         return new Statement.CreateTableAs(name, columns, query, onConflict, temporary, position);
     }
 
     static Statement drop(Tokens in) {
         int position = in.next().start();
-        ObjectKind kind = acceptMacro(in) ? null : objectKind(in, "DROP");
-        if (kind == null) {
+        ObjectKind kind = objectKind(in, "DROP");
+        if (kind == ObjectKind.MACRO) {
             in.accept("TABLE");
         }
         boolean ifExists = in.accept("IF", "EXISTS");
@@ -71,17 +73,11 @@ final class DefinitionParser {
         if (in.at(",")) {
             throw in.unsupported("dropping several objects at once");
         }
-        // Nothing depends on a table or a view: a view looks up its tables whenever it is used.
+        // Nothing goes with it: a view looks up its tables whenever it is used.
         if (!in.accept("CASCADE")) {
             in.accept("RESTRICT");
         }
-        return kind == null
-                ? new Statement.DropMacro(name, ifExists, position)
-                : new Statement.Drop(kind, name, ifExists, position);
-    }
-
-    private static boolean acceptMacro(Tokens in) {
-        return in.accept("MACRO") || in.accept("FUNCTION");
+        return new Statement.Drop(kind, name, ifExists, position);
     }
 
     private static Statement.MacroOverload overload(Tokens in) {
@@ -105,49 +101,44 @@ final class DefinitionParser {
         return new Statement.MacroParameter(name, type, fallback, position);
     }
 
-    private static ObjectKind objectKind(Tokens in, String verb) {
-        if (in.at("TABLE") || in.at("VIEW")) {
-            return ObjectKind.valueOf(in.next().key());
-        }
-        if (!OTHER_OBJECTS.contains(in.peek().key())) {
-            throw in.unexpected("TABLE, VIEW or MACRO");
-        }
-        Token second = in.peek(1);
-        boolean twoWords = second.is("VIEW") || second.is("INDEX") || second.is("SECRET");
-        throw in.unsupported(verb + " " + in.peek().key() + (twoWords ? " " + second.key() : ""));
+    private static Statement type(Tokens in, Name name, OnConflict onConflict, int position) {
+        in.expect("AS");
+        return QueryParser.atParenthesized(in, 1) && in.accept("ENUM")
+                ? new Statement.CreateType(name, null, QueryParser.parenthesized(in), onConflict, position)
+                : new Statement.CreateType(name, TypeParser.type(in), null, onConflict, position);
     }
 
-    private static Statement.ColumnDefinition column(Tokens in) {
-        int position = in.position();
-        refuseConstraints(in);
-        String name = in.name("a column name");
-        refuseConstraints(in);
-        TypeName type = TypeParser.type(in);
-        boolean notNull = false;
-        Expr defaultValue = null;
-        while (true) {
-            if (in.accept("NOT", "NULL")) {
-                notNull = true;
-            } else if (defaultValue == null && in.accept("DEFAULT")) {
-                defaultValue = ExpressionParser.operand(in);
-            } else if (!in.accept("NULL")) {
-                refuseConstraints(in);
-                return new Statement.ColumnDefinition(name, type, notNull, defaultValue, position);
+    private static Statement sequence(Tokens in, Name name, OnConflict onConflict, int position) {
+        Map<String, Expr> options = new HashMap<>();
+        boolean cycles = false;
+        while (!in.atStatementEnd()) {
+            if (in.accept("CYCLE")) {
+                cycles = true;
+            } else if (in.at("START") || in.at("INCREMENT") || in.at("MINVALUE") || in.at("MAXVALUE")) {
+                String option = in.next().key();
+                in.accept(option.equals("START") ? "WITH" : "BY");
+                options.put(option, ExpressionParser.operand(in));
+            } else if (!in.accept("NO", "CYCLE") && !in.accept("NO", "MINVALUE") && !in.accept("NO", "MAXVALUE")) {
+                throw in.unexpected("START, INCREMENT, MINVALUE, MAXVALUE or CYCLE");
             }
         }
+        return new Statement.CreateSequence(name, Map.copyOf(options), cycles, onConflict, position);
     }
 
-    private static void refuseConstraints(Tokens in) {
-        String key = in.peek().key();
-        switch (key) {
-            case "PRIMARY", "FOREIGN" -> throw in.unsupported("a " + key + " KEY constraint");
-            case "UNIQUE", "CHECK", "REFERENCES" -> throw in.unsupported("a " + key + " constraint");
-            case "CONSTRAINT" -> throw in.unsupported("a named CONSTRAINT");
-            case "COLLATE" -> throw in.unsupported("COLLATE on a column");
-            default -> in.refuse("USING", "COMPRESSION");
+    private static ObjectKind objectKind(Tokens in, String verb) {
+        if (in.accept("FUNCTION")) {
+            return ObjectKind.MACRO;
         }
-        if (in.at("AS") || in.at("GENERATED", "ALWAYS") || in.at("GENERATED", "BY")) {
-            throw in.unsupported("a GENERATED column");
+        for (ObjectKind kind : ObjectKind.values()) {
+            if (in.accept(kind.name())) {
+                return kind;
+            }
         }
+        if (!OTHER_OBJECTS.contains(in.peek().key())) {
+            throw in.unexpected("TABLE, VIEW, MACRO, TYPE, SEQUENCE or INDEX");
+        }
+        Token second = in.peek(1);
+        boolean twoWords = second.is("VIEW") || second.is("SECRET");
+        throw in.unsupported(verb + " " + in.peek().key() + (twoWords ? " " + second.key() : ""));
     }
 }

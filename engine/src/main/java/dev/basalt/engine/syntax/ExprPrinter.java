@@ -117,6 +117,7 @@ public final class ExprPrinter {
                         struct.fields(),
                         field -> Identifiers.quoteIfNeeded(field.name()) + " " + print(field.type()),
                         ")");
+            case TypeName.EnumOf labels -> concat("ENUM(", join(labels.labels(), ", ", Identifiers::quoteString), ")");
             case TypeName.MapOf map -> concat("MAP(", print(map.key()), ", ", print(map.value()), ")");
         };
     }

@@ -42,7 +42,7 @@ public sealed interface Query {
     record SetOperation(SetOperator operator, boolean all, boolean byName, List<Query> inputs, int position)
             implements Query {}
 
-    /** ORDER BY, LIMIT and OFFSET. Where {@code body} is a {@link Select}, the keys may use its FROM clause. */
+    /** ORDER BY, LIMIT and OFFSET. Where {@code body} is a {@link Select}, the keys may use its FROM clause. A limit in percent is a unary {@code %}. */
     record Ordered(
             Query body,
             List<OrderItem> orderBy,

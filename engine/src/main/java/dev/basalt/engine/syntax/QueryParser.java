@@ -75,7 +75,7 @@ final class QueryParser {
         int position = in.next().start();
         boolean recursive = in.accept("RECURSIVE");
         List<Query.CommonTable> tables = in.list(QueryParser::commonTable);
-        Statement statement = in.at("INSERT") || in.at("UPDATE") || in.at("DELETE")
+        Statement statement = in.at("INSERT") || in.at("UPDATE") || in.at("DELETE") || in.at("MERGE")
                 ? new Statement.With(recursive, tables, StatementParser.statement(in), position)
                 : new Statement.Select(new Query.With(recursive, tables, ordered(in), position), position);
         in.leave(outer);
@@ -123,10 +123,7 @@ final class QueryParser {
     /** LIMIT ALL is LIMIT NULL. */
     private static Expr limit(Tokens in) {
         Expr limit = in.at("ALL") ? new Expr.NullLiteral(in.next().start()) : ExpressionParser.expression(in);
-        if (in.at("%") || in.at("PERCENT")) {
-            throw in.unsupported("LIMIT with a percentage");
-        }
-        return limit;
+        return in.accept("%") || in.accept("PERCENT") ? new Expr.Unary("%", limit, limit.position()) : limit;
     }
 
     private static Expr fetch(Tokens in) {

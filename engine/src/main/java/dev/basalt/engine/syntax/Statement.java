@@ -20,7 +20,12 @@ public sealed interface Statement {
     record Reset(String name, int position) implements Statement {}
 
     record CreateTable(
-            Name name, List<ColumnDefinition> columns, OnConflict onConflict, boolean temporary, int position)
+            Name name,
+            List<ColumnDefinition> columns,
+            List<Constraint> constraints,
+            OnConflict onConflict,
+            boolean temporary,
+            int position)
             implements Statement {}
 
     record CreateTableAs(
@@ -44,7 +49,78 @@ public sealed interface Statement {
             List<String> columns,
             boolean byName,
             @Nullable Query source,
-            int position) implements Statement {}
+            @Nullable Upsert upsert,
+            int position)
+            implements Statement {}
+
+    /**
+     * ON CONFLICT.
+     *
+     * @param key empty if none is written
+     * @param alias the table's, for the action's expressions
+     * @param action NOTHING, or an UPDATE, which for OR REPLACE has no assignments
+     */
+    record Upsert(List<String> key, @Nullable String alias, MergeClause action) {}
+
+    /** It has either {@code on} or {@code using}. */
+    record Merge(
+            TableRef.Table table,
+            TableRef source,
+            @Nullable Expr on,
+            List<String> using,
+            List<MergeClause> clauses,
+            int position)
+            implements Statement {}
+
+    /**
+     * One WHEN of a MERGE. Without values, it takes the source's columns, by place or by name.
+     *
+     * @param columns those that get the values; for an INSERT, none means all
+     */
+    record MergeClause(
+            Match match,
+            @Nullable Expr condition,
+            Action action,
+            List<String> columns,
+            @Nullable List<Expr> values,
+            boolean byName,
+            int position) {}
+
+    /** Which sides of a MERGE have a row. */
+    enum Match {
+        BOTH,
+        SOURCE_ONLY,
+        TARGET_ONLY
+    }
+
+    enum Action {
+        INSERT,
+        UPDATE,
+        DELETE,
+        NOTHING,
+        ERROR
+    }
+
+    /** A change with RETURNING. */
+    record Returning(Statement change, List<Query.SelectItem> items, int position) implements Statement {}
+
+    record Alter(ObjectKind kind, Name name, boolean ifExists, Alteration alteration, int position)
+            implements Statement {}
+
+    /** It has either a type, or a query for the labels of an ENUM. */
+    record CreateType(
+            Name name, @Nullable TypeName type, @Nullable Query labels, OnConflict onConflict, int position)
+            implements Statement {}
+
+    /** The options are START, INCREMENT, MINVALUE and MAXVALUE. */
+    record CreateSequence(Name name, Map<String, Expr> options, boolean cycles, OnConflict onConflict, int position)
+            implements Statement {}
+
+    /** RESET VARIABLE sets NULL. {@code name} is in lower case. */
+    record SetVariable(String name, Expr value, int position) implements Statement {}
+
+    /** One that has nothing to do here, such as ANALYZE. */
+    record Idle(int position) implements Statement {}
 
     record Update(
             TableRef.Table table,
@@ -64,8 +140,6 @@ public sealed interface Statement {
     record CreateMacro(Name name, List<MacroOverload> overloads, OnConflict onConflict, int position)
             implements Statement {}
 
-    record DropMacro(Name name, boolean ifExists, int position) implements Statement {}
-
     /** {@code parameterNames} has the number of each named parameter, by its name in lower case. */
     record Prepare(
             String name, Statement statement, int parameterCount, Map<String, Integer> parameterNames, int position)
@@ -76,7 +150,7 @@ public sealed interface Statement {
 
     record Deallocate(String name, int position) implements Statement {}
 
-    /** WITH before an INSERT, UPDATE or DELETE. */
+    /** WITH before a change of rows. */
     record With(boolean recursive, List<Query.CommonTable> tables, Statement change, int position)
             implements Statement {}
 
@@ -88,11 +162,14 @@ public sealed interface Statement {
     record CopyFrom(Name table, List<String> columns, String path, List<CopyOption> options, int position)
             implements Statement {}
 
+    /** Only a generated column can lack a type. */
     record ColumnDefinition(
             String name,
-            TypeName type,
+            @Nullable TypeName type,
             boolean notNull,
             @Nullable Expr defaultValue,
+            @Nullable Expr generated,
+            @Nullable String collation,
             int position) {}
 
     /** The body of a table macro is held as a {@link Expr.ScalarSubquery}. */
@@ -120,6 +197,10 @@ public sealed interface Statement {
 
     enum ObjectKind {
         TABLE,
-        VIEW
+        VIEW,
+        MACRO,
+        TYPE,
+        SEQUENCE,
+        INDEX
     }
 }

@@ -6,19 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.IntStream;
 
-/** Chooses the kind of statement, and parses those that change rows or settings. */
+/** Chooses the kind of statement, and parses the small ones. */
 final class StatementParser {
     private static final Set<String> UNSUPPORTED = Set.of(
             "ABORT",
-            "ALTER",
-            "ANALYSE",
-            "ANALYZE",
             "ATTACH",
             "BEGIN",
-            "CALL",
-            "CHECKPOINT",
             "COMMENT",
             "COMMIT",
             "CONNECT",
@@ -29,17 +23,13 @@ final class StatementParser {
             "FORCE",
             "GRANT",
             "IMPORT",
-            "INSTALL",
-            "LOAD",
-            "MERGE",
-            "PRAGMA",
             "RELEASE",
             "REVOKE",
             "ROLLBACK",
             "SAVEPOINT",
             "START",
-            "USE",
-            "VACUUM");
+            "USE");
+    private static final Set<String> BUILT_IN_EXTENSIONS = Set.of("core_functions", "httpfs", "icu", "json", "parquet");
 
     private StatementParser() {}
 
@@ -57,10 +47,12 @@ final class StatementParser {
             case "SET", "RESET" -> setting(in);
             case "CREATE" -> DefinitionParser.create(in);
             case "DROP" -> DefinitionParser.drop(in);
-            case "INSERT" -> insert(in);
-            case "UPDATE" -> update(in);
-            case "DELETE" -> delete(in);
-            case "TRUNCATE" -> truncate(in);
+            case "ALTER" -> TableParser.alter(in);
+            case "INSERT", "UPDATE", "DELETE", "TRUNCATE", "MERGE" -> ChangeParser.change(in);
+            case "PRAGMA" -> pragma(in);
+            case "CALL" -> call(in);
+            case "INSTALL", "LOAD" -> extension(in);
+            case "ANALYZE", "ANALYSE", "VACUUM", "CHECKPOINT" -> upkeep(in);
             case "COPY" -> copy(in);
             case "PREPARE" -> prepare(in);
             case "EXECUTE" -> execute(in);
@@ -117,7 +109,10 @@ final class StatementParser {
 
     private static Statement setting(Tokens in) {
         String verb = in.next().key();
-        if (in.peek(1).isName() && (in.at("VARIABLE") || in.at("LOCAL"))) {
+        if (in.peek(1).isLabel() && !in.peek(1).is("TO") && in.accept("VARIABLE")) {
+            return variable(in, verb);
+        }
+        if (in.peek(1).isName() && in.at("LOCAL")) {
             throw in.unsupported(verb + " " + in.peek().key());
         }
         if (in.peek(1).isName() && (in.at("SESSION") || in.at("GLOBAL"))) {
@@ -138,6 +133,18 @@ final class StatementParser {
                 : new Statement.Set(name, value(in), position);
     }
 
+    private static Statement variable(Tokens in, String verb) {
+        int position = in.position();
+        String name = in.label("a variable").toLowerCase(Locale.ROOT);
+        if (verb.equals("RESET")) {
+            return new Statement.SetVariable(name, new Expr.NullLiteral(position), position);
+        }
+        if (!in.accept("TO")) {
+            in.expect("=");
+        }
+        return new Statement.SetVariable(name, value(in), position);
+    }
+
     /** The value of a setting or an option, where a bare word is a string. */
     private static Expr value(Tokens in) {
         if (in.at("ON")) {
@@ -149,73 +156,53 @@ final class StatementParser {
                 : value;
     }
 
-    private static Statement insert(Tokens in) {
-        int position = in.next().start();
-        if (in.at("OR")) {
-            throw in.unsupported("INSERT OR REPLACE or IGNORE");
+    /** {@code PRAGMA name = value} is SET, and any other one calls the table function of its name. */
+    private static Statement pragma(Tokens in) {
+        if (in.peek(2).is("=")) {
+            return setting(in);
         }
-        in.expect("INTO");
-        Name table = in.qualifiedName("a table name");
-        boolean byName = !in.accept("BY", "POSITION") && in.accept("BY", "NAME");
-        List<String> columns = byName || QueryParser.atParenthesized(in) ? List.of() : in.optionalColumnNames();
-        Query source = in.accept("DEFAULT", "VALUES") ? null : QueryParser.query(in);
-        in.refuse("ON", "CONFLICT");
-        in.refuse("RETURNING");
-        return new Statement.Insert(table, columns, byName, source, position);
-    }
-
-    private static Statement update(Tokens in) {
         int position = in.next().start();
-        TableRef.Table table = target(in);
-        in.expect("SET");
-        List<Statement.Assignment> assignments = in.list(StatementParser::assignments).stream()
-                .flatMap(List::stream)
-                .toList();
-        TableRef from = in.accept("FROM") ? TableRefParser.from(in) : null;
-        Expr where = ExpressionParser.after(in, "WHERE");
-        in.refuse("RETURNING");
-        return new Statement.Update(table, assignments, from, where, position);
-    }
-
-    private static List<Statement.Assignment> assignments(Tokens in) {
-        int position = in.position();
-        List<String> columns = in.at("(") ? in.optionalColumnNames() : List.of(in.name("a column name"));
-        in.expect("=");
-        if (columns.size() > 1 && QueryParser.atParenthesized(in)) {
-            throw in.unsupported("assigning a subquery to a list of columns");
+        String name = in.label("a pragma").toLowerCase(Locale.ROOT);
+        if (name.equals("enable_progress_bar") || name.equals("disable_progress_bar")) {
+            return new Statement.Idle(position);
         }
-        List<Expr> values = columns.size() == 1
-                ? List.of(ExpressionParser.expression(in))
-                : in.parenthesized(ExpressionParser::expression);
-        if (values.size() != columns.size()) {
-            throw ErrorCode.SYNTAX.error(
-                    values.size() + " values are given for " + columns.size() + " columns", position);
+        if (name.equals("show_tables") || name.equals("show_tables_expanded")) {
+            return new Statement.Select(new Query.ShowTables(!name.equals("show_tables"), position), position);
         }
-        return IntStream.range(0, columns.size())
-                .mapToObj(index -> new Statement.Assignment(columns.get(index), values.get(index), position))
-                .toList();
+        if (!name.equals("table_info") && !name.equals("show")) {
+            throw ErrorCode.UNSUPPORTED.error("PRAGMA " + name + " is not supported", position);
+        }
+        TableRef call = new TableRef.Function(
+                "pragma_" + name, in.parenthesized(StatementParser::value), List.of(), false, null, position);
+        return new Statement.Select(QueryParser.everythingFrom(call), position);
     }
 
-    private static Statement delete(Tokens in) {
+    private static Statement call(Tokens in) {
         int position = in.next().start();
-        in.expect("FROM");
-        TableRef.Table table = target(in);
-        TableRef using = in.accept("USING") ? TableRefParser.from(in) : null;
-        Expr where = ExpressionParser.after(in, "WHERE");
-        in.refuse("RETURNING");
-        return new Statement.Delete(table, using, where, position);
+        if (!in.peek(1).is("(")) {
+            throw in.unexpected("a table function");
+        }
+        return new Statement.Select(QueryParser.everythingFrom(TableRefParser.joined(in)), position);
     }
 
-    private static Statement truncate(Tokens in) {
+    private static Statement extension(Tokens in) {
+        Token verb = in.next();
+        String name = in.label("an extension");
+        if (!BUILT_IN_EXTENSIONS.contains(name.toLowerCase(Locale.ROOT))) {
+            throw ErrorCode.UNSUPPORTED.error("the extension " + name + " is not supported", verb.start());
+        }
+        return new Statement.Idle(verb.start());
+    }
+
+    /** Statistics are always current, and there is no file to tidy. */
+    private static Statement upkeep(Tokens in) {
         int position = in.next().start();
-        in.accept("TABLE");
-        Name name = in.qualifiedName("a table name");
-        return new Statement.Delete(new TableRef.Table(name, null, name.position()), null, null, position);
-    }
-
-    private static TableRef.Table target(Tokens in) {
-        Name name = in.qualifiedName("a table name");
-        return new TableRef.Table(name, in.at("SET") ? null : TableRefParser.alias(in, null), name.position());
+        in.accept("ANALYZE");
+        if (!in.atStatementEnd()) {
+            in.qualifiedName("a table name");
+            in.optionalColumnNames();
+        }
+        return new Statement.Idle(position);
     }
 
     private static Statement copy(Tokens in) {

@@ -21,5 +21,7 @@ public sealed interface TypeName {
 
     record MapOf(TypeName key, TypeName value, int position) implements TypeName {}
 
+    record EnumOf(List<String> labels, int position) implements TypeName {}
+
     record Field(String name, TypeName type) {}
 }

@@ -28,8 +28,11 @@ final class TypeParser {
 
     private static TypeName element(Tokens in) {
         int position = in.position();
-        if (in.at("UNION", "(") || in.at("ENUM", "(")) {
-            throw in.unsupported("the " + in.peek().key() + " type");
+        if (in.at("UNION", "(")) {
+            throw in.unsupported("the UNION type");
+        }
+        if (in.accept("ENUM", "(")) {
+            return new TypeName.EnumOf(in.listUntil(")", tokens -> tokens.string("a label in quotes")), position);
         }
         if (!in.peek().isLabel() || !Keywords.mayNameFunction(in.peek().key())) {
             throw in.unexpected("a type");

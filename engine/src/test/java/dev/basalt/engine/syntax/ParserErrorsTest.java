@@ -38,13 +38,13 @@ class ParserErrorsTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " ==> ", textBlock = """
-            FROM t LIMIT 5% ==> LIMIT with a percentage
-            CREATE UNIQUE INDEX i ON t (a) ==> CREATE UNIQUE INDEX
-            CREATE TABLE t (a INT PRIMARY KEY) ==> a PRIMARY KEY constraint
-            CREATE TABLE t (a INT, CHECK (a > 0)) ==> a CHECK constraint
-            INSERT INTO t FROM u ON CONFLICT DO NOTHING ==> ON CONFLICT
-            DELETE FROM t RETURNING a ==> RETURNING
-            ALTER TABLE t ADD a INT ==> ALTER
+            FROM t FOR UPDATE ==> FOR UPDATE
+            CREATE SCHEMA s ==> CREATE SCHEMA
+            CREATE TABLE t (a INT GENERATED ALWAYS AS IDENTITY) ==> an IDENTITY column
+            CREATE TABLE t (a INT REFERENCES u ON DELETE CASCADE) ==> a FOREIGN KEY that changes rows
+            INSERT INTO t FROM u ON CONFLICT ON CONSTRAINT c DO NOTHING ==> ON CONSTRAINT
+            PRAGMA database_size ==> PRAGMA database_size
+            ALTER SEQUENCE s RESTART ==> ALTER SEQUENCE
             BEGIN ==> BEGIN
             """)
     void refusesByName(String sql, String feature) {

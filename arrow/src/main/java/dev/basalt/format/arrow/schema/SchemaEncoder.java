@@ -113,7 +113,7 @@ public final class SchemaEncoder {
                 new Described(
                         org.apache.arrow.flatbuf.Type.Decimal,
                         Decimal.createDecimal(builder, type.precision(), type.scale(), 2 * Long.SIZE));
-            case VARCHAR, JSON -> bare(org.apache.arrow.flatbuf.Type.Utf8);
+            case VARCHAR, ENUM, JSON -> bare(org.apache.arrow.flatbuf.Type.Utf8);
             case BLOB -> bare(org.apache.arrow.flatbuf.Type.Binary);
             case UUID ->
                 new Described(

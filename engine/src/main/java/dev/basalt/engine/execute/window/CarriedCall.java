@@ -13,8 +13,9 @@ interface CarriedCall {
         if (CarriedAggregate.canCarry(call)) {
             return new CarriedAggregate(call, carries);
         }
-        boolean ranks =
-                call.function() != WindowFunction.AGGREGATE && !call.function().picksValue();
+        boolean ranks = call.function() != WindowFunction.AGGREGATE
+                && call.function() != WindowFunction.FILL
+                && !call.function().picksValue();
         return ranks && call.order().isEmpty()
                 ? new CarriedRanking(call, carries)
                 : (space, _) -> Results.compute(call, space);

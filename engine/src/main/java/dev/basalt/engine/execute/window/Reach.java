@@ -44,7 +44,9 @@ final class Reach {
     }
 
     private static boolean readsFrame(WindowCall call) {
-        return call.function().readsFrame() || !call.order().isEmpty();
+        return call.function().readsFrame()
+                || call.function() == WindowFunction.FILL
+                || !call.order().isEmpty();
     }
 
     private void addFrames(Frame frame, boolean carried, Workspace space) {

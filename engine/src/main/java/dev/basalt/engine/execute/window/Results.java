@@ -105,6 +105,9 @@ final class Results {
         if (call.function() == WindowFunction.AGGREGATE) {
             return FramedAggregate.compute(call, space);
         }
+        if (call.function() == WindowFunction.FILL) {
+            return Interpolation.compute(call, space);
+        }
         return call.function().picksValue()
                 ? ValueFunctions.compute(call, space)
                 : RankingFunctions.compute(call, space, RankingFunctions.Outside.NOTHING);

@@ -16,6 +16,8 @@ import static dev.basalt.engine.function.loop.Bodies.rows;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.Casts;
+import dev.basalt.engine.function.ColumnarKernel;
+import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
@@ -50,6 +52,9 @@ public final class Conversions {
         }
         if (from.kind() == Kind.NULL) {
             return cast(from, to, rows(Row::setNull), NEVER_FAILS);
+        }
+        if (from.refinement() != null || to.refinement() != null) {
+            return RefinedCasts.between(from, to);
         }
         if (from.kind() == Kind.JSON && to.kind() == VARCHAR) {
             return cast(from, to, rows(row -> row.setArgument(0)), NEVER_FAILS, KEEPS_STORAGE);
@@ -87,6 +92,19 @@ public final class Conversions {
 
     static Implementation<Body> cast(Type from, Type to, Body body, Trait... traits) {
         return Implementation.of(List.of(from), to, body, traits);
+    }
+
+    /** One cast after another. */
+    static Implementation<Body> chain(Implementation<Body> first, Implementation<Body> second) {
+        Body body = site -> {
+            Invocation inward = site.step(first);
+            Invocation onward = site.step(second);
+            return (ColumnarKernel) (arguments, count) -> onward.apply(inward.apply(arguments, count), count);
+        };
+        Type from = first.parameters().getFirst();
+        return first.traits().contains(NEVER_FAILS) && second.traits().contains(NEVER_FAILS)
+                ? cast(from, second.result(), body, NEVER_FAILS)
+                : cast(from, second.result(), body);
     }
 
     private static boolean isNumber(Type type) {

@@ -3,8 +3,6 @@ package dev.basalt.engine.function.cast;
 import static dev.basalt.engine.function.loop.Bodies.unary;
 
 import dev.basalt.engine.data.Type;
-import dev.basalt.engine.function.ColumnarKernel;
-import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
@@ -27,11 +25,7 @@ final class TimeCasts {
         if (from.equals(Type.TIMESTAMP)) {
             return second;
         }
-        return Conversions.cast(from, to, site -> {
-            Invocation toTimestamp = site.step(toTimestamp(from));
-            Invocation onward = site.step(second);
-            return (ColumnarKernel) (arguments, count) -> onward.apply(toTimestamp.apply(arguments, count), count);
-        });
+        return Conversions.chain(toTimestamp(from), second);
     }
 
     private static Implementation<Body> toTimestamp(Type from) {

@@ -39,7 +39,7 @@ public record Declaration<B>(
         if (best.size() > 1 && leavesTextOpen(arguments, best)) {
             throw mismatch("has several meanings for", arguments, best);
         }
-        return best.getFirst().binder().bind(arguments);
+        return best.getFirst().bind(arguments);
     }
 
     /** Whether the candidates would read some string literal as different types. */

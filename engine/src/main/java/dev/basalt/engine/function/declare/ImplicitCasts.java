@@ -70,7 +70,7 @@ public final class ImplicitCasts {
             // A function without an overload of its own sees an instant as the local time, and nanoseconds rounded.
             return TO_TIMESTAMP_COST;
         }
-        if (to == VARCHAR && from.kind() == Kind.JSON) {
+        if (to == VARCHAR && (from.kind() == Kind.JSON || from.kind() == Kind.ENUM)) {
             return 1;
         }
         if (to != DECIMAL && isLiteralOf(argument, Type.of(to))) {

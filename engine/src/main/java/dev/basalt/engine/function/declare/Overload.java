@@ -2,6 +2,7 @@ package dev.basalt.engine.function.declare;
 
 import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.Argument;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -22,6 +23,15 @@ public record Overload<B>(List<Kind> parameters, boolean variadic, Kind result, 
 
     public boolean takes(int arity) {
         return variadic ? arity >= parameters.size() : arity == parameters.size();
+    }
+
+    /** Only a parameter that takes every type sees an argument's refinement. */
+    Implementation<B> bind(List<Argument> arguments) {
+        List<Argument> seen = new ArrayList<>();
+        for (Argument argument : arguments) {
+            seen.add(parameters.get(Math.min(seen.size(), parameters.size() - 1)) == ANY ? argument : argument.plain());
+        }
+        return binder.bind(seen);
     }
 
     /** What it costs to convert the arguments to the parameters, or {@link ImplicitCasts#IMPOSSIBLE}. */

@@ -22,6 +22,7 @@ import dev.basalt.engine.function.Coercion;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Site;
@@ -91,6 +92,47 @@ public final class GeneralFunctions {
                         random.nextLong() >>> 2 | Long.MIN_VALUE);
             });
             functions.add(List.of(), UUID, body, VOLATILE, NEVER_FAILS);
+        }
+        if (functions.declares(
+                "uuid_extract_version", "The version of a UUID.", "uuid_extract_version(uuidv7())", "7")) {
+            functions.add(List.of(UUID), Kind.UINTEGER, rows(row -> row.set(row.high(0) >>> 12 & 15)), NEVER_FAILS);
+        }
+        if (functions.declares(
+                "uuid_extract_timestamp",
+                "The instant in a UUID of version 7.",
+                "epoch_ms(uuid_extract_timestamp('019482e4-1441-7aad-8127-eec99573b0a0'))",
+                "1737362773057")) {
+            functions.add(List.of(UUID), Kind.TIMESTAMPTZ, rows(row -> {
+                if ((row.high(0) >>> 12 & 15) != 7) {
+                    throw ErrorCode.INVALID_INPUT.error("only a UUID of version 7 holds an instant");
+                }
+                row.set(((row.high(0) ^ Long.MIN_VALUE) >>> 16) * 1000);
+            }));
+        }
+        if (functions.declares(
+                "enum_code",
+                "The place of an ENUM's value among its labels, from 0.",
+                "enum_code('a'::ENUM('b', 'a'))",
+                "1")) {
+            functions.addGeneric(List.of(ANY), ANY, arguments -> {
+                Type type = arguments.getFirst().type();
+                if (type.kind() != Kind.ENUM) {
+                    throw ErrorCode.BINDING.error("enum_code takes an ENUM, not " + type);
+                }
+                int labels = type.labels().size();
+                return Implementation.of(
+                        List.of(type),
+                        labels < 1 << 8 ? Type.UTINYINT : labels < 1 << 16 ? Type.USMALLINT : Type.UINTEGER,
+                        Bodies.unary(place -> place),
+                        NEVER_FAILS);
+            });
+        }
+        if (functions.declares(
+                "equi_width_bins",
+                "The upper bounds of so many bins of one width, from a least number to a greatest. With true, they are round numbers, and up to twice as many.",
+                "equi_width_bins(3, 97, 4, true)",
+                "[20, 40, 60, 80, 100]")) {
+            functions.addGeneric(List.of(ANY, ANY, Kind.BIGINT, Kind.BOOLEAN), Kind.LIST, Bins::bind);
         }
         if (functions.declares(
                 "error",

@@ -39,6 +39,7 @@ public final class JsonFunctions {
     public static void declare(Declarations<Body> functions) {
         declareQueries(functions);
         declareMaking(functions);
+        declareEdits(functions);
     }
 
     private static void declareQueries(Declarations<Body> functions) {
@@ -169,6 +170,82 @@ public final class JsonFunctions {
                             SEES_NULLS,
                             COSTLY));
         }
+    }
+
+    private static void declareEdits(Declarations<Body> functions) {
+        if (functions.declares(
+                "json_set",
+                "A value with other JSON at a path, which is made if it is missing.",
+                "json_set('{}', '$.a.b', '4')",
+                "{\"a\":{\"b\":4}}")) {
+            addEdit(functions, JsonEdits.Edit.SET);
+        }
+        if (functions.declares(
+                "json_insert",
+                "As json_set, only where the path leads nowhere.",
+                "json_insert('[4]', '$[#]', '5')",
+                "[4,5]")) {
+            addEdit(functions, JsonEdits.Edit.INSERT);
+        }
+        if (functions.declares(
+                "json_replace",
+                "As json_set, only where the path leads somewhere.",
+                "json_replace('[4]', '$[0]', '5')",
+                "[5]")) {
+            addEdit(functions, JsonEdits.Edit.REPLACE);
+        }
+        if (functions.declares(
+                "json_remove", "A value without what is at a path.", "json_remove('[4, 5]', '$[0]')", "[5]")) {
+            addEdit(functions, JsonEdits.Edit.REMOVE);
+        }
+        if (functions.declares(
+                "json_strip_nulls",
+                "A value without the members that are null, at any depth.",
+                "json_strip_nulls('[{\"a\": null}, null]')",
+                "[{},null]")) {
+            functions.add(
+                    List.of(VARCHAR),
+                    JSON,
+                    site -> rows(new JsonEdits(site)::stripNulls).kernel(site),
+                    COSTLY);
+        }
+        if (functions.declares(
+                "json_normalize",
+                "A value's text with the members in the order of their keys.",
+                "json_normalize('{\"b\": 1, \"a\": 2}')",
+                "{\"a\":2,\"b\":1}")) {
+            functions.add(
+                    List.of(VARCHAR),
+                    VARCHAR,
+                    site -> rows(new JsonEdits(site)::sortKeys).kernel(site),
+                    COSTLY);
+        }
+        if (functions.declares(
+                "json_structure",
+                "The types in a value, as from_json takes them.",
+                "json_structure('{\"a\": [4, 5.5]}')",
+                "{\"a\":[\"DOUBLE\"]}")) {
+            functions.add(
+                    List.of(VARCHAR),
+                    JSON,
+                    site -> {
+                        JsonDocument json = new JsonDocument();
+                        return rows(row -> row.set(JsonStructure.write(json.require(row.text(0)), row.builder())))
+                                .kernel(site);
+                    },
+                    COSTLY);
+        }
+    }
+
+    private static void addEdit(Declarations<Body> functions, JsonEdits.Edit edit) {
+        functions.add(
+                Collections.nCopies(edit == JsonEdits.Edit.REMOVE ? 2 : 3, VARCHAR),
+                JSON,
+                site -> {
+                    JsonEdits edits = new JsonEdits(site);
+                    return rows(row -> edits.edit(row, edit)).kernel(site);
+                },
+                COSTLY);
     }
 
     private static ScalarKernel keys(Site site) {

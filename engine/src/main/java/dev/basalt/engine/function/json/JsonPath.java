@@ -8,6 +8,7 @@ import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.function.value.Utf8;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,10 +26,21 @@ final class JsonPath {
     private int[] found = new int[1];
     private int count;
 
-    private sealed interface Step {}
+    sealed interface Step {}
 
     /** The member with a key, or the element at an index. A pointer's step can be either. */
-    private record Child(@Nullable Slice key, long index) implements Step {}
+    record Child(@Nullable Slice key, long index) implements Step {
+        /** The child of a node, or -1. */
+        int in(JsonDocument json, int node) {
+            return key != null && json.shape(node) == Shape.OBJECT ? json.member(node, key) : json.element(node, index);
+        }
+
+        /** Whether this is the place just after the elements of an array. */
+        boolean follows(int elements) {
+            return index == elements
+                    || (index == NO_INDEX && (key == null || (key.length() == 1 && Utf8.byteAt(key, 0) == '-')));
+        }
+    }
 
     private record Children(Shape of) implements Step {}
 
@@ -60,6 +72,15 @@ final class JsonPath {
         return !steps.stream().allMatch(Child.class::isInstance);
     }
 
+    int length() {
+        return steps.size();
+    }
+
+    /** A step of a path without a wildcard. */
+    Child step(int index) {
+        return (Child) steps.get(index);
+    }
+
     /** Finds the nodes that the path leads to, and counts them. */
     int search(JsonDocument json) {
         count = 0;
@@ -83,10 +104,8 @@ final class JsonPath {
             return;
         }
         switch (steps.get(step)) {
-            case Child(Slice key, long index) -> {
-                int child = key != null && json.shape(node) == Shape.OBJECT
-                        ? json.member(node, key)
-                        : json.element(node, index);
+            case Child wanted -> {
+                int child = wanted.in(json, node);
                 if (child >= 0) {
                     follow(json, child, step + 1);
                 }

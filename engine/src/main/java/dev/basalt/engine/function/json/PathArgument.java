@@ -27,6 +27,10 @@ final class PathArgument {
         if (isIndex) {
             return json.element(0, row.bits(1));
         }
+        return path(row).first(json);
+    }
+
+    JsonPath path(Row row) {
         if (path == null || (!isConstant && !previous.matches(row.text(1)))) {
             JsonPath next = new JsonPath(row.text(1));
             if (next.hasWildcard()) {
@@ -35,6 +39,6 @@ final class PathArgument {
             path = next;
             previous.clear().append(row.text(1));
         }
-        return path.first(json);
+        return path;
     }
 }

@@ -10,7 +10,6 @@ import dev.basalt.engine.data.ConstantVector;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Unpacker;
 import dev.basalt.engine.data.Validity;
@@ -23,6 +22,7 @@ import dev.basalt.engine.function.aggregate.RangeAggregator;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ListReader;
 import java.util.ArrayList;
@@ -90,28 +90,35 @@ public final class ListAggregates {
             }
         }
         if (functions.declares(
-                "list_dot_product list_inner_product",
+                "list_dot_product list_inner_product array_dot_product array_inner_product",
                 "The sum of the products of two lists' elements.",
                 "list_dot_product([1, 2], [3, 4])",
                 "11.0")) {
             addMeasure(functions, (products, _, _, _) -> products);
         }
         if (functions.declares(
-                "list_distance <->",
+                "list_negative_dot_product list_negative_inner_product array_negative_dot_product array_negative_inner_product",
+                "The same, negated.",
+                "list_negative_dot_product([1, 2], [3, 4])",
+                "-11.0")) {
+            addMeasure(functions, (products, _, _, _) -> -products);
+        }
+        if (functions.declares(
+                "list_distance array_distance <->",
                 "The Euclidean distance between two points.",
                 "list_distance([0, 0], [3, 4])",
                 "5.0")) {
             addMeasure(functions, (_, _, _, squaredDistance) -> Math.sqrt(squaredDistance));
         }
         if (functions.declares(
-                "list_cosine_similarity",
+                "list_cosine_similarity array_cosine_similarity",
                 "The cosine of the angle between two vectors.",
                 "list_cosine_similarity([1, 0], [3, 4])",
                 "0.6")) {
             addMeasure(functions, (products, left, right, _) -> cosine(products, left, right));
         }
         if (functions.declares(
-                "list_cosine_distance <=>",
+                "list_cosine_distance array_cosine_distance <=>",
                 "1 less the cosine of the angle between two vectors.",
                 "list_cosine_distance([1, 0], [3, 4])",
                 "0.4")) {
@@ -175,13 +182,20 @@ public final class ListAggregates {
         functions.addGeneric(
                 List.of(LIST, LIST),
                 DOUBLE,
-                Implementation.of(List.of(vector, vector), Type.DOUBLE, site -> measure(site, measure), COSTLY));
+                arguments -> Implementation.of(
+                        List.of(vector, vector),
+                        arguments.stream().allMatch(list -> list.type().equals(Type.list(Type.FLOAT)))
+                                ? Type.FLOAT
+                                : Type.DOUBLE,
+                        site -> measure(site, measure),
+                        COSTLY));
     }
 
     private static ColumnarKernel measure(Site site, Measure measure) {
         ListReader left = new ListReader(site.parameter(0));
         ListReader right = new ListReader(site.parameter(1));
-        LongVector result = new LongVector(new long[0]);
+        FlatVector result = FlatVector.create(site.signature().result());
+        int width = result.layout().width();
         return (arguments, count) -> {
             long[] xs = Reshaping.longs(left.open(arguments[0], count).elements(), left.size());
             long[] ys = Reshaping.longs(right.open(arguments[1], count).elements(), right.size());
@@ -207,8 +221,11 @@ public final class ListAggregates {
                     rightSquares += y * y;
                     squaredDistance += (x - y) * (x - y);
                 }
-                result.values()[row] =
-                        Double.doubleToRawLongBits(measure.of(products, leftSquares, rightSquares, squaredDistance));
+                Lanes.set(
+                        width,
+                        Lanes.array(result),
+                        row,
+                        Lanes.bits(width, measure.of(products, leftSquares, rightSquares, squaredDistance)));
             }
             return result;
         };

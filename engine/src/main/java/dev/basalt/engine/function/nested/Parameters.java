@@ -19,7 +19,7 @@ final class Parameters {
         if (argument.type().kind() != Kind.LIST) {
             throw ErrorCode.BINDING.error("a list is needed here, not " + argument.type());
         }
-        return argument.type();
+        return argument.type().plain();
     }
 
     static Type map(Argument argument) {

@@ -27,6 +27,11 @@ public final class Substrings {
     private Substrings() {}
 
     public static void declare(Declarations<Body> functions) {
+        declareByCharacters(functions);
+        Graphemes.declare(functions);
+    }
+
+    private static void declareByCharacters(Declarations<Body> functions) {
         if (functions.declares(
                 "length len char_length character_length",
                 "The number of characters, or of elements.",

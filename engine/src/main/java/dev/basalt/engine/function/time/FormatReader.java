@@ -38,6 +38,11 @@ final class FormatReader implements RowFunction {
     private long month;
     private long day;
     private long dayOfYear;
+    /** The code that gave the week, or 0; and the day within it, from 1 for Monday, or 0. */
+    private int weekCode;
+
+    private long week;
+    private long weekday;
     private long hour;
     private long minute;
     private long second;
@@ -80,6 +85,8 @@ final class FormatReader implements RowFunction {
         month = 1;
         day = 1;
         dayOfYear = 0;
+        weekCode = 0;
+        weekday = 0;
         hour = 0;
         minute = 0;
         second = 0;
@@ -92,7 +99,9 @@ final class FormatReader implements RowFunction {
         read(text, format);
         text.skipSpaces();
         if (fits && text.atEnd() && Civil.isDate(year, month, day) && (half == 0 || hour <= 12)) {
-            long date = dayOfYear > 0 ? Civil.date(year, 1, dayOfYear) : Civil.date(year, month, day);
+            long date = weekCode != 0
+                    ? dateInWeek()
+                    : dayOfYear > 0 ? Civil.date(year, 1, dayOfYear) : Civil.date(year, month, day);
             long hours = half == 0 ? hour : hour % 12 + 12 * (half - 1);
             long local = Civil.timestamp(date, ((hours * 60 + minute) * 60 + second) * MICROS_PER_SECOND);
             row.set(
@@ -147,10 +156,28 @@ final class FormatReader implements RowFunction {
             case 'z' -> readOffset(text);
             case 'Z' -> readZone(text);
             case '%' -> fits &= text.skip('%');
-            case 'w', 'u', 'U', 'W', 'V', 'G' ->
-                throw ErrorCode.UNSUPPORTED.error("strptime cannot read the code %" + Character.toString(code));
+            case 'w' -> weekday = Math.floorMod(number(text, 1, 0, 6) - 1, 7L) + 1;
+            case 'u' -> weekday = number(text, 1, 1, 7);
+            case 'U', 'W', 'V' -> {
+                weekCode = code;
+                week = number(text, 2, code == 'V' ? 1 : 0, 53);
+            }
+            case 'G' -> {
+                year = number(text, 4, 0, 9999);
+                week = weekCode == 0 ? 1 : week;
+                weekCode = 'V';
+            }
             default -> throw Formatting.unknownCode(format, code);
         }
+    }
+
+    /** Week 1 has the year's first Sunday for %U, its first Monday for %W, and its 4th of January for %V. */
+    private long dateInWeek() {
+        long firstDay = weekCode == 'U' ? 7 : 1;
+        long inFirstWeek = Civil.date(year, 1, weekCode == 'V' ? 4 : 7);
+        // 1970-01-01 was a Thursday.
+        long start = inFirstWeek - Math.floorMod(inFirstWeek + 4 - firstDay, 7L);
+        return start + 7 * (week - 1) + (weekday == 0 ? 0 : Math.floorMod(weekday - firstDay, 7L));
     }
 
     private void readOffset(TextCursor text) {

@@ -36,7 +36,7 @@ record StoredType(Type type, Physical physical, int width) {
             case BIGINT, UBIGINT, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new StoredType(type, Physical.INT64, 8);
             case FLOAT -> new StoredType(type, Physical.FLOAT, 4);
             case DOUBLE -> new StoredType(type, Physical.DOUBLE, 8);
-            case VARCHAR, JSON, BLOB -> new StoredType(type, Physical.BYTE_ARRAY, 0);
+            case VARCHAR, ENUM, JSON, BLOB -> new StoredType(type, Physical.BYTE_ARRAY, 0);
             case HUGEINT, UUID -> new StoredType(type, Physical.FIXED_LEN_BYTE_ARRAY, 16);
             case INTERVAL -> new StoredType(type, Physical.FIXED_LEN_BYTE_ARRAY, 12);
             case DECIMAL -> {
@@ -68,7 +68,7 @@ record StoredType(Type type, Physical physical, int width) {
             case UBIGINT -> integer(element, 64, ConvertedType.UINT_64);
             case HUGEINT -> decimal(element, Type.MAX_PRECISION, 0);
             case DECIMAL -> decimal(element, type.precision(), type.scale());
-            case VARCHAR ->
+            case VARCHAR, ENUM ->
                 element.setLogicalType(LogicalType.STRING(new StringType())).setConverted_type(ConvertedType.UTF8);
             case UUID -> element.setLogicalType(LogicalType.UUID(new UUIDType()));
             case DATE ->

@@ -1,0 +1,190 @@
+package dev.basalt.engine.bind;
+
+import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Sequence;
+import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Type;
+import dev.basalt.engine.data.Value;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.syntax.Constraint;
+import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.Query;
+import dev.basalt.engine.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Binds the definitions of tables, types and sequences. */
+final class Definitions {
+    private Definitions() {}
+
+    static TableDefinition table(Statement.CreateTable create, Context context) {
+        List<TableColumn> columns = new ArrayList<>();
+        for (Statement.ColumnDefinition written : create.columns()) {
+            requireNew(written.name(), columns, written.position());
+            columns.add(column(written, context));
+        }
+        return checked(new TableDefinition(create.name().last(), columns, create.constraints()), context);
+    }
+
+    /** A generated column without a type has that of NULL, until its table is {@link #checked}. */
+    static TableColumn column(Statement.ColumnDefinition written, Context context) {
+        Type type = written.type() == null ? Type.NULL : Types.resolve(written.type(), context.catalog());
+        return new TableColumn(
+                written.name(),
+                written.collation() == null ? type : Collations.collated(type, written.collation()),
+                written.notNull(),
+                written.defaultValue(),
+                written.generated());
+    }
+
+    static void requireNew(String name, List<TableColumn> columns, int position) {
+        if (columns.stream().anyMatch(column -> Names.same(column.name(), name))) {
+            throw ErrorCode.NAME.error("column \"" + name + "\" is defined twice", position);
+        }
+    }
+
+    /** The definition with what it leaves unsaid filled in. Fails if any part of it does not bind. */
+    static TableDefinition checked(TableDefinition table, Context context) {
+        if (table.constraints(Constraint.Key.class).stream()
+                        .filter(Constraint.Key::primary)
+                        .count()
+                > 1) {
+            throw ErrorCode.BINDING.error("table \"" + table.name() + "\" cannot have two primary keys");
+        }
+        List<Integer> primary =
+                table.placesOf(table.primaryKey().map(Constraint.Key::columns).orElse(List.of()));
+        List<Scope.Entry> row = new ArrayList<>();
+        table.columns().stream()
+                .filter(column -> column.generated() == null)
+                .forEach(column -> row.add(entry(table, column, context)));
+        List<TableColumn> columns = new ArrayList<>();
+        for (TableColumn written : table.columns()) {
+            TableColumn column = written.withNotNull(written.notNull() || primary.contains(columns.size()));
+            if (written.generated() != null) {
+                Expression value = RowRules.ofRow(written.generated(), new Scope(row), context, "a generated column");
+                column = new TableColumn(
+                        column.name(),
+                        column.type().equals(Type.NULL) ? value.type() : column.type(),
+                        column.notNull(),
+                        null,
+                        written.generated());
+                row.add(entry(table, column, context));
+            }
+            // Without parameters, since the default outlives this statement.
+            Block block = new Block(Environment.of(context.withoutParameters()), Scope.EMPTY);
+            if (written.defaultValue() != null && block.deferred().hasSubquery(InsertBinder.defaultOf(column, block))) {
+                throw ErrorCode.BINDING.error(
+                        "a DEFAULT cannot hold a subquery",
+                        written.defaultValue().position());
+            }
+            columns.add(column);
+        }
+        List<Constraint> constraints = new ArrayList<>();
+        for (Constraint constraint : table.constraints()) {
+            if (constraint instanceof Constraint.Check(Expr condition)) {
+                Operand.convert(RowRules.ofRow(condition, new Scope(row), context, "CHECK"), Type.BOOLEAN);
+            }
+            if (constraint instanceof Constraint.Key key) {
+                table.placesOf(key.columns());
+            }
+            constraints.add(
+                    constraint instanceof Constraint.ForeignKey key ? resolved(key, table, context) : constraint);
+        }
+        return new TableDefinition(table.name(), List.copyOf(columns), List.copyOf(constraints));
+    }
+
+    /** Fails if another table's foreign key refers to this one. */
+    static void requireUnreferenced(String name, Catalog catalog) {
+        for (MemoryTable other : catalog.tables()) {
+            if (!Names.same(other.name(), name) && RowRules.refersTo(other.definition(), name)) {
+                throw ErrorCode.CONSTRAINT.error(
+                        "a FOREIGN KEY of table \"%s\" refers to table \"%s\"".formatted(other.name(), name));
+            }
+        }
+    }
+
+    static BoundStatement type(Statement.CreateType create, Environment environment) {
+        String name = Names.unqualified(create.name());
+        if (Types.isBuiltIn(name)) {
+            throw ErrorCode.NAME.error(
+                    "type \"" + name + "\" is built in", create.name().position());
+        }
+        Catalog catalog = environment.context().catalog();
+        Type type = create.type() != null
+                ? Types.resolve(create.type(), catalog)
+                : labels(Objects.requireNonNull(create.labels()), environment);
+        return new BoundStatement.Register<>(catalog.types(), name, type, create.onConflict());
+    }
+
+    static BoundStatement sequence(Statement.CreateSequence create, Environment environment) {
+        Map<String, Long> options = new HashMap<>();
+        create.options().forEach((option, written) -> {
+            Value value = ExpressionBinder.constant(written, environment, Type.BIGINT, option);
+            if (value.isNull()) {
+                throw ErrorCode.BINDING.error(option + " cannot be NULL", written.position());
+            }
+            options.put(option, value.bits());
+        });
+        long step = options.getOrDefault("INCREMENT", 1L);
+        long least = options.getOrDefault("MINVALUE", step > 0 ? 1 : Long.MIN_VALUE);
+        long greatest = options.getOrDefault("MAXVALUE", step > 0 ? Long.MAX_VALUE : -1);
+        String name = Names.unqualified(create.name());
+        Sequence sequence = new Sequence(
+                name,
+                options.getOrDefault("START", step > 0 ? least : greatest),
+                step,
+                least,
+                greatest,
+                create.cycles());
+        return new BoundStatement.Register<>(
+                environment.context().catalog().sequences(), name, sequence, create.onConflict());
+    }
+
+    private static Type labels(Query query, Environment environment) {
+        BoundStatement.Query rows = QueryBinder.bind(query, environment);
+        if (rows.columns().size() != 1) {
+            throw ErrorCode.BINDING.error("the labels of an ENUM are one column", query.position());
+        }
+        return Type.enumOf(
+                environment
+                        .context()
+                        .host()
+                        .rows(Projection.retyped(rows, _ -> Type.VARCHAR, environment.ids()))
+                        .stream()
+                        .map(List::getFirst)
+                        .filter(label -> !label.isNull())
+                        .map(Value::asString)
+                        .distinct()
+                        .toList());
+    }
+
+    private static Constraint resolved(Constraint.ForeignKey key, TableDefinition table, Context context) {
+        TableDefinition parent = Names.same(Names.unqualified(key.table()), table.name())
+                ? table
+                : InsertBinder.table(key.table(), context).definition();
+        List<String> referenced = key.referenced().isEmpty()
+                ? parent.primaryKey().map(Constraint.Key::columns).orElse(List.of())
+                : key.referenced();
+        Set<Integer> places = Set.copyOf(parent.placesOf(referenced));
+        if (table.placesOf(key.columns()).size() != referenced.size()
+                || parent.constraints(Constraint.Key.class).stream()
+                        .noneMatch(unique -> unique.index() == null
+                                && places.equals(Set.copyOf(parent.placesOf(unique.columns()))))) {
+            throw ErrorCode.BINDING.error(
+                    "a FOREIGN KEY must refer to a PRIMARY KEY or UNIQUE constraint of as many columns",
+                    key.table().position());
+        }
+        return new Constraint.ForeignKey(key.columns(), key.table(), referenced);
+    }
+
+    private static Scope.Entry entry(TableDefinition table, TableColumn column, Context context) {
+        return new Scope.Entry(table.name(), column.name(), context.ids().column(column.name(), column.type()), false);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.basalt.engine.bind;
+
+import static dev.basalt.engine.data.Type.Kind.ENUM;
+import static dev.basalt.engine.data.Type.Kind.LIST;
+import static dev.basalt.engine.function.declare.Overload.ANY;
+
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Refinement;
+import dev.basalt.engine.data.Type;
+import dev.basalt.engine.data.Value;
+import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.syntax.ExprPrinter;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The functions that make a value of a refined type, or read their arguments' types. */
+final class TypeForms {
+    private TypeForms() {}
+
+    static void declare(Declarations<Form> forms) {
+        if (forms.declares(
+                "enum_range", "The labels of a value's ENUM.", "enum_range(NULL::ENUM('b', 'a'))", "[b, a]")) {
+            Forms.add(forms, call -> list(enumOf(call, 0).labels()), ENUM);
+        }
+        if (forms.declares(
+                "enum_range_boundary",
+                "The labels from one constant to another. NULL stands for the first or last.",
+                "enum_range_boundary('a'::ENUM('b', 'a', 'c'), NULL)",
+                "[a, c]")) {
+            Forms.add(forms, TypeForms::labelsBetween, ENUM, ENUM);
+        }
+        if (forms.declares(
+                "enum_first", "The first label of a value's ENUM.", "enum_first(NULL::ENUM('b', 'a'))", "b")) {
+            Forms.shorthand(forms, f -> f.sql("enum_range($1)[1]"), ENUM);
+        }
+        if (forms.declares("enum_last", "The last label of a value's ENUM.", "enum_last(NULL::ENUM('b', 'a'))", "a")) {
+            Forms.shorthand(forms, f -> f.sql("enum_range($1)[-1]"), ENUM);
+        }
+        if (forms.declares("array_value", "The ARRAY of the arguments.", "typeof(array_value(4, 5))", "INTEGER[2]")) {
+            Forms.addVariadic(
+                    forms,
+                    call -> {
+                        Expression list =
+                                Calls.scalar("list_value", call.binder().operands(call.arguments()));
+                        return Operand.convert(
+                                list,
+                                Types.array(
+                                        list.type().element(), call.arguments().size()));
+                    },
+                    ANY);
+        }
+        if (forms.declares(
+                "array_cross_product",
+                "The cross product of two arrays of three numbers.",
+                "array_cross_product(array_value(1, 0, 0), array_value(0, 1, 0))",
+                "[0.0, 0.0, 1.0]")) {
+            Forms.shorthand(
+                    forms,
+                    f -> {
+                        if (!Stream.of(0, 1)
+                                .allMatch(index -> new Refinement.Length(3)
+                                        .equals(f.typeOf(index).refinement()))) {
+                            throw ErrorCode.BINDING.error("array_cross_product takes two arrays of three numbers");
+                        }
+                        boolean single = Stream.of(0, 1)
+                                .allMatch(index -> f.typeOf(index).element().equals(Type.FLOAT));
+                        return f.sql(
+                                "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN array_value($1[2] * $2[3] - $1[3] * $2[2], $1[3] * $2[1] - $1[1] * $2[3], $1[1] * $2[2] - $1[2] * $2[1]) END::"
+                                        + (single ? "FLOAT[3]" : "DOUBLE[3]"));
+                    },
+                    LIST,
+                    LIST);
+        }
+        if (forms.declares("date", "A cast to DATE.", "date('2024-02-29 12:00')", "2024-02-29")) {
+            Forms.shorthand(forms, f -> f.cast(f.argument(0), "DATE"), ANY);
+        }
+        if (forms.declares("cast_to_type", "A cast to the second argument's type.", "cast_to_type('4', 1.5)", "4.0")) {
+            Forms.add(forms, call -> call.binder().bind(call.argument(0), call.typeOf(1)), ANY, ANY);
+        }
+        if (forms.declares("alias", "The name that an expression's column would have.", "alias(1 + 2)", "(1 + 2)")) {
+            Forms.add(
+                    forms,
+                    call -> {
+                        Type _ = call.typeOf(0);
+                        return new Expression.Constant(Value.of(ExprPrinter.columnName(call.argument(0))));
+                    },
+                    ANY);
+        }
+    }
+
+    /** {@code date_part} of a list of parts: the struct of them all. */
+    static Expression dateParts(Operand parts, Operand time) {
+        return Structs.of(parts.argument().requireConstant("the list of parts").parts().stream()
+                .map(part -> new Structs.Field(
+                        part.asString(),
+                        Calls.scalar("date_part", List.of(Operand.of(new Expression.Constant(part)), time))))
+                .toList());
+    }
+
+    private static Type enumOf(FormCall call, int index) {
+        Type type = call.typeOf(index);
+        if (type.kind() != ENUM) {
+            throw ErrorCode.BINDING.error(call.name() + " takes an ENUM, not " + type);
+        }
+        return type;
+    }
+
+    private static Expression labelsBetween(FormCall call) {
+        Type type = enumOf(call, call.typeOf(0).kind() == ENUM ? 0 : 1);
+        Environment environment = call.binder().block().environment();
+        Value first = ExpressionBinder.constant(call.argument(0), environment, type, call.name());
+        Value last = ExpressionBinder.constant(call.argument(1), environment, type, call.name());
+        int from = first.isNull() ? 0 : (int) first.bits();
+        return list(type.labels()
+                .subList(from, Math.max(from, last.isNull() ? type.labels().size() : (int) last.bits() + 1)));
+    }
+
+    private static Expression list(List<String> labels) {
+        return new Expression.Constant(Value.ofParts(
+                Type.list(Type.VARCHAR), labels.stream().map(Value::of).toList()));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.basalt.engine.catalog;
+
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.syntax.Constraint;
+import java.util.List;
+import java.util.Optional;
+
+/** All that a {@link MemoryTable} is, apart from its rows. */
+public record TableDefinition(String name, List<TableColumn> columns, List<Constraint> constraints) {
+    public List<String> names() {
+        return columns.stream().map(TableColumn::name).toList();
+    }
+
+    /** The place of a column, which must exist. */
+    public int placeOf(String column) {
+        for (int place = 0; place < columns.size(); place++) {
+            if (columns.get(place).name().equalsIgnoreCase(column)) {
+                return place;
+            }
+        }
+        throw ErrorCode.NAME.error(
+                "table \"%s\" has no column \"%s\".%s".formatted(name, column, NearNames.suggestion(column, names())));
+    }
+
+    public List<Integer> placesOf(List<String> listed) {
+        return listed.stream().map(this::placeOf).toList();
+    }
+
+    public <C extends Constraint> List<C> constraints(Class<C> kind) {
+        return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    public Optional<Constraint.Key> primaryKey() {
+        return constraints(Constraint.Key.class).stream()
+                .filter(Constraint.Key::primary)
+                .findFirst();
+    }
+
+    /** Whether rows can be stored as they come, with no query to complete or check them. */
+    public boolean takesAnyRows() {
+        return constraints.stream().allMatch(Constraint.Index.class::isInstance)
+                && columns.stream().allMatch(column -> column.generated() == null);
+    }
+}
