@@ -70,12 +70,12 @@ public abstract class ValidityHolder {
         long anyNull = 0;
         for (int start = 0; start < count; start += Long.SIZE) {
             int end = Math.min(count, start + Long.SIZE);
-            long nulls = 0;
-            for (int i = start; i < end; i++) {
-                nulls |= (long) (Validity.bit(source, rows[i]) ^ 1) << i;
+            long word = -1;
+            for (int i = end - 1; i >= start; i--) {
+                word = 2 * word + (source[rows[i] >>> 6] >>> rows[i] & 1);
             }
-            words[start >>> 6] = ~nulls;
-            anyNull |= nulls;
+            words[start >>> 6] = word;
+            anyNull |= ~word;
         }
         if (anyNull == 0) {
             validity = null;

@@ -22,9 +22,11 @@ public enum Pass {
     STRUCT_FIELDS,
     GROUP_KEYS,
     SHIFTED_SUMS,
+    KNOWN_AGGREGATES,
     TOP_N,
     PROJECTION_PUSHDOWN,
     JOIN_ORDER,
+    EAGER_AGGREGATION,
     BUILD_SIDE,
     DYNAMIC_FILTERS;
 
@@ -37,9 +39,11 @@ public enum Pass {
             STRUCT_FIELDS,
             GROUP_KEYS,
             SHIFTED_SUMS,
+            KNOWN_AGGREGATES,
             TOP_N,
             PROJECTION_PUSHDOWN,
             JOIN_ORDER,
+            EAGER_AGGREGATION,
             BUILD_SIDE,
             DYNAMIC_FILTERS);
 
@@ -87,6 +91,8 @@ public enum Pass {
             case STRUCT_FIELDS -> StructFields.apply(plan, ids);
             case GROUP_KEYS -> GroupKeys.apply(plan);
             case SHIFTED_SUMS -> ShiftedSums.apply(plan, ids);
+            case KNOWN_AGGREGATES -> KnownAggregates.apply(plan);
+            case EAGER_AGGREGATION -> EagerAggregation.apply(plan, ids);
             case TOP_N -> TopN.apply(plan);
             case PROJECTION_PUSHDOWN -> ProjectionPushdown.apply(plan, columns);
             case JOIN_ORDER -> JoinOrder.apply(plan);

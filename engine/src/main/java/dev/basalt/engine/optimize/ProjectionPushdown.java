@@ -79,6 +79,7 @@ final class ProjectionPushdown {
                         aggregate.calls().stream()
                                 .filter(call -> needed.contains(call.output()))
                                 .toList());
+            case Plan.Join join when IdleJoins.isIdle(join, needed) -> withoutUnneeded(join.left(), needed);
             case Plan.Window window -> {
                 List<WindowCall> calls = window.calls().stream()
                         .filter(call -> needed.contains(call.output()))

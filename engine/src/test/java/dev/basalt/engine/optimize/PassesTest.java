@@ -44,6 +44,9 @@ class PassesTest {
             top_n               | SELECT a FROM big ORDER BY a DESC LIMIT 3 OFFSET 1                 | Top 3 after 1 by a DESC
             top_n               | SELECT upper(s) FROM big ORDER BY a LIMIT 3                        | Project upper(s); Top 3
             projection_pushdown | SELECT a FROM (SELECT *, upper(s) FROM big)                        | Scan big (a);
+            projection_pushdown | SELECT a FROM big LEFT JOIN (SELECT k, max(v) FROM small GROUP BY k) ON a = k | Scan big (a);
+            known_aggregates    | SELECT b, count(s) FROM big GROUP BY b                             | Aggregate count() by b
+            eager_aggregation   | SELECT v, avg(a) FROM big JOIN small ON b = k // 2 GROUP BY v      | Aggregate partial_avg(a) by b
             build_side          | SELECT v, s FROM small FULL JOIN big ON a = k                      | Scan big (a, s); Scan small
             dynamic_filters     | SELECT s FROM big JOIN small ON a = k                              | where dynamic filter on a
             """)
@@ -61,6 +64,11 @@ class PassesTest {
             FROM big LEFT JOIN small ON a = k AND b = 3                          | where b = 3
             FROM big LEFT JOIN small ON a = k WHERE v IS NULL                    | Join inner
             FROM big WHERE a NOT IN (SELECT nullif(k, 3) FROM small)             | Join anti
+            SELECT count(a) FROM small LEFT JOIN big ON a = k                    | count()
+            SELECT v, sum(a) FROM big FULL JOIN small ON b = k GROUP BY v        | partial
+            SELECT v, count(DISTINCT a) FROM big JOIN small ON b = k GROUP BY v  | partial
+            SELECT v, max(s::INT) FROM big JOIN small ON b = k GROUP BY v        | partial
+            SELECT v, sum(b) FROM big JOIN small ON a = k GROUP BY v             | partial
             FROM (SELECT random() AS r FROM big) WHERE r < 0.5                   | where
             """)
     void leavesWhatWouldChangeTheAnswer(String sql, String wrong) {

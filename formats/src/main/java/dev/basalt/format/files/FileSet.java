@@ -2,6 +2,7 @@ package dev.basalt.format.files;
 
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.Field;
@@ -167,6 +168,25 @@ final class FileSet implements PartitionedSource {
         int part = partOf(split);
         return statisticsOfPart(
                 part, field, place -> member(part).source().statistics(split - firstSplit(part), place));
+    }
+
+    @Override
+    public ColumnFacts facts(int field) {
+        Field wanted = fields().get(field);
+        return opened().members.stream()
+                .map(member -> {
+                    int place = member.places().get(field);
+                    return place >= 0
+                                    && member.source()
+                                            .fields()
+                                            .get(place)
+                                            .type()
+                                            .equals(wanted.type())
+                            ? member.source().facts(place)
+                            : ColumnFacts.UNKNOWN;
+                })
+                .reduce(ColumnFacts::union)
+                .orElse(ColumnFacts.UNKNOWN);
     }
 
     @Override

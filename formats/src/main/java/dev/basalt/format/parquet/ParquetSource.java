@@ -2,6 +2,7 @@ package dev.basalt.format.parquet;
 
 import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
@@ -92,6 +93,11 @@ final class ParquetSource implements TableSource {
         return node(field) instanceof Leaf leaf
                 ? footer().summary(leaf).parts().get(split).statistics()
                 : ColumnStatistics.UNKNOWN;
+    }
+
+    @Override
+    public ColumnFacts facts(int field) {
+        return node(field) instanceof Leaf leaf && !leaf.nested() ? footer().facts(leaf) : ColumnFacts.UNKNOWN;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.format.parquet.footer.Physical;
 import java.io.IOException;
@@ -86,6 +87,20 @@ class StatisticsTest {
         CraftedFile file = new CraftedFile(physical).page(2, Encoding.PLAIN, new byte[16]);
         file.chunk.setStatistics(statistics);
         return file;
+    }
+
+    @Test
+    void onlyBoundsCalledExactAndCountedNullsAreFacts() throws IOException {
+        assertThat(file(Physical.INT32, integers(1, 5)).open(folder).facts(0)).isEqualTo(ColumnFacts.UNKNOWN);
+        Statistics flagged =
+                integers(1, 5).setNull_count(1).setIs_min_value_exact(true).setIs_max_value_exact(false);
+        assertThat(file(Physical.INT32, flagged).open(folder).facts(0))
+                .isEqualTo(new ColumnFacts(1L, Value.of(1), null));
+        assertThat(file(Physical.FLOAT, floats(1, 2).setIs_min_value_exact(true))
+                        .open(folder)
+                        .facts(0)
+                        .minimum())
+                .isNull();
     }
 
     private ColumnStatistics statistics(CraftedFile file) throws IOException {

@@ -1,7 +1,9 @@
 package dev.basalt.engine.execute.aggregate;
 
+import dev.basalt.engine.data.ConstantVector;
 import dev.basalt.engine.data.DictionaryVector;
 import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.execute.store.WordPacker;
 import dev.basalt.engine.kernel.Words;
@@ -22,6 +24,9 @@ final class Axis {
     private long least = Long.MAX_VALUE;
     private long greatest = Long.MIN_VALUE;
 
+    /** The value of a key that is constant, as in one branch of a union. */
+    private @Nullable Value constant;
+
     /** The id of the dictionary, or 0 for a range, which has a power of two of values from {@code base} on. */
     private long dictionary;
 
@@ -35,6 +40,10 @@ final class Axis {
 
     /** Chooses a numbering that covers these rows, and returns how many numbers it has. */
     int choose(Vector column, int count) {
+        constant = column instanceof ConstantVector same ? same.value() : null;
+        if (constant != null) {
+            return 1;
+        }
         dictionary = 0;
         values = ranged ? widen(widener.of(column.flat(count), count), column.validity(), count) : TOO_MANY;
         if (column instanceof DictionaryVector coded && coded.dictionary().size() <= values / 2) {
@@ -46,6 +55,9 @@ final class Axis {
 
     /** Multiplies each of {@code into} by the count of numbers, and adds the row's. False if the numbering does not cover them. */
     boolean add(Vector column, int count, int[] into) {
+        if (constant != null) {
+            return column instanceof ConstantVector same && same.value().equals(constant);
+        }
         if (dictionary == 0) {
             return addPlaces(widener.of(column.flat(count), count), column.validity(), count, into);
         }

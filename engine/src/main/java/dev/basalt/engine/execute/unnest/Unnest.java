@@ -1,7 +1,13 @@
 package dev.basalt.engine.execute.unnest;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.Dictionary;
+import dev.basalt.engine.data.DictionaryVector;
+import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.data.Type;
+import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -10,6 +16,7 @@ import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.ListReader;
 import dev.basalt.engine.kernel.Picker;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +28,7 @@ public final class Unnest implements Transform {
     private final Projection lists;
     private final ListReader[] readers;
     private final Picker[] picks;
+    private final @Nullable DictionaryVector[] labels;
 
     /** For each output column, its place in the input or -1, and its place among the elements or -1. The ordinal has neither. */
     private final int[] inputPlaces;
@@ -44,6 +52,7 @@ public final class Unnest implements Transform {
         picks = plan.elements().stream()
                 .map(element -> new Picker(element.type()))
                 .toArray(Picker[]::new);
+        labels = new DictionaryVector[picks.length];
         inputPlaces = source.places(columns);
         listPlaces = columns.stream().mapToInt(plan.elements()::indexOf).toArray();
         gatherers = columns.stream().map(_ -> new Gatherer()).toArray(Gatherer[]::new);
@@ -78,11 +87,30 @@ public final class Unnest implements Transform {
             if (inputPlaces[column] >= 0) {
                 output.setColumn(column, gatherers[column].gather(input.column(inputPlaces[column]), owners, count));
             } else {
-                output.setColumn(
-                        column, list < 0 ? ordinals : picks[list].from(readers[list].elements(), readers[list].size()));
+                output.setColumn(column, list < 0 ? ordinals : picks[list].from(elements(list), readers[list].size()));
             }
         }
         return output.setSize(count);
+    }
+
+    /** The strings of a constant list, such as UNPIVOT's names, come out as codes. */
+    private Vector elements(int list) {
+        ListReader reader = readers[list];
+        if (!(plan.lists().get(list) instanceof Expression.Constant)
+                || !plan.elements().get(list).type().equals(Type.VARCHAR)
+                || reader.size() == 0) {
+            return reader.elements();
+        }
+        DictionaryVector coded = labels[list];
+        if (coded == null) {
+            FlatVector values = FlatVector.create(Layout.VIEW, reader.size());
+            for (int i = 0; i < reader.size(); i++) {
+                values.set(i, reader.elements().get(Type.VARCHAR, i));
+            }
+            coded = DictionaryVector.ofEveryValue(new Dictionary(values, reader.size()));
+            labels[list] = coded;
+        }
+        return coded;
     }
 
     private int fill() {

@@ -41,8 +41,11 @@ final class DistinctCount extends Collector {
         }
         Hashing.of(keys.of(arguments[0], count), count, hashes);
         for (int i = 0; i < count; i++) {
-            buffer.open(states, i, 0);
-            add(Hashing.ofWord(hashes[i]));
+            // Rows often come in runs of one value.
+            if (i == 0 || hashes[i] != hashes[i - 1] || Words.at(states, i) != Words.at(states, i - 1)) {
+                buffer.open(states, i, 0);
+                add(Hashing.ofWord(hashes[i]));
+            }
         }
     }
 
@@ -78,10 +81,8 @@ final class DistinctCount extends Collector {
 
     private void add(long hash) {
         if (buffer.size() < REGISTERS) {
-            for (int at = buffer.start(); at < buffer.end(); at += Long.BYTES) {
-                if (LittleEndian.getLong(buffer.bytes(), at) == hash) {
-                    return;
-                }
+            if (buffer.exists() && lists(buffer.bytes(), buffer.start(), buffer.end(), hash)) {
+                return;
             }
             if (buffer.size() < MOST_LISTED * Long.BYTES) {
                 int at = buffer.extend(Long.BYTES);
@@ -94,6 +95,15 @@ final class DistinctCount extends Collector {
         int at = buffer.start() + (int) (hash >>> -INDEX_BITS);
         bytes[at] =
                 (byte) Math.max(bytes[at], Long.numberOfLeadingZeros(hash << INDEX_BITS | 1L << (INDEX_BITS - 1)) + 1);
+    }
+
+    private static boolean lists(byte[] bytes, int start, int end, long hash) {
+        for (int at = start; at < end; at += Long.BYTES) {
+            if (LittleEndian.getLong(bytes, at) == hash) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void makeRegisters() {

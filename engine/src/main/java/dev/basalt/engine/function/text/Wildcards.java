@@ -47,11 +47,25 @@ final class Wildcards {
                     return false;
                 } else {
                     retryAt += Utf8.width(Utf8.byteAt(text, retryAt));
+                    retryAt = glob ? retryAt : nextStart(text, retryAt, Utf8.byteAt(pattern, retryStep), escape);
                     at = retryAt;
                     step = retryStep;
                 }
             }
         }
+    }
+
+    /** Passes over the text up to the byte that follows a LIKE pattern's {@code %}, unless that stands for something else. */
+    private static int nextStart(Slice text, int from, int first, int escape) {
+        if (first == '_' || first == escape) {
+            return from;
+        }
+        byte[] bytes = text.array();
+        int at = text.offset() + from;
+        for (int end = text.offset() + text.length(); at < end && bytes[at] != (byte) first; ) {
+            at++;
+        }
+        return at - text.offset();
     }
 
     /** The position after the pattern's element at {@code step}, if that matches the character. */

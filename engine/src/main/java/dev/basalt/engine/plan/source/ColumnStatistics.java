@@ -37,7 +37,7 @@ public record ColumnStatistics(
         return new ColumnStatistics(minimum, maximum, mayHaveNulls, mayHaveValues, estimate);
     }
 
-    private static @Nullable Value outermost(@Nullable Value one, @Nullable Value other, int direction) {
+    static @Nullable Value outermost(@Nullable Value one, @Nullable Value other, int direction) {
         if (one == null || other == null) {
             return null;
         }

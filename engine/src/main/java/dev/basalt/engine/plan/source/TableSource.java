@@ -31,6 +31,10 @@ public interface TableSource extends Serializable {
     /** The statistics of the whole table. */
     ColumnStatistics statistics(int field);
 
+    default ColumnFacts facts(int field) {
+        return ColumnFacts.UNKNOWN;
+    }
+
     int splitCount();
 
     ColumnStatistics statistics(int split, int field);

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnMetaData;
@@ -49,6 +50,19 @@ final class ChunkStatistics {
         Statistics stored = Objects.requireNonNullElseGet(column.getStatistics(), Statistics::new);
         long values = rows - Math.clamp(stored.getNull_count(), 0, rows);
         return decode(stored, rows, Math.min(distinct(column, stored, values), values));
+    }
+
+    /** A bound counts only if the writer calls it exact. Floating point and text are left out, for NaN, -0.0 and invalid UTF-8. */
+    ColumnFacts facts(ColumnMetaData column, long rows) {
+        Statistics stored = Objects.requireNonNullElseGet(column.getStatistics(), Statistics::new);
+        long nulls = leaf.optional() ? stored.getNull_count() : 0;
+        Long values = (leaf.optional() && !stored.isSetNull_count()) || nulls < 0 || nulls > rows ? null : rows - nulls;
+        ColumnStatistics bounds = decode(column, rows);
+        boolean plain = !leaf.type().isFloating() && leaf.conversion() != Conversion.VIEW;
+        return new ColumnFacts(
+                values,
+                plain && stored.isIs_min_value_exact() ? bounds.minimum() : null,
+                plain && stored.isIs_max_value_exact() ? bounds.maximum() : null);
     }
 
     /** The statistics of a chunk or page that has rows. */

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.format.files.ColumnSummary;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
@@ -181,6 +182,14 @@ public final class Footer {
             summaries.set(leaf.index(), summary);
         }
         return summary;
+    }
+
+    /** What the statistics prove of a column that is not nested. */
+    public ColumnFacts facts(Leaf leaf) {
+        ChunkStatistics decoder = new ChunkStatistics(leaf, order(leaf));
+        return IntStream.range(0, rowGroupCount())
+                .mapToObj(group -> decoder.facts(column(group, leaf), rows(group)))
+                .reduce(ColumnFacts.NO_VALUES, ColumnFacts::union);
     }
 
     /** The bytes of a column in all row groups. */
