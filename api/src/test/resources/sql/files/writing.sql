@@ -42,3 +42,8 @@ COPY v TO '${TMP}/bad.parquet' (COMPRESSION_LEVEL 3);
 
 COPY v TO '${TMP}/bad' (FILE_SIZE_BYTES 'much');
 --! a size such as
+
+COPY (SELECT {a: i} AS s, i FROM v) TO 'file://${TMP}/numbered.parquet' (ROW_GROUP_SIZE 7e2);
+SELECT s.a, file_row_number FROM read_parquet('file:${TMP}/numbered.parquet', file_row_number = true) WHERE i IN (3, 2345) ORDER BY i;
+--> 3 | 3
+--> 2345 | 2345

@@ -83,6 +83,7 @@ class SpillingTest {
                 "SELECT s FROM b ORDER BY s DESC",
                 "SELECT k || '' FROM b ORDER BY k NULLS FIRST",
                 "SELECT s FROM b ORDER BY k DESC, v",
+                "SELECT s FROM b, range(4) ORDER BY s",
                 "SELECT repeat(s, 100) FROM b WHERE v < 20000 ORDER BY 1",
                 "SELECT s FROM b WHERE v < 12000 ORDER BY repeat('x', v % 3 * 400) || k DESC NULLS FIRST, repeat(s, 20)",
                 "SELECT s FROM b WHERE v < 12000 ORDER BY {'d': (v % 7)::DOUBLE, 's': repeat(s, 40)}"
@@ -109,6 +110,21 @@ class SpillingTest {
             assertThatThrownBy(() -> text(statement, "SELECT count(*) FROM (SELECT DISTINCT s FROM b)"))
                     .hasMessageContainingAll("a grouping", "memory_limit");
             assertThat(text(statement, "SELECT count(*) FROM b")).isEqualTo("300000");
+        }
+    }
+
+    @Test
+    void manyPartitionsKeepTheOrderOfTheirRowsAndLargeRowGroups(@TempDir Path folder) throws SQLException {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            statement.execute("SET memory_limit = '8MB'");
+            statement.execute(
+                    "COPY (SELECT v % 300 AS p, v, s FROM b) TO '" + folder + "' (FORMAT parquet, PARTITION_BY p)");
+            String files = "read_parquet('" + folder + "', file_row_number = true)";
+            String query = "SELECT count(*) FROM " + files
+                    + " WHERE v = p + 300 * file_row_number AND s = 'build row number ' || v";
+            assertThat(text(statement, query)).isEqualTo("300000");
+            assertThat(text(statement, "EXPLAIN ANALYZE " + query)).contains("of 300 row groups");
         }
     }
 

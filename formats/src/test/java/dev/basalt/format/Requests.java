@@ -16,7 +16,7 @@ public final class Requests {
     private Requests() {}
 
     public static Facilities facilities() {
-        return Facilities.alone(new MemoryBudget(1L << 29));
+        return Facilities.alone(new MemoryBudget(1L << 29), "");
     }
 
     public static TableSource read(FileFormat format, List<String> paths, Map<String, Value> options) {

@@ -32,7 +32,7 @@ public final class Binder {
 
     /** A binder that looks at files on its own thread, and with no limit on memory. */
     public Binder(Catalog catalog, Ids ids, List<Value> parameters) {
-        this(catalog, ids, parameters, Facilities.alone(new MemoryBudget(Long.MAX_VALUE)), Set.of(), Host.NONE);
+        this(catalog, ids, parameters, Facilities.alone(new MemoryBudget(Long.MAX_VALUE), ""), Set.of(), Host.NONE);
     }
 
     /** {@code parameters} has the value of {@code $1} first. {@code facilities} and {@code misjudged} are as in {@link ReadRequest}. */

@@ -252,7 +252,12 @@ final class StatementRun implements Host {
         int threads = settings.executionOptions().threads();
         database.workers().ensure(threads);
         return new Facilities(
-                database.memory(), database.workers(), threads, cancellation::check, settings.fileAccess());
+                database.memory(),
+                database.workers(),
+                threads,
+                cancellation::check,
+                settings.fileAccess(),
+                settings.executionOptions().tempDirectory());
     }
 
     private static List<Field> fields(Query query) {

@@ -23,6 +23,11 @@ public interface Encoder {
     /** A piece ends early once its rows take this much memory. */
     long pieceBytes();
 
+    /** Whether small pieces make a file worse, as row groups do. */
+    default boolean wantsFullPieces() {
+        return true;
+    }
+
     void start(Bytes into, Reservation memory);
 
     /**

@@ -13,7 +13,14 @@ import java.util.regex.Pattern;
 public final class FileNames {
     private static final Pattern SEPARATOR = Pattern.compile(File.separatorChar == '/' ? "/" : "[/\\\\]");
 
+    private static final Pattern FILE_SCHEME = Pattern.compile("(?i)^file:(//(localhost)?(?=/)|(?=/[^/]))");
+
     private FileNames() {}
+
+    /** The path in a {@code file:} URL of this machine. Any other text stays as it is. */
+    static String plain(String path) {
+        return FILE_SCHEME.matcher(path).replaceFirst("");
+    }
 
     /** The names of a path's folders, and then its own. */
     static List<String> parts(String path) {

@@ -49,7 +49,8 @@ public abstract class FileSetFormat implements FileFormat {
     public final SharedWriter write(
             String path, List<Field> fields, Map<String, Value> options, Facilities facilities) {
         return new CopyWriter(
-                understand(new Copy.Request(name(), path, fields, options, Zone.current(), facilities.access())),
+                understand(new Copy.Request(
+                        name(), FileNames.plain(path), fields, options, Zone.current(), facilities.access())),
                 facilities);
     }
 

@@ -23,7 +23,7 @@ public record Listing(List<StoredFile> files, boolean unionByName, boolean thoro
         List<StoredFile> files = Job.map(
                         request.facilities(),
                         request.paths(),
-                        path -> list(path, request.facilities().access(), recognized))
+                        path -> list(FileNames.plain(path), request.facilities().access(), recognized))
                 .stream()
                 .flatMap(List::stream)
                 .toList();

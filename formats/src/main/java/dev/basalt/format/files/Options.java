@@ -8,6 +8,7 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.memory.ByteSizes;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.source.Field;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -74,15 +75,21 @@ public final class Options {
         return text(names).map(text -> {
             String name =
                     Arrays.stream(names).filter(given::containsKey).findFirst().orElseThrow();
-            if (!text.matches("-?\\d{1,18}")) {
-                throw invalid(name, "a whole number");
-            }
-            long number = Long.parseLong(text);
+            long number = wholeNumber(text).orElseThrow(() -> invalid(name, "a whole number"));
             if (number < least || number > most) {
                 throw invalid(name, number < least ? "at least " + least : "at most " + most);
             }
             return number;
         });
+    }
+
+    /** Such as {@code 1e7} too. */
+    private static Optional<Long> wholeNumber(String text) {
+        try {
+            return Optional.of(new BigDecimal(text).longValueExact());
+        } catch (NumberFormatException | ArithmeticException notWhole) {
+            return Optional.empty();
+        }
     }
 
     /** A number of bytes, with or without a unit. */

@@ -6,6 +6,7 @@ import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.function.value.TextBuilder;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Deals rows into a partition for each combination of the key columns' values, with Hive's folder names. When too many rows
- * wait, the largest partitions make their pieces early.
+ * wait, the largest partitions give up their memory.
  */
 final class Partitioner {
     /** A partition hands on its rows in batches of at least this many. */
@@ -34,8 +35,14 @@ final class Partitioner {
     /** What a partition's names and bookkeeping take, roughly. */
     private static final int PARTITION_BYTES = 1 << 10;
 
-    /** The share of the memory limit that waiting rows may take. */
+    /** The share of the free memory that waiting rows may take. */
     private static final int BACKLOGS_PER_LIMIT = 4;
+
+    /** The rows that the average partition is to get at a time, as far as these two bounds on their bytes allow. */
+    private static final int ROWS_PER_DEAL = 128;
+
+    private static final int MOST_DEAL_BYTES = 16 << 20;
+    private static final int DEALS_PER_LIMIT = 32;
 
     private final Partitioning partitioning;
 
@@ -51,6 +58,8 @@ final class Partitioner {
     private int[] nextRows = {};
     private int[] selection = {};
     private long waitingBytes;
+    private @Nullable Batch undealt;
+    private long undealtBytes;
 
     /** The key columns of a row: each as its length, or -1 for NULL, and its text. */
     private static final class Key {
@@ -129,10 +138,10 @@ final class Partitioner {
             }
         }
 
-        void flush() {
+        void release() {
             waitingBytes -= waitingBytes();
             handOn();
-            file.flush();
+            file.release();
         }
     }
 
@@ -158,7 +167,40 @@ final class Partitioner {
                 .toArray(FlatVector[]::new);
     }
 
+    /** With many partitions, rows are first gathered, since dealing a few to each would miss the cache for every one. */
     void add(Batch batch) {
+        long wanted = (long) ROWS_PER_DEAL * partitions.size();
+        if (undealt == null && batch.size() >= wanted) {
+            deal(batch);
+            return;
+        }
+        Batch all = undealt == null ? batch : append(undealt, batch);
+        undealt = all;
+        pieces.memory().grow(all.retainedBytes() - undealtBytes);
+        undealtBytes = all.retainedBytes();
+        if (all.size() >= wanted
+                || undealtBytes > Math.min(MOST_DEAL_BYTES, facilities.memory().limit() / DEALS_PER_LIMIT)) {
+            dealAll();
+        }
+    }
+
+    private static Batch append(Batch all, Batch more) {
+        for (int column = 0; column < all.width(); column++) {
+            all.flat(column).copy(more.flat(column), 0, all.size(), more.size());
+        }
+        return all.setSize(all.size() + more.size());
+    }
+
+    private void dealAll() {
+        if (undealt != null) {
+            deal(undealt);
+            undealt = null;
+            pieces.memory().shrink(undealtBytes);
+            undealtBytes = 0;
+        }
+    }
+
+    private void deal(Batch batch) {
         nextRows = Selections.ensure(nextRows, batch.size());
         selection = Selections.ensure(selection, batch.size());
         Batch texts = keyTexts.apply(batch);
@@ -215,18 +257,23 @@ final class Partitioner {
     }
 
     private void relieve() {
-        long most = facilities.memory().limit() / BACKLOGS_PER_LIMIT;
+        MemoryBudget budget = facilities.memory();
+        long most = Math.max(budget.limit() - budget.reserved() + waitingBytes, 0) / BACKLOGS_PER_LIMIT;
         if (waitingBytes > most) {
             List<Partition> bySize = new ArrayList<>(partitions.values());
             bySize.sort(Comparator.comparingLong(Partition::waitingBytes));
-            while (waitingBytes > most / 2) {
-                bySize.removeLast().flush();
+            while (waitingBytes > most / 2 && !bySize.isEmpty()) {
+                bySize.removeLast().release();
             }
         }
     }
 
     /** Makes pieces of all rows that wait. */
     void flush() {
-        partitions.values().forEach(Partition::flush);
+        dealAll();
+        for (Partition partition : partitions.values()) {
+            partition.handOn();
+            partition.file.flush();
+        }
     }
 }

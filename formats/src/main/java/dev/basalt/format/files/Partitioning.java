@@ -82,7 +82,13 @@ record Partitioning(
             throw ErrorCode.UNSUPPORTED.error(
                     "APPEND adds files to a folder, and needs PARTITION_BY or PER_THREAD_OUTPUT");
         }
-        String pattern = plainName(options, "filename_pattern").orElse(append ? UNIQUE : "data_" + NUMBER);
+        String pattern = plainName(options, "filename_pattern")
+                .map(given -> given.replace("{uuidv4}", UNIQUE))
+                .orElse(append ? UNIQUE : "data_" + NUMBER);
+        if (pattern.contains("{uuidv7}")) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "FILENAME_PATTERN takes " + UNIQUE + ", which is random, but not {uuidv7}");
+        }
         if (append && !pattern.contains(UNIQUE)) {
             throw options.invalid("filename_pattern", "a name with " + UNIQUE + " in it, where APPEND is given");
         }

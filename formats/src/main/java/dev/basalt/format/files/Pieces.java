@@ -2,13 +2,20 @@ package dev.basalt.format.files;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.execute.spill.Extent;
+import dev.basalt.engine.execute.spill.Shelf;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.format.bytes.Bytes;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts the rows of one statement's files into pieces, has the workers encode them, and writes them in order on the
@@ -20,6 +27,8 @@ final class Pieces implements AutoCloseable {
 
     private static final int QUEUES_PER_LIMIT = 8;
 
+    private static final int EXTENT_BYTES = 40;
+
     private final Encoder encoder;
     private final Facilities facilities;
     private final Reservation memory;
@@ -27,6 +36,7 @@ final class Pieces implements AutoCloseable {
 
     private final Deque<Piece> queue = new ArrayDeque<>();
     private long queuedBytes;
+    private @Nullable Shelf shelf;
     private volatile boolean closed;
 
     Pieces(String path, Encoder encoder, Facilities facilities) {
@@ -46,6 +56,10 @@ final class Pieces implements AutoCloseable {
         private final Destination destination;
 
         private List<Batch> waiting = new ArrayList<>();
+        /** The waiting rows that are on disk. They come before those in memory. */
+        private final List<Extent> shelved = new ArrayList<>();
+
+        private long shelvedBytes;
         private long rows;
         private long bytes;
 
@@ -66,15 +80,47 @@ final class Pieces implements AutoCloseable {
                 bytes += part.retainedBytes();
                 rows += count;
                 from += count;
-                if (rows == encoder.pieceRows() || bytes >= pieceBytes) {
+                if (rows == encoder.pieceRows() || shelvedBytes + bytes >= pieceBytes) {
                     flush();
                 }
             }
         }
 
+        /** Frees the memory of the rows that wait. They go to disk where a small piece would harm the file. */
+        void release() {
+            if (!encoder.wantsFullPieces() || facilities.tempDirectory().isEmpty()) {
+                flush();
+                return;
+            }
+            for (Batch batch : waiting) {
+                shelved.add(shelfFor(batch).put(batch));
+            }
+            memory.shrink(bytes);
+            memory.grow((long) EXTENT_BYTES * waiting.size());
+            shelvedBytes += bytes;
+            bytes = 0;
+            waiting.clear();
+        }
+
+        private void unshelve() {
+            List<Batch> earlier = new ArrayList<>();
+            for (Extent extent : shelved) {
+                facilities.checkpoint().run();
+                Batch batch = Objects.requireNonNull(shelf).get(extent);
+                memory.grow(batch.retainedBytes());
+                bytes += batch.retainedBytes();
+                earlier.add(batch);
+            }
+            waiting.addAll(0, earlier);
+            memory.shrink((long) EXTENT_BYTES * shelved.size());
+            shelved.clear();
+            shelvedBytes = 0;
+        }
+
         /** Makes a piece of the rows that wait, however few. */
         void flush() {
             if (rows > 0) {
+                unshelve();
                 Piece piece = new Piece(this);
                 waiting = new ArrayList<>();
                 rows = 0;
@@ -111,6 +157,17 @@ final class Pieces implements AutoCloseable {
             writeOldest();
         }
         facilities.checkpoint().run();
+    }
+
+    private Shelf shelfFor(Batch batch) {
+        if (shelf == null) {
+            List<Layout> layouts = IntStream.range(0, batch.width())
+                    .mapToObj(column -> batch.column(column).layout())
+                    .toList();
+            shelf = new Shelf(Path.of(facilities.tempDirectory()), layouts, memory);
+            memory.onClose(shelf::close);
+        }
+        return shelf;
     }
 
     private void enqueue(Piece piece) {

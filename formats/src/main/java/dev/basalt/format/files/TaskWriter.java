@@ -1,7 +1,6 @@
 package dev.basalt.format.files;
 
 import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
@@ -21,8 +20,8 @@ final class TaskWriter implements TableWriter {
     /** @param ticket what {@link Storage.Folder#share} gave, if tasks are to write files themselves */
     record Order(Copy.Request request, int tasks, @Nullable String ticket) implements SharedWriter.Deputy {
         @Override
-        public TableWriter open(int task, MemoryBudget memory, Consumer<byte[]> messages) {
-            return request.zone().within(() -> new TaskWriter(this, task, memory, messages));
+        public TableWriter open(int task, Facilities facilities, Consumer<byte[]> messages) {
+            return request.zone().within(() -> new TaskWriter(this, task, facilities, messages));
         }
 
         @Override
@@ -31,7 +30,7 @@ final class TaskWriter implements TableWriter {
         }
     }
 
-    private TaskWriter(Order order, int task, MemoryBudget budget, Consumer<byte[]> messages) {
+    private TaskWriter(Order order, int task, Facilities facilities, Consumer<byte[]> messages) {
         Copy copy = order.request.understand();
         Storage.Folder joined = order.ticket == null
                 ? null
@@ -46,7 +45,7 @@ final class TaskWriter implements TableWriter {
         this.messages = messages;
         this.rows = new RowWriter(
                 copy,
-                Facilities.alone(budget),
+                facilities,
                 (folders, memory) -> joined == null
                         ? Message.relay(folders, messages)
                         : copy.filesIn(joined, folders, prefix, memory));

@@ -36,10 +36,12 @@ public final class ParquetFormat extends FileSetFormat {
     protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
         ReadOptions types =
                 new ReadOptions(options.isSet("binary_as_string"), options.isSet(TimeUnits.TRUNCATE_OPTION));
+        boolean numbered = options.isSet("file_row_number");
         return listing -> FileOpener.selfDescribing(
                 listing,
                 request.facilities(),
-                file -> new ParquetSource(file, types, request.facilities().memory()));
+                file -> new ParquetSource(
+                        file, types, numbered, request.facilities().memory()));
     }
 
     @Override

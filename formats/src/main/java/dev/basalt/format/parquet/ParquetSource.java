@@ -1,6 +1,8 @@
 package dev.basalt.format.parquet;
 
+import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
@@ -17,27 +19,39 @@ import dev.basalt.format.parquet.footer.ReadOptions;
 import dev.basalt.format.parquet.read.RowGroupReader;
 import dev.basalt.format.storage.StoredFile;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One Parquet file as a table. A copy in another JVM reads the footer again, and only if it needs it. */
 final class ParquetSource implements TableSource {
     private static final long serialVersionUID = 1;
 
+    private static final Field ROW_NUMBER = new Field("file_row_number", Type.BIGINT);
+
     private final StoredFile file;
     private final ReadOptions types;
+    private final boolean numbered;
     private final Subfields subfields;
     private transient volatile @Nullable Footer footer;
 
-    ParquetSource(StoredFile file, ReadOptions types, MemoryBudget budget) {
+    /** @param numbered whether a last column numbers the rows */
+    ParquetSource(StoredFile file, ReadOptions types, boolean numbered, MemoryBudget budget) {
+        this.numbered = numbered;
         this.file = file;
         this.types = types;
         this.subfields = Subfields.NONE;
         this.footer = Footer.of(file, types, budget);
+        if (numbered
+                && footer().schema().fields().stream()
+                        .anyMatch(field -> field.name().equalsIgnoreCase(ROW_NUMBER.name()))) {
+            throw ErrorCode.BINDING.error("\"" + file.name() + "\" has a column file_row_number of its own");
+        }
     }
 
     private ParquetSource(ParquetSource whole, Subfields subfields) {
         this.file = whole.file;
         this.types = whole.types;
+        this.numbered = whole.numbered;
         this.subfields = subfields;
         this.footer = whole.footer;
     }
@@ -58,7 +72,9 @@ final class ParquetSource implements TableSource {
 
     @Override
     public List<Field> fields() {
-        return subfields.after(footer().schema().fields());
+        List<Field> stored = footer().schema().fields();
+        return subfields.after(
+                numbered ? Stream.concat(stored.stream(), Stream.of(ROW_NUMBER)).toList() : stored);
     }
 
     @Override
@@ -85,12 +101,14 @@ final class ParquetSource implements TableSource {
 
     @Override
     public ColumnStatistics statistics(int field) {
-        return node(field) instanceof Leaf leaf ? footer().summary(leaf).whole() : ColumnStatistics.UNKNOWN;
+        return isStored(field) && node(field) instanceof Leaf leaf
+                ? footer().summary(leaf).whole()
+                : ColumnStatistics.UNKNOWN;
     }
 
     @Override
     public ColumnStatistics statistics(int split, int field) {
-        return node(field) instanceof Leaf leaf
+        return isStored(field) && node(field) instanceof Leaf leaf
                 ? footer().summary(leaf).parts().get(split).statistics()
                 : ColumnStatistics.UNKNOWN;
     }
@@ -102,6 +120,9 @@ final class ParquetSource implements TableSource {
 
     @Override
     public long storedBytes(int field) {
+        if (!isStored(field)) {
+            return 0;
+        }
         return node(field) instanceof Leaf leaf
                 ? footer().summary(leaf).storedBytes()
                 : node(field).leaves().mapToLong(footer()::storedBytes).sum();
@@ -112,13 +133,27 @@ final class ParquetSource implements TableSource {
         return Cuts.of(
                 footer(),
                 split,
-                wanted.stream().map(this::node).flatMap(Node::leaves).toList(),
+                wanted.stream()
+                        .filter(this::isStored)
+                        .map(this::node)
+                        .flatMap(Node::leaves)
+                        .toList(),
                 pieces);
     }
 
     @Override
     public SplitReader open(List<Integer> wanted, ScanOptions options) {
-        return new RowGroupReader(footer(), wanted.stream().map(this::node).toList(), options);
+        List<Integer> stored = wanted.stream().filter(this::isStored).toList();
+        SplitReader reader =
+                new RowGroupReader(footer(), stored.stream().map(this::node).toList(), options);
+        return stored.size() == wanted.size()
+                ? reader
+                : new NumberedRows(
+                        reader, wanted.stream().mapToInt(stored::indexOf).toArray(), footer());
+    }
+
+    private boolean isStored(int field) {
+        return !numbered || field != footer().schema().fields().size();
     }
 
     private Node node(int field) {
@@ -126,7 +161,7 @@ final class ParquetSource implements TableSource {
         if (field < own) {
             return footer().schema().node(field);
         }
-        Subfields.Added added = subfields.added().get(field - own);
+        Subfields.Added added = subfields.added().get(field - own - (numbered ? 1 : 0));
         return ((Node.Struct) node(added.field())).fields().get(added.member());
     }
 }

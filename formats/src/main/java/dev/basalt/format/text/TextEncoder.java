@@ -85,6 +85,11 @@ public abstract class TextEncoder implements Encoder {
     }
 
     @Override
+    public final boolean wantsFullPieces() {
+        return false;
+    }
+
+    @Override
     public final void start(Bytes into, Reservation memory) {
         compressed(into, memory, this::writeStart);
     }

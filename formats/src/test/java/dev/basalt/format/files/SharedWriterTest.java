@@ -34,6 +34,7 @@ class SharedWriterTest {
             Map.of("partition_by", Value.of("odd"), "per_thread_output", Value.TRUE);
 
     private final MemoryBudget budget = new MemoryBudget(64 << 20);
+    private final Facilities facilities = Facilities.alone(budget, "");
 
     @TempDir
     Path folder;
@@ -48,13 +49,13 @@ class SharedWriterTest {
         try (SharedWriter writer = open("csv", "out", PARTITIONED)) {
             SharedWriter.Deputy deputy = writer.deputy(2, false);
             attempt(deputy, 0, 100, 101);
-            try (TableWriter failed = deputy.open(1, budget, _ -> {})) {
+            try (TableWriter failed = deputy.open(1, facilities, _ -> {})) {
                 failed.write(rows(200));
             }
             assertThat(deliver(attempt(deputy, 0, 1, 2), writer) + deliver(attempt(deputy, 1, 3, 5), writer))
                     .isEqualTo(4);
             assertThat(folder.resolve("out")).doesNotExist();
-            try (TableWriter late = deputy.open(1, budget, _ -> {})) {
+            try (TableWriter late = deputy.open(1, facilities, _ -> {})) {
                 writer.commit();
                 assertThatThrownBy(() -> late.write(rows(300))).hasMessageContaining("cannot write");
             }
@@ -110,12 +111,12 @@ class SharedWriterTest {
                 .filter(installed -> installed.name().equals(format))
                 .findAny()
                 .orElseThrow()
-                .write(folder.resolve(name).toString(), FIELDS, options, Facilities.alone(budget));
+                .write(folder.resolve(name).toString(), FIELDS, options, facilities);
     }
 
     private List<byte[]> attempt(SharedWriter.Deputy deputy, int task, long... numbers) {
         List<byte[]> messages = new ArrayList<>();
-        try (TableWriter writer = deputy.open(task, budget, messages::add)) {
+        try (TableWriter writer = deputy.open(task, facilities, messages::add)) {
             if (numbers.length > 0) {
                 writer.write(rows(numbers));
             }

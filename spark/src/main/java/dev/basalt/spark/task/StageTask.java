@@ -13,6 +13,7 @@ import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.TableWriter;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.plan.Tasks;
@@ -49,7 +50,10 @@ public final class StageTask implements AutoCloseable {
         this.filters = new FilterParts(
                 order.shuffled() ? stage.filters() : List.of(), stage.columns(), stage.tasks(), context.evaluation());
         Stage.Writing writing = stage.writing();
-        TableWriter files = writing == null ? null : writing.deputy().open(task, MEMORY, this::send);
+        TableWriter files = writing == null
+                ? null
+                : writing.deputy()
+                        .open(task, Facilities.alone(MEMORY, context.options().tempDirectory()), this::send);
         this.copy = files;
         this.execution = new InlineExecution(
                 plan,

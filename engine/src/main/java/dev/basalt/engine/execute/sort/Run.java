@@ -8,10 +8,12 @@ sealed interface Run permits Run.InMemory, SpilledRun {
     /** Reports keys at regular steps, each with the rows that it stands for. */
     void sample(int index, Splitters splitters);
 
-    /** At least the number of rows in a range. */
-    int mostRows(int index, int range, Splitters splitters);
+    /** Where a range lies in a run, in rows or blocks, and at least the number of its rows there. */
+    record Place(int from, int to, int mostRows) {}
 
-    void appendRange(int index, int range, Splitters splitters, Chunk into, BlockReader blocks);
+    Place locate(int index, int range, Splitters splitters);
+
+    void appendRange(int index, int range, Splitters splitters, Place place, Chunk into, BlockReader blocks);
 
     record InMemory(Chunk rows) implements Run {
         private static final int SAMPLE_STEP = 1 << 10;
@@ -26,14 +28,16 @@ sealed interface Run permits Run.InMemory, SpilledRun {
         }
 
         @Override
-        public int mostRows(int index, int range, Splitters splitters) {
-            return splitters.start(range + 1, rows.batch(), index, 0) - splitters.start(range, rows.batch(), index, 0);
+        public Place locate(int index, int range, Splitters splitters) {
+            int from = splitters.start(range, rows.batch(), index, 0);
+            int to = splitters.start(range + 1, rows.batch(), index, 0);
+            return new Place(from, to, to - from);
         }
 
         @Override
-        public void appendRange(int index, int range, Splitters splitters, Chunk into, BlockReader blocks) {
-            int from = splitters.start(range, rows.batch(), index, 0);
-            into.append(rows.batch(), from, splitters.start(range + 1, rows.batch(), index, 0) - from);
+        public void appendRange(
+                int index, int range, Splitters splitters, Place place, Chunk into, BlockReader blocks) {
+            into.append(rows.batch(), place.from, place.mostRows);
         }
     }
 }

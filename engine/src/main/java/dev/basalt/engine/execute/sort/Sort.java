@@ -21,7 +21,9 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,9 @@ public final class Sort {
     private static final int LEAST_BLOCK_BYTES = 1 << 13;
     private static final int MOST_BLOCK_ROWS = 1 << 12;
 
+    private static final int INDEX_SHARE = 24;
+    private static final int MOST_DOUBLINGS = 4;
+
     private final List<Column> layout;
     private final List<Layout> layouts;
     private final List<SortKey> keys;
@@ -53,6 +58,7 @@ public final class Sort {
     private final Reservation memory;
     private final BufferList buffers = new BufferList();
     private final List<Run> runs = new ArrayList<>();
+    private final AtomicLong indexBytes = new AtomicLong();
     private final Splitters splitters;
     /** These cut wherever the ranges' size asks for it. They know all the keys, so a spilled run notes its keys by them. */
     private final Splitters anywhere;
@@ -189,6 +195,12 @@ public final class Sort {
         spilledRowBytes = Math.max(spilledRowBytes, rowBytesOnDisk);
     }
 
+    /** Doubles whenever the index of the spilled runs has taken another share of the limit. */
+    private int keyStep() {
+        long shares = indexBytes.get() / Math.max(context.budget().limit() / INDEX_SHARE, 1);
+        return 1 << Math.min(shares, MOST_DOUBLINGS);
+    }
+
     private int rowsIn(long bytes, long rowBytes, int most) {
         return Math.clamp(bytes / rowBytes, LEAST_ROWS, most);
     }
@@ -204,7 +216,7 @@ public final class Sort {
         private final ChunkSorter sorter = new ChunkSorter(keys, layout, groupLimit);
         private final ChunkWriter inMemory =
                 new ChunkWriter(layouts, rowsIn(workspace() / 2, rowWidth, RUN_ROWS), buffers, memory, this::keep);
-        private final long roomForRuns = workspace() * context.options().threads();
+
         private final Reservation pending = context.reserve(owner());
         private boolean spills;
         private @Nullable Chunk chunk;
@@ -213,7 +225,8 @@ public final class Sort {
         public void accept(Batch batch) {
             if (!spills) {
                 inMemory.accept(batch);
-                spills = spill.isNeededFor(memory.held(), roomForRuns);
+                spills = spill.isNeededFor(
+                        memory.held(), room() * context.options().threads());
                 if (spills) {
                     inMemory.finish();
                 }
@@ -225,7 +238,7 @@ public final class Sort {
                 int count = Math.min(open.room(), batch.size() - done);
                 open.append(batch, done, count);
                 done += count;
-                if (open.room() == 0 || spill.isNeededFor(pending.held(), workspace())) {
+                if (open.room() == 0 || spill.isNeededFor(pending.held(), room())) {
                     writeChunk();
                 }
             }
@@ -237,6 +250,12 @@ public final class Sort {
             writeChunk();
         }
 
+        /** The workspace, or less if the operators below have since taken more, as a scan of large pages does. */
+        private long room() {
+            int threads = context.options().threads();
+            return Math.min(workspace(), spill.room(pending.held() * threads) / threads / 2);
+        }
+
         private void keep(Chunk full) {
             int count = sorter.sort(full, false);
             add(new Run.InMemory(gathered(full, sorter.order(), count, buffers, memory)), 0);
@@ -244,7 +263,7 @@ public final class Sort {
 
         /** Half of the workspace is left for strings, if there are any. */
         private Chunk newChunk() {
-            int rows = rowsIn(layouts.contains(Layout.VIEW) ? workspace() / 2 : workspace(), rowWidth, 4 * RUN_ROWS);
+            int rows = rowsIn(layouts.contains(Layout.VIEW) ? room() / 2 : room(), rowWidth, 4 * RUN_ROWS);
             return new Chunk(
                     layouts,
                     context.options().forceSpilling() ? LEAST_ROWS : rows,
@@ -258,21 +277,13 @@ public final class Sort {
                 int count = sorter.sort(chunk, false);
                 int blockRows = Math.clamp(
                         Math.max(chunk.size() / BLOCKS_PER_RUN, LEAST_BLOCK_BYTES / rowBytes), 1, MOST_BLOCK_ROWS);
-                add(
-                        new SpilledRun(
-                                chunk.batch(),
-                                layouts,
-                                sorter.order(),
-                                count,
-                                blockRows,
-                                rowBytes,
-                                anywhere,
-                                spill,
-                                pending,
-                                memory),
-                        rowBytes);
+                SpilledRun.Shape shape = new SpilledRun.Shape(layouts, blockRows, rowBytes, keyStep());
+                SpilledRun run = new SpilledRun(chunk.batch(), sorter.order(), count, shape, anywhere, spill, pending);
                 chunk = null;
                 pending.close();
+                memory.grow(run.retainedBytes());
+                indexBytes.addAndGet(run.retainedBytes());
+                add(run, rowBytes);
             }
         }
 
@@ -331,13 +342,13 @@ public final class Sort {
             close();
             // Strings stay where they are if all are in memory, and are otherwise copied and go with the range.
             BufferList strings = spilledRowBytes == 0 ? buffers : new BufferList();
-            long most = 0;
-            for (int run = 0; run < runs.size(); run++) {
-                most += runs.get(run).mostRows(run, morsel, cuts);
-            }
+            List<Run.Place> places = IntStream.range(0, runs.size())
+                    .mapToObj(run -> runs.get(run).locate(run, morsel, cuts))
+                    .toList();
+            long most = places.stream().mapToLong(Run.Place::mostRows).sum();
             Chunk merged = new Chunk(layouts, Math.toIntExact(most), new StringHeap(strings, held::bytes), held);
             for (int run = 0; run < runs.size(); run++) {
-                runs.get(run).appendRange(run, morsel, cuts, merged, blocks);
+                runs.get(run).appendRange(run, morsel, cuts, places.get(run), merged, blocks);
             }
             int count = sorter.sort(merged, true);
             if (inOneBatch) {

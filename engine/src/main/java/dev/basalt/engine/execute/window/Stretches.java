@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stretches implements Source {
     private static final int CELLS = 8;
-    private static final int MOST_CELL_ROWS = 1 << 13;
+    private static final int MOST_CELL_ROWS = 1 << 16;
 
     /** All threads' stretches take this part of the room, which leaves some for their margins and for the next operator. */
     private static final int ROOM_SHARE = 3;

@@ -7,10 +7,17 @@ import java.util.concurrent.Executor;
  * What a statement lends to a format for work outside of its pipelines, such as reading footers and encoding row groups.
  *
  * @param checkpoint throws once the statement is cancelled; any thread may run it
+ * @param tempDirectory where to spill, or empty for nowhere
  */
-public record Facilities(MemoryBudget memory, Executor executor, int threads, Runnable checkpoint, FileAccess access) {
+public record Facilities(
+        MemoryBudget memory,
+        Executor executor,
+        int threads,
+        Runnable checkpoint,
+        FileAccess access,
+        String tempDirectory) {
     /** For work on the calling thread alone, which cannot be cancelled. */
-    public static Facilities alone(MemoryBudget memory) {
-        return new Facilities(memory, Runnable::run, 1, () -> {}, FileAccess.OPEN);
+    public static Facilities alone(MemoryBudget memory, String tempDirectory) {
+        return new Facilities(memory, Runnable::run, 1, () -> {}, FileAccess.OPEN, tempDirectory);
     }
 }

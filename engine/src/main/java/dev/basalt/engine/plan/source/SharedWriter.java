@@ -1,6 +1,5 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.memory.MemoryBudget;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,7 +12,7 @@ public interface SharedWriter extends TableWriter {
     /** What a task needs in order to write its rows. */
     interface Deputy extends Serializable {
         /** A task's writer. Whatever it does, nothing shows unless its messages are received. */
-        TableWriter open(int task, MemoryBudget memory, Consumer<byte[]> messages);
+        TableWriter open(int task, Facilities facilities, Consumer<byte[]> messages);
 
         /** Whether the tasks are expected to write files themselves, and so to send few bytes. */
         boolean writesFiles();

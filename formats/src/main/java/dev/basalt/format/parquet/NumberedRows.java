@@ -1,0 +1,87 @@
+package dev.basalt.format.parquet;
+
+import dev.basalt.engine.data.Dictionary;
+import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.plan.source.Stretch;
+import dev.basalt.format.parquet.footer.Footer;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Adds to a reader of row groups the columns that give each row's number in its file. */
+final class NumberedRows implements SplitReader {
+    static final int NUMBER = -1;
+
+    private final SplitReader stored;
+    private final int[] places;
+    private final long[] firstRows;
+    private final LongVector numbers = new LongVector(new long[0]);
+    private long batchStart;
+    private int batchSize;
+
+    /** {@code places} has each column's number in the reader, or {@link #NUMBER}. */
+    NumberedRows(SplitReader stored, int[] places, Footer footer) {
+        this.stored = stored;
+        this.places = places;
+        this.firstRows = new long[footer.rowGroupCount()];
+        for (int group = 1; group < firstRows.length; group++) {
+            firstRows[group] = firstRows[group - 1] + footer.rows(group - 1);
+        }
+    }
+
+    @Override
+    public void start(int split) {
+        stored.start(split);
+        batchStart = firstRows[split];
+        batchSize = 0;
+    }
+
+    @Override
+    public @Nullable Dictionary completeDictionary(int column) {
+        return places[column] == NUMBER ? null : stored.completeDictionary(places[column]);
+    }
+
+    @Override
+    public @Nullable Predicate<Value> mayHave(int column) {
+        return places[column] == NUMBER ? null : stored.mayHave(places[column]);
+    }
+
+    @Override
+    public List<Stretch> stretches(int column) {
+        return places[column] == NUMBER ? List.of() : stored.stretches(places[column]);
+    }
+
+    @Override
+    public void skip(long rows) {
+        stored.skip(rows);
+        batchStart += rows;
+    }
+
+    @Override
+    public int next(int maxRows) {
+        batchStart += batchSize;
+        batchSize = stored.next(maxRows);
+        return batchSize;
+    }
+
+    @Override
+    public Vector read(int column, int @Nullable [] rows, int count) {
+        if (places[column] != NUMBER) {
+            return stored.read(places[column], rows, count);
+        }
+        numbers.reset(count);
+        long[] values = numbers.values();
+        for (int i = 0; i < count; i++) {
+            values[i] = batchStart + (rows == null ? i : rows[i]);
+        }
+        return numbers;
+    }
+
+    @Override
+    public void close() {
+        stored.close();
+    }
+}
