@@ -55,3 +55,10 @@ FROM range(8) t(x);
 
 SELECT arg_max_nulls_last(a, b), arg_min_nulls_last(a, b), arg_min_nulls_last(a, b) FILTER (a = 1) FROM (VALUES (1, NULL), (NULL, 2), (3, 1)) t(a, b);
 --> NULL | 3 | 1
+
+-- The best rows by keys of each width, with enough rows for pruning.
+SELECT g, max(n::TINYINT, 2), min(n::SMALLINT, 2), max(n::INTEGER, 2), min(n * 100000000000, 2), max(n / 2, 2), min(n / 2, 2),
+    first(n ORDER BY n::TINYINT DESC), last(n ORDER BY nullif(n, 3) * 100000000000), first(n ORDER BY nullif(n, 3)::INTEGER NULLS FIRST), arg_min(n, -n)
+FROM (SELECT i % 2 AS g, i * 37 % 101 - 50 AS n FROM range(101) t(i)) GROUP BY g ORDER BY g;
+--> 0 | [50, 49] | [-50, -46] | [50, 49] | [-5000000000000, -4600000000000] | [25.0, 24.5] | [-25.0, -23.0] | 50 | 3 | 3 | 50
+--> 1 | [47, 46] | [-49, -48] | [47, 46] | [-4900000000000, -4800000000000] | [23.5, 23.0] | [-24.5, -24.0] | 47 | 47 | -49 | 47

@@ -50,3 +50,10 @@ SELECT count(*) FROM range(140000) l(x) SEMI JOIN range(150000) r(y) ON x - 1000
 SELECT count(*) FROM (SELECT i % 2 AS k, i::INTEGER AS x FROM range(400) t(i) UNION ALL SELECT 7, 2147483647) a
 JOIN (SELECT i % 2 AS k, i::INTEGER AS y FROM range(200) t(i)) b ON a.k = b.k AND a.x + 190 < b.y;
 --> 20
+
+-- Strings that agree in their first bytes, and in more than the index keeps.
+SELECT count(*), sum(a.i - b.i)
+FROM (SELECT i, repeat('a common start ', 1 + i % 2 * 9) || (1000 + i) AS s FROM range(300) t(i)) a
+JOIN (SELECT i, repeat('a common start ', 1 + i % 2 * 9) || (1000 + i * 3) AS low, low[:-5] || (1004 + i * 3) AS high FROM range(90) t(i)) b
+    ON a.s >= b.low AND a.s < b.high;
+--> 180 | 16200

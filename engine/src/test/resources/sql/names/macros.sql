@@ -113,3 +113,10 @@ FROM spread_by(t, k);
 
 FROM range(2) r(i), spread_by(t, i);
 --! a column of an outer query in PIVOT
+
+-- OVER reaches the aggregates of a macro.
+CREATE MACRO breadth(x) AS max(x) - min(x);
+SELECT i, breadth(i * i) OVER (ORDER BY i ROWS 1 PRECEDING) FROM range(3) t(i) ORDER BY i;
+--> 0 | 0
+--> 1 | 1
+--> 2 | 3

@@ -5,6 +5,7 @@ import static dev.basalt.jdbc.BasaltConnection.SCHEMA;
 
 import dev.basalt.bridge.Schema;
 import dev.basalt.engine.catalog.CatalogEntry;
+import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.syntax.ExprPrinter;
@@ -141,6 +142,44 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     }
 
     @Override
+    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
+        return KeyListings.primary(storedTables(catalog, schema), table).open(connection);
+    }
+
+    @Override
+    public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
+        return getCrossReference(null, null, null, catalog, schema, table);
+    }
+
+    @Override
+    public ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
+        return getCrossReference(catalog, schema, table, null, null, null);
+    }
+
+    @Override
+    public ResultSet getCrossReference(
+            @Nullable String catalog,
+            @Nullable String schema,
+            @Nullable String table,
+            @Nullable String foreignCatalog,
+            @Nullable String foreignSchema,
+            @Nullable String foreignTable)
+            throws SQLException {
+        return KeyListings.foreign(
+                        isOwn(catalog, schema) ? storedTables(foreignCatalog, foreignSchema) : List.of(),
+                        table,
+                        foreignTable)
+                .open(connection);
+    }
+
+    private List<MemoryTable> storedTables(@Nullable String catalog, @Nullable String schema) {
+        return isOwn(catalog, schema) ? contents.session().database().catalog().tables() : List.of();
+    }
+
+    @Override
     public ResultSet getTypeInfo() throws SQLException {
         Listing types = Listing.of("""
                 TYPE_NAME DATA_TYPE:INTEGER PRECISION:INTEGER LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS
@@ -148,7 +187,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
                 FIXED_PREC_SCALE:BOOLEAN AUTO_INCREMENT:BOOLEAN LOCAL_TYPE_NAME MINIMUM_SCALE:SMALLINT
                 MAXIMUM_SCALE:SMALLINT SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER NUM_PREC_RADIX:INTEGER""");
         Arrays.stream(Type.Kind.values())
-                .filter(kind -> kind != Type.Kind.NULL)
+                .filter(kind -> kind != Type.Kind.NULL && kind != Type.Kind.ENUM)
                 .map(kind -> kind == Type.Kind.DECIMAL
                         ? Type.decimal(Type.MAX_PRECISION, Type.MAX_PRECISION)
                         : Type.of(kind))
@@ -173,7 +212,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
                 "IS_AUTOINCREMENT",
                 "NO",
                 "IS_GENERATEDCOLUMN",
-                "NO"));
+                column.generated() == null ? "NO" : "YES"));
         row.put("DATA_TYPE", JdbcType.of(type).code());
         row.put("TYPE_NAME", type.toString());
         row.put("COLUMN_SIZE", JdbcType.of(type).precision());

@@ -1,6 +1,7 @@
 package dev.basalt.jdbc;
 
 import dev.basalt.engine.data.Type;
+import dev.basalt.engine.syntax.Identifiers;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,7 +38,7 @@ final class BasaltResultSetMetaData extends SelfWrapper implements ResultSetMeta
 
     @Override
     public String getColumnTypeName(int column) throws SQLException {
-        return type(column).toString();
+        return type(column).toString(Identifiers::quoteIfNeeded);
     }
 
     @Override

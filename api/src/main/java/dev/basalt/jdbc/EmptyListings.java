@@ -5,10 +5,6 @@ import java.sql.SQLException;
 
 /** The kinds of object of which the database lists none. Each result still has the columns that JDBC prescribes. */
 abstract class EmptyListings extends DriverMetaData {
-    private static final String FOREIGN_KEYS = """
-                PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
-                FKCOLUMN_NAME KEY_SEQ:SMALLINT UPDATE_RULE:SMALLINT DELETE_RULE:SMALLINT FK_NAME PK_NAME
-                DEFERRABILITY:SMALLINT""";
     private static final String ROW_IDENTIFIERS = """
                 SCOPE:SMALLINT COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER BUFFER_LENGTH:INTEGER
                 DECIMAL_DIGITS:SMALLINT PSEUDO_COLUMN:SMALLINT""";
@@ -66,33 +62,6 @@ abstract class EmptyListings extends DriverMetaData {
     @Override
     public final ResultSet getVersionColumns(String catalog, String schema, String table) throws SQLException {
         return none(ROW_IDENTIFIERS);
-    }
-
-    @Override
-    public final ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
-        return none("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
-    }
-
-    @Override
-    public final ResultSet getImportedKeys(String catalog, String schema, String table) throws SQLException {
-        return none(FOREIGN_KEYS);
-    }
-
-    @Override
-    public final ResultSet getExportedKeys(String catalog, String schema, String table) throws SQLException {
-        return none(FOREIGN_KEYS);
-    }
-
-    @Override
-    public final ResultSet getCrossReference(
-            String catalog,
-            String schema,
-            String table,
-            String foreignCatalog,
-            String foreignSchema,
-            String foreignTable)
-            throws SQLException {
-        return none(FOREIGN_KEYS);
     }
 
     @Override

@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 
 /** Writes expressions over a scope. Every one has a single right value, whatever the order of the rows. */
 record ExpressionGenerator(Scope scope, QueryGenerator queries) {
-    private static final Pattern HOLE = Pattern.compile("\\{([^}]*)}");
+    /** Braces with a colon in them are a struct. */
+    private static final Pattern HOLE = Pattern.compile("\\{([^}:]*)}");
+
     private static final String RELATION = "{=|<|>=|<>|<=|>|IS DISTINCT FROM|IS NOT DISTINCT FROM}";
 
     /** Forms for any family, which {@code X} stands for. */
@@ -74,6 +76,7 @@ record ExpressionGenerator(Scope scope, QueryGenerator queries) {
                         "sum(" + distinct + "{I})" + tail));
             case NUMERIC -> forms.add("sum(" + distinct + "{N})" + tail);
             case REAL -> forms.add("round(avg(" + distinct + "{I} % 1000)" + tail + ", 6)");
+            case LIST -> forms.add("list_sort(list(" + distinct + "{I})" + tail + ")");
             case BOOLEAN -> forms.add("{bool_and|bool_or}({B})" + tail);
             default -> {}
         }

@@ -14,19 +14,21 @@ enum Family {
             TRY_CAST({I} AS {TINYINT|SMALLINT|INTEGER|BIGINT|UINTEGER|UBIGINT});  TRY_CAST({N} AS INTEGER)
             TRY_CAST({R} AS BIGINT);  {length|strlen|ascii}({S});  strpos({S}, {S});  {year|month|day|dayofweek}({T})
             {B}::INTEGER;  abs({I}::HUGEINT);  ({I}::HUGEINT & {1|6|255});  date_diff('day', {T}, {T})
-            ({I} {+|-|*} {I});  ({I} {+|-} {1|2});  {I}::{SMALLINT|INTEGER|BIGINT};  ({T}::DATE - {T}::DATE)"""),
+            ({I} {+|-|*} {I});  ({I} {+|-} {1|2});  {I}::{SMALLINT|INTEGER|BIGINT};  ({T}::DATE - {T}::DATE)
+            ({L})[{1|2|-1}];  {len|list_min|list_count}({L});  list_position({L}, {I});  struct_extract({P}, 'a')"""),
     STRING("""
             ({S} || {S});  concat({S}, {I});  {lower|upper|trim|reverse}({S});  substring({S}, {1|2|-3|12}, {0|1|12|13})
             {left|right}({S}, {1|4|12|13|-1});  replace({S}, {'a'|'ab'|''}, {s});  {I}::VARCHAR;  {B}::VARCHAR
             split_part({S}, {'b'|'/'}, {1|2});  regexp_replace({S}, '{[a-c]+|^.|l$}', '_');  {U}::VARCHAR
-            strftime({T}, '%Y-%m');  lpad({S}, {3|12|13}, '*')"""),
+            strftime({T}, '%Y-%m');  lpad({S}, {3|12|13}, '*')
+            struct_extract({P}, 's');  {L}::VARCHAR;  to_json({P})::VARCHAR;  string_split({S}, 'b')[{1|-1}]"""),
     BOOLEAN("""
             ({B} AND {B});  ({B} OR {B});  (NOT {B});  (({B} AND {B}) OR ({B} AND {B}));  ({B} IS {TRUE|NOT TRUE|FALSE})
             ({S} {LIKE|NOT LIKE|ILIKE} '{a%|%b%|%l|_|%|abcdefghijkl%|%a%c%|A_%}');  {starts_with|contains}({S}, {S})
             regexp_matches({S}, '{^a|b+c|[0-9]}');  isnan({R});  ({I} {<|=|>=} {N});  ({I} {<|=|>=} {R})
             ({I} {IN|NOT IN} ({n*}));  ({I} {<|=|>=|<>} {n})
             ({T} {<|=|>=} '{2024-02-29|1970-01-01}');  ({R} {<|=|>=} {n});  ({I} {+|-} {1|3} {<|=|>=} {i})
-            (year({T}) {<|=|>=} {1970|2024});  ({I} = {i} OR {I} = {i} OR {S} = {s})"""),
+            (year({T}) {<|=|>=} {1970|2024});  ({I} = {i} OR {I} = {i} OR {S} = {s});  list_contains({L}, {I});  list_has_{any|all}({L}, {L})"""),
     NUMERIC("""
             ({N} {+|-} {N});  ({N} * {2|-1|0.5});  {abs|floor|ceil|-}({N});  round({N}, {0|1});  ({N} + {I} % 100)
             TRY_CAST({I} AS DECIMAL({4|18|24}, 1));  TRY_CAST({N} AS DECIMAL({5|18}, {0|3}))
@@ -36,11 +38,18 @@ enum Family {
     TIME("""
             ({T} {+|-} INTERVAL {1|13|400} {DAY|MONTH|HOUR});  date_trunc('{year|month|week|day}', {T})
             {T}::{DATE|TIMESTAMP};  ({T}::DATE + {1|-366});  last_day({T})"""),
-    UUID("{U}::VARCHAR::UUID");
+    UUID("{U}::VARCHAR::UUID"),
+    LIST("""
+            [{I}, {I}];  ({L} || {L});  ({L})[{1|2|-2}:{2|-1}];  list_{sort|reverse|reverse_sort}({L});  list_sort(list_distinct({L}))
+            list_transform({L}, lambda e: e % 7 + {I} % 5);  list_filter({L}, lambda e: e {<|=|>=} {I});  list_append({L}, {I})
+            list_resize({L}, {0|1|3});  flatten([{L}, {L}]);  range({I}::BIGINT % 4);  struct_extract({P}, 'l');  {L}::VARCHAR::HUGEINT[]"""),
+    PAIR("""
+            struct_pack(a := {I}, s := {S}, l := {L});  struct_update({P}, s := {S});  [{P}, {P}][{1|2|3}]
+            {P}::JSON::STRUCT(a HUGEINT, s VARCHAR, l HUGEINT[])""");
 
     /** Integers and strings are the usual keys, and so come up more often. */
-    private static final List<Family> WEIGHTED =
-            List.of(INTEGER, INTEGER, INTEGER, INTEGER, STRING, STRING, STRING, BOOLEAN, NUMERIC, REAL, TIME, UUID);
+    private static final List<Family> WEIGHTED = List.of(
+            INTEGER, INTEGER, INTEGER, INTEGER, STRING, STRING, STRING, BOOLEAN, NUMERIC, REAL, TIME, UUID, LIST, PAIR);
 
     private final String forms;
 

@@ -25,7 +25,17 @@ record Field(String name, String type, Family family, List<String> values) {
                     "UUID",
                     Family.UUID,
                     "00000000-0000-0000-0000-000000000001|7fffffff-ffff-ffff-ffff-ffffffffffff"
-                            + "|80000000-0000-0000-0000-000000000000"));
+                            + "|80000000-0000-0000-0000-000000000000"),
+            of(
+                    "k",
+                    "INTEGER[]",
+                    Family.LIST,
+                    "[]|[1]|[NULL]|[1, 2]|[1, NULL]|[2, 1, 2]|[0, -1, 3, 7, 100, 2147483647]"),
+            of(
+                    "p",
+                    "STRUCT(a INTEGER, s VARCHAR, l INTEGER[])",
+                    Family.PAIR,
+                    "{a: 1, s: a, l: []}|{a: 1, s: NULL, l: [1]}|{a: NULL, s: NULL, l: NULL}|{a: 2, s: abcdefghijklm, l: [NULL, 2]}|{a: 1, s: a, l: [0]}"));
 
     private static Field of(String name, String type, Family family, String values) {
         return new Field(name, type, family, List.of(values.split("\\|", -1)));
@@ -35,7 +45,8 @@ record Field(String name, String type, Family family, List<String> values) {
         Field field =
                 choices.of(ALL.stream().filter(each -> each.family == family).toList());
         String value = choices.of(field.values);
-        if (choices.percent(6)) {
+        // DuckDB forgets the type of a part of a constant NULL.
+        if (choices.percent(6) && family != Family.LIST && family != Family.PAIR) {
             return "NULL::" + field.type;
         }
         // A bare literal takes its type from what it meets, by rules of its own.
@@ -57,6 +68,9 @@ record Field(String name, String type, Family family, List<String> values) {
                 }
                 case STRING -> {
                     return "abcdefghij" + number;
+                }
+                case LIST -> {
+                    return "[" + number + ", 1]";
                 }
                 default -> {}
             }

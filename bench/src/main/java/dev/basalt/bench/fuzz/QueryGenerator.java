@@ -188,6 +188,13 @@ final class QueryGenerator {
                     left.sql + choices.of(" JOIN", " LEFT JOIN") + " LATERAL " + right.sql + " ON true",
                     left.scope.plus(right.scope));
         }
+        if (choices.percent(5)) {
+            String alias = "a" + aliases++;
+            return new Source(
+                    left.sql + " CROSS JOIN unnest(" + left.scope.uncorrelated().column(Family.LIST, choices) + ") "
+                            + alias + "(c0)",
+                    left.scope.plus(derivedScope(alias, List.of(Family.INTEGER), outer)));
+        }
         String kind = choices.of(JOINS);
         boolean inner = kind.equals("JOIN");
         Source right = relation(inner ? outer : Scope.EMPTY, choices);

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds calls of scalar and aggregate functions, and the forms that only look like calls. */
@@ -154,6 +155,15 @@ final class Calls {
             case "date_part", "datepart" ->
                 first == Type.Kind.LIST && operands.size() == 2
                         ? TypeForms.dateParts(operands.getFirst(), operands.getLast())
+                        : null;
+            case "make_date" ->
+                first == Type.Kind.STRUCT && operands.size() == 1
+                        ? scalar(
+                                name,
+                                Stream.of("year", "month", "day")
+                                        .map(part -> Operand.of(Structs.field(
+                                                operands.getFirst().expression(), part)))
+                                        .toList())
                         : null;
             case "list_extract", "list_element", "array_extract" ->
                 first == Type.Kind.VARCHAR && operands.size() == 2

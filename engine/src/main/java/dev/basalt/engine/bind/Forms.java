@@ -362,6 +362,9 @@ public final class Forms {
             shorthand(forms, f -> f.sql("$2[$1]"), ANY, MAP);
             shorthand(forms, f -> f.sql("CASE WHEN map_contains($2, $1) THEN $2[$1] ELSE $3 END"), ANY, MAP, ANY);
         }
+        if (forms.declares("pg_size_pretty", "The same as format_bytes.", "pg_size_pretty(1024)", "1.0 KiB")) {
+            shorthand(forms, f -> f.call("format_bytes", f.argument(0)), BIGINT);
+        }
         if (forms.declares("fdiv", "The quotient, rounded down.", "fdiv(-7, 2)", "-4.0")) {
             shorthand(forms, f -> f.call("floor", f.call("/", f.argument(0), f.argument(1))), DOUBLE, DOUBLE);
         }

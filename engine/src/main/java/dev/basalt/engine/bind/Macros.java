@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -77,15 +78,45 @@ final class Macros {
     }
 
     static Expression scalar(Macro macro, Expr.FunctionCall call, List<Expr> arguments, ExpressionBinder binder) {
-        if (call.distinct()
-                || call.filter() != null
-                || call.over() != null
-                || !call.orderBy().isEmpty()) {
-            throw Refusal.of("DISTINCT, FILTER, ORDER BY or OVER on a macro", call.position());
+        if (call.distinct() || !call.orderBy().isEmpty() || (call.filter() != null && call.over() == null)) {
+            throw Refusal.of("DISTINCT, FILTER or ORDER BY on a macro", call.position());
         }
         Macros macros = binder.context().macros();
         Expr body = macros.expand(macro, arguments, call.namedArguments(), binder, call.position());
-        return macros.nested(macro.name(), () -> binder.bind(body));
+        return macros.nested(
+                macro.name(), () -> binder.bind(call.over() == null ? body : windowed(body, call, binder)));
+    }
+
+    /** The body, with the call's OVER on each of its aggregates. */
+    private static Expr windowed(Expr body, Expr.FunctionCall call, ExpressionBinder binder) {
+        Predicate<Expr> isAggregate = part -> part instanceof Expr.FunctionCall inner
+                && inner.over() == null
+                && (inner.name().equals("count_star") || Calls.functions(binder).isAggregate(inner.name()));
+        List<Expr> aggregates = Trees.find(body, isAggregate);
+        if (aggregates.isEmpty()) {
+            throw ErrorCode.BINDING.error("macro " + call.name() + " holds no aggregate, so it takes no OVER");
+        }
+        return Trees.rewrite(body, node -> switch (node) {
+            case Query _ -> node;
+            case Expr.FunctionCall inner
+            when isAggregate.test(inner) ->
+                new Expr.FunctionCall(
+                        inner.qualifier(),
+                        inner.name(),
+                        inner.arguments(),
+                        inner.namedArguments(),
+                        inner.distinct(),
+                        inner.orderBy(),
+                        both(inner.filter(), call.filter()),
+                        inner.ignoreNulls(),
+                        call.over(),
+                        inner.position());
+            default -> null;
+        });
+    }
+
+    private static @Nullable Expr both(@Nullable Expr one, @Nullable Expr other) {
+        return one == null ? other : other == null ? one : new Expr.And(List.of(one, other), one.position());
     }
 
     static BoundStatement.Query table(Macro macro, TableRef.Function call, Environment environment) {

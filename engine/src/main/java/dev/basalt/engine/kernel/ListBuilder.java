@@ -18,6 +18,7 @@ public final class ListBuilder {
     private final Picker picks;
     private int[] offsets = {0};
     private int written;
+    private int room;
     private int row;
 
     public ListBuilder(Type type) {
@@ -40,6 +41,7 @@ public final class ListBuilder {
         values.reset(0);
         picks.truncate(0);
         written = 0;
+        room = 0;
         row = 0;
     }
 
@@ -54,7 +56,10 @@ public final class ListBuilder {
 
     /** Adds an element that the caller then writes, and returns its place in {@link #values}. */
     public int add() {
-        values.grow(checkSize(written + 1L));
+        if (written >= room) {
+            values.grow(checkSize(written + 1L));
+            room = Math.min(values.capacity(), MAX_ELEMENTS);
+        }
         if (values.validity() != null) {
             values.writableValidity()[written >>> 6] |= 1L << written;
         }

@@ -198,7 +198,11 @@ public final class ExprPrinter {
         Window over = call.over();
         return concat(
                 qualifier(call.qualifier()),
-                coalesces ? "COALESCE" : Identifiers.quoteIfNeeded(call.name()),
+                coalesces
+                        ? "COALESCE"
+                        : call.name().equals("grouping") || call.name().equals("grouping_id")
+                                ? "GROUPING"
+                                : Identifiers.quoteIfNeeded(call.name()),
                 call.distinct() ? "(DISTINCT " : "(",
                 arguments(call.arguments(), call.namedArguments()),
                 orderBy(call.orderBy()),

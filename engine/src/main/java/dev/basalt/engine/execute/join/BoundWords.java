@@ -3,11 +3,12 @@ package dev.basalt.engine.execute.join;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ByteVector;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.WideVector;
+import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.kernel.OrderKeys;
@@ -20,24 +21,27 @@ import java.util.List;
 
 /**
  * Turns one side's values in a join's inequalities into words, such that a pair can pass an inequality only if its probe word is at
- * most its build word. Wide numbers and strings keep only their leading bits, so the converse need not hold.
+ * most its build word. Wide numbers keep only their leading bits and strings their {@link StringRanks ranks}, so the converse need not hold.
  */
 final class BoundWords {
     /** The bits of a wide number that are kept. Those above them hold how many were dropped. */
     private static final int KEPT_BITS = 56;
 
     private final List<JoinBound> bounds;
+    private final List<StringRanks> ranks;
     private final boolean build;
     private final Projection values;
     private final OrderKeys[] orderKeys;
     private final Slice slice = new Slice();
     private final long[][] words;
 
-    BoundWords(JoinSpec spec, List<JoinBound> bounds, boolean build, EvaluationContext context) {
+    BoundWords(JoinSpec spec, RangeIndex index, boolean build, EvaluationContext context) {
+        this.bounds = index.bounds();
+        this.ranks = index.ranks();
         List<Expression> sides = bounds.stream()
                 .map(bound -> build ? bound.right() : bound.left())
                 .toList();
-        this.bounds = bounds;
+
         this.build = build;
         List<Expression> computed = new ArrayList<>(Expressions.mapAll(sides, BoundWords::attempt));
         sides.forEach(side -> computed.add(fails(side)));
@@ -53,6 +57,7 @@ final class BoundWords {
             words[index] = Words.ensure(words[index], batch.size());
             convert(
                     bounds.get(index),
+                    ranks.get(index),
                     orderKeys[index].of(sides.column(index), batch.size()),
                     batch.size(),
                     words[index]);
@@ -61,6 +66,25 @@ final class BoundWords {
             }
         }
         return words;
+    }
+
+    /** Gives the {@link StringRanks} their sample of all build rows, before any word is made. */
+    void sample(List<Batch> batches, int rows, Reservation memory) {
+        if (bounds.stream().noneMatch(bound -> bound.right().type().layout() == Layout.VIEW)) {
+            return;
+        }
+        int stride = rows / StringRanks.SAMPLE + 1;
+        int first = 0;
+        for (Batch batch : batches) {
+            Batch sides = values.apply(batch);
+            for (int index = 0; index < words.length; index++) {
+                if (orderKeys[index].of(sides.column(index), batch.size()) instanceof ViewVector strings) {
+                    ranks.get(index).add(strings, first, batch.size(), stride, memory);
+                }
+            }
+            first = Math.floorMod(first - batch.size(), stride);
+        }
+        ranks.forEach(StringRanks::seal);
     }
 
     private static Expression attempt(Expression side) {
@@ -85,14 +109,14 @@ final class BoundWords {
         }
     }
 
-    private void convert(JoinBound bound, FlatVector keys, int count, long[] into) {
+    private void convert(JoinBound bound, StringRanks strings, FlatVector keys, int count, long[] into) {
         if (keys instanceof WideVector wide) {
             for (int row = 0; row < count; row++) {
                 into[row] = leadingBits(wide.high(row), wide.low(row));
             }
         } else if (keys instanceof ViewVector views) {
             for (int row = 0; row < count; row++) {
-                into[row] = views.isNull(row) ? 0 : leadingBytes(views.read(row, slice));
+                into[row] = views.isNull(row) ? 0 : strings.of(views.read(row, slice));
             }
         } else {
             Words.widen(keys, count, into);
@@ -105,11 +129,6 @@ final class BoundWords {
             // Where adding overflows, the word stays the greatest.
             into[row] = keys.isNull(row) ? ofNull : Math.max(word, word + step);
         }
-    }
-
-    private static long leadingBytes(Slice string) {
-        return Long.reverseBytes(Views.load(string.array(), string.offset(), Math.min(string.length(), Long.BYTES)))
-                ^ Long.MIN_VALUE;
     }
 
     private static long leadingBits(long high, long low) {

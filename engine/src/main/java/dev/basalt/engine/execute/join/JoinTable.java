@@ -91,6 +91,10 @@ final class JoinTable implements Sink {
         steps.serial(() -> {
             positions().seal();
             rangeIndex = RangeIndex.create(bounds, positions(), rows(), memory);
+            if (rangeIndex != null) {
+                new BoundWords(spec, rangeIndex, true, context.evaluation())
+                        .sample(chunks.stream().map(chunk -> chunk.batch()).toList(), rows(), memory);
+            }
         });
         steps.parallel(chunks::size, this::filler);
         if (!bounds.isEmpty()) {
@@ -298,7 +302,7 @@ final class JoinTable implements Sink {
     private IntConsumer filler() {
         Payload.Filler filler = payload().filler(spec.buildLayout());
         RangeIndex ranged = rangeIndex;
-        BoundWords words = ranged == null ? null : new BoundWords(spec, bounds, true, context.evaluation());
+        BoundWords words = ranged == null ? null : new BoundWords(spec, ranged, true, context.evaluation());
         return piece -> {
             if (needsRows()) {
                 int[] places = positions().take(piece);

@@ -24,7 +24,7 @@ final class RangeCursor {
 
     RangeCursor(RangeIndex index, JoinSpec spec, Hits hits, int[] starts, EvaluationContext context) {
         this.index = index;
-        this.boundWords = new BoundWords(spec, index.bounds(), false, context);
+        this.boundWords = new BoundWords(spec, index, false, context);
         this.hits = hits;
         this.starts = starts;
         this.probe = new long[index.bounds().size()];

@@ -31,6 +31,7 @@ final class RangeIndex {
     private static final int BOUND_BYTES = 20;
 
     private final List<JoinBound> bounds;
+    private final List<StringRanks> ranks;
     private final int[] starts;
     private final int keys;
     private final Reservation memory;
@@ -43,6 +44,7 @@ final class RangeIndex {
 
     private RangeIndex(List<JoinBound> bounds, int[] starts, int keys, int rows, Reservation memory) {
         this.bounds = bounds;
+        this.ranks = bounds.stream().map(_ -> new StringRanks()).toList();
         this.starts = starts;
         this.keys = keys;
         this.memory = memory;
@@ -82,6 +84,11 @@ final class RangeIndex {
 
     List<JoinBound> bounds() {
         return bounds;
+    }
+
+    /** For each inequality; empty unless it compares strings. */
+    List<StringRanks> ranks() {
+        return ranks;
     }
 
     /** Takes the words of some rows. Threads may do so together. */

@@ -4,6 +4,8 @@ import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.data.Views;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.OrderKeys;
@@ -19,6 +21,8 @@ final class ExtremeByKey implements Accumulator {
     private final Slot key;
     private final @Nullable Slot value;
     private final int direction;
+    private final boolean comparesWords;
+    private long[] words = {};
 
     /** Present for nested keys whose bytes do not compare as they do. */
     private final @Nullable OrderKeys orderKeys;
@@ -31,6 +35,7 @@ final class ExtremeByKey implements Accumulator {
         orderKeys = keyType.isNested() && !keyType.isOwnKey() ? new OrderKeys(keyType) : null;
         value = valueType != null ? new Slot(valueType) : orderKeys != null ? new Slot(keyType) : null;
         direction = greatest ? 1 : -1;
+        comparesWords = keyType.layout().isNarrow() && keyType.isOwnKey();
     }
 
     @Override
@@ -50,9 +55,46 @@ final class ExtremeByKey implements Accumulator {
 
     @Override
     public void update(FlatVector[] arguments, int count, States states) {
-        open(arguments, count);
+        FlatVector keys = open(arguments, count);
+        if (keys instanceof ViewVector views) {
+            offerViews(views, count, states);
+        } else if (comparesWords) {
+            words = words.length < count ? new long[count] : words;
+            dev.basalt.engine.kernel.Words.widen(keys, count, words);
+            offerWords(words, count, states);
+        } else {
+            for (int i = 0; i < count; i++) {
+                offer(i, states, Words.at(states, i));
+            }
+        }
+    }
+
+    /** Most rows lose to their group's best, which this and {@link #offerViews} find without asking what the key's type is. */
+    private void offerWords(long[] keys, int count, States states) {
+        long[] rows = states.rows();
+        long flip = direction > 0 ? 0 : -1;
         for (int i = 0; i < count; i++) {
-            offer(i, states, Words.at(states, i));
+            int at = Words.at(states, i);
+            if (rows[at] == 0 || (keys[i] ^ flip) > (rows[at + 1] ^ flip)) {
+                offer(i, states, at);
+            }
+        }
+    }
+
+    private void offerViews(ViewVector keys, int count, States states) {
+        long[] rows = states.rows();
+        for (int i = 0; i < count; i++) {
+            int at = Words.at(states, i);
+            long head = keys.head(i);
+            long best = rows[at + 1];
+            // The prefixes decide, or else with equal short lengths the tails do.
+            boolean tied = head == best && Views.isInline(head);
+            long own = Long.reverseBytes(tied ? keys.tail(i) : head >>> Integer.SIZE);
+            long other = Long.reverseBytes(tied ? rows[at + 2] : best >>> Integer.SIZE);
+            int order = direction * Long.compareUnsigned(own, other);
+            if (order > 0 || (order == 0 && !tied) || rows[at] == 0) {
+                offer(i, states, at);
+            }
         }
     }
 
@@ -73,14 +115,16 @@ final class ExtremeByKey implements Accumulator {
         offer(best, states, Words.at(states, 0));
     }
 
-    private void open(FlatVector[] arguments, int count) {
+    private FlatVector open(FlatVector[] arguments, int count) {
         FlatVector keys = arguments[arguments.length - 1];
-        key.open(orderKeys == null ? keys : orderKeys.of(keys, count));
+        FlatVector compared = orderKeys == null ? keys : orderKeys.of(keys, count);
+        key.open(compared);
         keyValidity = keys.validity();
         valueValidity = arguments[0].validity();
         if (value != null) {
             value.open(arguments[0]);
         }
+        return compared;
     }
 
     private void offer(int row, States states, int at) {
@@ -96,13 +140,13 @@ final class ExtremeByKey implements Accumulator {
 
     @Override
     public void merge(States from, int count, States into) {
-        int words = 1 + key.words() + (value == null ? 0 : value.words());
+        int size = 1 + key.words() + (value == null ? 0 : value.words());
         for (int i = 0; i < count; i++) {
             int other = Words.at(from, i);
             int at = Words.at(into, i);
             if (from.rows()[other] != 0
                     && (into.rows()[at] == 0 || direction * key.compareStates(from, other + 1, into, at + 1) > 0)) {
-                System.arraycopy(from.rows(), other, into.rows(), at, words);
+                System.arraycopy(from.rows(), other, into.rows(), at, size);
             }
         }
     }

@@ -9,6 +9,7 @@ import dev.basalt.engine.data.StructVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
@@ -50,6 +51,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     private final Picker picks;
     private long[] hashes = {};
     private int[] offsets = {};
+    private int[] guesses = {};
 
     enum Answer {
         MODE,
@@ -94,6 +96,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         }
         Hashing.of(keys, count, hashes);
         ViewVector entries = packer.pack(count, keys);
+        warm(count, states);
         for (int i = 0; i < count; i++) {
             add(states, i, (int) (hashes[i] >>> Integer.SIZE), entries.read(i, slice), 1);
         }
@@ -154,6 +157,23 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         result.copy((answer == Answer.MODE ? modes(1) : lists(1)).flat(1), 0, row, 1);
     }
 
+    /** Loads each row's slot, and then its entry. These loads do not wait for each other, as those of {@link #add} would. */
+    private void warm(int count, States states) {
+        guesses = Selections.ensure(guesses, count);
+        for (int i = 0; i < count; i++) {
+            slots.open(states, i, Buffer.WORDS);
+            guesses[i] = slots.size() == 0
+                    ? 0
+                    : LittleEndian.getInt(
+                            slots.bytes(),
+                            slots.start() + ((int) (hashes[i] >>> Integer.SIZE) * Long.BYTES & (slots.size() - 1)));
+        }
+        for (int i = 0; i < count; i++) {
+            buffer.open(states, i, 0);
+            guesses[i] = guesses[i] == 0 ? 0 : buffer.bytes()[buffer.start() + guesses[i] - 1 + HEADER];
+        }
+    }
+
     private void add(States states, int state, int hash, Slice key, long count) {
         buffer.open(states, state, 0);
         slots.open(states, state, Buffer.WORDS);
@@ -169,14 +189,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
                 slot = (slot + Long.BYTES) & mask) {
             byte[] bytes = buffer.bytes();
             int at = buffer.start() + (int) entry - 1;
-            if ((int) (entry >>> Integer.SIZE) == hash
-                    && Arrays.equals(
-                            bytes,
-                            at + HEADER,
-                            at + HEADER + LittleEndian.getInt(bytes, at + LENGTH),
-                            key.array(),
-                            key.offset(),
-                            key.offset() + key.length())) {
+            if ((int) (entry >>> Integer.SIZE) == hash && holds(bytes, at, key)) {
                 LittleEndian.putLong(bytes, at, LittleEndian.getLong(bytes, at) + count);
                 return;
             }
@@ -189,6 +202,22 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         LittleEndian.putInt(bytes, at + LENGTH, key.length());
         System.arraycopy(key.array(), key.offset(), bytes, at + HEADER, key.length());
         states.rows()[distinct]++;
+    }
+
+    private static boolean holds(byte[] bytes, int entry, Slice key) {
+        int length = key.length();
+        int at = entry + HEADER;
+        if (LittleEndian.getInt(bytes, entry + LENGTH) != length) {
+            return false;
+        }
+        if (length > 2 * Long.BYTES) {
+            return Arrays.equals(bytes, at, at + length, key.array(), key.offset(), key.offset() + length);
+        }
+        int first = Math.min(length, Long.BYTES);
+        int last = length - first;
+        return ((Views.load(bytes, at, first) ^ Views.load(key.array(), key.offset(), first))
+                        | (Views.load(bytes, at + last, first) ^ Views.load(key.array(), key.offset() + last, first)))
+                == 0;
     }
 
     private void rehash() {

@@ -15,6 +15,7 @@ import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.RowPacker;
+import dev.basalt.engine.kernel.Selections;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,6 +28,9 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
 
     /** The place in the buffer of the entry to beat, plus one. */
     private static final int BAR = ENTRIES + 1;
+
+    /** The word of the key to beat, if a key is one word. */
+    private static final int BAR_WORD = BAR + 1;
 
     private static final int SLACK = 8;
 
@@ -41,6 +45,8 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
     private final ViewVector keptRows = new ViewVector(new long[0]);
     private final Slice key = new Slice();
     private final TextBuilder list = new TextBuilder();
+    private final Gatherer contenders = new Gatherer();
+    private int[] passed = {};
 
     TopValues(Type value, Type key, boolean greatest, int wanted) {
         this.wanted = wanted;
@@ -52,7 +58,7 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
 
     @Override
     public List<Layout> state() {
-        return withWords(2);
+        return withWords(3);
     }
 
     @Override
@@ -82,14 +88,26 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
 
     @Override
     public void update(FlatVector[] arguments, int count, States states) {
-        ViewVector rows = packer.pack(count, arguments);
         sortKeys.open(0, arguments[arguments.length - 2], count);
+        passed = Selections.ensure(passed, count);
+        int size = 0;
         for (int i = 0; i < count; i++) {
+            int at = Words.at(states, i);
+            passed[size] = i;
+            size += !sortKeys.isOneWord()
+                            || states.rows()[at + BAR] == 0
+                            || sortKeys.word(i) < states.rows()[at + BAR_WORD]
+                    ? 1
+                    : 0;
+        }
+        ViewVector rows = packer.pack(size, contenders.gather(arguments[0], passed, size));
+        for (int next = 0; next < size; next++) {
+            int i = passed[next];
             Slice own = sortKeys.of(i);
             int bar = (int) states.rows()[Words.at(states, i) + BAR];
             buffer.open(states, i, 0);
             if (bar == 0 || KeyedRows.compare(own, buffer, bar - 1) < 0) {
-                KeyedRows.append(buffer, own, rows.read(i, slice));
+                KeyedRows.append(buffer, own, rows.read(next, slice));
                 count(states, i, 1);
             }
         }
@@ -138,5 +156,8 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
             KeyedRows.append(buffer, keptKeys.read(kept, key), keptRows.read(kept, slice));
         }
         states.rows()[at + ENTRIES] = wanted;
+        if (sortKeys.isOneWord()) {
+            states.rows()[at + BAR_WORD] = sortKeys.wordIn(key);
+        }
     }
 }

@@ -25,7 +25,9 @@ final class RefinedCasts {
         if (from.kind() == Type.Kind.ENUM) {
             return to.equals(Type.VARCHAR)
                     ? labelOf(from)
-                    : Conversions.chain(labelOf(from), Conversions.between(Type.VARCHAR, to));
+                    : Conversions.chain(
+                            labelOf(from),
+                            to.equals(Type.JSON) ? ToJson.of(Type.VARCHAR) : Conversions.between(Type.VARCHAR, to));
         }
         Implementation<Body> plain = Conversions.between(from.plain(), to.plain());
         Implementation<Body> refining = switch (to.refinement()) {

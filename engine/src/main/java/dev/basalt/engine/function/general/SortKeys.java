@@ -10,6 +10,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.data.Views;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
@@ -73,10 +74,7 @@ public final class SortKeys {
                 for (int key = 0; key < keys.size(); key++) {
                     writer.open(key, inputs[2 * key], count);
                 }
-                for (int row = 0; row < count; row++) {
-                    Slice key = writer.of(row);
-                    ((ViewVector) result).set(row, key.array(), 0, key.length());
-                }
+                writer.write(count, (ViewVector) result);
             };
         };
         return Implementation.of(
@@ -92,6 +90,42 @@ public final class SortKeys {
             columns[key] = packers[key].pack(count, own);
         }
         validities[key] = own.validity();
+    }
+
+    /** Whether there is one key, which {@link #word} can give. */
+    public boolean isOneWord() {
+        return keys.length == 1 && widths[0] <= Long.BYTES;
+    }
+
+    /** A number that sorts as the one key does, in a row where that is not NULL. */
+    public long word(int row) {
+        return words[0][row] ^ (keys[0].descending() ? -1 : 0);
+    }
+
+    /** The {@link #word} that a blob was made of. */
+    public long wordIn(Slice blob) {
+        return (Long.reverseBytes(Views.load(blob.array(), blob.offset() + 1, widths[0])) ^ Long.MIN_VALUE)
+                >> -Byte.SIZE * widths[0];
+    }
+
+    private void write(int count, ViewVector into) {
+        if (!isOneWord()) {
+            for (int row = 0; row < count; row++) {
+                Slice key = of(row);
+                into.set(row, key.array(), 0, key.length());
+            }
+            return;
+        }
+        int width = widths[0];
+        long ofNull = 1 | (long) (keys[0].nullsFirst() ? NULL_FIRST : NULL_LAST) << Integer.SIZE;
+        for (int row = 0; row < count; row++) {
+            long sorted = Long.reverseBytes((word(row) << -Byte.SIZE * width) ^ Long.MIN_VALUE);
+            boolean isNull = Validity.isNull(validities[0], row);
+            into.setView(
+                    row,
+                    isNull ? ofNull : (1 + width) | (VALUE | sorted << Byte.SIZE) << Integer.SIZE,
+                    isNull ? 0 : sorted >>> 3 * Byte.SIZE);
+        }
     }
 
     /** A row's blob, which holds until the next call. No packed value is the start of another, so inverting its bytes reverses its order. */

@@ -30,6 +30,8 @@ final class RegexCall {
     private final TextBuilder output = new TextBuilder();
     private @Nullable Regex pattern;
     private boolean global;
+    private boolean extracting;
+    private boolean keepsInput;
     private boolean matched;
     /** Whether the output belongs to the previous arguments; not so after a row that failed. */
     private boolean settled;
@@ -72,6 +74,7 @@ final class RegexCall {
         if (group < 0 || group > 9) {
             throw ErrorCode.INVALID_INPUT.error("regexp_extract takes a group from 0 to 9, not " + group);
         }
+        extracting = true;
         Regex changed = prepare(row, group != previousGroup);
         previousGroup = group;
         if (changed != null) {
@@ -80,6 +83,8 @@ final class RegexCall {
             output.clear();
             if (group <= matcher.groupCount() && matcher.find()) {
                 appendGroup(text, matcher, (int) group);
+            } else if (keepsInput) {
+                output.append(text);
             }
         }
         settled = true;
@@ -210,7 +215,8 @@ final class RegexCall {
             settled = false;
             String options = optionsIndex < 0 ? "" : previous[optionsIndex].toString();
             global = options.indexOf('g') >= 0;
-            pattern = new Regex(previous[1].toString(), options, replacing);
+            pattern = new Regex(previous[1].toString(), extracting ? options.replace("k", "") : options, replacing);
+            keepsInput = options.indexOf('k') >= 0;
         } else if (!textChanged && !otherChanged) {
             return null;
         }

@@ -58,7 +58,7 @@ public final class RegularExpressions {
         }
         if (functions.declares(
                 "regexp_extract",
-                "The first match, or one of its groups; empty if there is none. With a list of names, a struct of its groups.",
+                "The first match, or one of its groups; empty if there is none, or with the option k the string itself. With a list of names, a struct of its groups.",
                 "regexp_extract('ab12', '([a-z]+)(\\d)', 2)",
                 "1")) {
             Body body = site -> rows(new RegexCall(site, 2, false)::extract).kernel(site);

@@ -1,0 +1,79 @@
+package dev.basalt.jdbc;
+
+import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.syntax.Constraint;
+import java.sql.DatabaseMetaData;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The primary and foreign keys of tables, for JDBC's metadata. A table's name is no pattern here, and null stands for all. */
+final class KeyListings {
+    private KeyListings() {}
+
+    static Listing primary(List<MemoryTable> tables, @Nullable String name) {
+        Listing listing = Listing.of("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
+        for (MemoryTable table : tables) {
+            List<String> key = table.definition()
+                    .primaryKey()
+                    .filter(_ -> answersTo(table.name(), name))
+                    .map(Constraint.Key::columns)
+                    .orElse(List.of());
+            key.stream()
+                    .sorted()
+                    .forEach(column -> listing.add(Map.of(
+                            "TABLE_CAT",
+                            Catalog.DATABASE,
+                            "TABLE_SCHEM",
+                            Catalog.SCHEMA,
+                            "TABLE_NAME",
+                            table.name(),
+                            "COLUMN_NAME",
+                            column,
+                            "KEY_SEQ",
+                            key.indexOf(column) + 1)));
+        }
+        return listing;
+    }
+
+    static Listing foreign(List<MemoryTable> tables, @Nullable String parent, @Nullable String child) {
+        Listing listing = Listing.of("""
+                PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
+                FKCOLUMN_NAME KEY_SEQ:SMALLINT UPDATE_RULE:SMALLINT DELETE_RULE:SMALLINT FK_NAME PK_NAME
+                DEFERRABILITY:SMALLINT""");
+        for (MemoryTable table : tables) {
+            table.definition().constraints(Constraint.ForeignKey.class).stream()
+                    .filter(key -> answersTo(table.name(), child)
+                            && answersTo(key.table().last(), parent))
+                    .sorted(Comparator.comparing(key -> key.table().last()))
+                    .forEach(key -> IntStream.range(0, key.columns().size())
+                            .forEach(place -> listing.add(describe(table.name(), key, place))));
+        }
+        return listing;
+    }
+
+    private static Map<String, Object> describe(String table, Constraint.ForeignKey key, int place) {
+        Map<String, Object> row = new HashMap<>();
+        for (String side : List.of("PK", "FK")) {
+            row.put(side + "TABLE_CAT", Catalog.DATABASE);
+            row.put(side + "TABLE_SCHEM", Catalog.SCHEMA);
+        }
+        row.put("PKTABLE_NAME", key.table().last());
+        row.put("PKCOLUMN_NAME", key.referenced().get(place));
+        row.put("FKTABLE_NAME", table);
+        row.put("FKCOLUMN_NAME", key.columns().get(place));
+        row.put("KEY_SEQ", place + 1);
+        row.put("UPDATE_RULE", DatabaseMetaData.importedKeyNoAction);
+        row.put("DELETE_RULE", DatabaseMetaData.importedKeyNoAction);
+        row.put("DEFERRABILITY", DatabaseMetaData.importedKeyNotDeferrable);
+        return row;
+    }
+
+    private static boolean answersTo(String table, @Nullable String name) {
+        return name == null || name.equalsIgnoreCase(table);
+    }
+}
