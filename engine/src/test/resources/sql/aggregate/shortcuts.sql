@@ -66,7 +66,7 @@ GROUP BY ALL ORDER BY ALL;
 --> NULL | NULL | 0 | 2
 --> NULL | NULL | 1 | 3
 
--- A join's repeated strings come out as fewer codes once many rows have matched.
+-- A join's repeated strings count as one key once many rows have matched.
 SELECT kind, name IS NULL, count(*), count(DISTINCT name), sum(f.i)
 FROM range(30000) f(i) LEFT JOIN (
     SELECT i, CASE WHEN i % 5 > 0 THEN 'a long name of kind ' || i % 3 END kind, 'n' || i AS name FROM range(100) t(i)) d ON f.i % 110 = d.i
@@ -76,3 +76,14 @@ GROUP BY ALL ORDER BY ALL;
 --> a long name of kind 2 | false | 7093 | 26 | 106390932
 --> NULL | false | 5456 | 20 | 81820920
 --> NULL | true | 2720 | 0 | 40825840
+
+SELECT a, b, c, count(*), sum(f.i)
+FROM (SELECT i, i % 2000 AS k FROM range(200000) t(i)) f JOIN (
+    SELECT i, CASE WHEN i % 5 > 0 THEN 'a long name of kind ' || i % 2 END a, 'b' || i // 1000 b, NULL::VARCHAR c FROM range(2000) t(i)) d ON k = d.i
+GROUP BY ALL ORDER BY ALL;
+--> a long name of kind 0 | b0 | NULL | 40000 | 3980000000
+--> a long name of kind 0 | b1 | NULL | 40000 | 4020000000
+--> a long name of kind 1 | b0 | NULL | 40000 | 3980000000
+--> a long name of kind 1 | b1 | NULL | 40000 | 4020000000
+--> NULL | b0 | NULL | 20000 | 1989950000
+--> NULL | b1 | NULL | 20000 | 2009950000

@@ -36,6 +36,9 @@ final class EagerAggregation {
     /** More groups would not stay in the cache. */
     private static final int MOST_GROUPS = 1 << 16;
 
+    /** Strings are slower to group by, and their number is less certain. */
+    private static final int MOST_GROUPS_OF_WIDE_KEYS = 1 << 12;
+
     private final Aggregate aggregate;
     private final Estimator estimator;
 
@@ -135,9 +138,10 @@ final class EagerAggregation {
         List<Assignment> computed =
                 inputs.stream().filter(input -> !input.isIdentity()).toList();
         Plan grouped = new Aggregate(Plans.extend(side, computed), groups, lower);
-        return estimator.rows(grouped) <= Math.min(MOST_GROUPS, estimator.rows(side) / LEAST_ROWS_PER_GROUP)
-                ? grouped
-                : null;
+        int most = groups.stream().allMatch(column -> column.type().layout().isNarrow())
+                ? MOST_GROUPS
+                : MOST_GROUPS_OF_WIDE_KEYS;
+        return estimator.rows(grouped) <= Math.min(most, estimator.rows(side) / LEAST_ROWS_PER_GROUP) ? grouped : null;
     }
 
     private List<Assignment> definitions(Stream<Column> columns) {

@@ -1,11 +1,15 @@
 package dev.basalt.engine.execute.aggregate;
 
 import dev.basalt.engine.data.ConstantVector;
+import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.DictionaryVector;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.store.WordPacker;
+import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +21,17 @@ final class Axis {
     /** More numbers than any cache has room for. */
     private static final int TOO_MANY = 1 << 30;
 
+    /** The id of no dictionary. */
+    private static final long STALE = -1;
+
     private static final int WIDEST_RANGE = 1 << 16;
 
+    /** Repeats in a dictionary are looked for once it has served so many rows per entry, and used if they are so many. */
+    private static final int ROWS_PER_ENTRY = 2;
+
+    private static final int ENTRIES_PER_STRING = 4;
+
+    private final Reservation memory;
     private final Words widener = new Words();
     private boolean ranged;
     private long least = Long.MAX_VALUE;
@@ -33,13 +46,33 @@ final class Axis {
     private long base;
     private int values;
 
+    /** The latest dictionary, the rows until its repeats are looked for, and what was found. */
+    private long watched;
+
+    private long rowsToWait;
+    private @Nullable DistinctEntries distinct;
+    private int[] renumbered = {};
+
     /** {@code ranged} allows numbering by range, which takes a narrow type that is its own key. */
-    Axis(boolean ranged) {
+    Axis(boolean ranged, Reservation memory) {
+        this.memory = memory;
         this.ranged = ranged;
     }
 
-    /** Chooses a numbering that covers these rows, and returns how many numbers it has. */
-    int choose(Vector column, int count) {
+    /** Sees every batch. */
+    void watch(Vector column, int count) {
+        if (column instanceof DictionaryVector coded && coded.dictionary().id() != watched) {
+            memory.shrink(distinct == null ? 0 : (long) distinct.numbers().length * Integer.BYTES);
+            distinct = null;
+            dictionary = dictionary == 0 ? 0 : STALE;
+            watched = coded.dictionary().id();
+            rowsToWait = (long) ROWS_PER_ENTRY * coded.dictionary().size();
+        }
+        rowsToWait -= count;
+    }
+
+    /** Chooses a numbering that covers these rows, and returns how many numbers it has. More than {@code room} are of no use. */
+    int choose(Vector column, int count, long room) {
         constant = column instanceof ConstantVector same ? same.value() : null;
         if (constant != null) {
             return 1;
@@ -48,7 +81,8 @@ final class Axis {
         values = ranged ? widen(widener.of(column.flat(count), count), column.validity(), count) : TOO_MANY;
         if (column instanceof DictionaryVector coded && coded.dictionary().size() <= values / 2) {
             dictionary = coded.dictionary().id();
-            values = coded.dictionary().size();
+            findRepeats(coded.dictionary(), room);
+            values = distinct == null ? coded.dictionary().size() : distinct.count();
         }
         return values + 1;
     }
@@ -64,8 +98,31 @@ final class Axis {
         if (!(column instanceof DictionaryVector coded) || coded.dictionary().id() != dictionary) {
             return false;
         }
-        addCodes(coded.codes(), coded.validity(), count, into);
+        addCodes(
+                distinct == null ? coded.codes() : renumber(coded.codes(), distinct.numbers(), count),
+                coded.validity(),
+                count,
+                into);
         return true;
+    }
+
+    private void findRepeats(Dictionary entries, long room) {
+        long bytes = (long) entries.size() * Integer.BYTES;
+        if (rowsToWait <= 0 && entries.values() instanceof ViewVector strings && memory.growIfPlenty(bytes)) {
+            rowsToWait = Long.MAX_VALUE;
+            distinct = DistinctEntries.of(
+                    strings, entries.size(), (int) Math.min(room, entries.size() / ENTRIES_PER_STRING));
+            memory.shrink(distinct == null ? bytes : 0);
+        }
+    }
+
+    private int[] renumber(int[] codes, int[] numbers, int count) {
+        renumbered = Selections.ensure(renumbered, count);
+        int[] into = renumbered;
+        for (int i = 0; i < count; i++) {
+            into[i] = numbers[codes[i]];
+        }
+        return into;
     }
 
     /** Widens the range to these keys, with room to spare on both sides. */

@@ -27,9 +27,11 @@ final class CodeCache implements GroupCache {
         this.memory = memory;
         mostEntries = Math.min(MAX_ENTRIES, mostBytes / Integer.BYTES);
         axes = layout.parts.stream()
-                .map(part -> new Axis(!isDirect
-                        && part.type().layout().isNarrow()
-                        && part.type().isOwnKey()))
+                .map(part -> new Axis(
+                        !isDirect
+                                && part.type().layout().isNarrow()
+                                && part.type().isOwnKey(),
+                        memory))
                 .toList();
     }
 
@@ -40,6 +42,9 @@ final class CodeCache implements GroupCache {
 
     @Override
     public boolean accepts(Batch keys) {
+        for (int key = 0; key < axes.size(); key++) {
+            axes.get(key).watch(keys.column(key), keys.size());
+        }
         ready = (ready && combine(keys)) || (renumber(keys) && combine(keys));
         return ready;
     }
@@ -70,7 +75,7 @@ final class CodeCache implements GroupCache {
         }
         long entries = 1;
         for (int key = 0; key < axes.size() && entries <= mostEntries; key++) {
-            entries *= axes.get(key).choose(keys.column(key), keys.size());
+            entries *= axes.get(key).choose(keys.column(key), keys.size(), mostEntries / entries);
         }
         if (entries > Math.min(mostEntries, (long) DictionaryMapper.MAX_VALUES_PER_ROW * keys.size())) {
             resting = entries > mostEntries ? RESTING_BATCHES : 0;

@@ -78,8 +78,10 @@ final class Grouping implements Source {
                 || (layout.bits <= MAX_DIRECT_BITS
                         && 1 << layout.bits <= 16 * inputRows
                         && (4L * stride * Long.BYTES << layout.bits) <= spill.roomPerThread());
+        double handedIn =
+                isDirect ? Math.min(inputRows, (double) context.options().threads() * (1 << layout.bits)) : inputRows;
         long wanted = Math.max(
-                (long) (inputRows / ROWS_PER_PARTITION), 4L * context.options().threads());
+                (long) (handedIn / ROWS_PER_PARTITION), 4L * context.options().threads());
         this.partitions = Integer.highestOneBit(Math.clamp(2 * wanted, FEW_PARTITIONS, MANY_PARTITIONS));
         this.pageWords = Math.clamp(spill.roomPerThread() / Long.BYTES / 8 / partitions, PAGE_WORDS / 16, PAGE_WORDS);
         this.spilled = new SpilledPartitions(spill, partitions, memory);

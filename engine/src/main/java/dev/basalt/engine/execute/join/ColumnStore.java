@@ -1,20 +1,19 @@
 package dev.basalt.engine.execute.join;
 
 import dev.basalt.engine.data.BufferList;
+import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.DictionaryVector;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.store.Chunk;
 import dev.basalt.engine.kernel.SharedBits;
 import dev.basalt.engine.plan.Column;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +23,11 @@ final class ColumnStore implements Payload.Store {
 
     private final List<Column> columns;
     private final List<FlatVector> vectors = new ArrayList<>();
-    private final Map<Column, StringCodes> dictionaries = new HashMap<>();
+    private final int rows;
 
     ColumnStore(List<Column> columns, Set<Column> nullable, int rows, BufferList buffers, Reservation memory) {
         this.columns = columns;
-
+        this.rows = rows;
         for (Column column : columns) {
             FlatVector vector =
                     Chunk.allocate(column.type().layout(), rows, new StringHeap(buffers, memory::bytes), memory);
@@ -37,9 +36,6 @@ final class ColumnStore implements Payload.Store {
                 vector.writableValidity();
             }
             vectors.add(vector);
-            if (vector instanceof ViewVector strings && rows <= MAX_DICTIONARY_ROWS) {
-                dictionaries.put(column, new StringCodes(strings, rows, memory));
-            }
         }
     }
 
@@ -70,8 +66,8 @@ final class ColumnStore implements Payload.Store {
             int place = layout.indexOf(columns.get(column));
             FlatVector source = vectors.get(column);
             if (place >= 0) {
-                StringCodes codes = dictionaries.get(columns.get(column));
-                readers.add(codes != null ? codeReader(codes, place) : valueReader(source, place));
+                boolean asDictionary = source.layout() == Layout.VIEW && rows <= MAX_DICTIONARY_ROWS;
+                readers.add(asDictionary ? codeReader(source, place) : valueReader(source, place));
             }
         }
         return (positions, count, present, into) -> {
@@ -86,10 +82,11 @@ final class ColumnStore implements Payload.Store {
         return "columnar payload of " + columns.size() + (columns.size() == 1 ? " column" : " columns");
     }
 
-    private static Payload.Reader codeReader(StringCodes codes, int place) {
-        DictionaryVector coded = codes.newVector();
+    private Payload.Reader codeReader(FlatVector source, int place) {
+        DictionaryVector coded = new DictionaryVector(new Dictionary(source, rows));
         return (int[] positions, int count, long @Nullable [] present, Vector[] into) -> {
-            codes.read(positions, count, coded);
+            coded.share(coded.dictionary(), positions);
+            coded.gatherValidity(source.validity(), positions, count);
             coded.intersectValidity(present, count);
             into[place] = coded;
         };

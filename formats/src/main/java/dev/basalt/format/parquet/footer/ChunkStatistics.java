@@ -2,9 +2,12 @@ package dev.basalt.format.parquet.footer;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import java.util.Objects;
@@ -52,17 +55,26 @@ final class ChunkStatistics {
         return decode(stored, rows, Math.min(distinct(column, stored, values), values));
     }
 
-    /** A bound counts only if the writer calls it exact. Floating point and text are left out, for NaN, -0.0 and invalid UTF-8. */
+    /** A bound counts only if the writer calls it exact.  */
     ColumnFacts facts(ColumnMetaData column, long rows) {
         Statistics stored = Objects.requireNonNullElseGet(column.getStatistics(), Statistics::new);
         long nulls = leaf.optional() ? stored.getNull_count() : 0;
         Long values = (leaf.optional() && !stored.isSetNull_count()) || nulls < 0 || nulls > rows ? null : rows - nulls;
         ColumnStatistics bounds = decode(column, rows);
-        boolean plain = !leaf.type().isFloating() && leaf.conversion() != Conversion.VIEW;
+
         return new ColumnFacts(
                 values,
-                plain && stored.isIs_min_value_exact() ? bounds.minimum() : null,
-                plain && stored.isIs_max_value_exact() ? bounds.maximum() : null);
+                stored.isIs_min_value_exact() ? asResult(bounds.minimum()) : null,
+                stored.isIs_max_value_exact() ? asResult(bounds.maximum()) : null);
+    }
+
+    /** Floating-point bounds leave out NaN and the sign of zero, and invalid text must be refused by the scan. */
+    private static @Nullable Value asResult(@Nullable Value bound) {
+        if (bound == null || bound.type().isFloating()) {
+            return null;
+        }
+        boolean isText = bound.type().layout() == Layout.VIEW && !bound.type().equals(Type.BLOB);
+        return isText && !Utf8.isValid(new Slice().wrap(bound.bytes(), 0, bound.bytes().length)) ? null : bound;
     }
 
     /** The statistics of a chunk or page that has rows. */
