@@ -21,22 +21,19 @@ final class EncodedFiles implements Destination {
     private final List<Encoder.Placed> placed = new ArrayList<>();
     private int files;
 
-    /** The file that is being written, or null after one that is full. */
+    /** The file that is being written, if there is one. */
     private Storage.@Nullable Output output;
 
     /** Where the piece that is being written starts, or -1 between pieces. */
     private long pieceStart = -1;
 
-    /** {@code outputs} starts the file with a number. The first is started at once. */
+    /** {@code outputs} starts the file with a number. One in a folder is started only when it gets bytes, which leaves less to remove. */
     EncodedFiles(Encoder encoder, Partitioning partitioning, IntFunction<Storage.Output> outputs, Reservation memory) {
         this.encoder = encoder;
         this.partitioning = partitioning;
         this.outputs = outputs;
         this.memory = memory;
-        this.output = outputs.apply(files++);
-        if (!partitioning.keys().isEmpty()) {
-            output.rest();
-        }
+        this.output = partitioning.isFolder() ? null : outputs.apply(files++);
     }
 
     @Override
@@ -66,6 +63,9 @@ final class EncodedFiles implements Destination {
 
     @Override
     public void commit() {
+        if (files == 0) {
+            output = outputs.apply(files++);
+        }
         Storage.Output open = output;
         if (open != null) {
             if (placed.isEmpty()) {

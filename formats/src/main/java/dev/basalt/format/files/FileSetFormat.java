@@ -33,11 +33,18 @@ public abstract class FileSetFormat implements FileFormat {
     /** Takes the format's options for writing these columns, and refuses a type that it cannot store. */
     protected abstract Encoder encoder(String path, List<Field> fields, Options options);
 
+    /** Whether a function tells about files instead of giving their rows. Their paths then add no columns. */
+    protected boolean describesFiles(String function) {
+        return false;
+    }
+
     @Override
     public final TableSource read(ReadRequest request) {
         Options options = new Options(request.options(), "reading", title);
         boolean unionByName = options.isSet("union_by_name");
-        PathColumns.Wanted wanted = PathColumns.Wanted.of(options, request);
+        PathColumns.Wanted wanted = describesFiles(request.function())
+                ? PathColumns.Wanted.NOTHING
+                : PathColumns.Wanted.of(options, request);
         Function<Listing, FileOpener> reader = reader(request, options);
         options.refuseOthers();
         Listing listing = Listing.of(request, unionByName, this::recognizes);

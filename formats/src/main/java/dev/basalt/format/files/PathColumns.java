@@ -30,6 +30,8 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
 
     /** What the options ask for. Where {@code hive} is absent, the paths decide. */
     record Wanted(Optional<String> filename, Optional<Boolean> hive, List<Field> hiveTypes, boolean autocast) {
+        static final Wanted NOTHING = new Wanted(Optional.empty(), Optional.of(false), List.of(), false);
+
         static Wanted of(Options options, ReadRequest request) {
             boolean named = options.value(FILENAME)
                     .filter(value -> value.type().equals(Type.VARCHAR))

@@ -7,6 +7,8 @@ import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.FileSetFormat;
 import dev.basalt.format.files.Listing;
 import dev.basalt.format.files.Options;
+import dev.basalt.format.parquet.footer.Descriptions;
+import dev.basalt.format.parquet.footer.Footer;
 import dev.basalt.format.parquet.footer.ReadOptions;
 import dev.basalt.format.parquet.write.ParquetEncoder;
 import dev.basalt.format.parquet.write.WriteOptions;
@@ -14,6 +16,7 @@ import dev.basalt.format.values.TimeUnits;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The Parquet format, as {@code docs/files.md} describes it. */
 public final class ParquetFormat extends FileSetFormat {
@@ -24,7 +27,13 @@ public final class ParquetFormat extends FileSetFormat {
 
     @Override
     public List<String> functionNames() {
-        return List.of("read_parquet", "parquet_scan");
+        return Stream.concat(Stream.of("read_parquet", "parquet_scan"), Descriptions.FUNCTIONS.stream())
+                .toList();
+    }
+
+    @Override
+    protected boolean describesFiles(String function) {
+        return Descriptions.FUNCTIONS.contains(function);
     }
 
     @Override
@@ -36,6 +45,14 @@ public final class ParquetFormat extends FileSetFormat {
     protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
         ReadOptions types =
                 new ReadOptions(options.isSet("binary_as_string"), options.isSet(TimeUnits.TRUNCATE_OPTION));
+        if (describesFiles(request.function())) {
+            return listing -> FileOpener.selfDescribing(
+                    listing,
+                    request.facilities(),
+                    file -> Descriptions.of(
+                            request.function(),
+                            Footer.of(file, types, request.facilities().memory())));
+        }
         boolean numbered = options.isSet("file_row_number");
         return listing -> FileOpener.selfDescribing(
                 listing,

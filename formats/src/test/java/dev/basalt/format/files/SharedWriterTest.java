@@ -57,7 +57,8 @@ class SharedWriterTest {
             assertThat(folder.resolve("out")).doesNotExist();
             try (TableWriter late = deputy.open(1, facilities, _ -> {})) {
                 writer.commit();
-                assertThatThrownBy(() -> late.write(rows(300))).hasMessageContaining("cannot write");
+                late.write(rows(300));
+                assertThatThrownBy(late::commit).hasMessageContaining("cannot write");
             }
         }
         assertThat(files())

@@ -46,6 +46,7 @@ public final class Footer {
             EnumSet.of(Encoding.PLAIN_DICTIONARY, Encoding.RLE_DICTIONARY);
 
     private final StoredFile file;
+    private final FileMetaData metadata;
     private final List<RowGroup> rowGroups;
     private final List<ColumnOrder> orders;
     private final Schema schema;
@@ -54,6 +55,7 @@ public final class Footer {
 
     private Footer(StoredFile file, FileMetaData metadata, int length, ReadOptions options) {
         this.file = file;
+        this.metadata = metadata;
         // Thrift has checked that the required fields are there.
         this.rowGroups = Objects.requireNonNull(metadata.getRow_groups());
         this.orders = Objects.requireNonNullElse(metadata.getColumn_orders(), List.of());
@@ -130,6 +132,10 @@ public final class Footer {
 
     public StoredFile file() {
         return file;
+    }
+
+    FileMetaData metadata() {
+        return metadata;
     }
 
     public Schema schema() {
