@@ -44,7 +44,7 @@ enum Family {
             list_transform({L}, lambda e: e % 7 + {I} % 5);  list_filter({L}, lambda e: e {<|=|>=} {I});  list_append({L}, {I})
             list_resize({L}, {0|1|3});  flatten([{L}, {L}]);  range({I}::BIGINT % 4);  struct_extract({P}, 'l');  {L}::VARCHAR::HUGEINT[]"""),
     PAIR("""
-            struct_pack(a := {I}, s := {S}, l := {L});  struct_update({P}, s := {S});  [{P}, {P}][{1|2|3}]
+            struct_pack(a := {I}, s := {S}, l := {L});  struct_update({P}, s := {S});  [{P}, {P}][{1|2}]
             {P}::JSON::STRUCT(a HUGEINT, s VARCHAR, l HUGEINT[])""");
 
     /** Integers and strings are the usual keys, and so come up more often. */
