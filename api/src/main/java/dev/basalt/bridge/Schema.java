@@ -13,10 +13,10 @@ import java.util.stream.Stream;
 
 /** What a session's database holds, for JDBC's metadata and the shell's completion. */
 public record Schema(Session session) {
-    /** The tables and views, in the order of their names. */
+    /** The tables and views, in the order of their schemas and names. */
     public List<CatalogEntry> entries() {
-        return catalog().names().stream()
-                .flatMap(name -> catalog().find(name).stream())
+        return catalog().schemas().stream()
+                .flatMap(schema -> schema.entries().stream())
                 .toList();
     }
 
@@ -25,7 +25,7 @@ public record Schema(Session session) {
         if (entry instanceof MemoryTable table) {
             return table.columns();
         }
-        return columnsOf(Identifiers.quote(entry.name()));
+        return columnsOf(Identifiers.quote(catalog().holderOf(entry).name()) + "." + Identifiers.quote(entry.name()));
     }
 
     /** The columns of an item of a FROM clause, which is SQL text; none if it does not bind. */

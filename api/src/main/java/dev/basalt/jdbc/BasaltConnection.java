@@ -1,6 +1,7 @@
 package dev.basalt.jdbc;
 
 import dev.basalt.Basalt;
+import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.session.Session;
 import java.sql.Array;
 import java.sql.ClientInfoStatus;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class BasaltConnection extends UnsupportedConnection {
     static final String CATALOG = "memory";
-    static final String SCHEMA = "main";
 
     private final String url;
     private final Basalt basalt;
@@ -252,13 +252,18 @@ final class BasaltConnection extends UnsupportedConnection {
 
     @Override
     public void setSchema(String schema) throws SQLException {
-        require(SCHEMA.equalsIgnoreCase(schema), "schemas other than " + SCHEMA);
+        checkOpen();
+        try {
+            session().use(schema);
+        } catch (BasaltException error) {
+            throw Failures.of(error);
+        }
     }
 
     @Override
     public String getSchema() throws SQLException {
         checkOpen();
-        return SCHEMA;
+        return session().schema();
     }
 
     @Override

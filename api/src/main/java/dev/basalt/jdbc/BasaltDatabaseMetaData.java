@@ -1,11 +1,11 @@
 package dev.basalt.jdbc;
 
+import static dev.basalt.engine.catalog.Catalog.SCHEMA;
 import static dev.basalt.jdbc.BasaltConnection.CATALOG;
-import static dev.basalt.jdbc.BasaltConnection.SCHEMA;
 
 import dev.basalt.bridge.Schema;
 import dev.basalt.engine.catalog.CatalogEntry;
-import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.syntax.ExprPrinter;
@@ -59,9 +59,8 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schema) throws SQLException {
         Listing schemas = Listing.of("TABLE_SCHEM TABLE_CATALOG");
-        if (isOwn(catalog, schema)) {
-            schemas.add(Map.of("TABLE_SCHEM", SCHEMA, "TABLE_CATALOG", CATALOG));
-        }
+        schemas(catalog, schema)
+                .forEach(each -> schemas.add(Map.of("TABLE_SCHEM", each.name(), "TABLE_CATALOG", CATALOG)));
         return schemas.open(connection);
     }
 
@@ -81,18 +80,17 @@ final class BasaltDatabaseMetaData extends EmptyListings {
                 TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
                 SELF_REFERENCING_COL_NAME REF_GENERATION""");
         entries(catalog, schema, table).stream()
-                .filter(entry -> types == null
-                        || Arrays.asList(types).contains(entry.kind().name()))
-                .sorted(Comparator.comparing(entry -> entry.kind().name()))
-                .forEach(entry -> tables.add(Map.of(
+                .filter(found -> types == null || Arrays.asList(types).contains(found.kind()))
+                .sorted(Comparator.comparing(Found::kind))
+                .forEach(found -> tables.add(Map.of(
                         "TABLE_CAT",
                         CATALOG,
                         "TABLE_SCHEM",
-                        SCHEMA,
+                        found.schema(),
                         "TABLE_NAME",
-                        entry.name(),
+                        found.entry().name(),
                         "TABLE_TYPE",
-                        entry.kind().name())));
+                        found.kind())));
         return tables.open(connection);
     }
 
@@ -107,11 +105,11 @@ final class BasaltDatabaseMetaData extends EmptyListings {
                 ORDINAL_POSITION:INTEGER IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
                 SOURCE_DATA_TYPE:SMALLINT IS_AUTOINCREMENT IS_GENERATEDCOLUMN""");
         Predicate<String> wanted = like(column);
-        for (CatalogEntry entry : entries(catalog, schema, table)) {
-            List<TableColumn> columns = contents.columns(entry);
+        for (Found found : entries(catalog, schema, table)) {
+            List<TableColumn> columns = contents.columns(found.entry());
             for (int index = 0; index < columns.size(); index++) {
                 if (wanted.test(columns.get(index).name())) {
-                    listing.add(describe(entry.name(), columns.get(index), index + 1));
+                    listing.add(describe(found, columns.get(index), index + 1));
                 }
             }
         }
@@ -144,7 +142,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     @Override
     public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
-        return KeyListings.primary(storedTables(catalog, schema), table).open(connection);
+        return KeyListings.primary(schemas(catalog, schema), table).open(connection);
     }
 
     @Override
@@ -169,14 +167,12 @@ final class BasaltDatabaseMetaData extends EmptyListings {
             @Nullable String foreignTable)
             throws SQLException {
         return KeyListings.foreign(
-                        isOwn(catalog, schema) ? storedTables(foreignCatalog, foreignSchema) : List.of(),
+                        schemas(catalog, schema).stream()
+                                .filter(schemas(foreignCatalog, foreignSchema)::contains)
+                                .toList(),
                         table,
                         foreignTable)
                 .open(connection);
-    }
-
-    private List<MemoryTable> storedTables(@Nullable String catalog, @Nullable String schema) {
-        return isOwn(catalog, schema) ? contents.session().database().catalog().tables() : List.of();
     }
 
     @Override
@@ -196,15 +192,15 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         return types.open(connection);
     }
 
-    private static Map<String, Object> describe(String table, TableColumn column, int position) {
+    private static Map<String, Object> describe(Found table, TableColumn column, int position) {
         Type type = column.type();
         Map<String, Object> row = new HashMap<>(Map.of(
                 "TABLE_CAT",
                 CATALOG,
                 "TABLE_SCHEM",
-                SCHEMA,
+                table.schema(),
                 "TABLE_NAME",
-                table,
+                table.entry().name(),
                 "COLUMN_NAME",
                 column.name(),
                 "ORDINAL_POSITION",
@@ -254,13 +250,26 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         return row;
     }
 
-    private List<CatalogEntry> entries(@Nullable String catalog, @Nullable String schema, @Nullable String table) {
+    private record Found(String schema, CatalogEntry entry) {
+        String kind() {
+            return entry.kind().name();
+        }
+    }
+
+    private List<Found> entries(@Nullable String catalog, @Nullable String schema, @Nullable String table) {
         Predicate<String> wanted = like(table);
-        return isOwn(catalog, schema)
-                ? contents.entries().stream()
+        return schemas(catalog, schema).stream()
+                .flatMap(each -> each.entries().stream()
                         .filter(entry -> wanted.test(entry.name()))
-                        .toList()
-                : List.of();
+                        .map(entry -> new Found(each.name(), entry)))
+                .toList();
+    }
+
+    private List<Namespace> schemas(@Nullable String catalog, @Nullable String schema) {
+        Predicate<String> wanted = like(schema);
+        return contents.session().database().catalog().schemas().stream()
+                .filter(each -> isOwn(catalog, null) && wanted.test(each.name()))
+                .toList();
     }
 
     private static boolean isOwn(@Nullable String catalog, @Nullable String schema) {

@@ -117,9 +117,7 @@ final class BasaltPreparedStatement extends StreamParameters {
     @Override
     int append(List<Command> commands) throws SQLException {
         Optional<MemoryTable> table = pieces.size() == 1 && commands.size() > 1
-                ? Writes.appendTarget(
-                        pieces.getFirst().sql(),
-                        connection().session().database().catalog())
+                ? Writes.appendTarget(pieces.getFirst().sql(), connection().session())
                 : Optional.empty();
         if (table.isEmpty()) {
             return 0;

@@ -2,6 +2,7 @@ package dev.basalt.jdbc;
 
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.syntax.Constraint;
 import java.sql.DatabaseMetaData;
 import java.util.Comparator;
@@ -15,52 +16,56 @@ import org.jspecify.annotations.Nullable;
 final class KeyListings {
     private KeyListings() {}
 
-    static Listing primary(List<MemoryTable> tables, @Nullable String name) {
+    static Listing primary(List<Namespace> schemas, @Nullable String name) {
         Listing listing = Listing.of("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
-        for (MemoryTable table : tables) {
-            List<String> key = table.definition()
-                    .primaryKey()
-                    .filter(_ -> answersTo(table.name(), name))
-                    .map(Constraint.Key::columns)
-                    .orElse(List.of());
-            key.stream()
-                    .sorted()
-                    .forEach(column -> listing.add(Map.of(
-                            "TABLE_CAT",
-                            Catalog.DATABASE,
-                            "TABLE_SCHEM",
-                            Catalog.SCHEMA,
-                            "TABLE_NAME",
-                            table.name(),
-                            "COLUMN_NAME",
-                            column,
-                            "KEY_SEQ",
-                            key.indexOf(column) + 1)));
+        for (Namespace schema : schemas) {
+            for (MemoryTable table : schema.tables()) {
+                List<String> key = table.definition()
+                        .primaryKey()
+                        .filter(_ -> answersTo(table.name(), name))
+                        .map(Constraint.Key::columns)
+                        .orElse(List.of());
+                key.stream()
+                        .sorted()
+                        .forEach(column -> listing.add(Map.of(
+                                "TABLE_CAT",
+                                Catalog.DATABASE,
+                                "TABLE_SCHEM",
+                                schema.name(),
+                                "TABLE_NAME",
+                                table.name(),
+                                "COLUMN_NAME",
+                                column,
+                                "KEY_SEQ",
+                                key.indexOf(column) + 1)));
+            }
         }
         return listing;
     }
 
-    static Listing foreign(List<MemoryTable> tables, @Nullable String parent, @Nullable String child) {
+    static Listing foreign(List<Namespace> schemas, @Nullable String parent, @Nullable String child) {
         Listing listing = Listing.of("""
                 PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
                 FKCOLUMN_NAME KEY_SEQ:SMALLINT UPDATE_RULE:SMALLINT DELETE_RULE:SMALLINT FK_NAME PK_NAME
                 DEFERRABILITY:SMALLINT""");
-        for (MemoryTable table : tables) {
-            table.definition().constraints(Constraint.ForeignKey.class).stream()
-                    .filter(key -> answersTo(table.name(), child)
-                            && answersTo(key.table().last(), parent))
-                    .sorted(Comparator.comparing(key -> key.table().last()))
-                    .forEach(key -> IntStream.range(0, key.columns().size())
-                            .forEach(place -> listing.add(describe(table.name(), key, place))));
+        for (Namespace schema : schemas) {
+            for (MemoryTable table : schema.tables()) {
+                table.definition().constraints(Constraint.ForeignKey.class).stream()
+                        .filter(key -> answersTo(table.name(), child)
+                                && answersTo(key.table().last(), parent))
+                        .sorted(Comparator.comparing(key -> key.table().last()))
+                        .forEach(key -> IntStream.range(0, key.columns().size())
+                                .forEach(place -> listing.add(describe(schema, table.name(), key, place))));
+            }
         }
         return listing;
     }
 
-    private static Map<String, Object> describe(String table, Constraint.ForeignKey key, int place) {
+    private static Map<String, Object> describe(Namespace schema, String table, Constraint.ForeignKey key, int place) {
         Map<String, Object> row = new HashMap<>();
         for (String side : List.of("PK", "FK")) {
             row.put(side + "TABLE_CAT", Catalog.DATABASE);
-            row.put(side + "TABLE_SCHEM", Catalog.SCHEMA);
+            row.put(side + "TABLE_SCHEM", schema.name());
         }
         row.put("PKTABLE_NAME", key.table().last());
         row.put("PKCOLUMN_NAME", key.referenced().get(place));

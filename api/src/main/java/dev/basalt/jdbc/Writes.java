@@ -1,10 +1,10 @@
 package dev.basalt.jdbc;
 
 import dev.basalt.bridge.TableAppender;
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.session.Session;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Query;
@@ -27,14 +27,21 @@ final class Writes {
     }
 
     /** The table of an {@code INSERT ... VALUES (?, ...)} whose parameters are just its columns, in order. */
-    static Optional<MemoryTable> appendTarget(String sql, Catalog catalog) {
+    static Optional<MemoryTable> appendTarget(String sql, Session session) {
         if (Parser.parseStatement(sql) instanceof Statement.Insert insert
                 && !insert.byName()
                 && insert.upsert() == null
                 && insert.source() instanceof Query.Values values
                 && values.rows().size() == 1
-                && Catalog.isOwnSchema(insert.table().qualifier())
-                && catalog.find(insert.table().last()).orElse(null) instanceof MemoryTable table
+                && session.database()
+                                .catalog()
+                                .schema(
+                                        insert.table().qualifier().isEmpty()
+                                                ? List.of(session.schema())
+                                                : insert.table().qualifier())
+                                .flatMap(schema -> schema.find(insert.table().last()))
+                                .orElse(null)
+                        instanceof MemoryTable table
                 && table.definition().takesAnyRows()) {
             List<Expr> row = values.rows().getFirst();
             List<String> listed = insert.columns();
@@ -78,8 +85,12 @@ final class Writes {
 
     private static boolean writes(Statement statement) {
         return switch (statement) {
-            case Statement.Select _, Statement.Set _, Statement.Reset _, Statement.SetVariable _, Statement.Idle _ ->
-                false;
+            case Statement.Select _,
+                    Statement.Set _,
+                    Statement.Reset _,
+                    Statement.SetVariable _,
+                    Statement.Use _,
+                    Statement.Idle _ -> false;
             case Statement.Explain explain -> explain.analyze() && writes(explain.statement());
             default -> true;
         };

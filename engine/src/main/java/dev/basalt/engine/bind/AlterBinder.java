@@ -1,7 +1,7 @@
 package dev.basalt.engine.bind;
 
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds ALTER, and the making and dropping of indexes, as a table's new definition and, where its columns change, a query for its new rows. */
 final class AlterBinder {
     private final MemoryTable table;
+    private final Namespace schema;
     private final Context context;
     private final TableSource seen;
     private final BoundStatement.Query scan;
@@ -41,6 +42,7 @@ final class AlterBinder {
     private AlterBinder(MemoryTable table, int position, Environment environment) {
         this.table = table;
         this.context = environment.context();
+        this.schema = context.catalog().holderOf(table);
         this.seen = table.snapshot();
         this.scan = FromBinder.scan(seen, context);
         this.block = new Block(environment, Scope.of(table.name(), scan));
@@ -51,14 +53,14 @@ final class AlterBinder {
     }
 
     static BoundStatement bind(Statement.Alter alter, Environment environment) {
-        Catalog catalog = environment.context().catalog();
-        String name = Names.unqualified(alter.name());
-        if (!catalog.canDrop(name, alter.kind(), alter.ifExists())) {
+        Namespace schema = environment.context().schemaOf(alter.name());
+        String name = alter.name().last();
+        if (!schema.canDrop(name, alter.kind(), alter.ifExists())) {
             return new BoundStatement.Idle();
         }
-        if (catalog.find(name).orElse(null) instanceof View view
+        if (schema.find(name).orElse(null) instanceof View view
                 && alter.alteration() instanceof Alteration.Rename(String renamed)) {
-            return new BoundStatement.RenameView(view, renamed);
+            return new BoundStatement.RenameView(schema, view, renamed);
         }
         return new AlterBinder(InsertBinder.table(alter.name(), environment.context()), alter.position(), environment)
                 .apply(alter.alteration(), alter.position());
@@ -81,7 +83,7 @@ final class AlterBinder {
         TableDefinition before = table.definition();
         switch (alteration) {
             case Alteration.Rename(String renamed) -> {
-                Definitions.requireUnreferenced(name, context.catalog());
+                Definitions.requireUnreferenced(name, schema);
                 constraints.replaceAll(constraint -> constraint instanceof Constraint.ForeignKey key && isOwn(key)
                         ? new Constraint.ForeignKey(
                                 key.columns(), new Name(List.of(renamed), position), key.referenced())
@@ -129,9 +131,10 @@ final class AlterBinder {
             case Alteration.DropIndex(String index) ->
                 constraints.removeIf(constraint -> index.equalsIgnoreCase(indexName(constraint)));
         }
-        TableDefinition after = Definitions.checked(new TableDefinition(name, columns, constraints), context);
-        RowRules rules = new RowRules(after, context);
+        TableDefinition after = Definitions.checked(new TableDefinition(name, columns, constraints), schema, context);
+        RowRules rules = new RowRules(after, schema, context);
         return new BoundStatement.AlterTable(
+                schema,
                 table,
                 seen,
                 after,
@@ -229,12 +232,13 @@ final class AlterBinder {
     private void requireUnreferenced(String column) {
         if (table.definition().constraints(Constraint.Key.class).stream()
                 .anyMatch(key -> Names.indexOf(key.columns(), column) >= 0)) {
-            Definitions.requireUnreferenced(name, context.catalog());
+            Definitions.requireUnreferenced(name, schema);
         }
     }
 
     private static Optional<MemoryTable> ownerOf(String index, Context context) {
-        return context.catalog().tables().stream()
+        return context.catalog().schemas().stream()
+                .flatMap(schema -> schema.tables().stream())
                 .filter(table -> table.definition().constraints().stream()
                         .map(AlterBinder::indexName)
                         .anyMatch(index::equalsIgnoreCase))

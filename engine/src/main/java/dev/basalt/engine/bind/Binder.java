@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
@@ -69,6 +70,14 @@ public final class Binder {
                 case Statement.SetVariable set ->
                     new BoundStatement.SetVariable(
                             set.name(), QueryBinder.constant(set.value(), null, "SET VARIABLE", environment));
+                case Statement.CreateSchema create ->
+                    new BoundStatement.CreateSchema(schemaName(create.name()), create.lenient());
+                case Statement.DropSchema drop ->
+                    new BoundStatement.DropSchema(schemaName(drop.name()), drop.ifExists(), drop.cascade());
+                case Statement.Use use ->
+                    new BoundStatement.Use(context.catalog()
+                            .requireSchema(use.schema().parts())
+                            .name());
                 case Statement.Idle _ -> new BoundStatement.Idle();
                 case Statement.With with -> with(with);
                 case Statement.Drop drop -> drop(drop);
@@ -139,7 +148,8 @@ public final class Binder {
 
     private BoundStatement createTable(Statement.CreateTable create) {
         admits(create.name(), Statement.ObjectKind.TABLE, create.onConflict());
-        return new BoundStatement.CreateTable(Definitions.table(create, context), null, create.onConflict());
+        return new BoundStatement.CreateTable(
+                context.schemaFor(create.name()), Definitions.table(create, context), null, create.onConflict());
     }
 
     private BoundStatement createTableAs(Statement.CreateTableAs create) {
@@ -151,31 +161,36 @@ public final class Binder {
             columns.add(new TableColumn(query.names().get(columns.size()), column.type()));
         }
         return new BoundStatement.CreateTable(
-                new TableDefinition(name, columns, List.of()), admitted ? query : null, create.onConflict());
+                context.schemaFor(create.name()),
+                new TableDefinition(name, columns, List.of()),
+                admitted ? query : null,
+                create.onConflict());
     }
 
     private BoundStatement createView(Statement.CreateView create) {
         View view = new View(create.name().last(), create.columns(), create.query());
         if (admits(create.name(), Statement.ObjectKind.VIEW, create.onConflict())) {
-            context.bindView(view);
+            context.bindView(view, context.schemaFor(create.name()));
         }
-        return new BoundStatement.CreateView(view, create.onConflict());
+        return new BoundStatement.CreateView(context.schemaFor(create.name()), view, create.onConflict());
     }
 
     /** Fails now, with a position, where creating would fail later. */
     private boolean admits(Name name, Statement.ObjectKind kind, Statement.OnConflict onConflict) {
         try {
             if (onConflict == Statement.OnConflict.REPLACE) {
-                Definitions.requireUnreferenced(name.last(), context.catalog());
+                Definitions.requireUnreferenced(name.last(), context.schemaFor(name));
             }
-            return context.catalog().admits(Names.unqualified(name), kind, onConflict);
+            return context.schemaFor(name).admits(name.last(), kind, onConflict);
         } catch (BasaltException error) {
             throw error.at(name.position());
         }
     }
 
     private BoundStatement drop(Statement.Drop drop) {
-        String name = Names.unqualified(drop.name());
+        String name = drop.kind() == Statement.ObjectKind.TABLE || drop.kind() == Statement.ObjectKind.VIEW
+                ? drop.name().last()
+                : Names.unqualified(drop.name());
         return switch (drop.kind()) {
             case TABLE, VIEW -> dropEntry(drop, name);
             case INDEX -> AlterBinder.dropIndex(drop, environment);
@@ -186,12 +201,23 @@ public final class Binder {
     }
 
     private BoundStatement dropEntry(Statement.Drop drop, String name) {
+        if (drop.ifExists() && context.find(drop.name()).isEmpty()) {
+            return new BoundStatement.Idle();
+        }
+        Namespace schema = context.schemaOf(drop.name());
         try {
-            Definitions.requireUnreferenced(name, context.catalog());
-            context.catalog().canDrop(name, drop.kind(), drop.ifExists());
+            Definitions.requireUnreferenced(name, schema);
+            schema.canDrop(name, drop.kind(), drop.ifExists());
         } catch (BasaltException error) {
             throw error.at(drop.name().position());
         }
-        return new BoundStatement.Drop(name, drop.kind(), drop.ifExists());
+        return new BoundStatement.Drop(schema, name, drop.kind(), drop.ifExists());
+    }
+
+    private static String schemaName(Name name) {
+        if (!name.qualifier().isEmpty() && !Names.same(String.join(".", name.qualifier()), Catalog.DATABASE)) {
+            throw ErrorCode.NAME.error("the only database is \"" + Catalog.DATABASE + "\"", name.position());
+        }
+        return name.last();
     }
 }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.Registry;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
@@ -23,10 +24,13 @@ public sealed interface BoundStatement {
     record Explain(BoundStatement statement, boolean analyze) implements BoundStatement {}
 
     /** {@code query} gives the first rows, column for column. It is absent too if IF NOT EXISTS found the name taken. */
-    record CreateTable(TableDefinition definition, @Nullable Query query, Statement.OnConflict onConflict)
-            implements BoundStatement {}
+    record CreateTable(
+            Namespace schema,
+            TableDefinition definition,
+            @Nullable Query query,
+            Statement.OnConflict onConflict) implements BoundStatement {}
 
-    record CreateView(View view, Statement.OnConflict onConflict) implements BoundStatement {}
+    record CreateView(Namespace schema, View view, Statement.OnConflict onConflict) implements BoundStatement {}
 
     /** The query's columns are the table's, in order and type. */
     record Insert(MemoryTable table, Query query) implements BoundStatement {}
@@ -48,6 +52,7 @@ public sealed interface BoundStatement {
      * @param check fails on rows that break the new definition
      */
     record AlterTable(
+            Namespace schema,
             MemoryTable table,
             TableSource seen,
             TableDefinition definition,
@@ -55,7 +60,7 @@ public sealed interface BoundStatement {
             Consumer<TableSource> check)
             implements BoundStatement {}
 
-    record RenameView(View view, String name) implements BoundStatement {}
+    record RenameView(Namespace schema, View view, String name) implements BoundStatement {}
 
     record Register<T>(Registry<T> registry, String name, T object, Statement.OnConflict onConflict)
             implements BoundStatement {
@@ -75,7 +80,13 @@ public sealed interface BoundStatement {
 
     record Deallocate(String name) implements BoundStatement {}
 
-    record Drop(String name, Statement.ObjectKind kind, boolean ifExists) implements BoundStatement {}
+    record CreateSchema(String name, boolean lenient) implements BoundStatement {}
+
+    record DropSchema(String name, boolean ifExists, boolean cascade) implements BoundStatement {}
+
+    record Use(String schema) implements BoundStatement {}
+
+    record Drop(Namespace schema, String name, Statement.ObjectKind kind, boolean ifExists) implements BoundStatement {}
 
     /** {@code name} is in lower case and has not been checked; {@code position} is its place. */
     record Set(String name, Value value, int position) implements BoundStatement {}

@@ -55,6 +55,10 @@ final class ColumnResolver {
                         .toList());
             }
         }
+        if (parts.size() > 2
+                && start.context().catalog().schema(parts.subList(0, 1)).isPresent()) {
+            return resolve(new Expr.ColumnRef(parts.subList(1, parts.size()), position), start);
+        }
         if (isBareFunction(parts)) {
             return start.bind(Expr.FunctionCall.of(Names.key(parts.getFirst()), List.of(), position));
         }

@@ -1,7 +1,9 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.catalog.CatalogEntry;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
@@ -16,6 +18,7 @@ import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Parser;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -36,15 +39,19 @@ final class Context {
     private final Facilities facilities;
     private final Set<String> misjudged;
     private final Host host;
+    /** The schema that is searched first: the session's, or that of the view which is being bound. */
+    private Namespace home;
+
     private final Macros macros = new Macros();
     private final Map<MemoryTable, TableSource> snapshots = new HashMap<>();
     private final Set<Column> unlisted = new HashSet<>();
     private final Map<Column, String> refusals = new HashMap<>();
-    private final Set<String> openViews = new HashSet<>();
+    private final Set<List<String>> openViews = new HashSet<>();
     private final Value now = Value.ofBits(Type.TIMESTAMPTZ, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
 
     Context(Catalog catalog, Ids ids, List<Value> parameters, Facilities facilities, Set<String> misjudged, Host host) {
         this.host = host;
+        this.home = catalog.schema(List.of(host.schema())).orElse(catalog);
         this.catalog = catalog;
         this.ids = ids;
         this.parameters = parameters;
@@ -80,6 +87,28 @@ final class Context {
 
     Catalog catalog() {
         return catalog;
+    }
+
+    Namespace home() {
+        return home;
+    }
+
+    /** The schema in which an object of this name is made. */
+    Namespace schemaFor(Name name) {
+        try {
+            return name.qualifier().isEmpty() ? home : catalog.requireSchema(name.qualifier());
+        } catch (BasaltException error) {
+            throw error.at(name.position());
+        }
+    }
+
+    /** The schema that has the table or view of this name, if any does. */
+    Namespace schemaOf(Name name) {
+        return name.qualifier().isEmpty() && home.find(name.last()).isEmpty() ? catalog : schemaFor(name);
+    }
+
+    Optional<CatalogEntry> find(Name name) {
+        return catalog.schema(name.qualifier()).flatMap(_ -> schemaOf(name).find(name.last()));
     }
 
     Ids ids() {
@@ -148,17 +177,21 @@ final class Context {
     }
 
     /** Binds a view's query, which sees nothing of the statement around it. */
-    BoundStatement.Query bindView(View view) {
+    BoundStatement.Query bindView(View view, Namespace schema) {
+        List<String> key = List.of(schema.name(), Names.key(view.name()));
+        Namespace around = home;
         if (openViews.size() == MAX_VIEW_DEPTH) {
             throw ErrorCode.LIMIT_EXCEEDED.error("views are nested more than " + MAX_VIEW_DEPTH + " deep");
         }
-        if (!openViews.add(Names.key(view.name()))) {
+        if (!openViews.add(key)) {
             throw ErrorCode.BINDING.error("view \"" + view.name() + "\" is defined in terms of itself");
         }
         try {
+            home = schema;
             return Names.renamed(QueryBinder.bind(view.query(), Environment.of(this)), view.columns(), view.name());
         } finally {
-            openViews.remove(Names.key(view.name()));
+            openViews.remove(key);
+            home = around;
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.Sequence;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
@@ -11,6 +12,7 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.syntax.Constraint;
 import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Statement;
 import java.util.ArrayList;
@@ -30,7 +32,10 @@ final class Definitions {
             requireNew(written.name(), columns, written.position());
             columns.add(column(written, context));
         }
-        return checked(new TableDefinition(create.name().last(), columns, create.constraints()), context);
+        return checked(
+                new TableDefinition(create.name().last(), columns, create.constraints()),
+                context.schemaFor(create.name()),
+                context);
     }
 
     /** A generated column without a type has that of NULL, until its table is {@link #checked}. */
@@ -51,7 +56,7 @@ final class Definitions {
     }
 
     /** The definition with what it leaves unsaid filled in. Fails if any part of it does not bind. */
-    static TableDefinition checked(TableDefinition table, Context context) {
+    static TableDefinition checked(TableDefinition table, Namespace schema, Context context) {
         if (table.constraints(Constraint.Key.class).stream()
                         .filter(Constraint.Key::primary)
                         .count()
@@ -95,14 +100,16 @@ final class Definitions {
                 table.placesOf(key.columns());
             }
             constraints.add(
-                    constraint instanceof Constraint.ForeignKey key ? resolved(key, table, context) : constraint);
+                    constraint instanceof Constraint.ForeignKey key
+                            ? resolved(key, table, schema, context)
+                            : constraint);
         }
         return new TableDefinition(table.name(), List.copyOf(columns), List.copyOf(constraints));
     }
 
     /** Fails if another table's foreign key refers to this one. */
-    static void requireUnreferenced(String name, Catalog catalog) {
-        for (MemoryTable other : catalog.tables()) {
+    static void requireUnreferenced(String name, Namespace schema) {
+        for (MemoryTable other : schema.tables()) {
             if (!Names.same(other.name(), name) && RowRules.refersTo(other.definition(), name)) {
                 throw ErrorCode.CONSTRAINT.error(
                         "a FOREIGN KEY of table \"%s\" refers to table \"%s\"".formatted(other.name(), name));
@@ -165,10 +172,17 @@ final class Definitions {
                         .toList());
     }
 
-    private static Constraint resolved(Constraint.ForeignKey key, TableDefinition table, Context context) {
-        TableDefinition parent = Names.same(Names.unqualified(key.table()), table.name())
+    private static Constraint resolved(
+            Constraint.ForeignKey key, TableDefinition table, Namespace schema, Context context) {
+        if (!key.table().qualifier().isEmpty()
+                && !context.schemaFor(key.table()).equals(schema)) {
+            throw Refusal.of("a FOREIGN KEY to another schema", key.table().position());
+        }
+        Name sibling =
+                new Name(List.of(schema.name(), key.table().last()), key.table().position());
+        TableDefinition parent = Names.same(sibling.last(), table.name())
                 ? table
-                : InsertBinder.table(key.table(), context).definition();
+                : InsertBinder.table(sibling, context).definition();
         List<String> referenced = key.referenced().isEmpty()
                 ? parent.primaryKey().map(Constraint.Key::columns).orElse(List.of())
                 : key.referenced();

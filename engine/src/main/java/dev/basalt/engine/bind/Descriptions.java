@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Answers DESCRIBE and SHOW TABLES, with rows of constants. */
 final class Descriptions {
@@ -57,7 +58,10 @@ final class Descriptions {
     }
 
     static BoundStatement.Query showTables(Context context) {
-        List<List<Expression>> rows = context.catalog().names().stream()
+        List<List<Expression>> rows = Stream.of(context.home(), context.catalog())
+                .flatMap(schema -> schema.names().stream())
+                .distinct()
+                .sorted(String.CASE_INSENSITIVE_ORDER)
                 .map(name -> List.of(text(name)))
                 .toList();
         return table(List.of("name"), rows, context.ids());
@@ -69,7 +73,7 @@ final class Descriptions {
         if (query instanceof Query.Select select
                 && select.from() instanceof TableRef.Table from
                 && environment.commonTable(from.name().last()).isEmpty()
-                && environment.context().catalog().find(from.name().last()).orElse(null) instanceof MemoryTable table
+                && environment.context().find(from.name()).orElse(null) instanceof MemoryTable table
                 && plan instanceof Project(Scan scan, var _)) {
             scan.output()
                     .subList(0, table.columns().size())

@@ -1,10 +1,10 @@
 package dev.basalt.engine.bind;
 
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.CatalogEntry;
 import dev.basalt.engine.catalog.ExternalTable;
 import dev.basalt.engine.catalog.Macro;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.plan.Column;
@@ -94,13 +94,12 @@ final class FromBinder {
         if (common.isPresent()) {
             return named(apart(common.get().use(), context), name.last(), table.alias());
         }
-        Optional<CatalogEntry> entry =
-                Catalog.isOwnSchema(name.qualifier()) ? context.catalog().find(name.last()) : Optional.empty();
+        Optional<CatalogEntry> entry = context.find(name);
         if (entry.isPresent()) {
             BoundStatement.Query query = switch (entry.get()) {
                 case MemoryTable stored -> scan(MemoryTable.numbered(context.snapshot(stored)), context);
                 case ExternalTable external -> scan(external.source(), context);
-                case View view -> apart(view(view, context), context);
+                case View view -> apart(view(view, context.schemaOf(name), context), context);
             };
             return named(query, name.last(), table.alias());
         }
@@ -114,7 +113,7 @@ final class FromBinder {
         }
         List<String> commonNames =
                 environment.commonTables().stream().map(CommonTable::name).toList();
-        throw context.catalog().missing(Names.unqualified(name), Statement.ObjectKind.TABLE, commonNames);
+        throw context.schemaFor(name).missing(name.last(), Statement.ObjectKind.TABLE, commonNames);
     }
 
     /** The column of a series or of UNNEST takes the table's alias, and still answers to the function's name. */
@@ -151,18 +150,18 @@ final class FromBinder {
     /** A string names a table too, if there is one. */
     private static Source file(TableRef.File file, Environment environment) {
         String path = file.path();
+        Name name = new Name(List.of(path), file.position());
         if (environment.commonTable(path).isPresent()
-                || environment.context().catalog().find(path).isPresent()) {
-            Name name = new Name(List.of(path), file.position());
+                || environment.context().find(name).isPresent()) {
             return table(new TableRef.Table(name, file.alias(), file.position()), environment);
         }
         TableSource source = environment.context().read(Formats.requireForPath(path), path);
         return named(scan(source, environment.context()), stem(path), file.alias());
     }
 
-    private static BoundStatement.Query view(View view, Context context) {
+    private static BoundStatement.Query view(View view, Namespace schema, Context context) {
         try {
-            return context.bindView(view);
+            return context.bindView(view, schema);
         } catch (BasaltException error) {
             // Its position is one in the text that created the view.
             String prefix = error.detail().startsWith("in view ") ? "" : "in view \"" + view.name() + "\": ";

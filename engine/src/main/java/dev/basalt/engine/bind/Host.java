@@ -1,5 +1,6 @@
 package dev.basalt.engine.bind;
 
+import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Value;
 import java.util.List;
@@ -22,6 +23,11 @@ public interface Host {
 
     /** Runs a query of few rows, on which the statement's plan depends. */
     List<List<Value>> rows(BoundStatement.Query query);
+
+    /** The schema that USE chose. */
+    default String schema() {
+        return Catalog.SCHEMA;
+    }
 
     /** The value of the variable with this lower-case name, if it has one. */
     default Optional<Value> variable(String name) {

@@ -4,6 +4,7 @@ import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.CatalogEntry;
 import dev.basalt.engine.catalog.ExternalTable;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.BasaltException;
@@ -52,7 +53,7 @@ final class InformationSchema {
             SELECT table_catalog AS "database", table_schema AS "schema", table_name AS "name",
                 list(column_name ORDER BY ordinal_position) AS column_names,
                 list(data_type ORDER BY ordinal_position) AS column_types, false AS "temporary"
-            FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 3""";
+            FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 2, 3""";
 
     private InformationSchema() {}
 
@@ -68,27 +69,32 @@ final class InformationSchema {
     }
 
     static BoundStatement.Query table(String name, Context context) {
-        Catalog catalog = context.catalog();
-        List<CatalogEntry> entries = catalog.names().stream()
-                .flatMap(entry -> catalog.find(entry).stream())
-                .toList();
+        List<Namespace> schemas = context.catalog().schemas();
         return switch (Names.key(name)) {
             case "schemata" ->
                 table(
                         SCHEMATA_COLUMNS,
-                        List.of(Map.of(
-                                "catalog_name", Value.of(Catalog.DATABASE), "schema_name", Value.of(Catalog.SCHEMA))),
+                        schemas.stream()
+                                .map(schema -> Map.of(
+                                        "catalog_name",
+                                        Value.of(Catalog.DATABASE),
+                                        "schema_name",
+                                        Value.of(schema.name())))
+                                .toList(),
                         context);
             case "tables" ->
                 table(
                         TABLES_COLUMNS,
-                        entries.stream().map(InformationSchema::describe).toList(),
+                        schemas.stream()
+                                .flatMap(schema -> schema.entries().stream().map(entry -> describe(schema, entry)))
+                                .toList(),
                         context);
             case "columns" ->
                 table(
                         COLUMNS_COLUMNS,
-                        entries.stream()
-                                .flatMap(entry -> describeColumns(entry, context).stream())
+                        schemas.stream()
+                                .flatMap(schema -> schema.entries().stream()
+                                        .flatMap(entry -> describeColumns(schema, entry, context).stream()))
                                 .toList(),
                         context);
             default ->
@@ -97,18 +103,18 @@ final class InformationSchema {
         };
     }
 
-    private static Map<String, Value> describe(CatalogEntry entry) {
-        Map<String, Value> row = rowOf(entry);
+    private static Map<String, Value> describe(Namespace schema, CatalogEntry entry) {
+        Map<String, Value> row = rowOf(schema, entry);
         row.put("table_type", Value.of(entry instanceof View ? "VIEW" : "BASE TABLE"));
         row.put("is_insertable_into", Value.of(entry instanceof MemoryTable ? "YES" : "NO"));
         row.put("is_typed", Value.of("NO"));
         return row;
     }
 
-    private static List<Map<String, Value>> describeColumns(CatalogEntry entry, Context context) {
+    private static List<Map<String, Value>> describeColumns(Namespace schema, CatalogEntry entry, Context context) {
         List<Map<String, Value>> rows = new ArrayList<>();
-        for (TableColumn column : columnsOf(entry, context)) {
-            Map<String, Value> row = rowOf(entry);
+        for (TableColumn column : columnsOf(schema, entry, context)) {
+            Map<String, Value> row = rowOf(schema, entry);
             Type type = column.type();
             row.put("column_name", Value.of(column.name()));
             row.put("ordinal_position", Value.of(rows.size() + 1));
@@ -138,7 +144,7 @@ final class InformationSchema {
     }
 
     /** A view that cannot be bound now, such as one over a dropped table, has none. */
-    private static List<TableColumn> columnsOf(CatalogEntry entry, Context context) {
+    private static List<TableColumn> columnsOf(Namespace schema, CatalogEntry entry, Context context) {
         return switch (entry) {
             case MemoryTable table -> table.columns();
             case ExternalTable table ->
@@ -147,7 +153,7 @@ final class InformationSchema {
                         .toList();
             case View view -> {
                 try {
-                    BoundStatement.Query query = context.bindView(view);
+                    BoundStatement.Query query = context.bindView(view, schema);
                     yield IntStream.range(0, query.names().size())
                             .mapToObj(index -> new TableColumn(
                                     query.names().get(index),
@@ -161,12 +167,12 @@ final class InformationSchema {
         };
     }
 
-    private static Map<String, Value> rowOf(CatalogEntry entry) {
+    private static Map<String, Value> rowOf(Namespace schema, CatalogEntry entry) {
         return new HashMap<>(Map.of(
                 "table_catalog",
                 Value.of(Catalog.DATABASE),
                 "table_schema",
-                Value.of(Catalog.SCHEMA),
+                Value.of(schema.name()),
                 "table_name",
                 Value.of(entry.name())));
     }

@@ -43,7 +43,7 @@ final class InsertBinder {
                 : MergeBinder.upsert(
                         insert,
                         insert.upsert(),
-                        new RowRules(binder.table.definition(), environment.context()).generate(rows),
+                        new RowRules(binder.table, environment.context()).generate(rows),
                         binder.given,
                         environment);
     }
@@ -75,11 +75,10 @@ final class InsertBinder {
     }
 
     static MemoryTable table(Name written, Context context) {
-        String name = Names.unqualified(written);
+        String name = written.last();
         int position = written.position();
-        CatalogEntry entry = context.catalog()
-                .find(name)
-                .orElseThrow(() -> context.catalog()
+        CatalogEntry entry = context.find(written)
+                .orElseThrow(() -> context.schemaFor(written)
                         .missing(name, Statement.ObjectKind.TABLE, List.of())
                         .at(position));
         if (!(entry instanceof MemoryTable table)) {

@@ -31,11 +31,10 @@ final class Names {
         return -1;
     }
 
-    /** The name of a table or view without its schema, which must be the one there is. */
+    /** The name of a macro, type, sequence or index, which is the whole database's. */
     static String unqualified(Name name) {
         if (!Catalog.isOwnSchema(name.qualifier())) {
-            throw ErrorCode.NAME.error(
-                    "schema \"" + String.join(".", name.qualifier()) + "\" does not exist", name.position());
+            throw Refusal.of("a macro, type, sequence or index in a schema other than main", name.position());
         }
         return name.last();
     }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.data.ErrorCode;
@@ -36,12 +37,16 @@ final class RowRules {
     /** The tables that this one refers to or that refer to it. They are found now, since a check runs under its table's lock. */
     private final List<MemoryTable> related;
 
-    RowRules(TableDefinition table, Context context) {
+    RowRules(TableDefinition table, Namespace schema, Context context) {
         this.table = table;
         this.context = context;
-        this.related = context.catalog().tables().stream()
+        this.related = schema.tables().stream()
                 .filter(other -> refersTo(table, other.name()) || refersTo(other.definition(), table.name()))
                 .toList();
+    }
+
+    RowRules(MemoryTable table, Context context) {
+        this(table.definition(), context.catalog().holderOf(table), context);
     }
 
     static boolean refersTo(TableDefinition child, String parent) {

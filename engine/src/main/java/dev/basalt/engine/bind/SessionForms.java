@@ -48,8 +48,9 @@ final class SessionForms {
         if (forms.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
             Forms.add(forms, call -> number(call, Sequence::current), Type.Kind.VARCHAR);
         }
-        if (forms.declares("current_schema", "The name of the one schema.", "current_schema()", Catalog.SCHEMA)) {
-            text(forms, Catalog.SCHEMA);
+        if (forms.declares("current_schema", "The schema that USE chose.", "current_schema()", Catalog.SCHEMA)) {
+            forms.add(List.of(), Type.Kind.VARCHAR, (Form) call -> new Expression.Constant(
+                    Value.of(call.binder().context().host().schema())));
         }
         if (forms.declares(
                 "current_database current_catalog",

@@ -40,7 +40,7 @@ public final class StagedChange {
     private StagedChange(MemoryTable table, Set<Action> actions, Collection<Integer> assigned, Context context) {
         this.table = table;
         this.context = context;
-        this.rules = new RowRules(table.definition(), context);
+        this.rules = new RowRules(table, context);
         this.actions = actions;
         this.width = table.columns().size();
         this.assigned = IntStream.range(0, width)

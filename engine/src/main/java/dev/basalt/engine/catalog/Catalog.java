@@ -1,23 +1,16 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
 import dev.basalt.engine.data.Type;
-import dev.basalt.engine.syntax.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentSkipListMap;
 
-/** A database's tables and views, by name without regard to case. Safe for any thread. */
-public final class Catalog implements AutoCloseable {
-    /** The names of the one database and the one schema. */
+/** All that a database holds. It is itself the schema {@code main}. Safe for any thread. */
+public final class Catalog extends Namespace implements AutoCloseable {
+    /** The names of the one database and of its first schema. */
     public static final String DATABASE = "memory";
 
     public static final String SCHEMA = "main";
@@ -30,12 +23,17 @@ public final class Catalog implements AutoCloseable {
             List.of("memory", "main"),
             List.of("temp", "main"));
 
-    private final Map<String, CatalogEntry> entries = new TreeMap<>();
+    private final Map<String, Namespace> schemas = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private final UserFunctions functions = new UserFunctions();
 
     private final Registry<Macro> macros = new Registry<>("macro");
     private final Registry<Type> types = new Registry<>("type");
     private final Registry<Sequence> sequences = new Registry<>("sequence");
+
+    public Catalog() {
+        super(SCHEMA);
+        schemas.put(SCHEMA, this);
+    }
 
     public Registry<Macro> macros() {
         return macros;
@@ -53,125 +51,67 @@ public final class Catalog implements AutoCloseable {
         return functions;
     }
 
-    /** Whether the names before a table's or function's own name are those of the one schema there is. */
+    /** Whether the names before a table's or function's own name are those of this schema. */
     public static boolean isOwnSchema(List<String> qualifier) {
-        return OWN_QUALIFIERS.contains(qualifier.stream().map(Catalog::key).toList());
+        return OWN_QUALIFIERS.contains(qualifier.stream().map(Namespace::key).toList());
     }
 
-    public synchronized Optional<CatalogEntry> find(String name) {
-        return Optional.ofNullable(entries.get(key(name)));
+    /** All schemas, in the order of their names. */
+    public List<Namespace> schemas() {
+        return List.copyOf(schemas.values());
     }
 
-    /** All names, in order. */
-    public synchronized List<String> names() {
-        return entries.values().stream().map(CatalogEntry::name).toList();
+    /** The schema that the names before a table's own name stand for. Without any, it is this one. */
+    public Optional<Namespace> schema(List<String> qualifier) {
+        if (isOwnSchema(qualifier)) {
+            return Optional.of(this);
+        }
+        return qualifier.size() == 1
+                        || (qualifier.size() == 2 && qualifier.getFirst().equalsIgnoreCase(DATABASE))
+                ? Optional.ofNullable(schemas.get(qualifier.getLast()))
+                : Optional.empty();
     }
 
-    /**
-     * Adds a table or view, and tells whether it did. The catalog takes a table over in any case: one that is not added
-     * is closed.
-     */
-    public synchronized boolean create(CatalogEntry entry, Statement.OnConflict onConflict) {
-        boolean added = false;
-        try {
-            if (admits(entry.name(), entry.kind(), onConflict)) {
-                release(entries.put(key(entry.name()), entry));
-                added = true;
-            }
-            return added;
-        } finally {
-            if (!added) {
-                release(entry);
-            }
+    public Namespace requireSchema(List<String> qualifier) {
+        return schema(qualifier)
+                .orElseThrow(
+                        () -> ErrorCode.NAME.error("schema \"" + String.join(".", qualifier) + "\" does not exist"));
+    }
+
+    /** The schema that has an entry. */
+    public Namespace holderOf(CatalogEntry entry) {
+        return schemas().stream()
+                .filter(schema ->
+                        schema.find(entry.name()).filter(entry::equals).isPresent())
+                .findFirst()
+                .orElseThrow(() -> missing(entry.name(), entry.kind(), List.of()));
+    }
+
+    public void createSchema(String name, boolean lenient) {
+        boolean taken = isOwnSchema(List.of(name))
+                || name.equalsIgnoreCase("information_schema")
+                || schemas.putIfAbsent(name, new Namespace(name)) != null;
+        if (taken && !lenient) {
+            throw ErrorCode.NAME.error("schema \"" + name + "\" already exists");
         }
     }
 
-    /** Whether {@link #create} would add an entry now. Fails as it would. */
-    public synchronized boolean admits(String name, Statement.ObjectKind kind, Statement.OnConflict onConflict) {
-        CatalogEntry existing = entries.get(key(name));
-        if (existing == null) {
-            return true;
+    /** With {@code cascade}, its tables and views go too. */
+    public void dropSchema(String name, boolean ifExists, boolean cascade) {
+        if (ifExists && schema(List.of(name)).isEmpty()) {
+            return;
         }
-        return switch (onConflict) {
-            case IGNORE -> false;
-            case FAIL -> throw ErrorCode.NAME.error("%s \"%s\" already exists".formatted(word(existing.kind()), name));
-            case REPLACE -> {
-                requireKind(existing, kind);
-                yield true;
-            }
-        };
-    }
-
-    public synchronized void drop(String name, Statement.ObjectKind kind, boolean ifExists) {
-        if (canDrop(name, kind, ifExists)) {
-            release(entries.remove(key(name)));
+        Namespace schema = requireSchema(List.of(name));
+        if (schema.equals(this)) {
+            throw ErrorCode.BINDING.error("schema \"" + name + "\" cannot be dropped");
         }
-    }
-
-    /** Puts the successor of an entry in its place, under a name that may be new. */
-    public synchronized void replace(CatalogEntry entry, String name, Supplier<CatalogEntry> successor) {
-        if (!entry.equals(entries.get(key(entry.name())))) {
-            throw missing(entry.name(), entry.kind(), List.of());
-        }
-        if (!key(name).equals(key(entry.name()))) {
-            admits(name, entry.kind(), Statement.OnConflict.FAIL);
-        }
-        CatalogEntry next = successor.get();
-        entries.remove(key(entry.name()));
-        entries.put(key(name), next);
-    }
-
-    public synchronized List<MemoryTable> tables() {
-        return entries.values().stream()
-                .filter(MemoryTable.class::isInstance)
-                .map(MemoryTable.class::cast)
-                .toList();
-    }
-
-    /** Whether {@link #drop} would remove an entry now. Fails as it would. */
-    public synchronized boolean canDrop(String name, Statement.ObjectKind kind, boolean ifExists) {
-        CatalogEntry existing = entries.get(key(name));
-        if (existing != null) {
-            requireKind(existing, kind);
-        } else if (!ifExists) {
-            throw missing(name, kind, List.of());
-        }
-        return existing != null;
-    }
-
-    /** The error for an unknown name, which suggests a near one from the catalog or from {@code others}. */
-    public BasaltException missing(String name, Statement.ObjectKind kind, List<String> others) {
-        List<String> candidates = new ArrayList<>(others);
-        candidates.addAll(names());
-        return ErrorCode.NAME.error(
-                "%s \"%s\" does not exist.%s".formatted(word(kind), name, NearNames.suggestion(name, candidates)));
+        schema.end(cascade);
+        schemas.remove(name, schema);
     }
 
     /** Drops everything. */
     @Override
-    public synchronized void close() {
-        entries.values().forEach(Catalog::release);
-        entries.clear();
-    }
-
-    private static void requireKind(CatalogEntry entry, Statement.ObjectKind kind) {
-        if (entry.kind() != kind) {
-            throw ErrorCode.NAME.error(
-                    "\"%s\" is a %s, not a %s".formatted(entry.name(), word(entry.kind()), word(kind)));
-        }
-    }
-
-    private static void release(@Nullable CatalogEntry entry) {
-        if (entry instanceof MemoryTable table) {
-            table.close();
-        }
-    }
-
-    private static String word(Statement.ObjectKind kind) {
-        return key(kind.name());
-    }
-
-    private static String key(String name) {
-        return name.toLowerCase(Locale.ROOT);
+    public void close() {
+        schemas.values().forEach(schema -> schema.end(true));
     }
 }

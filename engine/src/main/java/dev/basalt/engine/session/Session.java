@@ -1,5 +1,6 @@
 package dev.basalt.engine.session;
 
+import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Supervision;
@@ -28,6 +29,7 @@ public final class Session implements AutoCloseable {
     private final Set<RowStream> running = new HashSet<>();
     private final Map<String, Statement.Prepare> prepared = new ConcurrentHashMap<>();
     private final Map<String, Value> variables = new ConcurrentHashMap<>();
+    private volatile String schema = Catalog.SCHEMA;
     private boolean closed;
 
     Session(Database database) {
@@ -61,6 +63,15 @@ public final class Session implements AutoCloseable {
     /** A result that has the given rows. */
     public Rows list(List<Field> fields, List<List<Value>> rows) {
         return new StatementRun(this, database, settings, new Cancellation()).list(fields, rows);
+    }
+
+    /** The schema that is searched first, and in which tables are made. */
+    public String schema() {
+        return schema;
+    }
+
+    public void use(String name) {
+        schema = database.catalog().requireSchema(List.of(name)).name();
     }
 
     public Zone zone() {

@@ -5,6 +5,7 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.BoundStatement.Query;
 import dev.basalt.engine.bind.Host;
 import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Batch;
@@ -141,8 +142,8 @@ final class StatementRun implements Host {
                 writes.alter(alter);
                 yield NOTHING;
             }
-            case BoundStatement.RenameView(View view, String name) -> {
-                database.catalog().replace(view, name, () -> new View(name, view.columns(), view.query()));
+            case BoundStatement.RenameView(Namespace schema, View view, String name) -> {
+                schema.replace(view, name, () -> new View(name, view.columns(), view.query()));
                 yield NOTHING;
             }
             case BoundStatement.Register<?> register -> {
@@ -155,6 +156,18 @@ final class StatementRun implements Host {
             }
             case BoundStatement.SetVariable(String name, Value value) -> {
                 session.variables().put(name, value);
+                yield NOTHING;
+            }
+            case BoundStatement.CreateSchema(String name, boolean lenient) -> {
+                database.catalog().createSchema(name, lenient);
+                yield NOTHING;
+            }
+            case BoundStatement.DropSchema(String name, boolean ifExists, boolean cascade) -> {
+                database.catalog().dropSchema(name, ifExists, cascade);
+                yield NOTHING;
+            }
+            case BoundStatement.Use(String schema) -> {
+                session.use(schema);
                 yield NOTHING;
             }
             case BoundStatement.Idle _ -> NOTHING;
@@ -172,11 +185,11 @@ final class StatementRun implements Host {
             case BoundStatement.Insert insert -> new Result.Count(writes.insert(insert.query(), insert.table()));
             case BoundStatement.CopyTo copy -> copy(copy);
             case BoundStatement.CreateView create -> {
-                database.catalog().create(create.view(), create.onConflict());
+                create.schema().create(create.view(), create.onConflict());
                 yield NOTHING;
             }
             case BoundStatement.Drop drop -> {
-                database.catalog().drop(drop.name(), drop.kind(), drop.ifExists());
+                drop.schema().drop(drop.name(), drop.kind(), drop.ifExists());
                 yield NOTHING;
             }
             case BoundStatement.Set set -> {
@@ -217,6 +230,11 @@ final class StatementRun implements Host {
     @Override
     public Optional<Value> variable(String name) {
         return Optional.ofNullable(session.variables().get(name));
+    }
+
+    @Override
+    public String schema() {
+        return session.schema();
     }
 
     @Override

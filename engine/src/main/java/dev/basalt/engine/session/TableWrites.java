@@ -38,7 +38,7 @@ final class TableWrites {
     long create(BoundStatement.CreateTable create) {
         MemoryTable table = filled(create.definition(), create.query());
         long rows = table.snapshot().rowCount();
-        database.catalog().create(table, create.onConflict());
+        create.schema().create(table, create.onConflict());
         return rows;
     }
 
@@ -97,7 +97,7 @@ final class TableWrites {
         MemoryTable rebuilt = alter.query() == null ? null : filled(alter.definition(), alter.query());
         try {
             alter.check().accept(rebuilt == null ? alter.seen() : rebuilt.snapshot());
-            database.catalog()
+            alter.schema()
                     .replace(
                             alter.table(),
                             alter.definition().name(),

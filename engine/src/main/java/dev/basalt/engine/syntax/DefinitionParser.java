@@ -11,12 +11,17 @@ import java.util.Set;
 /** CREATE and DROP. */
 final class DefinitionParser {
     private static final Set<String> OTHER_OBJECTS =
-            Set.of("DATABASE", "MATERIALIZED", "PERSISTENT", "RECURSIVE", "SCHEMA", "SECRET", "TRIGGER");
+            Set.of("DATABASE", "MATERIALIZED", "PERSISTENT", "RECURSIVE", "SECRET", "TRIGGER");
 
     private DefinitionParser() {}
 
     static Statement create(Tokens in) {
         int position = in.next().start();
+        if (in.accept("SCHEMA")) {
+            boolean lenient = in.accept("IF", "NOT", "EXISTS");
+            return new Statement.CreateSchema(in.qualifiedName("a name"), lenient, position);
+        }
+        in.refuse("OR", "REPLACE", "SCHEMA");
         OnConflict onConflict = OnConflict.FAIL;
         if (in.accept("OR")) {
             in.expect("REPLACE");
@@ -64,6 +69,11 @@ final class DefinitionParser {
 
     static Statement drop(Tokens in) {
         int position = in.next().start();
+        if (in.accept("SCHEMA")) {
+            boolean lenient = in.accept("IF", "EXISTS");
+            return new Statement.DropSchema(
+                    in.qualifiedName("a name"), lenient, !in.accept("RESTRICT") && in.accept("CASCADE"), position);
+        }
         ObjectKind kind = objectKind(in, "DROP");
         if (kind == ObjectKind.MACRO) {
             in.accept("TABLE");
@@ -135,7 +145,7 @@ final class DefinitionParser {
             }
         }
         if (!OTHER_OBJECTS.contains(in.peek().key())) {
-            throw in.unexpected("TABLE, VIEW, MACRO, TYPE, SEQUENCE or INDEX");
+            throw in.unexpected("TABLE, VIEW, MACRO, TYPE, SEQUENCE, INDEX or SCHEMA");
         }
         Token second = in.peek(1);
         boolean twoWords = second.is("VIEW") || second.is("SECRET");

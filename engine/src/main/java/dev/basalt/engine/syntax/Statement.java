@@ -119,6 +119,12 @@ public sealed interface Statement {
     /** RESET VARIABLE sets NULL. {@code name} is in lower case. */
     record SetVariable(String name, Expr value, int position) implements Statement {}
 
+    record CreateSchema(Name name, boolean lenient, int position) implements Statement {}
+
+    record DropSchema(Name name, boolean ifExists, boolean cascade, int position) implements Statement {}
+
+    record Use(Name schema, int position) implements Statement {}
+
     /** One that has nothing to do here, such as ANALYZE. */
     record Idle(int position) implements Statement {}
 

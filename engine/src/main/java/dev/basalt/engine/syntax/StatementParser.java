@@ -27,8 +27,7 @@ final class StatementParser {
             "REVOKE",
             "ROLLBACK",
             "SAVEPOINT",
-            "START",
-            "USE");
+            "START");
     private static final Set<String> BUILT_IN_EXTENSIONS = Set.of("core_functions", "httpfs", "icu", "json", "parquet");
 
     private StatementParser() {}
@@ -50,6 +49,10 @@ final class StatementParser {
             case "ALTER" -> TableParser.alter(in);
             case "INSERT", "UPDATE", "DELETE", "TRUNCATE", "MERGE" -> ChangeParser.change(in);
             case "PRAGMA" -> pragma(in);
+            case "USE" -> {
+                in.next();
+                yield new Statement.Use(in.qualifiedName("a schema"), position);
+            }
             case "CALL" -> call(in);
             case "INSTALL", "LOAD" -> extension(in);
             case "ANALYZE", "ANALYSE", "VACUUM", "CHECKPOINT" -> upkeep(in);

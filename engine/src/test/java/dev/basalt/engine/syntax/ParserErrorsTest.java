@@ -39,7 +39,7 @@ class ParserErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " ==> ", textBlock = """
             FROM t FOR UPDATE ==> FOR UPDATE
-            CREATE SCHEMA s ==> CREATE SCHEMA
+            CREATE TRIGGER s ==> CREATE TRIGGER
             CREATE TABLE t (a INT GENERATED ALWAYS AS IDENTITY) ==> an IDENTITY column
             CREATE TABLE t (a INT REFERENCES u ON DELETE CASCADE) ==> a FOREIGN KEY that changes rows
             INSERT INTO t FROM u ON CONFLICT ON CONSTRAINT c DO NOTHING ==> ON CONSTRAINT
