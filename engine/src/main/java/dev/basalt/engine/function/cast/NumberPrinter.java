@@ -5,7 +5,6 @@ import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextBuilder;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
 
 /** Writes numbers as DuckDB does. */
 public final class NumberPrinter {
@@ -44,22 +43,46 @@ public final class NumberPrinter {
             return text.appendAscii(Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf");
         }
         String shortest = single ? Float.toString((float) value) : Double.toString(value);
-        if (shortest.indexOf('E') < 0) {
+        int mark = shortest.indexOf('E');
+        if (mark < 0) {
             return text.appendAscii(shortest);
         }
-        BigDecimal number = new BigDecimal(shortest).stripTrailingZeros();
-        if (number.precision() == 2) {
+        int point = shortest.indexOf('.');
+        if (mark == point + 2
+                && shortest.charAt(point + 1) != '0'
+                && Math.abs(value) < (single ? Float.MIN_NORMAL : Double.MIN_NORMAL)) {
             // The JDK never prints fewer than two digits, even where one would do.
-            BigDecimal shorter = number.round(new MathContext(1));
-            number = (single ? shorter.floatValue() : shorter.doubleValue()) == value ? shorter : number;
+            BigDecimal shorter = new BigDecimal(shortest).round(new MathContext(1));
+            if ((single ? shorter.floatValue() : shorter.doubleValue()) == value) {
+                return text.appendAscii(shorter.toString().replace('E', 'e'));
+            }
         }
-        int exponent = number.precision() - number.scale() - 1;
-        if (exponent >= LEAST_PLAIN_EXPONENT && exponent <= GREATEST_PLAIN_EXPONENT) {
-            return text.appendAscii(number.setScale(Math.max(number.scale(), 1), RoundingMode.UNNECESSARY)
-                    .toPlainString());
+        if (value < 0) {
+            text.appendByte('-');
         }
-        return text.appendAscii(number.scaleByPowerOfTen(-exponent).toPlainString())
-                .appendAscii(exponent < 0 ? "e-" : "e+")
-                .appendNumber(Math.abs(exponent), 2);
+        int decimals = mark == point + 2 && shortest.charAt(point + 1) == '0' ? 0 : mark - point - 1;
+        long digits = (long) shortest.charAt(point - 1) - '0';
+        for (int i = 1; i <= decimals; i++) {
+            digits = 10 * digits + shortest.charAt(point + i) - '0';
+        }
+        return real(text, digits, decimals, Integer.parseInt(shortest, mark + 1, shortest.length(), 10));
+    }
+
+    /** Writes digits, of which all but the first are decimals, times a power of ten. */
+    private static TextBuilder real(TextBuilder text, long digits, int decimals, int exponent) {
+        if (exponent < LEAST_PLAIN_EXPONENT || exponent > GREATEST_PLAIN_EXPONENT) {
+            text.appendNumber(digits);
+            if (decimals > 0) {
+                text.insertBeforeLast(decimals, '.');
+            }
+            return text.appendAscii(exponent < 0 ? "e-" : "e+").appendNumber(Math.abs(exponent), 2);
+        }
+        int places = decimals - exponent;
+        text.appendNumber(digits, places + 1);
+        if (places <= 0) {
+            text.appendNumber(0, 1 - places);
+        }
+        text.insertBeforeLast(Math.max(places, 1), '.');
+        return text;
     }
 }
