@@ -62,3 +62,21 @@ SELECT g, max(n::TINYINT, 2), min(n::SMALLINT, 2), max(n::INTEGER, 2), min(n * 1
 FROM (SELECT i % 2 AS g, i * 37 % 101 - 50 AS n FROM range(101) t(i)) GROUP BY g ORDER BY g;
 --> 0 | [50, 49] | [-50, -46] | [50, 49] | [-5000000000000, -4600000000000] | [25.0, 24.5] | [-25.0, -23.0] | 50 | 3 | 3 | 50
 --> 1 | [47, 46] | [-49, -48] | [47, 46] | [-4900000000000, -4800000000000] | [23.5, 23.0] | [-24.5, -24.0] | 47 | 47 | -49 | 47
+
+CREATE TABLE spread AS SELECT i * i % 47 AS n, 'v' || floor(sqrt(i))::INTEGER AS s FROM range(36) t(i);
+SELECT bin, count, length(trim(bar)) FROM histogram(spread, n, bin_count := 4);
+--> x <= 10 | 12 | 80
+--> 10 < x <= 20 | 8 | 54
+--> 20 < x <= 30 | 8 | 54
+--> 30 < x <= 40 | 6 | 40
+--> 40 < x <= 50 | 2 | 14
+
+SELECT bin, count FROM histogram('spread', s, bin_count := 2);
+--> v4 | 9
+--> v5 | 11
+--> (other values) | 16
+
+FROM histogram_values(spread, n / 2, bin_count := 3, technique := 'equi-height');
+--> 4.5 | 12
+--> 12.0 | 12
+--> 21.0 | 12

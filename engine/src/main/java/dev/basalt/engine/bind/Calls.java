@@ -18,7 +18,9 @@ import dev.basalt.engine.plan.Expression.Coalesce;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Query;
+import dev.basalt.engine.syntax.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -156,6 +158,8 @@ final class Calls {
                 first == Type.Kind.LIST && operands.size() == 2
                         ? TypeForms.dateParts(operands.getFirst(), operands.getLast())
                         : null;
+            case "json_keys" ->
+                operands.size() == 2 && isList(scalar("json_exists", operands)) ? keysOfEach(written, binder) : null;
             case "make_date" ->
                 first == Type.Kind.STRUCT && operands.size() == 1
                         ? scalar(
@@ -180,6 +184,18 @@ final class Calls {
                         : null;
             default -> null;
         };
+    }
+
+    private static boolean isList(Expression value) {
+        return value.type().isList();
+    }
+
+    /** {@code json_keys} with a wildcard or several paths. */
+    private static Expression keysOfEach(List<Expr> arguments, ExpressionBinder binder) {
+        int position = arguments.getFirst().position();
+        Expr keys = Trees.movedTo(Parser.parseExpression("lambda found: json_keys(found)"), position);
+        return binder.bind(Expr.FunctionCall.of(
+                "list_transform", List.of(Expr.FunctionCall.of("json_extract", arguments, position), keys), position));
     }
 
     static Expression choose(Expression condition, Expression then, Expression otherwise) {

@@ -57,6 +57,9 @@ final class TableFunctions {
         if (SERIES.contains(name)) {
             return series(function, environment);
         }
+        if (name.equals("histogram") || name.equals("histogram_values")) {
+            return Histograms.bind(function, environment);
+        }
         Optional<BoundStatement.Query> described = CatalogFunctions.bind(function, environment);
         if (described.isPresent()) {
             return described.get();
@@ -95,7 +98,7 @@ final class TableFunctions {
     }
 
     private static BasaltException missing(String name) {
-        if (name.matches("(duckdb|pragma|pg)_.*|histogram(_values)?|repeat(_row)?|summary")) {
+        if (name.matches("(duckdb|pragma|pg)_.*|repeat(_row)?|summary")) {
             return ErrorCode.UNSUPPORTED.error("Basalt does not have the table function " + name);
         }
         List<String> known = new ArrayList<>(SERIES);

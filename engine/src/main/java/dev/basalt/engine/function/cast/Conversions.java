@@ -80,6 +80,9 @@ public final class Conversions {
         if (from.isNested() && from.kind() == to.kind()) {
             return NestedCasts.between(from, to);
         }
+        if (from.kind() == Kind.STRUCT && !from.isTuple() && to.kind() == Kind.MAP) {
+            return NestedCasts.toMap(from, to);
+        }
         if (from.kind() == UUID && to.kind() == BLOB) {
             return cast(from, to, rows(BinaryText::uuidToBytes), NEVER_FAILS);
         }

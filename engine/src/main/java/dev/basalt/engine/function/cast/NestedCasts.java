@@ -2,18 +2,22 @@ package dev.basalt.engine.function.cast;
 
 import dev.basalt.engine.data.ConstantVector;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.ListVector;
 import dev.basalt.engine.data.StructVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.data.Unpacker;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
+import dev.basalt.engine.kernel.ListBuilder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -39,6 +43,49 @@ final class NestedCasts {
         return neverFails && to.kind() != Kind.MAP
                 ? Conversions.cast(from, to, body, Trait.NEVER_FAILS)
                 : Conversions.cast(from, to, body);
+    }
+
+    /** A struct as the map from its fields' names. */
+    static Implementation<Body> toMap(Type from, Type to) {
+        Type value = to.element().member(1);
+        Type uniform = from.mapMembers(_ -> value);
+        Type named = Type.map(Type.VARCHAR, value);
+        Implementation<Body> entries = Conversions.cast(uniform, named, site -> entries(uniform, named));
+        return Conversions.chain(Conversions.chain(between(from, uniform), entries), between(named, to));
+    }
+
+    private static ColumnarKernel entries(Type struct, Type map) {
+        Unpacker unpacker = new Unpacker(struct);
+        byte[][] names = struct.members().stream()
+                .map(field -> field.name().getBytes(StandardCharsets.UTF_8))
+                .toArray(byte[][]::new);
+        ViewVector keys = new ViewVector(new long[0]);
+        FlatVector values = FlatVector.create(map.element().member(1));
+        StructVector pairs = new StructVector(map.element());
+        ListBuilder maps = new ListBuilder(map);
+        return (arguments, count) -> {
+            StructVector structs = unpacker.struct(arguments[0], count);
+            int size = ListBuilder.checkSize((long) count * names.length);
+            keys.reset(size);
+            values.reset(size);
+            for (int field = 0; field < names.length; field++) {
+                values.copy(structs.field(field).flat(count), 0, field * count, count);
+                for (int row = 0; row < count; row++) {
+                    keys.set(field * count + row, names[field], 0, names[field].length);
+                }
+            }
+            maps.begin(count);
+            for (int row = 0; row < count; row++) {
+                for (int field = 0; field < names.length; field++) {
+                    maps.picks().add(field * count + row);
+                }
+                maps.endRow(structs.isNull(row));
+            }
+            pairs.reset(size);
+            pairs.setField(0, keys);
+            pairs.setField(1, values);
+            return maps.finishPicking(pairs, size);
+        };
     }
 
     /** For each part of the result, the place of the one that it comes from, or -1. Named fields go by name. */

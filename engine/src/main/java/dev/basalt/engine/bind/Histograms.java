@@ -1,0 +1,70 @@
+package dev.basalt.engine.bind;
+
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Type;
+import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.Parser;
+import dev.basalt.engine.syntax.Query;
+import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.TableRef;
+import dev.basalt.engine.syntax.Trees;
+import java.util.List;
+
+/** Binds the table functions {@code histogram} and {@code histogram_values}. The table is read once for the bins, and once for the counts. */
+final class Histograms {
+    private static final int BINS = 10;
+
+    private Histograms() {}
+
+    static BoundStatement.Query bind(TableRef.Function call, Environment environment) {
+        int position = call.position();
+        if (call.arguments().size() != 2) {
+            throw ErrorCode.BINDING.error(call.name() + " takes a table and a column, and then only named options");
+        }
+        long bins = BINS;
+        String technique = "auto";
+        for (Expr.NamedArgument option : call.namedArguments()) {
+            switch (Names.key(option.name())) {
+                case "bin_count" ->
+                    bins = ExpressionBinder.constant(option.value(), environment, Type.BIGINT, option.name())
+                            .bits();
+                case "technique" ->
+                    technique = ExpressionBinder.constant(option.value(), environment, Type.VARCHAR, option.name())
+                            .asString();
+                default ->
+                    throw ErrorCode.NAME.error(
+                            "the options of " + call.name() + " are bin_count and technique", option.position());
+            }
+        }
+        TableRef table =
+                new TableRef.Function("query_table", call.arguments().subList(0, 1), List.of(), false, null, position);
+        Query source = Query.Select.of(call.arguments().getLast(), table, position);
+        Type type =
+                CommonTable.standalone(source, environment).columns().getFirst().type();
+        boolean exact = technique.equals("sample")
+                || (technique.equals("auto") && !type.isNumeric() && !type.isTimestamp() && !type.equals(Type.DATE));
+        String bounds = exact
+                ? "approx_top_k(x, %d)".formatted(bins)
+                : switch (technique) {
+                    case "auto", "equi-width-nice", "equi-width" ->
+                        "equi_width_bins(min(x), max(x), %d, %b)".formatted(bins, !technique.equals("equi-width"));
+                    case "equi-height" ->
+                        "quantile_disc(x, [i / %d FOR i IN generate_series(1, %d)])".formatted(bins, bins);
+                    default ->
+                        throw ErrorCode.BINDING.error(
+                                "the techniques are auto, sample, equi-height, equi-width and equi-width-nice");
+                };
+        String sql =
+                "SELECT unnest(map_keys(h)) AS bin, unnest(map_values(h)) AS \"count\" FROM (SELECT %s(x, (SELECT coalesce(%s, []) FROM \"$values\")) AS h FROM \"$values\")"
+                        .formatted(exact ? "histogram_exact" : "histogram", bounds);
+        if (call.name().equals("histogram")) {
+            sql =
+                    "SELECT CASE WHEN is_histogram_other_bin(bin) THEN '(other values)' ELSE concat(%s, bin) END AS bin, \"count\", bar(\"count\", 0, max(\"count\") OVER ()) AS bar FROM (%s)"
+                            .formatted(exact ? "''" : "lag(bin) OVER () || ' < ', 'x <= '", sql);
+        }
+        Query body = Trees.movedTo(((Statement.Select) Parser.parseStatement(sql)).query(), position);
+        Query.CommonTable values = new Query.CommonTable(
+                "$values", List.of("x"), Query.Materialization.NOT_MATERIALIZED, source, position);
+        return QueryBinder.bind(new Query.With(false, List.of(values), body, position), environment);
+    }
+}
