@@ -65,8 +65,20 @@ class WebFilesTest {
     }
 
     @Test
+    void aLowMemoryLimitMakesTheRequestsSmaller() {
+        String digest = "SELECT sum(hash(i, s))::VARCHAR FROM ";
+        String sql = digest + publish("rows.csv");
+        db.execute("SET threads = 1");
+        String expected = db.query(sql).single(String.class);
+        int unlimited = requests.size();
+        db.execute("SET memory_limit = '6MB'");
+        assertThat(db.query(sql).single(String.class)).isEqualTo(expected);
+        assertThat(requests).hasSizeGreaterThan(3 * unlimited);
+    }
+
+    @Test
     void neighbouringColumnsAreFetchedTogether() {
-        String sql = "SELECT max(i), max(a), max(b), count(*) FROM " + publish("rows.parquet");
+        String sql = "SELECT sum(i), sum(a), sum(b), count(*) FROM " + publish("rows.parquet");
         db.execute(sql);
         requests.clear();
         db.execute(sql);

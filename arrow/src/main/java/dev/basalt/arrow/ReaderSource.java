@@ -3,10 +3,9 @@ package dev.basalt.arrow;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.source.ColumnStatistics;
-import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.arrow.read.Block;
 import dev.basalt.format.arrow.read.Messages;
 import dev.basalt.format.arrow.read.RangeReader;
@@ -25,19 +24,18 @@ import org.apache.arrow.vector.util.DictionaryUtility;
 import org.jspecify.annotations.Nullable;
 
 /** The batches of an application's reader as a table of one split. */
-final class ReaderSource implements TableSource {
+final class ReaderSource extends LocalSource {
     private static final long serialVersionUID = 1;
 
     /** What the planner assumes: enough that the stream is seldom the side of a join that is held in memory. */
     private static final long GUESSED_ROWS = 1_000_000;
 
-    private final String name;
     private final Columns columns;
     private final transient Callable<? extends ArrowReader> readers;
     private final boolean closes;
 
     private ReaderSource(String name, Columns columns, Callable<? extends ArrowReader> readers, boolean closes) {
-        this.name = name;
+        super(name, columns.fields(), GUESSED_ROWS);
         this.columns = columns;
         this.readers = readers;
         this.closes = closes;
@@ -84,21 +82,6 @@ final class ReaderSource implements TableSource {
     }
 
     @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public List<Field> fields() {
-        return columns.fields();
-    }
-
-    @Override
-    public long rowCount() {
-        return GUESSED_ROWS;
-    }
-
-    @Override
     public int splitCount() {
         return 1;
     }
@@ -122,27 +105,23 @@ final class ReaderSource implements TableSource {
                 options);
     }
 
-    private Object writeReplace() {
-        throw ErrorCode.UNSUPPORTED.error("the Arrow reader of \"" + name + "\" cannot be sent to another process");
-    }
-
     private final class Scan extends RangeReader {
         private final Runnable checkpoint;
         private @Nullable ArrowReader reader;
         private long batches;
 
         Scan(List<Wanted> wanted, ScanOptions options) {
-            super(name, wanted, options, false);
+            super(name(), wanted, options, false);
             checkpoint = options.checkpoint();
         }
 
         @Override
         protected void open(int split) {
-            ArrowReader opened = calling(name, readers);
+            ArrowReader opened = calling(name(), readers);
             reader = opened;
-            if (!calling(name, () -> columnsOf(opened)).equals(columns)) {
+            if (!calling(name(), () -> columnsOf(opened)).equals(columns)) {
                 throw ErrorCode.INVALID_INPUT.error(
-                        "the Arrow reader of \"" + name + "\" has another schema than when it was registered");
+                        "the Arrow reader of \"" + name() + "\" has another schema than when it was registered");
             }
         }
 
@@ -150,10 +129,10 @@ final class ReaderSource implements TableSource {
         protected @Nullable Range nextRange() {
             checkpoint.run();
             ArrowReader open = Objects.requireNonNull(reader);
-            if (!calling(name, open::loadNextBatch)) {
+            if (!calling(name(), open::loadNextBatch)) {
                 return null;
             }
-            VectorSchemaRoot root = calling(name, open::getVectorSchemaRoot);
+            VectorSchemaRoot root = calling(name(), open::getVectorSchemaRoot);
             return new Range(
                     LoadedBuffers.of(root.getFieldVectors(), root.getRowCount()), batches++, 0, root.getRowCount());
         }
@@ -167,7 +146,7 @@ final class ReaderSource implements TableSource {
         @Override
         public List<Block> parts(long id) {
             FieldVector values = calling(
-                    name, () -> Objects.requireNonNull(reader).lookup(id).getVector());
+                    name(), () -> Objects.requireNonNull(reader).lookup(id).getVector());
             return List.of(LoadedBuffers.of(List.of(values), values.getValueCount()));
         }
 
@@ -176,7 +155,7 @@ final class ReaderSource implements TableSource {
             ArrowReader open = reader;
             reader = null;
             if (open != null && closes) {
-                calling(name, () -> {
+                calling(name(), () -> {
                     open.close();
                     return true;
                 });

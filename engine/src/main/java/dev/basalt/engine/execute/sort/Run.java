@@ -8,8 +8,8 @@ sealed interface Run permits Run.InMemory, SpilledRun {
     /** Reports keys at regular steps, each with the rows that it stands for. */
     void sample(int index, Splitters splitters);
 
-    /** Where a range lies in a run, in rows or blocks, and at least the number of its rows there. */
-    record Place(int from, int to, int mostRows) {}
+    /** Where a range lies in a run, in rows or blocks, and bounds on the number of its rows there. */
+    record Place(int from, int to, int leastRows, int mostRows) {}
 
     Place locate(int index, int range, Splitters splitters);
 
@@ -31,7 +31,7 @@ sealed interface Run permits Run.InMemory, SpilledRun {
         public Place locate(int index, int range, Splitters splitters) {
             int from = splitters.start(range, rows.batch(), index, 0);
             int to = splitters.start(range + 1, rows.batch(), index, 0);
-            return new Place(from, to, to - from);
+            return new Place(from, to, to - from, to - from);
         }
 
         @Override

@@ -21,6 +21,7 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -58,6 +59,7 @@ public final class Sort {
     private final Reservation memory;
     private final BufferList buffers = new BufferList();
     private final List<Run> runs = new ArrayList<>();
+    private final Random staggers = new Random(0);
     private final AtomicLong indexBytes = new AtomicLong();
     private final Splitters splitters;
     /** These cut wherever the ranges' size asks for it. They know all the keys, so a spilled run notes its keys by them. */
@@ -277,7 +279,9 @@ public final class Sort {
                 int count = sorter.sort(chunk, false);
                 int blockRows = Math.clamp(
                         Math.max(chunk.size() / BLOCKS_PER_RUN, LEAST_BLOCK_BYTES / rowBytes), 1, MOST_BLOCK_ROWS);
-                SpilledRun.Shape shape = new SpilledRun.Shape(layouts, blockRows, rowBytes, keyStep());
+                int step = keyStep();
+                SpilledRun.Shape shape =
+                        new SpilledRun.Shape(layouts, blockRows, rowBytes, step, staggers.nextInt(blockRows * step));
                 SpilledRun run = new SpilledRun(chunk.batch(), sorter.order(), count, shape, anywhere, spill, pending);
                 chunk = null;
                 pending.close();
@@ -346,8 +350,13 @@ public final class Sort {
                     .mapToObj(run -> runs.get(run).locate(run, morsel, cuts))
                     .toList();
             long most = places.stream().mapToLong(Run.Place::mostRows).sum();
-            Chunk merged = new Chunk(layouts, Math.toIntExact(most), new StringHeap(strings, held::bytes), held);
+            long least = places.stream().mapToLong(Run.Place::leastRows).sum();
+            StringHeap heap = new StringHeap(strings, held::bytes);
+            // With many runs, the blocks at a range's ends hold mostly rows of other ranges.
+            Chunk merged =
+                    new Chunk(layouts, Math.toIntExact(Math.min(most, least + workspace() / 2 / rowWidth)), heap, held);
             for (int run = 0; run < runs.size(); run++) {
+                merged = withRoom(merged, places.get(run).mostRows(), heap);
                 runs.get(run).appendRange(run, morsel, cuts, places.get(run), merged, blocks);
             }
             int count = sorter.sort(merged, true);
@@ -356,6 +365,16 @@ public final class Sort {
             } else {
                 rows.start(merged.batch(), sorter.order(), 0, count);
             }
+        }
+
+        private Chunk withRoom(Chunk chunk, int more, StringHeap heap) {
+            if (chunk.room() >= more) {
+                return chunk;
+            }
+            Chunk larger = new Chunk(layouts, Math.toIntExact(chunk.size() * 5L / 4 + more), heap, held);
+            larger.append(chunk.batch(), 0, chunk.size());
+            chunk.free();
+            return larger;
         }
 
         @Override

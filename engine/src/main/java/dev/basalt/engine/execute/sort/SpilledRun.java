@@ -33,10 +33,20 @@ final class SpilledRun implements Run {
     private final List<KeyValues> firstKeys = new ArrayList<>();
 
     /**
-     * @param blockRows every block but the last has this many
+     * @param blockRows every block but the first and the last has this many
      * @param keyStep the blocks from one kept key to the next
+     * @param stagger by how many rows the first step is shorter, which is less than a step. If runs did not differ in this, their
+     *     keys would crowd at the same quantiles, and the ranges between those would be large
      */
-    record Shape(List<Layout> layouts, int blockRows, long rowBytes, int keyStep) {}
+    record Shape(List<Layout> layouts, int blockRows, long rowBytes, int keyStep, int stagger) {
+        int firstRow(int block) {
+            return Math.max(block * blockRows - stagger % blockRows, 0);
+        }
+
+        int blockOfKey(int key) {
+            return Math.max(key * keyStep - stagger / blockRows, 0);
+        }
+    }
 
     /** Writes the rows {@code order[0]} up to {@code count} of a batch. */
     SpilledRun(Batch rows, int[] order, int count, Shape shape, Splitters splitters, Spill spill, Reservation memory) {
@@ -44,11 +54,13 @@ final class SpilledRun implements Run {
         this.shape = shape;
         BlockWriter writer = new BlockWriter(1, 1, memory, (_, block) -> extents.add(spill.write(block)));
         OrderedRows ordered = new OrderedRows(rows.width(), shape.blockRows);
-        ordered.start(rows, order, 0, count);
+
         int keyBytes = Math.clamp(shape.blockRows * shape.rowBytes / KEY_SHARE, LEAST_KEY_BYTES, Integer.MAX_VALUE);
-        for (Batch block = ordered.next(); block != null; block = ordered.next()) {
+        while (shape.firstRow(extents.size()) < count) {
             int number = extents.size();
-            if (number % shape.keyStep == 0) {
+            ordered.start(rows, order, shape.firstRow(number), Math.min(shape.firstRow(number + 1), count));
+            Batch block = Objects.requireNonNull(ordered.next());
+            if (number == shape.blockOfKey(firstKeys.size())) {
                 firstKeys.add(KeyValues.startOf(splitters.keyOf(block, 0), keyBytes, () -> readKey(number, splitters)));
             }
             writer.append(0, block, 0, block.size());
@@ -66,9 +78,8 @@ final class SpilledRun implements Run {
 
     @Override
     public void sample(int index, Splitters splitters) {
-        for (int block = 0; block < extents.size(); block += shape.keyStep) {
-            splitters.offer(
-                    markOf(index, block, splitters), rowsOf(block, Math.min(block + shape.keyStep, extents.size())));
+        for (int key = 0; key < firstKeys.size(); key++) {
+            splitters.offer(keptMark(index, key), rowsOf(shape.blockOfKey(key), endOfStep(key)));
         }
     }
 
@@ -76,7 +87,7 @@ final class SpilledRun implements Run {
     public Place locate(int index, int range, Splitters splitters) {
         int first = Math.max(blocksBefore(index, range, splitters) - 1, 0);
         int end = blocksBefore(index, range + 1, splitters);
-        return new Place(first, end, rowsOf(first, end));
+        return new Place(first, end, Math.max(end - first - 2, 0) * shape.blockRows, rowsOf(first, end));
     }
 
     @Override
@@ -84,7 +95,7 @@ final class SpilledRun implements Run {
         for (int block = place.from(); block < place.to(); block++) {
             blocks.start(spill.read(extents.get(block)));
             Batch rows = Objects.requireNonNull(blocks.next(shape.blockRows));
-            int firstRow = block * shape.blockRows;
+            int firstRow = shape.firstRow(block);
             int from = block == place.from() ? splitters.start(range, rows, index, firstRow) : 0;
             int to = block == place.to() - 1 ? splitters.start(range + 1, rows, index, firstRow) : rows.size();
             into.append(rows, from, to - from);
@@ -105,19 +116,27 @@ final class SpilledRun implements Run {
 
     /** How many blocks start before the range does. */
     private int blocksBefore(int index, int range, Splitters splitters) {
-        int kept = splitters.start(range, firstKeys.size(), key -> markOf(index, key * shape.keyStep, splitters));
+        int kept = splitters.start(range, firstKeys.size(), key -> keptMark(index, key));
         if (kept == 0) {
             return 0;
         }
-        int known = (kept - 1) * shape.keyStep + 1;
-        int between = Math.min(shape.keyStep - 1, extents.size() - known);
-        return known + splitters.start(range, between, block -> markOf(index, known + block, splitters));
+        int known = shape.blockOfKey(kept - 1) + 1;
+        return known
+                + splitters.start(
+                        range,
+                        endOfStep(kept - 1) - known,
+                        block -> markOf(index, known + block, new KeyValues(readKey(known + block, splitters))));
     }
 
-    private Splitters.Mark markOf(int index, int block, Splitters splitters) {
-        KeyValues key = block % shape.keyStep == 0
-                ? firstKeys.get(block / shape.keyStep)
-                : new KeyValues(readKey(block, splitters));
-        return new Splitters.Mark(key, index, block * shape.blockRows);
+    private int endOfStep(int key) {
+        return Math.min(shape.blockOfKey(key + 1), extents.size());
+    }
+
+    private Splitters.Mark keptMark(int index, int key) {
+        return markOf(index, shape.blockOfKey(key), firstKeys.get(key));
+    }
+
+    private Splitters.Mark markOf(int index, int block, KeyValues key) {
+        return new Splitters.Mark(key, index, shape.firstRow(block));
     }
 }
