@@ -87,3 +87,14 @@ GROUP BY ALL ORDER BY ALL;
 --> a long name of kind 1 | b1 | NULL | 40000 | 4020000000
 --> NULL | b0 | NULL | 20000 | 1989950000
 --> NULL | b1 | NULL | 20000 | 2009950000
+
+-- A top-N's bound spares the projection below it, and runs of one string are compared once.
+SELECT upper(s) u, count(*) c FROM (SELECT 'group number ' || i % 7 || i % 5 AS s FROM range(100) t(i)) GROUP BY s ORDER BY c DESC, u LIMIT 3;
+--> GROUP NUMBER 00 | 3
+--> GROUP NUMBER 01 | 3
+--> GROUP NUMBER 02 | 3
+
+SELECT i % 2, min(s), max(s), arg_max(i, s), (SELECT max(v) FROM (VALUES (NULL), (''), ('')) e(v)) = ''
+FROM (VALUES (0, NULL), (2, ''), (4, 'b'), (5, 'b'), (7, 'a'), (9, 'a')) v(i, s) GROUP BY 1 ORDER BY 1;
+--> 0 | (empty) | b | 4 | true
+--> 1 | a | b | 5 | true

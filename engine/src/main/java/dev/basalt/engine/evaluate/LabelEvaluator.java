@@ -13,11 +13,13 @@ import dev.basalt.engine.plan.Expression.Constant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A CASE whose results are all constant strings. It chooses among their numbers, and gives those as dictionary codes. */
 final class LabelEvaluator implements Evaluator {
     private final Evaluator numbers;
     private final Dictionary labels;
+    private final long @Nullable [] validity;
     private final DictionaryVector result;
 
     LabelEvaluator(Expression.Case choice, ExpressionCompiler compiler) {
@@ -32,6 +34,7 @@ final class LabelEvaluator implements Evaluator {
         }
         numbers = new CaseEvaluator(new Expression.Case(branches, number(branches.size())), compiler);
         labels = new Dictionary(values, results.size());
+        validity = values.validity();
         result = new DictionaryVector(labels);
     }
 
@@ -43,7 +46,7 @@ final class LabelEvaluator implements Evaluator {
     public Vector evaluate(Batch batch) {
         int[] codes = ((IntVector) numbers.evaluate(batch).flat(batch.size())).values();
         result.share(labels, codes);
-        result.gatherValidity(labels.values().validity(), codes, batch.size());
+        result.gatherValidity(validity, codes, batch.size());
         return result;
     }
 

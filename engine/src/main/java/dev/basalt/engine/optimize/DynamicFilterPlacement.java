@@ -68,7 +68,15 @@ final class DynamicFilterPlacement {
         SortKey first = top.keys().getFirst();
         int id = ids.next();
         DynamicFilterPlacement placement = new DynamicFilterPlacement(true, first.nullsFirst());
-        Plan input = placement.push(top.input(), new DynamicFilter(id, first.column()));
+        Expression filter = new DynamicFilter(id, first.column());
+        Plan input = placement.push(top.input(), filter);
+        // Without a scan to reach, the filter can still spare a projection the rows that cannot make the cut.
+        if (!placement.placed
+                && input instanceof Plan.Project(Plan below, List<Plan.Assignment> assignments)
+                && assignments.contains(Plan.Assignment.identity(first.column()))) {
+            input = new Plan.Project(new Plan.Filter(below, filter), assignments);
+            placement.placed = true;
+        }
         return placement.placed ? new Plan.TopN(input, top.keys(), top.limit(), top.offset(), id) : top;
     }
 

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class EagerAggregation {
     private static final int LEAST_ROWS_PER_GROUP = 16;
 
+    /** Joins that remove most rows do so in the scan, by their dynamic filters, and leave little to gain. */
+    private static final double LEAST_JOINED_SHARE = 0.1;
+
     /** More groups would not stay in the cache. */
     private static final int MOST_GROUPS = 1 << 16;
 
@@ -132,6 +135,7 @@ final class EagerAggregation {
     private @Nullable Plan grouped(Plan side, Set<Column> needed) {
         List<Column> groups = side.output().stream().filter(needed::contains).toList();
         if (groups.isEmpty()
+                || estimator.rows(joined(aggregate)) < LEAST_JOINED_SHARE * estimator.rows(side)
                 || !groups.stream().allMatch(column -> column.type().isOwnKey())) {
             return null;
         }

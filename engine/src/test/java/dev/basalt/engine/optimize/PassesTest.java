@@ -48,6 +48,7 @@ class PassesTest {
             known_aggregates    | SELECT b, count(s) FROM big GROUP BY b                             | Aggregate count() by b
             eager_aggregation   | SELECT v, avg(a) FROM big JOIN small ON b = k // 2 GROUP BY v      | Aggregate partial_avg(a) by b
             build_side          | SELECT v, s FROM small FULL JOIN big ON a = k                      | Scan big (a, s); Scan small
+            dynamic_filters     | SELECT upper(s) u, count(*) c FROM big GROUP BY s ORDER BY c, u LIMIT 3 | Filter dynamic filter on count
             dynamic_filters     | SELECT s FROM big JOIN small ON a = k                              | where dynamic filter on a
             """)
     void rewrites(String pass, String sql, String expected) {

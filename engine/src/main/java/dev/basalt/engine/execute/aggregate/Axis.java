@@ -3,12 +3,13 @@ package dev.basalt.engine.execute.aggregate;
 import dev.basalt.engine.data.ConstantVector;
 import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.DictionaryVector;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.store.WordPacker;
+import dev.basalt.engine.kernel.DistinctEntries;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,9 @@ final class Axis {
         values = ranged ? widen(widener.of(column.flat(count), count), column.validity(), count) : TOO_MANY;
         if (column instanceof DictionaryVector coded && coded.dictionary().size() <= values / 2) {
             dictionary = coded.dictionary().id();
-            findRepeats(coded.dictionary(), room);
+            if (coded.layout() == Layout.VIEW) {
+                findRepeats(coded.dictionary(), room);
+            }
             values = distinct == null ? coded.dictionary().size() : distinct.count();
         }
         return values + 1;
@@ -108,10 +111,9 @@ final class Axis {
 
     private void findRepeats(Dictionary entries, long room) {
         long bytes = (long) entries.size() * Integer.BYTES;
-        if (rowsToWait <= 0 && entries.values() instanceof ViewVector strings && memory.growIfPlenty(bytes)) {
+        if (rowsToWait <= 0 && memory.growIfPlenty(bytes)) {
             rowsToWait = Long.MAX_VALUE;
-            distinct = DistinctEntries.of(
-                    strings, entries.size(), (int) Math.min(room, entries.size() / ENTRIES_PER_STRING));
+            distinct = DistinctEntries.of(entries, (int) Math.min(room, entries.size() / ENTRIES_PER_STRING));
             memory.shrink(distinct == null ? bytes : 0);
         }
     }

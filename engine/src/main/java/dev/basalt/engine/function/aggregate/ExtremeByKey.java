@@ -85,6 +85,9 @@ final class ExtremeByKey implements Accumulator {
         long[] rows = states.rows();
         for (int i = 0; i < count; i++) {
             int at = Words.at(states, i);
+            if (repeats(keys, i) && at == Words.at(states, i - 1)) {
+                continue;
+            }
             long head = keys.head(i);
             long best = rows[at + 1];
             // The prefixes decide, or else with equal short lengths the tails do.
@@ -104,15 +107,24 @@ final class ExtremeByKey implements Accumulator {
         if (count == 0) {
             return;
         }
-        open(arguments, count);
+        FlatVector keys = open(arguments, count);
         int best = 0;
         for (int i = 1; i < count; i++) {
             if (!Validity.isNull(keyValidity, i)
+                    && !(keys instanceof ViewVector views && repeats(views, i))
                     && (Validity.isNull(keyValidity, best) || direction * key.compareRows(i, best) > 0)) {
                 best = i;
             }
         }
         offer(best, states, Words.at(states, 0));
+    }
+
+    /** Whether a row has the very view of the row before, as runs of a dictionary's strings do. It then cannot win. */
+    private boolean repeats(ViewVector keys, int row) {
+        return row > 0
+                && keys.tail(row) == keys.tail(row - 1)
+                && keys.head(row) == keys.head(row - 1)
+                && !Validity.isNull(keyValidity, row - 1);
     }
 
     private FlatVector open(FlatVector[] arguments, int count) {

@@ -118,11 +118,12 @@ final class SnappyDecoder {
             int length = (int) copy & 0xFF;
             int distance = ((int) word >>> 8 & (int) (copy >>> 32)) + ((int) copy >>> 8);
             int source = to - distance;
-            if (source < start || (distance < length && distance != Long.BYTES)) {
-                if ((tag & 0xE3) != LITERAL) {
+            if (source < start || (distance < length && distance < Long.BYTES)) {
+                if ((tag & 0xC3) != LITERAL) {
                     break;
                 }
                 WORD.set(out, to, (long) WORD.get(in, from + 1));
+                WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
                 to += (tag >>> 2) + 1;
                 from += (tag >>> 2) + 2;
                 continue;

@@ -1,9 +1,8 @@
-package dev.basalt.engine.execute.aggregate;
+package dev.basalt.engine.kernel;
 
+import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.Views;
-import dev.basalt.engine.execute.store.WordPacker;
-import dev.basalt.engine.kernel.Hashing;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param numbers for each entry; a NULL one has some valid number
  */
 @SuppressWarnings("ArrayRecordComponent")
-record DistinctEntries(int[] numbers, int count) {
-    /** Null if there are more than {@code most}. */
-    static @Nullable DistinctEntries of(ViewVector strings, int entries, int most) {
-        int slotBits = WordPacker.bitsFor(2L * most + 1);
+public record DistinctEntries(int[] numbers, int count) {
+    /** Null if there are more than {@code most}. The entries must be strings. */
+    public static @Nullable DistinctEntries of(Dictionary dictionary, int most) {
+        ViewVector strings = (ViewVector) dictionary.values();
+        int entries = dictionary.size();
+        int slotBits = Long.SIZE - Long.numberOfLeadingZeros(2L * most + 1);
         // One more than the first entry with each string.
         int[] slots = new int[1 << slotBits];
         int[] numbers = new int[entries];
