@@ -17,3 +17,12 @@ SELECT min(a), count(d), max(a) FILTER (a < 10) FROM '${TMP}/f*.parquet' WHERE a
 
 SELECT min(b), max(a) FILTER (a < 10), count(DISTINCT a) FROM (SELECT a, -a AS b FROM '${TMP}/f*.parquet');
 --> -9000 | 9 | 5001
+
+-- Columns that the file does not store are read, and so are strings under a collation.
+SELECT max(file_row_number), count(file_row_number), count(filename) FROM read_parquet('${TMP}/text.parquet', file_row_number = true, filename = true);
+--> 9 | 10 | 10
+
+COPY (FROM (VALUES ('a'), ('B')) v(s)) TO '${TMP}/cases.parquet';
+
+SELECT min(s), min(s COLLATE NOCASE) FROM '${TMP}/cases.parquet';
+--> B | a

@@ -121,9 +121,13 @@ class StagePlansTest {
     @Test
     void aGroupingOnTheJoinKeyNeedsNoFurtherExchange() {
         db.execute("SET spark_broadcast_bytes = 0");
-        assertThat(Explained.of(db, "EXPLAIN SELECT f_shop, sum(v) FROM facts JOIN shops ON f_shop = shop GROUP BY 1")
-                        .stageWith("Join inner"))
-                .contains("Aggregate sum(v) by");
+        for (String key : List.of("f_shop", "shop")) {
+            String sql = "EXPLAIN SELECT %s, sum(v), sum(v + region) FROM facts JOIN shops ON f_shop = shop GROUP BY 1"
+                    .formatted(key);
+            assertThat(Explained.of(db, sql).stageWith("Join inner")).contains("Aggregate sum(v), ");
+            assertThat(Explained.of(db, sql.replace(", sum(v + region)", "")).stageWith("Join inner"))
+                    .contains("Aggregate final_sum(state) by");
+        }
     }
 
     @Test

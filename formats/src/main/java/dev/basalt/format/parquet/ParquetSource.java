@@ -115,7 +115,9 @@ final class ParquetSource implements TableSource {
 
     @Override
     public ColumnFacts facts(int field) {
-        return node(field) instanceof Leaf leaf && !leaf.nested() ? footer().facts(leaf) : ColumnFacts.UNKNOWN;
+        return isStored(field) && node(field) instanceof Leaf leaf && !leaf.nested()
+                ? footer().facts(leaf)
+                : ColumnFacts.UNKNOWN;
     }
 
     @Override

@@ -3,9 +3,13 @@ package dev.basalt.spark.plan;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.JoinKey;
+import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -29,14 +33,29 @@ record Fragment(Plan plan, boolean onDriver, List<Expression> hashKeys) {
 
     /** Whether rows that agree on these columns are in one task. */
     boolean keepsTogether(List<Column> columns) {
-        return isWhole()
-                || (!hashKeys.isEmpty() && List.<Expression>copyOf(columns).containsAll(hashKeys));
+        List<Expression> keys = hashKeysOver(columns);
+        return isWhole() || (!keys.isEmpty() && List.<Expression>copyOf(columns).containsAll(keys));
     }
 
     /** Puts an operator on top, which leaves each row in its task. */
     Fragment then(Plan top) {
-        return new Fragment(
-                top, onDriver, top.output().containsAll(Expressions.columns(hashKeys)) ? hashKeys : List.of());
+        return new Fragment(top, onDriver, hashKeysOver(top.output()));
+    }
+
+    /** The hash keys as they can be computed from these columns, or none. An inner join's right key may stand for its left one. */
+    private List<Expression> hashKeysOver(List<Column> columns) {
+        Plan below = plan;
+        while (below instanceof Plan.Project || below instanceof Plan.Filter) {
+            below = ((Plan.Unary) below).input();
+        }
+        Map<Expression, Expression> equals = new HashMap<>();
+        if (below instanceof Plan.Join join && join.kind() == JoinKind.INNER) {
+            JoinKey.of(join).forEach(key -> equals.put(key.left(), key.right()));
+        }
+        List<Expression> keys = hashKeys.stream()
+                .map(key -> columns.containsAll(Expressions.columns(key)) ? key : equals.getOrDefault(key, key))
+                .toList();
+        return columns.containsAll(Expressions.columns(keys)) ? keys : List.of();
     }
 
     /** Puts a copy of an operator on top. */
