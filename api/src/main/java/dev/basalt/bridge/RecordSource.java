@@ -6,7 +6,6 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
@@ -63,18 +62,8 @@ public final class RecordSource extends LocalSource {
     }
 
     @Override
-    public ColumnStatistics statistics(int field) {
-        return ColumnStatistics.UNKNOWN;
-    }
-
-    @Override
     public int splitCount() {
         return (int) Math.ceilDiv(rowCount(), SPLIT_ROWS);
-    }
-
-    @Override
-    public ColumnStatistics statistics(int split, int field) {
-        return ColumnStatistics.UNKNOWN;
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.basalt.arrow;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
@@ -84,16 +83,6 @@ final class ReaderSource extends LocalSource {
     @Override
     public int splitCount() {
         return 1;
-    }
-
-    @Override
-    public ColumnStatistics statistics(int field) {
-        return ColumnStatistics.UNKNOWN;
-    }
-
-    @Override
-    public ColumnStatistics statistics(int split, int field) {
-        return ColumnStatistics.UNKNOWN;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.basalt.format.arrow;
 
-import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
@@ -36,16 +35,6 @@ record ArrowSource(Contents contents, boolean truncateNanoseconds, Subfields sub
     @Override
     public int splitCount() {
         return contents.splitCount();
-    }
-
-    @Override
-    public ColumnStatistics statistics(int field) {
-        return ColumnStatistics.UNKNOWN;
-    }
-
-    @Override
-    public ColumnStatistics statistics(int split, int field) {
-        return ColumnStatistics.UNKNOWN;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
@@ -42,18 +41,8 @@ record CsvSource(Sheet sheet, Rules rules, List<CsvColumn> columns, List<Field> 
     }
 
     @Override
-    public ColumnStatistics statistics(int field) {
-        return ColumnStatistics.UNKNOWN;
-    }
-
-    @Override
     public int splitCount() {
         return sheet.width() == 0 ? 0 : sheet.splits().count();
-    }
-
-    @Override
-    public ColumnStatistics statistics(int split, int field) {
-        return ColumnStatistics.UNKNOWN;
     }
 
     @Override

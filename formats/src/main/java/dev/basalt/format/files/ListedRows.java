@@ -3,7 +3,6 @@ package dev.basalt.format.files;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
@@ -19,18 +18,8 @@ public record ListedRows(String name, List<Field> fields, List<List<Value>> rows
     }
 
     @Override
-    public ColumnStatistics statistics(int field) {
-        return ColumnStatistics.UNKNOWN;
-    }
-
-    @Override
     public int splitCount() {
         return 1;
-    }
-
-    @Override
-    public ColumnStatistics statistics(int split, int field) {
-        return ColumnStatistics.UNKNOWN;
     }
 
     @Override

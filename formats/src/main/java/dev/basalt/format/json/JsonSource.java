@@ -1,6 +1,5 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
@@ -32,18 +31,8 @@ record JsonSource(
     }
 
     @Override
-    public ColumnStatistics statistics(int field) {
-        return ColumnStatistics.UNKNOWN;
-    }
-
-    @Override
     public int splitCount() {
         return document.splits().count();
-    }
-
-    @Override
-    public ColumnStatistics statistics(int split, int field) {
-        return ColumnStatistics.UNKNOWN;
     }
 
     @Override

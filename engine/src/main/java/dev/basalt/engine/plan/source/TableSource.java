@@ -29,7 +29,9 @@ public interface TableSource extends Serializable {
     long rowCount();
 
     /** The statistics of the whole table. */
-    ColumnStatistics statistics(int field);
+    default ColumnStatistics statistics(int field) {
+        return ColumnStatistics.UNKNOWN;
+    }
 
     default ColumnFacts facts(int field) {
         return ColumnFacts.UNKNOWN;
@@ -37,7 +39,9 @@ public interface TableSource extends Serializable {
 
     int splitCount();
 
-    ColumnStatistics statistics(int split, int field);
+    default ColumnStatistics statistics(int split, int field) {
+        return ColumnStatistics.UNKNOWN;
+    }
 
     /**
      * The rows, in ascending order, at which a large split may be cut into at most so many pieces for different threads.
