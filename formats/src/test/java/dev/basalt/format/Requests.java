@@ -27,6 +27,7 @@ public final class Requests {
                 List.of(),
                 name -> Type.of(Type.Kind.valueOf(name)),
                 Set.of(),
+                report -> {},
                 facilities()));
     }
 }

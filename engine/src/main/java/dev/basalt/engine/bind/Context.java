@@ -136,7 +136,7 @@ final class Context {
     TableSource read(
             FileFormat format, String function, List<String> paths, Map<String, Value> options, List<Field> target) {
         return format.read(new ReadRequest(
-                function, paths, options, target, name -> typeNamed(name).plainThroughout(), misjudged, facilities));
+                function, paths, options, target, this::typeNamed, misjudged, host::report, facilities));
     }
 
     Type typeNamed(String name) {

@@ -3,6 +3,7 @@ package dev.basalt.engine.bind;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.plan.source.ScanReport;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,11 @@ public interface Host {
 
     /** Runs a query of few rows, on which the statement's plan depends. */
     List<List<Value>> rows(BoundStatement.Query query);
+
+    /** Has a report written when the statement ends. */
+    default void report(ScanReport report) {
+        throw ErrorCode.UNSUPPORTED.error("a scan cannot report outside a session");
+    }
 
     /** The schema that USE chose. */
     default String schema() {

@@ -67,7 +67,7 @@ final class InsertBinder {
         InsertBinder binder = new InsertBinder(table(name, context), Environment.of(context));
         List<TableColumn> targets = binder.targets(listed.isEmpty() ? storedNames(binder.table.definition()) : listed);
         BoundStatement.Query query = rows.apply(targets.stream()
-                .map(column -> new Field(column.name(), column.type().plainThroughout()))
+                .map(column -> new Field(column.name(), column.type()))
                 .toList());
         context.requireReadable(query.columns(), name.position());
         binder.requireWidth(query.columns().size(), targets, name.position());

@@ -59,7 +59,10 @@ final class Conditions {
         return comparison;
     }
 
-    /** A member that the input's own type cannot hold exactly equals none of its values, and is dropped. */
+    /**
+     * A member that the input's own type cannot hold exactly equals none of its values, and is dropped. One member always stays, so
+     * that the input is still read: a type that was detected from a sample may turn out to be wider.
+     */
     private static Expression inList(InList list) {
         if (list.input() instanceof Cast cast && isLossless(cast)) {
             List<Value> narrowed = new ArrayList<>();
@@ -69,7 +72,9 @@ final class Conditions {
                     narrowed.add(narrow);
                 }
             }
-            return inList(new InList(cast.input(), List.copyOf(narrowed)));
+            if (!narrowed.stream().allMatch(Value::isNull)) {
+                return inList(new InList(cast.input(), List.copyOf(narrowed)));
+            }
         }
         return list.values().size() == 1
                 ? comparison(new Comparison(

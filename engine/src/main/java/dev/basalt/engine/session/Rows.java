@@ -6,6 +6,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.execute.RowStream;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class Rows implements Result, AutoCloseable {
     private final Zone zone = Zone.current();
     private final RowStream execution;
     private final Consumer<RowStream> onEnd;
+    private final AtomicReference<@Nullable Runnable> afterwards = new AtomicReference<>();
 
     Rows(List<String> names, List<Type> types, RowStream execution, Consumer<RowStream> onEnd) {
         this.names = names;
@@ -42,11 +44,26 @@ public final class Rows implements Result, AutoCloseable {
         Batch batch = null;
         try {
             batch = execution.next();
-            return batch;
         } finally {
             if (batch == null) {
                 onEnd.accept(execution);
             }
+        }
+        if (batch == null) {
+            finish();
+        }
+        return batch;
+    }
+
+    /** Has something done once, when the result has been read to its end or is closed. */
+    void afterwards(Runnable action) {
+        afterwards.set(action);
+    }
+
+    private void finish() {
+        Runnable action = afterwards.getAndSet(null);
+        if (action != null) {
+            action.run();
         }
     }
 
@@ -68,5 +85,6 @@ public final class Rows implements Result, AutoCloseable {
     public void close() {
         execution.close();
         onEnd.accept(execution);
+        finish();
     }
 }

@@ -21,6 +21,7 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.Misjudgment;
+import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
 import dev.basalt.engine.syntax.Parser;
@@ -55,6 +56,7 @@ final class StatementRun implements Host {
     private final Settings settings;
     private final Cancellation cancellation;
     private final Set<String> misjudged = new HashSet<>();
+    private final List<ScanReport> reports = new ArrayList<>();
     private final Ids ids = new Ids();
     private final TableWrites writes;
 
@@ -67,7 +69,29 @@ final class StatementRun implements Host {
     }
 
     Result run(String sql, List<Value> parameters) {
-        return untilSettled(() -> attempt(sql, parameters));
+        Result result = untilSettled(() -> attempt(sql, parameters));
+        if (!reports.isEmpty() && result instanceof Rows rows) {
+            rows.afterwards(this::writeReports);
+        } else if (!reports.isEmpty()) {
+            writeReports();
+        }
+        return result;
+    }
+
+    private void writeReports() {
+        try {
+            ReportTables.write(reports, database.catalog(), database.memory());
+        } catch (BasaltException error) {
+            if (error.code() != ErrorCode.CANCELLED) {
+                throw error;
+            }
+        }
+    }
+
+    @Override
+    public void report(ScanReport report) {
+        report.tables().forEach((name, fields) -> ReportTables.find(database.catalog(), name, fields));
+        reports.add(report);
     }
 
     /** Starts over, once for each table, when a sample of its files turns out to have been misleading. */
@@ -95,6 +119,7 @@ final class StatementRun implements Host {
     private Result attempt(String sql, List<Value> parameters) {
         session.checkOpen();
         cancellation.check();
+        reports.clear();
         Call call = parse(sql, parameters);
         return readsWhatItChanges(call.statement()) ? locked(() -> carryOut(bind(call))) : carryOut(bind(call));
     }

@@ -14,8 +14,6 @@ final class Boundaries {
     /** How far to look for a closing quote in a file that is known to have quoted line breaks. */
     private static final int LONG_LOOKAHEAD = 1 << 21;
 
-    private static final int[] NO_ENDS = {};
-
     private final Sheet sheet;
     private final Rules rules;
     private final RecordScanner scanner;
@@ -37,12 +35,12 @@ final class Boundaries {
                 outside = RecordScanner.nextLine(window.bytes(), 0, window.limit());
                 window.consume(outside < 0 ? Math.max(window.limit() - 1, 0) : 0);
             }
-            if (outside < 0 || sheet.dialect().quote() == Dialect.NONE) {
+            if (outside < 0 || sheet.dialect().quote() == Dialect.NONE || startsUnquotedRows(window, outside)) {
                 return window.offset(outside < 0 ? window.limit() : outside);
             }
             RecordScanner.Outcome rest = scanner.scanQuoted(window.bytes(), outside, window.limit());
             while (rest == RecordScanner.Outcome.CUT_OFF
-                    && sheet.spansLines()
+                    && sheet.start().spansLines()
                     && window.limit() < LONG_LOOKAHEAD
                     && window.refill()) {
                 rest = scanner.scanQuoted(window.bytes(), outside, window.limit());
@@ -58,9 +56,19 @@ final class Boundaries {
         }
     }
 
+    /** Where quotes may be ordinary characters, they say nothing about where records start. */
+    private boolean startsUnquotedRows(Window window, int at) {
+        if (!sheet.dialect().doubtsQuotes() || !sheet.dialect().oftenLacksQuoting()) {
+            return false;
+        }
+        StrayQuotes quotes = new StrayQuotes(sheet);
+        int next = RecordScanner.nextLine(window.bytes(), at, window.limit());
+        return quotes.isRow(window, at) && (next == window.limit() || quotes.isRow(window, next));
+    }
+
     private int firstFault(Window window, int from) {
         for (int at = from; at < window.limit(); at = scanner.next) {
-            RecordScanner.Outcome outcome = scanner.scan(window.bytes(), at, window.limit(), NO_ENDS, 0, 0);
+            RecordScanner.Outcome outcome = scanner.scan(window.bytes(), at, window.limit());
             if (outcome == RecordScanner.Outcome.CUT_OFF) {
                 return window.hasEnded() ? at : Integer.MAX_VALUE;
             }

@@ -15,9 +15,12 @@ import dev.basalt.format.text.Codec;
 import dev.basalt.format.text.TextEncoder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Writes CSV. A value is quoted only if it would otherwise read back as something else. */
 final class CsvEncoder extends TextEncoder {
+    private static final Pattern VALUE = Pattern.compile("-?\\d[-.:\\d]*");
+
     private final List<Field> fields;
     private final boolean header;
     private final byte[] delimiter;
@@ -85,7 +88,13 @@ final class CsvEncoder extends TextEncoder {
         for (int column = 0; header && column < fields.size(); column++) {
             int start = into.size();
             into.add(fields.get(column).name().getBytes(UTF_8));
-            protect(start, column, into);
+            // A name that reads as a number or a date would make the header look like a row.
+            if (quote != Dialect.NONE
+                    && VALUE.matcher(fields.get(column).name()).matches()) {
+                enclose(start, into);
+            } else {
+                protect(start, column, into);
+            }
             into.add(column + 1 < fields.size() ? delimiter : lineBreak);
         }
     }
@@ -113,7 +122,26 @@ final class CsvEncoder extends TextEncoder {
     }
 
     @Override
-    protected void writeEnd(Bytes into) {}
+    protected byte[] note(Bytes text, int from) {
+        if (fields.size() == 1) {
+            return new byte[0];
+        }
+        boolean likeSpreadsheet = lineBreak[0] == '\r' || delimiter[0] == ';';
+        int rowBytes = fields.size() - 1 + lineBreak.length;
+        int start = Math.max(from, text.size() - (likeSpreadsheet ? 1 : 2) * rowBytes);
+        boolean bare = start == from || text.array()[start - 1] == lineBreak[lineBreak.length - 1];
+        for (int at = start; at < text.size(); at++) {
+            byte next = text.array()[at];
+            bare &= next == delimiter[0] || next == '\r' || next == '\n';
+        }
+        return bare ? lineBreak : new byte[0];
+    }
+
+    /** A blank line follows last rows of only NULLs, where a reader would take them for a spreadsheet's {@link EmptyRows}. */
+    @Override
+    protected void writeEnd(byte[] lastNote, Bytes into) {
+        into.add(lastNote);
+    }
 
     /** Puts the value that was just written in quotes, if it needs them. */
     private void protect(int start, int column, Bytes into) {

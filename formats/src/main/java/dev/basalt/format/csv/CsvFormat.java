@@ -2,11 +2,13 @@ package dev.basalt.format.csv;
 
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
+import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.files.Encoder;
 import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.FileSetFormat;
 import dev.basalt.format.files.Listing;
 import dev.basalt.format.files.Options;
+import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Codec;
 import java.util.List;
 import java.util.function.Function;
@@ -19,7 +21,7 @@ public final class CsvFormat extends FileSetFormat {
 
     @Override
     public List<String> functionNames() {
-        return List.of("read_csv", "read_csv_auto");
+        return List.of("read_csv", "read_csv_auto", Guesses.FUNCTION);
     }
 
     @Override
@@ -30,7 +32,31 @@ public final class CsvFormat extends FileSetFormat {
     @Override
     protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
         CsvOptions csv = new CsvOptions(request, options);
-        return listing -> new CsvOpener(csv, listing, request.facilities());
+        if (describesFiles(request.function())) {
+            // This option of DuckDB's asks that the given options be kept, which they always are.
+            options.isSet("force_match");
+            return listing ->
+                    FileOpener.selfDescribing(listing, request.facilities(), file -> sniff(file, csv, request));
+        }
+        return listing -> {
+            Rejects rejects = csv.rejects
+                    .map(wanted -> new Rejects(wanted, request, listing.files()))
+                    .orElse(null);
+            if (rejects != null) {
+                request.reports().accept(rejects);
+            }
+            return new CsvOpener(csv, listing, request.facilities(), rejects);
+        };
+    }
+
+    private static TableSource sniff(StoredFile file, CsvOptions options, ReadRequest request) {
+        CsvOpener alone = new CsvOpener(options, new Listing(List.of(file), false, false), request.facilities(), null);
+        return new Guesses(alone.open(file), request).asTable();
+    }
+
+    @Override
+    protected boolean describesFiles(String function) {
+        return function.equals(Guesses.FUNCTION);
     }
 
     @Override

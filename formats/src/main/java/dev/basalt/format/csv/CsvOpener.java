@@ -1,181 +1,183 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.NearNames;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.files.FileNames;
 import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.Job;
 import dev.basalt.format.files.Listing;
 import dev.basalt.format.storage.StoredFile;
-import dev.basalt.format.text.Cells;
+import dev.basalt.format.text.ColumnEvidence;
 import dev.basalt.format.text.Conventions;
-import dev.basalt.format.text.Detector;
+import dev.basalt.format.text.Habits;
 import dev.basalt.format.text.Sampling;
-import dev.basalt.format.text.Splits;
+import dev.basalt.format.text.Spelling;
 import dev.basalt.format.text.TextType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the columns of a table of CSV files, from a sample of the rows of its first files or else from all. */
+/**
+ * Finds the columns of a table of CSV files. The first rows of the first files give the types, which a thorough look at
+ * all rows may widen. How a value is written, and so what it means, is found in each file by itself.
+ */
 final class CsvOpener implements FileOpener {
-    /** The mask of a column in which no value has been seen. */
-    private static final int UNSEEN = -1;
+    /** Values in these spellings mean the same in every file. */
+    private static final int SELF_EVIDENT = Spelling.PLAIN_INTEGERS
+            | Spelling.maskOf(Spelling.BOOLEAN, Spelling.TIME, Spelling.ZONED_TIMESTAMP, Spelling.TEXT);
 
     private final CsvOptions options;
-    private final Facilities facilities;
-    private final boolean thorough;
-    private final Sheet model;
     private final Conventions conventions;
-    private final Map<StoredFile, Sheet> sheets = new HashMap<>();
-    private final Map<String, CsvSource.CsvColumn> columns = new LinkedHashMap<>();
+    private final Facilities facilities;
+    private final Sampler sampler;
+    private final boolean thorough;
+    private final @Nullable Rejects rejects;
+    private final Sheet model;
+    private final Map<StoredFile, Sampler.Sample> samples = new HashMap<>();
 
-    /** For each column of a file, the spellings that its values fit. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Sample(Sheet sheet, int[] masks, boolean meetsNextSplit) {}
+    /** By the keys of the columns' names, as are the next three. */
+    private final Map<String, String> names = new LinkedHashMap<>();
 
-    CsvOpener(CsvOptions options, Listing listing, Facilities facilities) {
+    private final Map<String, Type> declared = new HashMap<>();
+
+    /** The types that hold a detected column's sample, narrowest first. It is empty while the sample is being taken. */
+    private final Map<String, List<Type>> possible = new HashMap<>();
+
+    private final Map<String, Type> types = new HashMap<>();
+    private final List<String> notNull;
+
+    CsvOpener(CsvOptions options, Listing listing, Facilities facilities, @Nullable Rejects rejects) {
         this.options = options;
+        this.conventions = options.conventions;
         this.facilities = facilities;
+        this.sampler = new Sampler(options, facilities);
         this.thorough = listing.thorough();
+        this.rejects = rejects;
         this.model = findModel(listing.files());
-        this.conventions =
-                options.detectsNumberStyle && model.dialect().delimiter().equals(";")
-                        ? options.conventions.withDecimalCommas()
-                        : options.conventions;
-        Map<String, String> names = new LinkedHashMap<>();
-        ColumnNames.of(model, options).forEach(name -> names.put(FileNames.key(name), name));
-        Map<String, Integer> masks = new HashMap<>();
-        long files = options.sampleRows == Sampling.ALL ? Sampling.ALL : options.sampleFiles;
-        for (Sample sample : Job.map(facilities, Sampling.files(listing, files), this::sample)) {
-            sheets.put(sample.sheet.file().stored(), sample.sheet);
-            List<String> own = ColumnNames.of(sample.sheet, options);
-            for (int place = 0; place < sample.sheet.width(); place++) {
-                masks.merge(FileNames.key(own.get(place)), sample.masks[place], (one, other) -> one & other);
-                if (listing.unionByName()) {
-                    names.putIfAbsent(FileNames.key(own.get(place)), own.get(place));
-                }
-            }
+        declareTypes();
+        boolean whole = options.sampleRows == Sampling.ALL;
+        List<Sampler.Sample> first =
+                Job.map(facilities, Sampling.files(listing, whole ? Sampling.ALL : options.sampleFiles), this::sample);
+        adopt(first, listing);
+        evidence(first).forEach((key, files) -> possible.put(key, conventions.commonTypes(files)));
+        Map<String, List<ColumnEvidence>> late = Map.of();
+        if (thorough && !whole) {
+            List<Sampler.Sample> all = Job.map(facilities, listing.files(), this::examine);
+            adopt(all, listing);
+            late = evidence(all);
         }
-        masks.values().removeIf(mask -> mask == UNSEEN);
-        chooseTypes(names, masks);
+        for (String key : names.keySet()) {
+            Type detected = conventions.widen(possible.getOrDefault(key, List.of()), late.getOrDefault(key, List.of()));
+            types.put(key, declared.getOrDefault(key, detected));
+        }
+        options.typesByName.forEach(field -> existing(field.name(), "types"));
+        this.notNull = options.notNull.stream()
+                .map(name -> existing(name, "force_not_null"))
+                .toList();
     }
 
     /** The first file that is not empty. */
     private Sheet findModel(List<StoredFile> files) {
-        Sheet sheet = sniff(files.getFirst(), null);
+        Sheet sheet = Sniffer.sniff(files.getFirst(), options, null, facilities);
         for (int next = 1; sheet.width() == 0 && next < files.size(); next++) {
-            sheet = sniff(files.get(next), null);
+            sheet = Sniffer.sniff(files.get(next), options, null, facilities);
         }
         return sheet;
     }
 
-    private Sheet sniff(StoredFile file, @Nullable Sheet like) {
-        return Sampling.examine(
-                file,
-                facilities,
-                scan -> Sniffer.sniff(
-                        file, options, thorough, Sampling.headBytes(file, thorough, facilities), like, scan));
+    private Sheet sniff(StoredFile file) {
+        return file.equals(model.file().stored()) ? model : Sniffer.sniff(file, options, model, facilities);
     }
 
-    private Sample sample(StoredFile file) {
-        Sheet sheet = file.equals(model.file().stored()) ? model : sniff(file, model);
-        Sheet whole = sheet.with(Splits.whole(sheet.splits().start()));
-        if (!thorough && options.sampleRows != Sampling.ALL) {
-            return new Sample(sheet, sample(whole, 0, options.sampleRows).masks, true);
-        }
-        List<Sample> parts = Job.map(
-                facilities,
-                IntStream.range(0, sheet.splits().count()).boxed().toList(),
-                split -> sample(sheet, split, Sampling.ALL));
-        if (!parts.stream().allMatch(Sample::meetsNextSplit)) {
-            return sample(whole, 0, Sampling.ALL);
-        }
-        int[] masks = parts.getFirst().masks;
-        parts.forEach(part -> Arrays.setAll(masks, place -> masks[place] & part.masks[place]));
-        return parts.getFirst();
-    }
-
-    /** Faulty records are passed over here. The scan reports them, if it gets that far. */
-    private Sample sample(Sheet sheet, int split, long mostRows) {
-        int[] masks = new int[sheet.width()];
-        Arrays.fill(masks, UNSEEN);
-        return Sampling.examine(sheet.file().stored(), facilities, scan -> {
-            if (sheet.width() == 0) {
-                return new Sample(sheet, masks, true);
-            }
-            Detector detector = new Detector(conventions, scan.memory());
-            Cells cells = new Cells(scan.memory());
-            try (Tokenizer tokenizer = new Tokenizer(sheet, options.rules.ignoringErrors(), scan, false)) {
-                tokenizer.start(split);
-                int rows = 1;
-                for (long left = mostRows; left > 0 && rows > 0; left -= rows) {
-                    rows = tokenizer.next((int) Math.min(left, Integer.MAX_VALUE));
-                    for (int place = 0; place < masks.length; place++) {
-                        if (masks[place] != 0) {
-                            masks[place] =
-                                    narrow(masks[place], tokenizer.cells(place, null, rows, true, cells), detector);
-                        }
-                    }
-                }
-                return new Sample(sheet, masks, tokenizer.meetsNextSplit());
-            } catch (BasaltException error) {
-                if (error.code() != ErrorCode.LIMIT_EXCEEDED) {
-                    throw error;
-                }
-                return new Sample(sheet, masks, false);
-            }
-        });
-    }
-
-    private int narrow(int mask, Cells cells, Detector detector) {
-        int fitting = mask;
-        for (int index = 0; index < cells.count && fitting != 0; index++) {
-            if (cells.lengths[index] > 0) {
-                fitting = detector.narrow(
-                        fitting & conventions.candidates(),
-                        cells.bytes,
-                        cells.starts[index],
-                        cells.starts[index] + cells.lengths[index]);
-            }
-        }
-        return fitting;
-    }
-
-    private void chooseTypes(Map<String, String> names, Map<String, Integer> masks) {
-        Map<String, Type> declared = new HashMap<>();
+    private void declareTypes() {
+        ColumnNames.of(model, options).forEach(name -> names.put(FileNames.key(name), name));
         options.columns.forEach(field -> declared.put(FileNames.key(field.name()), field.type()));
-        options.typesByName.forEach(field -> declared.put(existing(field.name(), "types", names), field.type()));
+        options.typesByName.forEach(field -> declared.put(FileNames.key(field.name()), field.type()));
         if (options.typesByPlace.size() > names.size()) {
             throw ErrorCode.INVALID_INPUT.error("%d types are given, but the table has %d columns"
                     .formatted(options.typesByPlace.size(), names.size()));
         }
         Iterator<String> keys = names.keySet().iterator();
         options.typesByPlace.forEach(type -> declared.put(keys.next(), type));
-        List<String> notNull = options.notNull.stream()
-                .map(name -> existing(name, "force_not_null", names))
-                .toList();
-        int habits = masks.values().stream().mapToInt(Conventions::habit).reduce(0, (one, other) -> one | other);
-        names.forEach((key, name) -> {
-            int mask = masks.getOrDefault(key, 0);
-            Type type = declared.get(key);
-            TextType text = type == null ? conventions.guess(mask, habits) : conventions.declare(type, mask, habits);
-            columns.put(key, new CsvSource.CsvColumn(name, columns.size(), text, !notNull.contains(key)));
-        });
     }
 
-    private static String existing(String name, String option, Map<String, String> names) {
+    private Sampler.Sample sample(StoredFile file) {
+        Sheet sheet = sniff(file);
+        return options.sampleRows == Sampling.ALL
+                ? sampler.allRows(sheet, questions(sheet))
+                : sampler.firstRows(sheet, questions(sheet));
+    }
+
+    /** Reads a file whole. What its first rows have settled stays settled, so that no value changes. */
+    private Sampler.Sample examine(StoredFile file) {
+        Sampler.Sample first = samples.containsKey(file) ? samples.get(file) : sample(file);
+        List<Sampler.Question> usual = questions(first.sheet());
+        return sampler.allRows(
+                first.sheet(),
+                IntStream.range(0, usual.size())
+                        .mapToObj(place -> new Sampler.Question(
+                                first.columns().get(place).and(usual.get(place).known()), true))
+                        .toList());
+    }
+
+    private List<Sampler.Question> questions(Sheet sheet) {
+        return keys(sheet).stream().map(this::question).toList();
+    }
+
+    private Sampler.Question question(String key) {
+        Type type = declared.get(key);
+        if (type != null) {
+            return new Sampler.Question(
+                    ColumnEvidence.none(
+                            conventions.trying(options.declaredSpellings).spellingsOfDeclared(type)),
+                    true);
+        }
+        return possible.isEmpty()
+                ? new Sampler.Question(ColumnEvidence.none(conventions.candidates()), false)
+                : new Sampler.Question(
+                        ColumnEvidence.none(conventions.spellingsOf(possible.getOrDefault(key, List.of()))), true);
+    }
+
+    private List<String> keys(Sheet sheet) {
+        return ColumnNames.of(sheet, options).stream()
+                .limit(sheet.width())
+                .map(FileNames::key)
+                .toList();
+    }
+
+    private void adopt(List<Sampler.Sample> found, Listing listing) {
+        for (Sampler.Sample sample : found) {
+            StoredFile file = sample.sheet().file().stored();
+            samples.put(file, sample);
+            if (sample.sheet().width() > 0
+                    && (listing.unionByName() || file.equals(model.file().stored()))) {
+                ColumnNames.of(sample.sheet(), options).forEach(name -> names.putIfAbsent(FileNames.key(name), name));
+            }
+        }
+    }
+
+    /** For each column, what each file that has it shows. */
+    private Map<String, List<ColumnEvidence>> evidence(List<Sampler.Sample> found) {
+        Map<String, List<ColumnEvidence>> columns = new HashMap<>();
+        for (Sampler.Sample sample : found) {
+            Iterator<ColumnEvidence> own = sample.columns().iterator();
+            keys(sample.sheet())
+                    .forEach(key -> columns.computeIfAbsent(key, absent -> new ArrayList<>())
+                            .add(own.next()));
+        }
+        return columns;
+    }
+
+    private String existing(String name, String option) {
         if (!names.containsKey(FileNames.key(name))) {
             throw ErrorCode.BINDING.error("the option %s names \"%s\", which is not a column.%s"
                     .formatted(option, name, NearNames.suggestion(name, names.values())));
@@ -185,7 +187,9 @@ final class CsvOpener implements FileOpener {
 
     @Override
     public List<Field> fields() {
-        return new CsvSource(model, options.rules, List.copyOf(columns.values()), !thorough).fields();
+        return names.entrySet().stream()
+                .map(name -> new Field(name.getValue(), Objects.requireNonNull(types.get(name.getKey()))))
+                .toList();
     }
 
     @Override
@@ -194,19 +198,54 @@ final class CsvOpener implements FileOpener {
     }
 
     @Override
-    public TableSource open(StoredFile file) {
-        Sheet sheet = sheets.containsKey(file) ? sheets.get(file) : sniff(file, model);
-        List<String> names = sheet.width() == 0 ? List.copyOf(columns.keySet()) : ColumnNames.of(sheet, options);
-        List<CsvSource.CsvColumn> own = new ArrayList<>();
-        for (int place = 0; place < names.size(); place++) {
-            CsvSource.CsvColumn column = columns.get(FileNames.key(names.get(place)));
-            if (column != null) {
-                own.add(
-                        column.place() == place
-                                ? column
-                                : new CsvSource.CsvColumn(column.name(), place, column.type(), column.nullable()));
+    public CsvSource open(StoredFile file) {
+        Sampler.Sample known = samples.get(file);
+        if (known != null) {
+            return source(known);
+        }
+        Sheet sheet = sniff(file);
+        return source(
+                isSelfEvident(sheet)
+                        ? sampler.unread(sheet, questions(sheet))
+                        : sampler.firstRows(sheet, questions(sheet)));
+    }
+
+    /**
+     * Whether a file needs no sample of its own, because it can be read like the first. A value in another spelling then
+     * does not fit, which leads to a thorough look.
+     */
+    private boolean isSelfEvident(Sheet sheet) {
+        CsvSource first = source(Objects.requireNonNull(samples.get(model.file().stored())));
+        int evident = SELF_EVIDENT
+                | Spelling.YEAR_FIRST
+                | (sheet.decimalMark() == Habits.DecimalMark.POINT
+                        ? Spelling.maskOf(Spelling.REAL, Spelling.DECIMAL)
+                        : 0);
+        return first.columns().stream()
+                .allMatch(column -> column.type().guessed()
+                        ? column.type().spelling().isIn(evident)
+                        : column.type().spelling() == Spelling.TEXT
+                                && !column.type().type().isNumeric());
+    }
+
+    private CsvSource source(Sampler.Sample sample) {
+        Sheet sheet = sample.sheet();
+        List<String> keys = sheet.width() == 0 ? List.copyOf(names.keySet()) : keys(sheet);
+        List<CsvSource.CsvColumn> columns = new ArrayList<>();
+        for (int place = 0; place < keys.size(); place++) {
+            String key = keys.get(place);
+            Type type = types.get(key);
+            if (type != null) {
+                ColumnEvidence own = sheet.width() == 0
+                        ? ColumnEvidence.TEXT
+                        : sample.columns().get(place);
+                TextType text = declared.containsKey(key)
+                        ? conventions.declared(type, own, sample.habits())
+                        : conventions.detected(own, type, sample.habits());
+                columns.add(new CsvSource.CsvColumn(
+                        Objects.requireNonNull(names.get(key)), place, text, !notNull.contains(key)));
             }
         }
-        return new CsvSource(sheet, options.rules, own, !thorough);
+        return new CsvSource(sheet, options.rules, conventions, columns, !thorough, rejects);
     }
 }

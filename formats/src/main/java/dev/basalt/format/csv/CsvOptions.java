@@ -7,14 +7,16 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.format.files.Options;
-import dev.basalt.format.text.Codec;
 import dev.basalt.format.text.Conventions;
+import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.NumberStyle;
 import dev.basalt.format.text.Sampling;
 import dev.basalt.format.text.Spelling;
-import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The options for reading CSV. What is absent is left to the sniffers. */
 final class CsvOptions {
@@ -33,11 +35,19 @@ final class CsvOptions {
     final Optional<Boolean> header;
     final Optional<Long> skip;
     final Rules rules;
-    final Optional<Codec> codec;
-    final Optional<Charset> charset;
+    final Inspection inspection;
+    final Optional<Boolean> keepsEmptyRows;
+    final Optional<Rejects.Wanted> rejects;
+
+    /** Whether the file is read by COPY FROM. */
+    final boolean fillsTable;
+
+    /** The spellings that the values of a declared type may have, whatever types may be detected. */
+    final int declaredSpellings;
+
     final Conventions conventions;
 
-    /** Whether decimal commas may be detected. */
+    /** Whether the separators in numbers are left to be detected. */
     final boolean detectsNumberStyle;
 
     /** All columns by place, or none. */
@@ -65,20 +75,25 @@ final class CsvOptions {
         strict = options.flag("strict_mode").orElse(true);
         header = options.flag("header");
         skip = options.number(0, Integer.MAX_VALUE, "skip");
+        rejects = Rejects.Wanted.of(options);
+        keepsEmptyRows = options.flag("keep_empty_rows");
+        fillsTable = !request.target().isEmpty();
         rules = new Rules(
                 options.isSet("null_padding"),
-                options.isSet("ignore_errors"),
+                options.isSet("ignore_errors") || rejects.isPresent(),
                 options.number(1, MOST_LINE, "max_line_size", "maximum_line_size")
                         .orElse(LONGEST_LINE)
                         .intValue(),
                 options.texts("nullstr", "null").orElse(List.of("")),
                 options.flag("allow_quoted_nulls").orElse(true));
-        codec = Codec.chosen(options);
-        charset = options.word("encoding").map(name -> charset(name, options));
+        inspection = Inspection.of(options);
         Optional<NumberStyle> style = numberStyle(options);
-        int spellings = spellings(request, options, style.orElse(NumberStyle.PLAIN));
-        detectsNumberStyle = style.isEmpty() && Spelling.REAL.isIn(spellings);
-        conventions = Conventions.of(options, spellings, style.orElse(NumberStyle.PLAIN));
+        detectsNumberStyle = style.isEmpty();
+        int marks = style.map(given -> given.point() == '.' ? Spelling.DECIMAL_POINT : Spelling.DECIMAL_COMMA)
+                .orElse(Spelling.NUMBERS);
+        int usual = Spelling.BOOLEAN.bit() | Spelling.PLAIN_INTEGERS | marks | Spelling.TIMES;
+        conventions = Conventions.of(options, spellings(request, options, usual), style.orElse(NumberStyle.ANY));
+        declaredSpellings = Conventions.of(options, usual, conventions.style()).candidates();
 
         List<Field> declared = options.fields(request.types(), "columns");
         columns = declared.isEmpty() ? request.target() : declared;
@@ -106,6 +121,15 @@ final class CsvOptions {
         sampleFiles = Sampling.limit(options, "files_to_sniff", SAMPLE_FILES);
         parallel = options.flag("parallel").orElse(true);
         splitBytes = options.number(1, Long.MAX_VALUE, "buffer_size");
+    }
+
+    /** The names that the options give to columns, as {@link HeaderDetector} compares them. */
+    Set<String> declaredNames() {
+        return Stream.concat(
+                        names.stream(),
+                        Stream.concat(columns.stream(), typesByName.stream()).map(Field::name))
+                .map(HeaderDetector::likeness)
+                .collect(Collectors.toSet());
     }
 
     static Optional<String> delimiter(Options options) {
@@ -148,33 +172,25 @@ final class CsvOptions {
         }
     }
 
-    private static Charset charset(String name, Options options) {
-        try {
-            return Charset.forName(name.replace("latin-", "latin"));
-        } catch (IllegalArgumentException unknown) {
-            throw options.invalid("encoding", "the name of an encoding, such as 'utf-8', 'utf-16' or 'windows-1252'");
-        }
-    }
-
     private static Optional<NumberStyle> numberStyle(Options options) {
         Optional<String> point = options.text("decimal_separator");
         Optional<String> thousands = options.text("thousands");
         if (!point.orElse(".").matches("[.,]")) {
             throw options.invalid("decimal_separator", "'.' or ','");
         }
-        if (!thousands.orElse("").matches("[.,' _]?") || thousands.orElse("").equals(point.orElse("."))) {
+        if (!thousands.orElse("").matches("[.,' _]?") || (point.isPresent() && thousands.equals(point))) {
             throw options.invalid(
                     "thousands", "a point, comma, apostrophe, space or underscore, and not the decimal separator");
         }
-        return point.or(() -> thousands)
-                .map(_ -> new NumberStyle(
-                        (byte) point.orElse(".").charAt(0), (byte) (thousands.orElse("") + '\0').charAt(0)));
+        byte decimal = (byte)
+                point.orElse(thousands.equals(Optional.of(".")) ? "," : ".").charAt(0);
+        byte groups = thousands
+                .map(given -> given.isEmpty() ? NumberStyle.NO_GROUPS : (byte) given.charAt(0))
+                .orElse(NumberStyle.ANY_GROUPS);
+        return point.or(() -> thousands).map(given -> new NumberStyle(decimal, groups));
     }
 
-    private static int spellings(ReadRequest request, Options options, NumberStyle style) {
-        int usual = Spelling.maskOf(Spelling.BOOLEAN, Spelling.INTEGER, Spelling.HUGE_INTEGER)
-                | Spelling.TIMES
-                | (style.equals(NumberStyle.PLAIN) ? Spelling.REAL : Spelling.STYLED_REAL).bit();
+    private static int spellings(ReadRequest request, Options options, int usual) {
         Optional<List<String>> candidates = options.texts("auto_type_candidates");
         int allowed = candidates.isEmpty() ? usual : 0;
         for (String name : candidates.orElse(List.of())) {

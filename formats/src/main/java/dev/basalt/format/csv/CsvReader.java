@@ -8,13 +8,16 @@ import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.syntax.Identifiers;
 import dev.basalt.format.bytes.Buffers;
+import dev.basalt.format.text.Ambiguities;
 import dev.basalt.format.text.Cells;
 import dev.basalt.format.text.Converter;
 import dev.basalt.format.text.Detector;
+import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.TextType;
 import dev.basalt.format.text.Window;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,9 @@ final class CsvReader implements SplitReader {
     private final Tokenizer tokenizer;
     private final Cells cells;
     private final List<ColumnReader> columns;
+    private final Consumer<BadLine> skipped;
+    private final Detector detector;
+    private final boolean emptyIsNoNull;
     private final BitSet rejected = new BitSet();
     private int[] kept = {};
     private int[] selected = {};
@@ -47,8 +53,7 @@ final class CsvReader implements SplitReader {
 
         Vector convert(int @Nullable [] rows, int count) {
             tokenizer.cells(column.place(), rows, count, column.nullable(), cells);
-            if (!column.type().type().equals(Type.VARCHAR)
-                    && !source.rules().nullTexts().contains("")) {
+            if (emptyIsNoNull && !column.type().type().plain().equals(Type.VARCHAR)) {
                 // An empty field is no number or date, whatever else stands for NULL.
                 for (int index = 0; index < count; index++) {
                     cells.lengths[index] = cells.lengths[index] == 0 ? Cells.NULL : cells.lengths[index];
@@ -58,53 +63,67 @@ final class CsvReader implements SplitReader {
         }
 
         private void misfit(int index, Converter.Fault fault) {
-            TextType type = column.type();
             int start = cells.starts[index];
             int end = start + cells.lengths[index];
-            if (source.rules().ignoreErrors()
-                    && fault != Converter.Fault.AMBIGUOUS
-                    && !(source.provisional() && isWiderNumber(start, end))) {
-                rejected.set(index);
-                return;
+            boolean ambiguous = fault == Converter.Fault.AMBIGUOUS;
+            boolean mayFit =
+                    source.provisional() && (ambiguous || column.type().mayFit(detector, cells.bytes, start, end));
+            if (ambiguous || mayFit || !source.rules().ignoreErrors()) {
+                // A split that was taken to start in the wrong place finds faults that are none.
+                throw tokenizer
+                        .window()
+                        .error(
+                                ErrorCode.CONVERSION,
+                                start,
+                                ", column \"" + column.name() + "\": " + explain(fault, start, end),
+                                mayFit || (source.provisional() && split > 0));
             }
-            Window window = tokenizer.window();
-            String shown = window.show(start, end);
-            String reason = switch (fault) {
-                case AMBIGUOUS -> Converter.explainAmbiguity(type, shown);
-                case NOT_UTF_8 ->
-                    shown + " is not valid UTF-8; name the file's encoding, as in encoding = 'windows-1252'";
-                case NOT_OF_THE_TYPE ->
-                    type.guessed()
-                            ? "%s is not of the detected type %s; give sample_size = -1, or types = {%s: 'VARCHAR'}"
-                                    .formatted(shown, type.type(), Identifiers.quoteString(column.name()))
-                            : "%s is not of the type %s; ignore_errors = true skips such lines"
-                                    .formatted(shown, type.type());
-            };
-            boolean certain = !type.guessed()
-                    && fault == Converter.Fault.NOT_OF_THE_TYPE
-                    && split == 0
-                    && !type.type().isFloating();
-            throw window.error(
-                    ErrorCode.CONVERSION,
-                    start,
-                    ", column \"" + column.name() + "\": " + reason,
-                    source.provisional() && !certain);
+            rejected.set(index);
+            if (source.rejects() != null) {
+                BadLine.Kind kind =
+                        fault == Converter.Fault.NOT_UTF_8 ? BadLine.Kind.INVALID_ENCODING : BadLine.Kind.CAST;
+                skipped.accept(tokenizer.badValue(kind, index, start, column.place(), explain(fault, start, end)));
+            }
         }
 
-        /** A number in a column that was taken for integers is no error to ignore. */
-        private boolean isWiderNumber(int start, int end) {
-            return column.type().guessed()
-                    && column.type().type().isInteger()
-                    && Detector.isReal(cells.bytes, start, end);
+        private String explain(Converter.Fault fault, int start, int end) {
+            TextType type = column.type();
+            String shown = tokenizer.window().show(start, end);
+            return switch (fault) {
+                case AMBIGUOUS -> Ambiguities.explain(type, shown);
+                case NOT_UTF_8 -> shown + Inspection.NOT_UTF_8;
+                case NOT_OF_THE_TYPE ->
+                    type.guessed()
+                            ? ("%s is not of the type %s that the first rows have; give nullstr = %1$s if it stands for a missing value,"
+                                            + " types = {%s: 'VARCHAR'} to read the column as text, or sample_size = -1 to let all rows decide")
+                                    .formatted(shown, type.type(), Identifiers.quoteString(column.name()))
+                            : "%s is not of the type %s; nullstr makes such values NULL, and ignore_errors = true skips their lines"
+                                    .formatted(shown, type.type());
+            };
         }
     }
 
     CsvReader(CsvSource source, List<CsvSource.CsvColumn> wanted, ScanOptions options) {
         this.source = source;
         this.options = options;
-        this.tokenizer = new Tokenizer(source.sheet(), source.rules(), options, source.provisional());
+        this.emptyIsNoNull =
+                !source.rules().nullTexts().contains("") || !source.rules().quotedNulls();
+        this.skipped = source.rejects() == null ? line -> {} : source.rejects().open(source, options.memory());
+        this.detector = new Detector(source.conventions().trying(0), options.memory());
+        this.tokenizer = new Tokenizer(source.sheet(), source.rules(), options, source.provisional(), this::badLine);
         this.cells = new Cells(options.memory());
         this.columns = wanted.stream().map(ColumnReader::new).toList();
+    }
+
+    private void badLine(BadLine line) {
+        boolean ofUnnamedColumn = source.provisional()
+                && line.kind() == BadLine.Kind.TOO_MANY_COLUMNS
+                && source.sheet().width() < source.sheet().header().size();
+        if (!source.rules().ignoreErrors() || ofUnnamedColumn) {
+            Window window = tokenizer.window();
+            throw window.error(ErrorCode.INVALID_INPUT, window.position(), ": " + line.reason(), source.provisional());
+        }
+        skipped.accept(line);
     }
 
     @Override

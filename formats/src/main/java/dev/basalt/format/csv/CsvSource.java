@@ -1,32 +1,52 @@
 package dev.basalt.format.csv;
 
+import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.format.text.Conventions;
 import dev.basalt.format.text.TextType;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One CSV file as a table.
  *
  * @param provisional whether only a sample of the table's files has been examined
+ * @param rejects where the skipped lines go, if they are wanted
  */
-record CsvSource(Sheet sheet, Rules rules, List<CsvColumn> columns, List<Field> fields, boolean provisional)
+record CsvSource(
+        Sheet sheet,
+        Rules rules,
+        Conventions conventions,
+        List<CsvColumn> columns,
+        List<Field> fields,
+        boolean provisional,
+        @Nullable Rejects rejects)
         implements TableSource {
-    CsvSource(Sheet sheet, Rules rules, List<CsvColumn> columns, boolean provisional) {
+    /** {@code place} is the column's place in this file's records. */
+    record CsvColumn(String name, int place, TextType type, boolean nullable) implements Serializable {}
+
+    CsvSource(
+            Sheet sheet,
+            Rules rules,
+            Conventions conventions,
+            List<CsvColumn> columns,
+            boolean provisional,
+            @Nullable Rejects rejects) {
         this(
                 sheet,
                 rules,
+                conventions,
                 columns,
                 columns.stream()
                         .map(column -> new Field(column.name, column.type.type()))
                         .toList(),
-                provisional);
+                provisional,
+                rejects);
     }
-    /** {@code place} is the column's place in this file's records. */
-    record CsvColumn(String name, int place, TextType type, boolean nullable) implements Serializable {}
 
     @Override
     public String name() {
@@ -37,7 +57,10 @@ record CsvSource(Sheet sheet, Rules rules, List<CsvColumn> columns, List<Field> 
     public long rowCount() {
         return sheet.width() == 0
                 ? 0
-                : Math.max(1, (sheet.file().estimatedLength() - sheet.splits().start()) / sheet.rowBytes());
+                : Math.max(
+                        1,
+                        (sheet.file().estimatedLength() - sheet.splits().start())
+                                / sheet.start().rowBytes());
     }
 
     @Override
@@ -48,5 +71,13 @@ record CsvSource(Sheet sheet, Rules rules, List<CsvColumn> columns, List<Field> 
     @Override
     public SplitReader open(List<Integer> fields, ScanOptions options) {
         return new CsvReader(this, fields.stream().map(columns::get).toList(), options);
+    }
+
+    private Object writeReplace() {
+        if (rejects != null) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "store_rejects works only in one process; ignore_errors skips the same lines");
+        }
+        return this;
     }
 }

@@ -7,19 +7,37 @@ import java.io.Serializable;
  *
  * @param delimiter empty in a file of one column
  * @param escape what may precede a quote within quotes, besides another quote
- * @param trailingComments whether a comment may also follow a record on its line
+ * @param comment starts a comment, on a line of its own or after a record
  * @param strict whether a quote within quotes that is not escaped is an error, rather than text
+ * @param skipsRemarks whether a line that starts with {@code #}, and cannot be a row, is skipped
+ * @param doubtsQuotes whether the file may have no quoting at all, which {@link StrayQuotes} then judges line by line
  */
-record Dialect(String delimiter, int quote, int escape, int comment, boolean trailingComments, boolean strict)
+record Dialect(
+        String delimiter,
+        int quote,
+        int escape,
+        int comment,
+        boolean strict,
+        boolean skipsRemarks,
+        boolean doubtsQuotes)
         implements Serializable {
     /** No byte equals this. */
     static final int NONE = 256;
 
     Dialect withQuoting(int otherQuote, int otherEscape) {
-        return new Dialect(delimiter, otherQuote, otherEscape, comment, trailingComments, strict);
+        return new Dialect(delimiter, otherQuote, otherEscape, comment, strict, skipsRemarks, false);
     }
 
-    Dialect withComment(int other) {
-        return new Dialect(delimiter, quote, escape, other, trailingComments, strict);
+    Dialect withoutQuoting() {
+        return withQuoting(NONE, NONE);
+    }
+
+    Dialect doubtingQuotes() {
+        return new Dialect(delimiter, quote, escape, comment, strict, skipsRemarks, true);
+    }
+
+    /** Programs that write tabs or bars often quote nothing, so that a value may start with a quote. */
+    boolean oftenLacksQuoting() {
+        return delimiter.equals("\t") || delimiter.equals("|");
     }
 }

@@ -10,7 +10,8 @@ import java.util.Arrays;
 /**
  * Indexes regular records 64 bytes at a time, from bitmaps of the window's delimiters, line breaks and quotes. A prefix XOR
  * of the quotes tells which bytes lie within quotes (Langdale and Lemire, 2019). It stops before the first record that has
- * anything unusual: a quote that is not next to a separator, an escape or comment character, or the wrong count of fields.
+ * anything unusual: a quote that is not next to a separator, an escape or comment character, the wrong count of fields, or
+ * only empty ones.
  */
 final class Marks {
     /** On a text of this length the SIMD kernel saves about as much time as it takes to warm up. */
@@ -18,7 +19,11 @@ final class Marks {
 
     private final Dialect dialect;
     private final int stride;
-    private final boolean trailingDelimiter;
+    private final int emptyFields;
+
+    /** All bits if every quote is to be judged by the slower scanner. */
+    private final long doubtedQuotes;
+
     private final int longestLine;
     private final ByteMarks kernel;
     private final Reservation memory;
@@ -29,11 +34,12 @@ final class Marks {
     private long[] escapes = {};
     private long[] comments = {};
 
-    /** {@code stride} is the count of fields in a record. The delimiter is at most one byte. */
-    Marks(Sheet sheet, Rules rules, int stride, ScanOptions options) {
+    /** The delimiter is at most one byte. */
+    Marks(Sheet sheet, Rules rules, ScanOptions options) {
         this.dialect = sheet.dialect();
-        this.stride = stride;
-        this.trailingDelimiter = sheet.trailingDelimiter();
+        this.stride = sheet.stride();
+        this.emptyFields = stride - sheet.width();
+        this.doubtedQuotes = dialect.doubtsQuotes() && dialect.oftenLacksQuoting() ? -1 : 0;
         this.longestLine = rules.longestLine();
         this.kernel = (sheet.file().estimatedLength() < LONG_TEXT_BYTES
                         ? options.kernels()
@@ -95,6 +101,7 @@ final class Marks {
             long boundary = delimiter | carriage | feed | quote;
             long unusual = (quote & quoted & ~(boundary << 1 | afterBoundary))
                     | ((closing << 1 | afterClosing) & ~boundary)
+                    | (quote & doubtedQuotes)
                     | ((escapes[word] | comments[word]) & wanted);
             long breaks = (carriage | (feed & ~(carriage << 1 | afterReturn))) & ~quoted;
             long separators = (delimiter & ~quoted) | breaks;
@@ -116,7 +123,8 @@ final class Marks {
                 if (count != (rows + 1) * stride
                         || end - start > longestLine
                         || (isReturn && end + 1 == limit)
-                        || (trailingDelimiter && ends[count - 2] + 1 != end)) {
+                        || (end - start < stride && stride > 1)
+                        || ends[count - 1 - emptyFields] + emptyFields != end) {
                     return stopAt(window, start, rows);
                 }
                 starts[rows++] = start;

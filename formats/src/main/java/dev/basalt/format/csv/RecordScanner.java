@@ -6,9 +6,12 @@ import java.util.Arrays;
 
 /** Finds the fields of one record, byte by byte. It defines the grammar, of which {@link Tokenizer} does the usual part faster. */
 final class RecordScanner {
+    private static final int[] NO_ENDS = {};
+
     private final Dialect dialect;
     private final byte[] delimiter;
     private final int firstOfDelimiter;
+
     private final int trailingComment;
 
     // What the last scan found.
@@ -42,11 +45,20 @@ final class RecordScanner {
         this.dialect = dialect;
         this.delimiter = dialect.delimiter().getBytes(UTF_8);
         this.firstOfDelimiter = delimiter.length == 0 ? Dialect.NONE : delimiter[0];
-        this.trailingComment = dialect.trailingComments() ? dialect.comment() : Dialect.NONE;
+        this.trailingComment = dialect.comment();
     }
 
     int delimiterLength() {
         return delimiter.length;
+    }
+
+    /** Whether a line of so many fields reads as a comment rather than as a row whose first value starts with {@code #}. */
+    static boolean isRemark(byte[] bytes, int start, int fields) {
+        return bytes[start] == '#' && (fields == 1 || bytes[start + 1] == ' ' || bytes[start + 1] == '#');
+    }
+
+    Outcome scan(byte[] bytes, int from, int limit) {
+        return scan(bytes, from, limit, NO_ENDS, 0, 0);
     }
 
     /** Scans the record at {@code from}, and stores where each of its first {@code room} fields ends, from {@code first} on. */
@@ -59,7 +71,7 @@ final class RecordScanner {
 
     /** Scans the rest of a record, supposing that {@code from} lies within quotes. */
     Outcome scanQuoted(byte[] bytes, int from, int limit) {
-        return scanFields(bytes, from, limit, true, new int[0], 0, 0);
+        return scanFields(bytes, from, limit, true, NO_ENDS, 0, 0);
     }
 
     private Outcome scanFields(byte[] bytes, int from, int limit, boolean inQuotes, int[] ends, int first, int room) {

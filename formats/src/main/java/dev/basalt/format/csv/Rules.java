@@ -10,8 +10,4 @@ import java.util.List;
  * @param quotedNulls whether a text in quotes can stand for NULL
  */
 record Rules(boolean padding, boolean ignoreErrors, int longestLine, List<String> nullTexts, boolean quotedNulls)
-        implements Serializable {
-    Rules ignoringErrors() {
-        return new Rules(padding, true, longestLine, nullTexts, quotedNulls);
-    }
-}
+        implements Serializable {}

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.engine.plan.source.ScanOptions;
+import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Detector;
-import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.Sampling;
 import dev.basalt.format.text.Window;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,10 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class Sniffer {
     private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
 
+    /** These are never chosen, but a file that they plainly divide is not taken for one column. */
+    private static final List<String> RARE_DELIMITERS = List.of("\1", "\37", " ", ":", "^", "~");
+
     private static final int HEAD_LINES = 1 << 10;
 
-    /** A thorough trial takes as many lines as the head would have at this length. */
-    private static final int SHORT_LINE_BYTES = 8;
+    /** Where the head shows no table, it is looked for below so many lines of titles. */
+    private static final int LONG_HEAD_LINES = 1 << 15;
+
+    private static final int LONG_HEAD_BYTES = 1 << 20;
 
     /** The head is made larger until it has this many lines. */
     private static final int FEWEST_LINES = 4;
@@ -43,52 +48,78 @@ final class Sniffer {
         this.options = options;
         this.head = head;
         this.mostLines = mostLines;
-        this.detector = new Detector(
-                options.detectsNumberStyle ? options.conventions.withDecimalCommas() : options.conventions, memory);
+        this.detector = new Detector(options.conventions, memory);
     }
 
     /** {@code model} is another file of the table, which this one is presumed to be like. */
-    static Sheet sniff(
-            StoredFile file, CsvOptions options, boolean thorough, int bytes, @Nullable Sheet model, ScanOptions scan) {
-        Inspection inspection = new Inspection(options.codec, options.charset, true, thorough);
-        try (Window head = inspection.open(file, bytes, scan.memory(), scan.checkpoint())) {
-            head.consume(head.afterByteOrderMark());
-            return new Sniffer(options, head, thorough ? bytes / SHORT_LINE_BYTES : HEAD_LINES, scan.memory())
-                    .sniff(
-                            thorough ? null : model,
-                            model == null || !model.header().isEmpty());
-        }
+    static Sheet sniff(StoredFile file, CsvOptions options, @Nullable Sheet model, Facilities facilities) {
+        Sheet sheet = sniff(file, options, model, Sampling.HEAD_BYTES, HEAD_LINES, facilities);
+        int longHead = Math.min(Sampling.longHeadBytes(file, facilities), LONG_HEAD_BYTES);
+        return sheet != null
+                ? sheet
+                : Objects.requireNonNull(sniff(file, options, model, longHead, LONG_HEAD_LINES, facilities));
     }
 
-    private Sheet sniff(@Nullable Sheet model, boolean presumedHeader) {
+    private static @Nullable Sheet sniff(
+            StoredFile file, CsvOptions options, @Nullable Sheet model, int bytes, int lines, Facilities facilities) {
+        return Sampling.<@Nullable Sheet>examine(file, facilities, scan -> {
+            try (Window head = options.inspection.open(file, bytes, scan.memory(), scan.checkpoint())) {
+                head.consume(head.afterByteOrderMark());
+                return new Sniffer(options, head, lines, scan.memory()).sniff(model);
+            }
+        });
+    }
+
+    /** Null if a short head has only undivided lines, which may all be titles. */
+    private @Nullable Sheet sniff(@Nullable Sheet model) {
         for (long line = 0; line < options.skip.orElse(0L); line++) {
             skipLine();
         }
-        Optional<String> hinted = hint();
+        Optional<String> hinted = options.detects && options.skip.isEmpty() ? hint() : Optional.empty();
         Optional<String> known =
-                options.delimiter.or(() -> hinted).or(() -> Optional.of(",").filter(_ -> !options.detects));
+                options.delimiter.or(() -> hinted).or(() -> options.detects ? Optional.empty() : Optional.of(","));
         while (true) {
-            if (model != null
-                    && !model.header().isEmpty()
-                    && !model.dialect().delimiter().isEmpty()) {
-                Trial same = trial(model.dialect());
-                Sheet sheet = same.hasFaults() ? null : same.sheetUnder(model.header());
-                if (sheet != null) {
-                    return sheet;
-                }
+            Trial best = known.map(this::bestQuoting).or(() -> like(model)).orElseGet(this::bestDelimiter);
+            boolean full = head.limit() - head.position() > options.rules.longestLine();
+            if (best.lines().size() >= FEWEST_LINES
+                    || head.hasEnded()
+                    || (full && best.lines().size() > 0)) {
+                boolean mayBeTitles = best.width() == 1
+                        && mostLines == HEAD_LINES
+                        && (best.lines().restBytes() > 0 || !head.hasEnded())
+                        && options.skip.isEmpty()
+                        && options.columns.isEmpty();
+                return mayBeTitles ? null : best.sheet(reading(best), model);
             }
-            Trial best = known.map(this::bestQuoting).orElseGet(this::bestDelimiter);
-            if (best.lineCount() >= FEWEST_LINES || head.hasEnded()) {
-                return best.sheet(presumedHeader);
-            }
-            if (head.limit() - head.position() > options.rules.longestLine()) {
-                if (best.lineCount() > 0) {
-                    return best.sheet(presumedHeader);
-                }
+            if (full) {
                 throw head.error(ErrorCode.LIMIT_EXCEEDED, head.position(), Tokenizer.tooLong(options.rules), false);
             }
             head.refill();
         }
+    }
+
+    /** The delimiter of another file, if it gives that file's header. The quoting is this file's own. */
+    private Optional<Trial> like(@Nullable Sheet model) {
+        return Optional.ofNullable(model)
+                .filter(other -> other.header().size() > 1)
+                .flatMap(other -> Optional.of(bestQuoting(other.dialect().delimiter()))
+                        .filter(same -> !same.hasFaults() && same.startsWith(other.header())));
+    }
+
+    /** The dialect to read in. Unless the head has shown whether there is quoting, later lines may show either. */
+    private Dialect reading(Trial best) {
+        Dialect dialect = best.dialect();
+        if (options.quote.isPresent()
+                || !options.detects
+                || best.showsQuoting()
+                || dialect.delimiter().isEmpty()) {
+            return dialect;
+        }
+        if (dialect.quote() != Dialect.NONE) {
+            return dialect.doubtingQuotes();
+        }
+        Trial quoting = trial(usual(dialect.delimiter()));
+        return quoting.hasFaults() ? dialect : quoting.dialect().doubtingQuotes();
     }
 
     private void skipLine() {
@@ -129,7 +160,22 @@ final class Sniffer {
                 }
             }
         }
-        return best != null ? best : bestQuoting(options.columns.size() > 1 ? "," : "");
+        return best != null ? best : options.columns.size() > 1 ? bestQuoting(",") : oneColumn();
+    }
+
+    private Trial oneColumn() {
+        for (String delimiter : options.columns.isEmpty() ? RARE_DELIMITERS : List.<String>of()) {
+            Trial divided = occurs(delimiter.charAt(0)) ? trial(usual(delimiter)) : null;
+            if (divided != null && divided.isPlainlyTable()) {
+                String written =
+                        delimiter.charAt(0) < ' ' ? "chr(" + (int) delimiter.charAt(0) + ")" : "'" + delimiter + "'";
+                throw divided.lines()
+                        .refusal(
+                                divided.lines().get(0),
+                                " may be one column or several; give delim = '' or delim = " + written);
+            }
+        }
+        return bestQuoting("");
     }
 
     /** Of two that fit alike, a tab wins, and so does a semicolon over commas that only stand between digits. */
@@ -143,49 +189,46 @@ final class Sniffer {
                 || (trial.width() > best.width() && !best.dialect().delimiter().equals("\t"));
     }
 
-    /** Double quotes that are escaped by doubling, without comments, unless something else fits better. */
-    private Trial bestQuoting(String delimiter) {
-        int usualQuote = delimiter.contains("\"") ? Dialect.NONE : '"';
-        int quote = options.quote.orElse(usualQuote);
-        int escape = options.escape.filter(given -> given != quote).orElse(Dialect.NONE);
-        Dialect usual = new Dialect(
+    /** Double quotes that are escaped by doubling, as far as the options leave that open. */
+    private Dialect usual(String delimiter) {
+        int quote = options.quote.orElse(delimiter.contains("\"") ? Dialect.NONE : (int) '"');
+        return new Dialect(
                 delimiter,
                 quote,
-                escape,
+                options.escape.filter(given -> given != quote).orElse(Dialect.NONE),
                 options.comment.orElse(Dialect.NONE),
-                options.comment.isPresent(),
-                options.strict);
-        Trial best = trial(usual);
-        if (!options.detects) {
-            return best;
-        }
-        if (options.comment.isEmpty() && best.hasFaults() && best.hasLineStartingWith('#')) {
-            best = better(best, usual.withComment('#'));
-        }
-        if (options.escape.isEmpty() && best.hasFaults() && occurs('\\')) {
-            best = better(best, best.dialect().withQuoting(quote, '\\'));
-        }
-        if (options.quote.isEmpty() && best.quotedFields() == 0 && occurs('\'') && !occurs('"')) {
-            Trial single = trial(best.dialect().withQuoting('\'', escape));
-            best = single.quotedFields() > 0 && !single.hasFaults() && single.score() >= best.score() ? single : best;
-        }
-        // Files with tabs or bars often have no quoting. In others, a stray quote is more likely to be damage.
-        boolean mayLackQuoting = delimiter.equals("\t")
-                || delimiter.equals("|")
-                || (best.quotedFields() == 0 && !best.hasUnclosedQuote());
-        if (options.quote.isEmpty() && best.hasFaults() && mayLackQuoting) {
-            Trial bare = trial(best.dialect().withQuoting(Dialect.NONE, Dialect.NONE));
-            best = !bare.hasFaults()
-                            && (!delimiter.isEmpty() || DELIMITERS.stream().noneMatch(other -> occurs(other.charAt(0))))
-                    ? bare
-                    : best;
-        }
-        return best;
+                options.strict,
+                options.detects && options.comment.isEmpty(),
+                false);
     }
 
-    private Trial better(Trial best, Dialect other) {
-        Trial trial = trial(other);
-        return trial.score() > best.score() ? trial : best;
+    /** The usual quoting, unless another fits better. */
+    private Trial bestQuoting(String delimiter) {
+        Dialect usual = usual(delimiter);
+        Trial best = trial(usual);
+        if (options.detects && options.escape.isEmpty() && best.hasFaults() && occurs('\\')) {
+            Trial escaped = trial(usual.withQuoting(usual.quote(), '\\'));
+            best = escaped.score() > best.score() ? escaped : best;
+        }
+        if (!options.detects || options.quote.isPresent()) {
+            return best;
+        }
+        if (!occurs('"')) {
+            // Apostrophes are quotes only where the lines do not fit otherwise, or where whole columns have them.
+            Trial single = occurs('\'') ? trial(usual.withQuoting('\'', usual.escape())) : best;
+            return single.showsQuoting() && !single.hasFaults() && (best.hasFaults() || single.quotesWholeColumns())
+                    ? single
+                    : best;
+        }
+        // Between commas, a quote that is not closed is more likely to be damage than text.
+        boolean mayLackQuoting = usual.oftenLacksQuoting()
+                ? best.hasFaults() || !best.showsQuoting()
+                : best.hasFaults()
+                        && !best.lines().hasUnclosedQuote()
+                        && best.lines().from(0).stream().allMatch(line -> line.quoted() == 0)
+                        && (!delimiter.isEmpty() || DELIMITERS.stream().noneMatch(other -> occurs(other.charAt(0))));
+        Trial bare = mayLackQuoting ? trial(usual.withoutQuoting()) : best;
+        return bare.hasFaults() ? best : bare;
     }
 
     private Trial trial(Dialect dialect) {

@@ -10,7 +10,10 @@ import dev.basalt.format.text.Cells;
 import dev.basalt.format.text.Splits;
 import dev.basalt.format.text.Window;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a split's records a batch at a time, as the places where their fields end. */
@@ -21,29 +24,40 @@ final class Tokenizer implements AutoCloseable {
     private final Rules rules;
     private final ScanOptions options;
     private final boolean provisional;
+    private final Consumer<BadLine> badLines;
     private final RecordScanner scanner;
+    private final RecordScanner bareScanner;
+    private final StrayQuotes strayQuotes;
     private final Boundaries boundaries;
     private final @Nullable Marks marks;
     private final byte[][] nullTexts;
     private final boolean hasNullWords;
     private final int stride;
     private @Nullable Window window;
+    private @Nullable EmptyRows emptyRows;
     private int split;
+
+    /** The rows in which quotes are ordinary characters. */
+    private final BitSet bareRows = new BitSet();
+
     private int[] starts = {};
 
     /** Field {@code f} of row {@code r} ends at {@code ends[r * stride + f]}. One that is missing ends before it starts. */
     private int[] ends = {};
 
-    /** {@code provisional} tells whether examining the whole file may avoid an error. */
-    Tokenizer(Sheet sheet, Rules rules, ScanOptions options, boolean provisional) {
+    /** {@code provisional} tells whether examining the whole file may avoid an error. {@code badLines} throws, or returns to have the line skipped. */
+    Tokenizer(Sheet sheet, Rules rules, ScanOptions options, boolean provisional, Consumer<BadLine> badLines) {
+        this.badLines = badLines;
         this.sheet = sheet;
         this.rules = rules;
         this.options = options;
         this.provisional = provisional;
         this.scanner = new RecordScanner(sheet.dialect());
+        this.bareScanner = new RecordScanner(sheet.dialect().withoutQuoting());
+        this.strayQuotes = new StrayQuotes(sheet);
         this.boundaries = new Boundaries(sheet, rules, options.memory(), options.checkpoint());
-        this.stride = sheet.width() + (sheet.trailingDelimiter() ? 1 : 0);
-        this.marks = scanner.delimiterLength() > 1 ? null : new Marks(sheet, rules, stride, options);
+        this.stride = sheet.stride();
+        this.marks = scanner.delimiterLength() > 1 ? null : new Marks(sheet, rules, options);
         this.hasNullWords = !rules.nullTexts().stream().allMatch(String::isEmpty);
         this.nullTexts =
                 rules.nullTexts().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
@@ -55,7 +69,12 @@ final class Tokenizer implements AutoCloseable {
         Splits splits = sheet.splits();
         long from = split == 0 ? splits.start() : boundaries.guess(splits.from(split));
         window = new Window(
-                sheet.file(), from, splits.windowBytes(sheet.rowBytes()), options.memory(), options.checkpoint());
+                sheet.file(),
+                from,
+                splits.windowBytes(sheet.start().rowBytes()),
+                options.memory(),
+                options.checkpoint());
+        emptyRows = new EmptyRows(sheet, options);
     }
 
     Window window() {
@@ -76,6 +95,7 @@ final class Tokenizer implements AutoCloseable {
         int most = Math.clamp(text.capacity() / stride, 1, Math.min(maxRows, MOST_ROWS));
         starts = Buffers.ensure(options.memory(), starts, most);
         ends = Buffers.ensure(options.memory(), ends, (most + 1L) * stride + Long.SIZE);
+        bareRows.clear();
         int rows = 0;
         while (rows < most && text.offset(text.position()) < end) {
             if (marks != null && text.position() < text.limit()) {
@@ -84,16 +104,42 @@ final class Tokenizer implements AutoCloseable {
                     break;
                 }
             }
-            RecordScanner.Outcome outcome =
-                    scanner.scan(text.bytes(), text.position(), text.limit(), ends, rows * stride, stride);
+            RecordScanner used = scanner;
+            RecordScanner.Outcome outcome = scan(scanner, rows);
+            if (scanner.quotedFields > 0 && sheet.dialect().doubtsQuotes()) {
+                StrayQuotes.Reading reading = judgeQuotes();
+                used = reading == StrayQuotes.Reading.QUOTED ? scanner : bareScanner;
+                outcome = reading == StrayQuotes.Reading.UNDECIDED ? RecordScanner.Outcome.CUT_OFF : scan(used, rows);
+            }
             if (outcome != RecordScanner.Outcome.CUT_OFF) {
-                rows += admit(outcome, rows) ? 1 : 0;
-                text.consume(scanner.next);
+                if (admit(used, outcome, rows)) {
+                    bareRows.set(rows++, used == bareScanner);
+                }
+                text.consume(used.next);
             } else if (rows > 0 || !readOn()) {
                 break;
             }
         }
         return rows;
+    }
+
+    private RecordScanner.Outcome scan(RecordScanner with, int row) {
+        Window text = window();
+        return with.scan(text.bytes(), text.position(), text.limit(), ends, row * stride, stride);
+    }
+
+    private StrayQuotes.Reading judgeQuotes() {
+        Window text = window();
+        StrayQuotes.Reading reading =
+                strayQuotes.judge(text, text.hasEnded() || text.limit() - text.position() > rules.longestLine());
+        if (reading == StrayQuotes.Reading.EITHER) {
+            throw text.error(
+                    ErrorCode.INVALID_INPUT,
+                    text.position(),
+                    ": a quote may start a value of several lines, or be an ordinary character; give quote = '\"' or quote = ''",
+                    false);
+        }
+        return reading;
     }
 
     /** Gets more of a record that is cut off, and tells whether there is more to read. */
@@ -112,58 +158,111 @@ final class Tokenizer implements AutoCloseable {
             return false;
         }
         options.checkpoint().run();
-        refuse("a quote is never closed; if quotes are ordinary characters in this file, give quote = ''");
-        text.consume(RecordScanner.nextLine(text.bytes(), text.position(), text.limit()));
+        int next = RecordScanner.nextLine(text.bytes(), text.position(), text.limit());
+        refuse(
+                BadLine.Kind.UNQUOTED_VALUE,
+                next,
+                -1,
+                line -> "a quote is never closed; if quotes are ordinary characters in this file, give quote = ''");
+        text.consume(next);
         return true;
     }
 
     /** Whether the record that was just scanned is a row. */
-    private boolean admit(RecordScanner.Outcome outcome, int row) {
+    private boolean admit(RecordScanner record, RecordScanner.Outcome outcome, int row) {
         Window text = window();
         int width = sheet.width();
         if (outcome == RecordScanner.Outcome.COMMENT || (outcome == RecordScanner.Outcome.BLANK && width > 1)) {
             return false;
         }
-        if (scanner.next - text.position() > rules.longestLine() + "\r\n".length()) {
+        if (record.next - text.position() > rules.longestLine() + "\r\n".length()) {
             throw tooLong();
         }
+        boolean misfit =
+                outcome == RecordScanner.Outcome.MALFORMED || record.fields < width || record.usedFields > width;
+        if (misfit
+                && sheet.dialect().skipsRemarks()
+                && RecordScanner.isRemark(text.bytes(), text.position(), record.fields)) {
+            return false;
+        }
+        if (record.usedFields == 0
+                && record.fields > 1
+                && Objects.requireNonNull(emptyRows).drops(text)) {
+            return false;
+        }
         if (outcome == RecordScanner.Outcome.MALFORMED) {
-            return refuse("text follows a closing quote in " + shownLine()
-                    + "; give escape, quote = '' or strict_mode = false to read it");
+            return refuse(
+                    BadLine.Kind.UNQUOTED_VALUE,
+                    record.next,
+                    -1,
+                    line -> "text follows a closing quote in " + line
+                            + "; give escape, quote = '' or strict_mode = false to read it");
         }
-        if (scanner.fields < width && !rules.padding()) {
-            return refuse(countOfFields()
-                    + "; null_padding = true fills such lines with NULLs, and ignore_errors = true skips them");
+        if (record.fields < width && !rules.padding()) {
+            return refuse(
+                    BadLine.Kind.MISSING_COLUMNS,
+                    record.next,
+                    record.fields,
+                    line -> countOfFields(line, record)
+                            + "; null_padding = true fills such lines with NULLs, and ignore_errors = true skips them");
         }
-        if (scanner.usedFields > width && sheet.dialect().strict()) {
-            return refuse(countOfFields()
-                    + "; strict_mode = false drops the further fields, and ignore_errors = true skips such lines");
+        if (record.usedFields > width
+                && (sheet.dialect().strict()
+                        || (provisional && record.usedFields <= sheet.header().size()))) {
+            return refuse(
+                    BadLine.Kind.TOO_MANY_COLUMNS,
+                    record.next,
+                    width,
+                    line -> countOfFields(line, record) + adviceForFurtherFields());
         }
         starts[row] = text.position();
-        for (int field = scanner.fields; field < width; field++) {
+        for (int field = record.fields; field < width; field++) {
             ends[row * stride + field] = ends[row * stride + field - 1];
         }
         return true;
     }
 
-    private String countOfFields() {
+    private String countOfFields(String line, RecordScanner record) {
         return "%s has %d field%s, but the table has %d"
-                .formatted(shownLine(), scanner.fields, scanner.fields == 1 ? "" : "s", sheet.width());
+                .formatted(line, record.fields, record.fields == 1 ? "" : "s", sheet.width());
     }
 
-    private String shownLine() {
-        int end = scanner.next;
-        while (end > window().position() && (window().bytes()[end - 1] == '\n' || window().bytes()[end - 1] == '\r')) {
+    private String adviceForFurtherFields() {
+        return window().offset(window().position()) == sheet.splits().start()
+                        && !sheet.header().isEmpty()
+                ? "; if the line above is a title, or a header that lacks a name, give skip = %d"
+                        .formatted(sheet.start().skippedLines() + 1)
+                : "; strict_mode = false drops the further fields, and ignore_errors = true skips such lines";
+    }
+
+    /** Reports the line from the window's position up to {@code next}. {@code reason} gets its text for a message. */
+    private boolean refuse(BadLine.Kind kind, int next, int column, UnaryOperator<String> reason) {
+        Window text = window();
+        int end = next;
+        while (end > text.position() && (text.bytes()[end - 1] == '\n' || text.bytes()[end - 1] == '\r')) {
             end--;
         }
-        return window().show(window().position(), end);
+        long start = text.offset(text.position());
+        badLines.accept(new BadLine(
+                kind,
+                start,
+                text.offset(end),
+                kind == BadLine.Kind.MISSING_COLUMNS ? text.offset(end) : start,
+                column,
+                reason.apply(text.show(text.position(), end))));
+        return false;
     }
 
-    private boolean refuse(String reason) {
-        if (!rules.ignoreErrors()) {
-            throw window().error(ErrorCode.INVALID_INPUT, window().position(), ": " + reason, provisional);
-        }
-        return false;
+    /** A row of the batch as a bad line, for the value at an index of the window. */
+    BadLine badValue(BadLine.Kind kind, int row, int index, int column, String reason) {
+        Window text = window();
+        return new BadLine(
+                kind,
+                text.offset(starts[row]),
+                text.offset(ends[row * stride + sheet.width() - 1]),
+                text.offset(index),
+                column,
+                reason);
     }
 
     private BasaltException tooLong() {
@@ -179,7 +278,7 @@ final class Tokenizer implements AutoCloseable {
     Cells cells(int field, int @Nullable [] rows, int count, boolean nullable, Cells into) {
         into.reset(window().bytes(), count);
         if (locate(field, rows, into) || hasNullWords) {
-            interpret(nullable, into);
+            interpret(rows, nullable, into);
         }
         return into;
     }
@@ -205,7 +304,7 @@ final class Tokenizer implements AutoCloseable {
         return special < 0;
     }
 
-    private void interpret(boolean nullable, Cells cells) {
+    private void interpret(int @Nullable [] rows, boolean nullable, Cells cells) {
         byte[] bytes = cells.bytes;
         int quote = sheet.dialect().quote();
         for (int index = 0; index < cells.count; index++) {
@@ -213,6 +312,7 @@ final class Tokenizer implements AutoCloseable {
             int length = cells.lengths[index];
             boolean quoted = length > 0
                     && (bytes[start] == quote || bytes[start] == ' ')
+                    && !bareRows.get(rows == null ? index : rows[index])
                     && scanner.unquote(bytes, start, start + length);
             if (quoted) {
                 start = scanner.textStart;
@@ -238,8 +338,13 @@ final class Tokenizer implements AutoCloseable {
 
     @Override
     public void close() {
-        try (Window _ = window) {
+        if (emptyRows != null) {
+            emptyRows.close();
+        }
+        if (window != null) {
+            Window open = window;
             window = null;
+            open.close();
         }
     }
 }

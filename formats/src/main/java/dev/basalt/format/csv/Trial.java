@@ -1,108 +1,82 @@
 package dev.basalt.format.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.evaluate.Constants;
-import dev.basalt.engine.plan.Expression;
+import dev.basalt.format.bytes.Utf8;
 import dev.basalt.format.text.Detector;
-import dev.basalt.format.text.Spelling;
+import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.Splits;
 import dev.basalt.format.text.Window;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The start of a file as one dialect divides it: where the table begins below any titles, and how well the rest fits. */
+/** The start of a file under one dialect: where its table begins, and how well the lines fit that. */
 final class Trial {
-    static final int MOST_COLUMNS = 1 << 16;
-
-    /** How far down a header is looked for, and how many rows below it are asked for their types. */
-    private static final int NEARBY_ROWS = 32;
-
-    /** Years, as above the columns of a table of statistics. */
-    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
-
-    private static final Pattern DIGITS = Pattern.compile("[-+]?[\\d.,]+");
+    /** A single column may have the delimiter in its header. With so many lines, most must have it too. */
+    private static final int LINES_OF_A_LIST = 64;
 
     private final Dialect dialect;
     private final Window head;
     private final CsvOptions options;
-    private final Detector detector;
-    private final RecordScanner scanner;
-    private final List<Line> lines = new ArrayList<>();
-    private final int first;
+    private final HeadLines lines;
+    private final HeaderDetector headers;
+    private final TableStart start;
+    private final boolean rowNames;
     private final int width;
     private long fitting;
     private long faulty;
-    private int quotedFields;
-    private boolean unclosed;
-
-    /** {@code afterGap} tells whether a blank line, or one of empty fields, comes before it. */
-    private record Line(
-            int start,
-            int next,
-            int fields,
-            int used,
-            int filled,
-            boolean malformed,
-            boolean spansLines,
-            boolean afterGap) {}
 
     Trial(Dialect dialect, Window head, int mostLines, CsvOptions options, Detector detector) {
         this.dialect = dialect;
         this.head = head;
         this.options = options;
-        this.detector = detector;
-        this.scanner = new RecordScanner(dialect);
-        scan(mostLines);
-        this.first = lines.isEmpty() || options.skip.isPresent() || !options.detects ? 0 : belowTitles();
+        this.lines = new HeadLines(dialect, head, mostLines);
+        this.headers = new HeaderDetector(lines, options, detector);
+        this.rowNames = hasRowNames();
+        this.start = rowNames ? TableStart.TOP : TableStart.find(lines, headers, dialect, options);
         this.width = findWidth();
-        for (Line line : lines.subList(first, lines.size())) {
-            fitting += fits(line, width) ? line.next - line.start : 0;
-            faulty += fits(line, width) ? 0 : line.next - line.start;
-        }
-    }
-
-    private void scan(int mostLines) {
-        boolean gap = false;
-        int at = head.position();
-        for (; at < head.limit() && lines.size() < mostLines; at = scanner.next) {
-            RecordScanner.Outcome outcome = scanner.scan(head.bytes(), at, head.limit(), new int[0], 0, 0);
-            if (outcome == RecordScanner.Outcome.CUT_OFF) {
-                unclosed = head.hasEnded();
-                break;
-            }
-            boolean malformed = outcome == RecordScanner.Outcome.MALFORMED;
-            if (malformed || outcome == RecordScanner.Outcome.RECORD) {
-                lines.add(new Line(
-                        at,
-                        scanner.next,
-                        scanner.fields,
-                        scanner.usedFields,
-                        scanner.filledFields,
-                        malformed,
-                        scanner.spansLines,
-                        gap));
-                quotedFields += malformed ? 0 : scanner.quotedFields;
-            }
-            gap = outcome != RecordScanner.Outcome.COMMENT && scanner.filledFields == 0;
-        }
         // What was not looked at counts alike for all dialects.
-        fitting += unclosed ? 0 : head.limit() - at;
-        faulty += unclosed ? head.limit() - at : 0;
+        fitting = lines.hasUnclosedQuote() ? 0 : lines.restBytes();
+        faulty = lines.restBytes() - fitting;
+        for (HeadLines.Line line : table()) {
+            if (fits(line) || (rowNames && line == lines.get(0))) {
+                fitting += line.next() - line.start();
+            } else if (!isRemark(line)) {
+                faulty += line.next() - line.start();
+            }
+        }
     }
 
-    private boolean fits(Line line, int columns) {
-        boolean enough = line.fields >= columns || (options.rules.padding() && line.fields > 1);
-        return !line.malformed && enough && line.used <= columns;
+    /** R's {@code write.table} starts each row with a quoted name of its own, over which the quoted header has no cell. */
+    private boolean hasRowNames() {
+        if (lines.size() < 2 || !options.detects || !options.columns.isEmpty() || !options.header.orElse(true)) {
+            return false;
+        }
+        int fields = lines.get(0).fields() + 1;
+        Set<String> names = new HashSet<>();
+        return lines.get(0).quoted() == fields - 1
+                && lines.from(1).stream().anyMatch(line -> line.used() == fields)
+                && IntStream.range(1, lines.size())
+                        .allMatch(index -> lines.get(index).fields() == fields
+                                && lines.cells(index).getFirst().quoted()
+                                && names.add(lines.texts(index).getFirst()))
+                && headers.judge(1, Set.of()) != HeaderDetector.Verdict.HEADER;
+    }
+
+    private List<HeadLines.Line> table() {
+        return lines.from(start.line());
+    }
+
+    private boolean fits(HeadLines.Line line) {
+        return line.fits(width)
+                || (options.rules.padding() && line.fields() > 1 && line.fits(line.fields()) && line.used() <= width);
+    }
+
+    private boolean isRemark(HeadLines.Line line) {
+        return dialect.skipsRemarks() && !line.fits(width) && lines.isRemark(line);
     }
 
     private int findWidth() {
@@ -110,143 +84,20 @@ final class Trial {
             return options.columns.size();
         }
         if (options.rules.padding()) {
-            return lines.stream().skip(first).mapToInt(Line::fields).max().orElse(0);
+            return table().stream().mapToInt(HeadLines.Line::fields).max().orElse(0);
         }
-        return lines.isEmpty() ? (unclosed ? 1 : 0) : lines.get(first).fields;
-    }
-
-    /** The first line of the table. Lines are passed over only if what follows them is plainly its start. */
-    private int belowTitles() {
-        Map<Integer, Integer> counts = new TreeMap<>(Comparator.reverseOrder());
-        lines.stream().filter(line -> line.fields > 1).forEach(line -> counts.merge(line.fields, 1, Integer::sum));
-        int usual = counts.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse(1);
-        List<Line> nearby = lines.subList(0, Math.min(lines.size(), NEARBY_ROWS));
-        int fullest = nearby.stream()
-                .filter(line -> line.fields == usual)
-                .mapToInt(Line::filled)
-                .max()
-                .orElse(0);
-        for (int index = 0; index < nearby.size() && usual > 1; index++) {
-            Line line = nearby.get(index);
-            boolean wide =
-                    line.fields == usual || (line.fields == usual - 1 && fullest < usual && line.filled >= fullest);
-            if (wide && line.filled > 1 && 2 * line.filled > fullest && !(isRemark(line) && nextIsHeader(index))) {
-                return index > 0 && followsTitles(index) ? index : 0;
-            }
+        if (lines.size() == 0) {
+            return lines.hasUnclosedQuote() ? 1 : 0;
         }
-        return 0;
-    }
-
-    private boolean isRemark(Line line) {
-        return head.bytes()[line.start] == '#';
-    }
-
-    private boolean nextIsHeader(int index) {
-        return index + 1 < lines.size()
-                && (isRemark(lines.get(index + 1)) || (isAllText(index + 1) && headerEvidence(index + 1) > 0));
-    }
-
-    private boolean followsTitles(int index) {
-        Line line = lines.get(index);
-        List<Line> titles = lines.subList(0, index);
-        boolean narrow = titles.stream().allMatch(title -> title.used <= 1);
-        if ((narrow && line.afterGap) || titles.stream().allMatch(title -> title.used == 0 || isRemark(title))) {
-            return true;
-        }
-        if (!isAllText(index) && !isYears(index)) {
-            return false;
-        }
-        // One column of texts such as "Smith, John" has a header, and no title.
-        boolean prose = cells(index).stream().skip(1).allMatch(cell -> cell.startsWith(" "));
-        boolean apart = narrow && !prose && (line.fields > 2 || titles.getLast().fields == 1);
-        return line.afterGap || apart || headerEvidence(index) > 0;
-    }
-
-    private boolean isAllText(int index) {
-        return cells(index).stream()
-                .noneMatch(cell -> DIGITS.matcher(cell.strip()).matches() || spellings(cell, Spelling.TIMES) != 0);
-    }
-
-    /** Whether a line ends in successive years, and the one below it does not. */
-    private boolean isYears(int index) {
-        List<String> years = cells(index).stream()
-                .map(String::strip)
-                .dropWhile(cell -> !DIGITS.matcher(cell).matches())
-                .toList();
-        return years.size() > 1
-                && years.stream().allMatch(YEAR.asMatchPredicate())
-                && years.equals(years.stream().distinct().sorted().toList())
-                && index + 1 < lines.size()
-                && !YEAR.matcher(cells(index + 1).getLast()).matches();
-    }
-
-    /**
-     * Above 0 if a line has a word over a column of numbers, dates or booleans. Below 0 if it has no such word, and a value
-     * like those under it. Otherwise 0.
-     */
-    private int headerEvidence(int index) {
-        List<String> top = cells(index);
-        int all = Spelling.BOOLEAN.bit() | Spelling.NUMBERS | Spelling.TIMES | options.conventions.candidates();
-        int[] masks = new int[top.size()];
-        Arrays.fill(masks, -1);
-        for (int below = index + 1; below < Math.min(lines.size(), index + NEARBY_ROWS); below++) {
-            List<String> cells = fits(lines.get(below), top.size()) ? cells(below) : List.of();
-            for (int column = 0; column < Math.min(top.size(), cells.size()); column++) {
-                masks[column] &= isNull(cells.get(column)) ? -1 : spellings(cells.get(column), all);
-            }
-        }
-        int evidence = 0;
-        for (int column = 0; column < top.size(); column++) {
-            String cell = top.get(column);
-            if (!isNull(cell) && masks[column] != 0) {
-                boolean value = DIGITS.matcher(cell.strip()).matches()
-                        || spellings(cell, masks[column] < 0 ? all & ~Spelling.BOOLEAN.bit() : widened(masks[column]))
-                                != 0;
-                if (!value && masks[column] > 0) {
-                    return 1;
-                }
-                evidence = value ? -1 : evidence;
-            }
-        }
-        return evidence;
-    }
-
-    private static int widened(int mask) {
-        return (mask & Spelling.TIMES) != 0 ? mask | Spelling.TIMES : mask;
-    }
-
-    private boolean isNull(String cell) {
-        return cell.isBlank() || options.rules.nullTexts().contains(cell);
-    }
-
-    private int spellings(String cell, int mask) {
-        byte[] bytes = cell.getBytes(UTF_8);
-        return detector.narrow(mask, Arrays.copyOf(bytes, bytes.length + Long.BYTES), 0, bytes.length);
-    }
-
-    /** The texts of a line's fields. */
-    private List<String> cells(int index) {
-        Line line = lines.get(index);
-        byte[] bytes = Arrays.copyOfRange(head.bytes(), line.start, line.next + Long.BYTES);
-        int[] ends = new int[Math.min(line.fields, MOST_COLUMNS)];
-        scanner.scan(bytes, 0, line.next - line.start + 1, ends, 0, ends.length);
-        List<String> cells = new ArrayList<>();
-        for (int field = 0; field < ends.length; field++) {
-            scanner.unquote(bytes, field == 0 ? 0 : ends[field - 1] + scanner.delimiterLength(), ends[field]);
-            cells.add(new String(bytes, scanner.textStart, scanner.textEnd - scanner.textStart, UTF_8));
-        }
-        return cells;
+        return table().getFirst().fields() + (rowNames ? 1 : 0);
     }
 
     Dialect dialect() {
         return dialect;
     }
 
-    int lineCount() {
-        return lines.size();
+    HeadLines lines() {
+        return lines;
     }
 
     int width() {
@@ -262,87 +113,200 @@ final class Trial {
         return faulty > 0;
     }
 
-    boolean hasUnclosedQuote() {
-        return unclosed;
+    /** Whether some field is in quotes, in a record of one line. A quote that spans lines may be two stray ones. */
+    boolean showsQuoting() {
+        return lines.from(0).stream().anyMatch(line -> line.quoted() > 0 && !line.spansLines());
     }
 
-    int quotedFields() {
-        return quotedFields;
+    /** Whether some column has all of its values in quotes, and no other column only some. */
+    boolean quotesWholeColumns() {
+        List<List<HeadLines.Cell>> rows = IntStream.range(Math.min(start.line() + 1, lines.size() - 1), lines.size())
+                .filter(index -> lines.get(index).fits(width))
+                .mapToObj(lines::cells)
+                .toList();
+        return showsQuoting()
+                && IntStream.range(0, Math.min(width, HeadLines.MOST_COLUMNS))
+                        .allMatch(column -> rows.stream()
+                                        .map(cells -> cells.get(column))
+                                        .filter(cell ->
+                                                headers.kindOf(cell.text()).compareTo(HeaderDetector.Kind.MISSING) > 0)
+                                        .map(HeadLines.Cell::quoted)
+                                        .distinct()
+                                        .count()
+                                < 2);
     }
 
     /** Whether the delimiter divides the lines, rather than occurring in some values of a single column. */
     boolean isTable() {
-        List<Line> table = lines.subList(first, lines.size());
-        long undivided = table.stream().filter(line -> line.fields == 1).count();
+        List<HeadLines.Line> table =
+                table().stream().filter(line -> !isRemark(line)).toList();
+        long undivided = table.stream().filter(line -> line.fields() == 1).count();
         if (width < 2 || undivided == table.size()) {
             return false;
         }
-        return first > 0
-                ? table.size() > 1 && 4 * undivided < table.size()
-                : options.rules.padding() || table.size() < 2 * NEARBY_ROWS || 2 * undivided <= table.size();
+        return start.line() > 0
+                ? (table.size() > 1 || table.getFirst().afterGap()) && 4 * undivided < table.size()
+                : options.rules.padding() || table.size() < LINES_OF_A_LIST || 2 * undivided <= table.size();
     }
 
-    /** Whether some line starts with this character. */
-    boolean hasLineStartingWith(char character) {
-        return lines.stream().anyMatch(line -> head.bytes()[line.start] == character);
+    /** Whether every line fits, and at least two columns hold numbers or dates, or a quoted header stands above them. */
+    boolean isPlainlyTable() {
+        if (hasFaults() || !isTable() || table().size() < 2) {
+            return false;
+        }
+        long typed = lines.texts(lines.size() - 1).stream()
+                .map(headers::kindOf)
+                .filter(kind -> kind == HeaderDetector.Kind.NUMBER || kind == HeaderDetector.Kind.TIME)
+                .count();
+        boolean oneValue = headers.kindOf(lines.text(table().getLast())) != HeaderDetector.Kind.TEXT;
+        return Character.isISOControl(dialect.delimiter().charAt(0))
+                || table().getFirst().quoted() > 1
+                || (typed > 1 && !oneValue && headers.judge(start.line(), Set.of()) == HeaderDetector.Verdict.HEADER);
     }
 
-    /** The table. {@code presumed} tells whether it has a header if neither the options nor its types do. */
-    Sheet sheet(boolean presumed) {
-        return sheetWith(!lines.isEmpty()
-                && !lines.get(first).malformed
-                && options.header.orElseGet(() -> options.detects && hasHeader(presumed)));
+    /** Whether the first line is just this header. */
+    boolean startsWith(List<String> header) {
+        return lines.size() > 0 && !start.inDoubt() && header().equals(header);
     }
 
-    /** The table if it has just this header, and otherwise null. */
-    @Nullable
-    Sheet sheetUnder(List<String> header) {
-        return !lines.isEmpty() && cells(first).equals(header) ? sheetWith(true) : null;
+    private List<String> header() {
+        List<String> texts = lines.texts(start.line());
+        return rowNames ? Stream.concat(Stream.of(""), texts.stream()).toList() : texts;
     }
 
-    private Sheet sheetWith(boolean hasHeader) {
-        if (width > MOST_COLUMNS) {
+    /**
+     * The table, which is to be read in {@code reading}, or an error if the lines can be understood in two ways.
+     *
+     * @param model another file of the table
+     */
+    Sheet sheet(Dialect reading, @Nullable Sheet model) {
+        if (width > HeadLines.MOST_COLUMNS) {
             throw head.error(
                     ErrorCode.LIMIT_EXCEEDED,
-                    lines.get(first).start,
-                    ": a table cannot have more than " + MOST_COLUMNS + " columns",
+                    table().getFirst().start(),
+                    ": a table cannot have more than " + HeadLines.MOST_COLUMNS + " columns",
                     false);
         }
-        List<Line> rows = lines.subList(Math.min(first + (hasHeader ? 1 : 0), lines.size()), lines.size());
-        int start = hasHeader ? lines.get(first).next : first > 0 ? lines.get(first).start : head.position();
-        int rowBytes = rows.isEmpty() ? head.limit() + 1 : (rows.getLast().next - start) / rows.size();
-        boolean trailing = 2
-                        * rows.stream()
-                                .filter(line -> line.fields == width + 1 && line.used <= width)
-                                .count()
-                > rows.size();
-        long offset = head.offset(start);
+        int top = start.line() > 0 ? table().getFirst().start() : head.position();
+        if (start.inDoubt()) {
+            throw lines.refusal(
+                    lines.get(0),
+                    " may be a title above the table, or a part of it; give skip = %d if the table starts below, or else skip = 0 and header = true or false%s"
+                            .formatted(
+                                    linesBefore(top),
+                                    lines.get(0).fields() == 1 ? ", with delim = '' for a single column" : ""));
+        }
+        boolean hasHeader = hasHeader(model);
+        int firstRow = start.line() + (hasHeader ? 1 : 0);
+        List<HeadLines.Line> rows = lines.from(firstRow);
+        List<String> header = hasHeader ? header() : List.of();
+        if (hasHeader
+                && !Utf8.isValid(
+                        head.bytes(),
+                        table().getFirst().start(),
+                        table().getFirst().next())) {
+            throw lines.refusal(table().getFirst(), Inspection.NOT_UTF_8);
+        }
+        boolean remarks = lines.from(0).stream().anyMatch(this::isRemark);
+        refuseRowsLikeComments(remarks, rows);
+
+        int columns = namedWidth(header, rows);
+        int stride = rows.isEmpty() || !rows.getFirst().fits(columns)
+                ? columns
+                : rows.getFirst().fields();
+        int from = hasHeader ? table().getFirst().next() : top;
+        String lineBreak = lineBreak();
+        boolean ofSpreadsheet =
+                !lineBreak.equals("\n") || dialect.delimiter().equals(";") || top > 0 || stride > columns;
         return new Sheet(
                 head.file(),
-                dialect,
-                hasHeader ? cells(first) : List.of(),
-                width,
-                trailing,
-                rows.stream().anyMatch(Line::spansLines),
-                rowBytes,
-                options.parallel ? Splits.of(head.file(), offset, options.splitBytes) : Splits.whole(offset));
+                reading,
+                header,
+                columns,
+                stride,
+                EmptyRows.fewestToDrop(ofSpreadsheet, options),
+                new Sheet.Start(
+                        linesBefore(hasHeader ? table().getFirst().start() : top),
+                        lineBreak,
+                        remarks,
+                        rows.stream().anyMatch(HeadLines.Line::spansLines),
+                        rows.isEmpty() ? head.limit() + 1 : (rows.getLast().next() - from) / rows.size(),
+                        rows.isEmpty() ? List.of() : lines.texts(firstRow)),
+                options.parallel
+                        ? Splits.of(head.file(), head.offset(from), EmptyRows.tailBytes(stride), options.splitBytes)
+                        : Splits.whole(head.offset(from)));
     }
 
-    private boolean hasHeader(boolean presumed) {
-        List<String> top = cells(first);
-        int declared = 0;
-        for (int column = 0; column < Math.min(top.size(), options.columns.size()); column++) {
-            Type type = options.columns.get(column).type();
-            String cell = top.get(column);
-            if (!type.equals(Type.VARCHAR) && !isNull(cell)) {
-                boolean value = DIGITS.matcher(cell.strip()).matches()
-                        || spellings(cell, options.conventions.candidates() & ~Spelling.BOOLEAN.bit()) != 0
-                        || !Constants.evaluate(new Expression.Cast(new Expression.Constant(Value.of(cell)), type, true))
-                                .isNull();
-                declared = !value || declared > 0 ? 1 : -1;
-            }
+    private boolean hasHeader(@Nullable Sheet model) {
+        if (lines.size() == 0 || table().getFirst().malformed()) {
+            return false;
         }
-        int evidence = declared != 0 ? declared : isYears(first) ? 1 : headerEvidence(first);
-        return evidence == 0 ? presumed : evidence > 0;
+        if (options.header.isPresent() || !options.detects || rowNames) {
+            return options.header.orElse(rowNames);
+        }
+        Set<String> names = new HashSet<>(options.declaredNames());
+        if (model != null) {
+            model.header().forEach(name -> names.add(HeaderDetector.likeness(name)));
+        }
+        HeaderDetector.Verdict verdict = headers.judge(start.line(), names);
+        if (verdict == HeaderDetector.Verdict.HEADER || verdict == HeaderDetector.Verdict.DATA) {
+            return verdict == HeaderDetector.Verdict.HEADER;
+        }
+        boolean headless = model == null
+                ? options.fillsTable && !headers.mentions(start.line(), names)
+                : model.header().isEmpty();
+        if (verdict != HeaderDetector.Verdict.EITHER && headless) {
+            return false;
+        }
+        // Whoever names the columns may well do so because the file does not.
+        if (verdict == HeaderDetector.Verdict.UNKNOWN && options.columns.isEmpty() && options.names.isEmpty()) {
+            return true;
+        }
+        throw lines.refusal(
+                table().getFirst(), " may be a header or a row of data; give header = true or header = false");
+    }
+
+    /** In a file with comments, a row that starts like one may have been commented out. */
+    private void refuseRowsLikeComments(boolean remarks, List<HeadLines.Line> rows) {
+        List<HeadLines.Line> whole =
+                rows.stream().filter(line -> line.fits(width)).toList();
+        List<HeadLines.Line> hashed =
+                whole.stream().filter(lines::startsWithHash).toList();
+        if (remarks && !hashed.isEmpty() && hashed.size() < whole.size()) {
+            throw lines.refusal(hashed.getFirst(), " may be a comment or a row; give comment = '#' or comment = ''");
+        }
+    }
+
+    /** The width without the last columns that have neither a name nor a value, and so are only trailing delimiters. */
+    private int namedWidth(List<String> header, List<HeadLines.Line> rows) {
+        if (header.isEmpty()
+                || !options.columns.isEmpty()
+                || !options.typesByName.stream().allMatch(field -> header.contains(field.name()))) {
+            return width;
+        }
+        int used = Stream.concat(Stream.of(table().getFirst()), rows.stream().filter(line -> !isRemark(line)))
+                .mapToInt(HeadLines.Line::used)
+                .max()
+                .orElseThrow();
+        int declared = Math.max(options.names.size(), options.typesByPlace.size());
+        return Math.clamp(Math.max(used, declared), 1, width);
+    }
+
+    private long linesBefore(int index) {
+        long count = 0;
+        for (int at = RecordScanner.nextLine(head.bytes(), head.position(), head.limit());
+                at > 0 && at <= index;
+                at = RecordScanner.nextLine(head.bytes(), at, head.limit())) {
+            count++;
+        }
+        return count + head.lineAt(head.position()) - 1;
+    }
+
+    private String lineBreak() {
+        int next = lines.size() == 0 ? 0 : table().getFirst().next();
+        if (next < 2) {
+            return "\n";
+        }
+        return head.bytes()[next - 1] == '\r' ? "\r" : head.bytes()[next - 2] == '\r' ? "\r\n" : "\n";
     }
 }

@@ -16,8 +16,11 @@ import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Utf8;
+import dev.basalt.format.text.Ambiguities;
 import dev.basalt.format.text.Cells;
+import dev.basalt.format.text.CheckedCast;
 import dev.basalt.format.text.Converter;
+import dev.basalt.format.text.Inspection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,6 +42,7 @@ abstract sealed class Assembler {
             case JsonType.Scalar scalar -> new Scalars(scalar, path, reading);
             case JsonType.Text text -> new Texts(text.verbatim(), path, reading);
             case JsonType.Nothing _ -> new Nulls(path, reading);
+            case JsonType.Refined refined -> new Refining(refined, path, reading);
             case JsonType.ListOf list -> new Lists(list, path, reading);
             case JsonType.MapOf map -> new Maps(map, path, reading);
             case JsonType.StructOf struct -> new Structs(struct, path, reading);
@@ -86,7 +90,7 @@ abstract sealed class Assembler {
         private int coerce(int node) {
             Tape tape = reading.tape;
             if (type.text().guessed()) {
-                reading.notOfType(node, path, type.type(), true);
+                reading.notOfType(node, path, type.type(), true, false);
                 return Cells.NULL;
             }
             byte[] bytes = tape.bytes();
@@ -118,9 +122,19 @@ abstract sealed class Assembler {
             int node = current[index];
             switch (fault) {
                 case NOT_OF_THE_TYPE ->
-                    reading.notOfType(node, path, type.type(), type.text().guessed());
-                case NOT_UTF_8 -> reading.misfit(node, path, reading.show(node) + " is not valid UTF-8");
-                case AMBIGUOUS -> reading.fail(node, path, Converter.explainAmbiguity(type.text(), reading.show(node)));
+                    reading.notOfType(
+                            node,
+                            path,
+                            type.type(),
+                            type.text().guessed(),
+                            type.text()
+                                    .mayFit(
+                                            reading.detector,
+                                            cells.bytes,
+                                            cells.starts[index],
+                                            cells.starts[index] + cells.lengths[index]));
+                case NOT_UTF_8 -> reading.misfit(node, path, reading.show(node) + Inspection.NOT_UTF_8);
+                case AMBIGUOUS -> reading.fail(node, path, Ambiguities.explain(type.text(), reading.show(node)));
             }
         }
     }
@@ -146,7 +160,7 @@ abstract sealed class Assembler {
                 if (text == null) {
                     texts.setNull(row);
                 } else if (!Utf8.isValid(text.array(), text.offset(), text.offset() + text.length())) {
-                    reading.misfit(nodes[row], path, reading.show(nodes[row]) + " is not valid UTF-8");
+                    reading.misfit(nodes[row], path, reading.show(nodes[row]) + Inspection.NOT_UTF_8);
                     texts.setNull(row);
                 } else if (verbatim) {
                     texts.point(row, text.array(), buffer, text.offset(), text.length());
@@ -156,6 +170,27 @@ abstract sealed class Assembler {
                 }
             }
             return texts;
+        }
+    }
+
+    private static final class Refining extends Assembler {
+        private final Type type;
+        private final Assembler plain;
+        private final CheckedCast cast;
+
+        Refining(JsonType.Refined type, String path, Reading reading) {
+            super(path, reading);
+            this.type = type.type();
+            this.plain = of(type.plain(), path, reading);
+            this.cast = new CheckedCast(type.plain().type(), type.type(), reading.options.kernels());
+        }
+
+        @Override
+        Vector assemble(int[] nodes, int count) {
+            return cast.apply(
+                    plain.assemble(nodes, count),
+                    count,
+                    row -> reading.notOfType(nodes[row], path, type, false, false));
         }
     }
 

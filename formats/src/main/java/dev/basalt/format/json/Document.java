@@ -3,12 +3,10 @@ package dev.basalt.format.json;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.format.storage.StoredFile;
-import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.Splits;
 import dev.basalt.format.text.TextFile;
 import dev.basalt.format.text.Window;
 import java.io.Serializable;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -20,9 +18,8 @@ record Document(TextFile file, boolean inArray, int recordBytes, Splits splits) 
 
     /** Looks at the first record. A file is split if that takes one line, which the readers then check of the others. */
     static Document of(StoredFile stored, JsonOptions options, int headBytes, ScanOptions scan) {
-        Inspection inspection = new Inspection(options.codec, Optional.empty(), false, false);
 
-        try (Window head = inspection.open(stored, headBytes, scan.memory(), scan.checkpoint())) {
+        try (Window head = options.inspection.open(stored, headBytes, scan.memory(), scan.checkpoint())) {
             head.consume(head.afterByteOrderMark());
             do {
                 head.consume(Tape.skipSpace(head.bytes(), head.position()));
@@ -58,7 +55,7 @@ record Document(TextFile file, boolean inArray, int recordBytes, Splits splits) 
                     end < 0 ? headBytes : end - start + 1,
                     (oneLine && options.framing == JsonOptions.Framing.AUTO)
                                     || options.framing == JsonOptions.Framing.LINES
-                            ? Splits.of(head.file(), offset, options.splitBytes)
+                            ? Splits.of(head.file(), offset, 0, options.splitBytes)
                             : Splits.whole(offset));
         }
     }

@@ -97,7 +97,7 @@ final class JsonEncoder extends TextEncoder {
     }
 
     @Override
-    protected void writeEnd(Bytes into) {
+    protected void writeEnd(byte[] lastNote, Bytes into) {
         into.add((array ? "\n]\n" : "").getBytes(UTF_8));
     }
 }

@@ -12,6 +12,7 @@ import dev.basalt.format.files.Job;
 import dev.basalt.format.files.Listing;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Detector;
+import dev.basalt.format.text.Habits;
 import dev.basalt.format.text.Sampling;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,8 @@ final class JsonOpener implements FileOpener {
     private final Facilities facilities;
     private final boolean thorough;
     private final boolean detects;
-    private final Map<StoredFile, Document> documents = new HashMap<>();
+    private final Map<StoredFile, Sample> samples = new HashMap<>();
+    private final boolean datesByFile;
     private final JsonType root;
     private final boolean unpacked;
     private final List<Field> fields;
@@ -38,16 +40,16 @@ final class JsonOpener implements FileOpener {
         this.facilities = facilities;
         this.thorough = listing.thorough();
         this.detects = !options.verbatim && options.columns.isEmpty();
-        Shape shape = new Shape();
+        boolean whole = options.sampleRows == Sampling.ALL;
+        List<StoredFile> first = Sampling.files(listing, whole ? Sampling.ALL : options.sampleFiles);
+        JsonType type = detects ? detect(sample(first, whole, false), listing) : declare();
         // Even where the types are known, a thorough look finds the files that cannot be split.
-        if (detects || thorough) {
-            long files = options.sampleRows == Sampling.ALL ? Sampling.ALL : options.sampleFiles;
-            for (Sample sample : Job.map(facilities, Sampling.files(listing, files), this::sample)) {
-                documents.put(sample.document.file().stored(), sample.document);
-                shape.merge(sample.shape);
-            }
+        if (thorough) {
+            Shape all = sample(listing.files(), true, true);
+            type = detects ? all.adapt(type, true, 0, Habits.NONE, options) : type;
         }
-        this.root = detects ? detect(shape, listing) : declare();
+        this.root = type;
+        this.datesByFile = detects && listing.files().size() > 1 && root.hasLocalDates();
         this.unpacked = root instanceof JsonType.StructOf && options.records.orElse(true);
         this.fields = unpacked
                 ? root.type().members().stream()
@@ -72,7 +74,7 @@ final class JsonOpener implements FileOpener {
 
     private JsonType detect(Shape shape, Listing listing) {
         if (!options.records.orElse(false)) {
-            return shape.type(0, 0, options);
+            return shape.type(0, Habits.NONE, options);
         }
         if (!shape.isRecords()) {
             throw ErrorCode.INVALID_INPUT.error("records = true is given, but \""
@@ -85,13 +87,26 @@ final class JsonOpener implements FileOpener {
         return Sampling.examine(
                 file,
                 facilities,
-                scan -> Document.of(file, options, Sampling.headBytes(file, thorough, facilities), scan));
+                scan -> Document.of(
+                        file,
+                        options,
+                        thorough ? Sampling.longHeadBytes(file, facilities) : Sampling.HEAD_BYTES,
+                        scan));
     }
 
-    private Sample sample(StoredFile file) {
+    private Shape sample(List<StoredFile> files, boolean whole, boolean tolerant) {
+        Shape shape = new Shape();
+        for (Sample sample : Job.map(facilities, files, file -> sample(file, whole, tolerant))) {
+            samples.put(sample.document.file().stored(), sample);
+            shape.merge(sample.shape);
+        }
+        return shape;
+    }
+
+    private Sample sample(StoredFile file, boolean whole, boolean tolerant) {
         Document document = document(file);
-        if (!thorough && options.sampleRows != Sampling.ALL) {
-            return new Sample(document, observe(document.unsplit(), 0, options.sampleRows, true));
+        if (!whole) {
+            return new Sample(document, observe(document.unsplit(), 0, options.sampleRows, !thorough, tolerant));
         }
         try {
             List<Integer> splits =
@@ -101,23 +116,28 @@ final class JsonOpener implements FileOpener {
                     Job.map(
                                     facilities,
                                     splits,
-                                    split -> observe(document, split, Sampling.ALL, splits.size() > 1 || !thorough))
+                                    split -> observe(
+                                            document, split, Sampling.ALL, splits.size() > 1 || !thorough, tolerant))
                             .stream()
                             .reduce(new Shape(), Shape::merge));
         } catch (BasaltException error) {
             if (Misjudgment.behind(error) == null) {
                 throw error;
             }
-            return new Sample(document.unsplit(), observe(document.unsplit(), 0, Sampling.ALL, !thorough));
+            return new Sample(document.unsplit(), observe(document.unsplit(), 0, Sampling.ALL, !thorough, tolerant));
         }
     }
 
-    private Shape observe(Document document, int split, long mostRows, boolean provisional) {
+    private Shape observe(Document document, int split, long mostRows, boolean provisional, boolean tolerant) {
         return Sampling.examine(document.file().stored(), facilities, scan -> {
             Shape shape = new Shape();
             try (Records records = new Records(document, options.rules, scan, provisional)) {
                 Shape.Observer observer = new Shape.Observer(
-                        records.tape(), new Detector(options.conventions, scan.memory()), options, scan.memory());
+                        records.tape(),
+                        new Detector(options.conventions, scan.memory()),
+                        options,
+                        scan.memory(),
+                        tolerant);
                 records.start(split);
                 int rows = 1;
                 for (long left = mostRows; left > 0 && rows > 0; left -= rows) {
@@ -145,10 +165,11 @@ final class JsonOpener implements FileOpener {
 
     @Override
     public TableSource open(StoredFile file) {
+        Sample sample = samples.containsKey(file) || !datesByFile ? samples.get(file) : sample(file, false, true);
         return new JsonSource(
-                documents.containsKey(file) ? documents.get(file) : document(file),
+                sample == null ? document(file) : sample.document,
                 options.rules,
-                root,
+                sample != null && datesByFile ? sample.shape.adapt(root, false, 0, Habits.NONE, options) : root,
                 unpacked,
                 fields,
                 !thorough);

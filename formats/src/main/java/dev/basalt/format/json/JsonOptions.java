@@ -4,8 +4,8 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.format.files.Options;
-import dev.basalt.format.text.Codec;
 import dev.basalt.format.text.Conventions;
+import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.NumberStyle;
 import dev.basalt.format.text.Sampling;
 import dev.basalt.format.text.Spelling;
@@ -35,7 +35,7 @@ final class JsonOptions {
     }
 
     final Framing framing;
-    final Optional<Codec> codec;
+    final Inspection inspection;
     final Records.Rules rules;
     final Optional<Long> splitBytes;
 
@@ -62,7 +62,7 @@ final class JsonOptions {
             case "unstructured" -> Framing.VALUES;
             default -> throw given.invalid("format", "auto, array, newline_delimited or unstructured");
         };
-        codec = Codec.chosen(given);
+        inspection = Inspection.of(given);
         rules = new Records.Rules(
                 given.isSet("ignore_errors"),
                 given.number(1, Long.MAX_VALUE, "maximum_object_size")
@@ -84,7 +84,8 @@ final class JsonOptions {
                     "records = false gives one column, but " + columns.size() + " are declared");
         }
         int integers = options.isSet("convert_strings_to_integers") ? Spelling.INTEGER.bit() : 0;
-        conventions = Conventions.of(options, Spelling.TIMES | Spelling.UUID.bit() | integers, NumberStyle.PLAIN);
+        conventions = Conventions.of(
+                options, (Spelling.TIMES & ~Spelling.NAMED_MONTH) | Spelling.UUID.bit() | integers, NumberStyle.PLAIN);
         sampleRows = Sampling.limit(options, "sample_size", SAMPLE_ROWS);
         sampleFiles = Sampling.limit(options, "maximum_sample_files", SAMPLE_FILES);
         deepest = options.number(-1, Long.MAX_VALUE, "maximum_depth")

@@ -1,7 +1,10 @@
 package dev.basalt.format.json;
 
 import dev.basalt.engine.data.Type;
+import dev.basalt.format.text.ColumnEvidence;
 import dev.basalt.format.text.Conventions;
+import dev.basalt.format.text.Habits;
+import dev.basalt.format.text.Spelling;
 import dev.basalt.format.text.TextType;
 import java.io.Serializable;
 import java.util.List;
@@ -34,6 +37,9 @@ sealed interface JsonType extends Serializable {
         }
     }
 
+    /** A declared type that takes only some values of the type that is read, as an array does of a list. */
+    record Refined(Type type, JsonType plain) implements JsonType {}
+
     record ListOf(Type type, JsonType element, boolean guessed) implements JsonType {}
 
     record MapOf(Type type, TextType key, JsonType value, boolean guessed) implements JsonType {}
@@ -41,14 +47,28 @@ sealed interface JsonType extends Serializable {
     /** A field's name may differ from its key, since names ignore case. Only a guessed struct minds other keys. */
     record StructOf(Type type, List<String> keys, List<JsonType> fields, boolean guessed) implements JsonType {}
 
+    /** Whether it has dates that start with the day or the month, which each file must show by itself. */
+    default boolean hasLocalDates() {
+        return switch (this) {
+            case Scalar scalar -> (scalar.text.possible() & (Spelling.DAY_FIRST | Spelling.MONTH_FIRST)) != 0;
+            case ListOf list -> list.element.hasLocalDates();
+            case MapOf map -> map.value.hasLocalDates();
+            case StructOf struct -> struct.fields.stream().anyMatch(JsonType::hasLocalDates);
+            default -> false;
+        };
+    }
+
     static JsonType declared(Type type, Conventions conventions) {
+        if (type.isNested() && type.refinement() != null) {
+            return new Refined(type, declared(type.plain(), conventions));
+        }
         return switch (type.kind()) {
             case JSON -> new Text(false);
             case LIST -> new ListOf(type, declared(type.element(), conventions), false);
             case MAP ->
                 new MapOf(
                         type,
-                        conventions.declare(type.element().member(0), 0, 0),
+                        conventions.declared(type.element().member(0), ColumnEvidence.TEXT, Habits.NONE),
                         declared(type.element().member(1), conventions),
                         false);
             case STRUCT ->
@@ -59,7 +79,7 @@ sealed interface JsonType extends Serializable {
                                 .map(field -> declared(field.type(), conventions))
                                 .toList(),
                         false);
-            default -> new Scalar(conventions.declare(type, 0, 0), Tape.STRING);
+            default -> new Scalar(conventions.declared(type, ColumnEvidence.TEXT, Habits.NONE), Tape.STRING);
         };
     }
 }

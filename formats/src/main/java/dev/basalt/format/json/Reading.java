@@ -5,12 +5,15 @@ import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.source.ScanOptions;
+import dev.basalt.format.text.Conventions;
+import dev.basalt.format.text.Detector;
 
 /** What the assemblers of one reader share: the parsed records, scratch memory, and the handling of values that do not fit. */
 final class Reading {
     final Tape tape;
     final ScanOptions options;
     final Reservation memory;
+    final Detector detector;
     private final Records records;
     private final JsonSource source;
 
@@ -20,6 +23,7 @@ final class Reading {
         this.tape = records.tape();
         this.options = options;
         this.memory = options.memory();
+        this.detector = new Detector(Conventions.PLAIN, memory);
     }
 
     boolean ignoresErrors() {
@@ -38,23 +42,22 @@ final class Reading {
         }
         boolean fits = tape.kind(node) == kind;
         if (!fits) {
-            notOfType(node, path, type, guessed);
+            notOfType(node, path, type, guessed, kind == Tape.NULL);
         }
         return fits;
     }
 
-    void notOfType(int node, String path, Type type, boolean guessed) {
-        // A number in a column that was taken for integers is no error to ignore.
-        boolean widens = guessed && source.provisional() && type.isInteger() && tape.kind(node) == Tape.NUMBER;
-        if (widens || !ignoresErrors()) {
-            String wanted = type.isNested() ? type.kind().name() : type.toString();
+    /** {@code widens} tells whether a wider type would hold the value, which is then no error to ignore. */
+    void notOfType(int node, String path, Type type, boolean guessed, boolean widens) {
+        if ((widens && source.provisional()) || !ignoresErrors()) {
+            String wanted = type.isNested() && guessed ? type.kind().name() : type.toString();
             fail(
                     node,
                     path,
                     show(node)
                             + (guessed
-                                    ? " is not of the detected type " + wanted
-                                            + "; give sample_size = -1, or declare the columns"
+                                    ? " is not of the type " + wanted
+                                            + " that the first records have; declare the types with the option columns, or give sample_size = -1 to let all records decide"
                                     : " is not of the type " + wanted));
         }
     }

@@ -5,12 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.format.files.FileNames;
+import dev.basalt.format.text.ColumnEvidence;
 import dev.basalt.format.text.Conventions;
 import dev.basalt.format.text.Detector;
+import dev.basalt.format.text.Habits;
 import dev.basalt.format.text.Spelling;
+import dev.basalt.format.text.TextType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +29,18 @@ final class Shape {
     private static final int KEY_BYTES = 256;
 
     private static final int NUMBERS = Spelling.maskOf(Spelling.INTEGER, Spelling.HUGE_INTEGER, Spelling.REAL);
-    private static final int GIVEN = Spelling.maskOf(Spelling.GIVEN_DATE, Spelling.GIVEN_TIMESTAMP);
+
     private static final int MINUTES_LENGTH = "2000-01-01 00:00".length();
 
     /** A bit for each kind of node, other than null. */
     private int kinds;
 
-    private int spellings = -1;
+    // The masks of the spellings that the numbers and the strings fit, and the traits of each.
+    private int numbers = NUMBERS;
+    private int numberTraits;
+    private int strings = -1;
+    private int stringTraits;
+
     private long count;
     private long objects;
     private @Nullable Keys keys;
@@ -39,21 +49,27 @@ final class Shape {
     /** The elements of arrays, and the values of the keys beyond {@link #MOST_KEYS}. */
     private @Nullable Shape rest;
 
-    /** What looking at values needs, on one thread. */
-    record Observer(Tape tape, Detector detector, JsonOptions options, Reservation memory) {}
+    /**
+     * What looking at values needs, on one thread.
+     *
+     * @param tolerant whether a sample has given the types, so that a value which fits none of their spellings says nothing
+     */
+    record Observer(Tape tape, Detector detector, JsonOptions options, Reservation memory, boolean tolerant) {}
 
     void observe(int node, int depth, Observer observer) {
         Tape tape = observer.tape;
         int kind = tape.kind(node);
         count++;
         kinds |= kind == Tape.NULL ? 0 : 1 << kind;
-        if (Integer.bitCount(kinds) > 1 || depth >= observer.options.deepest) {
+        if ((Integer.bitCount(kinds) > 1 && !observer.tolerant) || depth >= observer.options.deepest) {
             return;
         }
         switch (kind) {
-            case Tape.NUMBER ->
-                spellings =
-                        observer.detector.narrow(spellings & NUMBERS, tape.bytes(), tape.start(node), tape.end(node));
+            case Tape.NUMBER -> {
+                int fitting = observer.detector.narrow(numbers, tape.bytes(), tape.start(node), tape.end(node));
+                numbers = fitting == 0 && observer.tolerant ? numbers : fitting;
+                numberTraits |= observer.detector.traits(fitting, tape.bytes(), tape.start(node), tape.end(node));
+            }
             case Tape.STRING -> observeString(node, observer);
             case Tape.ARRAY -> {
                 for (int child = Tape.firstChild(node); child < tape.next(node); child = tape.next(child)) {
@@ -66,7 +82,7 @@ final class Shape {
     }
 
     private void observeString(int node, Observer observer) {
-        if (spellings == 0) {
+        if (strings == 0) {
             return;
         }
         Tape tape = observer.tape;
@@ -79,11 +95,15 @@ final class Shape {
         for (int at = 1; at < Math.min(length, 5); at++) {
             loose |= bytes[start + at] == '/' || bytes[start + at] == '.';
         }
-        spellings = observer.detector.narrow(
-                spellings & observer.options.conventions.candidates() & (loose ? GIVEN : -1),
+        int fitting = observer.detector.narrow(
+                strings & observer.options.conventions.candidates() & (loose ? Spelling.GIVEN : -1),
                 bytes,
                 start,
                 start + length);
+        if (fitting != 0 || !observer.tolerant) {
+            strings = fitting;
+            stringTraits |= observer.detector.traits(fitting, bytes, start, start + length);
+        }
     }
 
     private void observeObject(int node, int depth, Observer observer) {
@@ -125,7 +145,10 @@ final class Shape {
     /** Adds what another has seen, which stays as it is. */
     Shape merge(Shape other) {
         kinds |= other.kinds;
-        spellings &= other.spellings;
+        numbers &= other.numbers;
+        numberTraits |= other.numberTraits;
+        strings &= other.strings;
+        stringTraits |= other.stringTraits;
         count += other.count;
         objects += other.objects;
         for (int field = 0; field < other.fields.size(); field++) {
@@ -145,20 +168,16 @@ final class Shape {
         return kinds == 1 << Tape.OBJECT && !fields.isEmpty() && rest == null;
     }
 
-    JsonType type(int depth, int habits, JsonOptions options) {
+    JsonType type(int depth, Habits habits, JsonOptions options) {
         if (Integer.bitCount(kinds) > 1 || depth >= options.deepest || count == 0) {
             return new JsonType.Text(false);
         }
         int kind = kinds == 0 ? Tape.NULL : Integer.numberOfTrailingZeros(kinds);
         return switch (kind) {
             case Tape.NULL -> new JsonType.Nothing();
-            case Tape.BOOLEAN -> new JsonType.Scalar(options.conventions.guess(Spelling.BOOLEAN.bit(), 0), kind);
+            case Tape.BOOLEAN, Tape.STRING -> scalar(kind, habits, options);
             // A number that no type can hold stays JSON.
-            case Tape.NUMBER ->
-                spellings == 0
-                        ? new JsonType.Text(false)
-                        : new JsonType.Scalar(options.conventions.guess(spellings, 0), kind);
-            case Tape.STRING -> new JsonType.Scalar(options.conventions.guess(spellings, habits), kind);
+            case Tape.NUMBER -> numbers == 0 ? new JsonType.Text(false) : scalar(kind, habits, options);
             case Tape.ARRAY -> {
                 JsonType element = (rest == null ? new Shape() : rest).type(depth + 1, habits, options);
                 yield new JsonType.ListOf(Type.list(element.type()), element, true);
@@ -167,18 +186,97 @@ final class Shape {
         };
     }
 
+    private JsonType scalar(int kind, Habits habits, JsonOptions options) {
+        Conventions conventions = conventions(kind, options);
+        ColumnEvidence evidence = habits.settle(evidence(kind, options));
+        Type type = conventions.widen(conventions.commonTypes(List.of(evidence)), List.of());
+        return new JsonType.Scalar(conventions.detected(evidence, type, habits), kind);
+    }
+
+    private static Conventions conventions(int kind, JsonOptions options) {
+        return kind == Tape.STRING ? options.conventions : Conventions.PLAIN.trying(NUMBERS | Spelling.BOOLEAN.bit());
+    }
+
+    private ColumnEvidence evidence(int kind, JsonOptions options) {
+        return switch (kind) {
+            case Tape.NUMBER -> new ColumnEvidence(numbers, numberTraits);
+            case Tape.STRING -> new ColumnEvidence(strings & options.conventions.candidates(), stringTraits);
+            default -> ColumnEvidence.of(Spelling.BOOLEAN.bit());
+        };
+    }
+
+    /**
+     * Fits a type that other records gave to these.
+     *
+     * @param widens whether these are all of the table's records, for which the type may grow as far as that changes no
+     *     value. Otherwise they are one file's, and only say how it writes its dates
+     */
+    JsonType adapt(JsonType sampled, boolean widens, int depth, Habits habits, JsonOptions options) {
+        return switch (sampled) {
+            case JsonType.Nothing nothing -> widens && kinds != 0 ? type(depth, habits, options) : nothing;
+            case JsonType.Scalar(TextType text, int kind) -> {
+                Conventions conventions = conventions(kind, options);
+                List<Type> possible = conventions.commonTypes(List.of(ColumnEvidence.of(text.possible())));
+                ColumnEvidence own = habits.settle(
+                        evidence(kind, options).only(widens ? text.possible() : conventions.spellingsOf(possible)));
+                Type type = widens && own.isSeen() ? conventions.widen(possible, List.of(own)) : text.type();
+                yield new JsonType.Scalar(conventions.detected(own, type, habits), kind);
+            }
+            case JsonType.ListOf list -> {
+                JsonType element =
+                        (rest == null ? new Shape() : rest).adapt(list.element(), widens, depth + 1, habits, options);
+                yield new JsonType.ListOf(Type.list(element.type()), element, true);
+            }
+            case JsonType.MapOf map -> {
+                JsonType value = values().adapt(map.value(), widens, depth + 1, Habits.NONE, options);
+                yield new JsonType.MapOf(Type.map(Type.VARCHAR, value.type()), map.key(), value, true);
+            }
+            case JsonType.StructOf struct -> adaptFields(struct, widens, depth, options);
+            default -> sampled;
+        };
+    }
+
+    private JsonType adaptFields(JsonType.StructOf sampled, boolean widens, int depth, JsonOptions options) {
+        Habits habits = habits(options);
+        Map<String, Shape> own = new LinkedHashMap<>();
+        List<String> texts = texts();
+        for (int field = 0; field < texts.size(); field++) {
+            own.put(texts.get(field), fields.get(field));
+        }
+        Map<String, JsonType> types = new LinkedHashMap<>();
+        for (String key : sampled.keys()) {
+            types.put(
+                    key,
+                    own.getOrDefault(key, new Shape())
+                            .adapt(sampled.fields().get(types.size()), widens, depth + 1, habits, options));
+        }
+        if (widens) {
+            own.forEach((key, field) -> types.computeIfAbsent(key, late -> field.type(depth + 1, habits, options)));
+        }
+        return struct(List.copyOf(types.keySet()), List.copyOf(types.values()));
+    }
+
+    /** The values of all keys as one. */
+    private Shape values() {
+        Shape values = new Shape();
+        Stream.concat(fields.stream(), Stream.ofNullable(rest)).forEach(values::merge);
+        return values;
+    }
+
     /** Objects are maps if few of them have each key, or if they have very many keys with values of one type. */
     private JsonType objectType(int depth, JsonOptions options) {
         double appearance =
                 fields.stream().mapToLong(field -> field.count).average().orElse(0) / objects;
         boolean mustBeMap = !isRecords() || appearance < options.appearanceThreshold;
         if (mustBeMap || fields.size() >= options.mapThreshold) {
-            Shape values = new Shape();
-            Stream.concat(fields.stream(), Stream.ofNullable(rest)).forEach(values::merge);
+            Shape values = values();
             if (mustBeMap || (values.isUniform() && fields.stream().allMatch(values::resembles))) {
-                JsonType value = values.type(depth + 1, 0, options);
+                JsonType value = values.type(depth + 1, Habits.NONE, options);
                 return new JsonType.MapOf(
-                        Type.map(Type.VARCHAR, value.type()), options.conventions.guess(0, 0), value, true);
+                        Type.map(Type.VARCHAR, value.type()),
+                        options.conventions.detected(ColumnEvidence.TEXT, Type.VARCHAR, Habits.NONE),
+                        value,
+                        true);
             }
         }
         return struct(depth, options);
@@ -193,16 +291,30 @@ final class Shape {
     }
 
     JsonType.StructOf struct(int depth, JsonOptions options) {
-        List<String> texts = IntStream.range(0, fields.size())
+        Habits habits = habits(options);
+        return struct(
+                texts(),
+                fields.stream()
+                        .map(field -> field.type(depth + 1, habits, options))
+                        .toList());
+    }
+
+    private List<String> texts() {
+        return IntStream.range(0, fields.size())
                 .mapToObj(field -> new String(keys().get(field), UTF_8))
                 .toList();
-        int habits = fields.stream()
-                .filter(field -> field.kinds == 1 << Tape.STRING)
-                .mapToInt(field -> Conventions.habit(field.spellings))
-                .reduce(0, (one, other) -> one | other);
-        List<JsonType> types = fields.stream()
-                .map(field -> field.type(depth + 1, habits, options))
-                .toList();
+    }
+
+    private Habits habits(JsonOptions options) {
+        return new Habits(
+                Habits.DecimalMark.GIVEN,
+                fields.stream()
+                        .filter(field -> field.kinds == 1 << Tape.STRING)
+                        .map(field -> field.evidence(Tape.STRING, options))
+                        .toList());
+    }
+
+    private static JsonType.StructOf struct(List<String> texts, List<JsonType> types) {
         List<String> names = FileNames.unique(IntStream.range(0, texts.size())
                 .mapToObj(field -> texts.get(field).isEmpty() ? "column" + field : texts.get(field))
                 .toList());

@@ -6,6 +6,9 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.format.files.Options;
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -15,7 +18,10 @@ import java.util.Optional;
  * @param candidates the spellings that detection tries
  */
 public record Conventions(
-        int candidates, NumberStyle style, Optional<Expression> givenDate, Optional<Expression> givenTimestamp) {
+        int candidates, NumberStyle style, Optional<Expression> givenDate, Optional<Expression> givenTimestamp)
+        implements Serializable {
+    public static final Conventions PLAIN = new Conventions(0, NumberStyle.PLAIN, Optional.empty(), Optional.empty());
+
     /** Takes the options {@code dateformat} and {@code timestampformat}, which replace the guesses at days and months. */
     public static Conventions of(Options options, int spellings, NumberStyle style) {
         Optional<Expression> date =
@@ -23,13 +29,20 @@ public record Conventions(
         Optional<Expression> timestamp = format(options, "timestampformat", "timestamp_format");
         int candidates = spellings;
         if (date.isPresent() && spellings != 0) {
-            candidates = (candidates & ~Spelling.maskOf(Type.DATE) & ~Spelling.DAY_FIRST & ~Spelling.MONTH_FIRST)
-                    | (spellings & Spelling.YEAR_FIRST)
-                    | Spelling.GIVEN_DATE.bit();
+            candidates &= ~Spelling.maskOf(Spelling.DAY_FIRST_DATE, Spelling.MONTH_FIRST_DATE, Spelling.NAMED_DATE);
+            candidates |= Spelling.GIVEN_DATE.bit();
         }
         if (timestamp.isPresent() && spellings != 0) {
-            candidates = (candidates & ~Spelling.maskOf(Spelling.DAY_FIRST_TIMESTAMP, Spelling.MONTH_FIRST_TIMESTAMP))
-                    | Spelling.GIVEN_TIMESTAMP.bit();
+            candidates &= ~Spelling.maskOf(
+                    Spelling.DAY_FIRST_TIMESTAMP, Spelling.MONTH_FIRST_TIMESTAMP, Spelling.NAMED_TIMESTAMP);
+            candidates |= Spelling.GIVEN_TIMESTAMP.bit();
+        }
+        if (date.isPresent()) {
+            // A timestamp may have the given order of day and month, but no other.
+            String format = options.text("dateformat", "date_format").orElseThrow();
+            candidates &= format.matches("%-?[de].%-?m.*") ? -1 : ~Spelling.DAY_FIRST;
+            candidates &= format.matches("%-?m.%-?[de].*") ? -1 : ~Spelling.MONTH_FIRST;
+            candidates &= ~Spelling.NAMED_MONTH;
         }
         return new Conventions(candidates, style, date, timestamp);
     }
@@ -41,87 +54,134 @@ public record Conventions(
                         Expressions.call("try_strptime", TextType.INPUT, new Expression.Constant(Value.of(format))));
     }
 
-    /** These conventions, and numbers with a decimal comma too. */
-    public Conventions withDecimalCommas() {
-        return new Conventions(candidates | Spelling.STYLED_REAL.bit(), NumberStyle.COMMA, givenDate, givenTimestamp);
+    /** These conventions, with other spellings to try. */
+    public Conventions trying(int spellings) {
+        return new Conventions(spellings, style, givenDate, givenTimestamp);
+    }
+
+    Type typeOf(Spelling spelling) {
+        return spelling == Spelling.GIVEN_TIMESTAMP
+                ? givenTimestamp.orElseThrow().type()
+                : spelling.type();
+    }
+
+    /** The types that hold all values of a column in all of these files, narrowest first. None if only text does. */
+    public List<Type> commonTypes(Collection<ColumnEvidence> files) {
+        List<List<Type>> own = files.stream()
+                .filter(ColumnEvidence::isSeen)
+                .map(file -> Spelling.in(file.spellings()).stream()
+                        .map(this::typeOf)
+                        .distinct()
+                        .toList())
+                .toList();
+        return own.isEmpty()
+                ? List.of()
+                : own.getFirst().stream()
+                        .filter(type -> own.stream().allMatch(types -> types.contains(type)))
+                        .toList();
     }
 
     /**
-     * The type of a column whose values all fit the spellings of a mask. Where those disagree, the table's other columns may
-     * settle the matter, since one table is written in one way.
-     *
-     * @param habits the union of {@link #habit} over the table's columns
+     * The type of a column that has been read to its end: the first of the sample's types that holds the later values too,
+     * and changes none of the earlier. Without one the sample's type stays, and the value that does not fit is an error.
      */
-    public TextType guess(int mask, int habits) {
-        int fitting = mask & Spelling.maskOf(Spelling.first(mask).type());
-        if (Spelling.first(mask) == Spelling.GIVEN_DATE || Spelling.first(mask) == Spelling.GIVEN_TIMESTAMP) {
-            fitting = Integer.lowestOneBit(fitting);
-        } else if (Spelling.REAL.isIn(fitting)) {
-            // A point is a decimal one, unless the table has decimal commas and nothing else shows that it has both.
-            fitting = Spelling.STYLED_REAL.isIn(habits) && !Spelling.REAL.isIn(habits) ? fitting : Spelling.REAL.bit();
-        } else if (fitting == Spelling.STYLED_REAL.bit() && Spelling.REAL.isIn(habits)) {
-            // Among decimal points, a comma may well part thousands.
-            fitting = 0;
-        } else if (Integer.bitCount(fitting & habits) == 1) {
-            fitting &= habits;
+    public Type widen(List<Type> sampled, Collection<ColumnEvidence> files) {
+        if (sampled.isEmpty()) {
+            return Type.VARCHAR;
         }
-        Spelling spelling = Spelling.first(fitting);
-        int others = fitting & ~spelling.bit();
-        Expression cast = cast(spelling, spelling.type());
-        return new TextType(cast.type(), spelling, others == 0 ? null : Spelling.first(others), true, style, cast);
+        boolean rounds = sampled.getFirst().isInteger()
+                && files.stream().anyMatch(file -> file.has(ColumnEvidence.LONG_INTEGER));
+        List<Type> common = commonTypes(files);
+        return sampled.stream()
+                .filter(type -> common.contains(type) && !(rounds && type.isFloating()))
+                .findFirst()
+                .orElse(sampled.getFirst());
     }
 
-    /** What a column shows for certain about how its table writes numbers or dates. */
-    public static int habit(int mask) {
-        int numbers = mask & Spelling.NUMBERS;
-        if (numbers != 0) {
-            return Integer.bitCount(numbers) == 1 ? numbers : 0;
-        }
-        int days = mask & Spelling.TIMES;
-        return (days & ~Spelling.DAY_FIRST) == 0 && days != 0
-                ? Spelling.DAY_FIRST
-                : (days & ~Spelling.MONTH_FIRST) == 0 && days != 0 ? Spelling.MONTH_FIRST : 0;
+    /** The candidates that give one of these types. */
+    public int spellingsOf(List<Type> types) {
+        return Spelling.maskOf(Spelling.in(candidates).stream()
+                .filter(spelling -> types.contains(typeOf(spelling)))
+                .toArray(Spelling[]::new));
     }
 
-    /** A column of a declared type. Its dates may still be in any order that its values, which fit {@code mask}, show. */
-    public TextType declare(Type type, int mask, int habits) {
-        TextType seen = guess(mask & Spelling.maskOf(type), habits);
-        boolean styled = type.isNumeric()
-                && !style.equals(NumberStyle.PLAIN)
-                && (!Spelling.REAL.isIn(candidates)
-                        || (Spelling.STYLED_REAL.isIn(habits) && !Spelling.REAL.isIn(habits)));
+    /** The spellings in which the values of a declared type are looked for. */
+    public int spellingsOfDeclared(Type type) {
+        if (type.isNumeric()) {
+            return style.point() == ','
+                    ? Spelling.PLAIN_INTEGERS | Spelling.DECIMAL_COMMA
+                    : candidates & Spelling.NUMBERS;
+        }
+        return type.isTimestamp() || type.equals(Type.DATE)
+                ? candidates & Spelling.maskOf(type.isTimestamp() ? Type.TIMESTAMP : type) & ~Spelling.GIVEN
+                : 0;
+    }
+
+    /** A column of a detected type, in a file whose values show this. */
+    public TextType detected(ColumnEvidence settled, Type type, Habits habits) {
+        int ofType = spellingsOf(List.of(type));
+        Spelling spelling = Spelling.first(settled.fits(ofType) ? settled.spellings() & ofType : ofType);
+        int possible = spelling == Spelling.TEXT
+                ? 0
+                : spelling == Spelling.REAL ? habits.presume(settled) : settled.spellings();
+        return new TextType(type, spelling, possible, true, style, cast(spelling, type));
+    }
+
+    /** A column of a declared type. Its numbers and dates may still be written in any way that its values show. */
+    public TextType declared(Type type, ColumnEvidence settled, Habits habits) {
+        if (type.isNumeric()) {
+            return declaredNumber(type, settled, habits);
+        }
+        Spelling seen = settled.isSeen() ? Spelling.first(settled.spellings()) : Spelling.TEXT;
+        boolean local = seen.isIn(Spelling.DAY_FIRST | Spelling.MONTH_FIRST | Spelling.NAMED_MONTH);
         Spelling spelling = switch (type.kind()) {
             case BOOLEAN -> Spelling.BOOLEAN;
-            case DOUBLE -> Spelling.REAL;
             case TIME -> Spelling.TIME;
-            case DATE ->
-                givenDate.isPresent()
-                        ? Spelling.GIVEN_DATE
-                        : seen.type().equals(type) ? seen.spelling() : Spelling.YEAR_FIRST_DATE;
-            case TIMESTAMP ->
-                givenTimestamp.isPresent()
-                        ? Spelling.GIVEN_TIMESTAMP
-                        : seen.type().equals(type) ? seen.spelling() : Spelling.YEAR_FIRST_TIMESTAMP;
-            case TIMESTAMPTZ -> givenTimestamp.isPresent() ? Spelling.GIVEN_TIMESTAMP : Spelling.ZONED_TIMESTAMP;
-            default ->
-                !type.isExact() || type.layout() == Layout.WIDE
-                        ? Spelling.TEXT
-                        : type.isDecimal() ? Spelling.DECIMAL : Spelling.INTEGER;
+            case DATE -> givenDate.isPresent() ? Spelling.GIVEN_DATE : local ? seen : Spelling.YEAR_FIRST_DATE;
+            case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ ->
+                givenTimestamp.isPresent() ? Spelling.GIVEN_TIMESTAMP : local ? seen : isoTimestamp(type);
+            default -> Spelling.TEXT;
         };
+        Type parsed = local && spelling == seen ? spelling.type() : type.isNested() ? type : type.plain();
         return new TextType(
                 type,
-                styled ? Spelling.TEXT : spelling,
-                spelling == seen.spelling() && !type.isNumeric() ? seen.rival() : null,
+                spelling,
+                spelling == seen || !settled.isSeen() ? settled.spellings() : 0,
                 false,
-                styled ? style : NumberStyle.PLAIN,
-                Expressions.cast(cast(spelling, type), type));
+                NumberStyle.PLAIN,
+                Expressions.cast(cast(spelling, parsed), parsed));
+    }
+
+    private static Spelling isoTimestamp(Type type) {
+        return Spelling.first(Spelling.maskOf(type.plain()) & ~Spelling.GIVEN);
+    }
+
+    private TextType declaredNumber(Type type, ColumnEvidence settled, Habits habits) {
+        boolean comma =
+                style.point() == ',' || (settled.fits(Spelling.DECIMAL_COMMA) && !settled.fits(Spelling.DECIMAL_POINT));
+
+        Spelling spelling;
+        if (type.equals(Type.DOUBLE)) {
+            spelling = comma ? Spelling.COMMA_REAL : Spelling.REAL;
+        } else if (!type.isExact() || type.layout() == Layout.WIDE || (comma && type.isDecimal())) {
+            spelling = Spelling.TEXT;
+        } else {
+            spelling = type.isDecimal() ? Spelling.DECIMAL : Spelling.INTEGER;
+        }
+        return new TextType(
+                type,
+                spelling,
+                habits.presume(settled),
+                false,
+                style.withPoint(comma ? ',' : '.'),
+                cast(spelling, type));
     }
 
     private Expression cast(Spelling spelling, Type type) {
         return switch (spelling) {
             case GIVEN_DATE -> givenDate.orElseThrow();
             case GIVEN_TIMESTAMP -> givenTimestamp.orElseThrow();
-            default -> type.equals(Type.VARCHAR) ? TextType.INPUT : new Expression.Cast(TextType.INPUT, type, true);
+            default -> CheckedCast.orNull(TextType.INPUT, type);
         };
     }
 }

@@ -16,14 +16,12 @@ import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
+import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Utf8;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +34,10 @@ public final class Converter {
     private final Kernels kernels;
     private final Misfits misfits;
     private final ValueParser parser;
+    private final Type parsedType;
+    private final int rivals;
+    private final @Nullable CheckedCast declaredCast;
+    private final IntConsumer notOfTheType;
     private final long least;
     private final long greatest;
     private final Batch input = new Batch(1);
@@ -62,8 +64,12 @@ public final class Converter {
         this.memory = memory;
         this.kernels = kernels;
         this.misfits = misfits;
-        Type target = type.type();
-        this.parser = new ValueParser(type.style(), target.scale());
+        Type target = type.cast().type();
+        this.parsedType = target;
+        this.rivals = type.rivals();
+        this.declaredCast = target.equals(type.type()) ? null : new CheckedCast(target, type.type(), kernels);
+        this.notOfTheType = index -> misfits.found(index, Fault.NOT_OF_THE_TYPE);
+        this.parser = new ValueParser(type.style(), target.scale(), !type.guessed());
         boolean bounded = target.isExact() && target.layout() != Layout.WIDE;
         this.least = bounded ? target.minimum().longValue() : Long.MIN_VALUE;
         this.greatest = bounded ? target.maximum().longValue() : Long.MAX_VALUE;
@@ -73,19 +79,19 @@ public final class Converter {
     /** The vector borrows the cells' bytes, and holds until the next call. */
     public Vector convert(Cells cells) {
         result = Buffers.reset(memory, result, cells.count);
-        if (type.type().equals(Type.VARCHAR)) {
+        if (parsedType.equals(Type.VARCHAR)) {
             point(cells, (ViewVector) result);
-            return result;
+        } else {
+            leftovers = Buffers.ensure(memory, leftovers, cells.count);
+            int left = result instanceof PairVector ? listValues(cells) : parse(cells);
+            if (rivals != 0) {
+                compareWithRivals(cells);
+            }
+            if (left > 0) {
+                castLeftovers(cells, left);
+            }
         }
-        leftovers = Buffers.ensure(memory, leftovers, cells.count);
-        int left = result instanceof PairVector ? listValues(cells) : parse(cells);
-        if (type.rival() != null) {
-            compareWith(type.rival(), cells);
-        }
-        if (left > 0) {
-            castLeftovers(cells, left);
-        }
-        return result;
+        return declaredCast == null ? result : declaredCast.apply(result, cells.count, notOfTheType);
     }
 
     private void point(Cells cells, ViewVector views) {
@@ -172,24 +178,49 @@ public final class Converter {
         return left;
     }
 
-    private void compareWith(Spelling rival, Cells cells) {
+    private void compareWithRivals(Cells cells) {
+        boolean numeric = parsedType.isNumeric();
+        Spelling own = numeric ? Spelling.POINT_REAL : type.spelling();
         for (int index = 0; index < cells.count; index++) {
             int start = cells.starts[index];
             int end = start + cells.lengths[index];
-            if (end > start) {
-                long own = parser.parse(type.spelling(), cells.bytes, start, end);
-                if (parser.fits && parser.parse(rival, cells.bytes, start, end) != own) {
+            if (end > start && (numeric ? hasMark(cells.bytes, start, end) : !isYearFirst(cells.bytes, start, end))) {
+                long value = parser.parse(own, cells.bytes, start, end);
+                if (parser.fits && hasOtherReading(value, cells.bytes, start, end)) {
                     reject(index, Fault.AMBIGUOUS);
                 }
             }
         }
     }
 
+    private static boolean hasMark(byte[] bytes, int from, int to) {
+        boolean found = false;
+        for (int at = from; at < to; at++) {
+            found |= bytes[at] == '.' || bytes[at] == ',';
+        }
+        return found;
+    }
+
+    /** Whether a date starts with four digits, and so has one reading. */
+    private static boolean isYearFirst(byte[] bytes, int from, int to) {
+        return to - from > 4 && TextCursor.isDigit(bytes[from + 1]) && TextCursor.isDigit(bytes[from + 2]);
+    }
+
+    private boolean hasOtherReading(long value, byte[] bytes, int from, int to) {
+        for (int rest = rivals; rest != 0; rest &= rest - 1) {
+            if (parser.parse(Spelling.first(rest), bytes, from, to) != value && parser.fits) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void castLeftovers(Cells cells, int left) {
         texts = Buffers.reset(memory, texts, left);
         ViewVector views = (ViewVector) texts;
         int buffer = views.addBuffer(cells.bytes);
-        boolean styled = !type.guessed() && !type.style().equals(NumberStyle.PLAIN);
+        boolean styled =
+                !type.guessed() && parsedType.isNumeric() && !type.style().equals(NumberStyle.PLAIN);
         int count = 0;
         for (int i = 0; i < left; i++) {
             int index = leftovers[i];
@@ -244,27 +275,5 @@ public final class Converter {
     private void reject(int index, Fault fault) {
         misfits.found(index, fault);
         result.setNull(index);
-    }
-
-    /** The two readings of an ambiguous value, and the option that chooses between them. */
-    public static String explainAmbiguity(TextType type, String shown) {
-        if (type.type().isNumeric()) {
-            return shown
-                    + " may have a decimal point or a thousands separator; give decimal_separator = '.', or decimal_separator = ',' and thousands = '.'";
-        }
-        Matcher parts = Pattern.compile("\\d+(\\D)\\d+\\D(\\d+)").matcher(shown);
-        boolean found = parts.find();
-        String year = found && parts.group(2).length() == 2 ? "%y" : "%Y";
-        String separator = found ? parts.group(1) : "/";
-        String option = type.type().equals(Type.DATE) ? "dateformat = '" : "timestampformat = '";
-        String time = type.type().equals(Type.DATE) ? "'" : " %H:%M:%S'";
-        Function<Spelling, String> format = spelling -> spelling.isIn(Spelling.YEAR_FIRST)
-                ? String.join(separator, "%y", "%m", "%d")
-                : spelling.isIn(Spelling.DAY_FIRST)
-                        ? String.join(separator, "%d", "%m", year)
-                        : String.join(separator, "%m", "%d", year);
-        return "the date " + shown + " is ambiguous, and no other value shows which part is the day; give " + option
-                + format.apply(type.spelling()) + time + " or '" + format.apply(Objects.requireNonNull(type.rival()))
-                + time;
     }
 }

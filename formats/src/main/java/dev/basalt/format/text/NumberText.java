@@ -12,7 +12,8 @@ import dev.basalt.engine.function.value.TextCursor;
 final class NumberText {
     private static final int LONG_DIGITS = Type.MAX_NARROW_PRECISION;
 
-    private static final long EXACT_DOUBLES = 1L << 53;
+    static final long EXACT_DOUBLES = 1L << 53;
+
     private static final int LARGEST_EXPONENT_DIGITS = 4;
 
     /** Whether the last text was a number of the wanted kind. */

@@ -9,13 +9,14 @@ import dev.basalt.format.files.Options;
 import dev.basalt.format.storage.StoredFile;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What detection needs of options and of the statement. */
 public final class Sampling {
     public static final long ALL = Long.MAX_VALUE;
 
     public static final int HEAD_BYTES = 1 << 16;
-    private static final int THOROUGH_HEAD_BYTES = 1 << 23;
+    private static final int LONG_HEAD_BYTES = 1 << 23;
 
     /** A head, with what is made of it, must stay well below a thread's share of the memory limit. */
     private static final int HEADS_PER_SHARE = 64;
@@ -31,24 +32,22 @@ public final class Sampling {
         return count < 0 ? ALL : count;
     }
 
-    /** How much of a file's start is looked at to find its layout. */
-    public static int headBytes(StoredFile file, boolean thorough, Facilities facilities) {
+    /** How much of a file's start is looked at where {@link #HEAD_BYTES} do not show its layout. */
+    public static int longHeadBytes(StoredFile file, Facilities facilities) {
         long affordable = facilities.memory().limit() / facilities.threads() / HEADS_PER_SHARE;
-        return thorough
-                ? Math.clamp(
-                        Math.min(affordable, TextFile.COMPRESSION_RATIO * file.size()), HEAD_BYTES, THOROUGH_HEAD_BYTES)
-                : HEAD_BYTES;
+        return Math.clamp(Math.min(affordable, TextFile.COMPRESSION_RATIO * file.size()), HEAD_BYTES, LONG_HEAD_BYTES);
     }
 
-    /** The files that are examined. */
+    /** The files whose first rows give the types. */
     public static List<StoredFile> files(Listing listing, long count) {
         return listing.files().stream()
-                .limit(listing.unionByName() || listing.thorough() ? ALL : count)
+                .limit(listing.unionByName() ? ALL : count)
                 .toList();
     }
 
     /** Runs some work on a file with memory of its own. */
-    public static <T> T examine(StoredFile file, Facilities facilities, Function<ScanOptions, T> work) {
+    public static <T extends @Nullable Object> T examine(
+            StoredFile file, Facilities facilities, Function<ScanOptions, T> work) {
         try (Reservation memory = facilities.memory().open("examining " + file.name())) {
             return work.apply(new ScanOptions(memory, Kernels.scalar(), false, facilities.checkpoint()));
         }

@@ -16,15 +16,23 @@ public enum Spelling {
     INTEGER(Type.BIGINT),
     HUGE_INTEGER(Type.HUGEINT),
     REAL(Type.DOUBLE),
-    /** With the separators of a {@link NumberStyle}. */
-    STYLED_REAL(Type.DOUBLE),
+    /** As where the decimal separator is a point: {@code 1,234}. The next three also have a {@link NumberStyle}. */
+    POINT_INTEGER(Type.BIGINT),
+    /** As where the decimal separator is a comma: {@code 1.234}. */
+    COMMA_INTEGER(Type.BIGINT),
+    POINT_REAL(Type.DOUBLE),
+    COMMA_REAL(Type.DOUBLE),
     TIME(Type.TIME),
     YEAR_FIRST_DATE(Type.DATE),
     DAY_FIRST_DATE(Type.DATE),
     MONTH_FIRST_DATE(Type.DATE),
+    /** With the month's English name. */
+    NAMED_DATE(Type.DATE),
     YEAR_FIRST_TIMESTAMP(Type.TIMESTAMP),
     DAY_FIRST_TIMESTAMP(Type.TIMESTAMP),
     MONTH_FIRST_TIMESTAMP(Type.TIMESTAMP),
+    NAMED_TIMESTAMP(Type.TIMESTAMP),
+    NANOSECOND_TIMESTAMP(Type.TIMESTAMP_NS),
     ZONED_TIMESTAMP(Type.TIMESTAMPTZ),
     UUID(Type.UUID),
     /** Only for a declared type, whose scale it takes. */
@@ -32,15 +40,19 @@ public enum Spelling {
     /** Anything. It is in no mask. */
     TEXT(Type.VARCHAR);
 
-    public static final int NUMBERS = maskOf(INTEGER, HUGE_INTEGER, REAL, STYLED_REAL);
+    public static final int PLAIN_INTEGERS = maskOf(INTEGER, HUGE_INTEGER);
+    public static final int DECIMAL_POINT = maskOf(REAL, POINT_INTEGER, POINT_REAL);
+    public static final int DECIMAL_COMMA = maskOf(COMMA_INTEGER, COMMA_REAL);
+    public static final int NUMBERS = PLAIN_INTEGERS | DECIMAL_POINT | DECIMAL_COMMA;
     public static final int DAY_FIRST = maskOf(DAY_FIRST_DATE, DAY_FIRST_TIMESTAMP);
     public static final int MONTH_FIRST = maskOf(MONTH_FIRST_DATE, MONTH_FIRST_TIMESTAMP);
-    public static final int YEAR_FIRST = maskOf(YEAR_FIRST_DATE, YEAR_FIRST_TIMESTAMP);
-    public static final int TIMES = YEAR_FIRST | DAY_FIRST | MONTH_FIRST | maskOf(TIME, ZONED_TIMESTAMP);
+    public static final int YEAR_FIRST = maskOf(YEAR_FIRST_DATE, YEAR_FIRST_TIMESTAMP, NANOSECOND_TIMESTAMP);
+    public static final int NAMED_MONTH = maskOf(NAMED_DATE, NAMED_TIMESTAMP);
+    public static final int GIVEN = maskOf(GIVEN_DATE, GIVEN_TIMESTAMP);
+    public static final int TIMES = YEAR_FIRST | DAY_FIRST | MONTH_FIRST | NAMED_MONTH | maskOf(TIME, ZONED_TIMESTAMP);
 
     private static final List<Spelling> ALL = List.of(values());
 
-    @SuppressWarnings("ImmutableEnumChecker")
     private final Type type;
 
     Spelling(Type type) {
@@ -51,7 +63,6 @@ public enum Spelling {
         return type;
     }
 
-    @SuppressWarnings("EnumOrdinal")
     public int bit() {
         return 1 << ordinal();
     }
@@ -72,5 +83,9 @@ public enum Spelling {
 
     public static Spelling first(int mask) {
         return mask == 0 ? TEXT : ALL.get(Integer.numberOfTrailingZeros(mask));
+    }
+
+    static List<Spelling> in(int mask) {
+        return ALL.stream().filter(spelling -> spelling.isIn(mask)).toList();
     }
 }

@@ -25,12 +25,12 @@ public record Splits(long start, long length, int count) implements Serializable
         return new Splits(start, Long.MAX_VALUE, 1);
     }
 
-    /** As many splits as the file allows, of the given length or else a fitting one. */
-    public static Splits of(TextFile file, long start, Optional<Long> given) {
+    /** As many splits as the file allows, of the given length or else a fitting one. The last has at least the last {@code tail} bytes. */
+    public static Splits of(TextFile file, long start, int tail, Optional<Long> given) {
         if (!file.isSeekable()) {
             return whole(start);
         }
-        long bytes = Math.max(file.stored().size() - start, 1);
+        long bytes = Math.max(file.stored().size() - start - tail, 1);
         long length = Math.max(given.orElse(Math.clamp(bytes / WANTED, SHORTEST, LONGEST)), bytes / MOST);
         return new Splits(start, length, (int) Math.ceilDiv(bytes, length));
     }

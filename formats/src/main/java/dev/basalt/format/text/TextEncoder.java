@@ -67,7 +67,13 @@ public abstract class TextEncoder implements Encoder {
         return "";
     }
 
-    protected abstract void writeEnd(Bytes into);
+    /** What the end of the file must know of a piece, whose text lies from {@code from} on. */
+    protected byte[] note(Bytes text, int from) {
+        return new byte[0];
+    }
+
+    /** {@code lastNote} is that of the last piece, and empty if there is none. */
+    protected abstract void writeEnd(byte[] lastNote, Bytes into);
 
     @Override
     public final String extension() {
@@ -98,14 +104,17 @@ public abstract class TextEncoder implements Encoder {
     public final byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
         Projection projection = new Projection(texts, layout, new EvaluationContext(Kernels.scalar()));
         ViewVector[] columns = new ViewVector[texts.size()];
+        List<byte[]> notes = new ArrayList<>();
         compressed(into, memory, plain -> {
+            int from = plain.size();
             for (int index = 0; index < rows.size(); index++) {
                 checkpoint.run();
                 Arrays.setAll(columns, projection.apply(rows.get(index))::flat);
                 writeRows(columns, rows.get(index).size(), index == 0, plain);
             }
+            notes.add(note(plain, from));
         });
-        return new byte[0];
+        return notes.getFirst();
     }
 
     @Override
@@ -117,7 +126,11 @@ public abstract class TextEncoder implements Encoder {
 
     @Override
     public final void end(List<Placed> pieces, long offset, Bytes into, Reservation memory) {
-        compressed(into, memory, this::writeEnd);
+        compressed(
+                into,
+                memory,
+                plain -> writeEnd(
+                        pieces.isEmpty() ? new byte[0] : pieces.getLast().note(), plain));
     }
 
     private void compressed(Bytes into, Reservation memory, Consumer<Bytes> writer) {

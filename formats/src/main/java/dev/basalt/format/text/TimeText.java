@@ -4,46 +4,75 @@ import dev.basalt.engine.data.Intervals;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextCursor;
+import java.util.List;
 
-/** Reads dates and times that are written in digits, on one thread. Each method gives {@link #INVALID} for any other text. */
+/** Reads dates and times, on one thread. Each method gives {@link #INVALID} for any other text. */
 final class TimeText {
     static final long INVALID = Long.MIN_VALUE;
 
     /** Two-digit years from this one on are in the 1900s, as for {@code strptime}. */
     private static final int CENTURY_PIVOT = 69;
 
+    private static final int NANOS_PER_MICRO = 1000;
+    private static final int SHORT_NAME = 3;
+    private static final List<String> MONTHS = List.of(
+            "january february march april may june july august september october november december".split(" ", -1));
+
+    private final boolean truncates;
     private final Slice slice = new Slice();
     private final TextCursor text = new TextCursor();
-    private boolean hasSeconds;
+
+    /** The nanoseconds of the last time beyond its microseconds. */
+    private long nanos;
 
     /** Which part of a date comes first. */
     enum Order {
         YEAR,
         DAY,
-        MONTH
+        MONTH,
+        /** As in {@code 15 Jan 2024}, {@code 15-Jan-24} or {@code January 15, 2024}. */
+        NAMED
+    }
+
+    /** {@code truncates} tells whether digits beyond microseconds are dropped. Otherwise they must be zeros. */
+    TimeText(boolean truncates) {
+        this.truncates = truncates;
     }
 
     long date(byte[] bytes, int from, int to, Order order) {
-
         long date = date(open(bytes, from, to), order);
         return text.atEnd() ? date : INVALID;
     }
 
     long time(byte[] bytes, int from, int to) {
         long time = clock(open(bytes, from, to));
-        return text.atEnd() ? time : INVALID;
+        return text.atEnd() && isWhole() ? time : INVALID;
     }
 
-    /** A date alone counts as its midnight. After a date that is not year first, a time must have seconds. */
+    /** A date alone counts as its midnight. */
     long timestamp(byte[] bytes, int from, int to, Order order) {
         long timestamp = timestamp(open(bytes, from, to), order);
-        return text.atEnd() ? timestamp : INVALID;
+        return text.atEnd() && isWhole() ? timestamp : INVALID;
+    }
+
+    long nanoseconds(byte[] bytes, int from, int to) {
+        long micros = timestamp(open(bytes, from, to), Order.YEAR);
+        return micros != INVALID && text.atEnd() && Math.abs(micros) < Long.MAX_VALUE / NANOS_PER_MICRO
+                ? micros * NANOS_PER_MICRO + nanos
+                : INVALID;
+    }
+
+    private boolean isWhole() {
+        return truncates || nanos == 0;
     }
 
     /** The instant of a timestamp with an offset from UTC. */
     long instant(byte[] bytes, int from, int to) {
         long local = timestamp(open(bytes, from, to), Order.YEAR);
-        if (local == INVALID || text.skipRest("Z") || text.skipRest(" UTC")) {
+        if (local == INVALID || !isWhole()) {
+            return INVALID;
+        }
+        if (text.skipRest("Z") || text.skipRest(" UTC")) {
             return local;
         }
         int sign = text.next();
@@ -58,6 +87,7 @@ final class TimeText {
     }
 
     private TextCursor open(byte[] bytes, int from, int to) {
+        nanos = 0;
         return text.open(slice.wrap(bytes, from, to - from));
     }
 
@@ -67,6 +97,9 @@ final class TimeText {
     }
 
     private static long date(TextCursor text, Order order) {
+        if (order == Order.NAMED) {
+            return namedDate(text);
+        }
         int start = text.position();
         long first = text.number(order == Order.YEAR ? 4 : 2);
         int firstDigits = text.position() - start;
@@ -79,17 +112,57 @@ final class TimeText {
         int yearDigits = order == Order.YEAR ? firstDigits : text.position() - lastStart;
         // Without this, a version such as 1.2.10 would be a date.
         boolean padded = text.position() - start == "00.00.00".length();
-        if (!separated
-                || !(yearDigits == 4 || (yearDigits == 2 && (padded || (order != Order.YEAR && separator == '/'))))) {
+        boolean shortYear = order == Order.YEAR ? padded && separator != '.' : padded || separator == '/';
+        if (!separated || !(yearDigits == 4 || (yearDigits == 2 && shortYear))) {
             return INVALID;
         }
-        long year = order == Order.YEAR ? first : last;
-        year += yearDigits == 4 ? 0 : year < CENTURY_PIVOT ? 2000 : 1900;
-        return switch (order) {
-            case YEAR -> dateOf(year, second, last);
-            case DAY -> dateOf(year, second, first);
-            case MONTH -> dateOf(year, first, second);
-        };
+        long year = fullYear(order == Order.YEAR ? first : last, yearDigits);
+        return order == Order.YEAR
+                ? dateOf(year, second, last)
+                : order == Order.DAY ? dateOf(year, second, first) : dateOf(year, first, second);
+    }
+
+    private static long fullYear(long year, int digits) {
+        return year + (digits == 4 ? 0 : year < CENTURY_PIVOT ? 2000 : 1900);
+    }
+
+    private static long namedDate(TextCursor text) {
+        long day;
+        long month;
+        boolean separated;
+        if (text.atDigit()) {
+            day = text.number(2);
+            int separator = text.next();
+            month = monthByName(text);
+            separated = (separator == ' ' || separator == '-' || separator == '/') && text.skip(separator);
+        } else {
+            month = monthByName(text);
+            day = text.skip(' ') ? text.number(2) : -1;
+            separated = text.skipWord(", ");
+        }
+        int start = text.position();
+        long year = text.number(4);
+        int digits = text.position() - start;
+        return separated && (digits == 2 || digits == 4) ? dateOf(fullYear(year, digits), month, day) : INVALID;
+    }
+
+    /** A whole name, or its first three letters, or {@code Sept}. Gives -1 for anything else. */
+    private static long monthByName(TextCursor text) {
+        int start = text.position();
+        for (int month = 0; month < MONTHS.size(); month++) {
+            String name = MONTHS.get(month);
+            int length = 0;
+            while (length < name.length() && (text.peek(length) | 0x20) == name.charAt(length)) {
+                length++;
+            }
+            if (length == SHORT_NAME
+                    || length == name.length()
+                    || (length == SHORT_NAME + 1 && name.charAt(0) == 's')) {
+                text.moveTo(start + length);
+                return month + 1L;
+            }
+        }
+        return -1;
     }
 
     private long timestamp(TextCursor text, Order order) {
@@ -98,26 +171,35 @@ final class TimeText {
             return date == INVALID ? INVALID : date * Intervals.MICROS_PER_DAY;
         }
         long time = text.skip(' ') || text.skip('T') ? clock(text) : INVALID;
-        boolean morning = text.skipRest(" AM");
-        if (time != INVALID && (morning || text.skipRest(" PM"))) {
-            long halfDay = 12 * Civil.MICROS_PER_HOUR;
-            time = time >= halfDay + Civil.MICROS_PER_HOUR ? INVALID : time % halfDay + (morning ? 0 : halfDay);
-        }
-        return time == INVALID || !(hasSeconds || order == Order.YEAR)
-                ? INVALID
-                : date * Intervals.MICROS_PER_DAY + time;
+        return time == INVALID ? INVALID : date * Intervals.MICROS_PER_DAY + time;
     }
 
     private long clock(TextCursor text) {
         long hours = text.number(2);
         long minutes = sixtieths(text);
-        hasSeconds = text.peek() == ':';
+        boolean hasSeconds = text.peek() == ':';
         long seconds = hasSeconds ? sixtieths(text) : 0;
-        long fraction = hasSeconds && text.skip('.') ? text.millionths() : 0;
+        long fraction = hasSeconds && text.skip('.') ? billionths(text) : 0;
+        boolean morning = text.skipRest(" AM") || text.skipRest("AM");
+        if (hours >= 0 && hours <= 12 && (morning || text.skipRest(" PM") || text.skipRest("PM"))) {
+            hours = hours % 12 + (morning ? 0 : 12);
+        } else if (morning) {
+            return INVALID;
+        }
         if ((hours | minutes | seconds) < 0 || hours > 23) {
             return INVALID;
         }
-        return ((hours * 60 + minutes) * 60 + seconds) * Civil.MICROS_PER_SECOND + fraction;
+        nanos = fraction % NANOS_PER_MICRO;
+        return ((hours * 60 + minutes) * 60 + seconds) * Civil.MICROS_PER_SECOND + fraction / NANOS_PER_MICRO;
+    }
+
+    /** Reads up to nine digits after a decimal point, and any zeros after those. */
+    private long billionths(TextCursor text) {
+        long value = 0;
+        for (long unit = 100_000_000; text.atDigit() && (unit > 0 || truncates || text.peek() == '0'); unit /= 10) {
+            value += unit * (text.next() - '0');
+        }
+        return value;
     }
 
     /** A colon and two digits, or else -1. */

@@ -11,18 +11,23 @@ final class ValueParser {
     private static final long UUID_DASHES = 1L << 8 | 1L << 13 | 1L << 18 | 1L << 23;
 
     private final NumberText numbers = new NumberText();
-    private final TimeText times = new TimeText();
+    private final TimeText times;
     private final NumberStyle style;
+    private final NumberStyle withPoint;
+    private final NumberStyle withComma;
     private final int scale;
-    private final byte[] normalized;
+    private final byte[] normalized = new byte[LONGEST_STYLED + Long.BYTES];
 
     /** Whether the last text fitted. */
     boolean fits;
 
-    ValueParser(NumberStyle style, int scale) {
+    /** {@code truncates} tells whether a time may have digits that its type drops. */
+    ValueParser(NumberStyle style, int scale, boolean truncates) {
         this.style = style;
+        this.withPoint = style.withPoint('.');
+        this.withComma = style.withPoint(',');
         this.scale = scale;
-        this.normalized = new byte[style.equals(NumberStyle.PLAIN) ? 0 : LONGEST_STYLED + Long.BYTES];
+        this.times = new TimeText(truncates);
     }
 
     /** The stored form of a value. Huge integers and UUIDs are only checked. */
@@ -45,17 +50,20 @@ final class ValueParser {
 
             case BOOLEAN -> truth(bytes, from, to);
             case HUGE_INTEGER -> checked(numbers.isHugeInteger(bytes, from, to));
-            case STYLED_REAL -> {
-                int length = normalize(bytes, from, to);
-                yield length < 1 ? checked(false) : parse(Spelling.REAL, normalized, 0, length);
-            }
+            case POINT_INTEGER -> styled(withPoint, Spelling.INTEGER, bytes, from, to);
+            case COMMA_INTEGER -> styled(withComma, Spelling.INTEGER, bytes, from, to);
+            case POINT_REAL -> styled(withPoint, Spelling.REAL, bytes, from, to);
+            case COMMA_REAL -> styled(withComma, Spelling.REAL, bytes, from, to);
             case TIME -> time(times.time(bytes, from, to));
             case YEAR_FIRST_DATE -> time(times.date(bytes, from, to, TimeText.Order.YEAR));
             case DAY_FIRST_DATE -> time(times.date(bytes, from, to, TimeText.Order.DAY));
             case MONTH_FIRST_DATE -> time(times.date(bytes, from, to, TimeText.Order.MONTH));
+            case NAMED_DATE -> time(times.date(bytes, from, to, TimeText.Order.NAMED));
             case YEAR_FIRST_TIMESTAMP -> time(times.timestamp(bytes, from, to, TimeText.Order.YEAR));
             case DAY_FIRST_TIMESTAMP -> time(times.timestamp(bytes, from, to, TimeText.Order.DAY));
             case MONTH_FIRST_TIMESTAMP -> time(times.timestamp(bytes, from, to, TimeText.Order.MONTH));
+            case NAMED_TIMESTAMP -> time(times.timestamp(bytes, from, to, TimeText.Order.NAMED));
+            case NANOSECOND_TIMESTAMP -> time(times.nanoseconds(bytes, from, to));
             case ZONED_TIMESTAMP -> time(times.instant(bytes, from, to));
             case UUID -> checked(isUuid(bytes, from, to));
             default -> checked(false);
@@ -63,8 +71,21 @@ final class ValueParser {
     }
 
     /** Copies a styled number to {@link #normalized} with SQL's separators, and returns its length or -1. */
-    int normalize(byte[] bytes, int from, int to) {
-        return to - from > normalized.length - Long.BYTES ? -1 : style.normalize(bytes, from, to, normalized);
+    int normalize(byte[] bytes, int start, int end) {
+        int from = start;
+        int to = end;
+        while (from < to && bytes[from] == ' ') {
+            from++;
+        }
+        while (from < to && bytes[to - 1] == ' ') {
+            to--;
+        }
+        return to - from > LONGEST_STYLED ? -1 : style.normalize(bytes, from, to, normalized);
+    }
+
+    private long styled(NumberStyle written, Spelling plain, byte[] bytes, int from, int to) {
+        int length = to - from > LONGEST_STYLED ? -1 : written.normalize(bytes, from, to, normalized);
+        return length < 1 || normalized[0] == ' ' ? checked(false) : parse(plain, normalized, 0, length);
     }
 
     byte[] normalized() {

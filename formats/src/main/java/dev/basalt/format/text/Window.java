@@ -137,7 +137,7 @@ public final class Window implements AutoCloseable {
      * @param provisional whether examining the whole file may avoid it
      */
     public BasaltException error(ErrorCode code, int index, String detail, boolean provisional) {
-        String message = "\"" + file.stored().name() + "\", line " + lineAt(offset(index)) + detail;
+        String message = "\"" + file.stored().name() + "\", line " + lineAt(index) + detail;
         return provisional ? code.error(message, new Misjudgment(file.stored().location())) : code.error(message);
     }
 
@@ -147,22 +147,40 @@ public final class Window implements AutoCloseable {
         return "'" + text + (to - from > SHOWN_BYTES ? "...'" : "'");
     }
 
-    /** Counts from the start, since a split does not know how many lines come before it. */
-    private long lineAt(long offset) {
-        long line = 1;
-        byte previous = 0;
+    /** The number of the line that an index lies in. It counts from the start, since a split does not know how many lines come before it. */
+    public long lineAt(int index) {
+        if (offset(index) == 0) {
+            return 1;
+        }
+        long offset = offset(index);
         try (Reservation scratch = memory.sibling();
                 Window text = new Window(file, 0, (int) Math.min(offset + 1, 1 << 16), scratch, checkpoint)) {
-            while (text.offset(text.limit) < offset && text.refill()) {
-                for (int at = 0, end = text.index(offset); at < end; at++) {
-                    byte next = text.bytes[at];
-                    line += next == '\r' || (next == '\n' && previous != '\r') ? 1 : 0;
-                    previous = next;
-                }
-                text.consume(text.limit);
-            }
+            return 1 + text.skipTo(offset);
         }
-        return line;
+    }
+
+    /** Consumes the text up to an offset, and at least has the byte there. Returns how many line breaks it passed. */
+    public long skipTo(long offset) {
+        long lines = 0;
+        while (offset(limit) <= offset && !ended) {
+            // A last CR stays, since its LF may follow.
+            int upTo = Math.max(limit - 1, position);
+            lines += breaks(position, upTo);
+            consume(upTo);
+            refill();
+        }
+        int upTo = Math.max(index(offset), position);
+        lines += breaks(position, upTo);
+        consume(upTo);
+        return lines;
+    }
+
+    private long breaks(int from, int to) {
+        long count = 0;
+        for (int at = from; at < to; at++) {
+            count += bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n') ? 1 : 0;
+        }
+        return count;
     }
 
     @Override

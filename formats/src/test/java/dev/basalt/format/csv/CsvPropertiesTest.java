@@ -42,7 +42,7 @@ class CsvPropertiesTest extends SqlFixture {
             sql.rows("SET simd = " + random.nextBoolean());
             sql.rows("SET batch_size = " + (2 + random.nextInt(40)));
             String query =
-                    "FROM read_csv('@/f.csv', delim = '%s', quote = '\"', escape = '%s', comment = '', header = false, skip = 0, all_varchar = true, buffer_size = %d)"
+                    "FROM read_csv('@/f.csv', delim = '%s', quote = '\"', escape = '%s', comment = '', header = false, skip = 0, all_varchar = true, keep_empty_rows = true, buffer_size = %d)"
                             .formatted(
                                     delimiter,
                                     backslash ? "\\" : "\"",

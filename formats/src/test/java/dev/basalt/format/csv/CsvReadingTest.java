@@ -1,6 +1,5 @@
 package dev.basalt.format.csv;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -30,23 +30,27 @@ class CsvReadingTest extends SqlFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM", "windows-1252"})
-    void detectsEncodings(String charset) {
+    @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM", "X-UTF-32BE-BOM"})
+    void followsAByteOrderMark(String charset) {
         sql.write("f.csv", "name;price\r\nZoë’s Größe;3 €\r\n".getBytes(Charset.forName(charset)));
         assertThat(sql.table("'@/f.csv'")).isEqualTo("name VARCHAR, price VARCHAR / Zoë’s Größe|3 €");
     }
 
-    @Test
-    void anEncodingThatShowsLateIsStillDetected() {
-        sql.write("f.csv", ("a,b\n" + "1,x\n".repeat(30_000) + "2,é\n").getBytes(ISO_8859_1));
-        assertThat(sql.rows("SELECT max(b) FROM '@/f.csv'")).containsExactly("é");
+    @ParameterizedTest
+    @CsvSource({"windows-1250,Łódź", "windows-1252,Zürich", "x-MacRoman,Zürich", "UTF-16LE,Łódź", "UTF-16BE,Łódź"})
+    void noEncodingIsGuessed(String charset, String city) {
+        for (String text : List.of("n,city\n1," + city + "\n", "n," + city + "\n1,x\n")) {
+            sql.write("f.csv", text.getBytes(Charset.forName(charset)));
+            assertThatThrownBy(() -> sql.rows("FROM '@/f.csv'")).hasMessageContainingAll("line ", "encoding = ");
+            assertThat(sql.table("read_csv('@/f.csv', encoding = '" + charset + "')"))
+                    .contains(city);
+        }
     }
 
     @Test
     void otherEncodingsMustBeNamed() {
         sql.write("f.csv", "a\nМосква\n".getBytes(Charset.forName("windows-1251")));
-        assertThatThrownBy(() -> sql.rows("FROM '@/f.csv'")).hasMessageContaining("name its encoding");
+        assertThatThrownBy(() -> sql.rows("FROM '@/f.csv'")).hasMessageContaining("name the file's encoding");
         assertThat(sql.rows("FROM read_csv('@/f.csv', encoding = 'windows-1251')"))
                 .containsExactly("Москва");
         byte[] damaged = "a\né\nx?\n".getBytes(UTF_8);
@@ -58,19 +62,17 @@ class CsvReadingTest extends SqlFixture {
 
     @Test
     void aLateValueWidensItsColumn() {
-        sql.write("f.csv", "a,b\n" + MANY_ROWS + "2.5,007\n");
-        assertThat(sql.rows("SELECT sum(a), min(b), typeof(min(b)) FROM '@/f.csv'"))
-                .containsExactly("30002.5|007|VARCHAR");
+        sql.write("f.csv", "a,b\n" + MANY_ROWS + "2.5,3\n");
         assertThat(sql.rows("FROM '@/f.csv'"))
                 .hasSize(30_001)
                 .startsWith("1.0|2")
-                .endsWith("2.5|007");
+                .endsWith("2.5|3");
         sql.rows("CREATE TABLE t AS FROM '@/f.csv'");
         assertThat(sql.rows("SELECT count(*), max(a) FROM t")).containsExactly("30001|2.5");
         assertThat(sql.rows("SELECT max(a) FROM read_csv('@/f.csv', ignore_errors = true)"))
                 .containsExactly("2.5");
-        assertThatThrownBy(() -> sql.rows("SELECT sum(b) FROM '@/f.csv'"))
-                .hasMessageContainingAll("sum", "line 30002", "'007'");
+        assertThatThrownBy(() -> sql.rows("SELECT sum(a & 1) FROM '@/f.csv'"))
+                .hasMessageContainingAll("detected anew", "line 30002", "'2.5'");
     }
 
     @Test
@@ -143,5 +145,98 @@ class CsvReadingTest extends SqlFixture {
         sql.rows("SET memory_limit = '8MB'");
         assertThatThrownBy(() -> sql.rows("SELECT count(*) FROM '@/f.csv'"))
                 .hasMessageContainingAll("f.csv", "memory_limit");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {40, 3000})
+    void manyTitlesAreSkipped(int titles) {
+        sql.write("f.csv", "A note on how the instrument was set up\n".repeat(titles) + "day,temp\n2024-01-01,3\n");
+        assertThat(sql.table("'@/f.csv'")).isEqualTo("day DATE, temp BIGINT / 2024-01-01|3");
+    }
+
+    @Test
+    void aStrayQuoteInTheFirstLineOfALargeFileIsText() {
+        sql.write("f.tsv", "1\t\"Heroes\t1\n" + "2\titem\t3\n".repeat(30_000));
+        assertThat(sql.rows("SELECT count(*), min(column1) FROM '@/f.tsv'")).containsExactly("30001|\"Heroes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16"})
+    void emptyRowsBelowATableAreDroppedHoweverManyTheyAre(String charset) {
+        String empty = ",\r\n".repeat(200_000);
+        sql.write("f.csv", ("a,b\r\n1,2\r\n" + empty + "3,4\r\n" + empty).getBytes(Charset.forName(charset)));
+        assertThat(sql.rows("SELECT count(*), count(a) FROM read_csv('@/f.csv', buffer_size = 100000)"))
+                .containsExactly("200002|2");
+    }
+
+    @Test
+    void emptyRowsAreDroppedWhereverSplitsFall() {
+        sql.write("f.csv", "a,b\n1,2\n,\n3,4\n,\n,\n");
+        for (int bytes = 1; bytes < 20; bytes++) {
+            assertThat(sql.rows("FROM read_csv('@/f.csv', buffer_size = " + bytes + ")"))
+                    .containsExactly("1|2", "null|null", "3|4");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"HEADER", "HEADER false", "DELIMITER ';'", "NEW_LINE '\\r\\n'", "DELIMITER '|', COMPRESSION gzip"
+            })
+    void ourOwnRowsOfNullsComeBack(String options) {
+        for (int nulls = 1; nulls < 4; nulls++) {
+            sql.rows(
+                    "COPY (SELECT CASE WHEN i < 2 THEN i END AS \"1\", i + \"1\" AS b FROM range(%d) r(i)) TO '@/f.csv' (%s)"
+                            .formatted(2 + nulls, options));
+            assertThat(sql.rows("SELECT count(*) FROM '@/f.csv'")).containsExactly(Integer.toString(2 + nulls));
+        }
+    }
+
+    @Test
+    void copyFromKeepsEveryLineThatMayBeARow() {
+        sql.rows("CREATE TABLE t (name VARCHAR, city VARCHAR)");
+        sql.write("f.csv", "Ada,Oslo\nBo,Rome\n,\n,\n");
+        sql.rows("COPY t FROM '@/f.csv'");
+        sql.write("f.csv", "Name,Town\nCy,Bern\n");
+        sql.rows("COPY t FROM '@/f.csv'");
+        assertThat(sql.rows("FROM t")).containsExactly("Ada|Oslo", "Bo|Rome", "null|null", "null|null", "Cy|Bern");
+        sql.write("f.csv", "Full Name,Town\nCy,Bern\n");
+        assertThatThrownBy(() -> sql.rows("COPY t FROM '@/f.csv'")).hasMessageContainingAll("line 1", "header = true");
+    }
+
+    @Test
+    void sniffingShowsTheGuessesAndACallThatRepeatsThem() {
+        sql.write(
+                "it's.csv",
+                "Sales;;\r\n;;\r\nday;it's;amount\r\n15.01.24;\"x\";1.234,5\r\n# note\r\n16.01.24;NA;2\r\n");
+        String call = "('@/it''s.csv', nullstr = ['NA'])";
+        assertThat(sql.rows("SELECT * EXCLUDE (Prompt) FROM sniff_csv" + call))
+                .containsExactly(
+                        ";|\"|(empty)|\\r\\n|#|2|true|[{'name': day, 'type': DATE}, {'name': 'it\\'s', 'type': VARCHAR}, {'name': amount, 'type': DOUBLE}]|%d.%m.%y|null|nullstr=['NA']");
+        assertThat(sql.rows(sql.rows("SELECT Prompt FROM sniff_csv" + call).getFirst()))
+                .containsExactly("2024-01-15|x|1234.5", "2024-01-16|null|2.0");
+    }
+
+    @Test
+    void rejectedLinesAreStoredOnce() {
+        sql.write("f.csv", "a,b\n" + MANY_ROWS + "x,\"\"\"\"\n3\n4,5,6\n7,2.5\n");
+        String scan = "read_csv('@/f.csv', store_rejects = true, buffer_size = 50000)";
+        assertThat(sql.rows("SELECT count(a), max(b) FROM " + scan)).containsExactly("30001|2.5");
+        assertThat(sql.rows("SELECT line, line_byte_position, column_name, error_type, csv_line FROM reject_errors"))
+                .containsExactly(
+                        "30002|120005|a|CAST|x,\"\"\"\"",
+                        "30002|120005|b|CAST|x,\"\"\"\"",
+                        "30003|120012|b|MISSING COLUMNS|3",
+                        "30004|120014|null|TOO MANY COLUMNS|4,5,6");
+        assertThat(
+                        sql.rows(
+                                "SELECT count(*), any_value(columns) FROM reject_scans SEMI JOIN reject_errors USING (scan_id, file_id)"))
+                .containsExactly("1|{'a': 'BIGINT','b': 'DOUBLE'}");
+
+        sql.rows("CREATE TABLE t (a INTEGER, b DOUBLE)");
+        sql.rows("COPY t FROM '@/f.csv' (REJECTS_TABLE 'bad', REJECTS_LIMIT 1)");
+        assertThat(sql.rows("SELECT line, (SELECT count(*) FROM t) FROM bad")).containsExactly("30002|30001");
+        assertThatThrownBy(() -> sql.rows("COPY t FROM '@/f.csv' (REJECTS_TABLE 't')"))
+                .hasMessageContaining("already exists with other columns");
+        assertThat(sql.rows("SELECT count(*) FROM t")).containsExactly("30001");
     }
 }

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -15,6 +16,7 @@ import java.util.function.Function;
  * @param target the columns that COPY FROM fills, for a format whose files do not declare their own; otherwise empty
  * @param types resolves the name of a type, as in {@code columns = {a: 'INTEGER'}}
  * @param misjudged the files of which an earlier attempt at this statement has reported a {@link Misjudgment}
+ * @param reports takes what is to be written when the statement ends
  */
 public record ReadRequest(
         String function,
@@ -23,4 +25,5 @@ public record ReadRequest(
         List<Field> target,
         Function<String, Type> types,
         Set<String> misjudged,
+        Consumer<ScanReport> reports,
         Facilities facilities) {}

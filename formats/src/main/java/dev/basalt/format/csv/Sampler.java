@@ -1,0 +1,147 @@
+package dev.basalt.format.csv;
+
+import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.format.files.Job;
+import dev.basalt.format.text.Cells;
+import dev.basalt.format.text.ColumnEvidence;
+import dev.basalt.format.text.Detector;
+import dev.basalt.format.text.Habits;
+import dev.basalt.format.text.Sampling;
+import dev.basalt.format.text.Window;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a file's rows for what they show about its columns' types. It passes over faulty records, which the scan reports. */
+record Sampler(CsvOptions options, Facilities facilities) {
+    private static final int WINDOW_BYTES = 1 << 16;
+
+    /**
+     * What is looked for in one column.
+     *
+     * @param tolerant whether its type is known, so that a value which does not fit says nothing about it
+     */
+    record Question(ColumnEvidence known, boolean tolerant) {}
+
+    /** A file, and the settled evidence of each of its columns. */
+    record Sample(Sheet sheet, List<ColumnEvidence> columns, Habits habits) {}
+
+    /** {@code firstFault} is null if all records were sound. */
+    private record Pass(
+            List<ColumnEvidence> columns, @Nullable BadLine firstFault, boolean meetsNextSplit) {}
+
+    /** Looks at the file's first rows. */
+    Sample firstRows(Sheet sheet, List<Question> questions) {
+        return settle(sheet, read(sheet.unsplit(), 0, options.sampleRows, questions).columns);
+    }
+
+    /** Takes a file for one that nothing is known of. */
+    Sample unread(Sheet sheet, List<Question> questions) {
+        return settle(sheet, questions.stream().map(Question::known).toList());
+    }
+
+    /** Looks at all rows. They may also show that the file cannot be split, or has an escape or a column that its start lacks. */
+    Sample allRows(Sheet sheet, List<Question> questions) {
+        List<Pass> passes = Job.map(
+                facilities,
+                IntStream.range(0, sheet.splits().count()).boxed().toList(),
+                split -> read(sheet, split, Sampling.ALL, questions));
+        if (passes.size() > 1 && !passes.stream().allMatch(Pass::meetsNextSplit)) {
+            return allRows(sheet.unsplit(), questions);
+        }
+        BadLine fault = passes.stream()
+                .map(Pass::firstFault)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        if (fault != null && sheet.width() < sheet.header().size() && options.columns.isEmpty()) {
+            List<Question> all = new ArrayList<>(questions);
+            Sheet wider = sheet.withUnnamedColumns();
+            all.addAll(Collections.nCopies(wider.width() - sheet.width(), new Question(ColumnEvidence.TEXT, false)));
+            return allRows(wider, all);
+        }
+        if (fault != null
+                && options.escape.isEmpty()
+                && sheet.dialect().escape() == Dialect.NONE
+                && showsFirstEscape(sheet, fault)) {
+            return allRows(
+                    sheet.with(sheet.dialect().withQuoting(sheet.dialect().quote(), '\\')), questions);
+        }
+        return settle(
+                sheet,
+                IntStream.range(0, sheet.width())
+                        .mapToObj(place -> passes.stream()
+                                .map(pass -> pass.columns.get(place))
+                                .reduce(ColumnEvidence::and)
+                                .orElseThrow())
+                        .toList());
+    }
+
+    private Sample settle(Sheet sheet, List<ColumnEvidence> columns) {
+        Habits habits =
+                new Habits(options.detectsNumberStyle ? sheet.decimalMark() : Habits.DecimalMark.GIVEN, columns);
+        return new Sample(sheet, columns.stream().map(habits::settle).toList(), habits);
+    }
+
+    private Pass read(Sheet sheet, int split, long mostRows, List<Question> questions) {
+        List<ColumnEvidence> columns =
+                new ArrayList<>(questions.stream().map(Question::known).toList());
+        if (sheet.width() == 0) {
+            return new Pass(columns, null, true);
+        }
+        AtomicReference<@Nullable BadLine> firstFault = new AtomicReference<>();
+        return Sampling.examine(sheet.file().stored(), facilities, scan -> {
+            Detector detector = new Detector(options.conventions, scan.memory());
+            Cells cells = new Cells(scan.memory());
+            try (Tokenizer tokenizer =
+                    new Tokenizer(sheet, options.rules, scan, false, line -> firstFault.compareAndSet(null, line))) {
+                tokenizer.start(split);
+                int rows = 1;
+                for (long left = mostRows; left > 0 && rows > 0; left -= rows) {
+                    rows = tokenizer.next((int) Math.min(left, Integer.MAX_VALUE));
+                    for (int place = 0; place < columns.size(); place++) {
+                        if (columns.get(place).spellings() != 0) {
+                            tokenizer.cells(place, null, rows, true, cells);
+                            columns.set(
+                                    place, detector.observe(columns.get(place), cells, questions.get(place).tolerant));
+                        }
+                    }
+                }
+                return new Pass(columns, firstFault.get(), tokenizer.meetsNextSplit());
+            } catch (BasaltException error) {
+                if (error.code() != ErrorCode.LIMIT_EXCEEDED) {
+                    throw error;
+                }
+                return new Pass(columns, firstFault.get(), false);
+            }
+        });
+    }
+
+    /** Whether a faulty record has the file's first backslash that would be an escape. No earlier value then changes. */
+    private boolean showsFirstEscape(Sheet sheet, BadLine fault) {
+        return Sampling.examine(sheet.file().stored(), facilities, scan -> {
+            try (Window text =
+                    new Window(sheet.file(), sheet.splits().start(), WINDOW_BYTES, scan.memory(), scan.checkpoint())) {
+                byte previous = 0;
+                while (text.offset(text.limit()) < fault.end() && text.refill()) {
+                    for (int at = 0, end = text.index(fault.end()); at < end; at++) {
+                        byte next = text.bytes()[at];
+                        if (previous == '\\'
+                                && (next == '\\' || next == sheet.dialect().quote())) {
+                            return text.offset(at) > fault.start();
+                        }
+                        previous = next;
+                    }
+                    text.consume(text.limit());
+                }
+                return false;
+            }
+        });
+    }
+}

@@ -1,0 +1,192 @@
+package dev.basalt.format.csv;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Where a table starts below any titles. A line is skipped only if it cannot be a row: it does not fit the table, or a
+ * header follows it.
+ *
+ * @param line the table's first line
+ * @param inDoubt whether the lines above it may just as well belong to the table
+ */
+record TableStart(int line, boolean inDoubt) {
+    static final TableStart TOP = new TableStart(0, false);
+
+    private static final Pattern NUMBER_WITH_COMMAS = Pattern.compile("[-+]?\\d+([.,]\\d+)*");
+
+    static TableStart find(HeadLines lines, HeaderDetector headers, Dialect dialect, CsvOptions options) {
+        if (options.skip.isPresent() || !options.detects) {
+            return TOP;
+        }
+        Search search = new Search(lines, headers, dialect, options);
+        TableStart start = search.belowTitles();
+        // With these options, a line that does not fit is the user's to lose or to fill up.
+        boolean ruled = options.rules.padding() || !options.columns.isEmpty();
+        return start.inDoubt && ruled ? TOP : start;
+    }
+
+    private record Search(HeadLines lines, HeaderDetector headers, Dialect dialect, CsvOptions options) {
+        TableStart belowTitles() {
+            int width = usualWidth();
+            int first = width < 2 ? -1 : firstFullLine(width);
+            if (first <= 0) {
+                return first == 0 ? belowDetails() : TOP;
+            }
+            HeadLines.Line above = lines.get(first - 1);
+            if (first > 1
+                    && above.fields() == width
+                    && above.filled() > 0
+                    && judge(first) == HeaderDetector.Verdict.DATA) {
+                // A header may leave most of its cells empty.
+                first--;
+            }
+            int fields = lines.get(first).fields();
+            List<HeadLines.Line> titles = lines.above(first);
+            if (IntStream.range(0, first).anyMatch(this::startsWithValue)) {
+                return TOP;
+            }
+            return titles.stream().anyMatch(title -> title.fits(fields)) ? belowFitting(first) : belowMisfits(first);
+        }
+
+        /** The count of fields that most cells are in lines of, or that of the last lines if only they are under a header. */
+        private int usualWidth() {
+            Map<Integer, Long> cells = new TreeMap<>(Comparator.reverseOrder());
+            List<HeadLines.Line> divided = lines.from(0).stream()
+                    .filter(line -> line.fields() > 1 && !lines.isRemark(line))
+                    .toList();
+            divided.forEach(line -> cells.merge(line.fields(), (long) line.fields(), Long::sum));
+            if (divided.isEmpty()) {
+                return 1;
+            }
+            int usual = Collections.max(cells.entrySet(), Map.Entry.comparingByValue())
+                    .getKey();
+            int last = divided.getLast().fields();
+            int header = last > usual ? firstFullLine(last) : -1;
+            boolean table = header > 0
+                    && header + 1 < lines.size()
+                    && fitsFrom(header)
+                    && judge(header) == HeaderDetector.Verdict.HEADER;
+            return table ? last : usual;
+        }
+
+        /** The first line with most of its cells filled, or -1. The rows may have one delimiter more than their header. */
+        private int firstFullLine(int width) {
+            List<HeadLines.Line> ofWidth = lines.from(0).stream()
+                    .filter(line -> line.fields() == width)
+                    .limit(HeaderDetector.NEARBY_LINES)
+                    .toList();
+            int fullest =
+                    ofWidth.stream().mapToInt(HeadLines.Line::filled).max().orElse(0);
+            boolean trailing = ofWidth.stream().allMatch(line -> line.used() < width);
+            for (int index = 0; index < lines.size(); index++) {
+                HeadLines.Line line = lines.get(index);
+                boolean wide =
+                        line.fields() == width || (trailing && line.fields() == width - 1 && line.filled() >= fullest);
+                if (wide && line.filled() > 1 && 2 * line.filled() > fullest && !isCommentAboveHeader(index)) {
+                    return index;
+                }
+            }
+            return -1;
+        }
+
+        private boolean isCommentAboveHeader(int index) {
+            int next = index;
+            while (next < lines.size() && lines.startsWithHash(lines.get(next))) {
+                next++;
+            }
+            return next > index
+                    && next < lines.size()
+                    && options.header.orElse(true)
+                    && judge(next) == HeaderDetector.Verdict.HEADER;
+        }
+
+        /** Details such as {@code Account,1234} fit a table of two columns, and only a gap and a header tell of them. */
+        private TableStart belowDetails() {
+            for (int index = 1;
+                    options.header.isEmpty() && index < Math.min(lines.size(), HeaderDetector.NEARBY_LINES);
+                    index++) {
+                if (lines.get(index).afterGap()
+                        && lines.get(index).used() == lines.get(index).filled()
+                        && lines.get(index).fits(lines.get(0).fields())
+                        && judge(index) == HeaderDetector.Verdict.HEADER) {
+                    return new TableStart(index, true);
+                }
+            }
+            return TOP;
+        }
+
+        /** A spreadsheet fills its titles up with delimiters, which makes them look like rows. */
+        private TableStart belowFitting(int first) {
+            if (!options.header.orElse(true)) {
+                return TOP;
+            }
+            List<HeadLines.Line> titles = lines.above(first);
+            boolean narrow = titles.stream().allMatch(title -> title.used() <= 1);
+            return switch (judge(first)) {
+                case HEADER -> new TableStart(first, false);
+                case UNKNOWN -> {
+                    boolean titled = titles.stream().anyMatch(title -> title.used() > 0);
+                    if (narrow && titled && lines.get(first).afterGap()) {
+                        yield new TableStart(first, false);
+                    }
+                    yield narrow && options.header.isEmpty() ? new TableStart(first, true) : TOP;
+                }
+                case DATA, LIKELY_DATA, EITHER -> TOP;
+            };
+        }
+
+        private TableStart belowMisfits(int first) {
+            List<HeadLines.Line> titles = lines.above(first);
+            HeadLines.Line top = lines.get(first);
+            HeaderDetector.Verdict verdict = judge(first);
+            boolean narrow = titles.stream().allMatch(title -> title.used() <= 1);
+            if (verdict == HeaderDetector.Verdict.HEADER
+                    || titles.stream().allMatch(title -> title.used() == 0 || lines.startsWithHash(title))
+                    || (top.afterGap() && (narrow || verdict == HeaderDetector.Verdict.UNKNOWN))) {
+                return new TableStart(first, false);
+            }
+            if (!narrow || !fitsFrom(first) || isOneColumn(first)) {
+                return TOP;
+            }
+            // Other delimiters than commas stand unquoted in the values of a single column.
+            boolean plainly = verdict == HeaderDetector.Verdict.UNKNOWN
+                    && top.fields() > 2
+                    && (dialect.delimiter().equals(",") || options.delimiter.isPresent());
+            return new TableStart(first, !plainly);
+        }
+
+        /** Whether the delimiters are part of the values, as in {@code Smith, John} or {@code 1,5}. */
+        private boolean isOneColumn(int first) {
+            if (options.delimiter.isPresent()) {
+                return false;
+            }
+            return lines.texts(first).stream().skip(1).allMatch(cell -> cell.startsWith(" "))
+                    || lines.from(1).stream()
+                            .map(lines::text)
+                            .allMatch(text -> NUMBER_WITH_COMMAS.matcher(text).matches()
+                                    && text.indexOf(',') == text.lastIndexOf(','));
+        }
+
+        private boolean fitsFrom(int first) {
+            return lines.from(first).stream()
+                    .allMatch(line -> line.fits(lines.get(first).fields()));
+        }
+
+        /** A title starts with words. A line of several fields that starts with a number or a date may be a row. */
+        private boolean startsWithValue(int index) {
+            HeaderDetector.Kind kind = headers.kindOf(lines.texts(index).getFirst());
+            return lines.get(index).used() > 1
+                    && (kind == HeaderDetector.Kind.NUMBER || kind == HeaderDetector.Kind.TIME);
+        }
+
+        private HeaderDetector.Verdict judge(int index) {
+            return headers.judge(index, options.declaredNames());
+        }
+    }
+}
