@@ -3,9 +3,11 @@ package dev.basalt.format.parquet.footer;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.source.ColumnFacts;
+import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.format.files.ColumnSummary;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
@@ -41,6 +44,9 @@ public final class Footer {
 
     private static final int LEAST_BYTES = 1 << 10;
 
+    /** What a chunk may take beyond its size, if that leaves out this header. Its count of values still ends it. */
+    private static final int LONGEST_DICTIONARY_HEADER = 100;
+
     private static final int TAIL_BYTES = 2 * Integer.BYTES;
     private static final Set<Encoding> DICTIONARY_ENCODINGS =
             EnumSet.of(Encoding.PLAIN_DICTIONARY, Encoding.RLE_DICTIONARY);
@@ -49,6 +55,7 @@ public final class Footer {
     private final FileMetaData metadata;
     private final List<RowGroup> rowGroups;
     private final List<ColumnOrder> orders;
+    private final CreatedBy createdBy;
     private final Schema schema;
     private final int length;
     private final AtomicReferenceArray<@Nullable ColumnSummary> summaries;
@@ -60,7 +67,15 @@ public final class Footer {
         this.rowGroups = Objects.requireNonNull(metadata.getRow_groups());
         this.orders = Objects.requireNonNullElse(metadata.getColumn_orders(), List.of());
         this.length = length;
-        this.schema = new Schema(file, Objects.requireNonNull(metadata.getSchema()), options);
+        this.createdBy = CreatedBy.of(metadata.getCreated_by());
+        Optional<HybridCalendar> calendar = HybridCalendar.of(metadata);
+        this.schema = new Schema(
+                file,
+                Objects.requireNonNull(metadata.getSchema()),
+                options,
+                (leaf, element) -> calendar.isPresent() && calendar.get().governs(leaf, element) && !isModern(leaf)
+                        ? new Node.Rebased(leaf, calendar.get())
+                        : leaf);
         this.summaries = new AtomicReferenceArray<>(schema.leafCount());
         for (RowGroup group : rowGroups) {
             if (group.getNum_rows() < 0 || group.getColumnsSize() != schema.leafCount()) {
@@ -160,17 +175,19 @@ public final class Footer {
         if (start < Integer.BYTES || size < 0 || size > file.size() - start) {
             throw file.corrupt(place(rowGroup, leaf) + " lies outside the file");
         }
+        long slack = createdBy.omitsDictionaryHeader() ? LONGEST_DICTIONARY_HEADER : 0;
+        long end = Math.min(start + size + slack, file.size());
         return new Chunk(
                 file,
                 rowGroup,
                 leaf,
                 leaf.repetition() > 0 ? column.getNum_values() : rows(rowGroup),
                 start,
-                start + size,
+                end,
                 Objects.requireNonNull(column.getCodec()),
                 column.getTotal_uncompressed_size(),
                 onlyDictionary(column),
-                new Indexes(file, leaf, stored(rowGroup, leaf), order(leaf), rows(rowGroup), start, start + size));
+                new Indexes(file, leaf, stored(rowGroup, leaf), order(leaf), rows(rowGroup), start, end));
     }
 
     /** The statistics of a column, which are decoded when first asked for. */
@@ -205,7 +222,26 @@ public final class Footer {
                 .sum();
     }
 
+    /** Whether the bounds prove that a column has no value that an old calendar would shift, so that they can be used. */
+    private boolean isModern(Leaf leaf) {
+        ChunkStatistics decoder = new ChunkStatistics(leaf, order(leaf));
+        return IntStream.range(0, rowGroupCount()).allMatch(group -> {
+            if (leaf.index() >= rowGroups.get(group).getColumnsSize() || rows(group) < 0) {
+                return false;
+            }
+            ColumnMetaData column = column(group, leaf);
+            ColumnStatistics bounds =
+                    decoder.decode(column, leaf.repetition() > 0 ? Math.max(0, column.getNum_values()) : rows(group));
+            Value least = bounds.minimum();
+            return least == null ? !bounds.mayHaveValues() : least.bits() >= HybridCalendar.firstUnchanged(leaf.type());
+        });
+    }
+
     private @Nullable ColumnOrder order(Leaf leaf) {
+        if (leaf.conversion() == Conversion.DECIMAL && createdBy.misordersBinaryDecimals()) {
+            // An order that is not known, whatever the file claims.
+            return new ColumnOrder();
+        }
         return leaf.index() < orders.size() ? orders.get(leaf.index()) : null;
     }
 

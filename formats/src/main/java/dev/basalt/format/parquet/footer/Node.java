@@ -29,7 +29,7 @@ public sealed interface Node permits Leaf, Node.Struct, Node.Repeated, Node.Tran
         }
     }
 
-    /** A value of a type that the engine lacks, which is read as stored and then turned into one that it has. */
+    /** A value in a form that the engine lacks, which is read as stored and then converted. Its statistics are not used. */
     sealed interface Translated extends Node {
         Node stored();
 
@@ -49,6 +49,14 @@ public sealed interface Node permits Leaf, Node.Struct, Node.Repeated, Node.Tran
         @Override
         public Type type() {
             return Type.DOUBLE;
+        }
+    }
+
+    /** A date or timestamp in Spark's old calendar. */
+    record Rebased(Node stored, HybridCalendar calendar) implements Translated {
+        @Override
+        public Type type() {
+            return stored.type();
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
@@ -27,6 +28,7 @@ public final class Schema {
 
     private final StoredFile file;
     private final LeafTypes types;
+    private final BiFunction<Leaf, SchemaElement, Node> rebasing;
     private final List<Field> fields = new ArrayList<>();
     private final List<@Nullable Node> nodes = new ArrayList<>();
     private int leafCount;
@@ -62,7 +64,13 @@ public final class Schema {
         }
     }
 
-    Schema(StoredFile file, List<SchemaElement> elements, ReadOptions options) {
+    /** @param rebasing gives a leaf, or the node that converts it from an old calendar */
+    Schema(
+            StoredFile file,
+            List<SchemaElement> elements,
+            ReadOptions options,
+            BiFunction<Leaf, SchemaElement, Node> rebasing) {
+        this.rebasing = rebasing;
         this.file = file;
         this.types = new LeafTypes(options);
         if (elements.isEmpty() || elements.getFirst().getNum_children() <= 0) {
@@ -239,7 +247,10 @@ public final class Schema {
                 element.definition,
                 element.repetition,
                 element.depth > 1 || element.isRepeated());
-        return mapping.longScale() < 0 ? leaf : new Node.LongDecimal(leaf, mapping.longScale());
+        if (mapping.longScale() >= 0) {
+            return new Node.LongDecimal(leaf, mapping.longScale());
+        }
+        return inVariant ? leaf : rebasing.apply(leaf, stored);
     }
 
     private static BasaltException refusal(Element element, String reason) {

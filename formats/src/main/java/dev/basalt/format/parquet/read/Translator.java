@@ -1,10 +1,13 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.data.IntVector;
 import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.plan.source.ScanOptions;
+import dev.basalt.format.parquet.footer.HybridCalendar;
 import dev.basalt.format.parquet.footer.Node;
 import dev.basalt.format.parquet.variant.Variants;
 import dev.basalt.format.values.LongDecimals;
@@ -16,7 +19,35 @@ interface Translator {
     static Translator of(Node.Translated node, ScanOptions options) {
         return switch (node) {
             case Node.Variant variant -> new Variants(variant.stored().type(), options)::toJson;
+            case Node.Rebased rebased ->
+                rebased.type().equals(Type.DATE) ? rebasedDates() : rebasedTimestamps(rebased.calendar());
             case Node.LongDecimal decimal -> longDecimals(decimal.scale());
+        };
+    }
+
+    private static Translator rebasedDates() {
+        IntVector rebased = new IntVector(new int[0]);
+        return (stored, count) -> {
+            IntVector days = (IntVector) stored.flat(count);
+            rebased.reset(count);
+            rebased.shareValidity(days.validity());
+            for (int row = 0; row < count; row++) {
+                rebased.values()[row] = HybridCalendar.rebaseDay(days.values()[row]);
+            }
+            return rebased;
+        };
+    }
+
+    private static Translator rebasedTimestamps(HybridCalendar calendar) {
+        LongVector rebased = new LongVector(new long[0]);
+        return (stored, count) -> {
+            LongVector micros = (LongVector) stored.flat(count);
+            rebased.reset(count);
+            rebased.shareValidity(micros.validity());
+            for (int row = 0; row < count; row++) {
+                rebased.values()[row] = calendar.rebaseMicros(micros.values()[row]);
+            }
+            return rebased;
         };
     }
 
