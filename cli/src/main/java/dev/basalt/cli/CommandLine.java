@@ -71,7 +71,7 @@ final class CommandLine {
                         case Options.Input.File file -> Script.read(file.path());
                     });
         }
-        if (scripts.isEmpty() && screen instanceof Screen.Pipe) {
+        if (scripts.isEmpty() && !(screen instanceof Screen.Terminal)) {
             scripts.add(Script.read(in));
         }
         try (Basalt database = Basalt.open(options.location(), options.settings())) {

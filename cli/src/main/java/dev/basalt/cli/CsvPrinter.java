@@ -32,7 +32,7 @@ record CsvPrinter(Columns columns, Writer out, Screen screen) implements Printer
 
     /** A program gets the data as they are; a terminal must not obey them. */
     private void write(StringBuilder lines) throws IOException {
-        out.append(screen instanceof Screen.Terminal ? TerminalText.escapeLines(lines.toString()) : lines);
+        out.append(screen instanceof Screen.Pipe ? lines : TerminalText.escapeLines(lines.toString()));
     }
 
     private static void field(StringBuilder line, int column, @Nullable String text) {

@@ -20,6 +20,9 @@ sealed interface Screen {
 
     record Pipe() implements Screen {}
 
+    /** A terminal that shows the output of statements that come from a pipe or file. */
+    record Display() implements Screen {}
+
     /** @param columns gives the width, or 0 if it is unknown */
     record Terminal(IntSupplier columns, boolean smart, boolean colours) implements Screen {
         @Override

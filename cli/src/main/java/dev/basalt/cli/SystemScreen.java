@@ -2,6 +2,7 @@ package dev.basalt.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.basalt.format.storage.StandardOutput;
 import java.io.Console;
 import java.io.IOException;
 import org.jline.terminal.spi.SystemStream;
@@ -18,7 +19,7 @@ final class SystemScreen {
     static Screen find() {
         Console console = System.console();
         if (console == null || !console.isTerminal()) {
-            return new Screen.Pipe();
+            return StandardOutput.isTerminal() ? new Screen.Display() : new Screen.Pipe();
         }
         try {
             TerminalProvider provider = TerminalProvider.load("ffm");

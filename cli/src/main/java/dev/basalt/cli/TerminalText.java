@@ -1,5 +1,6 @@
 package dev.basalt.cli;
 
+import dev.basalt.format.storage.StandardOutput;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.Collectors;
@@ -30,7 +31,7 @@ final class TerminalText {
             case '\r' -> text.append("\\r");
             case '\t' -> text.append("\\t");
             default -> {
-                if (Character.isISOControl(character) || changesFlow(character)) {
+                if (StandardOutput.isControl(character)) {
                     text.append("\\u").append(HexFormat.of().toHexDigits(character));
                 } else {
                     text.append(character);
@@ -48,10 +49,5 @@ final class TerminalText {
 
     static String cut(String text, int maxWidth) {
         return width(text) <= maxWidth ? text : new AttributedString(text).columnSubSequence(0, maxWidth - 1) + "…";
-    }
-
-    /** The line and paragraph separators, and the bidirectional embeddings, overrides and isolates. */
-    private static boolean changesFlow(char character) {
-        return (character >= 0x2028 && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
     }
 }

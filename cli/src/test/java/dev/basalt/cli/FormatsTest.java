@@ -12,6 +12,13 @@ class FormatsTest {
     }
 
     @Test
+    void aTerminalIsProtectedAlsoWhenTheStatementsComeFromAPipe() {
+        assertThat(Outcome.on(new Screen.Display(), "SELECT chr(27) || '[2J' AS s", "--format", "csv")
+                        .out())
+                .isEqualTo("s\n\\u001b[2J\n");
+    }
+
+    @Test
     void tableAlignsNumbersAndWideCharactersAndEscapesControls() {
         assertThat(print("table", "FROM (VALUES ('東京', 5), ('\u001b[2J', 1200), (NULL, NULL)) t(city, n)"))
                 .isEqualTo("""

@@ -78,6 +78,11 @@ record S3Storage(S3Client client, FileAccess access) implements Storage {
     }
 
     @Override
+    public boolean exists(String url) {
+        return exists(Address.of(url));
+    }
+
+    @Override
     public Output create(String url) {
         return new Upload(client, Address.of(url), false);
     }

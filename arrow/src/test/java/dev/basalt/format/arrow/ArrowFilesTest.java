@@ -3,12 +3,20 @@ package dev.basalt.format.arrow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.plan.source.ScanOptions;
+import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.Damage;
+import dev.basalt.format.Requests;
 import dev.basalt.format.SqlFixture;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -58,6 +66,25 @@ class ArrowFilesTest extends SqlFixture {
         assertThat(sql.rows(some.formatted("read_arrow('@/t.*')")))
                 .isNotEmpty()
                 .isEqualTo(sql.rows(some.formatted("t")));
+    }
+
+    @Test
+    void aFileThatIsOverwrittenDuringAScanIsAnError() throws IOException {
+        sql.rows("COPY (SELECT 1 AS n FROM range(200000)) TO '@/t.arrow'");
+        sql.rows("COPY (SELECT 2 AS n FROM range(200000)) TO '@/u.arrow'");
+        Path file = Files.setLastModifiedTime(folder.resolve("t.arrow"), FileTime.fromMillis(0));
+        TableSource source = Requests.read(new ArrowFormat(), List.of(file.toString()), Map.of());
+        try (Reservation memory = Requests.facilities().memory().open("a test");
+                SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar(), false))) {
+            reader.start(0);
+            reader.read(0, null, reader.next(100));
+            Files.write(file, Files.readAllBytes(folder.resolve("u.arrow")));
+            assertThatThrownBy(() -> {
+                        reader.start(source.splitCount() - 1);
+                        reader.read(0, null, reader.next(100));
+                    })
+                    .hasMessageContaining("changed while");
+        }
     }
 
     @ParameterizedTest

@@ -33,6 +33,12 @@ record ConfinedStorage(Storage whole, List<String> allowed) implements Storage {
     }
 
     @Override
+    public boolean exists(String path) {
+        check(path, path);
+        return whole.exists(path);
+    }
+
+    @Override
     public Input open(StoredFile file) {
         check(file.location(), file.name());
         return whole.open(file);

@@ -2,12 +2,9 @@ package dev.basalt.format.storage;
 
 import dev.basalt.engine.data.ErrorCode;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * Files that are written in a hidden folder. A new target appears by one rename of that folder. An existing one gets
- * the files by a rename each, and loses its old files only after that. Other processes write in a second hidden folder,
+ * the files by a {@link Publication}. Other processes write in a second hidden folder,
  * where each attempt has one of its own, so that a late or repeated attempt cannot add to the target.
  */
 final class LocalFolder implements Storage.Folder {
@@ -31,17 +28,23 @@ final class LocalFolder implements Storage.Folder {
     private final Path stage;
     private final Path attempts;
     private final List<Path> files = new ArrayList<>();
+    private final Set<Path> folders = new HashSet<>();
 
     LocalFolder(String name, Path target) {
         this.name = name;
         try {
+            if (Journal.isPartition(target)) {
+                Journal.recoverAround(Objects.requireNonNull(target.getParent()));
+            }
             this.exists = Files.exists(target);
             if (exists && !Files.isDirectory(target)) {
                 throw new IOException("it exists and is not a folder");
             }
             this.target = exists ? target.toRealPath() : target;
             String hidden = LocalStorage.unfinishedName();
-            this.stage = Files.createDirectory(exists ? this.target.resolve(hidden) : target.resolveSibling(hidden));
+            this.stage = exists
+                    ? Files.createDirectory(this.target.resolve(hidden), Disk.ownerOnly(true))
+                    : Files.createDirectory(target.resolveSibling(hidden));
             this.attempts = stage.resolveSibling(LocalStorage.unfinishedName());
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);
@@ -104,7 +107,10 @@ final class LocalFolder implements Storage.Folder {
         } catch (IOException e) {
             throw LocalStorage.failure("write", shown, e);
         } catch (InvalidPathException e) {
-            throw ErrorCode.IO.error("\"" + shown + "\" is not a valid path: " + e.getReason(), e);
+            throw ErrorCode.IO.error(
+                    "\"" + shown + "\" is not a valid path: " + e.getReason()
+                            + "; a name beyond ASCII needs a JVM that was started in a UTF-8 locale, such as LC_ALL=C.UTF-8",
+                    e);
         }
     }
 
@@ -112,29 +118,10 @@ final class LocalFolder implements Storage.Folder {
     public void commit(boolean replace) {
         removeAttempts();
         try {
-            if (!exists) {
-                Files.move(stage, target, StandardCopyOption.ATOMIC_MOVE);
-                return;
-            }
-            Set<Path> kept = new HashSet<>(List.of(target));
-            for (Path file : files) {
-                for (int depth = 1; depth <= file.getNameCount(); depth++) {
-                    Path step = target.resolve(file.subpath(0, depth));
-                    if (kept.add(step)
-                            && depth < file.getNameCount()
-                            && !Files.isDirectory(step, LinkOption.NOFOLLOW_LINKS)) {
-                        if (Files.exists(step, LinkOption.NOFOLLOW_LINKS)) {
-                            throw new IOException("\"" + step + "\" is a file or a link, not a folder");
-                        }
-                        Files.createDirectory(step);
-                    }
-                }
-            }
-            for (Path file : files) {
-                Files.move(stage.resolve(file), target.resolve(file), StandardCopyOption.ATOMIC_MOVE);
-            }
-            if (replace) {
-                remove(target, kept);
+            if (exists) {
+                Publication.run(target, stage, files, replace);
+            } else {
+                Disk.rename(stage, target);
             }
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);
@@ -146,7 +133,7 @@ final class LocalFolder implements Storage.Folder {
         removeAttempts();
         try {
             if (Files.exists(stage)) {
-                remove(stage, Set.of());
+                Disk.deleteTree(stage);
             }
         } catch (IOException e) {
             throw LocalStorage.failure("remove the unfinished", name, e);
@@ -157,7 +144,7 @@ final class LocalFolder implements Storage.Folder {
     private void removeAttempts() {
         for (int tries = 0; tries < REMOVAL_TRIES && Files.exists(attempts); tries++) {
             try {
-                remove(attempts, Set.of());
+                Disk.deleteTree(attempts);
             } catch (IOException changedMeanwhile) {
                 // What is left after the last try is hidden, as after a killed process.
             }
@@ -166,22 +153,13 @@ final class LocalFolder implements Storage.Folder {
 
     /** Fails if the stage has been removed, and does not make it again. */
     private void createBelowStage(Path folder) throws IOException {
-        if (!folder.equals(stage) && !Files.isDirectory(folder)) {
+        if (!folder.equals(stage) && folders.add(folder)) {
             createBelowStage(Objects.requireNonNull(folder.getParent()));
-            Files.createDirectory(folder);
-        }
-    }
-
-    /** Removes links, and never what they lead to. */
-    private static void remove(Path root, Set<Path> kept) throws IOException {
-        try (Stream<Path> paths = Files.walk(root)) {
-            for (Path path : paths.toList().reversed()) {
-                if (!kept.contains(path)) {
-                    Files.delete(path);
-                }
+            if (Files.exists(folder)) {
+                throw new IOException("this file system cannot tell \"" + folder.getFileName()
+                        + "\" from another partition, whose value differs only in case or accents");
             }
-        } catch (UncheckedIOException e) {
-            throw new IOException("a folder cannot be listed", e);
+            Files.createDirectory(folder);
         }
     }
 }

@@ -6,11 +6,16 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A file that is written under a temporary name beside its final one, and then renamed. */
+/**
+ * A file that is written under a temporary name beside its final one, and then renamed. One that replaces
+ * another is private until then, is synced first, and gets the permissions of the old one.
+ */
 final class LocalOutput implements Storage.Output {
     private final String name;
     private final Path target;
@@ -24,7 +29,10 @@ final class LocalOutput implements Storage.Output {
         this.temporary = target.resolveSibling(LocalStorage.unfinishedName());
         try {
             DiskFaults.beforeStep();
-            channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            channel = FileChannel.open(
+                    temporary,
+                    Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                    Files.exists(target) ? Disk.ownerOnly(false) : new FileAttribute<?>[0]);
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);
         }
@@ -69,8 +77,15 @@ final class LocalOutput implements Storage.Output {
     public void commit() {
         rest();
         try {
-            DiskFaults.beforeStep();
-            Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+            boolean replaces = Files.exists(target);
+            if (replaces) {
+                Disk.sync(temporary);
+                Disk.copyAccess(target, temporary);
+            }
+            Disk.rename(temporary, target);
+            if (replaces) {
+                Disk.syncFolder(Objects.requireNonNull(target.getParent()));
+            }
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);
         }

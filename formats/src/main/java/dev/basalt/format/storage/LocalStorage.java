@@ -3,21 +3,16 @@ package dev.basalt.format.storage;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 
 /** The files of this machine. */
 final class LocalStorage implements Storage {
@@ -25,6 +20,9 @@ final class LocalStorage implements Storage {
 
     /** The JDK moves heap bytes through a native buffer per thread, which this keeps small and in the cache. */
     static final int LARGEST_TRANSFER = 1 << 17;
+
+    /** As many as Linux follows. */
+    private static final int MOST_LINKS = 40;
 
     private static final String UNFINISHED_PREFIX = ".basalt-";
     private static final String UNFINISHED_SUFFIX = ".tmp";
@@ -38,13 +36,12 @@ final class LocalStorage implements Storage {
             if (Pipes.isPipe(literal)) {
                 return List.of(Pipes.spool(pattern));
             }
-            if (!Glob.isPattern(pattern) || Files.isRegularFile(literal)) {
-                return List.of(describe(pattern, literal));
+            Optional<Path> stored = new LocalView().locate(literal);
+            if (!Glob.isPattern(pattern) || stored.filter(Files::isRegularFile).isPresent()) {
+                return List.of(LocalInput.describe(
+                        pattern, literal, stored.orElseThrow(() -> new NoSuchFileException(pattern))));
             }
-            List<StoredFile> files = new ArrayList<>();
-            for (Path match : Glob.expand(literal)) {
-                files.add(describe(match.toString(), match));
-            }
+            List<StoredFile> files = Glob.expand(literal);
             if (files.isEmpty()) {
                 throw ErrorCode.IO.error("no file matches \"" + pattern + "\"");
             }
@@ -61,12 +58,7 @@ final class LocalStorage implements Storage {
             return Optional.empty();
         }
         try {
-            List<StoredFile> files = new ArrayList<>();
-            String prefix = folder.endsWith("/") ? folder : folder + "/";
-            for (Path file : Glob.below(root)) {
-                files.add(describe(prefix + root.relativize(file), file));
-            }
-            return Optional.of(files);
+            return Optional.of(Glob.below(root, folder.endsWith("/") ? folder : folder + "/"));
         } catch (IOException e) {
             throw failure("list", folder, e);
         }
@@ -78,40 +70,62 @@ final class LocalStorage implements Storage {
             return Pipes.open(file);
         }
         try {
-            Path path = Path.of(file.location());
-            LocalInput input = new LocalInput(file, FileChannel.open(path));
-            boolean unchanged = false;
-            try {
-                unchanged = describe(file.name(), path).equals(file);
-            } finally {
-                if (!unchanged) {
-                    input.close();
-                }
-            }
-            if (!unchanged) {
-                throw file.changed();
-            }
-            return input;
+            return LocalInput.open(file);
         } catch (IOException e) {
             throw failure("read", file.name(), e);
         }
     }
 
     @Override
+    public boolean exists(String name) {
+        try {
+            return !StandardOutput.isNamedBy(path(name))
+                    && new LocalView().locate(path(name)).filter(Files::exists).isPresent();
+        } catch (IOException e) {
+            throw failure("read", name, e);
+        }
+    }
+
+    @Override
     public Output create(String name) {
-        Path target = path(name).toAbsolutePath();
-        if (name.equals("/dev/stdout")) {
-            return Pipes.standardOutput();
+        Path target = followLinks(name);
+        if (StandardOutput.isNamedBy(target)) {
+            return new StandardOutput(System.out, StandardOutput.isTerminal());
         }
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw ErrorCode.IO.error("cannot write \"" + name + "\": it exists and is not a regular file");
         }
-        return new LocalOutput(name, target);
+        try {
+            Journal.recoverAround(Objects.requireNonNull(target.toAbsolutePath().getParent()));
+        } catch (IOException e) {
+            throw failure("write", name, e);
+        }
+        return new LocalOutput(name, target.toAbsolutePath());
     }
 
     @Override
     public Folder createFolder(String name) {
-        return new LocalFolder(name, path(name).toAbsolutePath());
+        return new LocalFolder(name, followLinks(name).toAbsolutePath());
+    }
+
+    /** Where a path that is to be written leads, which need not exist. A rename onto a link would replace the link. */
+    private static Path followLinks(String name) {
+        Path path = path(name);
+        try {
+            for (int links = 0; !StandardOutput.isNamedBy(path) && Files.isSymbolicLink(path); links++) {
+                if (links == MOST_LINKS) {
+                    throw new IOException("its links lead in a circle");
+                }
+                if (Pipes.isDescriptor(path)) {
+                    throw new IOException(
+                            "it is a stream of this process, and of those only /dev/stdout can be written");
+                }
+                path = path.resolveSibling(Files.readSymbolicLink(path));
+            }
+            return path;
+        } catch (IOException e) {
+            throw failure("write", name, e);
+        }
     }
 
     /** A new name for a file or folder that is being written. No listing includes it. */
@@ -132,20 +146,6 @@ final class LocalStorage implements Storage {
         }
     }
 
-    private static StoredFile describe(String name, Path path) throws IOException {
-        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw new IOException(attributes.isDirectory() ? "it is a folder" : "it is not a regular file");
-        }
-        long modified = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-        return new StoredFile(
-                name,
-                path.toAbsolutePath().toString(),
-                attributes.size(),
-                modified,
-                String.valueOf(attributes.fileKey()));
-    }
-
     static BasaltException failure(String verb, String name, IOException cause) {
         String reason = switch (cause) {
             case NoSuchFileException _ -> "no such file or folder";
@@ -154,32 +154,5 @@ final class LocalStorage implements Storage {
             default -> Objects.requireNonNullElse(cause.getMessage(), "the operation was interrupted");
         };
         return ErrorCode.IO.error("cannot " + verb + " \"" + name + "\": " + reason, cause);
-    }
-
-    private record LocalInput(StoredFile file, FileChannel channel) implements Input {
-        @Override
-        public void read(long position, byte[] into, int offset, int length) {
-            try {
-                for (int done = 0; done < length; ) {
-                    ByteBuffer piece = ByteBuffer.wrap(into, offset + done, Math.min(length - done, LARGEST_TRANSFER));
-                    int read = channel.read(piece, position + done);
-                    if (read < 0) {
-                        throw file.changed();
-                    }
-                    done += read;
-                }
-            } catch (IOException e) {
-                throw failure("read", file.name(), e);
-            }
-        }
-
-        @Override
-        public void close() {
-            try {
-                channel.close();
-            } catch (IOException e) {
-                throw failure("close", file.name(), e);
-            }
-        }
     }
 }

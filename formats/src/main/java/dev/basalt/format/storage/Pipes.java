@@ -1,6 +1,5 @@
 package dev.basalt.format.storage;
 
-import dev.basalt.engine.data.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
- * Standard input and output, and the pipes that a shell makes for {@code <(command)}. A pipe can be read only once, but a
+ * Standard input, and the pipes that a shell makes for {@code <(command)}. A pipe can be read only once, but a
  * reader samples it first and may start over. So it is copied to a private temporary file, for the life of the process.
  */
 final class Pipes {
@@ -26,8 +25,12 @@ final class Pipes {
 
     private Pipes() {}
 
+    static boolean isDescriptor(Path path) {
+        return NAMES.matcher(path.toString()).matches();
+    }
+
     static boolean isPipe(Path path) {
-        return NAMES.matcher(path.toString()).matches() && !Files.isRegularFile(path);
+        return isDescriptor(path) && !Files.isRegularFile(path);
     }
 
     static boolean isSpooled(StoredFile file) {
@@ -70,33 +73,6 @@ final class Pipes {
                     }
                 }
             }
-
-            @Override
-            public void close() {}
-        };
-    }
-
-    /** What is written here shows at once. */
-    static Storage.Output standardOutput() {
-        return new Storage.Output() {
-            private long position;
-
-            @Override
-            public void write(byte[] bytes, int offset, int length) {
-                System.out.write(bytes, offset, length);
-                position += length;
-                if (System.out.checkError()) {
-                    throw ErrorCode.IO.error("cannot write to standard output");
-                }
-            }
-
-            @Override
-            public long position() {
-                return position;
-            }
-
-            @Override
-            public void commit() {}
 
             @Override
             public void close() {}

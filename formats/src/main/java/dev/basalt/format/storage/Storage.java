@@ -1,6 +1,7 @@
 package dev.basalt.format.storage;
 
 import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +37,12 @@ public interface Storage {
     /** The files below a folder at any depth, in the order of their paths, which start with the given one. Empty if the path names no folder. */
     Optional<List<StoredFile>> listFolder(String path);
 
-    /** Opens a file, which must still be as it was listed. */
+    /** Whether there is a file of this very name, which is no pattern. Asked only of a storage that can be written. */
+    default boolean exists(String path) {
+        throw ErrorCode.UNSUPPORTED.error("\"" + Urls.shown(path) + "\" cannot be written");
+    }
+
+    /** Opens a file, which must stay as it was listed. A read fails rather than give bytes of another version. */
     Input open(StoredFile file);
 
     /** Starts a file, which replaces any other of that name when it is committed. */
@@ -82,7 +88,10 @@ public interface Storage {
         /** Starts a file, given the names of the folders that lead to it and then its own. A name is never taken as a path. */
         Output create(List<String> names);
 
-        /** Shows the files that have been committed, and with {@code replace} then removes all others below the folder. */
+        /**
+         * Shows the files that have been committed. With {@code replace} they take the place of all others below the
+         * folder, which the caller has found to be the table's own.
+         */
         void commit(boolean replace);
 
         /** A ticket with which other processes can {@link Storage#join}. */

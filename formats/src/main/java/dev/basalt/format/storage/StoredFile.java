@@ -11,7 +11,7 @@ import java.io.Serializable;
  * @param name the path as the user would write it, for messages
  * @param location the path that does not depend on a working folder
  * @param modified the time of the last change, in nanoseconds since 1970
- * @param version whatever else tells versions apart, such as an inode or an entity tag
+ * @param version whatever else tells versions apart, such as an inode with its change time, or an entity tag
  * @param access how a remote file was reached
  */
 public record StoredFile(String name, String location, long size, long modified, String version, FileAccess access)

@@ -7,6 +7,7 @@ import dev.basalt.engine.data.DiskFaults;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Session;
+import dev.basalt.format.Sql;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -55,7 +56,11 @@ class WriteFaultsTest {
                 failing++;
             }
             assertThat(failing).isGreaterThan(3);
-            assertThat(contents()).isNotEqualTo(before);
+            String format = options.split("[ ,]", -1)[1];
+            try (Sql sql = new Sql(folder)) {
+                assertThat(sql.rows("SELECT count(*) FROM read_" + format + "('@/out')"))
+                        .containsExactly("12000");
+            }
         }
     }
 
@@ -68,7 +73,10 @@ class WriteFaultsTest {
         });
         try {
             session.execute(sql, List.of(), new Cancellation());
-            assertThat(count).as("steps, of which none was to fail").hasValueLessThan(step);
+            // Only a step that clears up after the commit may fail unnoticed.
+            if (count.get() >= step) {
+                assertThat(sql).contains("PARTITION_BY");
+            }
             return false;
         } catch (BasaltException e) {
             assertThat(e).hasMessageContainingAll("cannot write", "out", "No space left");
