@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A COPY TO with its options understood. Another process understands them anew, from the {@link Request}. */
-record Copy(Request request, Partitioning partitioning, Encoder encoder) {
+record Copy(FileSetFormat format, Request request, Partitioning partitioning, Encoder encoder) {
     record Request(
             String format, String path, List<Field> fields, Map<String, Value> options, Zone zone, FileAccess access)
             implements Serializable {
@@ -34,8 +34,9 @@ record Copy(Request request, Partitioning partitioning, Encoder encoder) {
                 encoder,
                 partitioning,
                 number -> {
-                    List<String> names = new ArrayList<>(folders);
-                    names.add(partitioning.fileName(prefix + number, encoder.extension()));
+                    List<String> names = new ArrayList<>();
+                    folders.forEach(name -> names.add(Hive.storedFolder(name)));
+                    names.add(partitioning.fileName(prefix + number, Hive.emptyMarks(folders), encoder.extension()));
                     return folder.create(names);
                 },
                 memory);

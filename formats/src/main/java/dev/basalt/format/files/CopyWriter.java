@@ -1,7 +1,6 @@
 package dev.basalt.format.files;
 
 import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.format.storage.Storage;
@@ -14,15 +13,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class CopyWriter implements SharedWriter {
     private final Copy copy;
+    private final Facilities facilities;
+    private final Storage storage;
     private final Storage.@Nullable Folder folder;
     private final RowWriter rows;
     private boolean adopted;
 
     CopyWriter(Copy copy, Facilities facilities) {
         String path = copy.request().path();
-        Storage storage = Storage.of(path, facilities.access());
         Partitioning partitioning = copy.partitioning();
         this.copy = copy;
+        this.facilities = facilities;
+        this.storage = Storage.of(path, facilities.access());
+        Target.check(copy, storage, facilities);
         if (!partitioning.isFolder()) {
             this.folder = null;
             this.rows = new RowWriter(
@@ -32,11 +35,6 @@ final class CopyWriter implements SharedWriter {
             // A path that cannot be written is to fail before the query runs.
             rows.destination(List.of());
             return;
-        }
-        if (partitioning.existing() == Partitioning.Existing.REFUSE
-                && !storage.listFolder(path).orElse(List.of()).isEmpty()) {
-            throw ErrorCode.IO.error("the folder \"" + path
-                    + "\" is not empty; give OVERWRITE to replace its files, or APPEND to add to them");
         }
         Storage.Folder created = storage.createFolder(path);
         this.folder = created;
@@ -81,8 +79,13 @@ final class CopyWriter implements SharedWriter {
             // Without rows there is still a file, which tells the columns.
             rows.destination(List.of());
         }
-        rows.commit();
-        if (folder != null) {
+        // Files may have arrived while the query ran, so the target is checked again.
+        if (folder == null) {
+            Target.check(copy, storage, facilities);
+            rows.commit();
+        } else {
+            rows.commit();
+            Target.check(copy, storage, facilities);
             folder.commit(copy.partitioning().existing() == Partitioning.Existing.OVERWRITE);
         }
     }

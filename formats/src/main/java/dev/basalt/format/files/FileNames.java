@@ -15,11 +15,22 @@ public final class FileNames {
 
     private static final Pattern FILE_SCHEME = Pattern.compile("(?i)^file:(//(localhost)?(?=/)|(?=/[^/]))");
 
+    private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+://");
+
     private FileNames() {}
 
     /** The path in a {@code file:} URL of this machine. Any other text stays as it is. */
     static String plain(String path) {
         return FILE_SCHEME.matcher(path).replaceFirst("");
+    }
+
+    static boolean isUrl(String path) {
+        return URL.matcher(path).lookingAt();
+    }
+
+    /** The path with the user's home folder in place of a leading tilde. */
+    static String withHome(String path) {
+        return path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path;
     }
 
     /** The names of a path's folders, and then its own. */

@@ -112,10 +112,11 @@ final class FileSet implements PartitionedSource {
         return columns.values().containsKey(field);
     }
 
-    /** NULL for a field that does not come from paths, which is its value in a file that lacks it. */
+    /** For a field that does not come from paths, this is its value in a file that lacks it. */
     @Override
     public Value constant(int part, int field) {
-        List<Value> values = columns.values().get(field);
+        List<Value> values =
+                columns.values().getOrDefault(field, columns.spelled().get(field));
         return values == null ? Value.nullOf(fields().get(field).type()) : values.get(part);
     }
 

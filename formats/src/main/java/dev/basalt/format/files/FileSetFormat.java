@@ -33,6 +33,11 @@ public abstract class FileSetFormat implements FileFormat {
     /** Takes the format's options for writing these columns, and refuses a type that it cannot store. */
     protected abstract Encoder encoder(String path, List<Field> fields, Options options);
 
+    /** Whether a file in a table's folder has an extension that some writer gives to this format. */
+    protected boolean isExtensionInFolder(String name) {
+        return recognizes(name);
+    }
+
     /** Whether a function tells about files instead of giving their rows. Their paths then add no columns. */
     protected boolean describesFiles(String function) {
         return false;
@@ -47,9 +52,11 @@ public abstract class FileSetFormat implements FileFormat {
                 : PathColumns.Wanted.of(options, request);
         Function<Listing, FileOpener> reader = reader(request, options);
         options.refuseOthers();
-        Listing listing = Listing.of(request, unionByName, this::recognizes);
+        List<Listing.Match> matches =
+                Listing.find(request, this::isExtensionInFolder, !describesFiles(request.function()));
+        Listing listing = Listing.of(matches, request, unionByName);
         FileOpener opener = reader.apply(listing);
-        return new FileSet(request, listing, opener, PathColumns.of(wanted, listing.files(), opener.fields()));
+        return new FileSet(request, listing, opener, PathColumns.of(wanted, matches, opener.fields()));
     }
 
     @Override
@@ -69,6 +76,6 @@ public abstract class FileSetFormat implements FileFormat {
         options.isSet("use_tmp_file");
         options.isSet("preserve_order");
         options.refuseOthers();
-        return new Copy(request, partitioning, encoder);
+        return new Copy(this, request, partitioning, encoder);
     }
 }

@@ -1,10 +1,13 @@
 package dev.basalt.format.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Constants;
+import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.plan.Expression;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -14,15 +17,22 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Folder names of the form {@code key=value}, in which any character may be percent-encoded. */
+/**
+ * Folder names of the form {@code key=value}, in which any character may be percent-encoded.
+ *
+ * <p>Spark refuses a folder without a value, and stores the empty string as NULL. Basalt uses NULL's folder for it too,
+ * and tells the two apart by the file's name, as in {@code k=__HIVE_DEFAULT_PARTITION__/data_0@k=.csv}.
+ */
 final class Hive {
     private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
-    /** What older versions of DuckDB write. */
+    /** A text that older versions of DuckDB read as NULL, unless it is encoded. */
     private static final String PLAIN_NULL = "NULL";
 
+    private static final String EMPTY_MARK = "@";
     private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})++");
     private static final Map<Type, Pattern> SPELLINGS = Map.of(
             Type.BIGINT, Pattern.compile("-?\\d+"),
@@ -31,25 +41,63 @@ final class Hive {
 
     private Hive() {}
 
-    /** A path's partition values as strings or NULL, by their keys in alphabetical order. */
-    static SortedMap<String, Value> partitions(String path) {
-        SortedMap<String, Value> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        List<String> parts = FileNames.parts(path);
-        for (String folder : parts.subList(0, parts.size() - 1)) {
-            int equals = folder.indexOf('=');
-            if (equals > 0 && folder.indexOf('=', equals + 1) < 0) {
-                String value = folder.substring(equals + 1);
-                values.put(
-                        decode(folder.substring(0, equals)),
-                        isNull(value) ? Value.nullOf(Type.VARCHAR) : Value.of(decode(value)));
+    /**
+     * A folder's value, as a string or NULL.
+     *
+     * @param spelled whether the user wrote the folder's name in the path
+     */
+    record Partition(Value text, boolean spelled) {}
+
+    static boolean isPartition(String folder) {
+        return folder.indexOf('=') > 0;
+    }
+
+    static String keyOf(String partition) {
+        return decode(partition.substring(0, partition.indexOf('=')));
+    }
+
+    /** A file's partitions, by their keys in alphabetical order. */
+    static SortedMap<String, Partition> partitions(Listing.Match match) {
+        SortedMap<String, Partition> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> parts = FileNames.parts(match.file().name());
+        for (int index = 0; index < parts.size() - 1; index++) {
+            String folder = parts.get(index);
+            if (isPartition(folder)) {
+                String key = folder.substring(0, folder.indexOf('='));
+                String value = folder.substring(key.length() + 1);
+                Value text = !value.equals(NULL)
+                        ? Value.of(decode(value))
+                        : parts.getLast().contains(EMPTY_MARK + key + "=") ? Value.of("") : Value.nullOf(Type.VARCHAR);
+                values.put(decode(key), new Partition(text, match.pattern().spells(index, folder)));
             }
         }
         return values;
     }
 
-    /** The name of a partition's folder. It is never a path, and reads back as the same value. */
+    /** The name of a partition. It is never a path, and reads back as the same value. */
     static String folder(String key, @Nullable String value) {
-        return encode(key, key.startsWith(".")) + "=" + (value == null ? NULL : encode(value, isNull(value)));
+        if (value == null) {
+            return encodeKey(key) + "=" + NULL;
+        }
+        if (value.equals(NULL) || value.equals(PLAIN_NULL)) {
+            return encodeKey(key) + "=" + escape(value.charAt(0)) + value.substring(1);
+        }
+        String plain = encodeKey(key) + "=" + encode(value);
+        // Spark passes over a name that ends in "._COPYING_".
+        return DataFiles.isHidden(plain) ? plain.substring(0, plain.length() - 1) + escape('_') : plain;
+    }
+
+    /** The folder in which a partition's files lie. */
+    static String storedFolder(String partition) {
+        return partition.endsWith("=") ? partition + NULL : partition;
+    }
+
+    /** What a file's name must have for those of its partitions whose value is the empty string. */
+    static String emptyMarks(List<String> partitions) {
+        return partitions.stream()
+                .filter(partition -> partition.endsWith("="))
+                .map(partition -> EMPTY_MARK + partition)
+                .collect(Collectors.joining());
     }
 
     /**
@@ -77,26 +125,34 @@ final class Hive {
         return Constants.evaluate(new Expression.Cast(new Expression.Constant(text), type, true));
     }
 
-    private static boolean isNull(String value) {
-        return value.equals(NULL) || value.equals(PLAIN_NULL);
+    private static String encodeKey(String key) {
+        return key.startsWith(".") ? escape('.') + encode(key.substring(1)) : encode(key);
     }
 
-    private static String encode(String text, boolean firstToo) {
+    /** Spark and Hive take each escape for one character, so only ASCII may be escaped. */
+    private static String encode(String text) {
         StringBuilder name = new StringBuilder();
-        for (byte next : text.getBytes(UTF_8)) {
-            boolean plain = next > 0 && (Character.isLetterOrDigit(next) || "-_.~".indexOf(next) >= 0);
-            if (plain && !(firstToo && name.isEmpty())) {
-                name.append((char) next);
+        for (int index = 0; index < text.length(); index++) {
+            char next = text.charAt(index);
+            if (next >= 0x80 || Character.isLetterOrDigit(next) || "-_.~".indexOf(next) >= 0) {
+                name.append(next);
             } else {
-                name.append('%').append(HexFormat.of().withUpperCase().toHexDigits(next));
+                name.append(escape(next));
             }
         }
         return name.toString();
     }
 
-    private static String decode(String name) {
-        return ESCAPES.matcher(name)
-                .replaceAll(run -> Matcher.quoteReplacement(
-                        new String(HexFormat.of().parseHex(run.group().replace("%", "")), UTF_8)));
+    private static String escape(char ascii) {
+        return "%" + HexFormat.of().withUpperCase().toHexDigits((byte) ascii);
+    }
+
+    /** Escapes are bytes of UTF-8, as DuckDB and Arrow write them. Where they cannot be, each is a character, as in Spark. */
+    static String decode(String name) {
+        return ESCAPES.matcher(name).replaceAll(run -> {
+            byte[] bytes = HexFormat.of().parseHex(run.group().replace("%", ""));
+            boolean utf8 = Utf8.isValid(new Slice().wrap(bytes, 0, bytes.length));
+            return Matcher.quoteReplacement(new String(bytes, utf8 ? UTF_8 : ISO_8859_1));
+        });
     }
 }

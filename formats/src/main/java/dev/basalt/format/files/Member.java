@@ -26,7 +26,15 @@ record Member(TableSource source, List<Integer> places) implements Serializable 
             boolean stored = field.refusal() == null && !table.values().containsKey(places.size());
             int place = stored ? own.getOrDefault(FileNames.key(field.name()), -1) : -1;
             Field found = place < 0 ? null : source.fields().get(place);
-            if (stored && !unionByName && (found == null || !converts(found, field.type()))) {
+            boolean spelled = table.spelled().containsKey(places.size());
+            if (spelled && !stored && !unionByName && own.containsKey(FileNames.key(field.name()))) {
+                throw ErrorCode.INVALID_INPUT.error(
+                        "the files do not have one schema: column \"%s\" is only a folder's name for \"%s\", but is stored in \"%s\"; union_by_name = true combines them"
+                                .formatted(field.name(), firstName, file.name()));
+            }
+            if (stored
+                    && !unionByName
+                    && (found == null ? !spelled : found.refusal() != null || !converts(found.type(), field.type()))) {
                 String state = found == null
                         ? "missing"
                         : found.refusal() == null ? found.type().toString() : "of an unsupported type";
@@ -39,11 +47,24 @@ record Member(TableSource source, List<Integer> places) implements Serializable 
         return new Member(source, List.copyOf(places));
     }
 
-    /** A cast between integers fails rather than change a value. */
-    private static boolean converts(Field found, Type to) {
-        Type from = found.type();
-        return found.refusal() == null
-                && (from.equals(Type.NULL) || Casts.isLossless(from, to) || (from.isInteger() && to.isInteger()));
+    /** A cast between integers fails rather than change a value, and one between structs goes by their members' names. */
+    private static boolean converts(Type from, Type to) {
+        if (from.equals(Type.NULL) || Casts.isLossless(from, to) || (from.isInteger() && to.isInteger())) {
+            return true;
+        }
+        if (from.kind() != to.kind()) {
+            return false;
+        }
+        return switch (to.kind()) {
+            case LIST, MAP -> converts(from.element(), to.element());
+            case STRUCT ->
+                from.members().size() == to.members().size()
+                        && to.members().stream().allMatch(member -> {
+                            int index = from.indexOf(member.name());
+                            return index >= 0 && converts(from.member(index), member.type());
+                        });
+            default -> false;
+        };
     }
 
     /** Gives the table's subfields places too. A member is found by its name, and is NULL in a file that lacks it. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -89,6 +90,9 @@ record Partitioning(
             throw ErrorCode.UNSUPPORTED.error(
                     "FILENAME_PATTERN takes " + UNIQUE + ", which is random, but not {uuidv7}");
         }
+        if (isFolder && DataFiles.isHidden(pattern)) {
+            throw options.invalid("filename_pattern", "a name that readers do not pass over as hidden");
+        }
         if (append && !pattern.contains(UNIQUE)) {
             throw options.invalid("filename_pattern", "a name with " + UNIQUE + " in it, where APPEND is given");
         }
@@ -100,9 +104,16 @@ record Partitioning(
                 perThread || (isFolder && keys.isEmpty()),
                 fileBytes.orElse(Long.MAX_VALUE),
                 filePieces.orElse(Long.MAX_VALUE),
-                modes.isEmpty() ? Existing.REFUSE : modes.getFirst(),
+                modes.isEmpty() ? unasked(options, isFolder) : modes.getFirst(),
                 pattern.contains(UNIQUE) || pattern.contains(NUMBER) ? pattern : pattern + NUMBER,
                 plainName(options, "file_extension"));
+    }
+
+    /** A single file is replaced unless the statement says otherwise. */
+    private static Existing unasked(Options options, boolean isFolder) {
+        boolean forbidden = options.flag("overwrite").isPresent()
+                || options.flag("overwrite_or_ignore").isPresent();
+        return isFolder || forbidden ? Existing.REFUSE : Existing.OVERWRITE;
     }
 
     private static Optional<String> plainName(Options options, String option) {
@@ -113,12 +124,26 @@ record Partitioning(
         return name;
     }
 
+    /** The names of the partition columns, each as its {@link FileNames#key}. */
+    List<String> keyNames() {
+        return keys.stream().map(key -> FileNames.key(fields.get(key).name())).toList();
+    }
+
     List<Field> storedFields() {
         return stored.stream().map(fields::get).toList();
     }
 
-    String fileName(String number, String usualExtension) {
-        return pattern.replace(NUMBER, number).replace(UNIQUE, UUID.randomUUID().toString()) + "."
+    /** @param marks see {@link Hive#emptyMarks} */
+    String fileName(String number, String marks, String usualExtension) {
+        return pattern.replace(NUMBER, number).replace(UNIQUE, UUID.randomUUID().toString()) + marks + "."
                 + extension.orElse(usualExtension);
+    }
+
+    /** Whether {@link #fileName} can give this name. */
+    boolean givesName(String name, String usualExtension) {
+        String stem = Pattern.quote(pattern)
+                .replace(NUMBER, "\\E\\d+(_\\d+)?\\Q")
+                .replace(UNIQUE, "\\E[-\\p{XDigit}]{36}\\Q");
+        return name.matches(stem + "(@[^@]+=)*\\." + Pattern.quote(extension.orElse(usualExtension)));
     }
 }

@@ -20,15 +20,17 @@ import java.util.TreeMap;
 
 /**
  * A table's columns once those that come from paths are added: the file's name, and Hive partitions. A partition takes
- * the place of a stored column of its name.
+ * the place of a stored column of its name, unless the user spelled its folder out, which may then lie above the table.
  *
  * @param listed how many of the fields a star includes
  * @param values for each field that comes from paths, its value in each file
+ * @param spelled for each field that a spelled-out folder names, its value in each file that does not store it
  */
-record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> values) implements Serializable {
+record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> values, Map<Integer, List<Value>> spelled)
+        implements Serializable {
     private static final String FILENAME = "filename";
 
-    /** What the options ask for. Where {@code hive} is absent, the paths decide. */
+    /** What the options ask for. Where {@code hive} is absent, the paths decide, but never for COPY FROM. */
     record Wanted(Optional<String> filename, Optional<Boolean> hive, List<Field> hiveTypes, boolean autocast) {
         static final Wanted NOTHING = new Wanted(Optional.empty(), Optional.of(false), List.of(), false);
 
@@ -43,15 +45,20 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
             if (!types.isEmpty() && !hive.orElse(true)) {
                 throw options.invalid("hive_partitioning", "true where hive_types is given");
             }
+            boolean copying = !request.target().isEmpty();
             return new Wanted(
                     filename,
-                    types.isEmpty() ? hive : Optional.of(true),
+                    types.isEmpty()
+                            ? hive.or(() -> copying ? Optional.of(false) : Optional.empty())
+                            : Optional.of(true),
                     types,
                     options.flag("hive_types_autocast").orElse(true));
         }
     }
 
-    static PathColumns of(Wanted wanted, List<StoredFile> files, List<Field> stored) {
+    static PathColumns of(Wanted wanted, List<Listing.Match> matches, List<Field> stored) {
+        List<StoredFile> files = matches.stream().map(Listing.Match::file).toList();
+        Map<Integer, List<Value>> spelled = new HashMap<>();
         List<Field> fields = new ArrayList<>(stored);
         Map<Integer, List<Value>> values = new HashMap<>();
         List<Value> names = files.stream().map(file -> Value.of(file.name())).toList();
@@ -64,12 +71,19 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
             values.put(fields.size(), names);
             fields.add(new Field(name, Type.VARCHAR));
         });
-        List<SortedMap<String, Value>> partitions = partitions(wanted, files);
+        List<SortedMap<String, Hive.Partition>> partitions = partitions(wanted, matches);
         for (String key : partitions.getFirst().keySet()) {
-            List<Value> texts = partitions.stream()
+            List<Hive.Partition> folders = partitions.stream()
                     .map(own -> Objects.requireNonNull(own.get(key)))
                     .toList();
+            List<Value> texts = folders.stream().map(Hive.Partition::text).toList();
             int declared = place(wanted.hiveTypes, key);
+            boolean yields = declared < 0 && folders.stream().anyMatch(Hive.Partition::spelled);
+            int own = place(stored, key);
+            if (yields && own >= 0) {
+                standIns(texts, stored.get(own)).ifPresent(standIns -> spelled.put(own, standIns));
+                continue;
+            }
             Type type = declared >= 0
                     ? wanted.hiveTypes.get(declared).type()
                     : wanted.autocast ? Hive.detect(Set.copyOf(texts)) : Type.VARCHAR;
@@ -78,31 +92,55 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
             }
             int place = place(fields, key);
             fields.set(place, new Field(fields.get(place).name(), type));
-            values.put(place, convert(texts, fields.get(place), files));
+            List<Value> converted = convert(texts, fields.get(place), files);
+            values.put(place, converted);
+            if (yields) {
+                spelled.put(place, converted);
+            }
         }
         int listed = fields.size();
         if (wanted.filename.isEmpty() && place(fields, FILENAME) < 0) {
             values.put(listed, names);
             fields.add(new Field(FILENAME, Type.VARCHAR));
         }
-        return new PathColumns(List.copyOf(fields), listed, Map.copyOf(values));
+        return new PathColumns(List.copyOf(fields), listed, Map.copyOf(values), Map.copyOf(spelled));
     }
 
     /** The same columns for some of the files. */
     PathColumns only(BitSet files) {
+        return new PathColumns(fields, listed, only(values, files), only(spelled, files));
+    }
+
+    private static Map<Integer, List<Value>> only(Map<Integer, List<Value>> values, BitSet files) {
         Map<Integer, List<Value>> kept = new HashMap<>();
         values.forEach((field, all) ->
                 kept.put(field, files.stream().mapToObj(all::get).toList()));
-        return new PathColumns(fields, listed, Map.copyOf(kept));
+        return Map.copyOf(kept);
     }
 
-    private static List<SortedMap<String, Value>> partitions(Wanted wanted, List<StoredFile> files) {
-        List<SortedMap<String, Value>> none = List.of(new TreeMap<>());
+    /** The folders' values in a stored column's type. Empty if one does not fit, and so means something else. */
+    private static Optional<List<Value>> standIns(List<Value> texts, Field field) {
+        if (field.refusal() != null || field.type().equals(Type.NULL)) {
+            return Optional.empty();
+        }
+        Map<Value, Value> converted = new HashMap<>();
+        List<Value> values = texts.stream()
+                .map(text -> converted.computeIfAbsent(text, key -> Hive.convert(key, field.type())))
+                .toList();
+        return converted.entrySet().stream()
+                        .allMatch(entry ->
+                                entry.getKey().isNull() || !entry.getValue().isNull())
+                ? Optional.of(values)
+                : Optional.empty();
+    }
+
+    private static List<SortedMap<String, Hive.Partition>> partitions(Wanted wanted, List<Listing.Match> files) {
+        List<SortedMap<String, Hive.Partition>> none = List.of(new TreeMap<>());
         if (!wanted.hive.orElse(true)) {
             return none;
         }
-        List<SortedMap<String, Value>> all =
-                files.stream().map(file -> Hive.partitions(file.name())).toList();
+        List<SortedMap<String, Hive.Partition>> all =
+                files.stream().map(Hive::partitions).toList();
         for (int file = 1; file < all.size(); file++) {
             if (!all.get(file).keySet().equals(all.getFirst().keySet())) {
                 if (wanted.hive.isEmpty()) {
@@ -110,9 +148,9 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
                 }
                 throw ErrorCode.INVALID_INPUT.error("\"%s\" is partitioned by %s, but \"%s\" by %s"
                         .formatted(
-                                files.getFirst().name(),
+                                files.getFirst().file().name(),
                                 all.getFirst().keySet(),
-                                files.get(file).name(),
+                                files.get(file).file().name(),
                                 all.get(file).keySet()));
             }
         }

@@ -42,6 +42,11 @@ public final class ParquetFormat extends FileSetFormat {
     }
 
     @Override
+    protected boolean isExtensionInFolder(String name) {
+        return Stream.of(".parquet", ".parq", ".pqt", ".pq").anyMatch(name.toLowerCase(Locale.ROOT)::endsWith);
+    }
+
+    @Override
     protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
         ReadOptions types =
                 new ReadOptions(options.isSet("binary_as_string"), options.isSet(TimeUnits.TRUNCATE_OPTION));

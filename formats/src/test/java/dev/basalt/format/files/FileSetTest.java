@@ -116,8 +116,7 @@ class FileSetTest extends SqlFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {"'@/old.csv'", "'@/new.csv.gz'", "'@/d' (PARTITION_BY k)", "'@' (PARTITION_BY k, OVERWRITE)"})
+    @ValueSource(strings = {"'@/old.csv'", "'@/new.csv.gz'", "'@/d' (PARTITION_BY k)", "'@' (PARTITION_BY k, APPEND)"})
     void aFailedWriteLeavesNoTrace(String target) throws IOException {
         Path old = sql.write("old.csv", "a\n1\n");
         assertThatThrownBy(() -> sql.rows(
@@ -134,9 +133,10 @@ class FileSetTest extends SqlFixture {
     void aPartitionIsNeverWrittenThroughALink() throws IOException {
         Path outside = sql.write("outside/kept.csv", "a\n1\n").getParent();
         Files.createSymbolicLink(Files.createDirectory(folder.resolve("d")).resolve("k=1"), outside);
-        assertThatThrownBy(() -> sql.rows("COPY (SELECT 1 AS k, 2) TO '@/d' (PARTITION_BY k, OVERWRITE)"))
+        assertThatThrownBy(() -> sql.rows("COPY (SELECT 1 AS k, 2) TO '@/d' (PARTITION_BY k, APPEND)"))
                 .hasMessageContaining("link");
-        sql.rows("COPY (SELECT 2 AS k, 2) TO '@/d' (PARTITION_BY k, OVERWRITE)");
+        assertThatThrownBy(() -> sql.rows("COPY (SELECT 2 AS k, 2) TO '@/d' (PARTITION_BY k, OVERWRITE)"))
+                .hasMessageContaining("link");
         assertThat(outside.toFile().list()).containsExactly("kept.csv");
     }
 }
