@@ -1,7 +1,9 @@
 package dev.basalt.format.storage;
 
 import dev.basalt.engine.data.ErrorCode;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -124,8 +126,23 @@ final class LocalFolder implements Storage.Folder {
                 Disk.rename(stage, target);
             }
         } catch (IOException e) {
-            throw LocalStorage.failure("write", name, e);
+            throw LocalStorage.failure("write", culprit(e), e);
         }
+    }
+
+    /** The file or partition that a failure is about, or else the folder, as the user would write it. */
+    private String culprit(IOException failure) {
+        if (!(failure instanceof FileSystemException named)) {
+            return name;
+        }
+        return Stream.of(named.getFile(), named.getOtherFile())
+                .flatMap(Stream::ofNullable)
+                .filter(path -> path.startsWith(target + File.separator))
+                .map(path -> path.substring(target.toString().length()))
+                .filter(below -> !below.startsWith(File.separator + "."))
+                .findFirst()
+                .map(below -> name + below)
+                .orElse(name);
     }
 
     @Override

@@ -22,7 +22,7 @@ final class LocalStorage implements Storage {
     static final int LARGEST_TRANSFER = 1 << 17;
 
     /** As many as Linux follows. */
-    private static final int MOST_LINKS = 40;
+    static final int MOST_LINKS = 40;
 
     private static final String UNFINISHED_PREFIX = ".basalt-";
     private static final String UNFINISHED_SUFFIX = ".tmp";

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,6 +42,10 @@ final class LocalView {
 
     /** Where the bytes of a file are, whether or not it exists. Empty for one that has not been committed. */
     Optional<Path> locate(Path file) throws IOException {
+        return locate(file, LocalStorage.MOST_LINKS);
+    }
+
+    private Optional<Path> locate(Path file, int links) throws IOException {
         Path parent = file.toAbsolutePath().getParent();
         Folder folder = parent == null ? null : folder(parent);
         if (folder == null) {
@@ -50,7 +53,13 @@ final class LocalView {
         }
         for (Journal.Pending journal : folder.journals) {
             Path old = folder.oldFilesIn(journal).resolve(file.getFileName());
-            if (Disk.exists(old) && !Files.isDirectory(old, LinkOption.NOFOLLOW_LINKS)) {
+            if (Files.isSymbolicLink(old)) {
+                // It is relative to where it was, and may lead to a file that has been set aside too.
+                return links == 0
+                        ? Optional.empty()
+                        : locate(folder.real.resolve(Files.readSymbolicLink(old)), links - 1);
+            }
+            if (Files.isRegularFile(old)) {
                 return Optional.of(old);
             }
             if (journal.added().contains(folder.real.resolve(file.getFileName()))) {

@@ -9,6 +9,7 @@ import dev.basalt.format.Sql;
 import dev.basalt.format.SqlFixture;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -115,6 +116,30 @@ class PublicationTest extends SqlFixture {
         assertThat(folder.resolve("out/.basalt-journal")).doesNotExist();
         assertThat(sql.rows("SELECT i FROM read_parquet('@/out') WHERE i >= 100"))
                 .containsExactly("777");
+    }
+
+    @Test
+    void aLinkThatWasSetAsideStillLeadsToItsRows() throws IOException {
+        sql.rows(OLD);
+        Files.move(folder.resolve("out/a=0/b=0/data_0.parquet"), folder.resolve("blob"));
+        Files.createSymbolicLink(folder.resolve("out/a=0/b=0/data_0.parquet"), Path.of("../../../blob"));
+        List<String> before = rows(folder);
+        leaveJournal();
+        assertThat(rows(folder)).isEqualTo(before);
+    }
+
+    @Test
+    void aFailureNamesThePartition() throws IOException {
+        sql.rows(OLD);
+        Path file = folder.toRealPath().resolve("out/a=0/b=0/data_0.parquet");
+        DiskFaults.inject(() -> {
+            if (Files.exists(folder.resolve("out/.basalt-journal/added"))) {
+                mendDisk();
+                throw new AccessDeniedException(file.toString());
+            }
+        });
+        assertThatThrownBy(() -> sql.rows(NEW.formatted("OVERWRITE")))
+                .hasMessageContaining("out/a=0/b=0/data_0.parquet\": permission denied");
     }
 
     @Test
