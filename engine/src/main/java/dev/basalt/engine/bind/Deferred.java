@@ -4,6 +4,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
@@ -12,6 +13,7 @@ import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Mark;
 import dev.basalt.engine.plan.Plans;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,12 +131,16 @@ final class Deferred {
         return plan;
     }
 
-    /** Filters the input. Conjuncts without a subquery come first, so that the subqueries meet fewer rows. */
+    /** Filters the input. Conjuncts without a subquery come first, so that the subqueries meet fewer rows, unless one guards them. */
     Plan filter(Plan input, Expression condition) {
-        Map<Boolean, List<Expression>> conjuncts =
-                Expressions.conjuncts(condition).stream().collect(Collectors.partitioningBy(this::isNeededBy));
-        Plan plan = Plans.filter(input, conjuncts.getOrDefault(false, List.of()));
-        for (Expression conjunct : conjuncts.getOrDefault(true, List.of())) {
+        List<Expression> first = new ArrayList<>();
+        List<Expression> later = new ArrayList<>();
+        for (Expression conjunct : Expressions.conjuncts(condition)) {
+            boolean waits = isNeededBy(conjunct) || (!later.isEmpty() && Guards.mustWait(conjunct, input));
+            (waits ? later : first).add(conjunct);
+        }
+        Plan plan = Plans.filter(input, first);
+        for (Expression conjunct : later) {
             plan = new Filter(attach(plan, List.of(conjunct)), conjunct);
         }
         return plan;

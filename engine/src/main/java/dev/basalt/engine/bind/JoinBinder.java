@@ -8,6 +8,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Coalesce;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Assignment;
@@ -96,11 +97,14 @@ final class JoinBinder {
         List<Column> rightColumns = right.plan().output();
         Plan newLeft = deferred.attach(left.plan(), conjuncts, column -> readsOnly(column, rightColumns, deferred));
         Plan newRight = deferred.attach(right.plan(), conjuncts, column -> readsOnly(column, leftColumns, deferred));
-        List<Expression> plain = conjuncts.stream()
-                .filter(conjunct -> !deferred.isNeededBy(conjunct))
-                .toList();
-        Expression rest =
-                Expressions.and(conjuncts.stream().filter(deferred::isNeededBy).toList());
+        List<Expression> plain = new ArrayList<>();
+        List<Expression> later = new ArrayList<>();
+        Join product = new Join(JoinKind.INNER, newLeft, newRight, List.of());
+        for (Expression conjunct : conjuncts) {
+            boolean waits = deferred.isNeededBy(conjunct) || (!later.isEmpty() && Guards.mustWait(conjunct, product));
+            (waits ? later : plain).add(conjunct);
+        }
+        Expression rest = Expressions.and(later);
         if (kind == JoinKind.INNER || plain.size() == conjuncts.size()) {
             return deferred.filter(new Join(kind, newLeft, newRight, plain), rest);
         }

@@ -83,7 +83,7 @@ final class ExpressionCompiler {
 
     Predicate predicate(Expression expression, Wanted wanted) {
         Column column = expression instanceof Condition ? mappableColumn(expression) : null;
-        if (column == null || isNullTest(expression)) {
+        if (column == null || isNullTest(expression) || expression instanceof Expression.Prefilter) {
             return directPredicate(expression, wanted);
         }
         boolean keepsNulls = Expressions.isNullWhen(expression, Set.of(column));
@@ -147,6 +147,8 @@ final class ExpressionCompiler {
             case IsNull test -> new NullPredicate(value(test.input()));
             case InList list -> new InListPredicate(list, this);
             case DynamicFilter filter -> new DynamicPredicate(filter, this);
+            case Expression.Prefilter filter ->
+                new PrefilterPredicate(conditional().predicate(filter.condition(), Wanted.TRUE));
         };
     }
 

@@ -58,6 +58,8 @@ public record Outcomes(boolean canBeTrue, boolean canBeFalse, boolean canBeNull)
                 KeyFilter filter = filters.get(dynamic.id());
                 yield new Outcomes(filter == null || filter.mayPass(statistics(dynamic.input(), columns)), true, false);
             }
+            case Expression.Prefilter filter ->
+                new Outcomes(of(filter.condition(), columns, filters).canBeTrue, true, false);
             case Column _, Constant _ -> compare(Relation.EQUAL, statistics(condition, columns), exactly(Value.TRUE));
             default -> ANY;
         };

@@ -31,12 +31,16 @@ final class TryEvaluator implements Evaluator {
         return result;
     }
 
+    static boolean isAboutValues(BasaltException failure) {
+        return OF_VALUES.contains(failure.code());
+    }
+
     private void attempt(Batch batch, int first, int count) {
         Selections.ascending(rows, first, count);
         try {
             result.copy(input.evaluate(batch, rows, count), 0, first, count);
         } catch (BasaltException failure) {
-            if (!OF_VALUES.contains(failure.code())) {
+            if (!isAboutValues(failure)) {
                 throw failure;
             }
             if (count == 1) {

@@ -4,6 +4,7 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Branch;
@@ -16,10 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves each condition as far down as it stays right, into a scan if it can. Conditions keep their order, inner ones
- * first, so one that can fail still comes after those that guard it.
+ * first. One that can fail stays after its {@link Guards}, and its prefilter goes on down.
  *
  * <pre>{@code Filter(a > 1, Project(a, Scan))   =>   Project(a, Scan where a > 1)}</pre>
  */
@@ -76,13 +79,10 @@ final class FilterPushdown {
     }
 
     private static Plan throughFilter(Plan.Filter filter, List<Expression> conditions) {
-        List<Expression> movable = new ArrayList<>();
-        List<Expression> staying = new ArrayList<>();
-        for (Expression condition : Expressions.conjuncts(filter.condition())) {
-            (Expressions.isVolatile(condition) ? staying : movable).add(condition);
-        }
-        movable.addAll(conditions);
-        return Plans.filter(push(filter.input(), movable), staying);
+        Split split = new Split(filter.input(), false);
+        Stream.concat(Expressions.conjuncts(filter.condition()).stream(), conditions.stream())
+                .forEach(condition -> split.add(condition, Expressions.isVolatile(condition) ? null : condition));
+        return Plans.filter(split.pushed(), split.above);
     }
 
     private static Plan throughProject(Plan.Project project, List<Expression> conditions) {
@@ -90,24 +90,22 @@ final class FilterPushdown {
         for (Assignment assignment : project.assignments()) {
             definitions.put(assignment.column(), assignment.expression());
         }
-        List<Expression> below = new ArrayList<>();
-        List<Expression> above = new ArrayList<>();
+        Split split = new Split(project.input(), false);
         for (Expression condition : conditions) {
             Expression rewritten = Expressions.substitute(condition, definitions);
-            if (Expressions.isVolatile(rewritten) || size(rewritten) > size(condition) + MOST_GROWTH) {
-                above.add(condition);
-            } else {
-                below.addAll(Expressions.conjuncts(rewritten));
-            }
+            boolean stays = Expressions.isVolatile(rewritten) || size(rewritten) > size(condition) + MOST_GROWTH;
+            split.add(condition, stays ? null : rewritten);
         }
-        return Plans.filter(new Plan.Project(push(project.input(), below), project.assignments()), above);
+        return Plans.filter(new Plan.Project(split.pushed(), project.assignments()), split.above);
     }
 
     private static Plan through(Plan.Unary plan, List<Expression> conditions, Predicate<Expression> passes) {
-        Plan input = push(plan.input(), conditions.stream().filter(passes).toList());
-        return Plans.filter(
-                Plans.withInput(plan, input),
-                conditions.stream().filter(passes.negate()).toList());
+        // A key that goes into a grouping also comes out of it, unless an OFFSET skips all of its rows.
+        boolean removesValues = (plan instanceof Plan.Unnest unnest && !unnest.outer())
+                || (plan instanceof Plan.GroupLimit limit && (limit.offset() > 0 || limit.limit() == 0));
+        Split split = new Split(plan.input(), removesValues);
+        conditions.forEach(condition -> split.add(condition, passes.test(condition) ? condition : null));
+        return Plans.filter(Plans.withInput(plan, split.pushed()), split.above);
     }
 
     /** Equal keys of some types can still be told apart, as 0.0 and -0.0 can; a condition on those could split a group. */
@@ -128,5 +126,34 @@ final class FilterPushdown {
             size += size(child);
         }
         return size;
+    }
+
+    /** Sorts conditions, in their order, into those that go to a node's input and those that stay above the node. */
+    private static final class Split {
+        private final Plan input;
+        private final boolean nodeGuards;
+        private final List<Expression> below = new ArrayList<>();
+        private final List<Expression> above = new ArrayList<>();
+
+        Split(Plan input, boolean nodeGuards) {
+            this.input = input;
+            this.nodeGuards = nodeGuards;
+        }
+
+        /** {@code moved} is the condition in terms of the input, or null if it would be wrong there. */
+        void add(Expression condition, @Nullable Expression moved) {
+            if (moved == null) {
+                above.add(condition);
+            } else if ((nodeGuards || !above.isEmpty()) && Guards.mustWait(moved, input)) {
+                below.add(new Expression.Prefilter(moved));
+                above.add(condition);
+            } else {
+                below.addAll(Expressions.conjuncts(moved));
+            }
+        }
+
+        Plan pushed() {
+            return push(input, below);
+        }
     }
 }

@@ -67,7 +67,9 @@ final class JoinExtremes {
         if (mark != null && tests) {
             others.add(mark.test());
         }
-        if (others.size() != 1 || !(others.getFirst() instanceof Expression.Comparison comparison)) {
+        if (others.size() != 1
+                || filters.stream().anyMatch(Expressions::canFail)
+                || !(others.getFirst() instanceof Expression.Comparison comparison)) {
             return join;
         }
         Expression value = rightSide(comparison, left, right);

@@ -7,6 +7,7 @@ import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
@@ -26,6 +27,7 @@ import java.util.Set;
  * it, with what follows from them for the other side.
  */
 final class JoinPushdown {
+    private final Join join;
     private final JoinKind kind;
     private final Set<Column> left;
     private final Set<Column> right;
@@ -35,6 +37,7 @@ final class JoinPushdown {
     private final List<Expression> above = new ArrayList<>();
 
     private JoinPushdown(Join join, List<Expression> conditions) {
+        this.join = join;
         left = Set.copyOf(join.left().output());
         right = Set.copyOf(join.right().output());
         kind = simplestKind(join, conditions);
@@ -48,15 +51,15 @@ final class JoinPushdown {
             return withoutMark(join, mark, conditions);
         }
         Join simpler = withOneRow(join, conditions);
-        return new JoinPushdown(simpler, conditions).distribute(simpler, conditions);
+        return new JoinPushdown(simpler, conditions).distribute(conditions);
     }
 
-    private Plan distribute(Join join, List<Expression> conditions) {
+    private Plan distribute(List<Expression> conditions) {
         Expressions.conjuncts(Expressions.and(join.conditions())).forEach(this::placeOwn);
         conditions.forEach(this::placeIncoming);
         for (Expression condition : List.copyOf(own)) {
             JoinKey.of(condition, left, right).ifPresent(this::carryAcross);
-            deriveFromOr(condition);
+            deriveFromOr(condition instanceof Expression.Prefilter filter ? filter.condition() : condition);
         }
         Plan joined = new Join(
                 kind,
@@ -74,9 +77,13 @@ final class JoinPushdown {
         if (Expressions.isVolatile(condition)) {
             own.add(condition);
         } else if (right.containsAll(columns) && !kind.keepsUnmatchedRight()) {
-            toRight.add(condition);
+            if (!descend(condition, join.right(), toRight, true)) {
+                own.add(condition);
+            }
         } else if (left.containsAll(columns) && !kind.keepsUnmatchedLeft()) {
-            toLeft.add(condition);
+            if (!descend(condition, join.left(), toLeft, true)) {
+                own.add(condition);
+            }
         } else {
             own.add(condition);
         }
@@ -84,15 +91,32 @@ final class JoinPushdown {
 
     private void placeIncoming(Expression condition) {
         Set<Column> columns = Expressions.columns(condition);
+        boolean moved = false;
         if (left.containsAll(columns) && kind.outputsLeft() && !kind.padsLeft()) {
-            toLeft.add(condition);
+            boolean keepsAll = kind.keepsUnmatchedLeft() && kind != JoinKind.ANTI;
+            moved = descend(condition, join.left(), toLeft, !keepsAll || !above.isEmpty());
         } else if (right.containsAll(columns) && kind.outputsRight() && !kind.padsRight()) {
-            toRight.add(condition);
-        } else if (kind == JoinKind.INNER) {
-            own.add(condition);
-        } else {
-            above.add(condition);
+            moved = descend(condition, join.right(), toRight, kind != JoinKind.RIGHT || !above.isEmpty());
         }
+        if (!moved) {
+            (canBeOwn(condition) ? own : above).add(condition);
+        }
+    }
+
+    /** Gives a side the condition, or only its prefilter if it must wait. Tells whether it was the condition. */
+    private static boolean descend(Expression condition, Plan side, Set<Expression> toSide, boolean guarded) {
+        boolean waits = guarded && Guards.mustWait(condition, side);
+        toSide.add(waits ? new Expression.Prefilter(condition) : condition);
+        return !waits;
+    }
+
+    /** A key is computed for all rows of its side. Any other condition sees only the pairs that pass those before it. */
+    private boolean canBeOwn(Expression condition) {
+        return kind == JoinKind.INNER
+                && (!Expressions.canFail(condition)
+                        || Guards.isJoinCondition(join, condition)
+                        || (above.isEmpty()
+                                && JoinKey.of(condition, left, right).isEmpty()));
     }
 
     /** With {@code a = b}, a comparison of {@code a} with constants holds for {@code b} too. */

@@ -125,4 +125,10 @@ public sealed interface Expression extends Serializable
      * rows that matter to that operator. It stands only in a scan's filters, alone or in an OR of its kind.
      */
     record DynamicFilter(int id, Expression input) implements Condition {}
+
+    /**
+     * Passes at least the rows in which a condition is true or fails, and never fails itself. It removes rows early where the
+     * condition must wait for its {@linkplain Guards guards}, and so stands only below that condition.
+     */
+    record Prefilter(Expression condition) implements Condition {}
 }

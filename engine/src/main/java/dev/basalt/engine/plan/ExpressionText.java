@@ -52,6 +52,7 @@ public final class ExpressionText {
             case Not not -> "NOT (" + of(not.input()) + ")";
             case IsNull test -> operand(test.input()) + " IS NULL";
             case InList list -> operand(list.input()) + " IN (" + values(list.values()) + ")";
+            case Expression.Prefilter filter -> "prefilter(" + of(filter.condition()) + ")";
             case DynamicFilter filter -> "dynamic filter " + filter.id() + " on " + of(filter.input());
         };
     }
@@ -71,7 +72,7 @@ public final class ExpressionText {
         return binds ? "(" + of(expression) + ")" : of(expression);
     }
 
-    private static boolean isOperator(Call call) {
+    static boolean isOperator(Call call) {
         return call.arguments().size() == 2
                 && !Character.isLetter(call.function().signature().name().charAt(0));
     }

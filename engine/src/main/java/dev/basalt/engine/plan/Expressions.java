@@ -111,6 +111,7 @@ public final class Expressions {
             case IsNull test -> List.of(test.input());
             case InList list -> List.of(list.input());
             case DynamicFilter filter -> List.of(filter.input());
+            case Expression.Prefilter filter -> List.of(filter.condition());
             case Case choice -> {
                 List<Expression> children = new ArrayList<>();
                 for (When branch : choice.branches()) {
@@ -142,6 +143,7 @@ public final class Expressions {
             case IsNull test -> new IsNull(map.apply(test.input()));
             case InList list -> new InList(map.apply(list.input()), list.values());
             case DynamicFilter filter -> new DynamicFilter(filter.id(), map.apply(filter.input()));
+            case Expression.Prefilter filter -> new Expression.Prefilter(map.apply(filter.condition()));
             case Case choice ->
                 new Case(
                         choice.branches().stream()
@@ -200,12 +202,29 @@ public final class Expressions {
     }
 
     public static boolean canFail(Expression expression) {
-        return contains(expression, part -> switch (part) {
+        return canFail(expression, part -> true);
+    }
+
+    /** Whether some part that passes the test can fail by itself. */
+    static boolean canFail(Expression expression, Predicate<Expression> counts) {
+        if (expression instanceof Expression.Prefilter) {
+            return false;
+        }
+        boolean fails = switch (expression) {
             case Call call -> !call.function().has(Trait.NEVER_FAILS);
             case Cast cast -> !function(cast).has(Trait.NEVER_FAILS);
             case Lambda lambda -> lambda.mode() == Lambda.Mode.REDUCE || canFail(lambda.body());
             default -> false;
-        });
+        };
+        if (fails && counts.test(expression)) {
+            return true;
+        }
+        for (Expression child : children(expression)) {
+            if (canFail(child, counts)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public static BoundScalar function(Cast cast) {
@@ -223,6 +242,7 @@ public final class Expressions {
             case Cast _, Expression.Try _, Not _, InList _ -> anyNullWhen(expression, nulls);
             case And _, Or _, Coalesce _ -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
             case Case _, IsNull _, DynamicFilter _ -> false;
+            case Expression.Prefilter filter -> false;
         };
     }
 
@@ -232,6 +252,7 @@ public final class Expressions {
             case And and -> and.operands().stream().anyMatch(operand -> rejectsNulls(operand, nulls));
             case Or or -> or.operands().stream().allMatch(operand -> rejectsNulls(operand, nulls));
             case Not(IsNull(Expression input)) -> isNullWhen(input, nulls);
+            case Expression.Prefilter filter -> rejectsNulls(filter.condition(), nulls);
             default -> isNullWhen(condition, nulls);
         };
     }

@@ -6,6 +6,7 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,21 @@ public final class Estimator {
 
     private final IdentityHashMap<Plan, Estimate> known = new IdentityHashMap<>();
     private final Map<Integer, Estimate> shares = new HashMap<>();
+    private final Set<Expression> prefiltered = new HashSet<>();
+
+    /** Leaves out each condition whose prefilter has been seen, here or below, and so has been counted. */
+    public List<Expression> withoutRechecks(List<Expression> conditions) {
+        for (Expression condition : conditions) {
+            if (condition instanceof Expression.Prefilter filter) {
+                prefiltered.add(filter.condition());
+            }
+        }
+        return prefiltered.isEmpty()
+                ? conditions
+                : conditions.stream()
+                        .filter(condition -> !prefiltered.contains(condition))
+                        .toList();
+    }
 
     public double rows(Plan plan) {
         return of(plan).rows();
@@ -73,11 +89,11 @@ public final class Estimator {
                         scan.output(),
                         column ->
                                 ColumnEstimate.of(scan.source().statistics(scan.fieldOf(column)), column.type(), rows));
-                yield Selectivity.filter(table, scan.filters());
+                yield Selectivity.filter(table, withoutRechecks(scan.filters()));
             }
             case Plan.Values values -> unknown(values.rows().size(), values.output());
             case Plan.Filter filter ->
-                Selectivity.filter(of(filter.input()), Expressions.conjuncts(filter.condition()));
+                Selectivity.filter(of(filter.input()), withoutRechecks(Expressions.conjuncts(filter.condition())));
             case Plan.Project project -> {
                 Estimate input = of(project.input());
                 Map<Column, ColumnEstimate> columns = new HashMap<>();
@@ -86,7 +102,8 @@ public final class Estimator {
                 yield new Estimate(input.rows(), columns);
             }
             case Plan.Join join -> {
-                Estimate joined = JoinSize.of(join.kind(), of(join.left()), of(join.right()), join.conditions());
+                Estimate joined =
+                        JoinSize.of(join.kind(), of(join.left()), of(join.right()), withoutRechecks(join.conditions()));
                 yield join.mark() == null ? joined : estimate(joined.rows(), join.output(), joined::column);
             }
             case Plan.Aggregate aggregate -> {

@@ -77,6 +77,7 @@ public final class Selectivity {
             case Expression.IsNull _ -> EQUALITY;
             case Expression.InList list -> Math.min(1, list.values().size() * ofOneValue(list.input(), input));
             case Expression.DynamicFilter _ -> 1;
+            case Expression.Prefilter filter -> of(filter.condition(), input);
             case Comparison comparison -> ofComparison(comparison, input);
             case Column _ -> 0.5;
             default -> FUNCTION;

@@ -8,6 +8,7 @@ import dev.basalt.engine.optimize.estimate.Selectivity;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Join;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * A tree of joins taken apart into relations and conditions, with sets of relations as bits. Columns that are equal form
  * classes, so any two of them can be joined directly. The right side of a left, semi or anti join is an <em>attached</em>
  * relation: it keeps its own join, which may be made as soon as the relations that its conditions read are there.
+ *
+ * <p>A condition that can fail waits for its {@link Guards}: the relations that were joined to its own before it.
  */
 final class JoinGraph {
     static final int MAX_RELATIONS = Long.SIZE - 1;
@@ -34,28 +37,35 @@ final class JoinGraph {
     private final Map<Long, Attachment> attachments = new HashMap<>();
     private final List<Condition> conditions = new ArrayList<>();
     private final List<EqualColumns> classes = new ArrayList<>();
+    /** The sets of relations that the conditions collected so far connect. They are disjoint. */
+    private final List<Long> components = new ArrayList<>();
+
+    /** The sets that are joined before any other relation is added, since they guard a key. Two are nested or disjoint. */
+    private final List<Long> joinedFirst = new ArrayList<>();
+
     private long attached;
 
     private record Attachment(Join join, long needs) {}
 
-    private record Condition(Expression expression, long needs) {}
+    /** One that {@code waits} must not become a key, which is computed before its join has removed any row. */
+    private record Condition(Expression expression, long needs, boolean waits) {}
 
     private record EqualColumns(List<Column> columns, long relations) {}
 
     /** {@code reorder} is applied to each relation. */
     JoinGraph(Plan root, UnaryOperator<Plan> reorder, Estimator estimator) {
         this.estimator = estimator;
-        List<Expression> found = new ArrayList<>();
+        List<Condition> found = new ArrayList<>();
         collect(root, reorder, found);
-        for (Expression condition : found) {
-            long needs = relationsOf(Expressions.columns(condition));
-            if (condition instanceof Expression.Comparison(Relation relation, Column one, Column other)
+        for (Condition condition : found) {
+            long needs = condition.needs;
+            if (condition.expression instanceof Expression.Comparison(Relation relation, Column one, Column other)
                     && relation == Relation.EQUAL
                     && Long.bitCount(needs) == 2
                     && (needs & attached) == 0) {
                 addEquality(one, other);
             } else {
-                conditions.add(new Condition(condition, needs == 0 ? 1 : needs));
+                conditions.add(needs == 0 ? new Condition(condition.expression, 1, condition.waits) : condition);
             }
         }
     }
@@ -105,6 +115,13 @@ final class JoinGraph {
 
     /** Whether the two may be joined at all, if only as a cross product. */
     boolean allows(JoinTree one, JoinTree other) {
+        long both = one.relations() | other.relations();
+        for (long set : joinedFirst) {
+            long shared = set & both;
+            if (shared != 0 && shared != set && shared != both) {
+                return false;
+            }
+        }
         return canAttach(one.relations(), other.relations()) && canAttach(other.relations(), one.relations());
     }
 
@@ -112,8 +129,11 @@ final class JoinGraph {
     boolean connects(JoinTree one, JoinTree other) {
         long left = one.relations();
         long right = other.relations();
+        if (!allows(one, other)) {
+            return false;
+        }
         if (isAttached(left) || isAttached(right)) {
-            return allows(one, other);
+            return true;
         }
         for (EqualColumns equal : classes) {
             if ((equal.relations & left) != 0 && (equal.relations & right) != 0) {
@@ -141,18 +161,27 @@ final class JoinGraph {
                         JoinSize.mostTelling(membersIn(equal, other.relations()), other.estimate())));
             }
         }
-        conditions.stream()
-                .filter(condition -> becomesReady(condition, one.relations(), other.relations()))
-                .forEach(condition -> ready.add(condition.expression));
         Attachment attachment = attachments.get(other.relations());
+        List<Expression> after = new ArrayList<>();
+        for (Condition condition : conditions) {
+            if (becomesReady(condition, one.relations(), other.relations())) {
+                boolean follows = attachment != null
+                        || (condition.waits && (!after.isEmpty() || isEquality(condition.expression)));
+                (follows ? after : ready).add(condition.expression);
+            }
+        }
         Join join = attachment == null
                 ? new Join(JoinKind.INNER, one.plan(), other.plan(), ready)
                 : attachment.join.with(one.plan(), other.plan(), attachment.join.conditions());
-        List<Expression> after = attachment == null ? List.of() : ready;
         Estimate estimate = known != null
                 ? known
                 : Selectivity.filter(
-                        JoinSize.of(join.kind(), one.estimate(), other.estimate(), join.conditions()), after);
+                        JoinSize.of(
+                                join.kind(),
+                                one.estimate(),
+                                other.estimate(),
+                                estimator.withoutRechecks(join.conditions())),
+                        estimator.withoutRechecks(after));
         return new JoinTree(
                 one.relations() | other.relations(),
                 Plans.filter(join, after),
@@ -160,25 +189,63 @@ final class JoinGraph {
                 JoinTree.cost(one, other, estimate.rows()));
     }
 
-    private void collect(Plan plan, UnaryOperator<Plan> reorder, List<Expression> found) {
+    private void collect(Plan plan, UnaryOperator<Plan> reorder, List<Condition> found) {
         if (!absorbs(plan)) {
             addRelation(reorder.apply(plan));
         } else if (plan instanceof Plan.Filter filter) {
             collect(filter.input(), reorder, found);
-            found.addAll(Expressions.conjuncts(filter.condition()));
+            addConditions(Expressions.conjuncts(filter.condition()), List.of(), found);
         } else if (plan instanceof Join join) {
             long firstOfLeft = 1L << relations.size();
             collect(join.left(), reorder, found);
             if (join.kind() == JoinKind.INNER) {
                 collect(join.right(), reorder, found);
-                found.addAll(Expressions.conjuncts(Expressions.and(join.conditions())));
+                List<Expression> own = Expressions.conjuncts(Expressions.and(join.conditions()));
+                List<Expression> pairing = own.stream()
+                        .filter(condition -> Expressions.canFail(condition) && Guards.comparesSides(join, condition))
+                        .toList();
+                pairing.forEach(this::joinGuardsFirst);
+                addConditions(own, pairing, found);
             } else {
                 long bit = addRelation(reorder.apply(join.right()));
-                long needs = relationsOf(Expressions.columns(join.conditions())) & ~bit;
-                attachments.put(bit, new Attachment(join, needs == 0 ? firstOfLeft : needs));
+                long read = relationsOf(Expressions.columns(join.conditions())) & ~bit;
+                long needs = read == 0 ? firstOfLeft : read;
+                join.conditions().forEach(this::joinGuardsFirst);
+                attachments.put(bit, new Attachment(join, needs));
                 attached |= bit;
+                connect(needs | bit);
             }
         }
+    }
+
+    /** Adds the conditions of one node. Those in {@code pairing} can fail, but stay free to be a join's keys or bounds. */
+    private void addConditions(List<Expression> all, List<Expression> pairing, List<Condition> found) {
+        all.forEach(condition -> connect(relationsOf(Expressions.columns(condition))));
+        for (Expression condition : all) {
+            long read = relationsOf(Expressions.columns(condition));
+            boolean guarded = Expressions.canFail(condition) && !pairing.contains(condition);
+            found.add(new Condition(condition, guarded ? componentOf(read) : read, guarded));
+        }
+    }
+
+    private void joinGuardsFirst(Expression condition) {
+        for (Expression operand :
+                condition instanceof Expression.Comparison ? Expressions.children(condition) : List.of(condition)) {
+            if (!Guards.failsOnlyByOverflow(operand)) {
+                long read = relationsOf(Expressions.columns(operand));
+                components.stream().filter(component -> (component & read) != 0).forEach(joinedFirst::add);
+            }
+        }
+    }
+
+    private void connect(long set) {
+        long merged = componentOf(set);
+        components.removeIf(component -> (component & merged) != 0);
+        components.add(merged);
+    }
+
+    private long componentOf(long set) {
+        return components.stream().filter(component -> (component & set) != 0).reduce(set, (one, other) -> one | other);
     }
 
     private long addRelation(Plan plan) {
@@ -228,5 +295,10 @@ final class JoinGraph {
         return columns.stream()
                 .mapToLong(column -> owners.getOrDefault(column, 0L))
                 .reduce(0, (one, other) -> one | other);
+    }
+
+    private static boolean isEquality(Expression condition) {
+        return condition instanceof Expression.Comparison comparison
+                && (comparison.relation() == Relation.EQUAL || comparison.relation() == Relation.NOT_DISTINCT);
     }
 }

@@ -6,6 +6,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
@@ -163,12 +164,18 @@ final class PullUp {
         return new Pulled(Plans.filter(input.plan(), own), lifted, input.postponed());
     }
 
-    /** Adds to {@code lifted} the conjuncts that have to go up, and returns the others. */
+    /** Adds to {@code lifted} the conjuncts that have to go up, and those that they guard. Returns the others. */
     private List<Expression> split(List<Expression> conjuncts, Pulled input, List<Expression> lifted) {
         List<Expression> own = new ArrayList<>();
         for (Expression conjunct : conjuncts) {
             Expression resolved = input.resolve(conjunct);
-            (correlation.isIn(resolved) || !resolved.equals(conjunct) ? lifted : own).add(resolved);
+            if (correlation.isIn(resolved) || !resolved.equals(conjunct)) {
+                lifted.add(resolved);
+            } else if (!lifted.isEmpty() && Guards.mustWait(conjunct, input.plan())) {
+                lifted.add(conjunct);
+            } else {
+                own.add(conjunct);
+            }
         }
         return own;
     }

@@ -3,6 +3,7 @@ package dev.basalt.engine.optimize.unnest;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
@@ -85,7 +86,12 @@ public final class Unnester {
         for (Expression conjunct : Expressions.conjuncts(filter.condition())) {
             boolean movable =
                     Collections.disjoint(Expressions.columns(conjunct), added) && !Expressions.isVolatile(conjunct);
-            (movable ? below : above).add(conjunct);
+            if (movable && Guards.mustWait(conjunct, join.left())) {
+                below.add(new Expression.Prefilter(conjunct));
+                above.add(conjunct);
+            } else {
+                (movable ? below : above).add(conjunct);
+            }
         }
         return Plans.filter(join.with(Plans.filter(join.left(), below), join.right(), join.conditions()), above);
     }

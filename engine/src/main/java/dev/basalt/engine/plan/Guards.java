@@ -1,0 +1,83 @@
+package dev.basalt.engine.plan;
+
+import dev.basalt.engine.data.Type;
+import dev.basalt.engine.function.declare.ImplicitCasts;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A condition that can fail is guarded by whatever removes rows before it: an earlier condition, a join or an unnest. It may
+ * not move below a guard, though its {@link Expression.Prefilter} may. The exceptions are here: comparisons that pair the rows
+ * of two tables, without which a join would give far more rows.
+ */
+public final class Guards {
+    private Guards() {}
+
+    /** Whether a condition on the plan's rows must stay after its guards. */
+    public static boolean mustWait(Expression condition, Plan plan) {
+        return Expressions.canFail(condition) && !isJoinConditionIn(plan, condition);
+    }
+
+    /** Whether a condition compares the sides of a cross product, or of any inner join if it can fail only by overflow. */
+    public static boolean isJoinCondition(Plan.Join join, Expression condition) {
+        return comparesSides(join, condition) && (join.conditions().isEmpty() || failsOnlyByOverflow(condition));
+    }
+
+    /** Whether a condition compares something of one input with something of the other. */
+    public static boolean comparesSides(Plan.Join join, Expression condition) {
+        return condition instanceof Expression.Comparison comparison
+                && JoinKey.of(
+                                Expressions.equal(comparison.left(), comparison.right()),
+                                Set.copyOf(join.left().output()),
+                                Set.copyOf(join.right().output()))
+                        .isPresent();
+    }
+
+    /** Whether all that can fail in an expression is operators on numbers and times, and casts that widen those. */
+    public static boolean failsOnlyByOverflow(Expression expression) {
+        return !Expressions.canFail(expression, part -> switch (part) {
+            case Expression.Call call ->
+                !ExpressionText.isOperator(call)
+                        || !call.arguments().stream().map(Expression::type).allMatch(Guards::isQuantity);
+            case Expression.Cast cast -> !widens(cast.input().type(), cast.type());
+            default -> true;
+        });
+    }
+
+    private static boolean widens(Type from, Type to) {
+        return (from.isDecimal() && to.isDecimal()) || ImplicitCasts.widens(from, to.kind());
+    }
+
+    private static boolean isQuantity(Type type) {
+        return type.isNumeric() || type.isTimestamp() || type.equals(Type.DATE) || type.equals(Type.INTERVAL);
+    }
+
+    private static boolean isJoinConditionIn(Plan plan, Expression condition) {
+        Set<Column> columns = Expressions.columns(condition);
+        if (!(condition instanceof Expression.Comparison) || columns.size() < 2) {
+            return false;
+        }
+        return switch (plan) {
+            case Plan.Filter filter -> isJoinConditionIn(filter.input(), condition);
+            case Plan.Project project -> {
+                Map<Column, Expression> sources = new HashMap<>();
+                project.assignments().stream()
+                        .filter(assignment -> assignment.expression() instanceof Column)
+                        .forEach(assignment -> sources.put(assignment.column(), assignment.expression()));
+                yield sources.keySet().containsAll(columns)
+                        && isJoinConditionIn(project.input(), Expressions.substitute(condition, sources));
+            }
+            case Plan.Join join -> {
+                for (Plan side : List.of(join.left(), join.right())) {
+                    if (Set.copyOf(side.output()).containsAll(columns)) {
+                        yield isJoinConditionIn(side, condition);
+                    }
+                }
+                yield join.kind() == JoinKind.INNER && isJoinCondition(join, condition);
+            }
+            default -> false;
+        };
+    }
+}
