@@ -27,6 +27,8 @@ SELECT count(*) FROM ok JOIN t ON t.k = ok.k AND s::INT > 0;
 --> 2
 SELECT count(*) FROM t, ok, one WHERE t.k = ok.k AND s::INT > 0;
 --> 2
+SELECT count(*) FROM t, (FROM one WHERE n > 1) WHERE s::INT > 0;
+--> 0
 SELECT count(*) FROM t SEMI JOIN ok USING (k) WHERE s::INT > 0;
 --> 2
 SELECT count(*) FROM t ANTI JOIN bad USING (k) WHERE s::INT > 0;
@@ -74,6 +76,8 @@ SELECT count(n) FROM t JOIN ok USING (k) LEFT JOIN one ON s::INT = n;
 --> 2
 SELECT count(*) FROM t JOIN ok ON t.k = ok.k WHERE s::INT = ok.k;
 --> 1
+SELECT count(*) FROM (SELECT k, if(k = 3, s, '[' || s || ']') AS j FROM t) JOIN ok USING (k) JOIN one ON (j ->> 0) = n::VARCHAR;
+--> 2
 SELECT count(*) FROM t JOIN one ON t.k >= n JOIN ok USING (k) WHERE s::INT = n;
 --> 2
 

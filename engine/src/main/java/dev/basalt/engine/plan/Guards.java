@@ -1,6 +1,7 @@
 package dev.basalt.engine.plan;
 
 import dev.basalt.engine.data.Type;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.ImplicitCasts;
 import java.util.HashMap;
 import java.util.List;
@@ -35,23 +36,35 @@ public final class Guards {
                         .isPresent();
     }
 
-    /** Whether all that can fail in an expression is operators on numbers and times, and casts that widen those. */
+    /** Whether an expression fails only where a number, time or string outgrows its type, and not on input that makes no sense. */
     public static boolean failsOnlyByOverflow(Expression expression) {
         return !Expressions.canFail(expression, part -> switch (part) {
-            case Expression.Call call ->
-                !ExpressionText.isOperator(call)
-                        || !call.arguments().stream().map(Expression::type).allMatch(Guards::isQuantity);
-            case Expression.Cast cast -> !widens(cast.input().type(), cast.type());
+            case Expression.Call call -> !takesAnyInput(call);
+            case Expression.Cast cast -> !takesAnyInput(cast.input().type(), cast.type());
             default -> true;
         });
     }
 
-    private static boolean widens(Type from, Type to) {
-        return (from.isDecimal() && to.isDecimal()) || ImplicitCasts.widens(from, to.kind());
+    /** True of arithmetic, of functions of times, and of cheap functions from text to text. Those that parse text are costly or give another type. */
+    private static boolean takesAnyInput(Expression.Call call) {
+        List<Type> inputs = call.arguments().stream()
+                .filter(argument -> !(argument instanceof Expression.Constant))
+                .map(Expression::type)
+                .toList();
+        if (inputs.stream().allMatch(Type.VARCHAR::equals)) {
+            return call.type().equals(Type.VARCHAR) && !call.function().has(Trait.COSTLY);
+        }
+        return inputs.stream().allMatch(type -> isTime(type) || (type.isNumeric() && ExpressionText.isOperator(call)));
     }
 
-    private static boolean isQuantity(Type type) {
-        return type.isNumeric() || type.isTimestamp() || type.equals(Type.DATE) || type.equals(Type.INTERVAL);
+    private static boolean takesAnyInput(Type from, Type to) {
+        return (isTime(from) && isTime(to))
+                || (from.isDecimal() && to.isDecimal())
+                || ImplicitCasts.widens(from, to.kind());
+    }
+
+    private static boolean isTime(Type type) {
+        return type.isTimestamp() || type.equals(Type.DATE) || type.equals(Type.INTERVAL);
     }
 
     private static boolean isJoinConditionIn(Plan plan, Expression condition) {

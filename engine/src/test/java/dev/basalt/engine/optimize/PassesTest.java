@@ -36,6 +36,9 @@ class PassesTest {
             filter_pushdown     | SELECT s FROM big LEFT JOIN small ON a = k WHERE v > 4             | Join inner
             filter_pushdown     | SELECT s FROM big WHERE a IN (SELECT k FROM small)                 | Join semi
             filter_pushdown     | SELECT s FROM big WHERE NOT EXISTS (FROM small WHERE k = a)        | Join anti
+            filter_pushdown     | SELECT v FROM big JOIN small ON a = k WHERE s[2:]::INT > 3         | where prefilter(
+            filter_pushdown     | SELECT v FROM big LEFT JOIN small ON a = k WHERE ln(a + 1) > 3     | where ln(
+            filter_pushdown     | SELECT v FROM big, small, range(3) r(i) WHERE b::VARCHAR::INT = k AND v = i | Join inner on CAST(
             group_keys          | SELECT b, b + 1, count(*) FROM big GROUP BY 1, 2                   | Aggregate count() by b;
             join_extremes       | SELECT a > ALL (SELECT a FROM big) FROM big                        | max(a)
             shifted_sums        | SELECT sum(a + 1), sum(2 + a) FROM big                             | Aggregate sum(a), count(a);

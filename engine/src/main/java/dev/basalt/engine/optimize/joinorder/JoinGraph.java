@@ -190,13 +190,14 @@ final class JoinGraph {
     }
 
     private void collect(Plan plan, UnaryOperator<Plan> reorder, List<Condition> found) {
+        long first = 1L << relations.size();
         if (!absorbs(plan)) {
             addRelation(reorder.apply(plan));
         } else if (plan instanceof Plan.Filter filter) {
             collect(filter.input(), reorder, found);
-            addConditions(Expressions.conjuncts(filter.condition()), List.of(), found);
+            addConditions(Expressions.conjuncts(filter.condition()), List.of(), relationsFrom(first), found);
         } else if (plan instanceof Join join) {
-            long firstOfLeft = 1L << relations.size();
+
             collect(join.left(), reorder, found);
             if (join.kind() == JoinKind.INNER) {
                 collect(join.right(), reorder, found);
@@ -205,11 +206,11 @@ final class JoinGraph {
                         .filter(condition -> Expressions.canFail(condition) && Guards.comparesSides(join, condition))
                         .toList();
                 pairing.forEach(this::joinGuardsFirst);
-                addConditions(own, pairing, found);
+                addConditions(own, pairing, relationsFrom(first), found);
             } else {
                 long bit = addRelation(reorder.apply(join.right()));
                 long read = relationsOf(Expressions.columns(join.conditions())) & ~bit;
-                long needs = read == 0 ? firstOfLeft : read;
+                long needs = read == 0 ? first : read;
                 join.conditions().forEach(this::joinGuardsFirst);
                 attachments.put(bit, new Attachment(join, needs));
                 attached |= bit;
@@ -218,14 +219,22 @@ final class JoinGraph {
         }
     }
 
-    /** Adds the conditions of one node. Those in {@code pairing} can fail, but stay free to be a join's keys or bounds. */
-    private void addConditions(List<Expression> all, List<Expression> pairing, List<Condition> found) {
+    /** Adds the conditions of a node over the relations {@code inputs}. Those in {@code pairing} can fail, but stay free to be a join's keys or bounds. */
+    private void addConditions(List<Expression> all, List<Expression> pairing, long inputs, List<Condition> found) {
         all.forEach(condition -> connect(relationsOf(Expressions.columns(condition))));
         for (Expression condition : all) {
             long read = relationsOf(Expressions.columns(condition));
             boolean guarded = Expressions.canFail(condition) && !pairing.contains(condition);
-            found.add(new Condition(condition, guarded ? componentOf(read) : read, guarded));
+            // Even a cross product removes rows, if its other side is empty. But what joins relations should not wait
+            // for one.
+            long needs = !guarded ? read : Long.bitCount(read) == 1 ? inputs : componentOf(read);
+            found.add(new Condition(condition, needs, guarded));
         }
+    }
+
+    /** The relations collected so far, from this one on. */
+    private long relationsFrom(long first) {
+        return (1L << relations.size()) - first;
     }
 
     private void joinGuardsFirst(Expression condition) {
