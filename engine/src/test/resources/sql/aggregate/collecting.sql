@@ -80,3 +80,10 @@ FROM histogram_values(spread, n / 2, bin_count := 3, technique := 'equi-height')
 --> 4.5 | 12
 --> 12.0 | 12
 --> 21.0 | 12
+
+-- ORDER BY fixes the rounding of a floating-point sum.
+SELECT sum(n ORDER BY n)::BIGINT, sum(n ORDER BY n DESC)::BIGINT, (avg(n ORDER BY n) * 3)::BIGINT
+FROM (VALUES (9007199254740992::DOUBLE), (1), (1)) t(n);
+--> 9007199254740994 | 9007199254740992 | 9007199254740994
+SELECT DISTINCT sum(n ORDER BY n) OVER ()::BIGINT FROM (VALUES (9007199254740992::DOUBLE), (1), (1)) t(n);
+--> 9007199254740994

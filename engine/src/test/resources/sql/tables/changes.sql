@@ -86,3 +86,9 @@ FROM u;
 --> 10 | 4
 --> 20 | 4
 --> 4 | 40
+
+CREATE TABLE defaulted (k INTEGER DEFAULT 7, n INTEGER);
+MERGE INTO defaulted USING (SELECT 1 AS one) ON false WHEN NOT MATCHED THEN INSERT DEFAULT VALUES RETURNING k, n;
+--> 7 | NULL
+MERGE INTO defaulted USING (SELECT NULL::VARCHAR AS why) ON false WHEN NOT MATCHED THEN ERROR 'unknown: ' || why;
+--! a row meets the ERROR clause

@@ -5,6 +5,7 @@ import static dev.basalt.engine.data.Type.Kind.LIST;
 import static dev.basalt.engine.function.declare.Overload.ANY;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Refinement;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.Casts;
@@ -47,14 +48,14 @@ final class AggregateForms {
                 "As arg_min_null, but a NULL key counts as the greatest.",
                 "arg_min_nulls_last(x, y)",
                 "2")) {
-            Forms.shorthand(forms, f -> f.sql("arg_min_null($1, create_sort_key($2, 'ASC NULLS LAST'))"), ANY, ANY);
+            Forms.shorthand(forms, f -> firstBy(f, "ASC NULLS LAST"), ANY, ANY);
         }
         if (forms.declares(
                 "arg_max_nulls_last",
                 "As arg_max_null, but a NULL key counts as the least.",
                 "arg_max_nulls_last(x, y)",
                 "1")) {
-            Forms.shorthand(forms, f -> f.sql("arg_min_null($1, create_sort_key($2, 'DESC NULLS LAST'))"), ANY, ANY);
+            Forms.shorthand(forms, f -> firstBy(f, "DESC NULLS LAST"), ANY, ANY);
         }
         if (forms.declares(
                 "json_group_structure",
@@ -63,6 +64,17 @@ final class AggregateForms {
                 "\"UBIGINT\"")) {
             Forms.shorthand(forms, f -> f.sql("json_structure(to_json(list($1::JSON))) -> 0"), JSON);
         }
+    }
+
+    /** The first argument in the row that comes first in this order of the second. */
+    private static Expr firstBy(FormCall call, String order) {
+        Expr key = call.argument(1);
+        if (call.typeOf(1).refinement() instanceof Refinement.Collation(List<String> functions)) {
+            for (String function : functions) {
+                key = call.call(function, key);
+            }
+        }
+        return call.aggregate("arg_min_null", call.argument(0), call.call("create_sort_key", key, call.text(order)));
     }
 
     /** Counts the numbers of the values' bins, and then puts the bounds in their places. */

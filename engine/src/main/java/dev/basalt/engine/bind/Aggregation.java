@@ -12,10 +12,13 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Frame;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.WindowCall;
+import dev.basalt.engine.plan.WindowFunction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -25,7 +28,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,9 +144,15 @@ final class Aggregation {
             groups.add(projection.add(Expressions.TRUE, "key"));
         }
         List<AggregateCall> bound = new ArrayList<>();
-        calls.forEach((call, output) -> bound.add(feed(call, output, projection)));
+        List<UnaryOperator<Plan>> respellings = new ArrayList<>();
+        calls.forEach((call, output) ->
+                bound.add(feed(call, output, projection, sets.size() > 1 ? List.of() : groups, respellings)));
+        Plan fed = projection.build();
+        for (UnaryOperator<Plan> respelling : respellings) {
+            fed = respelling.apply(fed);
+        }
         ungrouped.addAll(input.output());
-        Aggregate aggregate = new Aggregate(projection.build(), groups, bound);
+        Aggregate aggregate = new Aggregate(fed, groups, bound);
         Plan plan;
         if (sets.size() > 1) {
             GroupingPlan several = new GroupingPlan(
@@ -196,7 +207,12 @@ final class Aggregation {
                     spelling);
         }
         Column key = keyColumns.get(expression);
-        return key != null ? key : Expressions.mapChildren(expression, this::replaceKeys);
+        if (key != null) {
+            return key;
+        }
+        return expression instanceof Expression.Lambda lambda
+                ? Lambdas.rewrite(lambda, ids, this::replaceKeys)
+                : Expressions.mapChildren(expression, this::replaceKeys);
     }
 
     /** An aggregate's argument, made unable to fail in the rows that its filter removes. */
@@ -206,17 +222,39 @@ final class Aggregation {
                 : argument;
     }
 
-    private static AggregateCall feed(Call call, Column output, Projection projection) {
+    /** For DISTINCT, collated strings that are equal within a group first get one spelling, by a window that joins {@code respellings}. */
+    private AggregateCall feed(
+            Call call,
+            Column output,
+            Projection projection,
+            List<Column> groups,
+            List<UnaryOperator<Plan>> respellings) {
         Expression filter = call.filter();
         List<Column> arguments = new ArrayList<>();
         for (Expression argument : call.arguments()) {
             arguments.add(projection.add(guarded(argument, filter), "argument"));
         }
-        return new AggregateCall(
-                output,
-                call.function(),
-                List.copyOf(arguments),
-                call.distinct(),
-                filter == null ? null : projection.add(filter, "filter"));
+        Column passes = filter == null ? null : projection.add(filter, "filter");
+        for (int index = 0; call.distinct() && index < arguments.size(); index++) {
+            Optional<Expression> collated = Collations.behind(call.arguments().get(index));
+            if (collated.isPresent()) {
+                Set<Column> partition = new LinkedHashSet<>(groups);
+                partition.add(projection.add(guarded(Collations.key(collated.get()), filter), "key"));
+                Stream.ofNullable(passes).forEach(partition::add);
+                WindowCall first = new WindowCall(
+                        ids.copy(arguments.get(index)),
+                        WindowFunction.FIRST_VALUE,
+                        null,
+                        List.of(arguments.get(index)),
+                        false,
+                        false,
+                        null,
+                        List.of(),
+                        Frame.PARTITION);
+                respellings.add(rows -> new Plan.Window(rows, List.copyOf(partition), List.of(), List.of(first)));
+                arguments.set(index, first.output());
+            }
+        }
+        return new AggregateCall(output, call.function(), List.copyOf(arguments), call.distinct(), passes);
     }
 }

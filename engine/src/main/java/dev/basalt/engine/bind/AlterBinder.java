@@ -7,9 +7,7 @@ import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
-import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.Alteration;
@@ -19,9 +17,9 @@ import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Statement;
 import dev.basalt.engine.syntax.Trees;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +43,7 @@ final class AlterBinder {
         this.schema = context.catalog().holderOf(table);
         this.seen = table.snapshot();
         this.scan = FromBinder.scan(seen, context);
-        this.block = new Block(environment, Scope.of(table.name(), scan));
+        this.block = new Block(environment, Scope.of(table.name(), scan).inSchema(schema.name()));
         this.name = table.name();
         this.columns = new ArrayList<>(table.columns());
         this.values = new ArrayList<>(scan.columns());
@@ -67,8 +65,13 @@ final class AlterBinder {
     }
 
     static BoundStatement dropIndex(Statement.Drop drop, Environment environment) {
-        String index = Names.unqualified(drop.name());
-        Optional<MemoryTable> owner = ownerOf(index, environment.context());
+        String index = drop.name().last();
+        Context context = environment.context();
+        Stream<Namespace> schemas = drop.name().qualifier().isEmpty()
+                ? Stream.concat(Stream.of(context.home(), context.catalog()), context.catalog().schemas().stream())
+                : context.catalog().schema(drop.name().qualifier()).stream();
+        Optional<MemoryTable> owner =
+                schemas.flatMap(schema -> ownerOf(index, schema).stream()).findFirst();
         if (owner.isEmpty() && !drop.ifExists()) {
             throw ErrorCode.NAME.error(
                     "index \"" + index + "\" does not exist", drop.name().position());
@@ -89,6 +92,7 @@ final class AlterBinder {
                                 key.columns(), new Name(List.of(renamed), position), key.referenced())
                         : constraint);
                 name = renamed;
+                rewriteExpressions(UnaryOperator.identity());
             }
             case Alteration.RenameColumn(String column, String renamed) -> {
                 requireUnreferenced(column);
@@ -103,15 +107,16 @@ final class AlterBinder {
                 }
                 Definitions.requireNew(
                         add.column().name(), columns, add.column().position());
+                rewriteExpressions(UnaryOperator.identity());
                 columns.add(Definitions.column(add.column(), context));
                 values.add(InsertBinder.defaultOf(columns.getLast(), block));
                 constraints.addAll(add.constraints());
             }
-            case Alteration.DropColumn(String column, boolean lenient) -> {
+            case Alteration.DropColumn(String column, boolean lenient, boolean cascade) -> {
                 if (lenient && Names.indexOf(before.names(), column) < 0) {
                     return new BoundStatement.Idle();
                 }
-                drop(column);
+                drop(column, cascade);
             }
             case Alteration.SetType set -> setType(set);
             case Alteration.SetDefault(String column, Expr value) ->
@@ -120,7 +125,7 @@ final class AlterBinder {
                 change(column, old -> old.withNotNull(notNull));
             case Alteration.AddConstraint(Constraint constraint, boolean lenient) -> {
                 String index = indexName(constraint);
-                if (index != null && ownerOf(index, context).isPresent()) {
+                if (index != null && ownerOf(index, schema).isPresent()) {
                     if (lenient) {
                         return new BoundStatement.Idle();
                     }
@@ -175,52 +180,93 @@ final class AlterBinder {
                 old -> new TableColumn(old.name(), type, old.notNull(), old.defaultValue(), old.generated()));
     }
 
-    /** A CHECK of this column alone goes with it. Whatever else reads it no longer binds. */
-    private void drop(String column) {
-        int place = table.definition().placeOf(column);
-        if (columns.size() == 1) {
+    /** With {@code cascade}, the generated columns that read the column go too. */
+    private void drop(String column, boolean cascade) {
+        List<String> dropped = new ArrayList<>(
+                List.of(columns.get(table.definition().placeOf(column)).name()));
+        // A generated column reads only the generated ones before it.
+        for (TableColumn other : columns) {
+            if (other.generated() != null && !Collections.disjoint(reads(List.of(other.generated())), dropped)) {
+                if (!cascade) {
+                    throw ErrorCode.CONSTRAINT.error("generated column \"%s\" reads column \"%s\"; CASCADE drops it too"
+                            .formatted(other.name(), column));
+                }
+                dropped.add(other.name());
+            }
+        }
+        if (dropped.size() == columns.size()) {
             throw ErrorCode.BINDING.error("a table needs at least one column");
         }
-        if (table.definition().constraints(Constraint.Key.class).stream()
-                .anyMatch(key -> Names.indexOf(key.columns(), column) >= 0)) {
-            throw ErrorCode.CONSTRAINT.error("column \"" + column + "\" is part of a key, and cannot be dropped");
+        constraints.removeIf(constraint -> goesWith(constraint, dropped));
+        rewriteExpressions(UnaryOperator.identity());
+        for (int place = columns.size() - 1; place >= 0; place--) {
+            if (dropped.contains(columns.get(place).name())) {
+                columns.remove(place);
+                values.remove(place);
+            }
         }
-        Set<Column> alone = Set.of(scan.columns().get(place));
-        constraints.removeIf(constraint -> constraint instanceof Constraint.Check(Expr condition)
-                && Expressions.columns(block.binder(Clause.UPDATE).bind(condition))
-                        .equals(alone));
-        columns.remove(place);
-        values.remove(place);
+    }
+
+    /** An index goes with any of its columns, and a CHECK with all of them. Fails if any other constraint needs one. */
+    private boolean goesWith(Constraint constraint, List<String> dropped) {
+        List<String> read = switch (constraint) {
+            case Constraint.Check check -> reads(List.of(check.condition()));
+            case Constraint.Index index -> reads(index.keys());
+            case Constraint.Key key -> key.columns();
+            case Constraint.ForeignKey key -> key.columns();
+        };
+        List<String> lost =
+                read.stream().filter(each -> Names.indexOf(dropped, each) >= 0).toList();
+        if (lost.isEmpty() || constraint instanceof Constraint.Index) {
+            return !lost.isEmpty();
+        }
+        if (constraint instanceof Constraint.Check && lost.size() == read.size()) {
+            return true;
+        }
+        throw ErrorCode.CONSTRAINT.error("column \"%s\" is part of %s, and cannot be dropped"
+                .formatted(
+                        lost.getFirst(),
+                        constraint instanceof Constraint.Check ? "a CHECK of several columns" : "a key"));
+    }
+
+    private List<String> reads(List<Expr> exprs) {
+        return ColumnUses.of(exprs, block.scope()).stream()
+                .map(Scope.Entry::name)
+                .toList();
     }
 
     private void rename(String column, String renamed) {
-        UnaryOperator<List<String>> names = list -> list.stream()
-                .map(each -> Names.same(each, column) ? renamed : each)
-                .toList();
-        UnaryOperator<Expr> expressions = expr -> Trees.rewrite(
-                expr,
-                node -> node instanceof Expr.ColumnRef(List<String> parts, int at)
-                                && Names.same(parts.getFirst(), column)
-                        ? new Expr.ColumnRef(
-                                Stream.concat(Stream.of(renamed), parts.stream().skip(1))
-                                        .toList(),
-                                at)
-                        : null);
+        UnaryOperator<String> newName = old -> Names.same(old, column) ? renamed : old;
+        UnaryOperator<List<String>> names = list -> list.stream().map(newName).toList();
+        rewriteExpressions(newName);
         columns.replaceAll(old -> new TableColumn(
-                old.name().equals(column) ? renamed : old.name(),
-                old.type(),
-                old.notNull(),
-                old.defaultValue(),
-                old.generated() == null ? null : expressions.apply(old.generated())));
+                newName.apply(old.name()), old.type(), old.notNull(), old.defaultValue(), old.generated()));
         constraints.replaceAll(constraint -> switch (constraint) {
             case Constraint.Key key -> new Constraint.Key(names.apply(key.columns()), key.primary(), key.index());
-            case Constraint.Check check -> new Constraint.Check(expressions.apply(check.condition()));
             case Constraint.ForeignKey key ->
                 new Constraint.ForeignKey(
                         names.apply(key.columns()),
                         key.table(),
                         isOwn(key) ? names.apply(key.referenced()) : key.referenced());
-            case Constraint.Index index -> index;
+            default -> constraint;
+        });
+    }
+
+    /** Keeps the meaning of the expressions over a row, for when names and places have changed. */
+    private void rewriteExpressions(UnaryOperator<String> columnName) {
+        UnaryOperator<Expr> rewrite = expr -> ColumnUses.renamed(expr, block.scope(), columnName, name);
+        columns.replaceAll(old -> new TableColumn(
+                old.name(),
+                old.type(),
+                old.notNull(),
+                old.defaultValue(),
+                old.generated() == null ? null : rewrite.apply(old.generated())));
+        constraints.replaceAll(constraint -> switch (constraint) {
+            case Constraint.Check check -> new Constraint.Check(rewrite.apply(check.condition()));
+            case Constraint.Index index ->
+                new Constraint.Index(
+                        index.name(), index.keys().stream().map(rewrite).toList());
+            default -> constraint;
         });
     }
 
@@ -236,9 +282,8 @@ final class AlterBinder {
         }
     }
 
-    private static Optional<MemoryTable> ownerOf(String index, Context context) {
-        return context.catalog().schemas().stream()
-                .flatMap(schema -> schema.tables().stream())
+    private static Optional<MemoryTable> ownerOf(String index, Namespace schema) {
+        return schema.tables().stream()
                 .filter(table -> table.definition().constraints().stream()
                         .map(AlterBinder::indexName)
                         .anyMatch(index::equalsIgnoreCase))
@@ -246,8 +291,8 @@ final class AlterBinder {
     }
 
     private static @Nullable String indexName(Constraint constraint) {
-        return constraint instanceof Constraint.Index(String name)
-                ? name
+        return constraint instanceof Constraint.Index index
+                ? index.name()
                 : constraint instanceof Constraint.Key key ? key.index() : null;
     }
 }

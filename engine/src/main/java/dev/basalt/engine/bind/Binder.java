@@ -188,15 +188,21 @@ public final class Binder {
     }
 
     private BoundStatement drop(Statement.Drop drop) {
-        String name = drop.kind() == Statement.ObjectKind.TABLE || drop.kind() == Statement.ObjectKind.VIEW
-                ? drop.name().last()
-                : Names.unqualified(drop.name());
+        String name = switch (drop.kind()) {
+            case TABLE, VIEW, INDEX -> drop.name().last();
+            case MACRO, TYPE, SEQUENCE -> Names.unqualified(drop.name());
+        };
         return switch (drop.kind()) {
             case TABLE, VIEW -> dropEntry(drop, name);
             case INDEX -> AlterBinder.dropIndex(drop, environment);
             case MACRO -> new BoundStatement.Unregister(context.catalog().macros(), name, drop.ifExists());
             case TYPE -> new BoundStatement.Unregister(context.catalog().types(), name, drop.ifExists());
-            case SEQUENCE -> new BoundStatement.Unregister(context.catalog().sequences(), name, drop.ifExists());
+            case SEQUENCE -> {
+                if (!drop.cascade() && context.catalog().sequences().find(name).isPresent()) {
+                    Definitions.requireUndrawn(name, context.catalog());
+                }
+                yield new BoundStatement.Unregister(context.catalog().sequences(), name, drop.ifExists());
+            }
         };
     }
 

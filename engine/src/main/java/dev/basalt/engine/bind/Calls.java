@@ -224,8 +224,7 @@ final class Calls {
         Deferred deferred = binder.block().deferred();
         Collations.Aggregate keyed = Collations.aggregate(
                 call.name().equals("count_star") ? "count" : call.name(),
-                arguments.stream().map(inner::repeatable).map(Operand::folded).toList(),
-                call.distinct());
+                arguments.stream().map(inner::repeatable).map(Operand::folded).toList());
         List<Operand> operands = keyed.operands();
         Expression filter = call.filter() == null ? null : deferred.once(inner.condition(call.filter()));
         BoundAggregate function = functions(binder).aggregate(keyed.name(), Operand.arguments(operands));

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.syntax.Identifiers;
+import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Statement;
@@ -13,7 +14,6 @@ import dev.basalt.engine.syntax.Trees;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The table functions that tell of the catalog, or read a query or table that an argument names. */
 final class CatalogFunctions {
@@ -72,7 +72,7 @@ final class CatalogFunctions {
     }
 
     private static String tableName(TableRef.Function call, Environment environment) {
-        return Stream.of(text(call, environment).split("\\.", -1))
+        return Name.of(text(call, environment), call.position()).parts().stream()
                 .map(Identifiers::quote)
                 .collect(Collectors.joining("."));
     }

@@ -13,7 +13,6 @@ import dev.basalt.engine.syntax.Statement.Action;
 import dev.basalt.engine.syntax.TableRef;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the changes of rows. UPDATE and DELETE are queries for the numbers of the rows that change. */
@@ -28,7 +27,7 @@ final class ChangeBinder {
             MemoryTable table = InsertBinder.table(written.name(), context);
             BoundStatement.Query scan = FromBinder.scan(MemoryTable.numbered(context.snapshot(table)), context);
             Source source = FromBinder.withoutUnlisted(
-                    FromBinder.named(scan, written.name().last(), written.alias()), context);
+                    FromBinder.stored(scan, context.schemaOf(written.name()).name(), written, context), context);
             return new Target(
                     table,
                     source,
@@ -76,25 +75,21 @@ final class ChangeBinder {
             case Statement.Merge merge -> MergeBinder.merge(merge, environment);
             case Statement.Returning returning -> {
                 BoundStatement.Change bound = (BoundStatement.Change) bind(returning.change(), true, environment);
-                bound.steps()
-                        .report(
-                                returning,
-                                aliasOf(returning.change())
-                                        .orElse(bound.steps().table().name()));
+                bound.steps().report(returning, aliasOf(returning.change()));
                 yield bound;
             }
             default -> throw new IllegalArgumentException(change.toString());
         };
     }
 
-    private static Optional<String> aliasOf(Statement change) {
+    private static @Nullable String aliasOf(Statement change) {
         TableRef.Alias alias = switch (change) {
             case Statement.Update update -> update.table().alias();
             case Statement.Delete delete -> delete.table().alias();
             case Statement.Merge merge -> merge.table().alias();
             default -> null;
         };
-        return Optional.ofNullable(alias).map(TableRef.Alias::name);
+        return alias == null ? null : alias.name();
     }
 
     private BoundStatement update(List<Statement.Assignment> assignments, boolean reported) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -34,7 +35,10 @@ final class Collations {
     private Collations() {}
 
     static Expression apply(Expression text, String collation) {
-        return Operand.convert(text, collated(text.type().equals(Type.NULL) ? Type.VARCHAR : text.type(), collation));
+        Type type = collated(text.type().equals(Type.NULL) ? Type.VARCHAR : text.type(), collation);
+        // A string that is told to compare by bytes must not quietly take the collation of one that it meets.
+        return Operand.convert(
+                text, type.refinement() == null ? type.refined(new Refinement.Collation(List.of())) : type);
     }
 
     static Type collated(Type type, String collation) {
@@ -53,29 +57,71 @@ final class Collations {
         return type.refined(functions.isEmpty() ? null : new Refinement.Collation(functions));
     }
 
+    /** The type of a cast: a string that stays a string keeps its collation, in a list or struct too. */
+    static Type keptThrough(Type from, Type to) {
+        if (!hasCollation(from) || from.kind() != to.kind()) {
+            return to;
+        }
+        if (to.kind() == Type.Kind.VARCHAR) {
+            return to.refinement() == null ? from : to;
+        }
+        boolean byName = to.kind() == Type.Kind.STRUCT && !from.isTuple() && !to.isTuple();
+        List<Type.Member> members = new ArrayList<>();
+        for (Type.Member member : to.members()) {
+            int source = byName ? from.indexOf(member.name()) : members.size();
+            members.add(
+                    source < 0 || source >= from.members().size()
+                            ? member
+                            : new Type.Member(member.name(), keptThrough(from.member(source), member.type())));
+        }
+        return new Type(to.kind(), 0, 0, List.copyOf(members), to.refinement());
+    }
+
+    /** A part of a string, with the collation of the whole. */
+    static Expression like(Expression whole, Expression part) {
+        return isCollated(whole) ? Operand.convert(part, whole.type()) : part;
+    }
+
+    /** Whether the value is a collated string, or a list or struct that holds one. */
     static boolean isCollated(Expression value) {
-        return value.type().refinement() instanceof Refinement.Collation;
+        return hasCollation(value.type());
+    }
+
+    private static boolean hasCollation(Type type) {
+        return (type.refinement() instanceof Refinement.Collation(List<String> functions) && !functions.isEmpty())
+                || (type.kind() != Type.Kind.MAP
+                        && type.isNested()
+                        && type.memberTypes().stream().anyMatch(Collations::hasCollation));
     }
 
     /** What is compared in a value's place, which for most is the value itself. */
     static Expression key(Expression value) {
-        Expression key = value;
         if (value.type().refinement() instanceof Refinement.Collation(List<String> functions)) {
+            Expression key = functions.isEmpty() ? Operand.convert(value, Type.VARCHAR) : value;
             for (String function : functions) {
                 key = Expressions.call(function, key);
             }
+            return key;
         }
-        return key;
+        return isCollated(value) ? NestedCollations.key(value) : value;
     }
 
     /** A call in which a search goes by the collation of its strings, and a string result has it. */
     static Expression call(BoundScalar function, List<Operand> operands) {
         Signature signature = function.signature();
         List<Argument> collated = operands.stream()
-                .filter(operand -> isCollated(operand.expression()))
+                .filter(operand -> operand.expression().type().refinement() instanceof Refinement.Collation)
                 .map(Operand::argument)
                 .toList();
         List<Expression> arguments = Calls.converted(operands, signature);
+        if (!arguments.isEmpty()
+                && arguments.getFirst().type().kind() == Type.Kind.LIST
+                && isCollated(arguments.getFirst())) {
+            Expression byKeys = NestedCollations.call(signature.name(), arguments);
+            if (byKeys != null) {
+                return byKeys;
+            }
+        }
         if (collated.isEmpty()) {
             return new Expression.Call(function, arguments);
         }
@@ -92,11 +138,21 @@ final class Collations {
         return call.type().equals(Type.VARCHAR) ? Operand.convert(call, type) : call;
     }
 
+    /** The collated value that an argument is, or was until it was converted to a function's plain VARCHAR. */
+    static Optional<Expression> behind(Expression argument) {
+        Expression value = argument instanceof Expression.Cast cast
+                        && cast.type().equals(Type.VARCHAR)
+                        && cast.input().type().kind() == Type.Kind.VARCHAR
+                ? cast.input()
+                : argument;
+        return Optional.of(value).filter(Collations::isCollated);
+    }
+
     /** An aggregate's name and arguments. */
     record Aggregate(String name, List<Operand> operands) {}
 
     /** The aggregate that does by keys what the given one would do by bytes. */
-    static Aggregate aggregate(String name, List<Operand> operands, boolean distinct) {
+    static Aggregate aggregate(String name, List<Operand> operands) {
         if (operands.stream().noneMatch(operand -> isCollated(operand.expression()))) {
             return new Aggregate(name, operands);
         }
@@ -111,9 +167,7 @@ final class Collations {
         if (compared >= 0 && compared < keyed.size()) {
             keyed.set(compared, Operand.of(key(keyed.get(compared).expression())));
         }
-        if (distinct && compared != 0) {
-            throw ErrorCode.UNSUPPORTED.error(name + " of DISTINCT collated strings is not supported");
-        }
+
         return new Aggregate(name, keyed);
     }
 
@@ -122,11 +176,17 @@ final class Collations {
         if (columns.stream().noneMatch(Collations::isCollated)) {
             return new Plan.Aggregate(plan, columns, List.of());
         }
+        Plan.Branch keys = keys(plan, columns, ids);
+        return Plans.keep(new Plan.GroupLimit(keys.plan(), keys.columns(), List.of(), 1, 0), columns);
+    }
+
+    /** The keys of the columns, and a plan that has both. */
+    static Plan.Branch keys(Plan plan, List<Column> columns, Ids ids) {
         Projection projection = new Projection(plan, ids);
         columns.forEach(column -> projection.add(column, column.name()));
         List<Column> keys = columns.stream()
                 .map(column -> projection.add(key(column), "key"))
                 .toList();
-        return Plans.keep(new Plan.GroupLimit(projection.build(), keys, List.of(), 1, 0), columns);
+        return new Plan.Branch(projection.build(), keys);
     }
 }

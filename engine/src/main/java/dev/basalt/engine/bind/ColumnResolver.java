@@ -9,6 +9,7 @@ import dev.basalt.engine.syntax.Expr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,10 @@ final class ColumnResolver {
         int position = reference.position();
         for (ExpressionBinder binder : levels(start)) {
             for (Column local : binder.locals().reversed()) {
-                if (Names.same(local.name(), parts.getFirst())) {
+                if (Names.same(local.name(), parts.getFirst())
+                        && (parts.size() == 1
+                                || Structs.hasFields(local.type())
+                                || binder.block().scope().match(parts) == null)) {
                     return fields(local, parts.subList(1, parts.size()));
                 }
             }
@@ -48,17 +52,14 @@ final class ColumnResolver {
             }
         }
         for (ExpressionBinder binder : levels(start)) {
-            List<Scope.Entry> row = binder.block().scope().star(parts);
+            List<Scope.Entry> row = binder.block().scope().row(parts);
             if (!row.isEmpty()) {
                 return Structs.of(row.stream()
                         .map(entry -> new Structs.Field(entry.name(), use(entry.column(), binder, position)))
                         .toList());
             }
         }
-        if (parts.size() > 2
-                && start.context().catalog().schema(parts.subList(0, 1)).isPresent()) {
-            return resolve(new Expr.ColumnRef(parts.subList(1, parts.size()), position), start);
-        }
+
         if (isBareFunction(parts)) {
             return start.bind(Expr.FunctionCall.of(Names.key(parts.getFirst()), List.of(), position));
         }
@@ -71,7 +72,11 @@ final class ColumnResolver {
         return levels(start).stream()
                 .anyMatch(binder -> binder.locals().stream().anyMatch(local -> Names.same(local.name(), first))
                         || binder.block().aliasIndex(first, binder.visibleItems()) >= 0
-                        || Names.indexOf(binder.block().scope().tables(), first) >= 0
+                        || IntStream.rangeClosed(1, reference.parts().size())
+                                .anyMatch(length -> !binder.block()
+                                        .scope()
+                                        .star(reference.parts().subList(0, length))
+                                        .isEmpty())
                         || binder.block().scope().entries().stream().anyMatch(entry -> entry.answersTo(first)));
     }
 

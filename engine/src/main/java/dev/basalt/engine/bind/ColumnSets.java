@@ -64,10 +64,20 @@ record ColumnSets(Scope scope, Environment environment) {
         return terms.size() == 1 ? terms.getFirst() : new Expr.And(terms, expr.position());
     }
 
-    /** A name that finds a column of the scope. */
-    static Expr reference(Scope.Entry entry, int position) {
-        String table = entry.table();
-        return new Expr.ColumnRef(table == null ? List.of(entry.name()) : List.of(table, entry.name()), position);
+    /** A name that finds just this column of the scope, or else its place. */
+    static Expr reference(Scope.Entry entry, Scope scope, int position) {
+        List<String> path = entry.path();
+        for (int length = Math.min(2, path.size()); length <= path.size(); length++) {
+            List<String> qualifier = path.subList(path.size() - length, path.size() - 1);
+            if (scope.star(qualifier).stream()
+                            .filter(other -> other.answersTo(entry.name()))
+                            .count()
+                    == 1) {
+                return new Expr.ColumnRef(path.subList(path.size() - length, path.size()), position);
+            }
+        }
+        int place = scope.star(List.of()).indexOf(entry);
+        return place < 0 ? new Expr.ColumnRef(path, position) : new Expr.PositionalRef(place + 1, position);
     }
 
     private void expand(Query.SelectItem item, List<Query.SelectItem> items) {
@@ -192,10 +202,12 @@ record ColumnSets(Scope scope, Environment environment) {
     private List<Member> members(Expr.Star star) {
         Map<Column, Scope.Entry> entries = new HashMap<>();
         scope.star(star.qualifier()).forEach(entry -> entries.putIfAbsent(entry.column(), entry));
+        scope.entries().forEach(entry -> entries.putIfAbsent(entry.column(), entry));
         List<Member> members = new ArrayList<>();
         for (SelectItem item : SelectItem.expand(List.of(new Query.SelectItem(star, null)), scope)) {
             Scope.Entry entry = entries.get(item.starred());
-            members.add(new Member(entry == null ? item.expr() : reference(entry, star.position()), item.name()));
+            members.add(
+                    new Member(entry == null ? item.expr() : reference(entry, scope, star.position()), item.name()));
         }
         return members;
     }

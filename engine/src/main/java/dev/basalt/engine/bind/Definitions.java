@@ -15,6 +15,7 @@ import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -73,7 +74,8 @@ final class Definitions {
         for (TableColumn written : table.columns()) {
             TableColumn column = written.withNotNull(written.notNull() || primary.contains(columns.size()));
             if (written.generated() != null) {
-                Expression value = RowRules.ofRow(written.generated(), new Scope(row), context, "a generated column");
+                Expression value = RowRules.ofRow(
+                        written.generated(), new Scope(row).inSchema(schema.name()), context, "a generated column");
                 column = new TableColumn(
                         column.name(),
                         column.type().equals(Type.NULL) ? value.type() : column.type(),
@@ -94,7 +96,14 @@ final class Definitions {
         List<Constraint> constraints = new ArrayList<>();
         for (Constraint constraint : table.constraints()) {
             if (constraint instanceof Constraint.Check(Expr condition)) {
-                Operand.convert(RowRules.ofRow(condition, new Scope(row), context, "CHECK"), Type.BOOLEAN);
+                Operand.convert(
+                        RowRules.ofRow(condition, new Scope(row).inSchema(schema.name()), context, "CHECK"),
+                        Type.BOOLEAN);
+            }
+            if (constraint instanceof Constraint.Index index) {
+                index.keys()
+                        .forEach(key ->
+                                RowRules.ofRow(key, new Scope(row).inSchema(schema.name()), context, "an index"));
             }
             if (constraint instanceof Constraint.Key key) {
                 table.placesOf(key.columns());
@@ -115,6 +124,32 @@ final class Definitions {
                         "a FOREIGN KEY of table \"%s\" refers to table \"%s\"".formatted(other.name(), name));
             }
         }
+    }
+
+    /** Fails if the default of a column draws from this sequence. */
+    static void requireUndrawn(String sequence, Catalog catalog) {
+        for (Namespace schema : catalog.schemas()) {
+            for (MemoryTable table : schema.tables()) {
+                for (TableColumn column : table.columns()) {
+                    if (column.defaultValue() != null
+                            && !Trees.find(column.defaultValue(), part -> drawsFrom(part, sequence))
+                                    .isEmpty()) {
+                        throw ErrorCode.CONSTRAINT.error(
+                                "the default of column \"%s\" of table \"%s\" draws from sequence \"%s\""
+                                        .formatted(column.name(), table.name(), sequence));
+                    }
+                }
+            }
+        }
+    }
+
+    private static boolean drawsFrom(Expr expr, String sequence) {
+        return expr instanceof Expr.FunctionCall call
+                && call.name().equals("nextval")
+                && call.arguments().stream()
+                        .anyMatch(argument -> argument instanceof Expr.StringLiteral name
+                                && Names.same(
+                                        Name.of(name.value(), name.position()).last(), sequence));
     }
 
     static BoundStatement type(Statement.CreateType create, Environment environment) {

@@ -177,7 +177,8 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
 
     private Expression cast(Expr.Cast cast) {
         Expression input = bind(cast.operand());
-        Type type = Types.resolve(cast.type(), context().catalog());
+        Type type = Collations.keptThrough(
+                input.type(), Types.resolve(cast.type(), context().catalog()));
         if (!cast.tryCast() || input.type().equals(type)) {
             return Operand.convert(input, type);
         }

@@ -101,15 +101,19 @@ final class FromBinder {
                 case ExternalTable external -> scan(external.source(), context);
                 case View view -> apart(view(view, context.schemaOf(name), context), context);
             };
-            return named(query, name.last(), table.alias());
+            return stored(query, context.schemaOf(name).name(), table, context);
         }
         if (InformationSchema.isNamedBy(name.qualifier())) {
-            return named(InformationSchema.table(name.last(), context), name.last(), table.alias());
+            return stored(
+                    InformationSchema.table(name.last(), context),
+                    name.qualifier().getLast(),
+                    table,
+                    context);
         }
         String path = name.toString();
         Optional<FileFormat> format = path.contains(".") ? Formats.forPath(path) : Optional.empty();
         if (format.isPresent()) {
-            return named(scan(context.read(format.get(), path), context), stem(path), table.alias());
+            return scanned(scan(context.read(format.get(), path), context), stem(path), table.alias(), context);
         }
         List<String> commonNames =
                 environment.commonTables().stream().map(CommonTable::name).toList();
@@ -138,7 +142,14 @@ final class FromBinder {
                 || !alias.columns().isEmpty()
                 || !(TableFunctions.isSeries(function.name())
                         || (function.name().equals("unnest") && !function.withOrdinality()))) {
-            return named(query, function.name(), alias);
+            // As in DuckDB, a function may be given more names than it has columns.
+            int count = alias == null ? 0 : Math.min(alias.columns().size(), listedCount(query, environment.context()));
+            return named(
+                    query,
+                    function.name(),
+                    alias == null
+                            ? null
+                            : new TableRef.Alias(alias.name(), alias.columns().subList(0, count), alias.position()));
         }
         List<Scope.Entry> entries =
                 new ArrayList<>(Scope.of(alias.name(), query).entries());
@@ -156,7 +167,7 @@ final class FromBinder {
             return table(new TableRef.Table(name, file.alias(), file.position()), environment);
         }
         TableSource source = environment.context().read(Formats.requireForPath(path), path);
-        return named(scan(source, environment.context()), stem(path), file.alias());
+        return scanned(scan(source, environment.context()), stem(path), file.alias(), environment.context());
     }
 
     private static BoundStatement.Query view(View view, Namespace schema, Context context) {
@@ -169,7 +180,29 @@ final class FromBinder {
         }
     }
 
-    static Source named(BoundStatement.Query query, String name, TableRef.@Nullable Alias alias) {
+    /** A table or view, which its schema's name finds too unless it has an alias. */
+    static Source stored(BoundStatement.Query query, String schema, TableRef.Table written, Context context) {
+        Source source = scanned(query, written.name().last(), written.alias(), context);
+        return written.alias() == null ? source.inSchema(schema) : source;
+    }
+
+    /** The aliases of columns do not reach those that a star leaves out. */
+    private static Source scanned(
+            BoundStatement.Query query, String name, TableRef.@Nullable Alias alias, Context context) {
+        if (alias != null) {
+            Names.requireEnoughColumns(listedCount(query, context), alias.columns(), alias.name());
+        }
+        return named(query, name, alias);
+    }
+
+    /** How many columns of the item that was just bound a star lists. They come before the others. */
+    static int listedCount(BoundStatement.Query query, Context context) {
+        return (int) query.columns().stream()
+                .filter(column -> !context.unlisted().contains(column))
+                .count();
+    }
+
+    private static Source named(BoundStatement.Query query, String name, TableRef.@Nullable Alias alias) {
         return alias == null
                 ? Source.of(name, Names.unique(query))
                 : Source.of(alias.name(), Names.renamed(query, alias.columns(), alias.name()));

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Refinement;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.Parser;
@@ -38,9 +39,18 @@ final class Histograms {
         }
         TableRef table =
                 new TableRef.Function("query_table", call.arguments().subList(0, 1), List.of(), false, null, position);
-        Query source = Query.Select.of(call.arguments().getLast(), table, position);
-        Type type =
-                CommonTable.standalone(source, environment).columns().getFirst().type();
+        Expr column = call.arguments().getLast();
+        Type type = CommonTable.standalone(Query.Select.of(column, table, position), environment)
+                .columns()
+                .getFirst()
+                .type();
+        // The bins are found by bytes, and so the strings must be counted by bytes too.
+        Query source = Query.Select.of(
+                type.refinement() instanceof Refinement.Collation
+                        ? new Expr.Collate(column, "binary", position)
+                        : column,
+                table,
+                position);
         boolean exact = technique.equals("sample")
                 || (technique.equals("auto") && !type.isNumeric() && !type.isTimestamp() && !type.equals(Type.DATE));
         String bounds = exact

@@ -11,12 +11,15 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expression.Lambda;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.syntax.Expr;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Binds the functions that take a list and a lambda. */
@@ -99,7 +102,6 @@ final class Lambdas {
                 .bind(written.body());
     }
 
-    /** Makes an argument of each outer column that the body reads. Parameters are numbered by place, so equal lambdas are equal. */
     private Expression close(Lambda.Mode mode, Expression body, Map<Column, Expression> initial) {
         List<Column> own = new ArrayList<>(List.of(element, place));
         own.addAll(initial.keySet());
@@ -111,12 +113,40 @@ final class Lambdas {
                     "a subquery, or a repeated volatile expression, that reads a lambda's parameter",
                     written.position());
         }
+        List<Expression> arguments = new ArrayList<>(List.of(list));
+        arguments.addAll(initial.values());
+        return closed(mode, arguments, own, body);
+    }
+
+    /** The lambda with its arguments and its body rewritten. The rule sees the outer columns in the body as themselves. */
+    static Lambda rewrite(Lambda lambda, Ids ids, UnaryOperator<Expression> rule) {
+        int given = lambda.mode() == Lambda.Mode.REDUCE || lambda.mode() == Lambda.Mode.FOLD ? 2 : 1;
+        List<Column> own = lambda.parameters().subList(0, given + 1).stream()
+                .map(ids::copy)
+                .toList();
+        Map<Column, Expression> opened = new HashMap<>();
+        for (int index = 0; index < lambda.parameters().size(); index++) {
+            opened.put(
+                    lambda.parameters().get(index),
+                    index < own.size() ? own.get(index) : lambda.arguments().get(index - 1));
+        }
+        return closed(
+                lambda.mode(),
+                Expressions.mapAll(lambda.arguments().subList(0, given), rule),
+                own,
+                rule.apply(Expressions.substitute(lambda.body(), opened)));
+    }
+
+    /** Makes an argument of each outer column that the body reads. Parameters are numbered by place, so equal lambdas are equal. */
+    static Lambda closed(Lambda.Mode mode, List<Expression> given, List<Column> own, Expression body) {
+        List<Column> captured = Expressions.columns(body).stream()
+                .filter(column -> !own.contains(column))
+                .toList();
         Map<Column, Column> parameters = new LinkedHashMap<>();
         Stream.concat(own.stream(), captured.stream())
                 .forEach(column ->
                         parameters.put(column, new Column(-1 - parameters.size(), column.name(), column.type())));
-        List<Expression> arguments = new ArrayList<>(List.of(list));
-        arguments.addAll(initial.values());
+        List<Expression> arguments = new ArrayList<>(given);
         arguments.addAll(captured);
         return new Lambda(
                 mode,

@@ -9,7 +9,6 @@ import dev.basalt.engine.syntax.TableRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Binds the table functions whose rows are the elements of a list. Their arguments may read the items to their left. */
 final class ListTables {
@@ -68,9 +67,12 @@ final class ListTables {
     /** WITH ORDINALITY, for any other table function. */
     static BoundStatement.Query numbered(BoundStatement.Query rows, Environment environment) {
         Column ordinal = ordinal(environment);
-        return query(
-                Windows.numbered(rows.plan(), List.of(), ordinal),
-                Stream.concat(rows.columns().stream(), Stream.of(ordinal)).toList());
+        int place = FromBinder.listedCount(rows, environment.context());
+        List<Column> columns = new ArrayList<>(rows.columns());
+        List<String> names = new ArrayList<>(rows.names());
+        columns.add(place, ordinal);
+        names.add(place, ordinal.name());
+        return new BoundStatement.Query(Windows.numbered(rows.plan(), List.of(), ordinal), columns, names);
     }
 
     private static Column ordinal(Environment environment) {

@@ -151,7 +151,7 @@ final class Macros {
         if (name.isNull() || !name.type().equals(Type.VARCHAR)) {
             throw ErrorCode.BINDING.error("query_table takes the name of one table");
         }
-        return new Name(List.of(name.asString().split("\\.", -1)), argument.position());
+        return Name.of(name.asString(), argument.position());
     }
 
     <T> T nested(String name, Supplier<T> binding) {
@@ -180,7 +180,7 @@ final class Macros {
             Map<String, Expr> arguments = match(Trees.movedTo(overload.parameters(), position), positional, named);
             if (arguments != null) {
                 arguments.replaceAll((_, argument) -> anchored(argument, call, List.of()));
-                return substitute(Trees.movedTo(overload.body(), position), arguments);
+                return substitute(Trees.movedTo(overload.body(), position), arguments, List.of());
             }
         }
         throw ErrorCode.BINDING.error(macro.name() + " takes "
@@ -234,25 +234,62 @@ final class Macros {
         });
     }
 
-    private static <T> T substitute(T body, Map<String, Expr> arguments) {
+    /** {@code tables} are the names in the FROM clauses around. Before a dot, such a name is no parameter. */
+    private static <T> T substitute(T body, Map<String, Expr> arguments, List<String> tables) {
         return Trees.rewrite(body, node -> switch (node) {
+            case Query query
+            when !tables.containsAll(tablesOf(query)) ->
+                substitute(
+                        query,
+                        arguments,
+                        Stream.concat(tables.stream(), tablesOf(query).stream()).toList());
+            case Expr.ColumnRef name when !isParameter(name.parts(), arguments, tables) -> name;
             case Expr.ColumnRef(List<String> parts, int position) -> argument(parts, arguments, position);
             case Expr.Lambda(List<String> parameters, Expr inner, int position) -> {
                 Map<String, Expr> visible = new HashMap<>(arguments);
                 parameters.forEach(parameter -> visible.remove(Names.key(parameter)));
-                yield new Expr.Lambda(parameters, substitute(inner, visible), position);
+                yield new Expr.Lambda(parameters, substitute(inner, visible, tables), position);
             }
             case Expr.FunctionCall call
-            when !call.qualifier().isEmpty()
-                    && arguments.containsKey(Names.key(call.qualifier().getFirst())) ->
-                substitute(withReceiver(call), arguments);
+            when !call.qualifier().isEmpty() && isParameter(call.qualifier(), arguments, tables) ->
+                substitute(withReceiver(call), arguments, tables);
             // The column keeps the parameter's name.
             case Query.SelectItem(Expr.ColumnRef name, String alias)
-            when alias == null && arguments.containsKey(Names.key(name.parts().getFirst())) ->
+            when alias == null && isParameter(name.parts(), arguments, tables) ->
                 new Query.SelectItem(
-                        substitute((Expr) name, arguments), name.parts().getLast());
+                        substitute((Expr) name, arguments, tables), name.parts().getLast());
             default -> null;
         });
+    }
+
+    private static boolean isParameter(List<String> parts, Map<String, Expr> arguments, List<String> tables) {
+        return arguments.containsKey(Names.key(parts.getFirst()))
+                && (parts.size() == 1 || Names.indexOf(tables, parts.getFirst()) < 0);
+    }
+
+    private static List<String> tablesOf(Query query) {
+        Query body = query instanceof Query.Ordered ordered ? ordered.body() : query;
+        return body instanceof Query.Select select && select.from() != null ? namesOf(select.from()) : List.of();
+    }
+
+    /** The names with which a qualified column of an item may start. */
+    private static List<String> namesOf(TableRef item) {
+        return switch (item) {
+            case TableRef.Join join ->
+                Stream.concat(namesOf(join.left()).stream(), namesOf(join.right()).stream())
+                        .toList();
+            case TableRef.Sample sample -> namesOf(sample.source());
+            case TableRef.Table table -> table.alias() == null ? table.name().parts() : namesOf(table.alias());
+            case TableRef.File file -> namesOf(file.alias());
+            case TableRef.Function function -> namesOf(function.alias());
+            case TableRef.Subquery subquery -> namesOf(subquery.alias());
+            case TableRef.Pivot pivot -> namesOf(pivot.alias());
+            case TableRef.Unpivot unpivot -> namesOf(unpivot.alias());
+        };
+    }
+
+    private static List<String> namesOf(TableRef.@Nullable Alias alias) {
+        return alias == null ? List.of() : List.of(alias.name());
     }
 
     private static @Nullable Expr argument(List<String> parts, Map<String, Expr> arguments, int position) {
@@ -264,7 +301,7 @@ final class Macros {
     }
 
     /** {@code f(x, y)} for {@code x.f(y)}. */
-    private static Expr withReceiver(Expr.FunctionCall call) {
+    static Expr withReceiver(Expr.FunctionCall call) {
         List<Expr> arguments = new ArrayList<>(call.arguments());
         arguments.addFirst(new Expr.ColumnRef(call.qualifier(), call.position()));
         return call.with(arguments, call.orderBy());

@@ -197,16 +197,7 @@ final class MergeBinder {
             List<Expression> row = new ArrayList<>();
             Expression choice = switch (clause.action()) {
                 case NOTHING -> Expressions.nullOf(Type.INTEGER);
-                case ERROR ->
-                    Operand.convert(
-                            Expressions.call(
-                                    "error",
-                                    block.binder(Clause.VALUES)
-                                            .bind(
-                                                    Objects.requireNonNull(clause.values())
-                                                            .getFirst(),
-                                                    Type.VARCHAR)),
-                            Type.INTEGER);
+                case ERROR -> Operand.convert(Expressions.call("error", message(clause, block)), Type.INTEGER);
                 case INSERT, UPDATE, DELETE -> {
                     row.addAll(row(clause, block, assigned));
                     row.addAll(List.of(target.number(), StagedChange.nameOf(clause.action())));
@@ -239,6 +230,17 @@ final class MergeBinder {
                 environment.context());
     }
 
+    /** Never NULL, which {@code error} would pass on without failing. */
+    private static Expression message(MergeClause clause, Block block) {
+        List<Expression> messages = new ArrayList<>();
+        for (Expr written : Objects.requireNonNull(clause.values())) {
+            messages.add(block.binder(Clause.VALUES).bind(written, Type.VARCHAR));
+        }
+        Expression standard = new Expression.Constant(Value.of("a row meets the ERROR clause of MERGE"));
+        messages.add(standard);
+        return messages.size() == 1 ? standard : new Expression.Coalesce(List.copyOf(messages));
+    }
+
     private Expression applies(Match match) {
         return switch (match) {
             case BOTH -> Expressions.and(List.of(Expressions.isNotNull(turn), Expressions.isNotNull(target.number())));
@@ -260,7 +262,9 @@ final class MergeBinder {
         List<Scope.Entry> offered = source.scope().star(List.of());
         List<String> names = clause.byName()
                 ? source.scope().names(List.of())
-                : clause.columns().isEmpty() ? InsertBinder.storedNames(definition) : clause.columns();
+                : clause.columns().isEmpty() && (written == null || !written.isEmpty())
+                        ? InsertBinder.storedNames(definition)
+                        : clause.columns();
         List<Integer> places = InsertBinder.placesOf(names, definition);
         InsertBinder.requireWidth(
                 written == null ? offered.size() : written.size(), places.size(), table, clause.position());

@@ -31,10 +31,10 @@ final class Names {
         return -1;
     }
 
-    /** The name of a macro, type, sequence or index, which is the whole database's. */
+    /** The name of a macro, type or sequence, which is the whole database's. */
     static String unqualified(Name name) {
         if (!Catalog.isOwnSchema(name.qualifier())) {
-            throw Refusal.of("a macro, type, sequence or index in a schema other than main", name.position());
+            throw Refusal.of("a macro, type or sequence in a schema other than main", name.position());
         }
         return name.last();
     }
@@ -42,10 +42,7 @@ final class Names {
     /** The query with aliases for its first columns, and with a number after each name that repeats. */
     static BoundStatement.Query renamed(BoundStatement.Query query, List<String> aliases, String table) {
         List<String> names = query.names();
-        if (aliases.size() > names.size()) {
-            throw ErrorCode.BINDING.error("\"%s\" has %d columns, but %d names are given for them"
-                    .formatted(table, names.size(), aliases.size()));
-        }
+        requireEnoughColumns(names.size(), aliases, table);
         List<String> unique = new ArrayList<>();
         Map<String, Integer> repeats = new HashMap<>();
         for (int index = 0; index < names.size(); index++) {
@@ -61,5 +58,12 @@ final class Names {
 
     static BoundStatement.Query unique(BoundStatement.Query query) {
         return renamed(query, List.of(), "");
+    }
+
+    static void requireEnoughColumns(int columns, List<String> aliases, String table) {
+        if (aliases.size() > columns) {
+            throw ErrorCode.BINDING.error(
+                    "\"%s\" has %d columns, but %d names are given for them".formatted(table, columns, aliases.size()));
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;
@@ -44,12 +45,20 @@ final class OrderedAggregates {
         return call.with(arguments, isQuantile ? List.of() : call.orderBy());
     }
 
+    /** Floating-point arithmetic rounds at each step, so an ORDER BY fixes its result too. */
+    static boolean dependsOnOrder(BoundAggregate function) {
+        return function.has(Trait.ORDER_SENSITIVE)
+                || (function.signature().result().isFloating()
+                        && function.signature().parameters().stream().anyMatch(Type::isFloating)
+                        && !function.has(Trait.IGNORES_DUPLICATES));
+    }
+
     static Aggregation.Call ordered(
             Aggregation.Call call, List<OrderItem> orderBy, List<Operand> written, ExpressionBinder binder) {
         List<Expression> keys = orderBy.stream()
                 .map(item -> Collations.key(binder.repeatable(item.expr()).expression()))
                 .toList();
-        if (keys.isEmpty() || !call.function().has(Trait.ORDER_SENSITIVE)) {
+        if (keys.isEmpty() || !dependsOnOrder(call.function())) {
             return call;
         }
         List<Expression> arguments = written.stream().map(Operand::expression).toList();

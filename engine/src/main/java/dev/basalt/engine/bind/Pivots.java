@@ -11,10 +11,8 @@ import dev.basalt.engine.syntax.ExprPrinter;
 import dev.basalt.engine.syntax.OrderItem;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.TableRef;
-import dev.basalt.engine.syntax.Trees;
 import dev.basalt.engine.syntax.TypeName;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -94,32 +92,11 @@ final class Pivots {
     private List<Expr> unread(Scope scope, List<Expr> cells) {
         List<Expr> readers = new ArrayList<>(cells);
         pivot.keys().forEach(key -> readers.add(key.expr()));
-        Set<Scope.Entry> read = entriesReadBy(readers, scope);
+        Set<Scope.Entry> read = ColumnUses.of(readers, scope);
         return scope.star(List.of()).stream()
                 .filter(entry -> !read.contains(entry))
-                .map(entry -> ColumnSets.reference(entry, position))
+                .map(entry -> ColumnSets.reference(entry, scope, position))
                 .toList();
-    }
-
-    /** The columns of a scope that the expressions name, in order. Two names for one column are two entries. */
-    static Set<Scope.Entry> entriesReadBy(List<Expr> exprs, Scope scope) {
-        Set<Scope.Entry> read = new LinkedHashSet<>();
-        Trees.rewrite(exprs, node -> {
-            List<String> parts = switch (node) {
-                case Expr.ColumnRef reference -> reference.parts();
-                case Expr.FunctionCall call -> call.qualifier();
-                default -> List.of();
-            };
-            for (int place = parts.size() - 1; place >= 0; place--) {
-                Scope.Entry entry = scope.find(parts.subList(0, place), parts.get(place));
-                if (entry != null) {
-                    read.add(entry);
-                    break;
-                }
-            }
-            return node instanceof Query ? node : null;
-        });
-        return read;
     }
 
     /** The values of a key, whose expressions are added to those of the first aggregation. */

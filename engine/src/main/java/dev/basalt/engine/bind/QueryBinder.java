@@ -14,6 +14,8 @@ import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Trees;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds any query, by handing each kind to its own binder. */
@@ -62,11 +64,23 @@ final class QueryBinder {
         if (expr instanceof Expr.NumberLiteral || expr instanceof Expr.All) {
             return key;
         }
-        int index = expr instanceof Expr.ColumnRef reference
-                ? Names.indexOf(names, reference.parts().getLast())
-                : -1;
+        int index = -1;
+        if (expr instanceof Expr.ColumnRef reference) {
+            // With its table's name, it is a column that an input reads, whatever that is called in the result.
+            index = reference.parts().size() == 1
+                    ? -1
+                    : placeInInputs(
+                            body,
+                            item -> item.expr() instanceof Expr.ColumnRef read
+                                    && endAlike(read.parts(), reference.parts()));
+            index = index >= 0 ? index : Names.indexOf(names, reference.parts().getLast());
+        }
         if (index < 0) {
-            index = placeInInputs(ExprPrinter.columnName(expr), body);
+            String name = ExprPrinter.columnName(expr);
+            index = placeInInputs(
+                    body,
+                    item -> (item.alias() != null && Names.same(item.alias(), name))
+                            || ExprPrinter.columnName(item.expr()).equals(name));
         }
         if (index < 0) {
             return key;
@@ -75,19 +89,22 @@ final class QueryBinder {
         return new OrderItem(ordinal, key.direction(), key.nulls());
     }
 
-    private static int placeInInputs(String name, Query query) {
+    private static boolean endAlike(List<String> one, List<String> other) {
+        return IntStream.rangeClosed(1, Math.min(one.size(), other.size()))
+                .allMatch(back -> Names.same(one.get(one.size() - back), other.get(other.size() - back)));
+    }
+
+    private static int placeInInputs(Query query, Predicate<Query.SelectItem> wanted) {
         if (query instanceof Query.SetOperation operation && !operation.byName()) {
             return operation.inputs().stream()
-                    .mapToInt(input -> placeInInputs(name, input))
+                    .mapToInt(input -> placeInInputs(input, wanted))
                     .filter(place -> place >= 0)
                     .findFirst()
                     .orElse(-1);
         }
         List<Query.SelectItem> items = query instanceof Query.Select select ? select.items() : List.of();
         for (int index = 0; index < items.size() && !(items.get(index).expr() instanceof Expr.Star); index++) {
-            String alias = items.get(index).alias();
-            String text = ExprPrinter.columnName(items.get(index).expr());
-            if ((alias != null && Names.same(alias, name)) || text.equals(name)) {
+            if (wanted.test(items.get(index))) {
                 return index;
             }
         }

@@ -32,6 +32,7 @@ import java.util.stream.IntStream;
 /** Computes a table's generated columns and checks its constraints, each by a query. */
 final class RowRules {
     private final TableDefinition table;
+    private final String schema;
     private final Context context;
 
     /** The tables that this one refers to or that refer to it. They are found now, since a check runs under its table's lock. */
@@ -39,6 +40,7 @@ final class RowRules {
 
     RowRules(TableDefinition table, Namespace schema, Context context) {
         this.table = table;
+        this.schema = schema.name();
         this.context = context;
         this.related = schema.tables().stream()
                 .filter(other -> refersTo(table, other.name()) || refersTo(other.definition(), table.name()))
@@ -222,8 +224,11 @@ final class RowRules {
 
     private Scope scope(List<Column> row) {
         return Scope.of(
-                table.name(),
-                new BoundStatement.Query(
-                        Plan.Values.oneRow(), row.subList(0, table.columns().size()), table.names()));
+                        table.name(),
+                        new BoundStatement.Query(
+                                Plan.Values.oneRow(),
+                                row.subList(0, table.columns().size()),
+                                table.names()))
+                .inSchema(schema);
     }
 }

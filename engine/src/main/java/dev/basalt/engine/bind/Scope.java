@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a FROM clause offers, in the order in which a star lists them. */
@@ -15,14 +16,22 @@ record Scope(List<Entry> entries) {
     static final Scope EMPTY = new Scope(List.of());
 
     /**
+     * @param schema that of a table or view which goes by its own name. An alias, a common table and a subquery have none
      * @param table absent for the column that USING makes of two, and for a query that has no name
      * @param hidden whether USING has replaced it, so that only its table's name finds it
      * @param synonym a second name that finds it
      * @param listed false for one that no star includes, and that gives way to any other of its name
      */
-    record Entry(@Nullable String table, String name, Column column, boolean hidden, String synonym, boolean listed) {
+    record Entry(
+            @Nullable String schema,
+            @Nullable String table,
+            String name,
+            Column column,
+            boolean hidden,
+            String synonym,
+            boolean listed) {
         Entry(@Nullable String table, String name, Column column, boolean hidden, String synonym) {
-            this(table, name, column, hidden, synonym, true);
+            this(null, table, name, column, hidden, synonym, true);
         }
 
         Entry(@Nullable String table, String name, Column column, boolean hidden) {
@@ -38,18 +47,39 @@ record Scope(List<Entry> entries) {
                     ? !hidden
                     : table != null
                             && Names.same(table, qualifier.getLast())
-                            && (Catalog.isOwnSchema(qualifier.subList(0, qualifier.size() - 1))
-                                    || InformationSchema.isNamedBy(qualifier.subList(0, qualifier.size() - 1)));
+                            && isInSchema(qualifier.subList(0, qualifier.size() - 1));
+        }
+
+        /** The database's name alone stands for any of its schemas. */
+        private boolean isInSchema(List<String> path) {
+            if (path.isEmpty() || schema == null) {
+                return path.isEmpty();
+            }
+            if (InformationSchema.isNamedBy(List.of(schema))) {
+                return InformationSchema.isNamedBy(path);
+            }
+            List<String> rest = Names.same(path.getFirst(), Catalog.DATABASE) ? path.subList(1, path.size()) : path;
+            return rest.isEmpty()
+                    || (rest.size() == 1 && Names.same(rest.getFirst(), schema))
+                    || (schema.equals(Catalog.SCHEMA) && Catalog.isOwnSchema(path));
         }
 
         Entry hide() {
-            return new Entry(table, name, column, true, synonym, listed);
+            return new Entry(schema, table, name, column, true, synonym, listed);
+        }
+
+        /** The longest name that finds it. */
+        List<String> path() {
+            return Stream.of(schema, table, name).filter(Objects::nonNull).toList();
         }
 
         String fullName() {
-            return table == null ? name : table + "." + name;
+            return String.join(".", Catalog.SCHEMA.equals(schema) ? path().subList(1, 3) : path());
         }
     }
+
+    /** A column, and the names of the fields that follow its own. */
+    record Match(Entry entry, List<String> fields) {}
 
     static Scope of(@Nullable String table, BoundStatement.Query query) {
         List<Entry> entries = new ArrayList<>();
@@ -60,10 +90,18 @@ record Scope(List<Entry> entries) {
         return new Scope(entries);
     }
 
+    Scope inSchema(String schema) {
+        return new Scope(entries.stream()
+                .map(entry -> new Entry(
+                        schema, entry.table, entry.name, entry.column, entry.hidden, entry.synonym, entry.listed))
+                .toList());
+    }
+
     Scope unlist(Set<Column> columns) {
         return new Scope(entries.stream()
                 .map(entry -> columns.contains(entry.column)
-                        ? new Entry(entry.table, entry.name, entry.column, entry.hidden, entry.synonym, false)
+                        ? new Entry(
+                                entry.schema, entry.table, entry.name, entry.column, entry.hidden, entry.synonym, false)
                         : entry)
                 .toList());
     }
@@ -81,22 +119,51 @@ record Scope(List<Entry> entries) {
                 .toList();
     }
 
-    /** What {@code path.*} stands for where the path leads to a struct: an entry for each field, all with the column that holds it. */
-    List<Entry> fields(List<String> path) {
-        for (int place = path.size() - 1; place >= 0; place--) {
-            Entry entry = find(path.subList(0, place), path.get(place));
-            if (entry != null) {
-                Type type = entry.column().type();
-                for (String field : path.subList(place + 1, path.size())) {
-                    type = type.indexOf(field) < 0 ? Type.NULL : type.member(type.indexOf(field));
-                }
-                return type.members().stream()
-                        .filter(field -> !field.name().isEmpty())
-                        .map(field -> new Entry(path.getLast(), field.name(), entry.column(), false))
-                        .toList();
+    /** As {@link #star}, but fails if the name is that of tables in several schemas. */
+    List<Entry> row(List<String> qualifier) {
+        List<Entry> row = star(qualifier);
+        List<String> schemas = row.stream()
+                .map(Entry::schema)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        if (!qualifier.isEmpty() && schemas.size() > 1) {
+            String table = qualifier.getLast();
+            throw ErrorCode.NAME.error("table \"%s\" is ambiguous: it could be \"%s.%s\" or \"%s.%s\""
+                    .formatted(table, schemas.get(0), table, schemas.get(1), table));
+        }
+        return row;
+    }
+
+    /** The column that the longest start of a dotted name finds, if any does. */
+    @Nullable
+    Match match(List<String> parts) {
+        for (int place = parts.size() - 1; place >= 0; place--) {
+            Entry entry = find(parts.subList(0, place), parts.get(place));
+            List<String> fields = parts.subList(place + 1, parts.size());
+            if (entry != null
+                    && (fields.isEmpty() || Structs.hasFields(entry.column().type()))) {
+                return new Match(entry, fields);
             }
         }
-        return List.of();
+        return null;
+    }
+
+    /** What {@code path.*} stands for where the path leads to a struct: an entry for each field, all with the column that holds it. */
+    List<Entry> fields(List<String> path) {
+        Match match = match(path);
+        if (match == null) {
+            return List.of();
+        }
+        Column column = match.entry().column();
+        Type type = column.type();
+        for (String field : match.fields()) {
+            type = type.indexOf(field) < 0 ? Type.NULL : type.member(type.indexOf(field));
+        }
+        return type.members().stream()
+                .filter(field -> !field.name().isEmpty())
+                .map(field -> new Entry(path.getLast(), field.name(), column, false))
+                .toList();
     }
 
     /** The one column of that name, if there is any. */

@@ -8,7 +8,9 @@ import dev.basalt.engine.syntax.ExprPrinter;
 import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Query;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,18 +58,27 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
     private static void expand(Expr.Star star, Scope scope, List<SelectItem> items) {
         boolean ofStruct =
                 !star.qualifier().isEmpty() && scope.star(star.qualifier()).isEmpty();
-        List<Scope.Entry> entries = ofStruct ? scope.fields(star.qualifier()) : scope.star(star.qualifier());
+        List<Scope.Entry> entries = ofStruct ? scope.fields(star.qualifier()) : scope.row(star.qualifier());
         if (entries.isEmpty()) {
             throw star.qualifier().isEmpty()
                     ? ErrorCode.BINDING.error("* needs a FROM clause", star.position())
                     : ColumnResolver.missingTable(star.qualifier(), scope.tables())
                             .at(star.position());
         }
-        star.exclude().forEach(name -> requireListed(name, entries, "EXCLUDE"));
+        boolean ofAll = star.qualifier().isEmpty();
+        star.exclude()
+                .forEach(name -> requireListed(
+                        name,
+                        ofAll
+                                ? scope.entries().stream()
+                                        .filter(Scope.Entry::listed)
+                                        .toList()
+                                : entries,
+                        "EXCLUDE"));
         star.replace().forEach(replacement -> requireListed(replacement.column(), entries, "REPLACE"));
         star.rename().forEach(rename -> requireListed(rename.column(), entries, "RENAME"));
-        for (Scope.Entry entry : entries) {
-            if (star.exclude().stream().anyMatch(name -> matches(name, entry))) {
+        for (Scope.Entry entry : ofAll ? withSecondCopies(star, scope) : entries) {
+            if (isExcluded(entry, star)) {
                 continue;
             }
             SelectItem item = ofStruct
@@ -93,6 +104,34 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
             }
             items.add(item);
         }
+    }
+
+    /** The columns of a star. If it excludes the left copy of a column in USING by its table's name, the right copy takes over. */
+    private static List<Scope.Entry> withSecondCopies(Expr.Star star, Scope scope) {
+        List<Scope.Entry> all = scope.entries();
+        List<Scope.Entry> entries = new ArrayList<>();
+        Set<String> vacant = new HashSet<>();
+        for (int place = 0; place < all.size(); place++) {
+            Scope.Entry entry = all.get(place);
+            String name = Names.key(entry.name());
+            if (entry.hidden()) {
+                if (!isExcluded(entry, star) && vacant.remove(name)) {
+                    entries.add(entry);
+                }
+            } else if (entry.table() == null
+                    && place + 1 < all.size()
+                    && all.get(place + 1).hidden()
+                    && isExcluded(all.get(place + 1), star)) {
+                vacant.add(name);
+            } else if (entry.listed()) {
+                entries.add(entry);
+            }
+        }
+        return entries;
+    }
+
+    private static boolean isExcluded(Scope.Entry entry, Expr.Star star) {
+        return star.exclude().stream().anyMatch(name -> matches(name, entry));
     }
 
     private static void requireListed(Name name, List<Scope.Entry> entries, String modifier) {

@@ -15,6 +15,7 @@ import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.Name;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -83,7 +84,7 @@ final class SessionForms {
         if (call.argument(0) instanceof Expr.NullLiteral) {
             return Expressions.nullOf(Type.BIGINT);
         }
-        String name = name(call);
+        String name = Names.unqualified(Name.of(name(call), call.position()));
         Sequence sequence = call.binder().context().catalog().sequences().require(name);
         Declarations<Body> own = new Declarations<>(null);
         own.declares(call.name(), "", "", "");

@@ -92,12 +92,10 @@ final class SetOperations {
 
     /** Numbering the copies of each row makes them distinct, and pairs them off one to one. */
     private static Branch numbered(Branch branch, Ids ids) {
-        if (branch.columns().stream().anyMatch(Collations::isCollated)) {
-            throw ErrorCode.UNSUPPORTED.error("INTERSECT ALL or EXCEPT ALL of collated strings is not supported");
-        }
+        Branch keys = Collations.keys(branch.plan(), branch.columns(), ids);
         Column number = ids.column("copy", Type.BIGINT);
         return new Branch(
-                Windows.numbered(branch.plan(), branch.columns(), number),
+                Windows.numbered(keys.plan(), keys.columns(), number),
                 Stream.concat(branch.columns().stream(), Stream.of(number)).toList());
     }
 

@@ -90,14 +90,15 @@ public final class StagedChange {
     }
 
     /** Has the change give these items of each row. */
-    void report(Statement.Returning clause, String alias) {
+    void report(Statement.Returning clause, @Nullable String alias) {
+        String schema = context.catalog().holderOf(table).name();
         Query.Select select = new Query.Select(
                 false, List.of(), clause.items(), null, null, null, null, List.of(), null, clause.position());
         returning = staged -> {
             BoundStatement.Query rows = FromBinder.scan(staged, context);
-            List<Scope.Entry> entries = new ArrayList<>(Scope.of(alias, rows)
-                    .unlist(Set.of(rows.columns().getLast()))
-                    .entries());
+            Scope all = alias == null ? Scope.of(table.name(), rows).inSchema(schema) : Scope.of(alias, rows);
+            List<Scope.Entry> entries =
+                    new ArrayList<>(all.unlist(Set.of(rows.columns().getLast())).entries());
             entries.remove(width);
             BoundStatement.Query items = SelectBinder.bind(
                     select, new Source(rows.plan(), new Scope(entries)), List.of(), Environment.of(context));

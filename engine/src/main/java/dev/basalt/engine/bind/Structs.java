@@ -111,7 +111,7 @@ final class Structs {
         return struct;
     }
 
-    private static List<Field> fieldsOf(Expression struct) {
+    static List<Field> fieldsOf(Expression struct) {
         return IntStream.range(0, struct.type().members().size())
                 .mapToObj(index -> new Field(
                         struct.type().members().get(index).name(),

@@ -31,14 +31,14 @@ final class Subscripts {
             default -> throw ErrorCode.BINDING.error("a value of type " + value.type() + " takes no subscript");
         };
         return function.equals("substring")
-                ? Expressions.call(function, value, index.as(Type.BIGINT), number(1))
+                ? Collations.like(value, Expressions.call(function, value, index.as(Type.BIGINT), number(1)))
                 : Calls.scalar(function, List.of(Operand.of(value), index));
     }
 
     static Expression slice(Expr.Slice slice, ExpressionBinder binder) {
         Expression value = binder.repeatable(slice.operand()).expression();
         if (value.type().kind() != Kind.LIST) {
-            return StringSlices.slice(value, slice, binder);
+            return Collations.like(value, StringSlices.slice(value, slice, binder));
         }
         Expression step = slice.step() == null
                 ? number(1)

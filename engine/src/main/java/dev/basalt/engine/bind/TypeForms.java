@@ -10,6 +10,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.syntax.ExprPrinter;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +26,7 @@ final class TypeForms {
         }
         if (forms.declares(
                 "enum_range_boundary",
-                "The labels from one constant to another. NULL stands for the first or last.",
+                "The labels from one value to another. NULL stands for the first or last.",
                 "enum_range_boundary('a'::ENUM('b', 'a', 'c'), NULL)",
                 "[a, c]")) {
             Forms.add(forms, TypeForms::labelsBetween, ENUM, ENUM);
@@ -108,12 +109,23 @@ final class TypeForms {
 
     private static Expression labelsBetween(FormCall call) {
         Type type = enumOf(call, call.typeOf(0).kind() == ENUM ? 0 : 1);
-        Environment environment = call.binder().block().environment();
-        Value first = ExpressionBinder.constant(call.argument(0), environment, type, call.name());
-        Value last = ExpressionBinder.constant(call.argument(1), environment, type, call.name());
-        int from = first.isNull() ? 0 : (int) first.bits();
-        return list(type.labels()
-                .subList(from, Math.max(from, last.isNull() ? type.labels().size() : (int) last.bits() + 1)));
+        return Expressions.call(
+                "list_slice",
+                list(type.labels()),
+                placeOf(call, 0, type, 1),
+                placeOf(call, 1, type, type.labels().size()));
+    }
+
+    /** The place of an argument among the labels, from 1. */
+    private static Expression placeOf(FormCall call, int index, Type type, long ifNull) {
+        Expression bound = call.binder().bind(call.argument(index));
+        if (bound.type().kind() == ENUM && !bound.type().equals(type)) {
+            throw ErrorCode.BINDING.error(call.name() + " takes two values of one ENUM");
+        }
+        Expression code = Operand.convert(Expressions.call("enum_code", Operand.convert(bound, type)), Type.BIGINT);
+        return new Expression.Coalesce(List.of(
+                Expressions.call("+", code, new Expression.Constant(Value.of(1L))),
+                new Expression.Constant(Value.of(ifNull))));
     }
 
     private static Expression list(List<String> labels) {

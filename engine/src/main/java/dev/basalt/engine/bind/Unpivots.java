@@ -43,7 +43,7 @@ final class Unpivots {
                         ? new Expr.ColumnRef(List.of(text), position)
                         : fields.get(index);
                 members.get(index + 1).add(block.binder(Clause.FROM).operand(field));
-                Set<Scope.Entry> columns = Pivots.entriesReadBy(List.of(field), source.scope());
+                Set<Scope.Entry> columns = ColumnUses.of(List.of(field), source.scope());
                 if (columns.size() != 1) {
                     throw ErrorCode.BINDING.error("a value of UNPIVOT must read exactly one column", field.position());
                 }

@@ -114,8 +114,7 @@ final class WindowCalls {
         }
         Collations.Aggregate keyed = Collations.aggregate(
                 name,
-                written.stream().map(binder::repeatable).map(Operand::folded).toList(),
-                call.distinct());
+                written.stream().map(binder::repeatable).map(Operand::folded).toList());
         List<Operand> operands = keyed.operands();
         BoundAggregate function = Calls.functions(binder).aggregate(keyed.name(), Operand.arguments(operands));
         Expression filter =
@@ -124,7 +123,10 @@ final class WindowCalls {
                 Calls.converted(operands, function.signature()),
                 argument -> input(Aggregation.guarded(argument, filter)));
         boolean distinct = call.distinct() && !operands.isEmpty() && !function.has(Trait.IGNORES_DUPLICATES);
-        List<SortKey> order = function.has(Trait.ORDER_SENSITIVE) ? ownOrder() : List.of();
+        if (distinct && operands.stream().map(Operand::expression).anyMatch(Collations::isCollated)) {
+            throw Refusal.of("a window of " + name + " of DISTINCT collated strings", call.position());
+        }
+        List<SortKey> order = OrderedAggregates.dependsOnOrder(function) ? ownOrder() : List.of();
         if (distinct
                 && !order.isEmpty()
                 && !call.orderBy().stream()

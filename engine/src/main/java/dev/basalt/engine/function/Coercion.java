@@ -106,7 +106,10 @@ public final class Coercion {
                 ? meetNested(left, right, purpose)
                 : meetScalars(left, right);
         if (met == null && purpose == Purpose.SET_OPERATION) {
-            return left.kind() == BLOB || right.kind() == BLOB ? Type.BLOB : Type.VARCHAR;
+            if (left.kind() == BLOB || right.kind() == BLOB) {
+                return Type.BLOB;
+            }
+            return left.kind() == VARCHAR ? left : right.kind() == VARCHAR ? right : Type.VARCHAR;
         }
         if (purpose == Purpose.COMPARISON && met != null && met.isDecimal()) {
             // Dropping decimals would make different values equal; a value that is too large fails instead.

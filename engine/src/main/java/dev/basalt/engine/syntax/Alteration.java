@@ -12,7 +12,7 @@ public sealed interface Alteration {
     record AddColumn(Statement.ColumnDefinition column, List<Constraint> constraints, boolean lenient)
             implements Alteration {}
 
-    record DropColumn(String column, boolean lenient) implements Alteration {}
+    record DropColumn(String column, boolean lenient, boolean cascade) implements Alteration {}
 
     record SetType(
             String column,

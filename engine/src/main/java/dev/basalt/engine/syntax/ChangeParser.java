@@ -131,10 +131,10 @@ final class ChangeParser {
             return bare(match, condition, Action.NOTHING, position);
         }
         if (in.accept("ERROR")) {
-            Expr message = in.at("WHEN") || in.at("RETURNING") || in.atStatementEnd()
-                    ? new Expr.StringLiteral("a row meets the ERROR clause of MERGE", position)
-                    : ExpressionParser.expression(in);
-            return new MergeClause(match, condition, Action.ERROR, List.of(), List.of(message), false, position);
+            List<Expr> message = in.at("WHEN") || in.at("RETURNING") || in.atStatementEnd()
+                    ? List.of()
+                    : List.of(ExpressionParser.expression(in));
+            return new MergeClause(match, condition, Action.ERROR, List.of(), message, false, position);
         }
         if (match != Match.SOURCE_ONLY && in.accept("DELETE")) {
             return bare(match, condition, Action.DELETE, position);
@@ -143,6 +143,9 @@ final class ChangeParser {
         in.expect(action.name());
         if (action == Action.UPDATE && !in.accept("SET", "*") && in.at("SET")) {
             return updating(match, condition, set(in), position);
+        }
+        if (action == Action.INSERT && in.accept("DEFAULT", "VALUES")) {
+            return new MergeClause(match, condition, action, List.of(), List.of(), false, position);
         }
         if (action == Action.INSERT && !in.accept("*") && (in.at("(") || in.at("VALUES"))) {
             List<String> columns = in.optionalColumnNames();

@@ -10,7 +10,7 @@ public sealed interface Constraint {
             List<String> columns, boolean primary, @Nullable String index) implements Constraint {}
 
     /** An index that is not unique, and so forbids nothing. */
-    record Index(String name) implements Constraint {}
+    record Index(String name, List<Expr> keys) implements Constraint {}
 
     record Check(Expr condition) implements Constraint {}
 

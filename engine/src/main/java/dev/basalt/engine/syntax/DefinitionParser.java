@@ -71,8 +71,7 @@ final class DefinitionParser {
         int position = in.next().start();
         if (in.accept("SCHEMA")) {
             boolean lenient = in.accept("IF", "EXISTS");
-            return new Statement.DropSchema(
-                    in.qualifiedName("a name"), lenient, !in.accept("RESTRICT") && in.accept("CASCADE"), position);
+            return new Statement.DropSchema(in.qualifiedName("a name"), lenient, cascade(in), position);
         }
         ObjectKind kind = objectKind(in, "DROP");
         if (kind == ObjectKind.MACRO) {
@@ -83,11 +82,11 @@ final class DefinitionParser {
         if (in.at(",")) {
             throw in.unsupported("dropping several objects at once");
         }
-        // Nothing goes with it: a view looks up its tables whenever it is used.
-        if (!in.accept("CASCADE")) {
-            in.accept("RESTRICT");
-        }
-        return new Statement.Drop(kind, name, ifExists, position);
+        return new Statement.Drop(kind, name, ifExists, cascade(in), position);
+    }
+
+    static boolean cascade(Tokens in) {
+        return !in.accept("RESTRICT") && in.accept("CASCADE");
     }
 
     private static Statement.MacroOverload overload(Tokens in) {

@@ -69,9 +69,20 @@ final class PivotParser {
         if (!in.accept("IN")) {
             return new TableRef.PivotKey(expr, List.of(), null);
         }
+        if (!in.at("(")) {
+            return new TableRef.PivotKey(expr, List.of(), labels(in));
+        }
         return QueryParser.atParenthesized(in)
                 ? new TableRef.PivotKey(expr, List.of(), QueryParser.parenthesized(in))
                 : new TableRef.PivotKey(expr, in.parenthesized(SelectParser::item), null);
+    }
+
+    /** The name of an ENUM, as the query for its labels. */
+    private static Query labels(Tokens in) {
+        int position = in.position();
+        Expr value = new Expr.Cast(new Expr.NullLiteral(position), TypeParser.type(in), false, position);
+        Expr labels = Expr.FunctionCall.of("enum_range", List.of(value), position);
+        return Query.Select.of(Expr.FunctionCall.of("unnest", List.of(labels), position), null, position);
     }
 
     private static List<Expr> groups(Tokens in) {

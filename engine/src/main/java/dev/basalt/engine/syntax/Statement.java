@@ -160,7 +160,7 @@ public sealed interface Statement {
     record With(boolean recursive, List<Query.CommonTable> tables, Statement change, int position)
             implements Statement {}
 
-    record Drop(ObjectKind kind, Name name, boolean ifExists, int position) implements Statement {}
+    record Drop(ObjectKind kind, Name name, boolean ifExists, boolean cascade, int position) implements Statement {}
 
     /** {@code COPY t (a, b) TO} arrives with the query {@code SELECT a, b FROM t}. */
     record CopyTo(Query query, String path, List<CopyOption> options, int position) implements Statement {}

@@ -27,8 +27,7 @@ final class TableParser {
         if (in.accept("USING")) {
             in.name("a kind of index");
         }
-        List<String> columns = new ArrayList<>();
-        in.parenthesized(_ -> {
+        List<Expr> keys = in.parenthesized(tokens -> {
             Expr key = ExpressionParser.expression(in);
             if (!in.accept("ASC")) {
                 in.accept("DESC");
@@ -36,9 +35,16 @@ final class TableParser {
             if (unique && !(key instanceof Expr.ColumnRef)) {
                 throw in.unsupported("a UNIQUE INDEX of an expression");
             }
-            return columns.add(ExprPrinter.columnName(key));
+            return key;
         });
-        Constraint index = unique ? new Constraint.Key(List.copyOf(columns), false, name) : new Constraint.Index(name);
+        Constraint index = unique
+                ? new Constraint.Key(
+                        keys.stream()
+                                .map(key -> ((Expr.ColumnRef) key).parts().getLast())
+                                .toList(),
+                        false,
+                        name)
+                : new Constraint.Index(name, keys);
         return new Statement.Alter(
                 Statement.ObjectKind.TABLE, table, false, new Alteration.AddConstraint(index, lenient), position);
     }
@@ -84,7 +90,9 @@ final class TableParser {
             in.expect("TO");
             return new Alteration.RenameColumn(column, in.name("a column name"));
         }
-        return verb.is("DROP") ? new Alteration.DropColumn(column, lenient) : ofColumn(in, column);
+        return verb.is("DROP")
+                ? new Alteration.DropColumn(column, lenient, DefinitionParser.cascade(in))
+                : ofColumn(in, column);
     }
 
     private static Alteration ofColumn(Tokens in, String column) {

@@ -34,6 +34,11 @@ final class TypeParser {
         if (in.accept("ENUM", "(")) {
             return new TypeName.EnumOf(in.listUntil(")", tokens -> tokens.string("a label in quotes")), position);
         }
+
+        // All types are in the first schema of the one database.
+        for (String qualifier : List.of("MEMORY", "MAIN")) {
+            in.accept(qualifier, ".");
+        }
         if (!in.peek().isLabel() || !Keywords.mayNameFunction(in.peek().key())) {
             throw in.unexpected("a type");
         }

@@ -2,6 +2,7 @@ package dev.basalt.engine.function.cast;
 
 import static dev.basalt.engine.function.loop.Bodies.rows;
 
+import dev.basalt.engine.data.Refinement;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Type.Kind;
@@ -42,6 +43,9 @@ final class FromJson implements Assembly.Splitter {
 
     /** Unlike the cast, this gives a VARCHAR the characters of a string. */
     static Implementation<Body> to(Type type) {
+        if (type.refinement() instanceof Refinement.Length) {
+            return RefinedCasts.between(Type.JSON, type);
+        }
         return Conversions.cast(
                 Type.JSON,
                 type,

@@ -29,7 +29,10 @@ final class RefinedCasts {
                             labelOf(from),
                             to.equals(Type.JSON) ? ToJson.of(Type.VARCHAR) : Conversions.between(Type.VARCHAR, to));
         }
-        Implementation<Body> plain = Conversions.between(from.plain(), to.plain());
+        // A label is the characters of a JSON string, whereas the cast to VARCHAR keeps its quotes.
+        Implementation<Body> plain = from.equals(Type.JSON) && to.kind() == Type.Kind.ENUM
+                ? FromJson.to(Type.VARCHAR)
+                : Conversions.between(from.plain(), to.plain());
         Implementation<Body> refining = switch (to.refinement()) {
             case null -> null;
             case Refinement.Collation _ -> null;
