@@ -51,6 +51,8 @@ SELECT * EXCLUDE (raw.k.id, s) FROM raw.k JOIN mart.k USING (id);
 --> a | 1 | z
 SELECT * EXCLUDE (raw.k.id, mart.k.id, s) FROM raw.k JOIN mart.k USING (id);
 --> a | z
+SELECT * EXCLUDE (x.id, s) FROM raw.k x JOIN mart.k y USING (id) JOIN mart.k z USING (id);
+--> a | 1 | z | z
 SELECT * EXCLUDE (id, s) FROM raw.k JOIN mart.k USING (id);
 --> a | z
 SELECT b AS id, id AS b FROM mart.k UNION ALL SELECT 'a', 7 ORDER BY k.id;

@@ -115,13 +115,16 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
             Scope.Entry entry = all.get(place);
             String name = Names.key(entry.name());
             if (entry.hidden()) {
-                if (!isExcluded(entry, star) && vacant.remove(name)) {
+                if (entry.table() != null && !isExcluded(entry, star) && vacant.remove(name)) {
                     entries.add(entry);
                 }
             } else if (entry.table() == null
-                    && place + 1 < all.size()
-                    && all.get(place + 1).hidden()
-                    && isExcluded(all.get(place + 1), star)) {
+                    && all.stream()
+                            .skip(place + 1L)
+                            .takeWhile(Scope.Entry::hidden)
+                            .filter(copy -> copy.table() != null)
+                            .limit(1)
+                            .anyMatch(copy -> isExcluded(copy, star))) {
                 vacant.add(name);
             } else if (entry.listed()) {
                 entries.add(entry);
