@@ -9,15 +9,11 @@ import dev.basalt.engine.data.NearNames;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Constants;
-import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
-import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Values;
-import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.FileFormat;
-import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.TableRef;
 import java.time.LocalDateTime;
@@ -80,27 +76,7 @@ final class TableFunctions {
             }
         }
         Context context = environment.context();
-        TableSource source = context.read(format, name, paths(function, environment), options, List.of());
-        Value partitions = options.get("hive_types");
-        BoundStatement.Query scan = FromBinder.scan(source, context);
-        return partitions == null ? scan : withDeclaredTypes(scan, partitions, context);
-    }
-
-    /** A reader gives plain types, so a column that an option declares as an ENUM or a coarse timestamp is cast here. */
-    private static BoundStatement.Query withDeclaredTypes(BoundStatement.Query scan, Value declared, Context context) {
-        List<Column> columns = new ArrayList<>(scan.columns());
-        List<Plan.Assignment> casts = new ArrayList<>();
-        for (int index = 0; index < declared.parts().size(); index++) {
-            Type type = context.typeNamed(Casts.toText(declared.parts().get(index)));
-            int place = Names.indexOf(
-                    scan.names(), declared.type().members().get(index).name());
-            if (place >= 0 && !type.equals(type.plainThroughout())) {
-                Column read = columns.get(place);
-                columns.set(place, context.ids().column(read.name(), type));
-                casts.add(new Plan.Assignment(columns.get(place), Operand.convert(read, type)));
-            }
-        }
-        return new BoundStatement.Query(Plans.extend(scan.plan(), casts), columns, scan.names());
+        return FromBinder.scan(context.read(format, name, paths(function, environment), options, List.of()), context);
     }
 
     static boolean isSeries(String name) {
