@@ -1,4 +1,4 @@
--- Where RE2's syntax differs from the JDK's. A named group takes an expression past the backtracker.
+-- Where RE2's syntax differs from the JDK's.
 SELECT ascii(s), regexp_matches(s, '\s'), regexp_matches(s, '\S'), regexp_matches(s, '[^\s]'), regexp_matches(s, '[[:space:]]') FROM (VALUES (chr(9)), (chr(11)), (chr(12)), ('-')) v(s);
 --> 9 | true | false | false | true
 --> 11 | false | true | true | true
@@ -24,3 +24,21 @@ FROM (VALUES ('quick slowly a1 ly'), ('ly 7 àb àbé'), ('lyly')) v(t);
 --> slowly | a1 | (empty) | quick _ a1 _
 --> (empty) | 7 | àbé | _ 7 àb àbé
 --> lyly | (empty) | (empty) | _
+
+SELECT regexp_replace(E'a\n', '(?m)^', '>', 'g') = E'>a\n>', regexp_matches(chr(10), '\v'), regexp_matches('İ', '(?i)i'), regexp_matches('ς', '(?i)Σ'), regexp_matches('A', '\101'), regexp_matches('Ω', '\p{^Greek}');
+--> true | false | false | true | true | false
+
+SELECT regexp_extract('aaa', '(?U)a+'), regexp_extract('aaa', '(?U)a+?'), regexp_matches(E'a\n', '(?m:x)|a$'), regexp_extract('aa', '(|a)*');
+--> a | aaa | false | (empty)
+
+SELECT regexp_matches('a', 'a*+');
+--! a repeat follows another
+
+SELECT regexp_matches('a', '(a{100}){100}');
+--! more than 1000 times
+
+SELECT regexp_matches('a', repeat('(', 100000));
+--! nested more than 250 deep
+
+SELECT regexp_matches('a', repeat('(?:b|', 250) || 'a' || repeat(')+c?', 250)), regexp_matches('a', repeat('(', 250) || '\ba' || repeat(')*', 250));
+--> true | true

@@ -3,6 +3,7 @@ package dev.basalt.engine.function.regex;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.regex.Program.Instruction;
+import dev.basalt.engine.function.value.Utf8;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ final class Backtracker {
 
     private final Instruction[] code;
     private final boolean[] starters;
-    private final boolean asciiOnly;
+    private final Slice slice = new Slice();
     private final int[] bounds;
     private final @Nullable Instruction leadingRun;
 
@@ -37,24 +38,25 @@ final class Backtracker {
         UNKNOWN
     }
 
-    private Backtracker(Program program, int groups, boolean asciiOnly) {
+    private Backtracker(Program program, int groups) {
         this.code = program.instructions();
         this.starters = program.starters(0);
-        this.asciiOnly = asciiOnly;
         this.leadingRun = leadingRun(code);
         this.bounds = new int[2 * groups + 2];
     }
 
-    static @Nullable Backtracker of(Node tree, int groups, boolean asciiOnly) {
-        Program program = Program.of(tree);
-        return program == null ? null : new Backtracker(program, groups, asciiOnly);
+    /** Null if the expression is too long, or has a loop that can go round without reading. */
+    static @Nullable Backtracker of(Node tree, int groups) {
+        Program program = tree.contains(Node::isEmptyLoop) ? null : Program.of(tree);
+        return program == null ? null : new Backtracker(program, groups);
     }
 
     void reset(Slice next) {
+        slice.wrap(next.array(), next.offset(), next.length());
         text = next.array();
         start = next.offset();
         end = start + next.length();
-        steps = asciiOnly && !isAscii() ? -1 : (long) STEPS_PER_BYTE * next.length() + SPARE_STEPS;
+        steps = (long) STEPS_PER_BYTE * next.length() + SPARE_STEPS;
     }
 
     /** Looks for the first match that starts at this offset or later. */
@@ -89,7 +91,7 @@ final class Backtracker {
         }
         Instruction first = code[place];
         Instruction run = first.operation == Program.Operation.ONE ? code[place + 1] : first;
-        return run.operation == Program.Operation.RUN && Arrays.equals(first.members, run.members) ? run : null;
+        return run.operation == Program.Operation.RUN && first.set == run.set ? run : null;
     }
 
     int bound(int index) {
@@ -104,7 +106,7 @@ final class Backtracker {
             Instruction next = code[place++];
             switch (next.operation) {
                 case LITERAL -> at = afterLiteral(next.literal, at);
-                case ONE -> at = at < end && next.members[text[at] & 0xFF] ? afterCharacter(at) : -1;
+                case ONE -> at = at < end && next.members[text[at] & 0xFF] ? afterCharacter(at) : afterListed(next, at);
                 case RUN -> {
                     int least = at;
                     at = afterRun(next, at);
@@ -121,6 +123,7 @@ final class Backtracker {
                 }
                 case START -> at = at == start ? at : -1;
                 case END -> at = at == end ? at : -1;
+                case CHECK -> at = next.anchor.holds(text, start, end, at) ? at : -1;
                 case ACCEPT -> {
                     bounds[0] = first;
                     bounds[1] = at;
@@ -174,7 +177,22 @@ final class Backtracker {
         return text[at] >= 0 ? at + 1 : Math.min(end, at + Integer.numberOfLeadingZeros(~text[at] << 24));
     }
 
+    /** The position after a character beyond ASCII that the set lists, or -1. */
+    private int afterListed(Instruction one, int at) {
+        return one.listsOthers && at < end && text[at] < 0 && one.set.contains(Utf8.codePointAt(slice, at - start))
+                ? afterCharacter(at)
+                : -1;
+    }
+
     private int afterRun(Instruction run, int from) {
+        int at = afterMemberBytes(run, from);
+        for (int next; (next = afterListed(run, at)) >= 0; ) {
+            at = afterMemberBytes(run, next);
+        }
+        return at;
+    }
+
+    private int afterMemberBytes(Instruction run, int from) {
         int at = from;
         for (long stops = run.stop * ONES; run.stop >= 0 && at <= end - Long.BYTES; at += Long.BYTES) {
             long word = LittleEndian.getLong(text, at) ^ stops;
@@ -197,13 +215,5 @@ final class Backtracker {
             at--;
         }
         return at < least ? -1 : at;
-    }
-
-    private boolean isAscii() {
-        int all = 0;
-        for (int at = start; at < end; at++) {
-            all |= text[at];
-        }
-        return all >= 0;
     }
 }

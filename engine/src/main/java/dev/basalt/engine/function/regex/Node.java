@@ -1,21 +1,20 @@
 package dev.basalt.engine.function.regex;
 
-import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 
-/** An expression in the subset that the backtracker runs. */
+/** A parsed expression. No flag is left in it: a letter whose case is ignored is the set of its cases. */
 sealed interface Node {
     int UNBOUNDED = -1;
 
-    /** One character: an ASCII one that is a member, or if {@code beyondAscii} any other. */
-    record OneOf(BitSet ascii, boolean beyondAscii) implements Node {}
+    record OneOf(CodePoints members) implements Node {}
 
-    /** One character's bytes. */
-    record Literal(byte[] bytes) implements Node {}
+    record Literal(int codePoint) implements Node {}
 
     record Sequence(List<Node> parts) implements Node {}
 
-    record Choice(Node first, Node otherwise) implements Node {}
+    /** The earlier alternative is preferred. */
+    record Choice(List<Node> parts) implements Node {}
 
     record Group(int number, Node inner) implements Node {}
 
@@ -23,18 +22,62 @@ sealed interface Node {
 
     enum Anchor implements Node {
         START,
-        END
+        END,
+        LINE_START,
+        LINE_END,
+        WORD_BOUNDARY,
+        NO_WORD_BOUNDARY;
+
+        /** Whether this holds at a position of the text that lies from {@code start} to {@code end}. */
+        boolean holds(byte[] text, int start, int end, int at) {
+            return switch (this) {
+                case START -> at == start;
+                case END -> at == end;
+                case LINE_START -> at == start || text[at - 1] == '\n';
+                case LINE_END -> at == end || text[at] == '\n';
+                case WORD_BOUNDARY -> (at > start && isWord(text[at - 1])) != (at < end && isWord(text[at]));
+                case NO_WORD_BOUNDARY -> !WORD_BOUNDARY.holds(text, start, end, at);
+            };
+        }
+
+        private static boolean isWord(byte value) {
+            return value == '_' || (value > 0 && Character.isLetterOrDigit(value));
+        }
+    }
+
+    default List<Node> parts() {
+        return switch (this) {
+            case Group group -> List.of(group.inner());
+            case Repeat repeat -> List.of(repeat.inner());
+            default -> List.of();
+        };
+    }
+
+    default boolean contains(Predicate<Node> wanted) {
+        for (Node part : parts()) {
+            if (part.contains(wanted)) {
+                return true;
+            }
+        }
+        return wanted.test(this);
     }
 
     default boolean canBeEmpty() {
+        int empty = 0;
+        for (Node part : parts()) {
+            empty += part.canBeEmpty() ? 1 : 0;
+        }
         return switch (this) {
-            case OneOf _, Literal _ -> false;
-            case Anchor _ -> true;
-            case Sequence sequence -> sequence.parts().stream().allMatch(Node::canBeEmpty);
-            case Choice choice ->
-                choice.first().canBeEmpty() || choice.otherwise().canBeEmpty();
-            case Group group -> group.inner().canBeEmpty();
-            case Repeat repeat -> repeat.least() == 0 || repeat.inner().canBeEmpty();
+            case Choice choice -> empty > 0;
+            case Repeat repeat -> empty > 0 || repeat.least() == 0;
+            default -> !(this instanceof OneOf || this instanceof Literal) && empty == parts().size();
         };
+    }
+
+    /** Whether this can go round without reading anything. Matchers differ on what such a loop prefers and captures. */
+    default boolean isEmptyLoop() {
+        return this instanceof Repeat repeat
+                && repeat.most() != 1
+                && repeat.inner().canBeEmpty();
     }
 }

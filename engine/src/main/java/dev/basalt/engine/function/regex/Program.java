@@ -1,5 +1,7 @@
 package dev.basalt.engine.function.regex;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -14,6 +16,7 @@ final class Program {
     private static final int BYTES = 256;
     private static final int FIRST_CONTINUATION = 0x80;
     private static final int FIRST_LEAD = 0xC0;
+    private static final CodePoints NOTHING = CodePoints.ofRanges("");
 
     private final List<Instruction> code = new ArrayList<>();
 
@@ -33,6 +36,8 @@ final class Program {
         SAVE,
         START,
         END,
+        /** Tests another anchor. */
+        CHECK,
         ACCEPT
     }
 
@@ -40,7 +45,14 @@ final class Program {
         final Operation operation;
         int operand;
         byte[] literal = {};
+        Node.Anchor anchor = Node.Anchor.START;
+        CodePoints set = NOTHING;
+
+        /** The set by first bytes. Those beyond ASCII are members only if the set has every such character. */
         boolean[] members = {};
+
+        /** Whether the set has only some characters beyond ASCII, which must be looked up in it. */
+        boolean listsOthers;
 
         /** For a run: the only byte that is no member, or -1. */
         int stop = -1;
@@ -53,6 +65,20 @@ final class Program {
         Instruction(Operation operation, int operand) {
             this.operation = operation;
             this.operand = operand;
+        }
+
+        void read(CodePoints characters) {
+            set = characters;
+            listsOthers = set.hasAnyBeyondAscii() && !set.hasAllBeyondAscii();
+            members = new boolean[BYTES];
+            for (int range = 0; range < set.ranges() && set.first(range) < FIRST_CONTINUATION; range++) {
+                Arrays.fill(members, set.first(range), Math.min(set.last(range) + 1, FIRST_CONTINUATION), true);
+            }
+            Arrays.fill(members, FIRST_CONTINUATION, BYTES, set.hasAllBeyondAscii());
+        }
+
+        boolean mayStartWith(int value) {
+            return members[value] || (listsOthers && value >= FIRST_LEAD);
         }
     }
 
@@ -95,7 +121,7 @@ final class Program {
                 }
                 case ONE, RUN -> {
                     for (int value = 0; value < BYTES; value++) {
-                        bytes[value] |= next.members[value];
+                        bytes[value] |= next.mayStartWith(value);
                     }
                     if (next.operation == Operation.ONE) {
                         return;
@@ -103,7 +129,7 @@ final class Program {
                 }
                 case TRY -> addStarters(next.operand, bytes, seen);
                 case JUMP -> place = next.operand;
-                case SAVE, START -> {}
+                case SAVE, START, CHECK -> {}
                 case END -> {
                     return;
                 }
@@ -117,7 +143,7 @@ final class Program {
 
     private void study(Instruction run, int place) {
         run.followers = starters(place + 1);
-        run.givesBack = IntStream.range(0, BYTES).anyMatch(value -> run.members[value] && run.followers[value]);
+        run.givesBack = IntStream.range(0, BYTES).anyMatch(value -> run.mayStartWith(value) && run.followers[value]);
         int[] others =
                 IntStream.range(0, BYTES).filter(value -> !run.members[value]).toArray();
         run.stop = others.length == 1 ? others[0] : -1;
@@ -128,9 +154,18 @@ final class Program {
             return;
         }
         switch (node) {
-            case Node.Literal literal -> emitLiteral(literal.bytes());
-            case Node.OneOf set -> add(Operation.ONE, 0).members = table(set);
-            case Node.Anchor anchor -> add(anchor == Node.Anchor.START ? Operation.START : Operation.END, 0);
+            case Node.Literal literal ->
+                emitLiteral(Character.toString(literal.codePoint()).getBytes(UTF_8));
+            case Node.OneOf set -> add(Operation.ONE, 0).read(set.members());
+            case Node.Anchor anchor ->
+                add(
+                                switch (anchor) {
+                                    case START -> Operation.START;
+                                    case END -> Operation.END;
+                                    default -> Operation.CHECK;
+                                },
+                                0)
+                        .anchor = anchor;
             case Node.Sequence sequence -> sequence.parts().forEach(this::emit);
             case Node.Group group -> {
                 add(Operation.SAVE, 2 * group.number());
@@ -138,12 +173,15 @@ final class Program {
                 add(Operation.SAVE, 2 * group.number() + 1);
             }
             case Node.Choice choice -> {
-                Instruction fork = add(Operation.TRY, 0);
-                emit(choice.first());
-                Instruction exit = add(Operation.JUMP, 0);
-                fork.operand = here();
-                emit(choice.otherwise());
-                exit.operand = here();
+                List<Instruction> exits = new ArrayList<>();
+                for (int i = 0; i < choice.parts().size() - 1 && code.size() <= MOST_INSTRUCTIONS; i++) {
+                    Instruction fork = add(Operation.TRY, 0);
+                    emit(choice.parts().get(i));
+                    exits.add(add(Operation.JUMP, 0));
+                    fork.operand = here();
+                }
+                emit(choice.parts().getLast());
+                exits.forEach(exit -> exit.operand = here());
             }
             case Node.Repeat repeat -> emitRepeat(repeat);
         }
@@ -166,7 +204,7 @@ final class Program {
         }
         boolean loops = repeat.most() == Node.UNBOUNDED;
         if (loops && repeat.greedy() && repeat.inner() instanceof Node.OneOf set) {
-            add(Operation.RUN, 0).members = table(set);
+            add(Operation.RUN, 0).read(set.members());
             return;
         }
         List<Instruction> exits = new ArrayList<>();
@@ -191,12 +229,5 @@ final class Program {
     private int here() {
         label = code.size();
         return label;
-    }
-
-    private static boolean[] table(Node.OneOf set) {
-        boolean[] members = new boolean[BYTES];
-        set.ascii().stream().forEach(member -> members[member] = true);
-        Arrays.fill(members, FIRST_CONTINUATION, BYTES, set.beyondAscii());
-        return members;
     }
 }

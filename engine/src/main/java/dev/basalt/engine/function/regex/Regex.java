@@ -4,37 +4,33 @@ import dev.basalt.engine.data.Slice;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.safere.Pattern;
-import org.safere.Utf8Input;
-import org.safere.Utf8Matcher;
 
 /** A compiled expression and its place in one text, for one thread. Offsets count bytes from the text's start. */
 public final class Regex {
     /** The backtracker is dropped once it has given up this much more often than on one text in four. */
     private static final int MOST_DEFEATS = 400;
 
-    private final Pattern pattern;
+    private final Node tree;
     private final int groups;
     private final Slice text = new Slice();
     private @Nullable Backtracker searcher;
     private @Nullable Backtracker anchored;
-    private @Nullable Utf8Matcher automaton;
+    private @Nullable Automaton automaton;
+
+    /** Whether the automaton has taken over this text. */
+    private boolean handedOver;
+
     private int defeats;
     private int found;
     private int from;
 
     /** @param replacing whether the option {@code g} is allowed */
     public Regex(String expression, String options, boolean replacing) {
-        pattern = RegexSyntax.compile(expression, options, replacing);
-        groups = pattern.matcher("").groupCount();
-        Node tree = SubsetParser.parse(expression, pattern.flags());
-        if (tree != null) {
-            boolean foldsCase = (pattern.flags() & Pattern.CASE_INSENSITIVE) != 0
-                    || expression.startsWith(SubsetParser.IGNORE_CASE);
-            searcher = Backtracker.of(tree, groups, foldsCase);
-            anchored = Backtracker.of(
-                    new Node.Sequence(List.of(Node.Anchor.START, tree, Node.Anchor.END)), groups, foldsCase);
-        }
+        RegexParser.Parsed parsed = RegexParser.parse(expression, options, replacing);
+        tree = parsed.tree();
+        groups = parsed.groups();
+        searcher = Backtracker.of(tree, groups);
+        anchored = Backtracker.of(new Node.Sequence(List.of(Node.Anchor.START, tree, Node.Anchor.END)), groups);
     }
 
     public int groupCount() {
@@ -44,7 +40,7 @@ public final class Regex {
     /** Moves to the start of a text, which must not change while it is searched. */
     public Regex reset(Slice next) {
         text.wrap(next.array(), next.offset(), next.length());
-        automaton = null;
+        handedOver = false;
         found = 0;
         from = 0;
         defeats -= defeats > 0 ? 1 : 0;
@@ -58,7 +54,9 @@ public final class Regex {
     public boolean occursIn(Slice next) {
         reset(next);
         Backtracker.Verdict verdict = attempt(searcher);
-        return verdict == Backtracker.Verdict.UNKNOWN ? pattern.find(input()) : verdict == Backtracker.Verdict.MATCH;
+        return verdict == Backtracker.Verdict.UNKNOWN
+                ? automaton().occursIn(text)
+                : verdict == Backtracker.Verdict.MATCH;
     }
 
     public boolean matchesAllOf(Slice next) {
@@ -68,23 +66,23 @@ public final class Regex {
         }
         Backtracker.Verdict verdict = attempt(anchored);
         return verdict == Backtracker.Verdict.UNKNOWN
-                ? pattern.matcher(input()).matches()
+                ? automaton().matchesAllOf(text)
                 : verdict == Backtracker.Verdict.MATCH;
     }
 
     /** Moves to the next match. It starts where the last one ended, or a character later if that was empty. */
     public boolean find() {
-        if (automaton != null) {
-            return automaton.find();
+        if (handedOver) {
+            return automaton().find();
         }
         Backtracker.Verdict verdict = attempt(searcher);
         if (verdict == Backtracker.Verdict.UNKNOWN) {
-            Utf8Matcher matcher = pattern.matcher(input());
-            automaton = matcher;
+            handedOver = true;
+            automaton().reset(text);
             for (int i = 0; i < found; i++) {
-                boolean _ = matcher.find();
+                automaton().find();
             }
-            return matcher.find();
+            return automaton().find();
         }
         if (verdict == Backtracker.Verdict.NONE) {
             return false;
@@ -96,14 +94,14 @@ public final class Regex {
 
     /** Where a group of the last match starts, or -1 if it took no part. Group 0 is the whole match. */
     public int start(int group) {
-        return automaton != null
-                ? automaton.start(group)
+        return handedOver
+                ? automaton().start(group)
                 : Objects.requireNonNull(searcher).bound(2 * group);
     }
 
     public int end(int group) {
-        return automaton != null
-                ? automaton.end(group)
+        return handedOver
+                ? automaton().end(group)
                 : Objects.requireNonNull(searcher).bound(2 * group + 1);
     }
 
@@ -122,7 +120,11 @@ public final class Regex {
         return verdict;
     }
 
-    private Utf8Input input() {
-        return Utf8Input.trusted(text.array(), text.offset(), text.length());
+    /** Compiled on first use, since most expressions never need it. */
+    private Automaton automaton() {
+        if (automaton == null) {
+            automaton = Automaton.of(tree, groups);
+        }
+        return automaton;
     }
 }

@@ -1,0 +1,120 @@
+package dev.basalt.engine.function.regex;
+
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Slice;
+import java.util.Objects;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+import org.safere.Pattern;
+import org.safere.Utf8Input;
+import org.safere.Utf8Matcher;
+
+/** Runs a tree with SafeRE. That reads the JDK's syntax, so each class is written out as ranges, which mean the same in both. */
+final class SafeReAutomaton implements Automaton {
+    private final Pattern pattern;
+    private @Nullable Utf8Matcher matcher;
+
+    SafeReAutomaton(Node tree) {
+        StringBuilder text = new StringBuilder();
+        write(tree, text);
+        try {
+            pattern = Pattern.compile(text.toString(), Pattern.UNIX_LINES);
+        } catch (PatternSyntaxException e) {
+            throw ErrorCode.INVALID_INPUT.error("the regular expression cannot be compiled: " + e.getDescription(), e);
+        }
+    }
+
+    /** For the JDK no line starts at the text's end, a combining mark continues a word, and an empty round ends a loop. */
+    static boolean canRun(Node tree) {
+        return !tree.contains(node -> node == Node.Anchor.LINE_START
+                || node == Node.Anchor.WORD_BOUNDARY
+                || node == Node.Anchor.NO_WORD_BOUNDARY
+                || node.isEmptyLoop());
+    }
+
+    @Override
+    public boolean occursIn(Slice text) {
+        return pattern.find(input(text));
+    }
+
+    @Override
+    public boolean matchesAllOf(Slice text) {
+        return pattern.matcher(input(text)).matches();
+    }
+
+    @Override
+    public void reset(Slice text) {
+        matcher = pattern.matcher(input(text));
+    }
+
+    @Override
+    public boolean find() {
+        return Objects.requireNonNull(matcher).find();
+    }
+
+    @Override
+    public int start(int group) {
+        return Objects.requireNonNull(matcher).start(group);
+    }
+
+    @Override
+    public int end(int group) {
+        return Objects.requireNonNull(matcher).end(group);
+    }
+
+    private static Utf8Input input(Slice text) {
+        return Utf8Input.trusted(text.array(), text.offset(), text.length());
+    }
+
+    private static void write(Node node, StringBuilder into) {
+        switch (node) {
+            case Node.Literal literal -> write(literal.codePoint(), into);
+            case Node.OneOf set -> write(set.members(), into);
+            case Node.Anchor anchor ->
+                into.append(
+                        switch (anchor) {
+                            case START -> "\\A";
+                            case END -> "\\z";
+                            case LINE_END -> "(?m:$)";
+                            default -> throw new IllegalArgumentException("SafeRE cannot run " + anchor);
+                        });
+            case Node.Sequence sequence -> sequence.parts().forEach(part -> write(part, into));
+            case Node.Choice choice -> {
+                for (int i = 0; i < choice.parts().size(); i++) {
+                    write(choice.parts().get(i), into.append(i == 0 ? "(?:" : "|"));
+                }
+                into.append(')');
+            }
+            case Node.Group group -> {
+                write(group.inner(), into.append('('));
+                into.append(')');
+            }
+            case Node.Repeat repeat -> {
+                write(repeat.inner(), into.append("(?:"));
+                String counts = "{" + repeat.least() + "," + (repeat.most() < 0 ? "" : repeat.most()) + "}";
+                into.append(')')
+                        .append(
+                                switch (counts) {
+                                    case "{0,}" -> "*";
+                                    case "{1,}" -> "+";
+                                    case "{0,1}" -> "?";
+                                    default -> counts;
+                                })
+                        .append(repeat.greedy() ? "" : "?");
+            }
+        }
+    }
+
+    private static void write(CodePoints members, StringBuilder into) {
+        into.append(members.ranges() == 0 ? "[^\\x{0}-\\x{10FFFF}" : "[");
+        for (int range = 0; range < members.ranges(); range++) {
+            write(members.first(range), into);
+            write(members.last(range), into.append('-'));
+        }
+        into.append(']');
+    }
+
+    private static void write(int codePoint, StringBuilder into) {
+        into.append("\\x{").append(Integer.toHexString(codePoint)).append('}');
+    }
+}
