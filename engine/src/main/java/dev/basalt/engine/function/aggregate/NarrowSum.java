@@ -10,6 +10,7 @@ import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.function.value.Quotients;
 import java.util.List;
 
 /**
@@ -113,8 +114,7 @@ abstract class NarrowSum implements Accumulator {
             } else if (!mean) {
                 ((WideVector) values).set(i, total.high(), low);
             } else if (result.isFloating()) {
-                double divisor = (double) seen * Int128.realPowerOfTen(input.scale());
-                Words.setReal(((LongVector) values).values(), i, total.toDouble() / divisor);
+                Words.setReal(((LongVector) values).values(), i, Quotients.mean(total, input.scale(), seen));
             } else {
                 long remainder = total.divideBy(seen);
                 ((LongVector) values).values()[i] = total.low() + (remainder > seen / 2 ? 1 : 0);

@@ -86,7 +86,7 @@ final class Quantiles implements OrderStatistic {
         if (type.isFloating()) {
             return Lanes.bits(width, Lanes.real(width, low) * (1 - weight) + Lanes.real(width, high) * weight);
         }
-        double distance = ((double) high - (double) low) * weight;
+        double distance = ((low ^ high) < 0 ? (double) high - (double) low : (double) (high - low)) * weight;
         if (type.isDecimal()) {
             return Math.abs(low) < EXACT_IN_DOUBLE
                     ? (long) ((double) low + distance)
@@ -106,8 +106,12 @@ final class Quantiles implements OrderStatistic {
                     between(type, Lanes.get(width, array, 2 * at), Lanes.get(width, array, 2 * at + 1), weight));
         } else if (type.isDecimal()) {
             wide.set(pairs.high(2 * at), pairs.low(2 * at));
-            double distance =
-                    (step.set(pairs.high(2 * at + 1), pairs.low(2 * at + 1)).toDouble() - wide.toDouble()) * weight;
+            step.set(pairs.high(2 * at + 1), pairs.low(2 * at + 1));
+            // Values of one sign are subtracted before they are rounded, as their leading digits may cancel.
+            double distance = weight
+                    * ((wide.high() ^ step.high()) < 0
+                            ? step.toDouble() - wide.toDouble()
+                            : step.subtract(wide).toDouble());
             wide.add(step.setWhole(Math.floor(distance)));
             ((WideVector) values).set(at, wide.high(), wide.low());
         } else {

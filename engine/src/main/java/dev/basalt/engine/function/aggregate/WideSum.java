@@ -9,6 +9,7 @@ import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.function.value.Quotients;
 import java.util.List;
 
 /**
@@ -81,9 +82,8 @@ final class WideSum implements Accumulator {
             if ((rows[at + 2] & 1) == 0) {
                 values.setNull(i);
             } else if (mean) {
-                double sum = (double) wraps * 0x1p128 + total.toDouble();
-                double divisor = (double) rows[at + 3] * Int128.realPowerOfTen(input.scale());
-                Words.setReal(((LongVector) values).values(), i, sum / divisor);
+                Words.setReal(
+                        ((LongVector) values).values(), i, Quotients.mean(wraps, total, input.scale(), rows[at + 3]));
             } else if (wraps == 0 && total.fits(result)) {
                 ((WideVector) values).set(i, total.high(), total.low());
             } else {

@@ -13,6 +13,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.function.value.Quotients;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -85,29 +86,17 @@ public final class NumberCasts {
                     ? unary(value -> Float.floatToRawIntBits((float) value))
                     : unary(value -> Double.doubleToRawLongBits((double) value));
         }
-        if (from.layout().isNarrow() && to.kind() == DOUBLE) {
-            long unit = Int128.powerOfTen(scale);
-            return unary(value -> Double.doubleToRawLongBits(toDouble(value, unit)));
+        if (from.layout().isNarrow()) {
+            return to.kind() == FLOAT
+                    ? unary(value -> Float.floatToRawIntBits(Quotients.toFloat(value >> 63, value, scale)))
+                    : unary(value -> Double.doubleToRawLongBits(Quotients.toDouble(value >> 63, value, scale)));
         }
-        return rows(row -> row.setReal(toDouble(row.wide(0), scale, row.scratch())));
-    }
-
-    /** Splits a value that a double cannot hold exactly, so that its whole part is not rounded twice. */
-    private static double toDouble(long unscaled, long unit) {
-        if (Math.abs(unscaled) <= 1L << 53) {
-            return (double) unscaled / (double) unit;
+        if (to.kind() == FLOAT) {
+            return rows(row -> row.setReal(Quotients.toFloat(row.high(0), row.bits(0), scale)));
         }
-        long whole = unscaled / unit;
-        return (double) whole + (double) (unscaled % unit) / (double) unit;
-    }
-
-    private static double toDouble(Int128 unscaled, int scale, Int128 whole) {
-        if (unscaled.fitsLong() && scale <= Type.MAX_NARROW_PRECISION) {
-            return toDouble(unscaled.low(), Int128.powerOfTen(scale));
-        }
-        whole.set(unscaled.high(), unscaled.low()).dropDigits(scale);
-        double wholePart = whole.toDouble();
-        return wholePart + unscaled.subtract(whole.scaleUp(scale)).toDouble() / Int128.realPowerOfTen(scale);
+        return scale == 0
+                ? rows(row -> row.setReal(row.wide(0).toDouble()))
+                : rows(row -> row.setReal(Quotients.toDouble(row.high(0), row.bits(0), scale)));
     }
 
     private static Body fromReal(Type to) {

@@ -269,11 +269,12 @@ public final class Int128 {
         return Math.scalb((double) (kept | (lost == 0 ? 0 : 1)), shift);
     }
 
-    private BigInteger toBig() {
+    public BigInteger toBig() {
         return Value.ofWide(Type.HUGEINT, high, low).unscaled();
     }
 
-    private Int128 setBig(BigInteger value) {
+    /** Takes the low 128 bits. */
+    public Int128 setBig(BigInteger value) {
         return set(value.shiftRight(Long.SIZE).longValue(), value.longValue());
     }
 }
