@@ -18,6 +18,7 @@ import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.kernel.ListBuilder;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Lists of evenly spaced numbers or timestamps. A step of zero gives an empty list. */
 final class Ranges {
@@ -33,7 +34,7 @@ final class Ranges {
         functions.addList(
                 List.of(TIMESTAMP, TIMESTAMP, INTERVAL),
                 Type.TIMESTAMP,
-                lists((row, list) -> times(row, Zone.UTC, inclusive, list)));
+                lists((row, list) -> times(row, null, inclusive, list)));
         functions.addList(
                 List.of(TIMESTAMPTZ, TIMESTAMPTZ, INTERVAL),
                 Type.TIMESTAMPTZ,
@@ -54,7 +55,8 @@ final class Ranges {
         return true;
     }
 
-    private static boolean times(Row row, Zone zone, boolean inclusive, ListBuilder list) {
+    /** The zone is that of instants, and null for plain timestamps. */
+    private static boolean times(Row row, @Nullable Zone zone, boolean inclusive, ListBuilder list) {
         long months = Intervals.months(row.bits(2));
         long days = Intervals.days(row.bits(2));
         long micros = row.high(2);
@@ -66,7 +68,9 @@ final class Ranges {
         }
         for (long at = row.bits(0);
                 isBefore(at, row.bits(1), Boolean.compare(rises, falls), inclusive);
-                at = TimeArithmetic.shift(at, months, days, micros, zone)) {
+                at = zone == null
+                        ? TimeArithmetic.shift(at, months, days, micros)
+                        : TimeArithmetic.shift(at, months, days, micros, zone)) {
             list.addLong(at);
         }
         return true;

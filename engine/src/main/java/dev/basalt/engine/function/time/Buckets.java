@@ -44,7 +44,11 @@ final class Buckets {
                     rows(row -> set(
                             row,
                             kind,
-                            shifted(row, start(row, shifted(row, time(row, 1, kind), -1), origin(row)), 1))));
+                            shifted(
+                                    row,
+                                    kind,
+                                    start(row, shifted(row, kind, time(row, 1, kind), -1), origin(row)),
+                                    1))));
         }
         functions.add(List.of(INTERVAL, TIMESTAMPTZ, VARCHAR), TIMESTAMPTZ, site -> {
             ZoneNames zones = new ZoneNames();
@@ -81,13 +85,13 @@ final class Buckets {
         return Intervals.months(row.bits(0)) == 0 ? DAYS_ORIGIN : MONTHS_ORIGIN;
     }
 
-    private static long shifted(Row row, long time, long sign) {
-        return TimeArithmetic.shift(
-                time,
-                sign * Intervals.months(row.bits(2)),
-                sign * Intervals.days(row.bits(2)),
-                Math.multiplyExact(sign, row.high(2)),
-                Zone.UTC);
+    private static long shifted(Row row, Kind kind, long time, long sign) {
+        long months = sign * Intervals.months(row.bits(2));
+        long days = sign * Intervals.days(row.bits(2));
+        long micros = Math.multiplyExact(sign, row.high(2));
+        return kind == TIMESTAMPTZ
+                ? TimeArithmetic.shift(time, months, days, micros, Zone.UTC)
+                : TimeArithmetic.shift(time, months, days, micros);
     }
 
     private static long time(Row row, int argument, Kind kind) {

@@ -2,7 +2,6 @@ package dev.basalt.engine.function.time;
 
 import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
 import static dev.basalt.engine.data.Type.Kind.TIMESTAMP_NS;
-import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 
 import dev.basalt.engine.data.ErrorCode;
@@ -185,10 +184,15 @@ final class FormatReader implements RowFunction {
         if (!text.skip('Z')) {
             fits &= text.peek() == '+' || text.peek() == '-';
             long sign = text.skipSign() ? -1 : 1;
-            long minutes = 60 * number(text, 2, 0, 99);
-            offset = sign
-                    * (minutes + (text.skip(':') || text.atDigit() ? number(text, 2, 0, 59) : 0))
-                    * MICROS_PER_MINUTE;
+            long seconds = 3600 * number(text, 2, 0, 99);
+            boolean colons = text.skip(':');
+            seconds += colons || text.atDigit() ? 60 * number(text, 2, 0, 59) : 0;
+            // Without colons, further digits belong to the next field.
+            if (colons && text.peek() == ':' && TextCursor.isDigit(text.peek(1))) {
+                text.next();
+                seconds += number(text, 2, 0, 59);
+            }
+            offset = sign * seconds * MICROS_PER_SECOND;
         }
     }
 

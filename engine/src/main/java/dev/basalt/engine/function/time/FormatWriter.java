@@ -84,7 +84,13 @@ final class FormatWriter {
             case 'g' -> text.appendNumber(time % MICROS_PER_SECOND / 1000, 3);
             case 'f' -> text.appendNumber(time % MICROS_PER_SECOND, 6);
             case 'n' -> text.appendNumber(time % MICROS_PER_SECOND * 1000 + nanos, 9);
-            case 'z' -> TimePrinter.offset(text, offset);
+            case 'z' -> {
+                long seconds = Math.abs(offset) / Civil.MICROS_PER_SECOND;
+                TimePrinter.offset(text, offset);
+                if (seconds % 60 != 0) {
+                    text.appendAscii(seconds % 3600 < 60 ? ":00:" : ":").appendNumber(seconds % 60, 2);
+                }
+            }
             case 'Z' -> text.appendAscii(kind == TIMESTAMPTZ ? zone.name() : "");
             case '%' -> text.appendByte('%');
             default -> throw Formatting.unknownCode(format, code);

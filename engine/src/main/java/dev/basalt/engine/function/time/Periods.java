@@ -170,12 +170,17 @@ public final class Periods {
         Body body = Stages.finiteOnly(site -> {
             Optional<DatePart> constant =
                     Extraction.constantPart(site.constant(0).orElse(null));
-            Zone zone = site.parameter(1).kind() == TIMESTAMPTZ ? site.zone() : Zone.UTC;
+            boolean zoned = site.parameter(1).kind() == TIMESTAMPTZ;
+            Zone zone = zoned ? site.zone() : Zone.UTC;
             boolean ofTimes = site.parameter(1).kind() == TIME;
             return rows(row -> {
                         DatePart part = constant.isPresent() ? constant.get() : DatePart.named(row.text(0));
                         if (ofTimes && unit(part).micros() == 0) {
                             throw ErrorCode.INVALID_INPUT.error("a value of type TIME has no " + part.sqlName());
+                        }
+                        if (whole && zoned && unit(part).micros() == 0) {
+                            row.set(wholePeriods(unit(part), row.bits(1), row.bits(2), zone));
+                            return;
                         }
                         long start = zone.toLocal(row.bits(1));
                         // Days are those of the calendar, and shorter periods are elapsed time.
@@ -218,6 +223,13 @@ public final class Periods {
         return unit.days() > 0
                 ? (last - first) / unit.days()
                 : Math.floorDiv(Civil.months(last), unit.months()) - Math.floorDiv(Civil.months(first), unit.months());
+    }
+
+    /** Counts days or longer periods by moving the start as {@code +} does, so that the two agree at a clock change. */
+    private static long wholePeriods(DatePart unit, long start, long end, Zone zone) {
+        return unit.months() == 0
+                ? TimeArithmetic.wholeDays(start, end, zone) / unit.days()
+                : TimeArithmetic.wholeMonths(start, end, zone) / unit.months();
     }
 
     private static long wholePeriods(DatePart part, long start, long end) {

@@ -104,13 +104,59 @@ public final class TimeArithmetic {
         return Civil.isFiniteDate(date) ? Civil.checkDate(date + days) : date;
     }
 
-    /** Moves an instant by months and days on a zone's calendar, and then by elapsed time. */
+    /**
+     * Moves an instant by months and days on a zone's calendar, and by elapsed time. The time goes last, or first if any part is
+     * negative, so that subtracting an interval undoes adding it.
+     */
     public static long shift(long instant, long months, long days, long micros, Zone zone) {
-        long moved = (months | days) == 0 ? instant : zone.toInstant(shift(zone.toLocal(instant), months, days, 0));
-        return Civil.isFinite(moved) ? Civil.checkTimestamp(Math.addExact(moved, micros)) : moved;
+        if (!Civil.isFinite(instant)) {
+            return instant;
+        }
+        boolean timeFirst = (months | days | micros) < 0;
+        long moved = timeFirst ? Civil.checkTimestamp(Math.addExact(instant, micros)) : instant;
+        if (months != 0) {
+            moved = zone.toInstant(shift(zone.toLocal(moved), months, 0, 0));
+        }
+        moved = shiftDays(moved, days, zone);
+        return Civil.checkTimestamp(timeFirst ? moved : Math.addExact(moved, micros));
     }
 
-    private static long shift(long timestamp, long months, long days, long micros) {
+    /** The same time of day so many days later. Where clocks show it twice, the instant keeps its offset. */
+    static long shiftDays(long instant, long days, Zone zone) {
+        if (days == 0) {
+            return instant;
+        }
+        long offset = zone.offsetAt(instant);
+        long moved = Civil.checkTimestamp(Math.addExact(instant, Math.multiplyExact(days, MICROS_PER_DAY)));
+        return zone.offsetAt(moved) == offset ? moved : zone.toInstant(Math.addExact(moved, offset));
+    }
+
+    /** The most days by which an instant can move towards another without passing it, with the direction's sign. */
+    static long wholeDays(long start, long end, Zone zone) {
+        int direction = start <= end ? 1 : -1;
+        long days = Math.subtractExact(end, start) / MICROS_PER_DAY + direction;
+        while (passes(shiftDays(start, days, zone), end, direction)) {
+            days -= direction;
+        }
+        return days;
+    }
+
+    /** The same of months. */
+    static long wholeMonths(long start, long end, Zone zone) {
+        int direction = start <= end ? 1 : -1;
+        long months = Civil.months(Civil.dateOf(zone.toLocal(end))) - Civil.months(Civil.dateOf(zone.toLocal(start)));
+        while (passes(shift(start, months, 0, 0, zone), end, direction)) {
+            months -= direction;
+        }
+        return months;
+    }
+
+    private static boolean passes(long reached, long end, int direction) {
+        return direction > 0 ? reached > end : reached < end;
+    }
+
+    /** Moves a timestamp by months, then days, then time. */
+    public static long shift(long timestamp, long months, long days, long micros) {
         if (!Civil.isFinite(timestamp)) {
             return timestamp;
         }
@@ -123,12 +169,9 @@ public final class TimeArithmetic {
     private static void subtractInstants(Row row) {
         long start = Civil.checkTimestamp(Math.min(row.bits(0), row.bits(1)));
         long end = Civil.checkTimestamp(Math.max(row.bits(0), row.bits(1)));
-        long days = Math.subtractExact(end, start) / MICROS_PER_DAY + 1;
-        while (shift(start, 0, days, 0, row.zone()) > end) {
-            days--;
-        }
+        long days = wholeDays(start, end, row.zone());
         long sign = row.bits(0) < row.bits(1) ? -1 : 1;
-        row.setInterval(0, sign * days, sign * (end - shift(start, 0, days, 0, row.zone())));
+        row.setInterval(0, sign * days, sign * (end - shiftDays(start, days, row.zone())));
     }
 
     private static void multiply(Row row, int interval, long factor) {
