@@ -100,7 +100,7 @@ final class WindowCalls {
         if (!(type.isNumeric() || type.isTimestamp() || type.equals(Type.DATE) || type.equals(Type.TIME))) {
             throw ErrorCode.BINDING.error("fill takes numbers, dates and times, not " + type, written.position());
         }
-        return type.layout().isNarrow() ? value : Operand.convert(value, Type.DOUBLE);
+        return value;
     }
 
     private WindowCall aggregate(List<Expr> written, Frame frame) {
