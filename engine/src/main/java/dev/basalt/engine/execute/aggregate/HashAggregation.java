@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -40,7 +41,7 @@ public final class HashAggregation {
     private Flow connect(Flow input) {
         List<Column> output = new ArrayList<>(plan.output());
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
-        keepIntervalForms(output, calls);
+        keepIntervalForms(plan.keys(), output, calls);
         Grouping main = grouping(plan.keys(), calls);
 
         List<Integer> plain = new ArrayList<>();
@@ -62,11 +63,15 @@ public final class HashAggregation {
         }
         List<Runnable> secondPasses = new ArrayList<>();
         distinct.forEach((keys, fed) -> {
-            Grouping first = grouping(keys, List.of());
-            sinks.add(() -> new GroupWriter(first, input.layout(), List.of(), List.of()));
-            secondPasses.add(() -> Flow.from(context, profile.timeOnly(), first, keys)
+            List<Column> layout = new ArrayList<>(keys);
+            List<AggregateCall> forms = new ArrayList<>();
+            keepIntervalForms(keys, layout, forms);
+            Grouping first = grouping(keys, forms);
+            List<Integer> all = IntStream.range(0, forms.size()).boxed().toList();
+            sinks.add(() -> new GroupWriter(first, input.layout(), all, List.of()));
+            secondPasses.add(() -> Flow.from(context, profile.timeOnly(), first, layout)
                     .holding(first.memory)
-                    .into(profile, () -> new GroupWriter(main, keys, fed, List.of())));
+                    .into(profile, () -> new GroupWriter(main, layout, fed, List.of())));
         });
         input.into(profile, sinks.size() == 1 ? sinks.getFirst() : () -> new Tee(sinks));
         secondPasses.forEach(Runnable::run);
@@ -83,8 +88,8 @@ public final class HashAggregation {
     }
 
     /** An interval's key has lost its form, such as months rather than days, so the output takes the group's first value. */
-    private void keepIntervalForms(List<Column> output, List<AggregateCall> calls) {
-        for (Column key : plan.keys()) {
+    private void keepIntervalForms(List<Column> keys, List<Column> output, List<AggregateCall> calls) {
+        for (Column key : keys) {
             if (hasInterval(key.type())) {
                 output.set(output.indexOf(key), context.temporaryColumn(key.type()));
                 output.add(key);

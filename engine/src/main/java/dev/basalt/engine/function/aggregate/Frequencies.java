@@ -27,7 +27,8 @@ import java.util.stream.Stream;
 
 /**
  * The aggregates that count each distinct value. One buffer has an entry per value, in order of first appearance: its count, its
- * hash, its length and its packed order key. A second is an open-addressing table whose slots have an entry's hash above its place plus one.
+ * hash, its length and its packed order key. Where the key is not the value, as with an interval, the length and bytes of the first
+ * value with that key follow. A second buffer is an open-addressing table whose slots have an entry's hash above its place plus one.
  */
 final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     private static final int HASH = Long.BYTES;
@@ -36,11 +37,13 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     private static final int DISTINCT = 2 * Buffer.WORDS;
     private static final int FEWEST_SLOTS = 4;
 
-    private final Type type;
     private final Answer answer;
     private final int wanted;
     private final OrderKeys orderKeys;
     private final RowPacker packer;
+    private final RowPacker valuePacker;
+    private final boolean keepsValues;
+    private final Slice value = new Slice();
     private final KeySorter sorter;
     private final Buffer slots = new Buffer();
     private final ViewVector packed = new ViewVector(new long[0]);
@@ -62,11 +65,12 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     }
 
     Frequencies(Type type, Answer answer, int wanted) {
-        this.type = type;
         this.answer = answer;
         this.wanted = wanted;
         orderKeys = new OrderKeys(type);
         packer = new RowPacker(List.of(type));
+        valuePacker = new RowPacker(List.of(type));
+        keepsValues = !type.isOwnKey() && answer != Answer.ENTROPY;
         values = FlatVector.create(type);
         picks = new Picker(type);
         Type map = Type.map(type, Type.UBIGINT);
@@ -96,9 +100,12 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         }
         Hashing.of(keys, count, hashes);
         ViewVector entries = packer.pack(count, keys);
+        ViewVector originals = keepsValues ? valuePacker.pack(count, arguments[0]) : entries;
         warm(count, states);
         for (int i = 0; i < count; i++) {
-            add(states, i, (int) (hashes[i] >>> Integer.SIZE), entries.read(i, slice), 1);
+            if (add(states, i, (int) (hashes[i] >>> Integer.SIZE), entries.read(i, slice), 1) && keepsValues) {
+                appendValue(originals.read(i, value));
+            }
         }
     }
 
@@ -110,14 +117,18 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
                 System.arraycopy(from.rows(), Words.at(from, i), into.rows(), Words.at(into, i), DISTINCT + 1);
                 continue;
             }
-            for (int at = other.start(); at < other.end(); at += HEADER + slice.length()) {
+            for (int at = other.start(); at < other.end(); at = entryEnd(other.bytes(), at)) {
                 byte[] bytes = other.bytes();
-                add(
+                boolean isNew = add(
                         into,
                         i,
                         LittleEndian.getInt(bytes, at + HASH),
                         slice.wrap(bytes, at + HEADER, LittleEndian.getInt(bytes, at + LENGTH)),
                         LittleEndian.getLong(bytes, at));
+                if (isNew && keepsValues) {
+                    int start = valueStart(bytes, at);
+                    appendValue(value.wrap(bytes, start, entryEnd(bytes, at) - start));
+                }
             }
         }
     }
@@ -134,7 +145,6 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         }
         values.reset(size);
         values.copy(packer.unpack(packed, size)[0].flat(size), 0, 0, size);
-        OrderKeys.restore(type, values, size);
         result.copy((answer == Answer.MODE ? modes(count) : lists(count)).flat(count), 0, first, count);
     }
 
@@ -146,8 +156,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     @Override
     public void write(Vector frequent, int[] occurrences, int size, FlatVector result, int row) {
         values.reset(size);
-        values.copy(orderKeys.of(frequent, size), 0, 0, size);
-        OrderKeys.restore(type, values, size);
+        values.copy(frequent.flat(size), 0, 0, size);
         counts.reset(size);
         for (int entry = 0; entry < size; entry++) {
             counts.set(entry, 0, occurrences[entry]);
@@ -174,7 +183,8 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         }
     }
 
-    private void add(States states, int state, int hash, Slice key, long count) {
+    /** Tells whether the key is new. Its entry is then the last in the open buffer. */
+    private boolean add(States states, int state, int hash, Slice key, long count) {
         buffer.open(states, state, 0);
         slots.open(states, state, Buffer.WORDS);
         int distinct = Words.at(states, state) + DISTINCT;
@@ -191,7 +201,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
             int at = buffer.start() + (int) entry - 1;
             if ((int) (entry >>> Integer.SIZE) == hash && holds(bytes, at, key)) {
                 LittleEndian.putLong(bytes, at, LittleEndian.getLong(bytes, at) + count);
-                return;
+                return false;
             }
         }
         LittleEndian.putLong(table, slots.start() + slot, (long) hash << Integer.SIZE | (buffer.size() + 1));
@@ -202,6 +212,23 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         LittleEndian.putInt(bytes, at + LENGTH, key.length());
         System.arraycopy(key.array(), key.offset(), bytes, at + HEADER, key.length());
         states.rows()[distinct]++;
+        return true;
+    }
+
+    private void appendValue(Slice first) {
+        int at = buffer.extend(Integer.BYTES + first.length());
+        LittleEndian.putInt(buffer.bytes(), at, first.length());
+        System.arraycopy(first.array(), first.offset(), buffer.bytes(), at + Integer.BYTES, first.length());
+    }
+
+    /** Where an entry's packed value starts. Its length lies just before, whether it is the key or not. */
+    private int valueStart(byte[] bytes, int entry) {
+        return entry + HEADER + (keepsValues ? LittleEndian.getInt(bytes, entry + LENGTH) + Integer.BYTES : 0);
+    }
+
+    private int entryEnd(byte[] bytes, int entry) {
+        int start = valueStart(bytes, entry);
+        return start + LittleEndian.getInt(bytes, start - Integer.BYTES);
     }
 
     private static boolean holds(byte[] bytes, int entry, Slice key) {
@@ -226,9 +253,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         int start = slots.extend(size);
         byte[] table = slots.bytes();
         Arrays.fill(table, start, start + size, (byte) 0);
-        for (int at = buffer.start();
-                at < buffer.end();
-                at += HEADER + LittleEndian.getInt(buffer.bytes(), at + LENGTH)) {
+        for (int at = buffer.start(); at < buffer.end(); at = entryEnd(buffer.bytes(), at)) {
             int hash = LittleEndian.getInt(buffer.bytes(), at + HASH);
             int slot = hash * Long.BYTES & (size - 1);
             while (LittleEndian.getLong(table, start + slot) != 0) {
@@ -247,12 +272,13 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         for (int state = 0; state < count; state++) {
             buffer.open(states, first + state, 0);
             for (int at = buffer.start(); at < buffer.end(); size++) {
-                int length = LittleEndian.getInt(buffer.bytes(), at + LENGTH);
+                int start = valueStart(buffer.bytes(), at);
+                int end = entryEnd(buffer.bytes(), at);
                 packed.grow(size + 1);
                 counts.grow(size + 1);
-                buffer.point(packed, size, at + HEADER, length);
+                buffer.point(packed, size, start, end - start);
                 counts.set(size, 0, LittleEndian.getLong(buffer.bytes(), at));
-                at += HEADER + length;
+                at = end;
             }
             offsets[state + 1] = size;
         }

@@ -36,7 +36,7 @@ final class NarrowQuantile extends Collector {
 
     @Override
     public void update(FlatVector[] arguments, int count, States states) {
-        long[] keys = widener.of(orderKeys.of(arguments[0], count), count);
+        long[] keys = keys(arguments[0], count);
         for (int i = 0; i < count; i++) {
             int at = buffer.open(states, i, 0).extend(Long.BYTES);
             LittleEndian.putLong(buffer.bytes(), at, keys[i]);
@@ -45,12 +45,27 @@ final class NarrowQuantile extends Collector {
 
     @Override
     public void updateOne(FlatVector[] arguments, int count, States states) {
-        long[] keys = widener.of(orderKeys.of(arguments[0], count), count);
+        long[] keys = keys(arguments[0], count);
         int at = buffer.open(states, 0, 0).extend(count * Long.BYTES);
         byte[] bytes = buffer.bytes();
         for (int i = 0; i < count; i++) {
             LittleEndian.putLong(bytes, at + i * Long.BYTES, keys[i]);
         }
+    }
+
+    /** The order keys, except that -0.0 has the key just below that of 0.0, and so comes back with its sign. */
+    private long[] keys(FlatVector values, int count) {
+        long[] keys = widener.of(orderKeys.of(values, count), count);
+        if (type.isFloating()) {
+            int width = type.layout().width();
+            Object bits = Lanes.array(values);
+            for (int i = 0; i < count; i++) {
+                if (keys[i] == 0 && Lanes.get(width, bits, i) != 0) {
+                    keys[i] = -1;
+                }
+            }
+        }
+        return keys;
     }
 
     @Override

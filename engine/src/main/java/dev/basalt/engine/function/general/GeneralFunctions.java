@@ -12,22 +12,18 @@ import static dev.basalt.engine.function.declare.Overload.ANY;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 
 import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Coercion;
-import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Row;
-import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.value.StoredOrder;
-import dev.basalt.engine.kernel.OrderKeys;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -166,24 +162,11 @@ public final class GeneralFunctions {
         });
         Body chosen = body;
         if (type.isNested() && !type.isOwnKey()) {
-            chosen = site -> overKeys(site, body);
+            chosen = site -> new NestedExtreme(type, site.arity(), direction);
         } else if (type.layout().isNarrow() && type.isOwnKey()) {
             chosen = site -> new NarrowExtreme(direction > 0, body.kernel(site));
         }
         return Implementation.of(Collections.nCopies(arguments.size(), type), type, chosen, SEES_NULLS, NEVER_FAILS);
-    }
-
-    /** Runs a body that picks one of its nested arguments on their order keys, whose bytes compare as the values do. */
-    private static ScalarKernel overKeys(Site site, Body body) {
-        ScalarKernel kernel = body.kernel(site);
-        List<OrderKeys> orderKeys =
-                site.signature().parameters().stream().map(OrderKeys::new).toList();
-        FlatVector[] keys = new FlatVector[site.arity()];
-        return (arguments, count, result) -> {
-            Arrays.setAll(keys, i -> orderKeys.get(i).of(arguments[i], count));
-            kernel.apply(keys, count, result);
-            OrderKeys.restore(site.signature().result(), result, count);
-        };
     }
 
     private static int compare(Row row, Type type, int one, int other) {

@@ -22,7 +22,7 @@ final class JsonPairs {
         row.set(occursUnder(0));
     }
 
-    /** Applies each further argument to the first as a patch . A NULL patch makes the result so far NULL. */
+    /** Applies each further argument to the first as a patch (RFC 7396). A NULL patch makes the result so far NULL. */
     void mergePatch(Row row) {
         boolean isNull = true;
         for (int argument = 0; argument < row.arity(); argument++) {
@@ -80,20 +80,21 @@ final class JsonPairs {
 
     /** The members that the patch leaves alone come first. The target is -1 where it is missing. */
     private void patch(int target, int patch, TextBuilder into) {
-        if (second.shape(patch) != Shape.OBJECT || target < 0 || first.shape(target) != Shape.OBJECT) {
+        if (second.shape(patch) != Shape.OBJECT) {
             JsonWriter.write(second, patch, into);
             return;
         }
-
+        boolean merges = target >= 0 && first.shape(target) == Shape.OBJECT;
         int start = into.appendByte('{').length();
-        for (int member = target + 2; member < first.next(target); member = first.nextChild(target, member)) {
+        for (int member = target + 2; merges && member < first.next(target); member = first.nextChild(target, member)) {
             if (second.member(patch, first.string(member - 1)) < 0) {
                 JsonWriter.write(first, member, key(first, member, start, into));
             }
         }
         for (int member = patch + 2; member < second.next(patch); member = second.nextChild(patch, member)) {
             if (second.shape(member) != Shape.NULL) {
-                patch(first.member(target, second.string(member - 1)), member, key(second, member, start, into));
+                int old = merges ? first.member(target, second.string(member - 1)) : -1;
+                patch(old, member, key(second, member, start, into));
             }
         }
         into.appendByte('}');

@@ -27,6 +27,8 @@ import java.util.List;
 
 /** Functions that build a new string. */
 public final class Rewriting {
+    private static final int FLAG_LETTER_BYTES = 4;
+
     private Rewriting() {}
 
     public static void declare(Declarations<Body> functions) {
@@ -237,12 +239,27 @@ public final class Rewriting {
             do {
                 start = Utf8.backward(text, start, 1);
             } while (start > 0 && joinsPrevious(text, start));
-            result.appendPart(text, start, end);
+            int first = start;
+            while (first > 0 && isFlagLetter(text, first) && isFlagLetter(text, Utf8.backward(text, first, 1))) {
+                first -= FLAG_LETTER_BYTES;
+            }
+            // A run of flag letters pairs up from its start.
+            int pair = 2 * FLAG_LETTER_BYTES;
+            for (int at = start - (start - first) % pair; at >= first; end = at, at -= pair) {
+                result.appendPart(text, at, end);
+            }
+            start = first;
         }
         row.set(result);
     }
 
-    /** Whether a character is a combining mark or an emoji modifier, or is tied to the one before by a joiner. */
+    /** Whether a character is a regional indicator, two of which make a flag. */
+    private static boolean isFlagLetter(Slice text, int at) {
+        int character = Utf8.codePointAt(text, at);
+        return character >= 0x1F1E6 && character <= 0x1F1FF;
+    }
+
+    /** Whether a character is a combining mark, an emoji modifier or a tag, or is tied to the one before by a joiner. */
     private static boolean joinsPrevious(Slice text, int at) {
         int joiner = 0x200D;
         int character = Utf8.codePointAt(text, at);
@@ -251,6 +268,7 @@ public final class Rewriting {
         }
         return isMark(character)
                 || Character.isEmojiModifier(character)
+                || (character >= 0xE0020 && character <= 0xE007F)
                 || character == joiner
                 || Utf8.codePointAt(text, Utf8.backward(text, at, 1)) == joiner;
     }
