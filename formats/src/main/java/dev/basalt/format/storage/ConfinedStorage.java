@@ -18,7 +18,8 @@ record ConfinedStorage(Storage whole, List<String> allowed) implements Storage {
     private static final Pattern KEY_CLIMBS = Pattern.compile("(?s).*(/\\.\\.(/.*)?$|\\\\).*");
 
     /** What a server might take for a step to a parent. */
-    private static final Pattern CLIMBS = Pattern.compile("(?is).*(/(\\.|%2e){2}([/?#;].*)?$|\\\\|%2f|%5c|%25).*");
+    private static final Pattern CLIMBS =
+            Pattern.compile("(?is).*(/(\\.|%2e){2}([/?#;].*)?$|\\\\|%2f|%5c|%25|%(?![0-9a-f]{2})).*");
 
     @Override
     public List<StoredFile> list(String pattern) {
@@ -70,13 +71,15 @@ record ConfinedStorage(Storage whole, List<String> allowed) implements Storage {
     }
 
     /** The error names only what the user has written, and so tells nothing of what lies outside. */
-    private void check(String path, String asked) {
+    private void check(String written, String asked) {
+        String path = Urls.canonical(written);
         boolean inside = Urls.isUrl(path)
                 ? !(path.startsWith("s3:") ? KEY_CLIMBS : CLIMBS)
                                 .matcher(Urls.withoutQuery(path))
                                 .matches()
                         && allowed.stream()
                                 .filter(Urls::isUrl)
+                                .map(Urls::canonical)
                                 .anyMatch(
                                         prefix -> (path + "/").startsWith(prefix.endsWith("/") ? prefix : prefix + "/"))
                 : isInsideAFolder(path);

@@ -4,28 +4,17 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.URI;
-import java.net.URISyntaxException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
-/** Single files on a web server that answers ranged requests. Redirects are followed unless access is confined. */
+/**
+ * Single files on a web server. A file is read in ranges if the server sends those, and tells which version each is from.
+ * Otherwise it is fetched once, as a {@link Download}. Redirects are followed unless access is confined.
+ */
 public record HttpStorage(FileAccess access) implements Storage {
-    private static final int ATTEMPTS = 4;
-    private static final int FIRST_PAUSE_MILLIS = 100;
-    private static final int TIMEOUT_MILLIS = 30_000;
-    private static final int PARTIAL = 206;
-    private static final int UNSATISFIABLE = 416;
-    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
-    private static final int MOST_REDIRECTS = 20;
-
-    /** Found by {@link ServiceLoader}. */
+    /** Found by {@link java.util.ServiceLoader}. */
     public static final class Provider implements StorageProvider {
         @Override
         public List<String> schemes() {
@@ -38,24 +27,10 @@ public record HttpStorage(FileAccess access) implements Storage {
         }
     }
 
-    private interface Reader<T> {
-        T read(HttpURLConnection response) throws IOException;
-    }
-
-    /** Asks for the first byte, since a signed URL may not allow HEAD. */
     @Override
     public List<StoredFile> list(String url) {
-        StoredFile file = RemoteInput.patiently(() -> get(
-                url,
-                new Range(0, 1),
-                response -> new StoredFile(
-                        Urls.shown(url),
-                        url,
-                        sizeOf(response, url),
-                        TimeUnit.MILLISECONDS.toNanos(response.getLastModified()),
-                        versionOf(response),
-                        access)));
-        return List.of(file);
+        return List.of(RemoteInput.patiently(() ->
+                probe(url).orElseGet(() -> requests(url).get(Map.of(), reply -> keep(url, reply)))));
     }
 
     @Override
@@ -65,28 +40,20 @@ public record HttpStorage(FileAccess access) implements Storage {
 
     @Override
     public Input open(StoredFile file) {
-        return new RemoteInput(
-                file.size(),
-                range -> get(file.location(), range, response -> {
-                    if (sizeOf(response, file.name()) != file.size()
-                            || (isValidated(response) && !versionOf(response).equals(file.version()))) {
-                        throw file.changed();
-                    }
-                    int length = (int) (range.end() - range.start());
-                    try (InputStream body = response.getInputStream()) {
-                        if (response.getResponseCode() != PARTIAL) {
-                            body.skipNBytes(range.start());
-                        } else if (!String.valueOf(response.getHeaderField("Content-Range"))
-                                .startsWith("bytes " + range.start() + "-")) {
-                            throw failure(file.name(), "the server sent another range than was asked for");
-                        }
-                        byte[] bytes = body.readNBytes(length);
-                        if (bytes.length < length) {
-                            throw new IOException("the response was cut short");
-                        }
-                        return bytes;
-                    }
-                }));
+        if (!Download.isVersionOf(file)) {
+            return new RemoteInput(file.size(), range -> fetch(file, range));
+        }
+        while (true) {
+            Optional<Downloads.Reader> here = Downloads.find(file);
+            if (here.isPresent()) {
+                return here.get();
+            }
+            // No reader crosses threads, as a cancellation could leave it open.
+            RemoteInput.patiently(() -> {
+                whole(file).close();
+                return file;
+            });
+        }
     }
 
     @Override
@@ -99,90 +66,114 @@ public record HttpStorage(FileAccess access) implements Storage {
         throw readOnly(path);
     }
 
-    private <T> T get(String url, Range range, Reader<T> reader) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return once(url, range, reader);
-            } catch (IOException e) {
-                if (attempt == ATTEMPTS || Thread.currentThread().isInterrupted()) {
-                    throw failure(url, e.toString().replaceAll("\\S+://\\S+", "the URL"));
-                }
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos((long) FIRST_PAUSE_MILLIS << attempt));
-            } catch (URISyntaxException | IllegalArgumentException e) {
-                throw failure(url, "it is not a valid URL");
+    /** Asks for the first byte, since a signed URL may not allow HEAD. Empty if the whole file has yet to be asked for. */
+    private Optional<StoredFile> probe(String url) {
+        Optional<Download> earlier = Downloads.latest(url).filter(download -> !download.entityTag.isEmpty());
+        Map<String, String> headers = new HashMap<>(Map.of("Range", "bytes=0-0"));
+        earlier.ifPresent(download -> headers.put("If-None-Match", download.entityTag));
+        return requests(url).get(headers, reply -> {
+            HttpReply.Part part = reply.part();
+            if (part != null && !reply.version().isEmpty()) {
+                return Optional.of(
+                        new StoredFile(Urls.shown(url), url, part.size(), reply.modified(), reply.version(), access));
+            }
+            return switch (reply.status()) {
+                case HttpReply.PARTIAL, HttpReply.UNSATISFIABLE -> Optional.empty();
+                case HttpReply.NOT_MODIFIED ->
+                    earlier.filter(download -> download.source.equals(reply.address()))
+                            .map(download -> describe(url, download));
+                // Some servers send a range as 200.
+                default -> reply.isLessThanItsFile() ? Optional.empty() : Optional.of(keep(url, reply));
+            };
+        });
+    }
+
+    private StoredFile keep(String url, HttpReply reply) throws IOException {
+        Download download = download(url, reply);
+        StoredFile file = describe(url, download);
+        Downloads.keep(file, download).close();
+        return file;
+    }
+
+    private StoredFile describe(String url, Download download) {
+        return new StoredFile(Urls.shown(url), url, download.size(), download.modified, download.version(), access);
+    }
+
+    private Download download(String url, HttpReply reply) throws IOException {
+        if (reply.status() != HttpReply.OK) {
+            throw requests(url).failure("the server answered " + reply.status());
+        }
+        if (!reply.canBeDecoded()) {
+            throw requests(url).failure("the server sends it in an encoding other than gzip and deflate");
+        }
+        return Download.of(Urls.shown(url), reply);
+    }
+
+    /** The download of a file that has been listed, in this process or another. */
+    private Downloads.Reader whole(StoredFile file) {
+        return Downloads.findOrFetch(
+                file,
+                () -> requests(file.location()).get(Map.of(), reply -> {
+                    Download download = download(file.location(), reply);
+                    String version = Download.isVersionOf(file) ? download.version() : reply.version();
+                    if (download.size() != file.size() || !version.equals(file.version())) {
+                        download.delete();
+                        throw file.changed();
+                    }
+                    return download;
+                }));
+    }
+
+    /** A server may send less than is asked for, and may at any time stop sending ranges. */
+    private byte[] fetch(StoredFile file, Range range) {
+        byte[] bytes = new byte[(int) (range.end() - range.start())];
+        Optional<Downloads.Reader> copy = Downloads.find(file);
+        for (int done = 0; copy.isEmpty() && done < bytes.length; ) {
+            int offset = done;
+            long start = range.start() + done;
+            int sent = requests(file.location())
+                    .get(
+                            Map.of("Range", "bytes=" + start + "-" + (range.end() - 1)),
+                            reply -> readPart(file, reply, start, bytes, offset));
+            copy = sent == 0 ? Optional.of(whole(file)) : copy;
+            done += sent;
+        }
+        if (copy.isPresent()) {
+            try (Input whole = copy.get()) {
+                whole.read(range.start(), bytes, 0, bytes.length);
             }
         }
+        return bytes;
     }
 
-    private <T> T once(String url, Range range, Reader<T> reader) throws IOException, URISyntaxException {
-        HttpURLConnection response = followed(url, range);
-        int status = response.getResponseCode();
-        try (InputStream _ = status < 400 ? response.getInputStream() : response.getErrorStream()) {
-            if (status >= 500 || status == 429) {
-                throw new IOException("the server answered " + status);
-            }
-            if (status != 200 && status != PARTIAL && status != UNSATISFIABLE) {
-                throw failure(url, "the server answered " + status);
-            }
-            return reader.read(response);
+    /** Reads what the reply has of the file from {@code start} on, and gives its length: 0 if the reply is no plain range. */
+    private int readPart(StoredFile file, HttpReply reply, long start, byte[] into, int offset) throws IOException {
+        if (reply.status() == HttpReply.UNSATISFIABLE) {
+            throw file.changed();
         }
-    }
-
-    /** The JDK would follow neither a 308 nor a step from HTTP to HTTPS. A step back is refused. */
-    private HttpURLConnection followed(String url, Range range) throws IOException, URISyntaxException {
-        URI address = new URI(url);
-        for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-            HttpURLConnection response = request(address, range);
-            String location =
-                    REDIRECTS.contains(response.getResponseCode()) ? response.getHeaderField("Location") : null;
-            if (location == null || access.confined()) {
-                return response;
-            }
-            response.disconnect();
-            URI next = address.resolve(location.replace(" ", "%20"));
-            if (!"https".equalsIgnoreCase(next.getScheme())
-                    && !address.getScheme().equalsIgnoreCase(next.getScheme())) {
-                throw failure(url, "the server redirects to another protocol than HTTPS");
-            }
-            address = next;
+        if (reply.status() != HttpReply.OK && reply.status() != HttpReply.PARTIAL) {
+            throw requests(file.location()).failure("the server answered " + reply.status());
         }
-        throw failure(url, "the server redirects more than " + MOST_REDIRECTS + " times");
-    }
-
-    private static HttpURLConnection request(URI address, Range range) throws IOException {
-        HttpURLConnection request = (HttpURLConnection) address.toURL().openConnection();
-        request.setInstanceFollowRedirects(false);
-        request.setConnectTimeout(TIMEOUT_MILLIS);
-        request.setReadTimeout(TIMEOUT_MILLIS);
-        request.setRequestProperty("Range", "bytes=" + range.start() + "-" + (range.end() - 1));
-        request.setRequestProperty("Accept", "*/*");
-        request.setRequestProperty("Accept-Encoding", "identity");
-        return request;
-    }
-
-    private static long sizeOf(HttpURLConnection response, String url) throws IOException {
-        String size = response.getResponseCode() == 200
-                ? response.getHeaderField("Content-Length")
-                : String.valueOf(response.getHeaderField("Content-Range")).replaceFirst(".*/", "");
-        if (size == null || !size.matches("\\d{1,18}")) {
-            throw failure(url, "the server does not tell the file's size");
+        HttpReply.Part part = reply.part();
+        if (part == null) {
+            return 0;
         }
-        return Long.parseLong(size);
+        if (part.size() != file.size() || !reply.version().equals(file.version())) {
+            throw file.changed();
+        }
+        if (part.start() > start || part.end() <= start) {
+            throw requests(file.location()).failure("the server sent another range than was asked for");
+        }
+        int length = (int) Math.min(into.length - offset, part.end() - start);
+        reply.body().skipNBytes(start - part.start());
+        if (reply.body().readNBytes(into, offset, length) < length) {
+            throw new IOException("the response was cut short");
+        }
+        return length;
     }
 
-    private static boolean isValidated(HttpURLConnection response) {
-        return response.getHeaderField("ETag") != null || response.getHeaderField("Last-Modified") != null;
-    }
-
-    /** A file whose server tells no version is taken to be new at each listing. */
-    private static String versionOf(HttpURLConnection response) {
-        return isValidated(response)
-                ? response.getHeaderField("ETag") + " " + response.getHeaderField("Last-Modified")
-                : UUID.randomUUID().toString();
-    }
-
-    private static BasaltException failure(String url, String reason) {
-        return ErrorCode.IO.error("cannot read \"" + Urls.shown(url) + "\": " + reason);
+    private HttpRequests requests(String url) {
+        return new HttpRequests(url, !access.confined());
     }
 
     private static BasaltException readOnly(String url) {

@@ -27,7 +27,7 @@ public interface StorageProvider {
             }
         }
         throw ErrorCode.UNSUPPORTED.error("\"" + Urls.shown(url) + "\": "
-                + (scheme.equals("s3")
+                + (Urls.canonical(url).startsWith("s3:")
                         ? "S3 needs basalt-s3 on the class path"
                         : "the scheme " + scheme + " is not supported"));
     }

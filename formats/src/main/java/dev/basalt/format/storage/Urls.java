@@ -12,6 +12,11 @@ final class Urls {
         return URL.matcher(path).matches();
     }
 
+    /** The URL with one spelling for S3's schemes, since all of them reach the same objects. */
+    static String canonical(String url) {
+        return url.replaceFirst("(?i)^s3a?://", "s3://");
+    }
+
     /** The URL without a user, password or query, any of which may be a secret. */
     static String shown(String url) {
         return withoutQuery(url.replaceFirst("://[^/?#]*@", "://"));
