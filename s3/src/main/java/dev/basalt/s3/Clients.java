@@ -7,11 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -38,9 +34,9 @@ final class Clients {
                 return known.client;
             }
         }
-        AwsCredentialsProvider credentials = credentials(options);
+        AwsCredentialsProvider credentials = Credentials.of(options);
         S3Client client = build(options, credentials);
-        // The chain may have failed for a passing reason, so it is asked again after a while.
+        // The machine's role may have been out of reach for a passing reason, so it is asked for again after a while.
         long lifetime = credentials instanceof AnonymousCredentialsProvider ? ANONYMOUS_NANOS : Long.MAX_VALUE;
         synchronized (KEPT) {
             KEPT.put(options, new Kept(client, System.nanoTime(), lifetime));
@@ -53,7 +49,8 @@ final class Clients {
 
     private static S3Client build(Map<String, String> options, AwsCredentialsProvider credentials) {
         String endpoint = options.getOrDefault("s3_endpoint", "");
-        // Other servers than Amazon's often lack the newer checksums.
+        // Other servers than Amazon's often lack the newer checksums. An upload has Content-MD5, which all of them
+        // know.
         S3ClientBuilder builder = S3Client.builder()
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 .region(region(options.getOrDefault("s3_region", "")))
@@ -81,29 +78,6 @@ final class Clients {
                     : Region.of(name);
         } catch (SdkClientException none) {
             return Region.US_EAST_1;
-        }
-    }
-
-    private static AwsCredentialsProvider credentials(Map<String, String> options) {
-        String key = options.getOrDefault("s3_access_key_id", "");
-        String secret = options.getOrDefault("s3_secret_access_key", "");
-        String token = options.getOrDefault("s3_session_token", "");
-        if (key.isBlank() != secret.isBlank()) {
-            throw ErrorCode.INVALID_INPUT.error("s3_access_key_id and s3_secret_access_key must be set together");
-        }
-        if (!key.isBlank()) {
-            return StaticCredentialsProvider.create(
-                    token.isEmpty()
-                            ? AwsBasicCredentials.create(key, secret)
-                            : AwsSessionCredentials.create(key, secret, token));
-        }
-        DefaultCredentialsProvider chain = DefaultCredentialsProvider.builder().build();
-        try {
-            Object _ = chain.resolveCredentials();
-            return chain;
-        } catch (SdkClientException none) {
-            chain.close();
-            return AnonymousCredentialsProvider.create();
         }
     }
 }

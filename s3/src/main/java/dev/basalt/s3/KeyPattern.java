@@ -3,18 +3,13 @@ package dev.basalt.s3;
 import dev.basalt.engine.data.ErrorCode;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** A glob over keys: {@code *}, {@code ?} and {@code [a-z]} within a name, and {@code **} for any folders. */
 record KeyPattern(String prefix, Pattern regex) {
-    private static final Pattern PART = Pattern.compile("(?s)\\*\\*/|\\*\\*|\\*|\\?|\\[!?[\\w.=-]+]|.");
+    private static final Pattern PART = Pattern.compile("(?s)\\*\\*/|\\*\\*|\\*|\\?|\\[!?[^]/]+]|.");
 
-    /** Null for a plain key. */
-    static @Nullable KeyPattern of(String key) {
+    static KeyPattern of(String key) {
         String prefix = key.replaceFirst("(?s)[*?\\[].*", "");
-        if (prefix.equals(key)) {
-            return null;
-        }
         String regex = PART.matcher(key)
                 .results()
                 .map(part -> switch (part.group()) {
@@ -24,7 +19,7 @@ record KeyPattern(String prefix, Pattern regex) {
                     case "?" -> "[^/]";
                     default ->
                         part.group().startsWith("[") && part.group().length() > 1
-                                ? part.group().replace("[!", "[^/")
+                                ? set(part.group())
                                 : Pattern.quote(part.group());
                 })
                 .collect(Collectors.joining());
@@ -33,5 +28,16 @@ record KeyPattern(String prefix, Pattern regex) {
         } catch (IllegalArgumentException e) {
             throw ErrorCode.INVALID_INPUT.error("the pattern \"" + key + "\" is malformed", e);
         }
+    }
+
+    /** Inside the brackets, only a first {@code !} and the dash of a range are not themselves. */
+    private static String set(String glob) {
+        boolean negated = glob.startsWith("[!") && glob.length() > "[!]".length();
+        String members = glob.substring(negated ? 2 : 1, glob.length() - 1).replaceAll("[\\[\\\\^&]", "\\\\$0");
+        return "(?!/)[" + (negated ? "^" : "") + members + "]";
+    }
+
+    static boolean isPattern(String key) {
+        return key.chars().anyMatch(next -> next == '*' || next == '?' || next == '[');
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 public final class S3Provider implements StorageProvider {
     @Override
     public List<String> schemes() {
-        return List.of("s3");
+        return List.of("s3", "s3a");
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
@@ -17,28 +18,38 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Objects as files, and the slashes in their keys as folders. The SDK retries what can be retried. */
 record S3Storage(S3Client client, FileAccess access) implements Storage {
+    private static final int FORBIDDEN = 403;
+    private static final int NOT_FOUND = 404;
     private static final int PRECONDITION_FAILED = 412;
+
+    /** S3 answers 403 for a missing object unless the whole bucket may be listed. */
+    private static final Set<Integer> MAYBE_ABSENT = Set.of(FORBIDDEN, NOT_FOUND);
 
     static Storage of(FileAccess access) {
         return new S3Storage(RemoteInput.patiently(() -> Clients.of(access.options())), access);
     }
 
+    /** As on a local disk, a key is a pattern only if no object has that very key. */
     @Override
     public List<StoredFile> list(String url) {
         Address address = Address.of(url);
-        KeyPattern pattern = KeyPattern.of(address.key());
-        if (pattern == null) {
-            HeadObjectResponse head = RemoteInput.patiently(() -> address.call(
-                    "read",
-                    () -> client.headObject(
-                            request -> request.bucket(address.bucket()).key(address.key()))));
-            return List.of(file(address, head.contentLength(), head.eTag()));
+        Optional<StoredFile> named = head(address, KeyPattern.isPattern(address.key()) ? MAYBE_ABSENT : Set.of());
+        if (named.isPresent()) {
+            return List.of(named.get());
         }
-        List<StoredFile> files = below(address.with(pattern.prefix())).stream()
-                .filter(file -> pattern.regex()
-                        .matcher(Address.of(file.location()).key())
-                        .matches())
+        KeyPattern pattern = KeyPattern.of(address.key());
+        List<StoredFile> candidates = below(address.with(pattern.prefix()));
+        // An object that may not be read must fail the statement, and not give way to others.
+        List<StoredFile> files = candidates.stream()
+                .filter(file -> file.location().equals(address.location()))
                 .toList();
+        if (files.isEmpty()) {
+            files = candidates.stream()
+                    .filter(file -> pattern.regex()
+                            .matcher(Address.of(file.location()).key())
+                            .matches())
+                    .toList();
+        }
         if (files.isEmpty()) {
             throw ErrorCode.IO.error("no file matches \"" + url + "\"");
         }
@@ -49,7 +60,10 @@ record S3Storage(S3Client client, FileAccess access) implements Storage {
     @Override
     public Optional<List<StoredFile>> listFolder(String url) {
         Address address = Address.of(url);
-        if (KeyPattern.of(address.key()) != null || (address.key().matches("(?s).*\\.[^/]+") && exists(address))) {
+        if (address.key().matches("(?s).*\\.[^/]+")
+                && (KeyPattern.isPattern(address.key())
+                        ? head(address, MAYBE_ABSENT).isPresent()
+                        : exists(address))) {
             return Optional.empty();
         }
         return Optional.of(below(address.asFolder())).filter(files -> !files.isEmpty());
@@ -84,7 +98,7 @@ record S3Storage(S3Client client, FileAccess access) implements Storage {
 
     @Override
     public Output create(String url) {
-        return new Upload(client, Address.of(url), false);
+        return new Upload(this, Address.of(url), false);
     }
 
     @Override
@@ -111,22 +125,27 @@ record S3Storage(S3Client client, FileAccess access) implements Storage {
         return files;
     }
 
-    private boolean exists(Address address) {
+    /** Empty if the server answers with one of these statuses. */
+    private Optional<StoredFile> head(Address address, Set<Integer> absent) {
         return RemoteInput.patiently(() -> address.call("read", () -> {
             try {
-                return client.headObject(
-                                request -> request.bucket(address.bucket()).key(address.key()))
-                        != null;
+                HeadObjectResponse head = client.headObject(
+                        request -> request.bucket(address.bucket()).key(address.key()));
+                return Optional.of(file(address, head.contentLength(), head.eTag()));
             } catch (S3Exception e) {
-                if (e.statusCode() != 404) {
+                if (!absent.contains(e.statusCode())) {
                     throw e;
                 }
-                return false;
+                return Optional.empty();
             }
         }));
     }
 
+    private boolean exists(Address address) {
+        return head(address, Set.of(NOT_FOUND)).isPresent();
+    }
+
     private StoredFile file(Address address, long size, String entityTag) {
-        return new StoredFile(address.toString(), address.toString(), size, 0, entityTag, access);
+        return new StoredFile(address.toString(), address.location(), size, 0, entityTag, access);
     }
 }

@@ -1,5 +1,6 @@
 package dev.basalt.s3;
 
+import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.format.storage.RemoteInput;
@@ -13,14 +14,23 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.S3Response;
+import software.amazon.awssdk.utils.Md5Utils;
 
-/** An object that is sent in parts, and shows only when it is published. A small one is sent whole at that moment. */
+/**
+ * An object that is sent in parts, and shows only when it is published. A small one is sent whole at that moment. All parts but
+ * the last have one size, as some servers require.
+ */
 final class Upload implements Storage.Output {
-    private static final int FIRST_PART_BYTES = 8 << 20;
+    private static final String LIMIT_SETTING = "s3_uploader_max_filesize";
+    private static final long DEFAULT_LIMIT = 80_000_000_000L;
+    private static final int MOST_PARTS = 10_000;
+    private static final int SMALLEST_PART = 8 << 20;
 
-    /** An object has at most 10,000 parts, so they grow by their first size after every so many. */
-    private static final int PARTS_PER_SIZE = 500;
+    /** A part is held in an array. */
+    private static final int LARGEST_PART = 1 << 30;
 
+    private final long limit;
+    private final int partBytes;
     private final S3Client client;
     private final Address address;
     private final boolean inFolder;
@@ -31,17 +41,21 @@ final class Upload implements Storage.Output {
     private long position;
 
     /** @param inFolder whether a folder will publish or abort it */
-    Upload(S3Client client, Address address, boolean inFolder) {
-        this.client = client;
+    Upload(S3Storage storage, Address address, boolean inFolder) {
+        String wanted = storage.access().options().get(LIMIT_SETTING);
+        this.limit =
+                Math.min(wanted == null ? DEFAULT_LIMIT : Long.parseLong(wanted), (long) MOST_PARTS * LARGEST_PART);
+        this.partBytes = (int) Math.max(Math.ceilDiv(limit, MOST_PARTS), SMALLEST_PART);
+        this.client = storage.client();
         this.address = address;
         this.inFolder = inFolder;
         this.memory = Supervision.budget().open("writing " + address);
     }
 
     /** The upload that another process has sent, and described in a {@link #receipt}. */
-    static Upload adopted(S3Client client, Address folder, String receipt) {
+    static Upload adopted(S3Storage storage, Address folder, String receipt) {
         String[] lines = receipt.split("\n", 3);
-        Upload upload = new Upload(client, folder.with(lines[2]), true);
+        Upload upload = new Upload(storage, folder.with(lines[2]), true);
         upload.uploadId = lines[0];
         for (String entityTag : lines[1].split(" ", -1)) {
             upload.addPart(entityTag);
@@ -61,12 +75,20 @@ final class Upload implements Storage.Output {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-        memory.grow(length);
-        pending.write(bytes, offset, length);
-        position += length;
-        if (pending.size() >= FIRST_PART_BYTES * (1 + parts.size() / PARTS_PER_SIZE)) {
-            sendPart();
+        if (length > limit - position) {
+            throw ErrorCode.LIMIT_EXCEEDED.error("cannot write \"%s\": it has more than the %d bytes of %s"
+                    .formatted(address, limit, LIMIT_SETTING));
         }
+        for (int done = 0; done < length; ) {
+            int taken = Math.min(length - done, partBytes - pending.size());
+            memory.grow(taken);
+            pending.write(bytes, offset + done, taken);
+            done += taken;
+            if (pending.size() == partBytes) {
+                sendPart();
+            }
+        }
+        position += length;
     }
 
     @Override
@@ -99,11 +121,15 @@ final class Upload implements Storage.Output {
     }
 
     private S3Response show() {
+        byte[] whole = takePending();
         return address.call(
                 "write",
                 () -> uploadId == null
                         ? client.putObject(
-                                request -> request.bucket(address.bucket()).key(address.key()), takePending())
+                                request -> request.bucket(address.bucket())
+                                        .key(address.key())
+                                        .contentMD5(checksum(whole)),
+                                RequestBody.fromBytes(whole))
                         : client.completeMultipartUpload(request -> request.bucket(address.bucket())
                                 .key(address.key())
                                 .uploadId(uploadId)
@@ -140,15 +166,16 @@ final class Upload implements Storage.Output {
         }
         int number = parts.size() + 1;
         String id = uploadId;
-        RequestBody body = takePending();
+        byte[] part = takePending();
         String entityTag = RemoteInput.patiently(() -> address.call(
                         "write",
                         () -> client.uploadPart(
                                 request -> request.bucket(address.bucket())
                                         .key(address.key())
                                         .uploadId(id)
-                                        .partNumber(number),
-                                body)))
+                                        .partNumber(number)
+                                        .contentMD5(checksum(part)),
+                                RequestBody.fromBytes(part))))
                 .eTag();
         addPart(entityTag);
     }
@@ -160,8 +187,13 @@ final class Upload implements Storage.Output {
                 .build());
     }
 
-    private RequestBody takePending() {
-        RequestBody body = RequestBody.fromBytes(pending.toByteArray());
+    /** The server refuses bytes that do not match this. Amazon's directory buckets do not take it. */
+    private @Nullable String checksum(byte[] body) {
+        return address.bucket().endsWith("--x-s3") ? null : Md5Utils.md5AsBase64(body);
+    }
+
+    private byte[] takePending() {
+        byte[] body = pending.toByteArray();
         pending = new ByteArrayOutputStream();
         memory.close();
         return body;

@@ -28,7 +28,7 @@ final class Uploads implements Storage.Folder {
                 throw ErrorCode.IO.error("cannot write below \"" + folder + "\": \"" + name + "\" is not a plain name");
             }
         }
-        Upload upload = new Upload(storage.client(), folder.with(folder.key() + String.join("/", names)), true);
+        Upload upload = new Upload(storage, folder.with(folder.key() + String.join("/", names)), true);
         uploads.add(upload);
         return upload;
     }
@@ -36,10 +36,11 @@ final class Uploads implements Storage.Folder {
     @Override
     public void commit(boolean replace) {
         uploads.forEach(Upload::publish);
-        Set<Address> kept = uploads.stream().map(Upload::address).collect(Collectors.toSet());
+        Set<String> kept =
+                uploads.stream().map(upload -> upload.address().key()).collect(Collectors.toSet());
         for (StoredFile file : replace ? storage.below(folder) : List.<StoredFile>of()) {
             Address old = Address.of(file.location());
-            if (!kept.contains(old)) {
+            if (!kept.contains(old.key())) {
                 Object _ = old.call(
                         "remove",
                         () -> storage.client()
@@ -63,7 +64,7 @@ final class Uploads implements Storage.Folder {
 
     @Override
     public void adopt(List<String> receipt) {
-        receipt.forEach(entry -> uploads.add(Upload.adopted(storage.client(), folder, entry)));
+        receipt.forEach(entry -> uploads.add(Upload.adopted(storage, folder, entry)));
     }
 
     /** Tries them all, even after one has failed. */

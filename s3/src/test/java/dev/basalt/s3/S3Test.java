@@ -153,6 +153,50 @@ class S3Test {
                 .hasMessageContainingAll(ROOT + "absent.parquet", "404");
     }
 
+    @Test
+    void aKeyWithBracketsIsItselfBeforeItIsAPattern() {
+        db.execute("COPY (FROM range(1)) TO '" + ROOT + "names/x1.csv'");
+        assertThat(count("'" + ROOT + "names/x[1].csv'")).isEqualTo(1);
+        db.execute("COPY (FROM range(2)) TO '" + ROOT + "names/x[1].csv'");
+        assertThat(count("'" + ROOT + "names/x[1].csv'")).isEqualTo(2);
+        assertThat(count("'" + ROOT + "names/x[[]*.csv'")).isEqualTo(2);
+        assertThat(count("'" + ROOT + "names/x[0-9 ].csv'")).isEqualTo(1);
+    }
+
+    @Test
+    void aFolderWithBracketsIsNotOverwrittenUnasked() {
+        String copy =
+                "COPY (SELECT i, 0 AS k FROM range(%d) t(i)) TO '" + ROOT + "%s' (FORMAT parquet, PARTITION_BY k%s)";
+        db.execute(copy.formatted(1, "p1", ""));
+        db.execute(copy.formatted(2, "p[1]", ""));
+        assertThatThrownBy(() -> db.execute(copy.formatted(3, "p[1]", ""))).hasMessageContaining("not empty");
+        assertThat(count("read_parquet('" + ROOT + "p[1]')")).isEqualTo(2);
+        db.execute(copy.formatted(4, "p[1]", ", OVERWRITE"));
+        assertThat(count("read_parquet('" + ROOT + "p[1]')")).isEqualTo(4);
+        assertThat(count("read_parquet('" + ROOT + "p1')")).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s3", "s3a"})
+    void s3aIsAnotherNameForS3(String allowed) {
+        String root = "s3a://" + BUCKET + "/hadoop-" + allowed;
+        db.execute("COPY (FROM range(3)) TO '" + root + "/closed.csv'");
+        db.execute("SET allowed_directories = ['" + root.replace("s3a:", allowed + ":") + "/open']");
+        db.execute("SET enable_external_access = false");
+        String copy = "COPY (SELECT i, 'a/b' AS k FROM range(5) t(i)) TO '" + root
+                + "/open' (FORMAT parquet, PARTITION_BY k, OVERWRITE)";
+        db.execute(copy);
+        db.execute(copy);
+        assertThat(count("read_parquet('" + root
+                        + "/open', filename = true) WHERE k = 'a/b' AND filename LIKE 's3a://%'"))
+                .isEqualTo(5);
+        assertThat(count("'" + root.replace("s3a:", "s3:") + "/open/*/*.parquet'"))
+                .isEqualTo(5);
+        for (String outside : List.of("/closed.csv", "/open/../closed.csv", "/open*/*.csv")) {
+            assertThatThrownBy(() -> count("'" + root + outside + "'")).hasMessageContaining("allowed_directories");
+        }
+    }
+
     private long count(String from) {
         return db.query("SELECT count(*) FROM " + from).single(Long.class);
     }

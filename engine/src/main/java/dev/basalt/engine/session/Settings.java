@@ -71,6 +71,7 @@ final class Settings {
             new Setting<>("s3_secret_access_key", "", Settings::text),
             new Setting<>("s3_session_token", "", Settings::text),
             flag("s3_use_ssl"),
+            new Setting<>("s3_uploader_max_filesize", 80_000_000_000L, Settings::bytes),
             new Setting<>("s3_url_style", "vhost", Settings::urlStyle));
 
     private static final List<Setting<?>> ALL = Stream.concat(
