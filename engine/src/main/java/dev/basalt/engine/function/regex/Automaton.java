@@ -4,10 +4,6 @@ import dev.basalt.engine.data.Slice;
 
 /** A matcher whose search always takes linear time. Offsets count bytes from the text's start. */
 sealed interface Automaton permits SafeReAutomaton, PikeVm {
-    static Automaton of(Node tree, int groups) {
-        return SafeReAutomaton.canRun(tree) ? new SafeReAutomaton(tree) : new PikeVm(tree, groups);
-    }
-
     boolean occursIn(Slice text);
 
     boolean matchesAllOf(Slice text);

@@ -12,13 +12,15 @@ public final class Regex {
 
     private final Node tree;
     private final int groups;
+    private final boolean suitsSafeRe;
     private final Slice text = new Slice();
     private @Nullable Backtracker searcher;
     private @Nullable Backtracker anchored;
-    private @Nullable Automaton automaton;
+    private @Nullable SafeReAutomaton safeRe;
+    private @Nullable PikeVm pikeVm;
 
-    /** Whether the automaton has taken over this text. */
-    private boolean handedOver;
+    /** The automaton that has taken over this text. */
+    private @Nullable Automaton automaton;
 
     private int defeats;
     private int found;
@@ -29,6 +31,7 @@ public final class Regex {
         RegexParser.Parsed parsed = RegexParser.parse(expression, options, replacing);
         tree = parsed.tree();
         groups = parsed.groups();
+        suitsSafeRe = SafeReAutomaton.canRun(tree);
         searcher = Backtracker.of(tree, groups);
         anchored = Backtracker.of(new Node.Sequence(List.of(Node.Anchor.START, tree, Node.Anchor.END)), groups);
     }
@@ -40,7 +43,7 @@ public final class Regex {
     /** Moves to the start of a text, which must not change while it is searched. */
     public Regex reset(Slice next) {
         text.wrap(next.array(), next.offset(), next.length());
-        handedOver = false;
+        automaton = null;
         found = 0;
         from = 0;
         defeats -= defeats > 0 ? 1 : 0;
@@ -72,17 +75,18 @@ public final class Regex {
 
     /** Moves to the next match. It starts where the last one ended, or a character later if that was empty. */
     public boolean find() {
-        if (handedOver) {
-            return automaton().find();
+        if (automaton != null) {
+            return automaton.find();
         }
         Backtracker.Verdict verdict = attempt(searcher);
         if (verdict == Backtracker.Verdict.UNKNOWN) {
-            handedOver = true;
-            automaton().reset(text);
+            Automaton matcher = automaton();
+            automaton = matcher;
+            matcher.reset(text);
             for (int i = 0; i < found; i++) {
-                automaton().find();
+                matcher.find();
             }
-            return automaton().find();
+            return matcher.find();
         }
         if (verdict == Backtracker.Verdict.NONE) {
             return false;
@@ -94,14 +98,14 @@ public final class Regex {
 
     /** Where a group of the last match starts, or -1 if it took no part. Group 0 is the whole match. */
     public int start(int group) {
-        return handedOver
-                ? automaton().start(group)
+        return automaton != null
+                ? automaton.start(group)
                 : Objects.requireNonNull(searcher).bound(2 * group);
     }
 
     public int end(int group) {
-        return handedOver
-                ? automaton().end(group)
+        return automaton != null
+                ? automaton.end(group)
                 : Objects.requireNonNull(searcher).bound(2 * group + 1);
     }
 
@@ -120,11 +124,17 @@ public final class Regex {
         return verdict;
     }
 
-    /** Compiled on first use, since most expressions never need it. */
+    /** The quicker automaton that is right for this text. Each is compiled on first use, since most expressions need neither. */
     private Automaton automaton() {
-        if (automaton == null) {
-            automaton = Automaton.of(tree, groups);
+        if (safeRe == null && suitsSafeRe) {
+            safeRe = new SafeReAutomaton(tree);
         }
-        return automaton;
+        if (safeRe != null && safeRe.canRunOn(text)) {
+            return safeRe;
+        }
+        if (pikeVm == null) {
+            pikeVm = new PikeVm(tree, groups);
+        }
+        return pikeVm;
     }
 }

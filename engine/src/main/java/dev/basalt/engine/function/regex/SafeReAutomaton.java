@@ -2,6 +2,7 @@ package dev.basalt.engine.function.regex;
 
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.function.value.Utf8;
 import java.util.Objects;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,14 @@ import org.safere.Utf8Matcher;
 /** Runs a tree with SafeRE. That reads the JDK's syntax, so each class is written out as ranges, which mean the same in both. */
 final class SafeReAutomaton implements Automaton {
     private final Pattern pattern;
+    private final boolean hasLineStart;
+    private final boolean hasWordBoundary;
     private @Nullable Utf8Matcher matcher;
 
     SafeReAutomaton(Node tree) {
+        hasLineStart = tree.contains(node -> node == Node.Anchor.LINE_START);
+        hasWordBoundary =
+                tree.contains(node -> node == Node.Anchor.WORD_BOUNDARY || node == Node.Anchor.NO_WORD_BOUNDARY);
         StringBuilder text = new StringBuilder();
         write(tree, text);
         try {
@@ -24,12 +30,23 @@ final class SafeReAutomaton implements Automaton {
         }
     }
 
-    /** For the JDK no line starts at the text's end, a combining mark continues a word, and an empty round ends a loop. */
+    /** For the JDK an empty round ends a loop. */
     static boolean canRun(Node tree) {
-        return !tree.contains(node -> node == Node.Anchor.LINE_START
-                || node == Node.Anchor.WORD_BOUNDARY
-                || node == Node.Anchor.NO_WORD_BOUNDARY
-                || node.isEmptyLoop());
+        return !tree.contains(Node::isEmptyLoop);
+    }
+
+    /** For the JDK no line starts at the text's end, and a combining mark continues a word. */
+    boolean canRunOn(Slice text) {
+        if (hasLineStart && (text.length() == 0 || Utf8.byteAt(text, text.length() - 1) == '\n')) {
+            return false;
+        }
+        for (int at = 0; hasWordBoundary && at < text.length(); at += Utf8.width(Utf8.byteAt(text, at))) {
+            if (Utf8.byteAt(text, at) < 0
+                    && Character.getType(Utf8.codePointAt(text, at)) == Character.NON_SPACING_MARK) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
@@ -76,7 +93,9 @@ final class SafeReAutomaton implements Automaton {
                             case START -> "\\A";
                             case END -> "\\z";
                             case LINE_END -> "(?m:$)";
-                            default -> throw new IllegalArgumentException("SafeRE cannot run " + anchor);
+                            case LINE_START -> "(?m:^)";
+                            case WORD_BOUNDARY -> "\\b";
+                            case NO_WORD_BOUNDARY -> "\\B";
                         });
             case Node.Sequence sequence -> sequence.parts().forEach(part -> write(part, into));
             case Node.Choice choice -> {

@@ -13,20 +13,21 @@ import org.junit.jupiter.api.Test;
 class RegexTest {
     @Test
     void allMatchersFindTheSame() {
-        RandomExpressions random = new RandomExpressions(7);
+        RandomExpressions random = new RandomExpressions(Long.getLong("basalt.test.seed", 7));
         int backtracked = 0;
         int bySafeRe = 0;
         for (int round = 0; round < 3000; round++) {
-            String expression = random.expression() + (round % 20 == 0 ? "\\B" : "");
+            String expression = random.expression() + (round % 10 == 0 ? "\\B" : "");
             String options = random.options();
             RegexParser.Parsed parsed = RegexParser.parse(expression, options, false);
             Regex regex = new Regex(expression, options, false);
             Automaton pike = new PikeVm(parsed.tree(), parsed.groups());
-            Automaton chosen = Automaton.of(parsed.tree(), parsed.groups());
+            SafeReAutomaton safeRe = SafeReAutomaton.canRun(parsed.tree()) ? new SafeReAutomaton(parsed.tree()) : null;
             backtracked += Backtracker.of(parsed.tree(), parsed.groups()) == null ? 0 : 1;
-            bySafeRe += chosen instanceof SafeReAutomaton ? 1 : 0;
             for (int i = 0; i < 12; i++) {
                 Slice text = slice(random.text());
+                Automaton chosen = safeRe != null && safeRe.canRunOn(text) ? safeRe : pike;
+                bySafeRe += chosen == safeRe ? 1 : 0;
                 assertThat(findings(pike, parsed.groups(), text))
                         .as("%s with options '%s' in '%s'", expression, options, text)
                         .isEqualTo(findings(regex, text))
@@ -34,7 +35,7 @@ class RegexTest {
             }
         }
         assertThat(backtracked).isGreaterThan(1500);
-        assertThat(bySafeRe).isGreaterThan(1500);
+        assertThat(bySafeRe).isGreaterThan(20_000);
     }
 
     @Test
