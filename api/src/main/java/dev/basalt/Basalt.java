@@ -166,8 +166,12 @@ public final class Basalt implements AutoCloseable {
     /** Stops this connection's running queries. A database without a name goes with it. */
     @Override
     public void close() {
-        if (!closed.getAndSet(true)) {
+        try {
             session.close();
+        } catch (BasaltException refused) {
+            throw new QueryException(refused);
+        }
+        if (!closed.getAndSet(true)) {
             lease.release();
         }
     }

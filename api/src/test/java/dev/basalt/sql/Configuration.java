@@ -7,6 +7,7 @@ enum Configuration {
     DEFAULTS(),
     TWO_ROW_BATCHES("batch_size = 2"),
     ONE_THREAD("threads = 1"),
+    SIXTEEN_THREADS("threads = 16"),
     FORCED_SPILLING("debug_force_spilling = true", "batch_size = 500"),
     NO_SIMD("simd = false"),
     NO_OPTIMIZER("disabled_optimizers = 'all'"),

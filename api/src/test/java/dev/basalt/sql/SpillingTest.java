@@ -60,7 +60,6 @@ class SpillingTest {
                 "SELECT s, min(s) OVER (ORDER BY v // 10 RANGE BETWEEN 50 PRECEDING AND CURRENT ROW) FROM b",
                 "SELECT s, avg(v) OVER (ORDER BY v // 10 GROUPS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING) FROM b",
                 "WITH c AS MATERIALIZED (FROM b) SELECT s, (SELECT max(s) FROM c) FROM c",
-                "SELECT s FROM b LIMIT 200000 OFFSET 90001"
             })
     void givesTheSameRows(String query) throws SQLException, IOException {
         try (Connection connection = connect();

@@ -10,9 +10,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** A window that is computed in stretches of a few rows gives what it gives with all rows at hand. */
+/** A window that is computed in stretches of a few rows, or as its rows stream by, gives what it gives with all rows at hand. */
 class WindowStretchesTest {
     private static final List<String> CALLS = List.of(
             "row_number()",
@@ -48,14 +50,54 @@ class WindowStretchesTest {
     private static final List<String> EXCLUSIONS =
             List.of("NO OTHERS", "NO OTHERS", "NO OTHERS", "CURRENT ROW", "GROUP", "TIES");
 
+    private static final String TABLE = """
+        CREATE TABLE t AS SELECT i, (hash(i) % 5)::INT AS g, CASE WHEN i % 50 < 30 AND i % 7 > 0 THEN i * 37 % 11 END AS x,
+          CASE WHEN i % 5 > 0 THEN 'a rather long string ' || hash(i) % 99 END AS s FROM range(200) t(i)""";
+
+    /** Each branch of the union is a morsel, so threads take turns. */
+    @Test
+    void callsInTheOrderOfTheInput() throws SQLException {
+        Random random = new Random(2);
+        String rows = IntStream.range(0, 10)
+                .mapToObj(part -> "FROM t WHERE i // 20 = " + part + (part == 4 ? " AND x = -1" : ""))
+                .collect(Collectors.joining(" UNION ALL ", "(", ")"));
+        List<String> calls = CALLS.stream()
+                .filter(call -> !call.matches(".*rank.*|cume_dist.*"))
+                .toList();
+        try (Connection connection = DriverManager.getConnection("jdbc:basalt:");
+                Statement statement = connection.createStatement()) {
+            statement.execute(TABLE);
+            statement.execute("SET threads = 4");
+            for (int round = 0; round < Integer.getInteger("basalt.test.rounds", 500); round++) {
+                statement.execute("SET batch_size = " + (1 + random.nextInt(30)));
+                String query = "SELECT [%s::VARCHAR, %s::VARCHAR] FROM %s"
+                        .formatted(inputOrderCall(calls, random), inputOrderCall(calls, random), rows);
+                String limit = " LIMIT %d OFFSET %d".formatted(random.nextInt(400), random.nextInt(50));
+                assertThat(values(statement, query + limit))
+                        .as(query + limit)
+                        .isEqualTo(values(
+                                statement, query.replace("OVER (", "OVER (ORDER BY i ") + " ORDER BY i" + limit));
+            }
+        }
+    }
+
+    private static String inputOrderCall(List<String> calls, Random random) {
+        int start = random.nextInt(STARTS.size());
+        return "%s OVER (ROWS BETWEEN %s AND %s EXCLUDE %s)"
+                .formatted(
+                        pick(calls, random),
+                        STARTS.get(start).replace("g ", "3 "),
+                        ENDS.get(random.nextInt(Math.max(start - 2, 0), ENDS.size()))
+                                .replace("g ", "3 "),
+                        pick(EXCLUSIONS.subList(0, 4), random));
+    }
+
     @Test
     void randomCallsAndFrames() throws SQLException {
         Random random = new Random(1);
         try (Connection connection = DriverManager.getConnection("jdbc:basalt:");
                 Statement statement = connection.createStatement()) {
-            statement.execute("""
-                CREATE TABLE t AS SELECT i, (hash(i) % 5)::INT AS g, CASE WHEN i % 50 < 30 AND i % 7 > 0 THEN i * 37 % 11 END AS x,
-                  CASE WHEN i % 5 > 0 THEN 'a rather long string ' || hash(i) % 99 END AS s FROM range(200) t(i)""");
+            statement.execute(TABLE);
             for (int round = 0; round < Integer.getInteger("basalt.test.rounds", 500); round++) {
                 String query = query(random);
                 statement.execute("SET debug_force_spilling = false");

@@ -4,34 +4,44 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.execute.collect.ResultQueue;
+import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Scheduler;
-import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan on the workers, whose result one thread reads as it comes. */
-public final class Execution implements RowStream {
+public final class Execution implements RowStream, Scheduler.Listener {
     private final QueryContext context;
     private final ResultQueue results;
     private final Scheduler scheduler;
+
+    /** Made beforehand, so that a query can be closed in a full heap. */
+    private final BasaltException closed = ErrorCode.CANCELLED.error("the result was closed");
+
     private volatile @Nullable Throwable failure;
 
-    private Execution(Plan plan, List<Column> columns, QueryContext context, Workers workers) {
+    private Execution(Plan plan, List<Column> columns, QueryContext context, Lane lane) {
         this.context = context;
         this.results = new ResultQueue(
-                context.reserve("the unread result"), context.budget().limit());
+                context.reserve("the unread result"), context.budget().limit(), () -> relieve(lane));
         new PipelinePlanner(context).exactly(plan, columns).into(new Profile(), results);
-        this.scheduler = new Scheduler(context, workers, results::stopSuspending, this::end);
+        this.scheduler = new Scheduler(context, lane::submit, this);
     }
 
     /** Starts the plan, which must be free of correlation. Result batches have the given columns. */
-    public static Execution start(Plan plan, List<Column> columns, QueryContext context, Workers workers) {
-        Execution execution = new Execution(plan, columns, context, workers);
-        workers.ensure(context.options().threads());
+    public static Execution start(Plan plan, List<Column> columns, QueryContext context, Lane lane) {
+        Execution execution;
+        try {
+            execution = new Execution(plan, columns, context, lane);
+        } catch (RuntimeException | Error e) {
+            context.releaseMemory();
+            throw e;
+        }
+        lane.ensure(context.options().threads());
         execution.scheduler.start();
         return execution;
     }
@@ -80,14 +90,30 @@ public final class Execution implements RowStream {
 
     @Override
     public void close() {
-        cancel(ErrorCode.CANCELLED.error("the result was closed"));
+        cancel(closed);
         results.awaitEnd();
+        // In a full heap, the workers may not have got all of it back.
+        context.releaseMemory();
     }
 
-    private void end(@Nullable Throwable cause) {
+    @Override
+    public void stopping() {
+        results.stop();
+    }
+
+    @Override
+    public void ended(@Nullable Throwable cause) {
         failure = cause;
-        context.releaseMemory();
         results.end(cause != null);
+    }
+
+    private void relieve(Lane lane) {
+        try {
+            lane.relieve();
+        } catch (BasaltException hopeless) {
+            cancel(hopeless);
+            throw hopeless;
+        }
     }
 
     private BasaltException interrupted(InterruptedException cause) {

@@ -7,6 +7,8 @@ import dev.basalt.engine.execute.join.HashJoin;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.execute.pipeline.Step;
+import dev.basalt.engine.execute.project.Limit;
 import dev.basalt.engine.execute.project.StreamingOperators;
 import dev.basalt.engine.execute.recursion.Recursion;
 import dev.basalt.engine.execute.scan.TableScan;
@@ -24,24 +26,34 @@ import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SortKey;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a plan into operators. A pipeline's steps are added when it meets its sink, and a join plans its build side first,
- * so every step comes after those that it depends on, and dynamic filters are published before their scans start.
+ * Turns a plan into operators, and those into a graph of steps. A pipeline is added when it meets its sink. It waits for the
+ * operators whose results it reads or probes, and its scan for the joins that publish its dynamic filters.
  */
 final class PipelinePlanner {
     private final QueryContext context;
     private final Map<Integer, Shared> shared = new HashMap<>();
     private final Map<Integer, SortKey> topNKeys = new HashMap<>();
 
-    private record Shared(CollectedRows rows, List<Column> layout) {}
+    /** {@code collected} is the step that ends the collecting, or null if that is over. */
+    private record Shared(
+            CollectedRows rows,
+            List<Column> layout,
+            @Nullable Step collected) {
+        Flow await(Flow flow) {
+            return collected == null ? flow : flow.after(collected);
+        }
+    }
 
     PipelinePlanner(QueryContext context) {
         this.context = context;
@@ -58,9 +70,11 @@ final class PipelinePlanner {
         List<Column> output = only(plan, needed);
         return switch (plan) {
             case Plan.Scan scan ->
-                Flow.from(context, profile, new TableScan(scan, output, bestFirst(scan), context), output);
+                afterFilters(
+                        scan.filters(),
+                        Flow.ofLeaf(context, profile, new TableScan(scan, output, bestFirst(scan), context), output));
             case Plan.Values values ->
-                Flow.from(
+                Flow.ofLeaf(
                         context,
                         profile,
                         new ValuesSource(values, context.options().batchSize()),
@@ -89,14 +103,16 @@ final class PipelinePlanner {
                 }
                 yield TopN.plan(top, stored(top, needed));
             }
-            case Plan.Limit limit -> limit(limit, output);
+            case Plan.Limit limit ->
+                exactly(limit.input(), output)
+                        .thenInOrder(profile, output, "a limit", new Limit(limit.limit(), limit.offset()));
             case Plan.Union union -> union(union, output);
             case Plan.Window window -> Window.plan(window, stored(window, needed), output);
             case Plan.Recursion recursion -> recursion(recursion);
             case Plan.Share share -> share(share, needed);
             case Plan.SharedScan scan -> {
                 Shared source = Objects.requireNonNull(shared.get(scan.id()));
-                Flow rows = Flow.from(context, profile.timeOnly(), source.rows.source(0), source.layout);
+                Flow rows = source.await(Flow.ofLeaf(context, profile.timeOnly(), source.rows.source(), source.layout));
                 yield StreamingOperators.rename(rows, profile, scan.sources(), scan.output());
             }
         };
@@ -107,22 +123,27 @@ final class PipelinePlanner {
         return exactly(plan.input(), only(plan.input(), withOwn(plan, needed)));
     }
 
-    private Flow limit(Plan.Limit limit, List<Column> output) {
-        long wanted = limit.limit() > Long.MAX_VALUE - limit.offset() ? Long.MAX_VALUE : limit.limit() + limit.offset();
-        Reservation memory = context.reserve("a limit");
-        Flow input = exactly(limit.input(), output);
-        CollectedRows rows = CollectedRows.spilling(wanted, input, memory, context.profile(limit));
-        input.into(context.profile(limit), rows);
-        return Flow.from(context, context.profile(limit), rows.source(limit.offset()), output)
-                .holding(memory);
+    private Flow afterFilters(List<Expression> filters, Flow scan) {
+        Flow flow = scan;
+        for (Expression filter : filters) {
+            if (filter instanceof DynamicFilter dynamic) {
+                flow = context.publisherOf(dynamic.id()).map(flow::after).orElse(flow);
+            } else if (filter instanceof Expression.Or or) {
+                flow = afterFilters(or.operands(), flow);
+            }
+        }
+        return flow;
     }
 
     private Flow union(Plan.Union union, List<Column> output) {
         List<Flow> flows = new ArrayList<>();
+        Set<Column> wanted = Set.copyOf(output);
+        int[] places = IntStream.range(0, union.output().size())
+                .filter(place -> wanted.contains(union.output().get(place)))
+                .toArray();
         for (Plan.Branch branch : union.branches()) {
-            List<Column> sources = output.stream()
-                    .map(column -> branch.columns().get(union.output().indexOf(column)))
-                    .toList();
+            List<Column> sources =
+                    Arrays.stream(places).mapToObj(branch.columns()::get).toList();
             flows.add(StreamingOperators.rename(
                     plan(branch.plan(), Set.copyOf(sources)), context.profile(union), sources, output));
         }
@@ -133,18 +154,25 @@ final class PipelinePlanner {
         List<Column> layout = only(share.definition(), Plans.sharedColumns(share.body(), share.id()));
         Reservation memory = context.reserve("a shared subquery");
         Flow definition = exactly(share.definition(), layout);
-        CollectedRows rows = CollectedRows.spilling(Long.MAX_VALUE, definition, memory, context.profile(share));
+        CollectedRows rows = CollectedRows.spilling(definition, memory, context.profile(share));
         definition.into(context.profile(share), rows);
-        shared.put(share.id(), new Shared(rows, layout));
-        return plan(share.body(), needed).holding(memory);
+        Shared collected = new Shared(rows, layout, context.steps().last());
+        shared.put(share.id(), collected);
+        return collected.await(plan(share.body(), needed)).holding(memory);
     }
 
     private Flow recursion(Plan.Recursion recursion) {
         Plan.Branch anchor = recursion.anchor();
-        return Recursion.plan(recursion, exactly(anchor.plan(), anchor.columns()), (round, previous) -> {
+        Flow first = exactly(anchor.plan(), anchor.columns());
+        Map<Integer, Shared> visible = new HashMap<>();
+        for (Map.Entry<Integer, Shared> entry : shared.entrySet()) {
+            first = entry.getValue().await(first);
+            visible.put(entry.getKey(), new Shared(entry.getValue().rows, entry.getValue().layout, null));
+        }
+        return Recursion.plan(recursion, first, (round, previous) -> {
             PipelinePlanner planner = new PipelinePlanner(round);
-            planner.shared.putAll(shared);
-            planner.shared.put(recursion.id(), new Shared(previous, recursion.output()));
+            planner.shared.putAll(visible);
+            planner.shared.put(recursion.id(), new Shared(previous, recursion.output(), null));
             return planner.exactly(recursion.step().plan(), recursion.step().columns());
         });
     }

@@ -7,16 +7,15 @@ import dev.basalt.engine.execute.pipeline.Workers;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** An in-memory database: the tables, views, memory budget and worker threads that its sessions share. */
 public final class Database implements AutoCloseable {
     private final Catalog catalog = new Catalog();
-    private final MemoryBudget memory = new MemoryBudget(Settings.DEFAULT_MEMORY_LIMIT);
-    private final Workers workers = new Workers(1);
+    private final MemoryBudget memory = MemoryBudget.shared();
+    private final Workers workers = new Workers();
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
-    private final Lock changeLock = new ReentrantLock(true);
+    private final ReentrantLock changeLock = new ReentrantLock(true);
     private final Backend backend;
     private boolean closed;
 
@@ -44,12 +43,24 @@ public final class Database implements AutoCloseable {
 
     /** Stops running statements, drops the tables and ends the threads. */
     @Override
-    public synchronized void close() {
-        closed = true;
+    public void close() {
+        requireOutsideFunction();
+        synchronized (this) {
+            closed = true;
+        }
         List.copyOf(sessions).forEach(Session::close);
         backend.close();
         workers.close();
         catalog.close();
+        memory.close();
+    }
+
+    /** Closing waits for statements to end, so none of them can do it. */
+    void requireOutsideFunction() {
+        if (workers.isCallerWorker()) {
+            throw ErrorCode.INVALID_INPUT.error(
+                    "a function cannot close the database or a connection whose statement has called it");
+        }
     }
 
     public Catalog catalog() {
@@ -57,7 +68,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** Held by a statement that reads what it changes, from before it is bound until it is done, so that none works from rows that another changes. */
-    Lock changeLock() {
+    ReentrantLock changeLock() {
         return changeLock;
     }
 

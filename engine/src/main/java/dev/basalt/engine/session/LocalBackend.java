@@ -1,7 +1,5 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.execute.Execution;
-import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import java.util.List;
 
@@ -9,11 +7,8 @@ import java.util.List;
 final class LocalBackend implements Backend {
     @Override
     public Run start(Work work) {
-        QueryContext context = work.contextFor(work.plan());
-        return new Run(
-                Execution.start(work.plan(), work.columns(), context, work.workers()),
-                (rows, nanos) -> PlanText.analyzed(work.plan(), context, rows, nanos),
-                () -> false);
+        LocalRun run = new LocalRun(work);
+        return new Run(run, (rows, nanos) -> PlanText.analyzed(work.plan(), run.context(), rows, nanos), () -> false);
     }
 
     @Override

@@ -2,11 +2,13 @@ package dev.basalt.engine.session;
 
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.Blocking;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.execute.RowStream;
+import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.syntax.Statement;
@@ -41,10 +43,11 @@ public final class Session implements AutoCloseable {
     public Result execute(String sql, List<Value> parameters, Cancellation cancellation) {
         try {
             Supervision supervision = new Supervision(cancellation::check, database.memory());
+            Lane lane = database.workers().newLane();
             Supplier<Result> run = () -> supervision.over(() -> settings.zone()
-                    .within(() -> new StatementRun(this, database, settings, cancellation).run(sql, parameters)));
-            return sql.length() <= SHALLOW_LENGTH ? run.get() : onLargeStack(run, cancellation);
-        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+                    .within(() -> new StatementRun(this, database, settings, cancellation, lane).run(sql, parameters)));
+            return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
+        } catch (RuntimeException | Error e) {
             throw BasaltException.from(e);
         }
     }
@@ -53,8 +56,13 @@ public final class Session implements AutoCloseable {
     public List<Field> describe(String sql, List<Value> parameters) {
         try {
             return settings.zone()
-                    .within(() ->
-                            new StatementRun(this, database, settings, new Cancellation()).describe(sql, parameters));
+                    .within(() -> new StatementRun(
+                                    this,
+                                    database,
+                                    settings,
+                                    new Cancellation(),
+                                    database.workers().newLane())
+                            .describe(sql, parameters));
         } catch (RuntimeException | StackOverflowError e) {
             throw BasaltException.from(e);
         }
@@ -62,7 +70,13 @@ public final class Session implements AutoCloseable {
 
     /** A result that has the given rows. */
     public Rows list(List<Field> fields, List<List<Value>> rows) {
-        return new StatementRun(this, database, settings, new Cancellation()).list(fields, rows);
+        return new StatementRun(
+                        this,
+                        database,
+                        settings,
+                        new Cancellation(),
+                        database.workers().newLane())
+                .list(fields, rows);
     }
 
     /** The schema that is searched first, and in which tables are made. */
@@ -91,6 +105,9 @@ public final class Session implements AutoCloseable {
     public void close() {
         List<RowStream> unfinished;
         synchronized (this) {
+            if (!running.isEmpty()) {
+                database.requireOutsideFunction();
+            }
             closed = true;
             unfinished = List.copyOf(running);
             running.clear();

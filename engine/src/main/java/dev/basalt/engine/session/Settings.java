@@ -26,13 +26,11 @@ import java.util.stream.Stream;
 
 /** One session's settings. Only {@code memory_limit} belongs to the whole database. */
 final class Settings {
-    /** The rest of the heap is left to the application, and to what the budget does not count. */
-    static final long DEFAULT_MEMORY_LIMIT = Runtime.getRuntime().maxMemory() / 10 * 6;
 
     private static final Setting<Integer> THREADS =
             integer("threads", Runtime.getRuntime().availableProcessors(), 1, 1024);
     private static final Setting<Long> MEMORY_LIMIT =
-            new Setting<>("memory_limit", DEFAULT_MEMORY_LIMIT, Settings::bytes);
+            new Setting<>("memory_limit", MemoryBudget.SHARED_LIMIT, Settings::bytes);
     private static final Setting<String> TEMP_DIRECTORY =
             new Setting<>("temp_directory", System.getProperty("java.io.tmpdir"), Settings::text);
     private static final Setting<Integer> BATCH_SIZE = integer("batch_size", 4096, 1, 1 << 16);
@@ -206,8 +204,10 @@ final class Settings {
     }
 
     private void applyToDatabase(Setting<?> setting) {
-        if (setting.equals(MEMORY_LIMIT)) {
+        if (setting.equals(MEMORY_LIMIT) && changed.containsKey(setting.name)) {
             budget.setLimit(get(MEMORY_LIMIT));
+        } else if (setting.equals(MEMORY_LIMIT)) {
+            budget.share();
         }
     }
 

@@ -12,6 +12,9 @@ import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.execute.pipeline.ExecutionOptions;
+import dev.basalt.engine.execute.pipeline.Lane;
+import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -57,10 +60,20 @@ final class StatementRun implements Host {
     private final Cancellation cancellation;
     private final Set<String> misjudged = new HashSet<>();
     private final List<ScanReport> reports = new ArrayList<>();
+    private final Lane lane;
     private final Ids ids = new Ids();
     private final TableWrites writes;
 
-    StatementRun(Session session, Database database, Settings settings, Cancellation cancellation) {
+    /** The most threads that an attempt has had, and that the next may have. */
+    private int threads;
+
+    private int mostThreads = Integer.MAX_VALUE;
+
+    /** Whether an attempt has written what cannot be taken back. */
+    private boolean irrevocable;
+
+    StatementRun(Session session, Database database, Settings settings, Cancellation cancellation, Lane lane) {
+        this.lane = lane;
         this.session = session;
         this.database = database;
         this.settings = settings;
@@ -94,7 +107,7 @@ final class StatementRun implements Host {
         reports.add(report);
     }
 
-    /** Starts over, once for each table, when a sample of its files turns out to have been misleading. */
+    /** Starts over once for each table whose sample turns out to have been misleading, and once if many threads have used up the memory. */
     private <T> T untilSettled(Supplier<T> attempt) {
         BasaltException earlier = null;
         while (true) {
@@ -104,6 +117,11 @@ final class StatementRun implements Host {
                 Misjudgment misjudgment = Misjudgment.behind(error);
                 if (misjudgment != null && misjudged.add(misjudgment.file())) {
                     earlier = error;
+                } else if (error.code() == ErrorCode.OUT_OF_MEMORY
+                        && threads > Parallelism.FEWEST_THREADS
+                        && mostThreads > threads
+                        && !irrevocable) {
+                    mostThreads = Parallelism.FEWEST_THREADS;
                 } else if (earlier != null && error.code() == ErrorCode.BINDING) {
                     throw error.code()
                             .error(
@@ -121,6 +139,11 @@ final class StatementRun implements Host {
         cancellation.check();
         reports.clear();
         Call call = parse(sql, parameters);
+        if (lane.isNested()
+                && !(call.statement() instanceof Statement.Select)
+                && database.changeLock().isLocked()) {
+            throw changeInChange();
+        }
         return readsWhatItChanges(call.statement()) ? locked(() -> carryOut(bind(call))) : carryOut(bind(call));
     }
 
@@ -145,10 +168,18 @@ final class StatementRun implements Host {
         }
     }
 
+    private static BasaltException changeInChange() {
+        return ErrorCode.INVALID_INPUT.error(
+                "a function cannot change the database while another change is running, which may be waiting for it");
+    }
+
     private void acquire(Lock lock) {
         try {
             while (!lock.tryLock(LOCK_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 cancellation.check();
+                if (lane.isNested()) {
+                    throw changeInChange();
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -292,15 +323,22 @@ final class StatementRun implements Host {
     }
 
     private Facilities facilities() {
-        int threads = settings.executionOptions().threads();
-        database.workers().ensure(threads);
+        int count = executionOptions().threads();
+        lane.ensure(count);
         return new Facilities(
                 database.memory(),
-                database.workers(),
-                threads,
+                lane,
+                count,
                 cancellation::check,
                 settings.fileAccess(),
                 settings.executionOptions().tempDirectory());
+    }
+
+    private ExecutionOptions executionOptions() {
+        ExecutionOptions options = settings.executionOptions();
+        int count = Parallelism.threads(Math.min(options.threads(), mostThreads), database.memory());
+        threads = Math.max(threads, count);
+        return options.withThreads(count);
     }
 
     private static List<Field> fields(Query query) {
@@ -336,13 +374,13 @@ final class StatementRun implements Host {
                 plan,
                 query.columns(),
                 ids,
-                settings.executionOptions(),
+                executionOptions(),
                 settings.simd(),
                 settings.clusterOptions(),
                 analyzed,
                 writer,
                 database.memory(),
-                database.workers());
+                lane);
     }
 
     private Rows rowsOf(Query query, Backend.Run run) {
@@ -395,6 +433,7 @@ final class StatementRun implements Host {
         Query query = copy.query();
         List<Field> fields = fields(query);
         Facilities facilities = facilities();
+        irrevocable = copy.path().startsWith("/dev/");
         try (SharedWriter writer = copy.format().write(copy.path(), fields, copy.options(), facilities)) {
             Backend.Run run = session.start(optimize(query, false, writer));
             Rows result = rowsOf(query, run);

@@ -2,8 +2,9 @@ package dev.basalt.engine.session;
 
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
+import dev.basalt.engine.execute.pipeline.Lane;
+import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.execute.pipeline.QueryContext;
-import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Column;
@@ -30,11 +31,18 @@ public record Work(
         boolean analyzed,
         @Nullable SharedWriter writer,
         MemoryBudget memory,
-        Workers workers) {
+        Lane workers) {
 
     /** A context for running the plan, or a part of it, in this process. */
     public QueryContext contextFor(Plan part) {
+        return contextFor(part, Parallelism.threads(options.threads(), memory, part));
+    }
+
+    QueryContext contextFor(Plan part, int threads) {
         return new QueryContext(
-                options, memory, Kernels.choose(simd, Plans.scannedRows(part)), new Estimator().knowing(part)::rows);
+                options.withThreads(threads),
+                memory,
+                Kernels.choose(simd, Plans.scannedRows(part)),
+                new Estimator().knowing(part)::rows);
     }
 }

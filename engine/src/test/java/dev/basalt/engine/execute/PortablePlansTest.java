@@ -114,8 +114,8 @@ class PortablePlansTest {
                 Kernels.scalar(),
                 _ -> 500);
         List<String> rows = new ArrayList<>();
-        try (Workers workers = new Workers(2);
-                Execution execution = Execution.start(plan, columns, context, workers)) {
+        try (Workers workers = new Workers();
+                Execution execution = Execution.start(plan, columns, context, workers.newLane())) {
             for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
                 rows.addAll(SqlSession.lines(
                         batch, columns.stream().map(Column::type).toList()));

@@ -258,7 +258,7 @@ final class Partitioner {
 
     private void relieve() {
         MemoryBudget budget = facilities.memory();
-        long most = Math.max(budget.limit() - budget.reserved() + waitingBytes, 0) / BACKLOGS_PER_LIMIT;
+        long most = Math.max(budget.limit() - budget.used() + waitingBytes, 0) / BACKLOGS_PER_LIMIT;
         if (waitingBytes > most) {
             List<Partition> bySize = new ArrayList<>(partitions.values());
             bySize.sort(Comparator.comparingLong(Partition::waitingBytes));

@@ -43,15 +43,25 @@ public final class Cache {
         if (bytes > room()) {
             synchronized (this) {
                 while (bytes > room()) {
-                    bytes -= entries.pollFirstEntry().getValue().bytes;
+                    add(-entries.pollFirstEntry().getValue().bytes);
                 }
             }
         }
     }
 
+    synchronized void clear() {
+        entries.clear();
+        add(-bytes);
+    }
+
     private long room() {
         long limit = budget.limit();
-        return Math.clamp(limit - budget.reserved(), 0, limit / LIMITS_PER_CACHE);
+        return Math.max(Math.clamp(limit - budget.used(), 0, limit / LIMITS_PER_CACHE) - budget.cachedByOthers(), 0);
+    }
+
+    private synchronized void add(long more) {
+        bytes += more;
+        budget.countCached(more);
     }
 
     private synchronized @Nullable Entry find(Object key) {
@@ -60,7 +70,7 @@ public final class Cache {
 
     private synchronized void add(Object key, Entry entry) {
         if (entry.bytes <= room() && entries.putIfAbsent(key, entry) == null) {
-            bytes += entry.bytes;
+            add(entry.bytes);
             giveWay();
         }
     }

@@ -42,7 +42,7 @@ public final class Reservation implements AutoCloseable {
 
     /** Takes memory for something that only saves time, unless a quarter of the budget would then be in use. */
     public boolean growIfPlenty(long more) {
-        if (more > budget.limit() / 4 - budget.reserved()) {
+        if (more > budget.limit() / 4 - budget.used()) {
             return false;
         }
         growRegardless(more);
@@ -102,11 +102,17 @@ public final class Reservation implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        closers.forEach(Runnable::run);
-        closers.clear();
-        lent.forEach(ArrayPool::give);
-        lent.clear();
         shrink(bytes);
+        try {
+            while (!closers.isEmpty()) {
+                closers.removeLast().run();
+            }
+            if (!lent.isEmpty()) {
+                lent.forEach(ArrayPool::give);
+            }
+        } finally {
+            lent.clear();
+        }
     }
 
     private <T> T lend(Class<T> kind, int width, long length, IntFunction<T> allocator) {

@@ -26,8 +26,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the first rows of its input in order, collected in parallel, and gives them again. A task stops as soon as its
- * morsel and the earlier ones hold enough. Once the rows fill half of the room, further ones go to disk.
+ * Keeps the rows of its input in order, collected in parallel, and gives them again. Once the rows fill half of the room, further ones go to disk.
  */
 public final class CollectedRows implements Sink {
     private static final int ROWS_PER_MORSEL = 1 << 16;
@@ -40,16 +39,12 @@ public final class CollectedRows implements Sink {
     /** What stays in memory of a block on disk. */
     private static final int ENTRY_BYTES = 80;
 
-    private final long wanted;
     private final Reservation memory;
     private final @Nullable Disk disk;
-    private final NavigableMap<Integer, Morsel> morsels = new TreeMap<>();
+    private final NavigableMap<Integer, List<Part>> morsels = new TreeMap<>();
     private long rows;
     private long bytes;
     private @Nullable Index index;
-
-    /** The last morsel that can add to the wanted rows. It and the earlier ones have enough, so it need not go on. */
-    private volatile int enoughAt = Integer.MAX_VALUE;
 
     private record Disk(Spill spill, List<Layout> layouts, int batchSize) {}
 
@@ -59,27 +54,21 @@ public final class CollectedRows implements Sink {
 
     private record OnDisk(Extent extent) implements Part {}
 
-    private static final class Morsel {
-        final List<Part> parts = new ArrayList<>();
-        long rows;
-    }
-
     /** Part {@code i} has the rows from {@code starts[i]} up to {@code starts[i + 1]}. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Index(List<Part> parts, long[] starts) {}
 
-    private CollectedRows(long wanted, Reservation memory, @Nullable Disk disk) {
-        this.wanted = wanted;
+    private CollectedRows(Reservation memory, @Nullable Disk disk) {
+
         this.memory = memory;
         this.disk = disk;
         memory.onClose(this::forget);
     }
 
-    /** Keeps at least the first {@code wanted} rows of a flow, for as long as the reservation is open. */
-    public static CollectedRows spilling(long wanted, Flow input, Reservation memory, Profile profile) {
+    /** Keeps the rows of a flow, for as long as the reservation is open. */
+    public static CollectedRows spilling(Flow input, Reservation memory, Profile profile) {
         QueryContext context = input.context();
         return new CollectedRows(
-                wanted,
                 memory,
                 new Disk(
                         new Spill(context, memory, profile),
@@ -89,7 +78,7 @@ public final class CollectedRows implements Sink {
 
     /** Keeps all rows in memory, for {@link #drain}. */
     public static CollectedRows inMemory(Reservation memory) {
-        return new CollectedRows(Long.MAX_VALUE, memory, null);
+        return new CollectedRows(memory, null);
     }
 
     /** Rows that are at hand, and whose memory the caller accounts for. */
@@ -105,7 +94,7 @@ public final class CollectedRows implements Sink {
     }
 
     public synchronized long rows() {
-        return Math.min(rows, wanted);
+        return rows;
     }
 
     /** About what all the rows would take in memory. */
@@ -113,12 +102,12 @@ public final class CollectedRows implements Sink {
         return bytes;
     }
 
-    /** The wanted rows but the first {@code skipped}. Any number of pipelines may read them. */
-    public Source source(long skipped) {
+    /** Any number of pipelines may read the rows. */
+    public Source source() {
         return new Source() {
             @Override
             public int morsels() {
-                return Math.toIntExact(Math.ceilDiv(Math.max(rows() - skipped, 0), ROWS_PER_MORSEL));
+                return Math.toIntExact(Math.ceilDiv(rows(), ROWS_PER_MORSEL));
             }
 
             @Override
@@ -127,7 +116,7 @@ public final class CollectedRows implements Sink {
                 return new Reader() {
                     @Override
                     public void start(int morsel) {
-                        long from = skipped + (long) morsel * ROWS_PER_MORSEL;
+                        long from = (long) morsel * ROWS_PER_MORSEL;
                         cursor.start(from, Math.min(from + ROWS_PER_MORSEL, rows()));
                     }
 
@@ -148,7 +137,7 @@ public final class CollectedRows implements Sink {
     /** Hands over all the rows of {@link #inMemory}, in order, and keeps none. */
     public synchronized List<Batch> drain() {
         List<Batch> batches = morsels.values().stream()
-                .flatMap(morsel -> morsel.parts.stream())
+                .flatMap(List::stream)
                 .map(part -> ((InMemory) part).batch())
                 .toList();
         morsels.clear();
@@ -156,24 +145,14 @@ public final class CollectedRows implements Sink {
     }
 
     private synchronized void add(int order, Part part, long partBytes) {
-        Morsel morsel = morsels.computeIfAbsent(order, _ -> new Morsel());
-        morsel.parts.add(part);
-        morsel.rows += rowsOf(part);
+        morsels.computeIfAbsent(order, _ -> new ArrayList<>()).add(part);
         rows += rowsOf(part);
         bytes += partBytes;
-        if (rows >= wanted) {
-            while (rows - morsels.lastEntry().getValue().rows >= wanted) {
-                rows -= morsels.pollLastEntry().getValue().rows;
-            }
-            enoughAt = morsels.lastKey();
-        }
     }
 
     private synchronized Index index() {
         if (index == null) {
-            List<Part> parts = morsels.values().stream()
-                    .flatMap(morsel -> morsel.parts.stream())
-                    .toList();
+            List<Part> parts = morsels.values().stream().flatMap(List::stream).toList();
             long[] starts = new long[parts.size() + 1];
             for (int i = 0; i < parts.size(); i++) {
                 starts[i + 1] = starts[i] + rowsOf(parts.get(i));
@@ -198,19 +177,17 @@ public final class CollectedRows implements Sink {
 
     private final class Collector implements Writer {
         private int order;
-        private long taken;
+
         private @Nullable BlockWriter blocks;
 
         @Override
         public void startMorsel(int next) {
             order = next;
-            taken = 0;
         }
 
         @Override
         public void accept(Batch batch) {
-            int count = (int) Math.min(batch.size(), wanted - taken);
-            taken += count;
+            int count = batch.size();
             if (blocks == null && disk != null && disk.spill.isNeededFor(2 * memory.held())) {
                 blocks = new BlockWriter(1, BLOCK_BYTES, memory, (_, block) -> write(block));
             }
@@ -230,11 +207,6 @@ public final class CollectedRows implements Sink {
             if (blocks != null) {
                 blocks.flush();
             }
-        }
-
-        @Override
-        public boolean isSatisfied() {
-            return order >= enoughAt || taken == wanted;
         }
 
         private void write(Block block) {

@@ -1,8 +1,11 @@
 package dev.basalt.engine.execute.collect;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.Blocking;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.pipeline.Sink;
+import dev.basalt.engine.execute.pipeline.Workers;
+import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,6 +22,7 @@ public final class ResultQueue implements Sink {
     private static final long BATCH_OVERHEAD = 256;
 
     private final Reservation memory;
+    private final Runnable whileWaiting;
     private final Map<Integer, Morsel> morsels = new HashMap<>();
     private long capacity;
     private int head;
@@ -34,7 +38,9 @@ public final class ResultQueue implements Sink {
         Runnable suspendedTask;
     }
 
-    public ResultQueue(Reservation memory, long memoryLimit) {
+    /** {@code whileWaiting} runs now and then while the reader waits. */
+    public ResultQueue(Reservation memory, long memoryLimit, Runnable whileWaiting) {
+        this.whileWaiting = whileWaiting;
         this.memory = memory;
         setCapacity(MOST_UNREAD_BYTES, memoryLimit);
     }
@@ -50,7 +56,7 @@ public final class ResultQueue implements Sink {
             if (!draining && unreadBytes > capacity && first != null && !first.batches.isEmpty()) {
                 return;
             }
-            wait();
+            await();
         }
     }
 
@@ -73,15 +79,25 @@ public final class ResultQueue implements Sink {
                 return null;
             } else {
                 resume(morsel);
-                wait();
+                await();
             }
         }
     }
 
-    /** Resumes the tasks for good, so that they can see that the query has stopped. */
-    public synchronized void stopSuspending() {
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+    private void await() throws InterruptedException {
+        Blocking.begin();
+        try {
+            wait(Workers.STALL_MILLIS);
+        } finally {
+            Blocking.end();
+        }
+        whileWaiting.run();
+    }
+
+    /** The query has stopped, so that a full queue is no sign of its success. */
+    public synchronized void stop() {
         draining = true;
-        resumeAll();
     }
 
     /** Tells the reader that no task is left. After a failure, what is unread is dropped. */
@@ -98,7 +114,7 @@ public final class ResultQueue implements Sink {
         boolean interrupted = false;
         while (!ended) {
             try {
-                wait();
+                await();
             } catch (InterruptedException e) {
                 interrupted = true;
             }

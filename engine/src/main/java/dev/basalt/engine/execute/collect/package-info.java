@@ -1,5 +1,5 @@
 /**
- * Sinks that keep rows in their source's order: results, limits and shared subplans.
+ * Sinks that keep rows in their source's order: results and shared subplans.
  */
 @NullMarked
 package dev.basalt.engine.execute.collect;

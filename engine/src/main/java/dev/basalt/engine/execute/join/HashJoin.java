@@ -3,6 +3,7 @@ package dev.basalt.engine.execute.join;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.execute.pipeline.Step;
 import dev.basalt.engine.execute.project.StreamingOperators;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -77,8 +78,12 @@ public final class HashJoin {
         JoinInputs inputs = new JoinInputs(table, filters, context.estimatedRows(join.right()), context, profile);
         input(join.right(), buildColumns, planner).into(profile, inputs);
         inputs.addSteps(profile);
-        Flow probed = input(join.left(), probeColumns, planner).then(profile, output, inputs::newProbe);
-        return Flow.concatenate(List.of(probed, Flow.from(context, profile, inputs.remainder(), output)))
+        Step built = context.steps().last();
+        filters.forEach(filter -> context.publishedBy(filter.id(), built));
+        return input(join.left(), probeColumns, planner)
+                .after(built)
+                .then(profile, output, inputs::newProbe)
+                .followedBy(profile, inputs.remainder())
                 .holding(table.memory())
                 .holding(inputs.spillMemory());
     }

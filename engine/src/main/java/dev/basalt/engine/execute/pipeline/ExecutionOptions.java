@@ -18,4 +18,9 @@ public record ExecutionOptions(
         long rowStoreMaxBytes,
         String tempDirectory,
         boolean forceSpilling)
-        implements Serializable {}
+        implements Serializable {
+    public ExecutionOptions withThreads(int count) {
+        return new ExecutionOptions(
+                count, batchSize, keepDictionaries, rowStoreMinColumns, rowStoreMaxBytes, tempDirectory, forceSpilling);
+    }
+}

@@ -3,10 +3,12 @@ package dev.basalt.engine.execute.pipeline;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -26,17 +28,29 @@ public final class Flow {
         this.held = held;
     }
 
+    /** The output of the operator whose steps have just been added. */
     public static Flow from(QueryContext context, Profile profile, Source source, List<Column> layout) {
-        return new Flow(context, layout, List.of(new Pipeline.Head(source, profile, List.of())), List.of());
+        return ofLeaf(context, profile, source, layout).after(context.steps().last());
     }
 
-    /** The rows of flows with the same layout, one flow after the other. */
+    /** Rows that wait for no step. */
+    public static Flow ofLeaf(QueryContext context, Profile profile, Source source, List<Column> layout) {
+        return new Flow(context, layout, List.of(new Pipeline.Head(source, profile, null, null, 0)), List.of());
+    }
+
+    /** The rows of flows with the same layout, in this order. Their pipelines may run together. */
     public static Flow concatenate(List<Flow> flows) {
         return new Flow(
                 flows.getFirst().context,
                 flows.getFirst().layout,
                 flows.stream().flatMap(flow -> flow.heads.stream()).toList(),
                 flows.stream().flatMap(flow -> flow.held.stream()).toList());
+    }
+
+    /** These rows, and then those of a source that is not asked for any until these have all reached the sink. */
+    public Flow followedBy(Profile profile, Source source) {
+        Flow rest = ofLeaf(context, profile, source, layout);
+        return concatenate(List.of(this, rest.withHeads(layout, head -> head.following(heads.size()))));
     }
 
     public QueryContext context() {
@@ -50,17 +64,33 @@ public final class Flow {
 
     /** Where each of these columns is in the batches. */
     public int[] places(List<Column> columns) {
-        return columns.stream().mapToInt(layout::indexOf).toArray();
+        Map<Column, Integer> places = new HashMap<>();
+        for (int place = layout.size() - 1; place >= 0; place--) {
+            places.put(layout.get(place), place);
+        }
+        return columns.stream()
+                .mapToInt(column -> places.getOrDefault(column, -1))
+                .toArray();
     }
 
     /** Adds an operator, made once per task, whose output is a plan node's. */
     public Flow then(Profile profile, List<Column> outputLayout, Supplier<Transform> transforms) {
-        Pipeline.Stage stage = new Pipeline.Stage(transforms, profile);
-        return new Flow(
-                context,
-                outputLayout,
-                heads.stream().map(head -> head.then(stage)).toList(),
-                held);
+        return withHeads(outputLayout, head -> head.then(transforms, profile, null));
+    }
+
+    /** Adds an operator that sees all rows in order. {@code owner} names it in errors about memory. */
+    public Flow thenInOrder(Profile profile, List<Column> outputLayout, String owner, OrderedOperator operator) {
+        Turns turns = new Turns(operator);
+        return withHeads(outputLayout, head -> head.then(() -> new InOrder(turns, owner, context), profile, turns));
+    }
+
+    /** Lets no row flow until a step has ended. */
+    public Flow after(Step step) {
+        return withHeads(layout, head -> head.follows() > 0 ? head : head.after(step));
+    }
+
+    private Flow withHeads(List<Column> outputLayout, UnaryOperator<Pipeline.Head> change) {
+        return new Flow(context, outputLayout, heads.stream().map(change).toList(), held);
     }
 
     /** Marks memory that is needed until these rows have reached their sink, and no longer. */
@@ -70,40 +100,90 @@ public final class Flow {
         return new Flow(context, layout, heads, more);
     }
 
-    /** Completes the pipelines, and adds them to the query's steps. */
+    /**
+     * Completes the pipelines, and adds them to the query's steps. Each starts after the one before has started, since its
+     * morsels are numbered on from those.
+     */
     public void into(Profile profile, Sink sink) {
+        StepGraph graph = context.steps();
         AtomicInteger morselsSoFar = new AtomicInteger();
+        List<Step> ends = new ArrayList<>();
         for (Pipeline.Head head : heads) {
-            Progress.Part part = context.progress().add(head.profile());
-            context.addStep(() -> start(head, part, profile, sink, morselsSoFar));
+            Run run = new Run(head, context.progress().add(head.profile()), profile, sink, morselsSoFar, context);
+            Step step = graph.add(run::start);
+            for (Pipeline.Wait wait = head.waits(); wait != null; wait = wait.others()) {
+                step.waitForEndOf(wait.step());
+            }
+            waitForLast(head.follows(), ends, step);
+            if (head.follows() == 0 && !ends.isEmpty()) {
+                if (heads.get(ends.size() - 1).source() instanceof Source.Instalments) {
+                    step.waitForEndOf(ends.getLast());
+                } else {
+                    step.waitForStartOf(ends.getLast());
+                }
+            }
+            ends.add(head.source() instanceof Source.Instalments ? graph.append(run::nextInstalment) : step);
         }
-        context.addStep(profile, () -> held.forEach(Reservation::close));
+        waitForLast(ends.size(), ends, graph.add(() -> {
+            held.forEach(Reservation::close);
+            return Step.Launch.NOTHING;
+        }));
     }
 
-    private List<Task> start(
-            Pipeline.Head head, Progress.Part part, Profile profile, Sink sink, AtomicInteger morselsSoFar) {
-        int morsels = head.source().morsels();
-        Pipeline pipeline = new Pipeline(
-                head,
-                sink,
-                profile,
-                morselsSoFar.getAndAdd(morsels),
-                morsels,
-                new AtomicInteger(),
-                new AtomicBoolean());
-        if (head.source() instanceof Source.Instalments source) {
-            context.runNext(() -> {
-                if (source.hasMore() && !pipeline.satisfied().get()) {
-                    context.runNext(() -> start(head, part, profile, sink, morselsSoFar));
-                    source.prepareMore();
-                }
-                return List.of();
-            });
+    /** Has a step wait for the last so many pipelines. One that follows others stands for them too. */
+    private void waitForLast(int count, List<Step> ends, Step step) {
+        for (int index = ends.size() - 1;
+                index >= ends.size() - count;
+                index -= heads.get(index).follows() + 1) {
+            step.waitForEndOf(ends.get(index));
         }
-        int tasks = Math.min(morsels, context.options().threads());
-        part.start(pipeline.nextMorsel(), morsels, tasks);
-        return Stream.<Task>generate(() -> new PipelineTask(pipeline, context))
-                .limit(tasks)
-                .toList();
+    }
+
+    private record Run(
+            Pipeline.Head head,
+            Progress.Part part,
+            Profile profile,
+            Sink sink,
+            AtomicInteger morselsSoFar,
+            QueryContext context) {
+        Step.Launch start() {
+            int morsels = head.isSatisfied() ? 0 : head.source().morsels();
+            int tasks = Math.min(morsels, context.options().threads());
+            AtomicInteger nextMorsel = new AtomicInteger();
+            part.start(nextMorsel, morsels, tasks);
+            if (morsels == 0) {
+                return Step.Launch.NOTHING;
+            }
+            Pipeline pipeline = new Pipeline(
+                    head,
+                    head.stages(),
+                    sink,
+                    profile,
+                    morselsSoFar.getAndAdd(morsels),
+                    morsels,
+                    nextMorsel,
+                    new AtomicInteger(tasks));
+            for (Pipeline.Stage stage : pipeline.stages()) {
+                if (stage.turns() != null) {
+                    stage.turns().startAt(pipeline.firstOrder());
+                }
+            }
+            return new Step.Launch(
+                    Stream.<Task>generate(() -> new PipelineTask(pipeline, context))
+                            .limit(tasks)
+                            .toList(),
+                    null);
+        }
+
+        Step.Launch nextInstalment() {
+            Source.Instalments source = (Source.Instalments) head.source();
+            if (!source.hasMore() || head.isSatisfied()) {
+                return Step.Launch.NOTHING;
+            }
+            StepGraph more = source.prepareMore();
+            more.append(this::start);
+            more.append(this::nextInstalment);
+            return new Step.Launch(List.of(), more);
+        }
     }
 }

@@ -9,10 +9,11 @@ import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +26,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the operators of one query share: settings, memory, profiles, and the list of steps that they add to. */
+/** What the operators of one query share: settings, memory, profiles, and the graph of steps that they add to. */
 public final class QueryContext {
     private final ExecutionOptions options;
     private final MemoryBudget budget;
@@ -33,12 +34,14 @@ public final class QueryContext {
     private final ToDoubleFunction<Plan> estimates;
     private final @Nullable QueryContext parent;
     private final Set<QueryContext> children = ConcurrentHashMap.newKeySet();
-    private final Deque<Step> steps = new ArrayDeque<>();
+    private final StepGraph steps = new StepGraph();
+    private final Map<Integer, Step> filterSteps = new HashMap<>();
     private final IdentityHashMap<Plan, Profile> profiles = new IdentityHashMap<>();
     private final Queue<Reservation> reservations = new ConcurrentLinkedQueue<>();
     private final Progress progress = new Progress();
     private int lastTemporaryId;
     private volatile boolean stopped;
+    private Runnable onCheck = () -> {};
 
     /** {@code estimates} gives a plan node's expected rows. */
     public QueryContext(
@@ -66,21 +69,6 @@ public final class QueryContext {
         return child;
     }
 
-    /** Has this nested context's steps run before all that are waiting. Only a step that runs on one thread may call it. */
-    public void runNext() {
-        while (!steps.isEmpty()) {
-            runNext(steps.removeLast());
-        }
-    }
-
-    void runNext(Step step) {
-        if (parent == null) {
-            steps.addFirst(step);
-        } else {
-            parent.runNext(step);
-        }
-    }
-
     public ExecutionOptions options() {
         return options;
     }
@@ -101,11 +89,14 @@ public final class QueryContext {
         return evaluation.kernels();
     }
 
+    /** Rounds of different recursions may be planned at the same time, which is why this and the profiles are guarded. */
     public double estimatedRows(Plan plan) {
-        return estimates.applyAsDouble(plan);
+        synchronized (estimates) {
+            return estimates.applyAsDouble(plan);
+        }
     }
 
-    public Profile profile(Plan plan) {
+    public synchronized Profile profile(Plan plan) {
         if (parent != null) {
             return parent.profile(plan).withoutNotes();
         }
@@ -138,6 +129,7 @@ public final class QueryContext {
 
     /** Fails if the query has been cancelled, or has failed on another thread. */
     public void checkRunning() {
+        onCheck.run();
         if (parent != null) {
             parent.checkRunning();
         } else if (stopped) {
@@ -145,34 +137,53 @@ public final class QueryContext {
         }
     }
 
-    /** Adds a step that runs on one thread, and must be short. */
+    /** Says which step publishes a dynamic filter, so that the scans which use it can wait for it. */
+    public void publishedBy(int filter, Step step) {
+        filterSteps.put(filter, step);
+    }
+
+    public Optional<Step> publisherOf(int filter) {
+        return Optional.ofNullable(filterSteps.get(filter));
+    }
+
+    /** Adds a step after the last one. It runs on one thread, and must be short. */
     public void addStep(Profile profile, Runnable work) {
-        steps.add(() -> {
-            long start = System.nanoTime();
+        addExpandingStep(profile, () -> {
             work.run();
-            profile.add(0, System.nanoTime() - start);
-            return List.of();
+            return null;
         });
     }
 
-    /** Adds a step that works through numbered pieces in parallel. Each task takes its own worker from {@code workers}. */
+    /** As {@link #addStep}, for work that may give further steps, which then take its place. */
+    public void addExpandingStep(Profile profile, Supplier<@Nullable StepGraph> work) {
+        steps.append(() -> {
+            long start = System.nanoTime();
+            StepGraph sequel = work.get();
+            profile.add(0, System.nanoTime() - start);
+            return new Step.Launch(List.of(), sequel);
+        });
+    }
+
+    /** Adds a step after the last one, which works through numbered pieces in parallel. Each task takes its own worker from {@code workers}. */
     public void addParallelStep(Profile profile, IntSupplier pieces, Supplier<IntConsumer> workers) {
-        steps.add(() -> {
+        steps.append(() -> {
             int count = pieces.getAsInt();
             AtomicInteger next = new AtomicInteger();
-            return Stream.generate(() -> pieceTask(profile, count, next, workers.get()))
-                    .limit(Math.min(count, options.threads()))
-                    .toList();
+            return new Step.Launch(
+                    Stream.generate(() -> pieceTask(profile, count, next, workers.get()))
+                            .limit(Math.min(count, options.threads()))
+                            .toList(),
+                    null);
         });
     }
 
-    void addStep(Step step) {
-        steps.add(step);
+    public StepGraph steps() {
+        return steps;
     }
 
-    /** The steps that have yet to run. */
-    Deque<Step> steps() {
-        return steps;
+    /** Lets a test throw wherever the query checks for cancellation. It must be called before the query starts. */
+    void onCheck(Runnable action) {
+        onCheck = action;
     }
 
     void stop() {
@@ -181,12 +192,15 @@ public final class QueryContext {
 
     /** Gives all memory back. No task may be running. */
     public void releaseMemory() {
-        children.forEach(QueryContext::releaseMemory);
+        // The query's own reservations need no allocation to close, and so go first.
+        for (Reservation reservation = reservations.poll(); reservation != null; reservation = reservations.poll()) {
+            reservation.close();
+        }
         if (parent != null) {
             parent.children.remove(this);
         }
-        for (Reservation reservation = reservations.poll(); reservation != null; reservation = reservations.poll()) {
-            reservation.close();
+        if (!children.isEmpty()) {
+            children.forEach(QueryContext::releaseMemory);
         }
     }
 

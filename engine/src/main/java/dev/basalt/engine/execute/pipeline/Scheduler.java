@@ -1,98 +1,279 @@
 package dev.basalt.engine.execute.pipeline;
 
 import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.data.memory.MemoryBudget;
+import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one query's steps on the shared workers. No thread waits for another: the last task of a step starts the next
- * step, and a task that has had its time slice goes to the back of the queue, behind those of other queries.
+ * Runs one query's {@link StepGraph}. Up to one runner per thread takes the earliest step that is ready, or the next of its
+ * tasks. So steps run in the order of planning, and a later one runs beside them when they leave threads unused.
+ *
+ * <p>The query ends when its last runner does, whatever is thrown and wherever. The way from a failure to that end allocates
+ * nothing, since the failure may be a full heap.
  */
 public final class Scheduler {
-    private static final long SLICE_NANOS = 20_000_000;
+    /** With more than this part of the memory limit in use, a step starts only when no other is running. */
+    private static final int OVERLAP_MEMORY_SHARE = 4;
 
     private final QueryContext context;
-    private final Executor workers;
-    private final Supervision supervision;
-    private final Queue<Step> steps;
-    private final Runnable wakeSuspended;
-    private final Consumer<@Nullable Throwable> onEnd;
-    private final AtomicInteger unfinished = new AtomicInteger();
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Consumer<TimeSlice> workers;
+    private final Listener listener;
+    private final Runner[] runners;
+    private final PriorityQueue<Step> ready = new PriorityQueue<>();
+    private int liveRunners;
 
-    /**
-     * @param wakeSuspended resumes all suspended tasks and lets none suspend again, so that they see a failure
-     * @param onEnd gets the first failure, or null, when no task is left
-     */
-    public Scheduler(
-            QueryContext context, Executor workers, Runnable wakeSuspended, Consumer<@Nullable Throwable> onEnd) {
+    /** The runners that hold a step or a task. */
+    private int busyRunners;
+
+    private volatile @Nullable Throwable failure;
+
+    /** Neither method may allocate on its way to telling those who wait. */
+    public interface Listener {
+        /** The query has failed, and its tasks are about to stop. */
+        default void stopping() {}
+
+        /** No task is left. {@code failure} is the first, if there was any. */
+        void ended(@Nullable Throwable failure);
+    }
+
+    private enum State {
+        UNUSED,
+        RUNNING,
+        SUSPENDED,
+        /** It was resumed before it had come to rest. */
+        RESUMED
+    }
+
+    public Scheduler(QueryContext context, Consumer<TimeSlice> workers, Listener listener) {
         this.context = context;
         this.workers = workers;
-        this.supervision = new Supervision(context::checkRunning, context.budget());
-        this.steps = context.steps();
-        this.wakeSuspended = wakeSuspended;
-        this.onEnd = onEnd;
+        this.listener = listener;
+        this.runners = new Runner[context.options().threads()];
+        Arrays.setAll(runners, index -> new Runner());
+        admit(context.steps());
     }
 
     public void start() {
-        workers.execute(this::startNextStep);
+        addRunners(1);
     }
 
-    /** Stops the query, unless it has stopped before for another reason. */
+    /** Stops the query, unless it has stopped before for another reason. Any thread may call it. */
     public void fail(Throwable cause) {
-        failure.compareAndSet(null, cause);
-        context.stop();
-        wakeSuspended.run();
-    }
-
-    private void startNextStep() {
-        List<Task> tasks = List.of();
-        try {
-            while (tasks.isEmpty() && failure.get() == null && !steps.isEmpty()) {
-                tasks = supervision.over(steps.remove()::start);
+        synchronized (this) {
+            if (failure != null) {
+                return;
             }
-        } catch (RuntimeException | Error e) {
-            fail(e);
+            failure = cause;
         }
-        if (tasks.isEmpty()) {
-            onEnd.accept(failure.get());
-            return;
-        }
-        unfinished.set(tasks.size());
-        tasks.forEach(this::submit);
-    }
-
-    private void submit(Task task) {
-        workers.execute(() -> runSlice(task));
-    }
-
-    private void runSlice(Task task) {
-        Task.Outcome outcome = Task.Outcome.FINISHED;
-        try {
-            outcome = supervision.over(() -> task.run(System.nanoTime() + SLICE_NANOS, () -> submit(task)));
-        } catch (RuntimeException | Error e) {
-            fail(e);
-        }
-        switch (outcome) {
-            case FINISHED -> retire(task);
-            case YIELDED -> submit(task);
-            case SUSPENDED -> {}
+        context.stop();
+        listener.stopping();
+        for (Runner runner : runners) {
+            runner.resume();
         }
     }
 
-    private void retire(Task task) {
-        try {
-            task.close();
-        } catch (RuntimeException | Error e) {
-            fail(e);
+    private void admit(StepGraph graph) {
+        for (Step step : graph.steps()) {
+            if (step.blockers == 0) {
+                ready.add(step);
+            }
         }
-        if (unfinished.decrementAndGet() == 0) {
-            startNextStep();
+    }
+
+    private void release(List<Step> waiting) {
+        for (Step step : waiting) {
+            if (--step.blockers == 0) {
+                ready.add(step);
+            }
+        }
+    }
+
+    private synchronized void started(Step step, Step.Launch launch) {
+        release(step.waitingForStart);
+        StepGraph sequel = launch.sequel();
+        if (sequel != null) {
+            sequel.steps().forEach(next -> next.rank = step.rank);
+            sequel.last().waitingForEnd.addAll(step.waitingForEnd);
+            admit(sequel);
+        } else if (launch.tasks().isEmpty()) {
+            release(step.waitingForEnd);
+        } else {
+            step.unclaimed = new ArrayDeque<>(launch.tasks());
+            step.unfinished = launch.tasks().size();
+            ready.add(step);
+        }
+    }
+
+    private synchronized void finishedTaskOf(Step step) {
+        if (--step.unfinished == 0) {
+            release(step.waitingForEnd);
+        }
+    }
+
+    private void addRunners(int wanted) {
+        for (int index = 0, added = 0; index < runners.length && added < wanted; index++) {
+            Runner runner = runners[index];
+            synchronized (this) {
+                if (runner.state != State.UNUSED) {
+                    continue;
+                }
+                runner.state = State.RUNNING;
+                liveRunners++;
+            }
+            added++;
+            runner.dispatch();
+        }
+    }
+
+    /** Takes one step or task after the other. It stays with a task for as long as that lasts, over many slices. */
+    private final class Runner extends TimeSlice {
+        private final Runnable resumer = this::resume;
+
+        /** Guarded by the scheduler. */
+        State state = State.UNUSED;
+
+        private @Nullable Step step;
+        private @Nullable Task task;
+        private @Nullable Supervision supervision;
+
+        @Override
+        public boolean run(long deadlineNanos) {
+            do {
+                try {
+                    if (step == null && !claim()) {
+                        return false;
+                    }
+                    Task.Outcome outcome = work(deadlineNanos);
+                    if (outcome == Task.Outcome.YIELDED) {
+                        return true;
+                    } else if (outcome == Task.Outcome.SUSPENDED) {
+                        return !rest();
+                    }
+                } catch (Throwable cause) {
+                    fail(cause);
+                }
+                retire();
+            } while (failure != null || System.nanoTime() - deadlineNanos < 0);
+            return true;
+        }
+
+        /** Takes the next work, and has further runners take the rest. Without any, this runner ends. */
+        private boolean claim() {
+            int further = 0;
+            boolean last;
+            synchronized (Scheduler.this) {
+                Step next = failure == null ? ready.peek() : null;
+                if (next != null && (next.unclaimed != null || mayOverlap())) {
+                    step = next;
+                    busyRunners++;
+                    task = next.unclaimed == null ? null : next.unclaimed.remove();
+                    int left = next.unclaimed == null ? 0 : next.unclaimed.size();
+                    if (left == 0) {
+                        ready.remove();
+                    }
+                    // Starting a step is short, and mostly gives tasks that come before all else.
+                    further = task == null ? 0 : Math.max(left, ready.size()) - (liveRunners - busyRunners);
+                    last = false;
+                } else {
+                    state = State.UNUSED;
+                    last = --liveRunners == 0;
+                    if (!last) {
+                        return false;
+                    }
+                }
+            }
+            if (last) {
+                end();
+                return false;
+            }
+            addRunners(further);
+            return true;
+        }
+
+        private boolean mayOverlap() {
+            MemoryBudget budget = context.budget();
+            return busyRunners == 0 || budget.used() < budget.limit() / OVERLAP_MEMORY_SHARE;
+        }
+
+        private Task.Outcome work(long deadlineNanos) {
+            if (failure != null) {
+                return Task.Outcome.FINISHED;
+            }
+            if (supervision == null) {
+                supervision = new Supervision(context::checkRunning, context.budget());
+            }
+            Step current = Objects.requireNonNull(step);
+            Task own = task;
+            if (own != null) {
+                return supervision.over(() -> own.run(deadlineNanos, resumer));
+            }
+            started(current, supervision.over(current.work::start));
+            return Task.Outcome.FINISHED;
+        }
+
+        private void retire() {
+            Step finished = step;
+            Task own = task;
+            step = null;
+            task = null;
+            supervision = null;
+            if (finished == null) {
+                return;
+            }
+            try {
+                if (own != null) {
+                    own.close();
+                    finishedTaskOf(finished);
+                }
+            } catch (Throwable cause) {
+                fail(cause);
+            }
+            synchronized (Scheduler.this) {
+                busyRunners--;
+            }
+        }
+
+        /** Comes to rest, unless it has been resumed meanwhile. */
+        private boolean rest() {
+            synchronized (Scheduler.this) {
+                state = state == State.RESUMED || failure != null ? State.RUNNING : State.SUSPENDED;
+                return state == State.SUSPENDED;
+            }
+        }
+
+        void resume() {
+            synchronized (Scheduler.this) {
+                if (state != State.SUSPENDED) {
+                    state = state == State.RUNNING ? State.RESUMED : state;
+                    return;
+                }
+                state = State.RUNNING;
+            }
+            dispatch();
+        }
+
+        void dispatch() {
+            try {
+                workers.accept(this);
+            } catch (Throwable noThread) {
+                fail(noThread);
+                run(0);
+            }
+        }
+
+        private void end() {
+            try {
+                context.releaseMemory();
+            } catch (Throwable cause) {
+                fail(cause);
+            }
+            listener.ended(failure);
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.basalt.engine.execute.pipeline;
 
 import dev.basalt.engine.data.Batch;
 
-/** The end of one or more pipelines, which run one after another. Each task writes to state of its own. */
+/** The end of one or more pipelines, which may run together. Each task writes to state of its own. */
 public interface Sink {
     Writer open();
 
@@ -15,11 +15,6 @@ public interface Sink {
         void accept(Batch batch);
 
         default void endMorsel() {}
-
-        /** Whether the rest of this morsel and all later ones are of no use. */
-        default boolean isSatisfied() {
-            return false;
-        }
 
         /** Returns true if the sink is full, and will then call {@code resume} once, when there is room. */
         default boolean suspendIfFull(Runnable resume) {

@@ -16,8 +16,8 @@ public interface Source {
     interface Instalments extends Source {
         boolean hasMore();
 
-        /** Arranges, through {@link QueryContext#runNext}, the steps that make the next instalment. */
-        void prepareMore();
+        /** Plans the steps that make the next instalment. */
+        StepGraph prepareMore();
     }
 
     /** One task's view of the source. */

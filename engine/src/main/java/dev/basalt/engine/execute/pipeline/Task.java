@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.pipeline;
 
-/** One thread's share of a {@link Step}. It runs in slices, perhaps on different threads, and never blocks. */
+/** One thread's share of a {@link Step}. It runs in slices, perhaps on different threads, and never waits for another task. */
 interface Task {
     enum Outcome {
         FINISHED,
@@ -12,6 +12,6 @@ interface Task {
 
     Outcome run(long deadlineNanos, Runnable resume);
 
-    /** Called once, however the task ends. */
+    /** Called once, however a task ends that a runner has taken. */
     default void close() {}
 }

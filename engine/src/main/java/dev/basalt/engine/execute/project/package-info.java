@@ -1,5 +1,5 @@
 /**
- * The streaming operators: filter and projection.
+ * The streaming operators: filter, projection and limit.
  */
 @NullMarked
 package dev.basalt.engine.execute.project;

@@ -7,10 +7,13 @@ import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.execute.pipeline.StepGraph;
 import dev.basalt.engine.plan.Plan;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +41,7 @@ public final class Recursion implements Source.Instalments {
 
     private long heldBytes;
     private List<Batch> last = List.of();
-    private Source instalment = CollectedRows.of(List.of()).source(0);
+    private Source instalment = CollectedRows.of(List.of()).source();
 
     private Recursion(Plan.Recursion plan, QueryContext context, BiFunction<QueryContext, CollectedRows, Flow> step) {
         this.context = context;
@@ -52,14 +55,14 @@ public final class Recursion implements Source.Instalments {
     /** {@code step} plans one round, in the given context, over the rows of the round before. */
     public static Flow plan(Plan.Recursion plan, Flow anchor, BiFunction<QueryContext, CollectedRows, Flow> step) {
         Recursion recursion = new Recursion(plan, anchor.context(), step);
-        recursion.collect(anchor, () -> {});
+        recursion.collect(anchor, () -> null);
         return Flow.from(anchor.context(), recursion.profile, recursion, plan.output())
                 .holding(recursion.memory);
     }
 
     @Override
     public int morsels() {
-        instalment = CollectedRows.of(List.copyOf(unsent)).source(0);
+        instalment = CollectedRows.of(List.copyOf(unsent)).source();
         unsent.clear();
         unsentRows = 0;
         return instalment.morsels();
@@ -76,33 +79,31 @@ public final class Recursion implements Source.Instalments {
     }
 
     @Override
-    public void prepareMore() {
+    public StepGraph prepareMore() {
         memory.shrink(heldBytes - lastBytes);
         heldBytes = lastBytes;
         sendAtRound = rounds + 1 + rounds / ROUNDS_PER_EXTRA_ROUND;
-        runRound();
+        return planRound();
     }
 
-    private void runRound() {
+    private StepGraph planRound() {
         QueryContext round = context.nested();
         collect(step.apply(round, CollectedRows.of(last)), () -> {
             round.releaseMemory();
-            if (hasMore() && rounds < sendAtRound && unsentRows < INSTALMENT_ROWS) {
-                runRound();
-            }
+            return hasMore() && rounds < sendAtRound && unsentRows < INSTALMENT_ROWS ? planRound() : null;
         });
-        round.runNext();
+        return round.steps();
     }
 
-    private void collect(Flow rows, Runnable then) {
+    private void collect(Flow rows, Supplier<@Nullable StepGraph> then) {
         Reservation collecting = rows.context().reserve("a recursive query");
         CollectedRows collected = CollectedRows.inMemory(collecting);
         rows.into(profile, collected);
-        rows.context().addStep(profile, () -> {
+        rows.context().addExpandingStep(profile, () -> {
             List<Batch> batches = collected.drain();
             collecting.close();
             keep(batches);
-            then.run();
+            return then.get();
         });
     }
 

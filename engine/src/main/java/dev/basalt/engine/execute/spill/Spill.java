@@ -34,7 +34,7 @@ public final class Spill {
     /** As {@link #room()}, for an operator that also holds this many bytes in other reservations. */
     public long room(long heldElsewhere) {
         MemoryBudget budget = context.budget();
-        long others = budget.reserved() - memory.held() - heldElsewhere;
+        long others = budget.used() - memory.held() - heldElsewhere;
         return Math.max((budget.limit() / 4 * 3 - others) / 3 * 2, LEAST_ROOM);
     }
 

@@ -90,6 +90,11 @@ final class Carry<T> {
         }
     }
 
+    /** For a window that streams, and so has one run and one cut: moves the cut past the first so many loaded rows. */
+    void advance(Workspace space, int rows) {
+        set(0, sum.add(sums.getFirst(), sum.of(space, 0, rows)));
+    }
+
     /** The sum of the rows that are not loaded, of the first loaded run or of the last. */
     T beyond(Span span) {
         return sums.get(side == Side.BEFORE ? span.firstCell() : span.endCell());

@@ -59,18 +59,30 @@ final class Results {
 
     /** Loads a copy of the collected rows from {@code from} up to {@code to}, in place of those before. */
     void load(CollectedRows.Cursor rows, long from, long to) {
-        memory.close();
-        Chunk copy = new Chunk(
-                Column.layouts(layout),
-                Partitions.requireFew(to - from),
-                new StringHeap(new BufferList(), memory::bytes),
-                memory);
+        Chunk copy = newChunk(to - from);
         rows.start(from, to);
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
             context.checkRunning();
             copy.append(batch, 0, batch.size());
         }
         load(copy.batch());
+    }
+
+    /** Loads a copy of batches that have so many rows, in place of those before, and returns it. */
+    Batch load(List<Batch> batches, int rows) {
+        Chunk copy = newChunk(rows);
+        batches.forEach(batch -> copy.append(batch, 0, batch.size()));
+        load(copy.batch());
+        return copy.batch();
+    }
+
+    private Chunk newChunk(long rows) {
+        memory.close();
+        return new Chunk(
+                Column.layouts(layout),
+                Partitions.requireFew(rows),
+                new StringHeap(new BufferList(), memory::bytes),
+                memory);
     }
 
     void load(Batch rows) {
@@ -115,6 +127,11 @@ final class Results {
 
     void set(WindowCall call, FlatVector result) {
         columns.setColumn(output.indexOf(call.output()), result);
+    }
+
+    /** Some rows of the output, as a copy that owns its memory. */
+    Batch copy(int from, int count) {
+        return columns.copy(from, count);
     }
 
     Slices slices() {

@@ -12,16 +12,17 @@ import dev.basalt.engine.execute.sort.Sort;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.WindowCall;
 import java.io.Reader;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a window's pipelines together. Partitions come from the sort a few at a time, and each task computes those that it
  * merges. A window over all rows is sorted in parallel and gathered, and its calls are then computed side by side. Where a
- * partition is too large for that, the rows are collected in order and computed in {@link Stretches}.
+ * partition is too large for that, the rows are collected in order and computed in {@link Stretches}. A window in the order of its
+ * input is a {@link StreamingWindow} where its calls allow.
  */
 public final class Window {
     private static final int ROWS_PER_MORSEL = 1 << 16;
@@ -34,23 +35,31 @@ public final class Window {
     private final Reservation memory;
     private final CollectedRows collected;
 
-    private Window(Plan.Window whole, Flow input, List<Column> output) {
-        List<WindowCall> wanted = whole.calls().stream()
-                .filter(call -> output.contains(call.output()))
-                .toList();
-        this.plan = new Plan.Window(whole.input(), whole.partition(), whole.order(), wanted);
+    private Window(Plan.Window plan, Flow input, List<Column> output, Profile profile) {
+        this.plan = plan;
         this.input = input;
         this.output = output;
         this.context = input.context();
-        this.profile = context.profile(whole);
+        this.profile = profile;
         this.memory = context.reserve("a window");
-        this.collected = CollectedRows.spilling(Long.MAX_VALUE, input, memory, profile);
+        this.collected = CollectedRows.spilling(input, memory, profile);
     }
 
     /** {@code output} lists the wanted columns, of the input and of the calls. */
-    public static Flow plan(Plan.Window plan, Flow input, List<Column> output) {
-        Window window = new Window(plan, input, output);
-        return plan.partition().isEmpty() ? window.overAllRows() : window.partitioned();
+    public static Flow plan(Plan.Window whole, Flow input, List<Column> output) {
+        Set<Column> wanted = Set.copyOf(output);
+        Plan.Window plan = new Plan.Window(
+                whole.input(),
+                whole.partition(),
+                whole.order(),
+                whole.calls().stream()
+                        .filter(call -> wanted.contains(call.output()))
+                        .toList());
+        Profile profile = input.context().profile(whole);
+        return StreamingWindow.plan(plan, input, output, profile).orElseGet(() -> {
+            Window window = new Window(plan, input, output, profile);
+            return plan.partition().isEmpty() ? window.overAllRows() : window.partitioned();
+        });
     }
 
     private Flow partitioned() {
@@ -62,8 +71,9 @@ public final class Window {
                         collected, input, plan.partition(), plan.order(), Results.workBytes(plan), profile.timeOnly())
                 .then(profile, output, PerPartition::new);
         Stretches stretches = stretches(() -> collected.rows() > 0);
-        return Flow.concatenate(
-                List.of(whole, Flow.from(context, profile, stretches, output).holding(memory)));
+        return whole.after(context.steps().last())
+                .followedBy(profile, stretches)
+                .holding(memory);
     }
 
     private Flow overAllRows() {

@@ -1,0 +1,126 @@
+package dev.basalt;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What runs together, and that no statement waits for ever. A Java function is the probe: it holds its thread until others come. */
+@Timeout(120)
+class SchedulingTest {
+    private final Basalt db = Basalt.open();
+
+    @BeforeEach
+    void twoThreads() {
+        db.execute(
+                "SET threads = 2; CREATE TABLE one AS SELECT 1::BIGINT AS x; CREATE TABLE many AS FROM range(500000) r(x)");
+    }
+
+    @AfterEach
+    void close() {
+        db.close();
+    }
+
+    private static <T> T await(Callable<T> wait) {
+        try {
+            return wait.call();
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT meet(x) FROM one UNION ALL SELECT meet(x) FROM one",
+                "SELECT sum(meet(x)) FROM one UNION ALL SELECT max(meet(x)) FROM one",
+                "SELECT DISTINCT a + b, x % 2 FROM many, (SELECT meet(x) AS a FROM one), (SELECT meet(x + 1) AS b FROM one)"
+            })
+    void independentPipelinesRunTogether(String query) {
+        CyclicBarrier both = new CyclicBarrier(2);
+        db.functions().longs("meet", x -> x + 0L * await(() -> both.await(20, TimeUnit.SECONDS)));
+        assertThat(db.query("SELECT count(*) FROM (" + query + ") t WHERE t IS NOT NULL")
+                        .single(Long.class))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aStatementRunsWhileAllThreadsAreHeld() throws Exception {
+        CountDownLatch held = new CountDownLatch(2);
+        CountDownLatch release = new CountDownLatch(1);
+        db.functions().longs("hold", x -> {
+            held.countDown();
+            return await(() -> release.await(60, TimeUnit.SECONDS)) ? 1 : 0;
+        });
+        CompletableFuture<Long> heavy = CompletableFuture.supplyAsync(
+                () -> db.query("SELECT min(hold(x)) FROM many").single(Long.class));
+        held.await();
+        assertThat(db.query("SELECT count(DISTINCT x) FROM many").single(Long.class))
+                .isEqualTo(500_000);
+        release.countDown();
+        assertThat(heavy.get()).isEqualTo(1);
+    }
+
+    @Test
+    void aFunctionMayQueryItsOwnDatabase() {
+        LongUnaryOperator twice =
+                x -> db.query("SELECT 2 * x FROM many WHERE x = ?", x).single(Long.class);
+        db.functions().longs("twice", twice);
+        db.functions()
+                .longs(
+                        "elsewhere",
+                        x -> await(() -> CompletableFuture.supplyAsync(
+                                        () -> twice.applyAsLong(x), Thread::startVirtualThread)
+                                .get()));
+        assertThat(db.query("SELECT sum(twice(x) + elsewhere(x))::BIGINT FROM many WHERE x % 100000 = 0")
+                        .single(Long.class))
+                .isEqualTo(4_000_000);
+    }
+
+    @Test
+    void aFunctionThatWouldWaitForItselfIsRefused() {
+        db.functions().longs("again", x -> db.query("SELECT again(x) FROM one").single(Long.class));
+        db.functions().longs("wipe", x -> {
+            db.execute("DELETE FROM many");
+            return x;
+        });
+        db.functions().longs("shut", x -> {
+            db.close();
+            return x;
+        });
+        assertThatThrownBy(() -> db.execute("SELECT again(x) FROM one")).hasMessageContaining("nested 16 deep");
+        assertThatThrownBy(() -> db.execute("UPDATE one SET x = wipe(x)"))
+                .hasMessageContaining("while another change is running");
+        assertThatThrownBy(() -> db.execute("SELECT shut(x) FROM one")).hasMessageContaining("cannot close");
+        assertThat(db.query("SELECT count(*) FROM many").single(Long.class)).isEqualTo(500_000);
+    }
+
+    @Test
+    void anErrorInAFunctionFailsOnlyItsStatement() {
+        db.functions().longs("full", x -> {
+            throw new OutOfMemoryError("made up");
+        });
+        db.functions().longs("broken", x -> {
+            Thread.currentThread().interrupt();
+            throw new LinkageError("made up");
+        });
+        for (String function : List.of("full", "broken")) {
+            assertThatThrownBy(() -> db.execute("SELECT sum(\"" + function + "\"(x)) FROM many"))
+                    .isInstanceOf(QueryException.class);
+            assertThat(db.query("SELECT count(DISTINCT x) FROM many").single(Long.class))
+                    .isEqualTo(500_000);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.basalt.engine.session;
+
+import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.execute.Execution;
+import dev.basalt.engine.execute.RowStream;
+import dev.basalt.engine.execute.pipeline.Parallelism;
+import dev.basalt.engine.execute.pipeline.QueryContext;
+import org.jspecify.annotations.Nullable;
+
+/** A query in this process. If its many threads use up the memory before it has given a row, it starts over with few. */
+final class LocalRun implements RowStream {
+    private final Work work;
+    private volatile QueryContext context;
+    private volatile Execution execution;
+    private long backlog;
+    private boolean settled;
+
+    LocalRun(Work work) {
+        this.work = work;
+        this.context = work.contextFor(work.plan());
+        this.execution = Execution.start(work.plan(), work.columns(), context, work.workers());
+    }
+
+    QueryContext context() {
+        return context;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        try {
+            Batch batch = execution.next();
+            settle();
+            return batch;
+        } catch (BasaltException failure) {
+            startOver(failure);
+            return next();
+        }
+    }
+
+    @Override
+    public void awaitBacklog() {
+        try {
+            execution.awaitBacklog();
+        } catch (BasaltException failure) {
+            startOver(failure);
+            awaitBacklog();
+        }
+    }
+
+    @Override
+    public synchronized void allowBacklog(long bytes) {
+        backlog = bytes;
+        execution.allowBacklog(bytes);
+    }
+
+    @Override
+    public double progress() {
+        return execution.progress();
+    }
+
+    @Override
+    public void cancel(BasaltException reason) {
+        settle().cancel(reason);
+    }
+
+    @Override
+    public void close() {
+        settle().close();
+    }
+
+    /** Rules out a new start. */
+    private synchronized Execution settle() {
+        settled = true;
+        return execution;
+    }
+
+    private synchronized void startOver(BasaltException failure) {
+        if (settled
+                || failure.code() != ErrorCode.OUT_OF_MEMORY
+                || context.options().threads() <= Parallelism.FEWEST_THREADS) {
+            throw failure;
+        }
+        execution.close();
+        context = work.contextFor(work.plan(), Parallelism.FEWEST_THREADS);
+        execution = Execution.start(work.plan(), work.columns(), context, work.workers());
+        if (backlog > 0) {
+            execution.allowBacklog(backlog);
+        }
+    }
+}
