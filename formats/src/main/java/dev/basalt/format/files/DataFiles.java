@@ -16,11 +16,11 @@ final class DataFiles {
     /** The names that Basalt and DuckDB, Spark and Arrow, Hive, and Trino give to files, with any extension. */
     private static final Pattern GENERATED = Pattern.compile("(?s)data_\\d+(_\\d+)?([.@].*)?"
             + "|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}([.@].*)?"
-            + "|part-([mr]-)?\\d+([-._].*)?"
-            + "|\\d{6}_\\d+([._].*)?"
+            + "|part-\\d+(\\..*)?|part-([mr]-)?\\d{5,}([-._].*)?"
+            + "|00\\d{4}_\\d+([._].*)?"
             + "|\\d{8}_\\d{6}_\\d{5}_.*");
 
-    private static final Pattern COUNTED = Pattern.compile("(?s)(?:data_|part-)([1-9]\\d{0,17})\\..*");
+    private static final Pattern COUNTED = Pattern.compile("(?s)(?:data_(?:\\d+_)?|part-(?!0))(\\d{1,18})\\..*");
 
     private static final Pattern MARKERS = Pattern.compile("(?s)_SUCCESS|_metadata|_common_metadata"
             + "|_(started|committed)_.*|\\..*\\.crc|.*_\\$folder\\$|\\.DS_Store");
@@ -51,10 +51,10 @@ final class DataFiles {
         return GENERATED.matcher(name).matches();
     }
 
-    /** Writers count their files from 0, so {@code data_2024.csv} among a few files is somebody else's. */
+    /** Writers count their files from 0, so {@code data_01.csv}, or {@code data_2024.csv} among a few, is somebody else's. */
     static boolean isOutOfSeries(String name, int fileCount) {
         Matcher counted = COUNTED.matcher(name);
-        return counted.matches() && Long.parseLong(counted.group(1)) >= fileCount;
+        return counted.matches() && (counted.group(1).matches("0.+") || Long.parseLong(counted.group(1)) >= fileCount);
     }
 
     /** Whether a file only says something about those beside it, and is outdated with them. */

@@ -58,7 +58,11 @@ final class Target {
         if (DataFiles.isMarker(name)) {
             return true;
         }
-        if (folders.isEmpty() && (!partitioning.keys().isEmpty() || DataFiles.isOutOfSeries(name, fileCount))) {
+        List<String> keys =
+                folders.stream().map(Hive::keyOf).map(FileNames::key).toList();
+        boolean inPartition = !keys.isEmpty() && keys.equals(partitioning.keyNames());
+        if ((folders.isEmpty() && !partitioning.keys().isEmpty())
+                || (!inPartition && DataFiles.isOutOfSeries(name, fileCount))) {
             return false;
         }
         if (partitioning.givesName(name, copy.encoder().extension())) {
@@ -67,9 +71,6 @@ final class Target {
         if (DataFiles.isHidden(name) || !DataFiles.holdsRows(name, copy.format()::isExtensionInFolder)) {
             return false;
         }
-        List<String> keys =
-                folders.stream().map(Hive::keyOf).map(FileNames::key).toList();
-        boolean inPartition = !keys.isEmpty() && keys.equals(partitioning.keyNames());
         return DataFiles.isGenerated(name) || (inPartition && !DataFiles.lacksExtension(name));
     }
 }

@@ -29,6 +29,7 @@ class OverwriteTest extends SqlFixture {
                 "k=0/data_0.parquet",
                 "k=0/backup/data_0.csv",
                 "env=prod/customers.csv",
+                "env=prod/data_2024.csv",
                 "_temporary/0/k=0/part-0.csv"
             })
     void aFolderWithOtherFilesIsRefused(String name) {
@@ -66,6 +67,23 @@ class OverwriteTest extends SqlFixture {
         assertThat(sql.rows("FROM read_csv('@/t')")).containsExactly("1");
         sql.write("t/data_2024.csv", "v\n9\n");
         assertThatThrownBy(() -> sql.rows(copy)).hasMessageContaining("data_2024.csv");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"202401_1.csv", "data_2024_01.csv", "data_2024_12.csv", "data_00.csv", "part-1-intro.csv"})
+    void aNameThatOnlyResemblesAWritersIsKept(String name) {
+        Path other = sql.write("t/" + name, "v\n1\n");
+        assertThatThrownBy(() -> sql.rows("COPY (SELECT 1 AS v) TO '@/t' (PER_THREAD_OUTPUT, OVERWRITE)"))
+                .hasMessageContainingAll("no part of", name);
+        assertThat(other).exists();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"000007_0", "data_17_0.csv", "part-0.csv", "part-00017.csv", "part-r-00017-c000.csv"})
+    void aNameThatAWriterGivesGoes(String name) {
+        Path old = sql.write("t/" + name, "v\n1\n");
+        sql.rows("COPY (SELECT 1 AS v) TO '@/t' (PER_THREAD_OUTPUT, OVERWRITE)");
+        assertThat(old).doesNotExist();
     }
 
     @Test
