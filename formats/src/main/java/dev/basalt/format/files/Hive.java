@@ -45,8 +45,14 @@ final class Hive {
      * A folder's value, as a string or NULL.
      *
      * @param spelled whether the user wrote the folder's name in the path
+     * @param plainNull whether the value is {@code NULL} without escapes, as older versions of DuckDB write a NULL
      */
-    record Partition(Value text, boolean spelled) {}
+    record Partition(Value text, boolean spelled, boolean plainNull) {
+        /** The value in a column that does not hold text. */
+        Value unlessPlainNull() {
+            return plainNull ? Value.nullOf(Type.VARCHAR) : text;
+        }
+    }
 
     static boolean isPartition(String folder) {
         return folder.indexOf('=') > 0;
@@ -68,7 +74,9 @@ final class Hive {
                 Value text = !value.equals(NULL)
                         ? Value.of(decode(value))
                         : parts.getLast().contains(EMPTY_MARK + key + "=") ? Value.of("") : Value.nullOf(Type.VARCHAR);
-                values.put(decode(key), new Partition(text, match.pattern().spells(index, folder)));
+                values.put(
+                        decode(key),
+                        new Partition(text, match.pattern().spells(index, folder), value.equals(PLAIN_NULL)));
             }
         }
         return values;

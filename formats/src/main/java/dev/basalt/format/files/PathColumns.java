@@ -84,15 +84,17 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
                 standIns(texts, stored.get(own)).ifPresent(standIns -> spelled.put(own, standIns));
                 continue;
             }
+            List<Value> typed =
+                    folders.stream().map(Hive.Partition::unlessPlainNull).toList();
             Type type = declared >= 0
                     ? wanted.hiveTypes.get(declared).type()
-                    : wanted.autocast ? Hive.detect(Set.copyOf(texts)) : Type.VARCHAR;
+                    : wanted.autocast ? Hive.detect(Set.copyOf(typed)) : Type.VARCHAR;
             if (place(fields, key) < 0) {
                 fields.add(new Field(key, type));
             }
             int place = place(fields, key);
             fields.set(place, new Field(fields.get(place).name(), type));
-            List<Value> converted = convert(texts, fields.get(place), files);
+            List<Value> converted = convert(type.plain().equals(Type.VARCHAR) ? texts : typed, fields.get(place), files);
             values.put(place, converted);
             if (yields) {
                 spelled.put(place, converted);

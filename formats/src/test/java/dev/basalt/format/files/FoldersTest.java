@@ -145,6 +145,16 @@ class FoldersTest extends SqlFixture {
                 .containsExactly("München|false", "Köln|false", "|false", "NULL|false", "a=b|false");
     }
 
+    @Test
+    void aPlainNullAmongNumbersIsNull() {
+        files("t/k=10/a.csv", "t/k=9/a.csv", "t/k=NULL/a.csv", "u/k=9/a.csv", "u/k=%4EULL/a.csv");
+        assertThat(sql.rows("SELECT v, k IS NULL FROM read_csv('@/t') ORDER BY k"))
+                .containsExactly("2|false", "1|false", "3|true");
+        assertThat(sql.rows("SELECT count(k) FROM read_csv('@/t', hive_types = {k: 'INTEGER'})"))
+                .containsExactly("2");
+        assertThat(sql.rows("SELECT count(k) FROM read_csv('@/u')")).containsExactly("2");
+    }
+
     /** Each has one row, with its number from 1. */
     private void files(String... names) {
         for (int index = 0; index < names.length; index++) {
