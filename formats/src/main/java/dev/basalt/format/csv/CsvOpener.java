@@ -246,6 +246,6 @@ final class CsvOpener implements FileOpener {
                         Objects.requireNonNull(names.get(key)), place, text, !notNull.contains(key)));
             }
         }
-        return new CsvSource(sheet, options.rules, conventions, columns, !thorough, rejects);
+        return new CsvSource(sheet, options.rules, conventions.style(), columns, !thorough, rejects);
     }
 }

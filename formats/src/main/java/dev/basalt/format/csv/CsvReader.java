@@ -10,6 +10,7 @@ import dev.basalt.engine.syntax.Identifiers;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.text.Ambiguities;
 import dev.basalt.format.text.Cells;
+import dev.basalt.format.text.Conventions;
 import dev.basalt.format.text.Converter;
 import dev.basalt.format.text.Detector;
 import dev.basalt.format.text.Inspection;
@@ -109,7 +110,7 @@ final class CsvReader implements SplitReader {
         this.emptyIsNoNull =
                 !source.rules().nullTexts().contains("") || !source.rules().quotedNulls();
         this.skipped = source.rejects() == null ? line -> {} : source.rejects().open(source, options.memory());
-        this.detector = new Detector(source.conventions().trying(0), options.memory());
+        this.detector = new Detector(Conventions.ofNumbers(source.style()), options.memory());
         this.tokenizer = new Tokenizer(source.sheet(), source.rules(), options, source.provisional(), this::badLine);
         this.cells = new Cells(options.memory());
         this.columns = wanted.stream().map(ColumnReader::new).toList();

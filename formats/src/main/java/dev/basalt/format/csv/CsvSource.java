@@ -5,7 +5,7 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.format.text.Conventions;
+import dev.basalt.format.text.NumberStyle;
 import dev.basalt.format.text.TextType;
 import java.io.Serializable;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 record CsvSource(
         Sheet sheet,
         Rules rules,
-        Conventions conventions,
+        NumberStyle style,
         List<CsvColumn> columns,
         List<Field> fields,
         boolean provisional,
@@ -32,14 +32,14 @@ record CsvSource(
     CsvSource(
             Sheet sheet,
             Rules rules,
-            Conventions conventions,
+            NumberStyle style,
             List<CsvColumn> columns,
             boolean provisional,
             @Nullable Rejects rejects) {
         this(
                 sheet,
                 rules,
-                conventions,
+                style,
                 columns,
                 columns.stream()
                         .map(column -> new Field(column.name, column.type.type()))

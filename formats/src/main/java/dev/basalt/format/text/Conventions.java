@@ -6,7 +6,6 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.format.files.Options;
-import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +17,13 @@ import java.util.Optional;
  * @param candidates the spellings that detection tries
  */
 public record Conventions(
-        int candidates, NumberStyle style, Optional<Expression> givenDate, Optional<Expression> givenTimestamp)
-        implements Serializable {
-    public static final Conventions PLAIN = new Conventions(0, NumberStyle.PLAIN, Optional.empty(), Optional.empty());
+        int candidates, NumberStyle style, Optional<Expression> givenDate, Optional<Expression> givenTimestamp) {
+    public static final Conventions PLAIN = ofNumbers(NumberStyle.PLAIN);
+
+    /** Conventions that try no spelling of their own, and say only how numbers are written. */
+    public static Conventions ofNumbers(NumberStyle style) {
+        return new Conventions(0, style, Optional.empty(), Optional.empty());
+    }
 
     /** Takes the options {@code dateformat} and {@code timestampformat}, which replace the guesses at days and months. */
     public static Conventions of(Options options, int spellings, NumberStyle style) {
