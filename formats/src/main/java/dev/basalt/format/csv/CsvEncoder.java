@@ -159,6 +159,8 @@ final class CsvEncoder extends TextEncoder {
             }
         } else if (special
                 || alwaysQuoted[column]
+                // Readers that detect quotes would take these apostrophes for them.
+                || (end > start && bytes[start] == '\'' && bytes[end - 1] == '\'')
                 || (end - start == nullText.length && Arrays.equals(bytes, start, end, nullText, 0, nullText.length))) {
             enclose(start, into);
         }

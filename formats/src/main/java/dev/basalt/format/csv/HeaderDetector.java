@@ -25,7 +25,8 @@ final class HeaderDetector {
 
     private static final Pattern DIGITS = Pattern.compile("[-+]?[.,]?\\d[\\d.,]*");
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
-    private static final Pattern MISSING = Pattern.compile("(?i)#?n/?a|null|none|nan|\\\\N|[-?.]+|#[A-Z/0]+[!?]");
+    private static final Pattern MISSING =
+            Pattern.compile("NA|na|(?i)#n/?a|n/a|null|none|nan|\\\\N|[-?.]+|#[A-Z/0]+[!?]");
     private static final int FEWEST_LABELS = 3;
 
     private final HeadLines lines;

@@ -37,7 +37,8 @@ final class Sniffer {
     /** The line with which Excel names the delimiter. */
     private static final Pattern HINT = Pattern.compile("(?i)\"?sep=([^\\r\\n\"])\"?[,;\\t]*[\\r\\n]+");
 
-    private static final Pattern BARE_COMMA = Pattern.compile("(?<!\\d),|,(?!\\d)");
+    /** A comma that is neither part of a number nor, as in prose, followed by a space. */
+    private static final Pattern BARE_COMMA = Pattern.compile("(?<!\\d),(?! )|,(?![\\d ])");
 
     private final CsvOptions options;
     private final Window head;
@@ -178,7 +179,7 @@ final class Sniffer {
         return bestQuoting("");
     }
 
-    /** Of two that fit alike, a tab wins, and so does a semicolon over commas that only stand between digits. */
+    /** Of two that fit alike, a tab wins, and so does a semicolon over commas that only stand in numbers or prose. */
     private static boolean beats(Trial trial, Trial best, String text) {
         if (trial.score() != best.score()) {
             return trial.score() > best.score();

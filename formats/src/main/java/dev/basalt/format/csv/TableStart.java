@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where a table starts below any titles. A line is skipped only if it cannot be a row: it does not fit the table, or a
@@ -20,12 +21,23 @@ record TableStart(int line, boolean inDoubt) {
 
     private static final Pattern NUMBER_WITH_COMMAS = Pattern.compile("[-+]?\\d+([.,]\\d+)*");
 
+    /** So many lines with a column of values are rows rather than titles. It takes more if a gap sets them off. */
+    private static final int FEWEST_ROWS = 3;
+
+    private static final int FEWEST_ROWS_ABOVE_GAP = 8;
+
     static TableStart find(HeadLines lines, HeaderDetector headers, Dialect dialect, CsvOptions options) {
-        if (options.skip.isPresent() || !options.detects) {
+        // After skipped lines the table starts at once, unless it would then be taken for one column.
+        boolean undivided =
+                options.delimiter.isEmpty() && lines.size() > 0 && lines.get(0).fields() == 1;
+        if (!options.detects || (options.skip.isPresent() && !undivided)) {
             return TOP;
         }
         Search search = new Search(lines, headers, dialect, options);
         TableStart start = search.belowTitles();
+        if (start.line > 0 && (options.skip.isPresent() || search.hasRowsAbove(start.line))) {
+            start = new TableStart(start.line, true);
+        }
         // With these options, a line that does not fit is the user's to lose or to fill up.
         boolean ruled = options.rules.padding() || !options.columns.isEmpty();
         return start.inDoubt && ruled ? TOP : start;
@@ -52,6 +64,40 @@ record TableStart(int line, boolean inDoubt) {
                 return TOP;
             }
             return titles.stream().anyMatch(title -> title.fits(fields)) ? belowFitting(first) : belowMisfits(first);
+        }
+
+        /** Whether the lines above a table may be its rows or a table of their own, as when files were joined. */
+        boolean hasRowsAbove(int first) {
+            List<Integer> divided = IntStream.range(0, first)
+                    .filter(index -> lines.get(index).used() > 1 && !lines.startsWithHash(lines.get(index)))
+                    .boxed()
+                    .toList();
+            if (divided.isEmpty()) {
+                return false;
+            }
+            boolean gap = IntStream.rangeClosed(divided.getLast() + 1, first)
+                    .anyMatch(index -> lines.get(index).afterGap());
+            if ((!gap && options.rules.padding())
+                    || (divided.size() > 1 && lines.texts(first).containsAll(lines.texts(divided.getFirst())))) {
+                return true;
+            }
+            int fewest = gap ? FEWEST_ROWS_ABOVE_GAP : FEWEST_ROWS;
+            return IntStream.rangeClosed(fewest, divided.size())
+                    .anyMatch(end -> shareColumnOfValues(divided.subList(end - fewest, end)));
+        }
+
+        /** Whether successive lines are equally wide, and all have a number, or all a date, in one place. */
+        private boolean shareColumnOfValues(List<Integer> run) {
+            int fields = lines.cells(run.getFirst()).size();
+            return run.getLast() - run.getFirst() < run.size()
+                    && run.stream().allMatch(index -> lines.cells(index).size() == fields)
+                    && IntStream.range(0, fields)
+                            .anyMatch(column -> Stream.of(HeaderDetector.Kind.NUMBER, HeaderDetector.Kind.TIME)
+                                    .anyMatch(kind -> run.stream()
+                                            .allMatch(index -> headers.kindOf(lines.cells(index)
+                                                            .get(column)
+                                                            .text())
+                                                    == kind)));
         }
 
         /** The count of fields that most cells are in lines of, or that of the last lines if only they are under a header. */

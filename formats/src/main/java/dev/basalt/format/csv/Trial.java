@@ -191,9 +191,10 @@ final class Trial {
         if (start.inDoubt()) {
             throw lines.refusal(
                     lines.get(0),
-                    " may be a title above the table, or a part of it; give skip = %d if the table starts below, or else skip = 0 and header = true or false%s"
+                    " may be a title above the table, or a part of it; give skip = %d if the table starts below, or else skip = %d and header = true or false%s"
                             .formatted(
                                     linesBefore(top),
+                                    options.skip.orElse(0L),
                                     lines.get(0).fields() == 1 ? ", with delim = '' for a single column" : ""));
         }
         boolean hasHeader = hasHeader(model);

@@ -94,7 +94,8 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
             }
             int place = place(fields, key);
             fields.set(place, new Field(fields.get(place).name(), type));
-            List<Value> converted = convert(type.plain().equals(Type.VARCHAR) ? texts : typed, fields.get(place), files);
+            List<Value> converted =
+                    convert(type.plain().equals(Type.VARCHAR) ? texts : typed, fields.get(place), files);
             values.put(place, converted);
             if (yields) {
                 spelled.put(place, converted);

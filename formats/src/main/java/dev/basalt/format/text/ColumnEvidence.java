@@ -19,6 +19,9 @@ public record ColumnEvidence(int spellings, int traits) {
     /** An integer that a DOUBLE would round. */
     static final int LONG_INTEGER = 1 << 4;
 
+    /** Values such as {@code 1,2} that were left as text, though their commas may be decimal ones. */
+    static final int MAY_HAVE_DECIMAL_COMMA = 1 << 5;
+
     public static final ColumnEvidence TEXT = new ColumnEvidence(0, SEEN);
 
     /** Before any value, where these spellings are possible. */

@@ -51,6 +51,7 @@ public final class Habits {
             inPointColumns |= point ? column.traits() & MARKS : 0;
             inCommaColumns |= point ? 0 : column.traits() & MARKS;
         }
+        inCommaColumns |= column.has(ColumnEvidence.MAY_HAVE_DECIMAL_COMMA) ? ColumnEvidence.HAS_COMMA : 0;
         for (int order : new int[] {Spelling.DAY_FIRST, Spelling.MONTH_FIRST}) {
             if (column.fits(order) && !column.fits(Spelling.TIMES & ~order)) {
                 orders |= order;
@@ -68,7 +69,11 @@ public final class Habits {
             return column.only(Integer.lowestOneBit(column.spellings()));
         }
         if (column.fits(Spelling.NUMBERS)) {
-            return column.only(numbers(column));
+            int kept = numbers(column);
+            // A second look at the file no longer sees numbers in such a column, but must stay in doubt.
+            return kept == 0 && column.has(ColumnEvidence.HAS_COMMA)
+                    ? new ColumnEvidence(0, column.traits() | ColumnEvidence.MAY_HAVE_DECIMAL_COMMA)
+                    : column.only(kept);
         }
         boolean oneOrder = orders == Spelling.DAY_FIRST || orders == Spelling.MONTH_FIRST;
         return oneOrder && column.fits(orders) ? column.only(orders) : column;
@@ -81,7 +86,7 @@ public final class Habits {
 
     /** Whether a point in a number is a decimal one, unless its own column shows otherwise. */
     private boolean presumesPoint() {
-        return mark == DecimalMark.POINT
+        return (mark == DecimalMark.POINT && (inCommaColumns & ColumnEvidence.HAS_POINT) == 0)
                 || (inCommaColumns == 0
                         && ((inPointColumns & ColumnEvidence.HAS_POINT) != 0
                                 || (mark == DecimalMark.LIKELY_POINT && !dottedDates)));
@@ -109,7 +114,9 @@ public final class Habits {
         if (point) {
             return Spelling.DECIMAL_POINT;
         }
-        return marks != MARKS && inPointColumns == 0 && (inCommaColumns & marks) != 0
+        // Between commas, a column such as "1,2" may hold lists, and a point is too usual to be overruled.
+        boolean telling = mark != DecimalMark.POINT || (marks == ColumnEvidence.HAS_COMMA && inCommaColumns == MARKS);
+        return telling && marks != MARKS && inPointColumns == 0 && (inCommaColumns & marks) != 0
                 ? Spelling.DECIMAL_COMMA
                 : Spelling.maskOf(Type.DOUBLE);
     }
