@@ -42,6 +42,10 @@ final class CsvOpener implements FileOpener {
     private final boolean thorough;
     private final @Nullable Rejects rejects;
     private final Sheet model;
+
+    /** Whether some file has values where the first has only trailing delimiters. */
+    private final boolean keepsUnnamed;
+
     private final Map<StoredFile, Sampler.Sample> samples = new HashMap<>();
 
     /** By the keys of the columns' names, as are the next three. */
@@ -62,13 +66,22 @@ final class CsvOpener implements FileOpener {
         this.sampler = new Sampler(options, facilities);
         this.thorough = listing.thorough();
         this.rejects = rejects;
-        this.model = findModel(listing.files());
+        Sheet first = findModel(listing.files());
+        this.keepsUnnamed = first.width() < first.header().size()
+                && Job.map(
+                                facilities,
+                                Sampling.files(listing, options.sampleFiles),
+                                file -> Sniffer.sniff(file, options, first, facilities))
+                        .stream()
+                        .anyMatch(sheet ->
+                                sheet.width() > first.width() && sheet.header().equals(first.header()));
+        this.model = keepsUnnamed ? first.withUnnamedColumns() : first;
         declareTypes();
         boolean whole = options.sampleRows == Sampling.ALL;
-        List<Sampler.Sample> first =
+        List<Sampler.Sample> sampled =
                 Job.map(facilities, Sampling.files(listing, whole ? Sampling.ALL : options.sampleFiles), this::sample);
-        adopt(first, listing);
-        evidence(first).forEach((key, files) -> possible.put(key, conventions.commonTypes(files)));
+        adopt(sampled, listing);
+        evidence(sampled).forEach((key, files) -> possible.put(key, conventions.commonTypes(files)));
         Map<String, List<ColumnEvidence>> late = Map.of();
         if (thorough && !whole) {
             List<Sampler.Sample> all = Job.map(facilities, listing.files(), this::examine);
@@ -95,7 +108,8 @@ final class CsvOpener implements FileOpener {
     }
 
     private Sheet sniff(StoredFile file) {
-        return file.equals(model.file().stored()) ? model : Sniffer.sniff(file, options, model, facilities);
+        Sheet sheet = file.equals(model.file().stored()) ? model : Sniffer.sniff(file, options, model, facilities);
+        return keepsUnnamed ? sheet.withUnnamedColumns() : sheet;
     }
 
     private void declareTypes() {

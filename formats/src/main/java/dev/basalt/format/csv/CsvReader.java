@@ -66,7 +66,7 @@ final class CsvReader implements SplitReader {
         private void misfit(int index, Converter.Fault fault) {
             int start = cells.starts[index];
             int end = start + cells.lengths[index];
-            boolean ambiguous = fault == Converter.Fault.AMBIGUOUS;
+            boolean ambiguous = fault == Converter.Fault.AMBIGUOUS || fault == Converter.Fault.NANOSECONDS;
             boolean mayFit =
                     source.provisional() && (ambiguous || column.type().mayFit(detector, cells.bytes, start, end));
             if (ambiguous || mayFit || !source.rules().ignoreErrors()) {
@@ -92,6 +92,7 @@ final class CsvReader implements SplitReader {
             String shown = tokenizer.window().show(start, end);
             return switch (fault) {
                 case AMBIGUOUS -> Ambiguities.explain(type, shown);
+                case NANOSECONDS -> shown + Ambiguities.NANOSECONDS;
                 case NOT_UTF_8 -> shown + Inspection.NOT_UTF_8;
                 case NOT_OF_THE_TYPE ->
                     type.guessed()

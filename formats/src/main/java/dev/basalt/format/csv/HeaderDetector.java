@@ -131,7 +131,6 @@ final class HeaderDetector {
             return values.size() >= FEWEST_LABELS || (regular && Math.abs(step) == 1) ? Verdict.HEADER : Verdict.EITHER;
         }
         boolean counted = top.getFirst().text().isEmpty()
-                && values.size() > 1
                 && IntStream.range(0, values.size())
                         .allMatch(at -> values.get(at).equals(Integer.toString(at)));
         return counted ? Verdict.EITHER : Verdict.DATA;

@@ -84,9 +84,15 @@ record Sampler(CsvOptions options, Facilities facilities) {
     }
 
     private Sample settle(Sheet sheet, List<ColumnEvidence> columns) {
-        Habits habits =
-                new Habits(options.detectsNumberStyle ? sheet.decimalMark() : Habits.DecimalMark.GIVEN, columns);
+        Habits habits = new Habits(options.detectsNumberStyle ? decimalMark(sheet) : Habits.DecimalMark.GIVEN, columns);
         return new Sample(sheet, columns.stream().map(habits::settle).toList(), habits);
+    }
+
+    /** Where nothing is to be detected, a point means what it does in SQL unless the file shows otherwise. */
+    private Habits.DecimalMark decimalMark(Sheet sheet) {
+        return options.detects || sheet.decimalMark() != Habits.DecimalMark.EITHER
+                ? sheet.decimalMark()
+                : Habits.DecimalMark.LIKELY_POINT;
     }
 
     private Pass read(Sheet sheet, int split, long mostRows, List<Question> questions) {

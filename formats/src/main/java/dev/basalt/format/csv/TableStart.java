@@ -202,8 +202,8 @@ record TableStart(int line, boolean inDoubt) {
             }
             // Other delimiters than commas stand unquoted in the values of a single column.
             boolean plainly = verdict == HeaderDetector.Verdict.UNKNOWN
-                    && top.fields() > 2
-                    && (dialect.delimiter().equals(",") || options.delimiter.isPresent());
+                    && (options.delimiter.isPresent()
+                            || (dialect.delimiter().equals(",") && (top.fields() > 2 || options.header.isPresent())));
             return new TableStart(first, !plainly);
         }
 

@@ -254,7 +254,9 @@ final class Trial {
             return verdict == HeaderDetector.Verdict.HEADER;
         }
         boolean headless = model == null
-                ? options.fillsTable && !headers.mentions(start.line(), names)
+                ? (options.fillsTable
+                                || (options.skip.orElse(0L) > 0 && !names.isEmpty() && options.typesByName.isEmpty()))
+                        && !headers.mentions(start.line(), names)
                 : model.header().isEmpty();
         if (verdict != HeaderDetector.Verdict.EITHER && headless) {
             return false;

@@ -86,10 +86,10 @@ abstract sealed class Assembler {
             return converter.convert(cells);
         }
 
-        /** The length of the text, from the node's start, that a declared type is to read for a value that is no string. */
+        /** The length of the text, from the node's start, that text or a declared type is to read for a value that is no string. */
         private int coerce(int node) {
             Tape tape = reading.tape;
-            if (type.text().guessed()) {
+            if (type.text().guessed() && !type.type().equals(Type.VARCHAR)) {
                 reading.notOfType(node, path, type.type(), true, false);
                 return Cells.NULL;
             }
@@ -134,6 +134,7 @@ abstract sealed class Assembler {
                                             cells.starts[index],
                                             cells.starts[index] + cells.lengths[index]));
                 case NOT_UTF_8 -> reading.misfit(node, path, reading.show(node) + Inspection.NOT_UTF_8);
+                case NANOSECONDS -> reading.fail(node, path, reading.show(node) + Ambiguities.NANOSECONDS);
                 case AMBIGUOUS -> reading.fail(node, path, Ambiguities.explain(type.text(), reading.show(node)));
             }
         }

@@ -11,6 +11,10 @@ public final class Ambiguities {
     private static final Pattern DATE =
             Pattern.compile("\\d+(\\D)\\d+\\D(\\d+)(?:([ T])(\\d+(?::\\d+)+)(\\.\\d+)?( ?[AaPp][Mm])?)?");
 
+    /** How a message about a time with digits beyond microseconds ends. */
+    public static final String NANOSECONDS =
+            " has nanoseconds, which its type cannot hold; truncate_nanoseconds = true drops them, and declaring the column as VARCHAR in the option types or columns keeps them";
+
     private Ambiguities() {}
 
     public static String explain(TextType type, String shown) {

@@ -22,6 +22,9 @@ public record ColumnEvidence(int spellings, int traits) {
     /** Values such as {@code 1,2} that were left as text, though their commas may be decimal ones. */
     static final int MAY_HAVE_DECIMAL_COMMA = 1 << 5;
 
+    /** A number that cannot be a list of three-digit numbers, as {@code 101,102} can. */
+    static final int NOT_A_LIST = 1 << 6;
+
     public static final ColumnEvidence TEXT = new ColumnEvidence(0, SEEN);
 
     /** Before any value, where these spellings are possible. */

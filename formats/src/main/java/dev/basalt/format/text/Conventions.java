@@ -15,14 +15,21 @@ import java.util.Optional;
  * for types, on the thread that plans.
  *
  * @param candidates the spellings that detection tries
+ * @param truncates whether a time of a detected type may lose its digits beyond microseconds
  */
 public record Conventions(
-        int candidates, NumberStyle style, Optional<Expression> givenDate, Optional<Expression> givenTimestamp) {
+        int candidates,
+        NumberStyle style,
+        boolean truncates,
+        Optional<Expression> givenDate,
+        Optional<Expression> givenTimestamp) {
+    private static final int GROUP_DIGITS = 3;
+
     public static final Conventions PLAIN = ofNumbers(NumberStyle.PLAIN);
 
     /** Conventions that try no spelling of their own, and say only how numbers are written. */
     public static Conventions ofNumbers(NumberStyle style) {
-        return new Conventions(0, style, Optional.empty(), Optional.empty());
+        return new Conventions(0, style, false, Optional.empty(), Optional.empty());
     }
 
     /** Takes the options {@code dateformat} and {@code timestampformat}, which replace the guesses at days and months. */
@@ -47,7 +54,7 @@ public record Conventions(
             candidates &= format.matches("%-?m.%-?[de].*") ? -1 : ~Spelling.MONTH_FIRST;
             candidates &= ~Spelling.NAMED_MONTH;
         }
-        return new Conventions(candidates, style, date, timestamp);
+        return new Conventions(candidates, style, options.isSet("truncate_nanoseconds"), date, timestamp);
     }
 
     private static Optional<Expression> format(Options options, String... names) {
@@ -59,7 +66,7 @@ public record Conventions(
 
     /** These conventions, with other spellings to try. */
     public Conventions trying(int spellings) {
-        return new Conventions(spellings, style, givenDate, givenTimestamp);
+        return new Conventions(spellings, style, truncates, givenDate, givenTimestamp);
     }
 
     Type typeOf(Spelling spelling) {
@@ -127,7 +134,7 @@ public record Conventions(
         int possible = spelling == Spelling.TEXT
                 ? 0
                 : spelling == Spelling.REAL ? habits.presume(settled) : settled.spellings();
-        return new TextType(type, spelling, possible, true, style, cast(spelling, type));
+        return new TextType(type, spelling, possible, true, truncates, style, cast(spelling, type));
     }
 
     /** A column of a declared type. Its numbers and dates may still be written in any way that its values show. */
@@ -151,6 +158,7 @@ public record Conventions(
                 spelling,
                 spelling == seen || !settled.isSeen() ? settled.spellings() : 0,
                 false,
+                true,
                 NumberStyle.PLAIN,
                 Expressions.cast(cast(spelling, parsed), parsed));
     }
@@ -174,8 +182,15 @@ public record Conventions(
         return new TextType(
                 type,
                 spelling,
-                habits.presume(settled),
+                // Three decimals are just how such a type is written.
+                type.scale() == GROUP_DIGITS
+                                && !comma
+                                && settled.fits(Spelling.REAL.bit())
+                                && settled.has(ColumnEvidence.HAS_POINT)
+                        ? settled.spellings() & Spelling.DECIMAL_POINT
+                        : habits.presume(settled),
                 false,
+                true,
                 style.withPoint(comma ? ',' : '.'),
                 cast(spelling, type));
     }

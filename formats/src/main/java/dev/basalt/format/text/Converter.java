@@ -51,7 +51,9 @@ public final class Converter {
     public enum Fault {
         NOT_OF_THE_TYPE,
         NOT_UTF_8,
-        AMBIGUOUS
+        AMBIGUOUS,
+        /** A time has digits beyond microseconds, which its detected type would drop. */
+        NANOSECONDS
     }
 
     /** Throws, or returns to have the value made NULL. */
@@ -69,7 +71,7 @@ public final class Converter {
         this.rivals = type.rivals();
         this.declaredCast = target.equals(type.type()) ? null : new CheckedCast(target, type.type(), kernels);
         this.notOfTheType = index -> misfits.found(index, Fault.NOT_OF_THE_TYPE);
-        this.parser = new ValueParser(type.style(), target.scale(), !type.guessed());
+        this.parser = new ValueParser(type.style(), target.scale());
         boolean bounded = target.isExact() && target.layout() != Layout.WIDE;
         this.least = bounded ? target.minimum().longValue() : Long.MIN_VALUE;
         this.greatest = bounded ? target.maximum().longValue() : Long.MAX_VALUE;
@@ -147,6 +149,9 @@ public final class Converter {
         }
         long value = parser.parse(type.spelling(), cells.bytes, start, start + cells.lengths[index]);
         values[index] = value;
+        if (parser.fits && !type.truncates() && parser.wasCut(type.spelling())) {
+            reject(index, Fault.NANOSECONDS);
+        }
         return parser.fits && value >= least && value <= greatest;
     }
 

@@ -23,7 +23,7 @@ public final class Detector {
     private boolean misfit;
 
     public Detector(Conventions conventions, Reservation memory) {
-        this.parser = new ValueParser(conventions.style(), 0, false);
+        this.parser = new ValueParser(conventions.style(), 0);
         this.cell = new Cells(memory);
         for (Spelling spelling : Spelling.in(conventions.candidates() & Spelling.GIVEN)) {
             TextType type = conventions.detected(
@@ -68,7 +68,8 @@ public final class Detector {
     private boolean fits(Spelling spelling, byte[] bytes, int from, int to) {
         if (!spelling.isIn(Spelling.GIVEN)) {
             parser.parse(spelling, bytes, from, to);
-            return parser.fits;
+            // This spelling has a twin for nanoseconds. In the others, the reader refuses them.
+            return parser.fits && !(spelling == Spelling.YEAR_FIRST_TIMESTAMP && parser.wasCut(spelling));
         }
         misfit = false;
         Objects.requireNonNull(given.get(spelling)).convert(cell.of(bytes, from, to));
@@ -93,11 +94,15 @@ public final class Detector {
         int digits = 0;
         int firstGroup = 0;
         boolean plus = false;
+        boolean zeroAfterComma = false;
         boolean other = false;
         for (int at = from; at < to; at++) {
             switch (bytes[at]) {
                 case '.' -> points++;
-                case ',' -> commas++;
+                case ',' -> {
+                    commas++;
+                    zeroAfterComma |= bytes[at + 1] == '0';
+                }
                 case '+' -> plus = true;
                 case ' ' -> firstGroup = firstGroup == 0 ? digits : firstGroup;
                 case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9' -> digits++;
@@ -111,6 +116,9 @@ public final class Detector {
         return (points > 0 ? ColumnEvidence.HAS_POINT : 0)
                 | (commas > 0 ? ColumnEvidence.HAS_COMMA : 0)
                 | (quantity ? ColumnEvidence.QUANTITY : 0)
+                | (points > 0 || other || zeroAfterComma || digits != GROUP * (commas + 1)
+                        ? ColumnEvidence.NOT_A_LIST
+                        : 0)
                 | (digits >= LONG_INTEGER_LENGTH && isLongInteger(bytes, from, to) ? ColumnEvidence.LONG_INTEGER : 0);
     }
 

@@ -71,7 +71,7 @@ public final class Habits {
         if (column.fits(Spelling.NUMBERS)) {
             int kept = numbers(column);
             // A second look at the file no longer sees numbers in such a column, but must stay in doubt.
-            return kept == 0 && column.has(ColumnEvidence.HAS_COMMA)
+            return kept == 0 && column.has(ColumnEvidence.HAS_COMMA) && !column.fits(Spelling.DECIMAL_POINT)
                     ? new ColumnEvidence(0, column.traits() | ColumnEvidence.MAY_HAVE_DECIMAL_COMMA)
                     : column.only(kept);
         }
@@ -100,6 +100,12 @@ public final class Habits {
             return 0;
         }
         int marks = column.traits() & MARKS;
+        if (mark == DecimalMark.POINT
+                && marks == ColumnEvidence.HAS_COMMA
+                && !column.has(ColumnEvidence.NOT_A_LIST)
+                && inPointColumns != MARKS) {
+            return 0;
+        }
         if (!column.fits(Spelling.DECIMAL_POINT)) {
             return mark == DecimalMark.POINT && marks != MARKS ? 0 : Spelling.DECIMAL_COMMA;
         }

@@ -10,10 +10,18 @@ import java.io.Serializable;
  *
  * @param possible the mask of the spellings that the values seen so far allow, which those of wider types may be among
  * @param guessed whether the type was detected. A declared type also takes whatever a cast to it takes
+ * @param truncates whether a time may lose its digits beyond microseconds
  * @param cast converts {@link #INPUT} where the spelling does not, and gives NULL for what it cannot convert. Its type is
  *     the one that is parsed, from which a {@link CheckedCast} leads to {@code type} if that is another
  */
-public record TextType(Type type, Spelling spelling, int possible, boolean guessed, NumberStyle style, Expression cast)
+public record TextType(
+        Type type,
+        Spelling spelling,
+        int possible,
+        boolean guessed,
+        boolean truncates,
+        NumberStyle style,
+        Expression cast)
         implements Serializable {
     static final Column INPUT = new Column(0, "text", Type.VARCHAR);
 

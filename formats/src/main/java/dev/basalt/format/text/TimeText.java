@@ -18,12 +18,14 @@ final class TimeText {
     private static final List<String> MONTHS = List.of(
             "january february march april may june july august september october november december".split(" ", -1));
 
-    private final boolean truncates;
     private final Slice slice = new Slice();
     private final TextCursor text = new TextCursor();
 
     /** The nanoseconds of the last time beyond its microseconds. */
     private long nanos;
+
+    /** Whether the last time had digits other than zeros beyond its nanoseconds. */
+    private boolean finer;
 
     /** Which part of a date comes first. */
     enum Order {
@@ -34,11 +36,6 @@ final class TimeText {
         NAMED
     }
 
-    /** {@code truncates} tells whether digits beyond microseconds are dropped. Otherwise they must be zeros. */
-    TimeText(boolean truncates) {
-        this.truncates = truncates;
-    }
-
     long date(byte[] bytes, int from, int to, Order order) {
         long date = date(open(bytes, from, to), order);
         return text.atEnd() ? date : INVALID;
@@ -46,33 +43,31 @@ final class TimeText {
 
     long time(byte[] bytes, int from, int to) {
         long time = clock(open(bytes, from, to));
-        return text.atEnd() && isWhole() ? time : INVALID;
+        return text.atEnd() ? time : INVALID;
     }
 
     /** A date alone counts as its midnight. */
     long timestamp(byte[] bytes, int from, int to, Order order) {
         long timestamp = timestamp(open(bytes, from, to), order);
-        return text.atEnd() && isWhole() ? timestamp : INVALID;
+        return text.atEnd() ? timestamp : INVALID;
     }
 
     long nanoseconds(byte[] bytes, int from, int to) {
         long micros = timestamp(open(bytes, from, to), Order.YEAR);
-        return micros != INVALID && text.atEnd() && Math.abs(micros) < Long.MAX_VALUE / NANOS_PER_MICRO
+        return micros != INVALID && text.atEnd() && !finer && Math.abs(micros) < Long.MAX_VALUE / NANOS_PER_MICRO
                 ? micros * NANOS_PER_MICRO + nanos
                 : INVALID;
     }
 
-    private boolean isWhole() {
-        return truncates || nanos == 0;
+    /** Whether the last time had digits that microseconds do not hold. */
+    boolean wasCut() {
+        return nanos != 0 || finer;
     }
 
     /** The instant of a timestamp with an offset from UTC. */
     long instant(byte[] bytes, int from, int to) {
         long local = timestamp(open(bytes, from, to), Order.YEAR);
-        if (local == INVALID || !isWhole()) {
-            return INVALID;
-        }
-        if (text.skipRest("Z") || text.skipRest(" UTC")) {
+        if (local == INVALID || text.skipRest("Z") || text.skipRest(" UTC")) {
             return local;
         }
         int sign = text.next();
@@ -88,6 +83,7 @@ final class TimeText {
 
     private TextCursor open(byte[] bytes, int from, int to) {
         nanos = 0;
+        finer = false;
         return text.open(slice.wrap(bytes, from, to - from));
     }
 
@@ -193,10 +189,11 @@ final class TimeText {
         return ((hours * 60 + minutes) * 60 + seconds) * Civil.MICROS_PER_SECOND + fraction / NANOS_PER_MICRO;
     }
 
-    /** Reads up to nine digits after a decimal point, and any zeros after those. */
+    /** Reads the digits after a decimal point, of which nine count. */
     private long billionths(TextCursor text) {
         long value = 0;
-        for (long unit = 100_000_000; text.atDigit() && (unit > 0 || truncates || text.peek() == '0'); unit /= 10) {
+        for (long unit = 100_000_000; text.atDigit(); unit /= 10) {
+            finer |= unit == 0 && text.peek() != '0';
             value += unit * (text.next() - '0');
         }
         return value;

@@ -11,7 +11,7 @@ final class ValueParser {
     private static final long UUID_DASHES = 1L << 8 | 1L << 13 | 1L << 18 | 1L << 23;
 
     private final NumberText numbers = new NumberText();
-    private final TimeText times;
+    private final TimeText times = new TimeText();
     private final NumberStyle style;
     private final NumberStyle withPoint;
     private final NumberStyle withComma;
@@ -21,13 +21,11 @@ final class ValueParser {
     /** Whether the last text fitted. */
     boolean fits;
 
-    /** {@code truncates} tells whether a time may have digits that its type drops. */
-    ValueParser(NumberStyle style, int scale, boolean truncates) {
+    ValueParser(NumberStyle style, int scale) {
         this.style = style;
         this.withPoint = style.withPoint('.');
         this.withComma = style.withPoint(',');
         this.scale = scale;
-        this.times = new TimeText(truncates);
     }
 
     /** The stored form of a value. Huge integers and UUIDs are only checked. */
@@ -86,6 +84,11 @@ final class ValueParser {
     private long styled(NumberStyle written, Spelling plain, byte[] bytes, int from, int to) {
         int length = to - from > LONGEST_STYLED ? -1 : written.normalize(bytes, from, to, normalized);
         return length < 1 || normalized[0] == ' ' ? checked(false) : parse(plain, normalized, 0, length);
+    }
+
+    /** Whether the last text, which fitted this spelling, was a time with digits that its type does not hold. */
+    boolean wasCut(Spelling spelling) {
+        return spelling != Spelling.NANOSECOND_TIMESTAMP && times.wasCut();
     }
 
     byte[] normalized() {

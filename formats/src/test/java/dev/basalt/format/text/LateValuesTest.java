@@ -119,7 +119,6 @@ class LateValuesTest extends SqlFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
     7                | "n/a"
-    "x"              | 7
     "2024-01-01"     | "soon"
     9007199254740993 | 2.5
     {"a":1}          | 7
@@ -199,5 +198,18 @@ class LateValuesTest extends SqlFixture {
         sql.write("f.csv", "a,b,\n" + "1,2,\n".repeat(ROWS) + "3,4,note\n");
         assertThat(sql.rows("FROM read_csv('@/f.csv', ignore_errors = true) WHERE a = 3"))
                 .containsExactly("3|4|note");
+    }
+
+    @Test
+    void aLateJsonValueAmongStringsIsItsText() {
+        json("\"x\"", "7", "{\"a\": 1}");
+        assertThat(sql.rows("SELECT DISTINCT v FROM '@/f.json' ORDER BY v")).containsExactly("7", "x", "{\"a\":1}");
+    }
+
+    @Test
+    void anotherFileMayHaveValuesAfterTheTrailingDelimiters() {
+        sql.write("d/a.csv", "id,v,\n1,2,\n");
+        sql.write("d/b.csv", "id,v,\n3,4,note\n");
+        assertThat(sql.rows("FROM '@/d/*.csv'")).containsExactly("1|2|null", "3|4|note");
     }
 }

@@ -21,7 +21,7 @@ class ShortValuesTest {
     })
     void agreesWithTheGeneralParserWhereverItAnswers(Spelling spelling, String pattern) {
         Random random = new Random(4);
-        ValueParser parser = new ValueParser(NumberStyle.PLAIN, 0, false);
+        ValueParser parser = new ValueParser(NumberStyle.PLAIN, 0);
         Cells cells = new Cells(new MemoryBudget(1 << 20).open("a test"));
         long[] value = new long[1];
         int answers = 0;
