@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
@@ -142,6 +143,16 @@ public final class Bench {
     @Command(description = "Time how soon each kind of operator stops when it is cancelled.")
     void cancel() throws InterruptedException {
         new Safety(out).cancelling();
+    }
+
+    @Command(description = "Time a short query beside heavy ones, against DuckDB.")
+    int latency(
+            @Option(names = "--runs", defaultValue = "500", paramLabel = "N", description = "Default: 500.") int runs)
+            throws SQLException, IOException, InterruptedException, ExecutionException {
+        if (runs < 1) {
+            throw new IllegalArgumentException("--runs must be at least 1");
+        }
+        return new Latency(out, runs).race() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     @Command(description = "Time ./basalt -c SQL as a whole process.")

@@ -178,7 +178,7 @@ final class InformationSchema {
     }
 
     /** What a row does not mention is NULL. */
-    private static BoundStatement.Query table(String layout, List<Map<String, Value>> rows, Context context) {
+    static BoundStatement.Query table(String layout, List<Map<String, Value>> rows, Context context) {
         List<Column> columns = Stream.of(layout.split("\\s+"))
                 .map(column -> column.split(":", 2))
                 .map(parts ->

@@ -60,7 +60,8 @@ final class TableFunctions {
         if (name.equals("histogram") || name.equals("histogram_values")) {
             return Histograms.bind(function, environment);
         }
-        Optional<BoundStatement.Query> described = CatalogFunctions.bind(function, environment);
+        Optional<BoundStatement.Query> described = CatalogFunctions.bind(function, environment)
+                .or(() -> MemoryFunctions.bind(function, environment.context()));
         if (described.isPresent()) {
             return described.get();
         }

@@ -8,6 +8,7 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.data.memory.ByteSizes;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.TemporaryFiles;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.optimize.Pass;
@@ -24,13 +25,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One session's settings. Only {@code memory_limit} belongs to the whole database. */
+/** One session's settings. Only {@code memory_limit} and {@code max_temp_directory_size} belong to the whole database. */
 final class Settings {
 
     private static final Setting<Integer> THREADS =
             integer("threads", Runtime.getRuntime().availableProcessors(), 1, 1024);
     private static final Setting<Long> MEMORY_LIMIT =
             new Setting<>("memory_limit", MemoryBudget.SHARED_LIMIT, Settings::bytes);
+    private static final String MOST_OF_DISK = "90% of available disk space";
+    private static final Setting<Long> MAX_TEMP_SIZE = new Setting<>(
+            "max_temp_directory_size",
+            TemporaryFiles.MOST_OF_DISK,
+            value -> text(value).equalsIgnoreCase(MOST_OF_DISK) ? TemporaryFiles.MOST_OF_DISK : bytes(value));
     private static final Setting<String> TEMP_DIRECTORY =
             new Setting<>("temp_directory", System.getProperty("java.io.tmpdir"), Settings::text);
     private static final Setting<Integer> BATCH_SIZE = integer("batch_size", 4096, 1, 1 << 16);
@@ -81,6 +87,7 @@ final class Settings {
                             TIME_ZONE,
                             THREADS,
                             MEMORY_LIMIT,
+                            MAX_TEMP_SIZE,
                             TEMP_DIRECTORY,
                             BATCH_SIZE,
                             SIMD,
@@ -130,6 +137,10 @@ final class Settings {
     /** A setting's value in SQL. A size is text that SET takes. */
     Value value(String name) {
         Setting<?> setting = find(name, BasaltException.NO_POSITION);
+        if (setting.equals(MAX_TEMP_SIZE)) {
+            long most = budget.temporaryFiles().limit();
+            return Value.of(most == TemporaryFiles.MOST_OF_DISK ? MOST_OF_DISK : most + " bytes");
+        }
         Object value = setting.equals(TIME_ZONE)
                 ? zone().name()
                 : setting.equals(MEMORY_LIMIT) ? budget.limit() : get(setting);
@@ -208,6 +219,8 @@ final class Settings {
             budget.setLimit(get(MEMORY_LIMIT));
         } else if (setting.equals(MEMORY_LIMIT)) {
             budget.share();
+        } else if (setting.equals(MAX_TEMP_SIZE)) {
+            budget.temporaryFiles().setLimit(get(MAX_TEMP_SIZE));
         }
     }
 

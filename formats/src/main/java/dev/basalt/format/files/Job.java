@@ -1,24 +1,27 @@
 package dev.basalt.format.files;
 
 import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.Blocking;
 import dev.basalt.engine.plan.source.Facilities;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Work for a statement's workers. Whoever needs the result does the work itself if no worker has begun it, so waiting
- * cannot deadlock, however busy the workers are and however deeply jobs nest.
+ * cannot deadlock, however busy the workers are and however deeply jobs nest. Ending a job allocates nothing, so that it ends
+ * in a full heap too.
  */
 public final class Job<T> {
     private final Supplier<T> work;
     private final AtomicBoolean claimed = new AtomicBoolean();
-    private final CompletableFuture<T> result = new CompletableFuture<>();
+    private volatile boolean done;
+    private @Nullable T result;
+    private @Nullable Throwable failure;
 
     private Job(Supplier<T> work) {
         this.work = work;
@@ -43,52 +46,79 @@ public final class Job<T> {
         AtomicInteger next = new AtomicInteger();
         Runnable helper = () -> {
             for (int index = next.getAndIncrement(); index < jobs.size(); index = next.getAndIncrement()) {
-                jobs.get(index).run();
-                if (jobs.get(index).result.isCompletedExceptionally()) {
+                Job<R> job = jobs.get(index);
+                job.run();
+                if (job.done && job.failure != null) {
                     next.set(jobs.size());
                 }
             }
         };
-        for (int helpers = 1; helpers < Math.min(facilities.threads(), jobs.size()); helpers++) {
-            facilities.executor().execute(helper);
-        }
-        helper.run();
         try {
+            for (int helpers = 1; helpers < Math.min(facilities.threads(), jobs.size()); helpers++) {
+                facilities.executor().execute(helper);
+            }
+            helper.run();
             return jobs.stream().map(Job::join).toList();
         } finally {
-            jobs.forEach(Job::abandon);
+            for (int index = 0; index < jobs.size(); index++) {
+                jobs.get(index).abandon();
+            }
         }
     }
 
     boolean isDone() {
-        return result.isDone();
+        return done;
     }
 
     /** Does the work here, unless some thread has begun it. */
     void run() {
         if (claimed.compareAndSet(false, true)) {
             try {
-                result.complete(work.get());
-            } catch (RuntimeException | Error e) {
-                result.completeExceptionally(e);
+                result = work.get();
+            } catch (Throwable cause) {
+                failure = cause;
             }
+            end();
         }
     }
 
     T join() {
         run();
-        try {
-            return result.join();
-        } catch (CompletionException e) {
-            throw BasaltException.from(Objects.requireNonNullElse(e.getCause(), e));
+        awaitEnd();
+        if (failure != null) {
+            throw BasaltException.from(failure);
         }
+        return Objects.requireNonNull(result);
     }
 
     /** Returns once the work is over or will never begin. */
     void abandon() {
         if (claimed.compareAndSet(false, true)) {
-            result.cancel(false);
+            end();
         }
-        result.handle((_, _) -> true).join();
+        awaitEnd();
+    }
+
+    private synchronized void end() {
+        done = true;
+        notifyAll();
+    }
+
+    /** The work itself stops when the statement is cancelled, so an interrupt need not end this wait. */
+    private synchronized void awaitEnd() {
+        boolean interrupted = false;
+        while (!done) {
+            Blocking.begin();
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            } finally {
+                Blocking.end();
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

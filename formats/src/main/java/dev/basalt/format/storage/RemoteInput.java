@@ -1,6 +1,7 @@
 package dev.basalt.format.storage;
 
 import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.data.Blocking;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.memory.MemoryBudget;
@@ -176,6 +177,10 @@ public final class RemoteInput implements Storage.Input {
     }
 
     private static <T> T await(Future<T> request) {
+        return request.isDone() ? poll(request) : Blocking.call(() -> poll(request));
+    }
+
+    private static <T> T poll(Future<T> request) {
         while (true) {
             try {
                 return request.get(CHECK_MILLIS, TimeUnit.MILLISECONDS);

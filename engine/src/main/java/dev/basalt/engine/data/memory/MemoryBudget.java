@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.stream.Stream;
 
 /**
  * The bytes that a database's queries and tables may hold together. Databases without a limit of their own share one, so that
@@ -27,6 +28,9 @@ public final class MemoryBudget implements AutoCloseable {
     private final Account reserved = new Account(SHARED_RESERVED);
     private final Account cached = new Account(SHARED_CACHED);
     private final Member member = new Member(this);
+    private final TemporaryFiles temporaryFiles = new TemporaryFiles();
+    private final AtomicLong[] byTag =
+            Stream.generate(AtomicLong::new).limit(MemoryTag.values().length).toArray(AtomicLong[]::new);
     private final Cache cache = new Cache(this);
     private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
     private volatile long limit;
@@ -100,9 +104,22 @@ public final class MemoryBudget implements AutoCloseable {
         return cache;
     }
 
+    public TemporaryFiles temporaryFiles() {
+        return temporaryFiles;
+    }
+
+    /** What this budget's own reservations, or its cache, hold for one use. */
+    public long reserved(MemoryTag tag) {
+        return tag == MemoryTag.OBJECT_CACHE ? cache.bytes() : byTag[tag.ordinal()].get();
+    }
+
     /** Opens an empty reservation. Errors name the owner, such as "a hash join". */
+    public Reservation open(MemoryTag tag, String owner) {
+        return new Reservation(this, tag, owner);
+    }
+
     public Reservation open(String owner) {
-        return new Reservation(this, owner);
+        return open(MemoryTag.ALLOCATOR, owner);
     }
 
     /** Empties the cache, and takes no more of a shared limit. */
@@ -112,7 +129,7 @@ public final class MemoryBudget implements AutoCloseable {
         member.setShared(false);
     }
 
-    void acquire(long bytes, String owner) {
+    void acquire(long bytes, MemoryTag tag, String owner) {
         if (!tryAcquire(bytes) && !(forgetDropped() && tryAcquire(bytes))) {
             long others = used() - reserved();
             throw ErrorCode.OUT_OF_MEMORY.error("%s needs %s more, but %s of memory_limit (%s) are in use%s"
@@ -126,10 +143,12 @@ public final class MemoryBudget implements AutoCloseable {
                                             + " of them by other databases that share the default limit"
                                     : ""));
         }
+        byTag[tag.ordinal()].addAndGet(bytes);
         cache.giveWay();
     }
 
-    void release(long bytes) {
+    void release(long bytes, MemoryTag tag) {
+        byTag[tag.ordinal()].addAndGet(-bytes);
         reserved.add(-bytes);
     }
 

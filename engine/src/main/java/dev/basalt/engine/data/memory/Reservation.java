@@ -15,25 +15,35 @@ public final class Reservation implements AutoCloseable {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
     private final MemoryBudget budget;
+    private final MemoryTag tag;
     private final String owner;
     private final IdentityHashMap<Object, Long> lent = new IdentityHashMap<>();
     private final List<Runnable> closers = new ArrayList<>();
     private volatile long bytes;
     private long peak;
 
-    Reservation(MemoryBudget budget, String owner) {
+    Reservation(MemoryBudget budget, MemoryTag tag, String owner) {
+        this.tag = tag;
         this.budget = budget;
         this.owner = owner;
     }
 
     /** Another reservation of the same owner, for memory with a shorter life. Whoever opens it closes it. */
     public Reservation sibling() {
-        return budget.open(owner);
+        return budget.open(tag, owner);
+    }
+
+    public MemoryBudget budget() {
+        return budget;
+    }
+
+    public MemoryTag tag() {
+        return tag;
     }
 
     /** Takes more of the budget, or fails with an error that names the owner. */
     public void grow(long more) {
-        budget.acquire(more, owner);
+        budget.acquire(more, tag, owner);
         synchronized (this) {
             bytes += more;
             peak = Math.max(peak, bytes);
@@ -51,7 +61,7 @@ public final class Reservation implements AutoCloseable {
 
     /** Counts memory that is needed in order to give more back, such as a spill's buffers, even past the limit. */
     public synchronized void growRegardless(long more) {
-        budget.release(-more);
+        budget.release(-more, tag);
         bytes += more;
         peak = Math.max(peak, bytes);
     }
@@ -59,7 +69,7 @@ public final class Reservation implements AutoCloseable {
     public synchronized void shrink(long less) {
         long released = Math.min(less, bytes);
         bytes -= released;
-        budget.release(released);
+        budget.release(released, tag);
     }
 
     public long held() {

@@ -18,7 +18,7 @@ public final class Shelf implements AutoCloseable {
     private @Nullable Extent written;
 
     public Shelf(Path directory, List<Layout> layouts, Reservation memory) {
-        this.file = new SpillFile(directory);
+        this.file = new SpillFile(directory, memory);
         this.writer = new BlockWriter(1, 1, memory, (_, block) -> written = file.write(block));
         this.reader = new BlockReader(layouts);
     }

@@ -68,7 +68,7 @@ public final class Spill {
 
     private synchronized SpillFile file() {
         if (file == null) {
-            file = new SpillFile(context.tempDirectory());
+            file = new SpillFile(context.tempDirectory(), memory);
             memory.onClose(file::close);
         }
         return file;

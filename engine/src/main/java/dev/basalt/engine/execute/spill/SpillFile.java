@@ -3,6 +3,8 @@ package dev.basalt.engine.execute.spill;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.DiskFaults;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.data.memory.TemporaryFiles;
 import dev.basalt.engine.execute.exchange.Block;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -30,9 +32,11 @@ final class SpillFile implements AutoCloseable {
 
     private final Path directory;
     private final FileChannel channel;
-    private final AtomicLong end = new AtomicLong();
+    private final TemporaryFiles.Entry entry;
+    private final AtomicLong written = new AtomicLong();
 
-    SpillFile(Path directory) {
+    /** The file counts for the owner of this memory. */
+    SpillFile(Path directory, Reservation memory) {
         this.directory = directory;
         try {
             DiskFaults.beforeStep();
@@ -46,14 +50,19 @@ final class SpillFile implements AutoCloseable {
                                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
                             }
                             : new FileAttribute<?>[0];
+            Path path = directory.resolve(PREFIX + UUID.randomUUID());
+            long free = directory.toFile().getUsableSpace();
             this.channel = FileChannel.open(
-                    directory.resolve(PREFIX + UUID.randomUUID()),
+                    path,
                     Set.of(
                             StandardOpenOption.CREATE_NEW,
                             StandardOpenOption.READ,
                             StandardOpenOption.WRITE,
                             StandardOpenOption.DELETE_ON_CLOSE),
                     ownerOnly);
+            // A file system that does not tell its size gives 0.
+            this.entry =
+                    memory.budget().temporaryFiles().add(path, memory.tag(), free == 0 ? Long.MAX_VALUE / 2 : free);
         } catch (IOException e) {
             throw failure("create", e);
         }
@@ -61,7 +70,7 @@ final class SpillFile implements AutoCloseable {
 
     Extent write(Block block) {
         ByteBuffer bytes = ByteBuffer.wrap(block.bytes());
-        long offset = end.getAndAdd(bytes.remaining());
+        long offset = entry.extend(bytes.remaining());
         try {
             while (bytes.hasRemaining()) {
                 DiskFaults.beforeStep();
@@ -70,6 +79,7 @@ final class SpillFile implements AutoCloseable {
         } catch (IOException e) {
             throw failure("write", e);
         }
+        written.addAndGet(block.bytes().length);
         return new Extent(offset, block.bytes().length, block.size(), block.rows());
     }
 
@@ -89,11 +99,12 @@ final class SpillFile implements AutoCloseable {
     }
 
     long length() {
-        return end.get();
+        return written.get();
     }
 
     @Override
     public void close() {
+        entry.close();
         try {
             channel.close();
         } catch (IOException e) {
