@@ -1,6 +1,5 @@
 package dev.basalt.engine.execute.pipeline;
 
-
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.kernel.Outlined;
