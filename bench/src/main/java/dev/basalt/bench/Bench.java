@@ -155,6 +155,19 @@ public final class Bench {
         return new Latency(out, runs).race() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
+    @Command(description = "Time the planning of large statements of many shapes, each at two sizes.")
+    void planning(
+            @Parameters(defaultValue = "", paramLabel = "FILTER", description = "Part of a shape's name.")
+                    String filter,
+            @Option(names = "--runs", defaultValue = "20", paramLabel = "N", description = "Default: 20.") int runs,
+            @Option(names = "--alone", description = "Leave DuckDB out.") boolean alone)
+            throws SQLException {
+        if (runs < 1) {
+            throw new IllegalArgumentException("--runs must be at least 1");
+        }
+        new Planning(out, runs, !alone).run(filter);
+    }
+
     @Command(description = "Time ./basalt -c SQL as a whole process.")
     void startup(
             @Parameters(paramLabel = "SQL", defaultValue = "SELECT 1", description = "Default: SELECT 1.")

@@ -57,6 +57,14 @@ class BenchTest {
         assertThat(output.toString()).contains("no query is named third");
     }
 
+    @Test
+    void planningIsTimedAtTwoSizes() {
+        PrintWriter writer = new PrintWriter(output, true);
+        assertThat(Bench.run(writer, writer, "planning", "NULLIFs", "--runs", "1", "--alone"))
+                .isZero();
+        assertThat(output.toString()).containsPattern("NULLIFs +22( +\\d+\\.\\d){3}");
+    }
+
     private int race(String... options) {
         List<String> arguments = new ArrayList<>(List.of("race", "--url", "jdbc:duckdb:", "--runs", "1"));
         arguments.addAll(List.of(
