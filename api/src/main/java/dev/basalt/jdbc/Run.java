@@ -84,11 +84,21 @@ final class Run {
     }
 
     private static ScheduledThreadPoolExecutor newTimer() {
-        var timer = new ScheduledThreadPoolExecutor(
-                1, Thread.ofPlatform().daemon().name("basalt-timeouts").factory());
+        var timer = new ScheduledThreadPoolExecutor(1, Run::newThread);
         timer.setRemoveOnCancelPolicy(true);
         timer.setKeepAliveTime(10, TimeUnit.SECONDS);
         timer.allowCoreThreadTimeOut(true);
         return timer;
+    }
+
+    /** The thread serves every application in the JVM, so it takes nothing over from the one that happens to start it. */
+    private static Thread newThread(Runnable work) {
+        Thread thread = Thread.ofPlatform()
+                .daemon()
+                .name("basalt-timeouts")
+                .inheritInheritableThreadLocals(false)
+                .unstarted(work);
+        thread.setContextClassLoader(Run.class.getClassLoader());
+        return thread;
     }
 }

@@ -17,6 +17,7 @@ public final class BoundScalar implements Serializable {
     private final transient List<Argument> arguments;
     private final transient Set<Trait> traits;
     private final transient BodyFactory factory;
+    private transient int hash;
 
     private record Serialized(String name, List<Argument> arguments, Zone zone) implements Serializable {
         private Object readResolve() {
@@ -50,7 +51,10 @@ public final class BoundScalar implements Serializable {
 
     @Override
     public int hashCode() {
-        return signature.hashCode();
+        if (hash == 0) {
+            hash = signature.hashCode();
+        }
+        return hash;
     }
 
     private Object writeReplace() {

@@ -13,10 +13,8 @@ import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.kernel.Kernels;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Conversions between types. */
 public final class Casts {
@@ -24,10 +22,6 @@ public final class Casts {
     static final String STRICT = "CAST";
 
     static final String LENIENT = "TRY_CAST";
-
-    private static final Map<Key, BoundScalar> RESOLVED = new ConcurrentHashMap<>();
-
-    private record Key(Signature signature, Zone zone) {}
 
     private Casts() {}
 
@@ -37,13 +31,7 @@ public final class Casts {
     }
 
     public static BoundScalar resolve(Type from, Type to, boolean lenient, Zone zone) {
-        Key key = new Key(new Signature(lenient ? LENIENT : STRICT, List.of(from), to), zone);
-        BoundScalar cast = RESOLVED.get(key);
-        if (cast == null) {
-            cast = bind(key.signature, lenient, zone);
-            RESOLVED.put(key, cast);
-        }
-        return cast;
+        return bind(new Signature(lenient ? LENIENT : STRICT, List.of(from), to), lenient, zone);
     }
 
     /**

@@ -12,10 +12,8 @@ import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ListBuilder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Casts from or to a type with a {@link Refinement}. Each goes by way of the plain types. */
 final class RefinedCasts {
@@ -76,7 +74,7 @@ final class RefinedCasts {
     }
 
     private static Implementation<Body> labelOf(Type type) {
-        byte[][] labels = bytesOf(type);
+        byte[][] labels = labelsOf(type).bytes();
         return Conversions.cast(
                 type,
                 Type.VARCHAR,
@@ -88,12 +86,8 @@ final class RefinedCasts {
     }
 
     private static Implementation<Body> placeOf(Type type) {
-        byte[][] labels = bytesOf(type);
-        int[] sorted = IntStream.range(0, labels.length)
-                .boxed()
-                .sorted((one, other) -> Arrays.compareUnsigned(labels[one], labels[other]))
-                .mapToInt(Integer::intValue)
-                .toArray();
+        byte[][] labels = labelsOf(type).bytes();
+        int[] sorted = labelsOf(type).sorted();
         return Conversions.cast(Type.VARCHAR, type, Bodies.rows(row -> {
             Slice text = row.text(0);
             for (int low = 0, high = sorted.length; low < high; ) {
@@ -112,9 +106,7 @@ final class RefinedCasts {
         }));
     }
 
-    private static byte[][] bytesOf(Type type) {
-        return type.labels().stream()
-                .map(label -> label.getBytes(StandardCharsets.UTF_8))
-                .toArray(byte[][]::new);
+    private static Refinement.Labels labelsOf(Type type) {
+        return type.refinement() instanceof Refinement.Labels labels ? labels : new Refinement.Labels(List.of());
     }
 }

@@ -15,16 +15,23 @@ import java.util.concurrent.ConcurrentHashMap;
  * class must not name itself in a signature, nor hold a lambda or a nested class.
  */
 final class Clones {
-    private static final Map<Object, Constructor<?>> BY_SHAPE = new ConcurrentHashMap<>();
+    /** The clones hang on the class of the lambda that they call, so those of an application go with its class loader. */
+    private static final ClassValue<Map<Object, Constructor<?>>> BY_SHAPE = new ClassValue<>() {
+        @Override
+        protected Map<Object, Constructor<?>> computeValue(Class<?> lambda) {
+            return new ConcurrentHashMap<>();
+        }
+    };
 
     private Clones() {}
 
-    /** Calls the only constructor of the clone for {@code shape}, which no other loop class may use. */
+    /** Calls the only constructor of the clone for {@code shape}, which no other loop class may use. The last argument is the lambda. */
     static <T> T create(Class<T> face, Class<? extends T> loop, Object shape, Object... arguments) {
         try {
-            Constructor<?> constructor = BY_SHAPE.get(shape);
+            Map<Object, Constructor<?>> clones = BY_SHAPE.get(arguments[arguments.length - 1].getClass());
+            Constructor<?> constructor = clones.get(shape);
             if (constructor == null) {
-                BY_SHAPE.putIfAbsent(shape, define(loop, shape));
+                clones.putIfAbsent(shape, define(loop, shape));
                 return create(face, loop, shape, arguments);
             }
             return face.cast(constructor.newInstance(arguments));
