@@ -39,10 +39,16 @@ import org.jspecify.annotations.Nullable;
  * aggregate. {@link #regroup} then finds the keys in them by structure, and no other column of the rows may be left.
  */
 final class Aggregation {
+    /** An expression with shared parts is written out, to be matched with a key, up to this size. */
+    private static final int MOST_UNSHARED_NODES = 10_000;
+
     private final Ids ids;
     private final Deferred deferred;
     private final Set<Expression> keys = new LinkedHashSet<>();
     private final Map<Call, Column> calls = new LinkedHashMap<>();
+    /** The columns of the calls and of the groupings. */
+    private final Set<Column> results = new HashSet<>();
+
     private final Map<Column, Integer> firstUses = new HashMap<>();
     private final Map<Expression, Column> keyColumns = new HashMap<>();
     private final Set<Column> ungrouped = new HashSet<>();
@@ -52,6 +58,11 @@ final class Aggregation {
     private final Map<Expression, Column> spellings = new HashMap<>();
 
     private List<Set<Expression>> sets = List.of();
+
+    private final UnaryOperator<Expression> keyReplacer = Expressions.rewriter(this::replaceKeys);
+
+    /** The key columns by their expressions with shared parts written out. Filled when first needed. */
+    private final Map<Expression, Column> unsharedKeys = new HashMap<>();
 
     record Call(
             BoundAggregate function,
@@ -91,7 +102,7 @@ final class Aggregation {
     /** The column for GROUPING of these expressions, which must turn out to be keys. */
     Column grouping(List<Expression> arguments) {
         return groupings.computeIfAbsent(
-                Expressions.mapAll(arguments, Collations::key), _ -> ids.column("grouping", Type.BIGINT));
+                Expressions.mapAll(arguments, Collations::key), key -> result("grouping", Type.BIGINT));
     }
 
     Set<Expression> keys() {
@@ -104,7 +115,13 @@ final class Aggregation {
 
     Column add(Call call) {
         Signature signature = call.function().signature();
-        return calls.computeIfAbsent(call, _ -> ids.column(signature.name(), signature.result()));
+        return calls.computeIfAbsent(call, key -> result(signature.name(), signature.result()));
+    }
+
+    private Column result(String name, Type type) {
+        Column column = ids.column(name, type);
+        results.add(column);
+        return column;
     }
 
     boolean isEmpty() {
@@ -113,8 +130,7 @@ final class Aggregation {
 
     boolean isReadBy(Expression expression) {
         return !(calls.isEmpty() && groupings.isEmpty())
-                && deferred.sources(List.of(expression)).stream()
-                        .anyMatch(column -> calls.containsValue(column) || groupings.containsValue(column));
+                && deferred.sources(List.of(expression)).stream().anyMatch(results::contains);
     }
 
     /** Remembers where a column was read outside an aggregate, for the error if it is no key. */
@@ -170,7 +186,7 @@ final class Aggregation {
                             .map(output -> new Plan.Assignment(output, new Constant(Value.of(0L))))
                             .toList());
         }
-        deferred.rewrite(this::replaceKeys);
+        deferred.rewrite(keyReplacer);
         return plan;
     }
 
@@ -183,7 +199,16 @@ final class Aggregation {
     /** The expression over the output of {@link #build}, if that was called. */
     Expression regroup(Expression expression, int position) {
         // A constant that is a key of some grouping sets is that key only where it stands alone.
-        Expression grouped = keyColumns.containsKey(expression) ? keyColumns.get(expression) : replaceKeys(expression);
+        Expression grouped = keyColumns.containsKey(expression)
+                ? keyColumns.get(expression)
+                : keyColumns.isEmpty() ? expression : keyReplacer.apply(expression);
+        if (ungrouped.isEmpty()) {
+            return grouped;
+        }
+        if (Expressions.size(grouped) <= MOST_UNSHARED_NODES
+                && deferred.sources(List.of(grouped)).stream().anyMatch(ungrouped::contains)) {
+            grouped = replaceUnsharedKeys(expression);
+        }
         for (Column column : deferred.sources(List.of(grouped))) {
             if (ungrouped.contains(column)) {
                 String what = deferred.isAttached(column) ? "this expression" : "column \"" + column.name() + "\"";
@@ -195,14 +220,32 @@ final class Aggregation {
         return grouped;
     }
 
-    private Expression replaceKeys(Expression expression) {
+    /** Finds the keys that are spelled out on one side, and use an alias on the other. */
+    private Expression replaceUnsharedKeys(Expression expression) {
+        if (unsharedKeys.isEmpty()) {
+            keyColumns.forEach((key, column) -> {
+                if (Expressions.size(key) <= MOST_UNSHARED_NODES) {
+                    unsharedKeys.put(Expressions.unshared(key), column);
+                }
+            });
+        }
+        UnaryOperator<Expression> replacer =
+                Expressions.rewriter((part, parts) -> part instanceof Constant || !unsharedKeys.containsKey(part)
+                        ? replaceKeys(part, parts)
+                        : unsharedKeys.get(part));
+        return Expressions.size(expression) <= MOST_UNSHARED_NODES
+                ? replacer.apply(Expressions.unshared(expression))
+                : keyReplacer.apply(expression);
+    }
+
+    private Expression replaceKeys(Expression expression, UnaryOperator<Expression> parts) {
         if (keyColumns.isEmpty() || expression instanceof Constant) {
             return expression;
         }
         Column spelling = spellings.get(expression);
         if (spelling != null) {
             return Calls.choose(
-                    new Expression.IsNull(replaceKeys(Collations.key(expression))),
+                    new Expression.IsNull(parts.apply(Collations.key(expression))),
                     Expressions.nullOf(spelling.type()),
                     spelling);
         }
@@ -211,8 +254,8 @@ final class Aggregation {
             return key;
         }
         return expression instanceof Expression.Lambda lambda
-                ? Lambdas.rewrite(lambda, ids, this::replaceKeys)
-                : Expressions.mapChildren(expression, this::replaceKeys);
+                ? Lambdas.rewrite(lambda, ids, parts)
+                : Expressions.mapChildren(expression, parts);
     }
 
     /** An aggregate's argument, made unable to fail in the rows that its filter removes. */

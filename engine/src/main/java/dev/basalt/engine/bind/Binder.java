@@ -132,7 +132,7 @@ public final class Binder {
     private BoundStatement with(Statement.With with) {
         Environment inside = CommonTable.declare(with.tables(), with.recursive(), environment);
         BoundStatement change = ChangeBinder.bind(with.change(), inside);
-        UnaryOperator<BoundStatement.Query> define = query -> CommonTable.define(query, inside, environment);
+        UnaryOperator<BoundStatement.Query> define = query -> CommonTable.define(query, inside);
         return switch (change) {
             case BoundStatement.Insert insert ->
                 new BoundStatement.Insert(insert.table(), define.apply(insert.query()));

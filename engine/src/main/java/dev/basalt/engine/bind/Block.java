@@ -13,6 +13,9 @@ final class Block {
     private final Scope scope;
     private final List<SelectItem> items;
     private final Map<Integer, Expression> boundItems = new HashMap<>();
+    private final Map<Integer, Expression> sharedItems = new HashMap<>();
+    private final Map<ExpressionBinder, Expression> reboundItems = new HashMap<>();
+    private final NameIndex<SelectItem> itemsByName;
     private final Deferred deferred;
     private final Aggregation aggregation;
     private final Windows windows;
@@ -22,6 +25,7 @@ final class Block {
         this.environment = environment;
         this.scope = scope;
         this.items = items;
+        this.itemsByName = new NameIndex<>(items, SelectItem::name);
         this.deferred = new Deferred(environment.ids());
         this.aggregation = new Aggregation(environment.ids(), deferred);
         this.windows = new Windows(environment.ids(), deferred);
@@ -87,16 +91,43 @@ final class Block {
         Expression bound = item(index);
         Expression apart = new Expression.Coalesce(List.of(bound, Expressions.nullOf(bound.type())));
         boundItems.put(index, apart);
+        sharedItems.remove(index);
         return apart;
     }
 
     /** The last of the first {@code count} items that has this alias, or -1. */
     int aliasIndex(String name, int count) {
-        for (int index = count - 1; index >= 0; index--) {
-            if (items.get(index).aliased() && Names.same(items.get(index).name(), name)) {
+        for (int index : itemsByName.indexesOf(name).reversed()) {
+            if (index < count && items.get(index).aliased()) {
                 return index;
             }
         }
         return -1;
+    }
+
+    /** The first item with this name, whether that is an alias or not, or -1. */
+    int itemIndex(String name) {
+        return itemsByName.indexOf(name);
+    }
+
+    /** An item as the expressions that use its alias see it. */
+    Expression sharedItem(int index) {
+        Expression shared = sharedItems.get(index);
+        if (shared == null) {
+            shared = Operand.of(item(index)).shared().expression();
+            sharedItems.put(index, shared);
+        }
+        return shared;
+    }
+
+    /** As {@link #sharedItem}, but bound once more for a clause, with subqueries of its own. */
+    Expression itemIn(Clause clause, int index) {
+        ExpressionBinder binder = new ExpressionBinder(this, clause, index);
+        Expression bound = reboundItems.get(binder);
+        if (bound == null) {
+            bound = Expressions.share(binder.bind(items.get(index).expr()));
+            reboundItems.put(binder, bound);
+        }
+        return bound;
     }
 }

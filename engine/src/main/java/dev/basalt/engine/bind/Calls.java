@@ -117,7 +117,7 @@ final class Calls {
             case "coalesce" -> coalesce(arguments, binder);
             case "ifnull" -> coalesce(exactly(2, name, arguments), binder);
             case "nullif" -> {
-                Operand value = binder.repeatable(exactly(2, name, arguments).getFirst());
+                Operand value = binder.repeated(exactly(2, name, arguments).getFirst());
                 Expression equal = Comparisons.compare(Relation.EQUAL, value, binder.operand(arguments.getLast()));
                 yield choose(equal, Expressions.nullOf(value.expression().type()), value.expression());
             }
@@ -175,12 +175,15 @@ final class Calls {
                         : null;
             case "list_slice", "array_slice" ->
                 first == Type.Kind.VARCHAR && operands.size() == 3
-                        ? binder.bind(new Expr.Slice(
-                                written.get(0),
-                                written.get(1),
-                                written.get(2),
-                                null,
-                                written.get(0).position()))
+                        ? Subscripts.slice(
+                                operands.getFirst().expression(),
+                                new Expr.Slice(
+                                        written.get(0),
+                                        written.get(1),
+                                        written.get(2),
+                                        null,
+                                        written.get(0).position()),
+                                binder)
                         : null;
             default -> null;
         };

@@ -94,19 +94,17 @@ final class ChangeBinder {
 
     private BoundStatement update(List<Statement.Assignment> assignments, boolean reported) {
         MemoryTable table = target.table();
-        List<String> names = new ArrayList<>();
-        List<Integer> places = List.of();
+        AssignedColumns assigned = new AssignedColumns(table.definition());
         List<Expression> values = new ArrayList<>();
         for (Statement.Assignment assignment : assignments) {
-            names.add(assignment.column());
             try {
-                places = InsertBinder.placesOf(names, table.definition());
+                values.add(InsertBinder.valueOf(
+                        assignment.value(), assigned.add(assignment.column()), block, Clause.UPDATE));
             } catch (BasaltException error) {
                 throw error.at(assignment.position());
             }
-            values.add(InsertBinder.valueOf(
-                    assignment.value(), table.columns().get(places.getLast()), block, Clause.UPDATE));
         }
+        List<Integer> places = assigned.places();
         if (!reported && table.definition().takesAnyRows()) {
             return new BoundStatement.Update(table, places, query(values));
         }

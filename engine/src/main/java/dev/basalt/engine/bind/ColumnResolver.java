@@ -72,12 +72,12 @@ final class ColumnResolver {
         return levels(start).stream()
                 .anyMatch(binder -> binder.locals().stream().anyMatch(local -> Names.same(local.name(), first))
                         || binder.block().aliasIndex(first, binder.visibleItems()) >= 0
+                        || !binder.block().scope().named(first).isEmpty()
                         || IntStream.rangeClosed(1, reference.parts().size())
                                 .anyMatch(length -> !binder.block()
                                         .scope()
                                         .star(reference.parts().subList(0, length))
-                                        .isEmpty())
-                        || binder.block().scope().entries().stream().anyMatch(entry -> entry.answersTo(first)));
+                                        .isEmpty()));
     }
 
     /** Whether the name is that of a function which is called without parentheses. */
@@ -119,7 +119,7 @@ final class ColumnResolver {
         int alias = qualifier.isEmpty() ? block.aliasIndex(name, binder.visibleItems()) : -1;
         if (alias >= 0
                 && binder.clause() == Clause.HAVING
-                && block.scope().star(qualifier).stream()
+                && block.scope().starred(qualifier, name).stream()
                         .noneMatch(entry -> Names.same(entry.name(), name)
                                 && block.aggregation().isKey(entry.column()))) {
             return aliased(binder, alias);
@@ -133,7 +133,7 @@ final class ColumnResolver {
 
     private static Expression aliased(ExpressionBinder binder, int index) {
         Block block = binder.block();
-        Expression item = block.item(index);
+        Expression item = block.sharedItem(index);
         if (!binder.clause().seesWindows() && block.windows().isReadBy(item)) {
             throw binder.clause().misplacedWindow();
         }
@@ -147,10 +147,7 @@ final class ColumnResolver {
             throw binder.clause().misplacedAggregate();
         }
         // The item's own subquery may be needed above an aggregate, and a plan node stands in one place only.
-        return block.deferred().hasSubquery(item)
-                ? new ExpressionBinder(block, binder.clause(), index)
-                        .bind(block.items().get(index).expr())
-                : item;
+        return block.deferred().hasSubquery(item) ? block.itemIn(binder.clause(), index) : item;
     }
 
     private static BasaltException missing(Expr.ColumnRef reference, ExpressionBinder start) {

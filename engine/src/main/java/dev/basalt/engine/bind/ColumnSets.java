@@ -69,10 +69,7 @@ record ColumnSets(Scope scope, Environment environment) {
         List<String> path = entry.path();
         for (int length = Math.min(2, path.size()); length <= path.size(); length++) {
             List<String> qualifier = path.subList(path.size() - length, path.size() - 1);
-            if (scope.star(qualifier).stream()
-                            .filter(other -> other.answersTo(entry.name()))
-                            .count()
-                    == 1) {
+            if (scope.starred(qualifier, entry.name()).size() == 1) {
                 return new Expr.ColumnRef(path.subList(path.size() - length, path.size()), position);
             }
         }
@@ -182,14 +179,16 @@ record ColumnSets(Scope scope, Environment environment) {
         }
         List<String> wanted = value.parts().stream().map(Value::asString).toList();
         List<String> known = all.stream().map(Member::name).toList();
+        NameIndex<String> knownIndex = NameIndex.of(known);
         for (String name : wanted) {
-            if (Names.indexOf(known, name) < 0) {
+            if (knownIndex.indexOf(name) < 0) {
                 throw ErrorCode.NAME.error(
                         "column \"%s\" in COLUMNS does not exist.%s".formatted(name, NearNames.suggestion(name, known)),
                         position);
             }
         }
-        return some(all, name -> Names.indexOf(wanted, name) >= 0);
+        NameIndex<String> wantedIndex = NameIndex.of(wanted);
+        return some(all, name -> wantedIndex.indexOf(name) >= 0);
     }
 
     private Expr namesOf(Expr.Star star) {

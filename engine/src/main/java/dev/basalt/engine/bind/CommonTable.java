@@ -12,12 +12,14 @@ import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.syntax.Query;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,29 +53,42 @@ final class CommonTable {
     static BoundStatement.Query bind(
             Query.With with, Environment around, BiFunction<Query, Environment, BoundStatement.Query> bodyBinder) {
         Environment inside = declare(with.tables(), with.recursive(), around);
-        return define(bodyBinder.apply(with.body(), inside), inside, around);
+        return define(bodyBinder.apply(with.body(), inside), inside);
     }
 
     /** The environment in which the tables of a WITH clause are seen. */
     static Environment declare(List<Query.CommonTable> tables, boolean recursive, Environment around) {
-        Environment environment = around;
+        List<CommonTable> declared = new ArrayList<>();
+        CommonTables visible = around.commonTables().with(declared, tables.size());
         Set<String> names = new HashSet<>();
         for (Query.CommonTable syntax : tables) {
             if (!names.add(Names.key(syntax.name()))) {
                 throw ErrorCode.NAME.error("WITH defines \"" + syntax.name() + "\" twice", syntax.position());
             }
-            environment = environment.with(new CommonTable(syntax, environment, recursive));
+            declared.add(new CommonTable(syntax, around.with(visible.before(declared.size())), recursive));
         }
-        return environment;
+        return around.with(visible);
     }
 
     /** The body with the definitions of the tables that {@link #declare} added. */
-    static BoundStatement.Query define(BoundStatement.Query body, Environment inside, Environment around) {
-        List<CommonTable> tables = inside.commonTables()
-                .subList(around.commonTables().size(), inside.commonTables().size());
-        Plan plan = body.plan();
-        for (CommonTable table : tables.reversed()) {
-            plan = table.define(plan);
+    static BoundStatement.Query define(BoundStatement.Query body, Environment inside) {
+        List<CommonTable> tables = inside.commonTables().clause().reversed();
+        Map<Integer, Integer> uses = new HashMap<>();
+        countUses(body.plan(), 1, uses);
+        Map<Integer, Plan> inlined = new HashMap<>();
+        Map<Integer, Plan> kept = new LinkedHashMap<>();
+        // A table is read only by the body and by later tables, so its count is complete at its turn.
+        for (CommonTable table : tables) {
+            int count = uses.getOrDefault(table.id, 0);
+            if (table.shared != null && count > 0) {
+                boolean materialized = table.syntax.materialization() == Query.Materialization.MATERIALIZED;
+                (count > 1 || materialized ? kept : inlined).put(table.id, table.shared.plan());
+                countUses(table.shared.plan(), 1, uses);
+            }
+        }
+        Plan plan = inline(body.plan(), inlined);
+        for (Map.Entry<Integer, Plan> share : kept.entrySet()) {
+            plan = new Share(share.getKey(), inline(share.getValue(), inlined), plan);
         }
         return new BoundStatement.Query(plan, body.columns(), body.names());
     }
@@ -85,20 +100,30 @@ final class CommonTable {
 
     static BoundStatement.Query standalone(
             Query query, Environment around, BiFunction<Query, Environment, BoundStatement.Query> bodyBinder) {
-        BiFunction<Query, Environment, BoundStatement.Query> binder = bodyBinder;
-        for (CommonTable table : around.commonTables().reversed()) {
-            if (table.previousRound != null) {
-                throw Refusal.of("PIVOT or a subquery of LIMIT in the step of a recursion", query.position());
-            }
-            BiFunction<Query, Environment, BoundStatement.Query> inner = binder;
-            binder = (body, environment) -> bind(
-                    new Query.With(table.recursive, List.of(table.syntax), body, body.position()), environment, inner);
-        }
-        BoundStatement.Query bound = binder.apply(query, Environment.of(around.context()));
+        BoundStatement.Query bound = bindWithCopies(
+                query, around.commonTables(), around.context(), environment -> bodyBinder.apply(query, environment));
         if (!Plans.outerColumns(bound.plan()).isEmpty()) {
             throw Refusal.of("a column of an outer query in PIVOT or LIMIT", query.position());
         }
         return bound;
+    }
+
+    private static BoundStatement.Query bindWithCopies(
+            Query query, CommonTables tables, Context context, Function<Environment, BoundStatement.Query> body) {
+        if (tables.around() == null) {
+            return body.apply(Environment.of(context));
+        }
+        List<CommonTable> clause = tables.clause().subList(0, tables.count());
+        if (clause.stream().anyMatch(table -> table.previousRound != null)) {
+            throw Refusal.of("PIVOT or a subquery of LIMIT in the step of a recursion", query.position());
+        }
+        return bindWithCopies(query, tables.around(), context, around -> {
+            Environment inside = declare(
+                    clause.stream().map(table -> table.syntax).toList(),
+                    clause.stream().anyMatch(table -> table.recursive),
+                    around);
+            return define(body.apply(inside), inside);
+        });
     }
 
     String name() {
@@ -162,9 +187,12 @@ final class CommonTable {
                 .toList();
         int roundId = ids.next();
         previousRound = new Shared(roundId, output, names);
-        BoundStatement.Query step = SetOperations.input(union.inputs().getLast(), around.with(this));
+        BoundStatement.Query step = SetOperations.input(
+                union.inputs().getLast(), around.with(around.commonTables().with(List.of(this), 1)));
         previousRound = null;
-        if (uses(step.plan(), roundId) == 0 || step.columns().size() != names.size()) {
+        Map<Integer, Integer> uses = new HashMap<>();
+        countUses(step.plan(), 1, uses);
+        if (!uses.containsKey(roundId) || step.columns().size() != names.size()) {
             inputs.add(step);
             return SetOperations.combine(union, inputs, around);
         }
@@ -183,35 +211,28 @@ final class CommonTable {
                 query, aliases.subList(0, Math.min(aliases.size(), query.names().size())), name());
     }
 
-    private Plan define(Plan body) {
-        if (shared == null) {
-            return body;
+    /** Adds how often each share is read. The step of a recursion reads in every round, which counts as twice. */
+    private static void countUses(Plan plan, int times, Map<Integer, Integer> uses) {
+        switch (plan) {
+            case SharedScan scan -> uses.merge(scan.id(), times, Integer::sum);
+            case Plan.Recursion recursion -> {
+                countUses(recursion.anchor().plan(), times, uses);
+                countUses(recursion.step().plan(), 2, uses);
+            }
+            default -> Plans.inputs(plan).forEach(input -> countUses(input, times, uses));
         }
-        Plan definition = shared.plan();
-        if (uses(body, id) > (syntax.materialization() == Query.Materialization.MATERIALIZED ? 0 : 1)) {
-            return new Share(id, definition, body);
-        }
+    }
+
+    /** Replaces the scans of some shares by their definitions. */
+    private static Plan inline(Plan plan, Map<Integer, Plan> definitions) {
         return Plans.rewriteUp(
-                body, node -> node instanceof SharedScan scan && scan.id() == id ? inline(scan, definition) : node);
+                plan,
+                node -> node instanceof SharedScan scan && definitions.containsKey(scan.id())
+                        ? renamed(scan, inline(definitions.get(scan.id()), definitions))
+                        : node);
     }
 
-    /** How often a share is read, counting no further than 2. The step of a recursion reads it in every round. */
-    private static int uses(Plan plan, int share) {
-        return Math.min(
-                2,
-                switch (plan) {
-                    case SharedScan scan -> scan.id() == share ? 1 : 0;
-                    case Plan.Recursion recursion ->
-                        uses(recursion.anchor().plan(), share)
-                                + 2 * uses(recursion.step().plan(), share);
-                    default ->
-                        Plans.inputs(plan).stream()
-                                .mapToInt(input -> uses(input, share))
-                                .sum();
-                });
-    }
-
-    private static Plan inline(SharedScan scan, Plan definition) {
+    private static Plan renamed(SharedScan scan, Plan definition) {
         return new Project(
                 definition,
                 IntStream.range(0, scan.output().size())

@@ -68,7 +68,7 @@ final class Comparisons {
     /** The fields of a row, or a single value as a row of one. */
     static List<Operand> fields(Expr expr, ExpressionBinder binder) {
         return expr instanceof Expr.Row row
-                ? row.fields().stream().map(binder::repeatable).toList()
+                ? row.fields().stream().map(binder::repeated).toList()
                 : List.of(binder.operand(expr));
     }
 
@@ -124,7 +124,7 @@ final class Comparisons {
                     compareRows(Relation.GREATER_OR_EQUAL, row, fields(between.low(), binder)),
                     compareRows(Relation.LESS_OR_EQUAL, row, fields(between.high(), binder))));
         }
-        Operand input = binder.repeatable(between.operand());
+        Operand input = binder.repeated(between.operand());
         Operand low = binder.operand(between.low());
         Operand high = binder.operand(between.high());
         Type type = Operand.comparisonType(List.of(input, low, high), Relation.LESS_OR_EQUAL);
@@ -155,8 +155,9 @@ final class Comparisons {
                 others.add(converted);
             }
         }
-        Expression repeated =
-                others.isEmpty() ? input : binder.block().deferred().once(input);
+        Expression repeated = others.isEmpty()
+                ? input
+                : Expressions.share(binder.block().deferred().once(input));
         List<Expression> alternatives = new ArrayList<>();
         if (!values.isEmpty()) {
             alternatives.add(new Expression.InList(repeated, List.copyOf(values)));
@@ -167,12 +168,13 @@ final class Comparisons {
 
     private static Expression lexicographic(
             Relation strict, List<Operand> left, List<Operand> right, Expression last, FieldTest test) {
-        Expression rest = last;
-        for (int index = left.size() - 2; index >= 0; index--) {
-            Expression tie = test.apply(Relation.EQUAL, left.get(index), right.get(index));
-            rest = new Expression.Or(List.of(
-                    test.apply(strict, left.get(index), right.get(index)), new Expression.And(List.of(tie, rest))));
+        List<Expression> ahead = new ArrayList<>();
+        List<Expression> tied = new ArrayList<>();
+        for (int index = 0; index < left.size() - 1; index++) {
+            ahead.add(test.apply(strict, left.get(index), right.get(index)));
+            tied.add(test.apply(Relation.EQUAL, left.get(index), right.get(index)));
         }
-        return rest;
+        ahead.add(last);
+        return Expressions.lexicographic(ahead, tied);
     }
 }

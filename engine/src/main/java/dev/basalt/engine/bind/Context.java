@@ -33,6 +33,9 @@ import java.util.Set;
 final class Context {
     private static final int MAX_VIEW_DEPTH = 100;
 
+    /** What an expression or a column takes in the bound plan, the optimized one and the evaluators. */
+    private static final int BYTES_PER_NODE = 256;
+
     private final Catalog catalog;
     private final Ids ids;
     private final List<Value> parameters;
@@ -43,6 +46,7 @@ final class Context {
     private Namespace home;
 
     private final Macros macros = new Macros();
+    private final RepeatedArguments repeats = new RepeatedArguments();
     private final Map<MemoryTable, TableSource> snapshots = new HashMap<>();
     private final Set<Column> unlisted = new HashSet<>();
     private final Map<Column, String> refusals = new HashMap<>();
@@ -69,6 +73,15 @@ final class Context {
 
     void checkCancelled() {
         facilities.checkpoint().run();
+    }
+
+    RepeatedArguments repeats() {
+        return repeats;
+    }
+
+    /** Counts nodes of the plan against the memory limit. Views, macros and stars make more of them than the text shows. */
+    void charge(int nodes) {
+        host.charge((long) nodes * BYTES_PER_NODE);
     }
 
     Macros macros() {

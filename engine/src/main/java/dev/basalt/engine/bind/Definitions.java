@@ -6,6 +6,7 @@ import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.Sequence;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
@@ -18,6 +19,7 @@ import dev.basalt.engine.syntax.Statement;
 import dev.basalt.engine.syntax.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,8 +31,12 @@ final class Definitions {
 
     static TableDefinition table(Statement.CreateTable create, Context context) {
         List<TableColumn> columns = new ArrayList<>();
+        NameIndex<Statement.ColumnDefinition> byName =
+                new NameIndex<>(create.columns(), Statement.ColumnDefinition::name);
         for (Statement.ColumnDefinition written : create.columns()) {
-            requireNew(written.name(), columns, written.position());
+            if (byName.indexOf(written.name()) < columns.size()) {
+                throw definedTwice(written.name(), written.position());
+            }
             columns.add(column(written, context));
         }
         return checked(
@@ -52,8 +58,12 @@ final class Definitions {
 
     static void requireNew(String name, List<TableColumn> columns, int position) {
         if (columns.stream().anyMatch(column -> Names.same(column.name(), name))) {
-            throw ErrorCode.NAME.error("column \"" + name + "\" is defined twice", position);
+            throw definedTwice(name, position);
         }
+    }
+
+    private static BasaltException definedTwice(String name, int position) {
+        return ErrorCode.NAME.error("column \"" + name + "\" is defined twice", position);
     }
 
     /** The definition with what it leaves unsaid filled in. Fails if any part of it does not bind. */
@@ -70,12 +80,18 @@ final class Definitions {
         table.columns().stream()
                 .filter(column -> column.generated() == null)
                 .forEach(column -> row.add(entry(table, column, context)));
+        Scope scope = new Scope(row).inSchema(schema.name());
+        // The generated columns that the scope lacks. It is made anew only for an expression that names one.
+        Set<String> lacking = new HashSet<>();
         List<TableColumn> columns = new ArrayList<>();
         for (TableColumn written : table.columns()) {
             TableColumn column = written.withNotNull(written.notNull() || primary.contains(columns.size()));
             if (written.generated() != null) {
-                Expression value = RowRules.ofRow(
-                        written.generated(), new Scope(row).inSchema(schema.name()), context, "a generated column");
+                if (namesAny(written.generated(), lacking)) {
+                    scope = new Scope(row).inSchema(schema.name());
+                    lacking.clear();
+                }
+                Expression value = RowRules.ofRow(written.generated(), scope, context, "a generated column");
                 column = new TableColumn(
                         column.name(),
                         column.type().equals(Type.NULL) ? value.type() : column.type(),
@@ -83,6 +99,8 @@ final class Definitions {
                         null,
                         written.generated());
                 row.add(entry(table, column, context));
+                lacking.add(Names.key(column.name()));
+                lacking.add(Names.key(table.name()));
             }
             // Without parameters, since the default outlives this statement.
             Block block = new Block(Environment.of(context.withoutParameters()), Scope.EMPTY);
@@ -93,17 +111,14 @@ final class Definitions {
             }
             columns.add(column);
         }
+        Scope whole = new Scope(row).inSchema(schema.name());
         List<Constraint> constraints = new ArrayList<>();
         for (Constraint constraint : table.constraints()) {
             if (constraint instanceof Constraint.Check(Expr condition)) {
-                Operand.convert(
-                        RowRules.ofRow(condition, new Scope(row).inSchema(schema.name()), context, "CHECK"),
-                        Type.BOOLEAN);
+                Operand.convert(RowRules.ofRow(condition, whole, context, "CHECK"), Type.BOOLEAN);
             }
             if (constraint instanceof Constraint.Index index) {
-                index.keys()
-                        .forEach(key ->
-                                RowRules.ofRow(key, new Scope(row).inSchema(schema.name()), context, "an index"));
+                index.keys().forEach(key -> RowRules.ofRow(key, whole, context, "an index"));
             }
             if (constraint instanceof Constraint.Key key) {
                 table.placesOf(key.columns());
@@ -114,6 +129,19 @@ final class Definitions {
                             : constraint);
         }
         return new TableDefinition(table.name(), List.copyOf(columns), List.copyOf(constraints));
+    }
+
+    /** Whether an expression may read one of these names. A position or a function's receiver may stand for any. */
+    private static boolean namesAny(Expr expr, Set<String> names) {
+        return !names.isEmpty()
+                && !Trees.find(expr, part -> switch (part) {
+                            case Expr.ColumnRef name ->
+                                name.parts().stream().map(Names::key).anyMatch(names::contains);
+                            case Expr.FunctionCall call -> !call.qualifier().isEmpty();
+                            case Expr.PositionalRef position -> true;
+                            default -> false;
+                        })
+                        .isEmpty();
     }
 
     /** Fails if another table's foreign key refers to this one. */

@@ -74,7 +74,8 @@ final class Descriptions {
                 && select.from() instanceof TableRef.Table from
                 && environment.commonTable(from.name().last()).isEmpty()
                 && environment.context().find(from.name()).orElse(null) instanceof MemoryTable table
-                && plan instanceof Project(Scan scan, var _)) {
+                && plan instanceof Project project
+                && project.input() instanceof Scan scan) {
             scan.output()
                     .subList(0, table.columns().size())
                     .forEach(column -> declared.put(

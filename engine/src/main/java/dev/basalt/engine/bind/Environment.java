@@ -1,8 +1,6 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.plan.Ids;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,26 +8,22 @@ import org.jspecify.annotations.Nullable;
  * What a query sees around itself.
  *
  * @param outer the binder of the expression or join that the query stands in
- * @param commonTables the innermost last
+ *
  */
-record Environment(Context context, @Nullable ExpressionBinder outer, List<CommonTable> commonTables) {
+record Environment(Context context, @Nullable ExpressionBinder outer, CommonTables commonTables) {
     static Environment of(Context context) {
-        return new Environment(context, null, List.of());
+        return new Environment(context, null, CommonTables.NONE);
     }
 
     Ids ids() {
         return context.ids();
     }
 
-    Environment with(CommonTable table) {
-        List<CommonTable> tables = new ArrayList<>(commonTables);
-        tables.add(table);
+    Environment with(CommonTables tables) {
         return new Environment(context, outer, tables);
     }
 
     Optional<CommonTable> commonTable(String name) {
-        return commonTables.reversed().stream()
-                .filter(table -> Names.same(table.name(), name))
-                .findFirst();
+        return commonTables.find(name);
     }
 }

@@ -64,8 +64,9 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
 
     Expression bind(Expr expr) {
         Supervision.checkpoint();
+        context().charge(1);
         try {
-            return dispatch(expr);
+            return context().repeats().bind(expr, this, this::dispatch);
         } catch (BasaltException error) {
             throw error.at(expr.position());
         }
@@ -96,6 +97,11 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
     Operand repeatable(Expr expr) {
         Operand operand = operand(expr);
         return new Operand(block.deferred().once(operand.expression()), operand.literal());
+    }
+
+    /** An operand that does stand in the plan more than once. */
+    Operand repeated(Expr expr) {
+        return repeatable(expr).shared();
     }
 
     List<Operand> operands(List<Expr> exprs) {
@@ -188,7 +194,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
     }
 
     private Expression choice(Expr.Case choice) {
-        Operand subject = choice.operand() == null ? null : repeatable(choice.operand());
+        Operand subject = choice.operand() == null ? null : repeated(choice.operand());
         List<Expression> conditions = new ArrayList<>();
         List<Operand> results = new ArrayList<>();
         for (Expr.When when : choice.whens()) {

@@ -8,6 +8,7 @@ import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Trees;
 import dev.basalt.engine.syntax.TypeName;
+import java.util.BitSet;
 import java.util.List;
 
 /** One call of a {@link Form}, with the means to write what it is short for. */
@@ -15,6 +16,7 @@ public final class FormCall {
     private final Expr.FunctionCall written;
     private final List<Expr> arguments;
     private final ExpressionBinder binder;
+    private final BitSet used = new BitSet();
     private boolean takesNames;
     private boolean aggregates;
 
@@ -58,6 +60,10 @@ public final class FormCall {
     }
 
     Expr argument(int index) {
+        if (used.get(index)) {
+            binder.context().repeats().add(arguments.get(index));
+        }
+        used.set(index);
         return arguments.get(index);
     }
 

@@ -47,6 +47,12 @@ final class FromBinder {
                 case TableRef.Sample sample -> Samples.bind(sample, environment);
                 case TableRef.Join join -> JoinBinder.bind(join, environment);
             };
+            environment
+                    .context()
+                    .charge(
+                            reference instanceof TableRef.Join
+                                    ? 1
+                                    : source.scope().entries().size());
             return withoutUnlisted(source, environment.context());
         } catch (BasaltException error) {
             throw error.at(reference.position());
@@ -67,6 +73,7 @@ final class FromBinder {
         List<Column> read = new ArrayList<>();
         List<Column> columns = new ArrayList<>();
         List<Assignment> standIns = new ArrayList<>();
+        int listed = source.listedFields().size();
         for (Field field : source.fields()) {
             Column column = context.ids().column(field.name(), field.type());
             if (field.refusal() == null) {
@@ -76,7 +83,7 @@ final class FromBinder {
                 context.refuse(column, field.refusal());
                 standIns.add(new Assignment(column, Expressions.nullOf(field.type())));
             }
-            if (columns.size() >= source.listedFields().size()) {
+            if (columns.size() >= listed) {
                 context.unlisted().add(column);
             }
             columns.add(column);
@@ -116,7 +123,7 @@ final class FromBinder {
             return scanned(scan(context.read(format.get(), path), context), stem(path), table.alias(), context);
         }
         List<String> commonNames =
-                environment.commonTables().stream().map(CommonTable::name).toList();
+                environment.commonTables().all().stream().map(CommonTable::name).toList();
         throw context.schemaFor(name).missing(name.last(), Statement.ObjectKind.TABLE, commonNames);
     }
 

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnList;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
@@ -123,7 +124,7 @@ final class GroupingPlan {
 
     private Node read(Node node) {
         node.isShared = true;
-        List<Column> sources = node.plan.output();
+        List<Column> sources = ColumnList.of(node.plan.output());
         List<Column> copies = sources.stream().map(ids::copy).toList();
         UnaryOperator<Column> copy = column -> copies.get(sources.indexOf(column));
         Map<Column, Column> names = new HashMap<>(node.names);

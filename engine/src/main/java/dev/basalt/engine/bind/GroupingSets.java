@@ -1,10 +1,12 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.Query;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,10 +29,16 @@ final class GroupingSets {
     static List<Set<Expression>> expand(Query.GroupBy groupBy, Function<Expr, Expression> keyBinder) {
         GroupingSets expander = new GroupingSets(keyBinder, groupBy.position());
         List<Set<Expression>> sets = List.of(Set.of());
+        Set<Expression> everywhere = new HashSet<>();
         for (Query.Grouping element : groupBy.elements()) {
-            sets = expander.product(sets, expander.expand(element));
+            List<Set<Expression>> own = expander.expand(element);
+            if (own.size() == 1) {
+                everywhere.addAll(own.getFirst());
+            } else {
+                sets = expander.product(sets, own);
+            }
         }
-        return sets;
+        return expander.product(sets, List.of(everywhere));
     }
 
     static Expression bindCall(List<Expr> arguments, ExpressionBinder binder) {
@@ -55,6 +63,7 @@ final class GroupingSets {
                     requireFew(sets.size());
                 });
             case Query.Grouping.Rollup rollup -> {
+                requireFew(rollup.elements().size() + 1L);
                 sets.add(Set.of());
                 rollup.elements().forEach(keys -> sets.addFirst(union(sets.getFirst(), bind(keys))));
             }
@@ -88,6 +97,7 @@ final class GroupingSets {
     }
 
     private static Set<Expression> union(Set<Expression> one, Set<Expression> other) {
+        Supervision.checkpoint();
         return Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
     }
 }

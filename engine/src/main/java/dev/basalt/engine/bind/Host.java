@@ -30,6 +30,9 @@ public interface Host {
         throw ErrorCode.UNSUPPORTED.error("a scan cannot report outside a session");
     }
 
+    /** Counts memory that the statement's plan takes, and fails if there is too little. */
+    default void charge(long bytes) {}
+
     /** The schema that USE chose. */
     default String schema() {
         return Catalog.SCHEMA;

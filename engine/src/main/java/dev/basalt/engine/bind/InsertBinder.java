@@ -15,9 +15,7 @@ import dev.basalt.engine.syntax.Name;
 import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Statement;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Binds INSERT: a query that gives every column of the table, in its order and type. */
@@ -136,8 +134,9 @@ final class InsertBinder {
         given = targets.stream().map(TableColumn::name).toList();
         Block block = new Block(environment, Scope.EMPTY);
         List<Expression> values = new ArrayList<>();
+        NameIndex<String> givenIndex = NameIndex.of(given);
         for (TableColumn column : table.columns()) {
-            int index = targets.indexOf(column);
+            int index = givenIndex.indexOf(column.name());
             values.add(
                     index < 0
                             ? defaultOf(column, block)
@@ -167,17 +166,9 @@ final class InsertBinder {
 
     /** The places of columns that are to be given values. */
     static List<Integer> placesOf(List<String> listed, TableDefinition table) {
-        Set<Integer> places = new LinkedHashSet<>();
-        for (String name : listed) {
-            int place = table.placeOf(name);
-            if (!places.add(place)) {
-                throw ErrorCode.BINDING.error("column \"" + name + "\" is given two values");
-            }
-            if (table.columns().get(place).generated() != null) {
-                throw ErrorCode.BINDING.error("column \"" + name + "\" is generated, and cannot be given a value");
-            }
-        }
-        return List.copyOf(places);
+        AssignedColumns assigned = new AssignedColumns(table);
+        listed.forEach(assigned::add);
+        return assigned.places();
     }
 
     private List<TableColumn> targets(List<String> listed) {

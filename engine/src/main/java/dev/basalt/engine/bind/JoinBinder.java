@@ -19,6 +19,7 @@ import dev.basalt.engine.syntax.TableRef;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
@@ -121,9 +122,9 @@ final class JoinBinder {
     }
 
     private List<String> commonNames() {
-        List<String> others = right.scope().names(List.of());
+        NameIndex<String> others = NameIndex.of(right.scope().names(List.of()));
         List<String> names = left.scope().names(List.of()).stream()
-                .filter(name -> Names.indexOf(others, name) >= 0)
+                .filter(name -> others.indexOf(name) >= 0)
                 .toList();
         if (names.isEmpty()) {
             throw ErrorCode.BINDING.error("the sides of this NATURAL join have no column name in common");
@@ -133,8 +134,8 @@ final class JoinBinder {
 
     /** Each name's two columns become one, in the place of the left. Without names this is a cross join. */
     private Source using(List<String> names) {
-        List<Scope.Entry> entries =
-                new ArrayList<>(left.scope().plus(right.scope()).entries());
+        IdentityHashMap<Scope.Entry, Column> mergedInto = new IdentityHashMap<>();
+        Set<Scope.Entry> seconds = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Expression> conditions = new ArrayList<>();
         List<Assignment> coalesced = new ArrayList<>();
         Set<String> seen = new HashSet<>();
@@ -153,11 +154,18 @@ final class JoinBinder {
                 merged = environment.ids().column(first.name(), either.type());
                 coalesced.add(new Assignment(merged, either));
             }
-            entries.set(entries.lastIndexOf(second), second.hide());
-            int place = entries.indexOf(first);
-            entries.set(place, first.hide());
-            entries.add(place, new Scope.Entry(null, first.name(), merged, false));
+            mergedInto.put(first, merged);
+            seconds.add(second);
         }
+        List<Scope.Entry> entries = new ArrayList<>();
+        for (Scope.Entry entry : left.scope().entries()) {
+            Column merged = mergedInto.get(entry);
+            if (merged != null) {
+                entries.add(new Scope.Entry(null, entry.name(), merged, false));
+            }
+            entries.add(merged == null ? entry : entry.hide());
+        }
+        right.scope().entries().forEach(entry -> entries.add(seconds.contains(entry) ? entry.hide() : entry));
         Plan plan = Plans.extend(join(conditions), coalesced);
         return new Source(plan, kind.outputsRight() ? new Scope(entries) : left.scope());
     }

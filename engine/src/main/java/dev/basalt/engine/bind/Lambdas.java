@@ -46,7 +46,7 @@ final class Lambdas {
         }
         written = lambda;
         Expression given = mostParameters > 2
-                ? call.binder().repeatable(call.argument(0)).expression()
+                ? call.binder().repeated(call.argument(0)).expression()
                 : call.binder().bind(call.argument(0));
         list = given.type().equals(Type.NULL)
                 ? Operand.convert(given, Type.list(Type.NULL))
@@ -80,12 +80,15 @@ final class Lambdas {
                 ? call.binder().bind(call.argument(2))
                 : Expressions.call("list_extract", lambda.list, new Constant(Value.of(1L)));
         String name = lambda.written.parameters().getFirst();
-        Type given = lambda.body(List.of(lambda.column(name, initial.type()), lambda.element, lambda.place))
-                .type();
+        Column first = lambda.column(name, initial.type());
+        Expression trial = lambda.body(List.of(first, lambda.element, lambda.place));
+        Type given = trial.type();
         Type type = Coercion.common(List.of(Argument.of(initial.type()), Argument.of(given)))
                 .orElse(given);
-        Column soFar = lambda.column(name, type);
-        Expression body = Operand.convert(lambda.body(List.of(soFar, lambda.element, lambda.place)), type);
+        boolean settled = type.equals(initial.type());
+        Column soFar = settled ? first : lambda.column(name, type);
+        Expression body =
+                Operand.convert(settled ? trial : lambda.body(List.of(soFar, lambda.element, lambda.place)), type);
         return lambda.close(
                 hasInitial ? Lambda.Mode.FOLD : Lambda.Mode.REDUCE,
                 body,

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -179,8 +180,18 @@ final class Macros {
         for (Statement.MacroOverload overload : shortestFirst) {
             Map<String, Expr> arguments = match(Trees.movedTo(overload.parameters(), position), positional, named);
             if (arguments != null) {
-                arguments.replaceAll((_, argument) -> anchored(argument, call, List.of()));
-                return substitute(Trees.movedTo(overload.body(), position), arguments, List.of());
+                IdentityHashMap<Record, Expr> copies = new IdentityHashMap<>();
+                arguments.replaceAll((name, argument) -> anchored(argument, call, List.of(), copies));
+                Expr body = Trees.movedTo(overload.body(), position);
+                Set<String> used = new HashSet<>();
+                for (Expr part : Trees.find(body, Expr.ColumnRef.class::isInstance)) {
+                    String name = Names.key(((Expr.ColumnRef) part).parts().getFirst());
+                    Expr argument = arguments.get(name);
+                    if (!used.add(name) && argument != null) {
+                        caller.context().repeats().add(argument);
+                    }
+                }
+                return substitute(body, arguments, List.of());
             }
         }
         throw ErrorCode.BINDING.error(macro.name() + " takes "
@@ -215,9 +226,26 @@ final class Macros {
     }
 
     /** Ties an argument's names to the call, apart from those in its subqueries and the parameters of its lambdas. */
-    private Expr anchored(Expr argument, int call, List<String> locals) {
+    private Expr anchored(Expr argument, int call, List<String> locals, IdentityHashMap<Record, Expr> copies) {
+        RepeatedArguments repeats = callers.get(call).context().repeats();
+        Expr copy = copies.get((Record) argument);
+        if (copy == null) {
+            copy = anchoredCopy(argument, call, locals, copies);
+            copies.put((Record) argument, copy);
+            if (repeats.contains(argument)) {
+                repeats.add(copy);
+            }
+        }
+        return copy;
+    }
+
+    /** A part that an outer macro repeated is copied once, into {@code copies}. */
+    @SuppressWarnings("ReferenceEquality")
+    private Expr anchoredCopy(Expr argument, int call, List<String> locals, IdentityHashMap<Record, Expr> copies) {
+        RepeatedArguments repeats = callers.get(call).context().repeats();
         return Trees.rewrite(argument, node -> switch (node) {
             case Query _, Expr.CallerRef _ -> node;
+            case Expr part when part != argument && repeats.contains(part) -> anchored(part, call, locals, copies);
             case Expr.Lambda(List<String> parameters, Expr body, int position) ->
                 new Expr.Lambda(
                         parameters,
@@ -225,7 +253,8 @@ final class Macros {
                                 body,
                                 call,
                                 Stream.concat(locals.stream(), parameters.stream())
-                                        .toList()),
+                                        .toList(),
+                                new IdentityHashMap<>()),
                         position);
             case Expr.ColumnRef name
             when Names.indexOf(locals, name.parts().getFirst()) < 0 && ColumnResolver.sees(callers.get(call), name) ->

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.syntax.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ final class Names {
 
     /** The first place of a name, or -1. */
     static int indexOf(List<String> names, String name) {
+        Supervision.checkpoint();
         for (int index = 0; index < names.size(); index++) {
             if (same(names.get(index), name)) {
                 return index;

@@ -8,7 +8,6 @@ import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Coercion;
 import dev.basalt.engine.kernel.Relation;
-import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
@@ -52,8 +51,13 @@ record Operand(Expression expression, boolean literal) {
         }
     }
 
+    /** In a form that may stand in many places. A large constant is computed now, and not again for each of them. */
+    Operand shared() {
+        return Expressions.isLarge(expression) ? of(Expressions.share(folded().expression())) : this;
+    }
+
     static boolean isConstant(Expression expression) {
-        return !Expressions.contains(expression, Column.class::isInstance) && !Expressions.isVolatile(expression);
+        return Expressions.firstColumns(expression, 1).isEmpty() && !Expressions.isVolatile(expression);
     }
 
     /** A strict cast, which is known to exist. */

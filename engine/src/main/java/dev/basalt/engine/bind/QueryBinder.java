@@ -50,8 +50,9 @@ final class QueryBinder {
         if (ordered.orderBy().isEmpty()) {
             return body;
         }
+        NameIndex<String> names = NameIndex.of(body.names());
         List<OrderItem> keys = ordered.orderBy().stream()
-                .map(key -> byOrdinal(key, ordered.body(), body.names()))
+                .map(key -> byOrdinal(key, ordered.body(), names))
                 .toList();
         Expr star = new Expr.Star(List.of(), List.of(), List.of(), List.of(), ordered.position());
         return SelectBinder.bind(
@@ -59,7 +60,7 @@ final class QueryBinder {
     }
 
     /** The ORDER BY of a set operation may name a column as any of its inputs does. */
-    private static OrderItem byOrdinal(OrderItem key, Query body, List<String> names) {
+    private static OrderItem byOrdinal(OrderItem key, Query body, NameIndex<String> names) {
         Expr expr = key.expr();
         if (expr instanceof Expr.NumberLiteral || expr instanceof Expr.All) {
             return key;
@@ -73,7 +74,7 @@ final class QueryBinder {
                             body,
                             item -> item.expr() instanceof Expr.ColumnRef read
                                     && endAlike(read.parts(), reference.parts()));
-            index = index >= 0 ? index : Names.indexOf(names, reference.parts().getLast());
+            index = index >= 0 ? index : names.indexOf(reference.parts().getLast());
         }
         if (index < 0) {
             String name = ExprPrinter.columnName(expr);

@@ -2,7 +2,6 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
@@ -24,7 +23,10 @@ import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.ExprPrinter;
 import dev.basalt.engine.syntax.Trees;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -71,23 +73,37 @@ final class RowRules {
     BoundStatement.Query generate(BoundStatement.Query rows) {
         Plan plan = rows.plan();
         List<Column> columns = new ArrayList<>(rows.columns());
-        for (int place = 0; place < table.columns().size(); place++) {
-            TableColumn column = table.columns().get(place);
-            if (column.generated() != null) {
-                Expression value =
-                        ofRow(Trees.movedTo(column.generated(), 0), scope(columns), context, "a generated column");
-                columns.set(place, context.ids().column(column.name(), column.type()));
-                plan = Plans.extend(
-                        plan, List.of(new Plan.Assignment(columns.get(place), Operand.convert(value, column.type()))));
+        List<Integer> generated = IntStream.range(0, table.columns().size())
+                .filter(place -> table.columns().get(place).generated() != null)
+                .boxed()
+                .toList();
+        generated.forEach(place -> columns.set(
+                place,
+                context.ids()
+                        .column(
+                                table.columns().get(place).name(),
+                                table.columns().get(place).type())));
+        Scope scope = scope(columns);
+        Map<Column, Plan.Assignment> pending = new LinkedHashMap<>();
+        for (int place : generated) {
+            Expr formula = Objects.requireNonNull(table.columns().get(place).generated());
+            Expression value = ofRow(Trees.movedTo(formula, 0), scope, context, "a generated column");
+            if (Expressions.columns(value).stream().anyMatch(pending::containsKey)) {
+                plan = Plans.extend(plan, List.copyOf(pending.values()));
+                pending.clear();
             }
+            Column column = columns.get(place);
+            pending.put(column, new Plan.Assignment(column, Operand.convert(value, column.type())));
         }
-        return new BoundStatement.Query(plan, columns, rows.names());
+        return new BoundStatement.Query(Plans.extend(plan, List.copyOf(pending.values())), columns, rows.names());
     }
 
     /** Fails if the rows that were written break a constraint, or those with their keys in the whole table do. */
     void check(Supplier<BoundStatement.Query> written, TableSource whole) {
+        boolean checksHold = table.constraints(Constraint.Check.class).size() > 1 && allChecksHold(written.get());
         for (Constraint constraint : table.constraints()) {
             switch (constraint) {
+                case Constraint.Check check when checksHold -> {}
                 case Constraint.Check(Expr condition) -> {
                     BoundStatement.Query rows = written.get();
                     Expression test = Operand.convert(
@@ -165,6 +181,20 @@ final class RowRules {
                 .mapToObj(index ->
                         Comparisons.compare(Relation.EQUAL, Operand.of(left.get(index)), Operand.of(right.get(index))))
                 .toList();
+    }
+
+    /** Tests all CHECK constraints in one pass. Only if one fails does each need a query of its own, for the error. */
+    private boolean allChecksHold(BoundStatement.Query rows) {
+        Scope scope = scope(rows.columns());
+        List<Expression> failures = new ArrayList<>();
+        for (Constraint.Check check : table.constraints(Constraint.Check.class)) {
+            Expression test = ofRow(Trees.movedTo(check.condition(), 0), scope, context, "CHECK");
+            failures.add(new Expression.Not(Operand.convert(test, Type.BOOLEAN)));
+        }
+        Plan offender = new Plan.Limit(new Plan.Filter(rows.plan(), Expressions.or(failures)), 1, 0);
+        return context.host()
+                .rows(new BoundStatement.Query(offender, List.of(), List.of()))
+                .isEmpty();
     }
 
     private void checkUnique(Constraint.Key key, BoundStatement.Query written, BoundStatement.Query whole) {

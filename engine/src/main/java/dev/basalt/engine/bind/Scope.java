@@ -2,18 +2,46 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a FROM clause offers, in the order in which a star lists them. */
-record Scope(List<Entry> entries) {
+final class Scope {
     static final Scope EMPTY = new Scope(List.of());
+
+    private final List<Entry> entries;
+    private final NameIndex<Entry> byName;
+    private @Nullable List<Entry> wholeStar;
+    private @Nullable Set<Column> columns;
+
+    Scope(List<Entry> entries) {
+        this.entries = entries;
+        this.byName = new NameIndex<>(entries, Entry::name, Entry::synonym);
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+
+    /** The entries that answer to a name, whatever their table. */
+    List<Entry> named(String name) {
+        return byName.named(name);
+    }
+
+    /** Those of {@link #star} that answer to a name. */
+    List<Entry> starred(List<String> qualifier, String name) {
+        return named(name).stream()
+                .filter(entry -> entry.listed && entry.isIn(qualifier))
+                .toList();
+    }
 
     /**
      * @param schema that of a table or view which goes by its own name. An alias, a common table and a subquery have none
@@ -97,9 +125,9 @@ record Scope(List<Entry> entries) {
                 .toList());
     }
 
-    Scope unlist(Set<Column> columns) {
+    Scope unlist(Set<Column> unlisted) {
         return new Scope(entries.stream()
-                .map(entry -> columns.contains(entry.column)
+                .map(entry -> unlisted.contains(entry.column)
                         ? new Entry(
                                 entry.schema, entry.table, entry.name, entry.column, entry.hidden, entry.synonym, false)
                         : entry)
@@ -114,6 +142,17 @@ record Scope(List<Entry> entries) {
 
     /** What {@code *} or {@code qualifier.*} stands for. */
     List<Entry> star(List<String> qualifier) {
+        if (!qualifier.isEmpty()) {
+            return listedIn(qualifier);
+        }
+        if (wholeStar == null) {
+            wholeStar = listedIn(qualifier);
+        }
+        return wholeStar;
+    }
+
+    private List<Entry> listedIn(List<String> qualifier) {
+        Supervision.checkpoint();
         return entries.stream()
                 .filter(entry -> entry.listed && entry.isIn(qualifier))
                 .toList();
@@ -169,14 +208,15 @@ record Scope(List<Entry> entries) {
     /** The one column of that name, if there is any. */
     @Nullable
     Entry find(List<String> qualifier, String name) {
-        Entry found = find(qualifier, name, true);
-        return found != null ? found : find(qualifier, name, false);
+        List<Entry> candidates = named(name);
+        Entry found = find(candidates, qualifier, name, true);
+        return found != null ? found : find(candidates, qualifier, name, false);
     }
 
-    private @Nullable Entry find(List<String> qualifier, String name, boolean listed) {
+    private static @Nullable Entry find(List<Entry> candidates, List<String> qualifier, String name, boolean listed) {
         Entry found = null;
-        for (Entry entry : entries) {
-            if (entry.listed == listed && entry.answersTo(name) && entry.isIn(qualifier)) {
+        for (Entry entry : candidates) {
+            if (entry.listed == listed && entry.isIn(qualifier)) {
                 if (found != null) {
                     throw ErrorCode.NAME.error("column \"%s\" is ambiguous: it could be \"%s\" or \"%s\""
                             .formatted(name, found.fullName(), entry.fullName()));
@@ -200,6 +240,9 @@ record Scope(List<Entry> entries) {
     }
 
     boolean has(Column column) {
-        return entries.stream().anyMatch(entry -> entry.column().equals(column));
+        if (columns == null) {
+            columns = entries.stream().map(Entry::column).collect(Collectors.toUnmodifiableSet());
+        }
+        return columns.contains(column);
     }
 }

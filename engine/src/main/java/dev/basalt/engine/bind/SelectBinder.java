@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnList;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
@@ -31,6 +32,8 @@ final class SelectBinder {
 
     /** The item that each grouping key was first named by. */
     private final Map<Expression, Integer> groupedItems = new HashMap<>();
+
+    private final Map<String, Integer> itemsByText = new HashMap<>();
 
     /** A key of ORDER BY or DISTINCT ON: item number {@code item}, or with -1 there an expression of its own. */
     private record Key(int item, Expression expression, int position) {
@@ -151,7 +154,7 @@ final class SelectBinder {
     /** Keeps the first row, in the given order, of each group. */
     private Plan distinct(Plan plan, List<Column> columns, List<SortKey> order) {
         requireReadable(columns);
-        List<Column> groups = columns.stream().distinct().toList();
+        List<Column> groups = ColumnList.of(columns.stream().distinct().toList());
         if (groups.size() == plan.output().size()) {
             return new Aggregate(plan, groups, List.of());
         }
@@ -194,7 +197,7 @@ final class SelectBinder {
         int item = ordinal(expr, "GROUP BY");
         if (expr instanceof Expr.ColumnRef(List<String> parts, int _)
                 && parts.size() == 1
-                && block.scope().star(List.of()).stream().noneMatch(entry -> entry.answersTo(parts.getFirst()))) {
+                && block.scope().starred(List.of(), parts.getFirst()).isEmpty()) {
             item = block.aliasIndex(parts.getFirst(), block.items().size());
         }
         return item >= 0 ? groupedItem(item) : itemOrOwn(expr, Clause.GROUP_BY).expression();
@@ -235,8 +238,7 @@ final class SelectBinder {
         if (expr instanceof Expr.ColumnRef(List<String> parts, int _) && parts.size() == 1) {
             item = block.aliasIndex(parts.getFirst(), block.items().size());
             if (item < 0) {
-                item = Names.indexOf(
-                        block.items().stream().map(SelectItem::name).toList(), parts.getFirst());
+                item = block.itemIndex(parts.getFirst());
             }
         }
         if (item >= 0) {
@@ -252,11 +254,15 @@ final class SelectBinder {
     private Key itemOrOwn(Expr expr, Clause clause) {
         Expression bound = block.binder(clause).bind(expr);
         if (block.deferred().isNeededBy(bound) || Expressions.isVolatile(bound)) {
-            String text = ExprPrinter.print(expr);
-            for (int index = 0; index < block.items().size(); index++) {
-                if (text.equals(ExprPrinter.print(block.items().get(index).expr()))) {
-                    return item(index);
+            if (itemsByText.isEmpty()) {
+                for (int index = 0; index < block.items().size(); index++) {
+                    itemsByText.putIfAbsent(
+                            ExprPrinter.print(block.items().get(index).expr()), index);
                 }
+            }
+            Integer index = itemsByText.get(ExprPrinter.print(expr));
+            if (index != null) {
+                return item(index);
             }
         }
         return new Key(-1, bound, expr.position());

@@ -42,14 +42,16 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
     /** A column is named as its table spells it. */
     private static String nameOf(Expr expr, Scope scope) {
         if (expr instanceof Expr.ColumnRef(List<String> parts, int _)) {
-            List<String> names = scope.names(parts.subList(0, parts.size() - 1));
-            int index = Names.indexOf(names, parts.getLast());
-            return index < 0 ? parts.getLast() : names.get(index);
+            return scope.starred(parts.subList(0, parts.size() - 1), parts.getLast()).stream()
+                    .map(Scope.Entry::name)
+                    .filter(name -> Names.same(name, parts.getLast()))
+                    .findFirst()
+                    .orElse(parts.getLast());
         }
         if (expr instanceof Expr.PositionalRef(int index, int _)) {
-            List<String> names = scope.names(List.of());
-            if (index >= 1 && index <= names.size()) {
-                return names.get(index - 1);
+            List<Scope.Entry> entries = scope.star(List.of());
+            if (index >= 1 && index <= entries.size()) {
+                return entries.get(index - 1).name();
             }
         }
         return ExprPrinter.columnName(expr);
@@ -66,19 +68,20 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
                             .at(star.position());
         }
         boolean ofAll = star.qualifier().isEmpty();
-        star.exclude()
-                .forEach(name -> requireListed(
-                        name,
-                        ofAll
-                                ? scope.entries().stream()
-                                        .filter(Scope.Entry::listed)
-                                        .toList()
-                                : entries,
-                        "EXCLUDE"));
-        star.replace().forEach(replacement -> requireListed(replacement.column(), entries, "REPLACE"));
-        star.rename().forEach(rename -> requireListed(rename.column(), entries, "RENAME"));
-        for (Scope.Entry entry : ofAll ? withSecondCopies(star, scope) : entries) {
-            if (isExcluded(entry, star)) {
+        Scope listed = new Scope(entries);
+        Scope excludable = ofAll
+                ? new Scope(scope.entries().stream().filter(Scope.Entry::listed).toList())
+                : listed;
+        star.exclude().forEach(name -> requireListed(name, excludable, "EXCLUDE"));
+        star.replace().forEach(replacement -> requireListed(replacement.column(), listed, "REPLACE"));
+        star.rename().forEach(rename -> requireListed(rename.column(), listed, "RENAME"));
+        NameIndex<Name> excluded = new NameIndex<>(star.exclude(), Name::last);
+        NameIndex<Expr.Replacement> replacements = new NameIndex<>(
+                star.replace(), replacement -> replacement.column().last());
+        NameIndex<Expr.Rename> renames =
+                new NameIndex<>(star.rename(), rename -> rename.column().last());
+        for (Scope.Entry entry : ofAll ? withSecondCopies(excluded, scope) : entries) {
+            if (isExcluded(entry, excluded)) {
                 continue;
             }
             SelectItem item = ofStruct
@@ -91,13 +94,13 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
                             entry.name(),
                             false)
                     : new SelectItem(star, entry.column(), entry.name(), false);
-            for (Expr.Replacement replacement : star.replace()) {
+            for (Expr.Replacement replacement : replacements.named(entry.name())) {
                 if (matches(replacement.column(), entry)) {
                     item = new SelectItem(
                             replacement.value(), null, replacement.column().last(), true);
                 }
             }
-            for (Expr.Rename rename : star.rename()) {
+            for (Expr.Rename rename : renames.named(entry.name())) {
                 if (matches(rename.column(), entry)) {
                     item = new SelectItem(item.expr(), item.starred(), rename.newName(), true);
                 }
@@ -107,7 +110,7 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
     }
 
     /** The columns of a star. If it excludes the left copy of a column in USING by its table's name, the right copy takes over. */
-    private static List<Scope.Entry> withSecondCopies(Expr.Star star, Scope scope) {
+    private static List<Scope.Entry> withSecondCopies(NameIndex<Name> excluded, Scope scope) {
         List<Scope.Entry> all = scope.entries();
         List<Scope.Entry> entries = new ArrayList<>();
         Set<String> vacant = new HashSet<>();
@@ -115,16 +118,15 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
             Scope.Entry entry = all.get(place);
             String name = Names.key(entry.name());
             if (entry.hidden()) {
-                if (entry.table() != null && !isExcluded(entry, star) && vacant.remove(name)) {
+                if (entry.table() != null && !isExcluded(entry, excluded) && vacant.remove(name)) {
                     entries.add(entry);
                 }
             } else if (entry.table() == null
-                    && all.stream()
-                            .skip(place + 1L)
+                    && all.subList(place + 1, all.size()).stream()
                             .takeWhile(Scope.Entry::hidden)
                             .filter(copy -> copy.table() != null)
                             .limit(1)
-                            .anyMatch(copy -> isExcluded(copy, star))) {
+                            .anyMatch(copy -> isExcluded(copy, excluded))) {
                 vacant.add(name);
             } else if (entry.listed()) {
                 entries.add(entry);
@@ -133,14 +135,14 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
         return entries;
     }
 
-    private static boolean isExcluded(Scope.Entry entry, Expr.Star star) {
-        return star.exclude().stream().anyMatch(name -> matches(name, entry));
+    private static boolean isExcluded(Scope.Entry entry, NameIndex<Name> excluded) {
+        return excluded.named(entry.name()).stream().anyMatch(name -> matches(name, entry));
     }
 
-    private static void requireListed(Name name, List<Scope.Entry> entries, String modifier) {
-        if (entries.stream().noneMatch(entry -> matches(name, entry))) {
+    private static void requireListed(Name name, Scope scope, String modifier) {
+        if (scope.named(name.last()).stream().noneMatch(entry -> matches(name, entry))) {
             String suggestion = NearNames.suggestion(
-                    name.last(), entries.stream().map(Scope.Entry::name).toList());
+                    name.last(), scope.entries().stream().map(Scope.Entry::name).toList());
             throw ErrorCode.NAME.error(
                     "column \"%s\" in %s does not exist.%s".formatted(name, modifier, suggestion), name.position());
         }

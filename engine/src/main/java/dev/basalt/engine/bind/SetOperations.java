@@ -138,7 +138,7 @@ final class SetOperations {
 
     private static List<Expression> byName(BoundStatement.Query input, List<String> names) {
         return names.stream()
-                .map(name -> Names.indexOf(input.names(), name))
+                .map(NameIndex.of(input.names())::indexOf)
                 .map(index -> index < 0
                         ? Expressions.nullOf(Type.NULL)
                         : input.columns().get(index))

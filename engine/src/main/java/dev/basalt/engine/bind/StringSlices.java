@@ -33,7 +33,7 @@ final class StringSlices {
 
     /** The place counted from the start, and no further than just after the end. */
     private static Expression place(Expr expr, Expression length, ExpressionBinder binder) {
-        Expression written = binder.repeatable(expr).as(Type.BIGINT);
+        Expression written = binder.repeated(expr).as(Type.BIGINT);
         Expression end = Expressions.call("+", length, ONE);
         return Calls.choose(
                 new Comparison(Relation.LESS, written, ZERO),

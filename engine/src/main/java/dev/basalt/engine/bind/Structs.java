@@ -104,7 +104,7 @@ final class Structs {
     }
 
     private static Expression struct(Expr argument, FormCall call) {
-        Expression struct = call.binder().repeatable(argument).expression();
+        Expression struct = call.binder().repeated(argument).expression();
         if (struct.type().kind() != Kind.STRUCT) {
             throw ErrorCode.BINDING.error(call.name() + " takes a struct, not " + struct.type(), argument.position());
         }

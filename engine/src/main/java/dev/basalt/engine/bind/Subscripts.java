@@ -36,13 +36,17 @@ final class Subscripts {
     }
 
     static Expression slice(Expr.Slice slice, ExpressionBinder binder) {
-        Expression value = binder.repeatable(slice.operand()).expression();
+        return slice(binder.operand(slice.operand()).expression(), slice, binder);
+    }
+
+    /** {@code operand} is that of the slice, already bound. */
+    static Expression slice(Expression operand, Expr.Slice slice, ExpressionBinder binder) {
+        Expression value = Expressions.share(binder.block().deferred().once(operand));
         if (value.type().kind() != Kind.LIST) {
             return Collations.like(value, StringSlices.slice(value, slice, binder));
         }
-        Expression step = slice.step() == null
-                ? number(1)
-                : binder.repeatable(slice.step()).as(Type.BIGINT);
+        Expression step =
+                slice.step() == null ? number(1) : binder.repeated(slice.step()).as(Type.BIGINT);
         return Expressions.call(
                 "list_slice", value, end(slice.from(), 1, step, binder), end(slice.to(), -1, step, binder), step);
     }

@@ -91,6 +91,10 @@ final class Unnests {
             ExpressionBinder binder = scratch.apply(List.copyOf(items)).binder(Clause.SELECT);
             Options options = options(call.namedArguments(), binder);
             Type type = binder.bind(call.arguments().getFirst()).type();
+            if (type.kind() == Kind.STRUCT) {
+                // Each field's item has the struct in it.
+                binder.context().repeats().add(call.arguments().getFirst());
+            }
             int levels = listLevels(type, options.depth);
             for (int level = 0; level < levels; level++) {
                 type = type.element();

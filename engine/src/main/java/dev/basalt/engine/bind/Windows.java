@@ -19,6 +19,7 @@ import dev.basalt.engine.syntax.Query;
 import dev.basalt.engine.syntax.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,10 @@ final class Windows {
     private static final Column UNNAMED = new Column(0, "", Type.NULL);
 
     private final Map<Call, Column> calls = new LinkedHashMap<>();
+    private final Set<Column> outputs = new HashSet<>();
+
+    /** For each partitioning, the first window that also has an order. */
+    private final Map<Set<Column>, Over> firstOrdered = new HashMap<>();
 
     record Over(Set<Column> partition, List<SortKey> order) {}
 
@@ -100,7 +105,13 @@ final class Windows {
     }
 
     Column add(Over over, WindowCall call) {
-        return calls.computeIfAbsent(new Call(over, call.renamed(UNNAMED, input -> input)), _ -> call.output());
+        Column output =
+                calls.computeIfAbsent(new Call(over, call.renamed(UNNAMED, input -> input)), key -> call.output());
+        outputs.add(output);
+        if (!over.order().isEmpty()) {
+            firstOrdered.putIfAbsent(over.partition(), over);
+        }
+        return output;
     }
 
     boolean isEmpty() {
@@ -109,7 +120,7 @@ final class Windows {
 
     boolean isReadBy(Expression expression) {
         return !calls.isEmpty()
-                && deferred.sources(List.of(expression)).stream().anyMatch(calls::containsValue);
+                && deferred.sources(List.of(expression)).stream().anyMatch(outputs::contains);
     }
 
     Plan build(Plan rows, Aggregation aggregation) {
@@ -161,12 +172,7 @@ final class Windows {
                 || !call.call().frame().equals(Frame.PARTITION)) {
             return call.over();
         }
-        return calls.keySet().stream()
-                .map(Call::over)
-                .filter(over -> over.partition().equals(call.over().partition())
-                        && !over.order().isEmpty())
-                .findFirst()
-                .orElse(call.over());
+        return firstOrdered.getOrDefault(call.over().partition(), call.over());
     }
 
     /** The rows with their numbers, from 1, within each partition. Without one, they are counted in the order of the input. */

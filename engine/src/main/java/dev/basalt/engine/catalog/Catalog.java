@@ -2,6 +2,7 @@ package dev.basalt.engine.catalog;
 
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
+import dev.basalt.engine.data.memory.MemoryBudget;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,12 +27,17 @@ public final class Catalog extends Namespace implements AutoCloseable {
     private final Map<String, Namespace> schemas = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private final UserFunctions functions = new UserFunctions();
 
-    private final Registry<Macro> macros = new Registry<>("macro");
-    private final Registry<Type> types = new Registry<>("type");
-    private final Registry<Sequence> sequences = new Registry<>("sequence");
+    private final Registry<Macro> macros = new Registry<>("macro", definitionMemory());
+    private final Registry<Type> types = new Registry<>("type", definitionMemory());
+    private final Registry<Sequence> sequences = new Registry<>("sequence", definitionMemory());
 
+    /** A catalog with no limit on memory. */
     public Catalog() {
-        super(SCHEMA);
+        this(new MemoryBudget(Long.MAX_VALUE));
+    }
+
+    public Catalog(MemoryBudget budget) {
+        super(SCHEMA, new DefinitionMemory(budget));
         schemas.put(SCHEMA, this);
     }
 
@@ -90,7 +96,7 @@ public final class Catalog extends Namespace implements AutoCloseable {
     public void createSchema(String name, boolean lenient) {
         boolean taken = isOwnSchema(List.of(name))
                 || name.equalsIgnoreCase("information_schema")
-                || schemas.putIfAbsent(name, new Namespace(name)) != null;
+                || schemas.putIfAbsent(name, new Namespace(name, definitionMemory())) != null;
         if (taken && !lenient) {
             throw ErrorCode.NAME.error("schema \"" + name + "\" already exists");
         }
@@ -113,5 +119,9 @@ public final class Catalog extends Namespace implements AutoCloseable {
     @Override
     public void close() {
         schemas.values().forEach(schema -> schema.end(true));
+        macros.clear();
+        types.clear();
+        sequences.clear();
+        functions.clear();
     }
 }

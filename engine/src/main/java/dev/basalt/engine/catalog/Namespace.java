@@ -5,6 +5,7 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.NearNames;
 import dev.basalt.engine.syntax.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,14 +18,21 @@ import org.jspecify.annotations.Nullable;
 public sealed class Namespace permits Catalog {
     private final String name;
     private final Map<String, CatalogEntry> entries = new TreeMap<>();
+    private final Map<String, DefinitionMemory.Charge> charges = new HashMap<>();
+    private final DefinitionMemory memory;
     private boolean ended;
 
-    Namespace(String name) {
+    Namespace(String name, DefinitionMemory memory) {
+        this.memory = memory;
         this.name = name;
     }
 
     public String name() {
         return name;
+    }
+
+    public DefinitionMemory definitionMemory() {
+        return memory;
     }
 
     /** All entries, in the order of their names. */
@@ -52,6 +60,7 @@ public sealed class Namespace permits Catalog {
                 throw ErrorCode.NAME.error("schema \"" + name + "\" has been dropped");
             }
             if (admits(entry.name(), entry.kind(), onConflict)) {
+                recharge(entry.name(), memory.charge(definitionOf(entry)));
                 release(entries.put(key(entry.name()), entry));
                 added = true;
             }
@@ -81,19 +90,30 @@ public sealed class Namespace permits Catalog {
 
     public synchronized void drop(String name, Statement.ObjectKind kind, boolean ifExists) {
         if (canDrop(name, kind, ifExists)) {
+            recharge(name, null);
             release(entries.remove(key(name)));
         }
     }
 
-    /** Puts the successor of an entry in its place, under a name that may be new. */
-    public synchronized void replace(CatalogEntry entry, String name, Supplier<CatalogEntry> successor) {
+    /** Puts the successor of an entry in its place, under a name that may be new. Its definition is charged before it is made. */
+    public synchronized void replace(
+            CatalogEntry entry, String name, Record definition, Supplier<CatalogEntry> successor) {
         if (!entry.equals(entries.get(key(entry.name())))) {
             throw missing(entry.name(), entry.kind(), List.of());
         }
         if (!key(name).equals(key(entry.name()))) {
             admits(name, entry.kind(), Statement.OnConflict.FAIL);
         }
-        CatalogEntry next = successor.get();
+        DefinitionMemory.Charge charge = memory.charge(definition);
+        CatalogEntry next;
+        try {
+            next = successor.get();
+        } catch (RuntimeException | Error failure) {
+            charge.release();
+            throw failure;
+        }
+        recharge(entry.name(), null);
+        recharge(name, charge);
         entries.remove(key(entry.name()));
         entries.put(key(name), next);
     }
@@ -133,6 +153,24 @@ public sealed class Namespace permits Catalog {
         ended = true;
         entries.values().forEach(Namespace::release);
         entries.clear();
+        charges.values().forEach(DefinitionMemory.Charge::release);
+        charges.clear();
+    }
+
+    /** Gives back what a name has been charged, and notes its new charge if it has one. */
+    private void recharge(String name, DefinitionMemory.@Nullable Charge charge) {
+        DefinitionMemory.Charge old = charge == null ? charges.remove(key(name)) : charges.put(key(name), charge);
+        if (old != null) {
+            old.release();
+        }
+    }
+
+    private static Object definitionOf(CatalogEntry entry) {
+        return switch (entry) {
+            case MemoryTable table -> table.definition();
+            case View view -> view;
+            case ExternalTable table -> table.name();
+        };
     }
 
     private static void requireKind(CatalogEntry entry, Statement.ObjectKind kind) {

@@ -1,7 +1,9 @@
 package dev.basalt.engine.catalog;
 
+import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.syntax.Constraint;
 import java.util.List;
 import java.util.Optional;
@@ -14,12 +16,18 @@ public record TableDefinition(String name, List<TableColumn> columns, List<Const
 
     /** The place of a column, which must exist. */
     public int placeOf(String column) {
+        Supervision.checkpoint();
         for (int place = 0; place < columns.size(); place++) {
             if (columns.get(place).name().equalsIgnoreCase(column)) {
                 return place;
             }
         }
-        throw ErrorCode.NAME.error(
+        throw missing(column);
+    }
+
+    /** The error for a column that the table lacks. */
+    public BasaltException missing(String column) {
+        return ErrorCode.NAME.error(
                 "table \"%s\" has no column \"%s\".%s".formatted(name, column, NearNames.suggestion(column, names())));
     }
 

@@ -80,6 +80,13 @@ public final class UserFunctions {
         return List.copyOf(tables.keySet());
     }
 
+    /** Lets go of the application's code. */
+    synchronized void clear() {
+        scalars.clear();
+        aggregates.clear();
+        tables.clear();
+    }
+
     private static <B> void add(
             String name, Overload<B> overload, Map<String, Declaration<B>> functions, Map<String, ?> others) {
         String key = name.toLowerCase(Locale.ROOT);

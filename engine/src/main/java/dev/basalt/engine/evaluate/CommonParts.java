@@ -4,6 +4,7 @@ import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.SharedExpression;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class CommonParts {
     private final Set<Expression> common = new HashSet<>();
     private final Map<Expression, Remembered> evaluators = new HashMap<>();
+    private @Nullable SharedValues sharedValues;
 
     CommonParts(List<? extends Expression> expressions) {
         Set<Expression> seen = new HashSet<>();
@@ -35,8 +37,19 @@ final class CommonParts {
         return evaluator;
     }
 
+    /** Those of all the expressions, whose batches have this many columns. */
+    SharedValues sharedValues(int width) {
+        if (sharedValues == null) {
+            sharedValues = new SharedValues(width);
+        }
+        return sharedValues;
+    }
+
     /** Called before each batch. */
     void forget() {
+        if (sharedValues != null) {
+            sharedValues.forget();
+        }
         for (Remembered evaluator : evaluators.values()) {
             evaluator.result = null;
         }
@@ -44,7 +57,7 @@ final class CommonParts {
 
     private void collect(Expression expression, Set<Expression> seen) {
         List<Expression> children = Expressions.children(expression);
-        if (children.isEmpty()) {
+        if (children.isEmpty() || expression instanceof SharedExpression) {
             return;
         }
         if (seen.add(expression)) {

@@ -1,5 +1,6 @@
 package dev.basalt.engine.evaluate;
 
+import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ConstantVector;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Truth.Wanted;
@@ -7,6 +8,7 @@ import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnList;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.And;
 import dev.basalt.engine.plan.Expression.Call;
@@ -22,9 +24,10 @@ import dev.basalt.engine.plan.Expression.IsNull;
 import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.Expressions;
-import java.util.HashMap;
+import dev.basalt.engine.plan.SharedExpression;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,34 +37,48 @@ import org.jspecify.annotations.Nullable;
  * put behind a {@link DictionaryMapper}, so that they run once per distinct value where the column is a dictionary.
  */
 final class ExpressionCompiler {
-    private final Map<Column, Integer> places;
+    /** Parts of an expression keep batches as wide as their input. Past this width, they get one of only their own columns. */
+    private static final int MOST_UNREAD_COLUMNS = 64;
+
+    private final ColumnList layout;
     private final EvaluationContext context;
     private final boolean mapsDictionaries;
     private final @Nullable CommonParts commonParts;
 
+    /** Present inside an expression that has shared parts. */
+    private final @Nullable SharedScope scope;
+
+    /** Each evaluator that picks rows has a compiler of its own, and uses its subsets one after another. */
+    private @Nullable Batch subsetRows;
+
+    /** {@code layout} is that of the whole batch, with the numbers of its rows. */
+    private record SharedScope(SharedValues values, ColumnList layout) {}
+
     ExpressionCompiler(List<Column> layout, EvaluationContext context) {
-        this(placesOf(layout), context, true, null);
+        this(ColumnList.of(layout), context, true, null, null);
     }
 
     private ExpressionCompiler(
-            Map<Column, Integer> places,
+            ColumnList layout,
             EvaluationContext context,
             boolean mapsDictionaries,
-            @Nullable CommonParts commonParts) {
-        this.places = places;
+            @Nullable CommonParts commonParts,
+            @Nullable SharedScope scope) {
+        this.layout = layout;
         this.context = context;
         this.mapsDictionaries = mapsDictionaries;
         this.commonParts = commonParts;
+        this.scope = scope;
     }
 
     /** A compiler whose evaluators compute the common parts once per batch. */
     ExpressionCompiler sharing(CommonParts parts) {
-        return new ExpressionCompiler(places, context, mapsDictionaries, parts);
+        return new ExpressionCompiler(layout, context, mapsDictionaries, parts, scope);
     }
 
     /** A compiler for parts that see only some of the batch's rows, and so can share nothing. */
     ExpressionCompiler conditional() {
-        return new ExpressionCompiler(places, context, mapsDictionaries, null);
+        return new ExpressionCompiler(layout, context, mapsDictionaries, null, scope);
     }
 
     EvaluationContext context() {
@@ -70,11 +87,19 @@ final class ExpressionCompiler {
 
     /** Picks rows from the columns that an expression reads. */
     Subset subsetFor(Expression expression) {
-        return new Subset(
-                Expressions.columns(expression).stream().mapToInt(this::place).toArray());
+        if (subsetRows == null) {
+            subsetRows = new Batch(layout.size());
+        }
+        return new Subset(reads(expression).stream().mapToInt(this::place).toArray(), subsetRows);
     }
 
     Evaluator value(Expression expression) {
+        if (scope == null && hasSharedPart(expression)) {
+            SharedValues values =
+                    commonParts == null ? new SharedValues(layout.size()) : commonParts.sharedValues(layout.size());
+            Evaluator evaluator = within(values).value(expression);
+            return batch -> evaluator.evaluate(enter(values, batch));
+        }
         if (commonParts != null && commonParts.isCommon(expression)) {
             return commonParts.share(expression, () -> unsharedValue(expression));
         }
@@ -82,6 +107,17 @@ final class ExpressionCompiler {
     }
 
     Predicate predicate(Expression expression, Wanted wanted) {
+        if (scope == null && hasSharedPart(expression)) {
+            SharedValues values =
+                    commonParts == null ? new SharedValues(layout.size()) : commonParts.sharedValues(layout.size());
+            Predicate predicate = within(values).predicate(expression, wanted);
+            return batch -> predicate.test(enter(values, batch));
+        }
+        Narrowing narrowing = narrowing(expression);
+        if (narrowing != null) {
+            Predicate predicate = narrowing.compiler.predicate(expression, wanted);
+            return batch -> predicate.test(narrowing.pick(batch));
+        }
         Column column = expression instanceof Condition ? mappableColumn(expression) : null;
         if (column == null || isNullTest(expression) || expression instanceof Expression.Prefilter) {
             return directPredicate(expression, wanted);
@@ -91,7 +127,88 @@ final class ExpressionCompiler {
                 place(column), insideMapper(keepsNulls).directPredicate(expression, wanted), keepsNulls, context);
     }
 
+    /** A compiler for a batch of only some columns, and the means to make that batch. */
+    private record Narrowing(ExpressionCompiler compiler, Batch picked, int[] places) {
+        Batch pick(Batch batch) {
+            return picked.pick(batch, places);
+        }
+    }
+
+    /** Null unless the batch is far wider than what the expression reads, and its evaluator would keep batches of that width. */
+    private @Nullable Narrowing narrowing(Expression expression) {
+        if (layout.size() <= MOST_UNREAD_COLUMNS || !(picksRows(expression) || mappableColumn(expression) != null)) {
+            return null;
+        }
+        ColumnList read = ColumnList.of(List.copyOf(reads(expression)));
+        return layout.size() - read.size() <= MOST_UNREAD_COLUMNS
+                ? null
+                : new Narrowing(
+                        new ExpressionCompiler(read, context, mapsDictionaries, null, scope),
+                        new Batch(read.size()),
+                        read.stream().mapToInt(this::place).toArray());
+    }
+
+    private static boolean picksRows(Expression expression) {
+        return expression instanceof Case
+                || expression instanceof Coalesce
+                || expression instanceof Expression.Try
+                || expression instanceof And
+                || expression instanceof Or;
+    }
+
+    private ExpressionCompiler within(SharedValues values) {
+        ColumnList numbered = layout.plus(List.of(SharedValues.ROW));
+        return new ExpressionCompiler(
+                numbered, context, mapsDictionaries, commonParts, new SharedScope(values, numbered));
+    }
+
+    /** With common parts, their owner tells when a batch begins. Otherwise each call is for a new one. */
+    private Batch enter(SharedValues values, Batch batch) {
+        if (commonParts == null) {
+            values.forget();
+        }
+        return values.enter(batch);
+    }
+
+    private Evaluator sharedValue(SharedExpression expression) {
+        SharedScope whole = Objects.requireNonNull(scope);
+        return whole.values.reader(
+                expression, place(SharedValues.ROW), new ExpressionCompiler(whole.layout, context, true, null, whole));
+    }
+
+    /** The columns that an expression's evaluator reads. Of a shared part, that is only the numbers of the rows. */
+    private static Set<Column> reads(Expression expression) {
+        Set<Column> columns = new LinkedHashSet<>();
+        addReads(expression, columns);
+        return columns;
+    }
+
+    private static void addReads(Expression expression, Set<Column> columns) {
+        switch (expression) {
+            case Column column -> columns.add(column);
+            case SharedExpression shared -> columns.add(SharedValues.ROW);
+            default -> Expressions.children(expression).forEach(child -> addReads(child, columns));
+        }
+    }
+
+    private static boolean hasSharedPart(Expression expression) {
+        if (expression instanceof SharedExpression) {
+            return true;
+        }
+        for (Expression child : Expressions.children(expression)) {
+            if (hasSharedPart(child)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private Evaluator unsharedValue(Expression expression) {
+        Narrowing narrowing = narrowing(expression);
+        if (narrowing != null) {
+            Evaluator evaluator = narrowing.compiler.value(expression);
+            return batch -> evaluator.evaluate(narrowing.pick(batch));
+        }
         Column column = mappableColumn(expression);
         if (column == null || isNullTest(expression) || isFreeCast(expression)) {
             return directValue(expression);
@@ -103,7 +220,7 @@ final class ExpressionCompiler {
 
     /** An expression that makes values of NULLs is not mapped where it meets one, but its parts may still be. */
     private ExpressionCompiler insideMapper(boolean keepsNulls) {
-        return new ExpressionCompiler(places, context, !keepsNulls, null);
+        return new ExpressionCompiler(layout, context, !keepsNulls, null, scope);
     }
 
     private Evaluator directValue(Expression expression) {
@@ -116,6 +233,7 @@ final class ExpressionCompiler {
                 ConstantVector constant = new ConstantVector(value, 1);
                 yield batch -> constant.extend(batch.size());
             }
+            case SharedExpression shared -> sharedValue(shared);
             case Call call -> call(call.function(), call.arguments());
             case Cast cast -> call(Expressions.function(cast), List.of(cast.input()));
             case Expression.Lambda lambda -> new LambdaEvaluator(lambda, this);
@@ -164,11 +282,15 @@ final class ExpressionCompiler {
     }
 
     private @Nullable Column mappableColumn(Expression expression) {
-        if (!mapsDictionaries || expression instanceof Column || Expressions.isVolatile(expression)) {
+        if (!mapsDictionaries || expression instanceof Column) {
             return null;
         }
-        Set<Column> columns = Expressions.columns(expression);
-        return columns.size() == 1 ? columns.iterator().next() : null;
+        List<Column> columns = Expressions.firstColumns(expression, 2);
+        return columns.size() == 1
+                        && !Expressions.isVolatile(expression)
+                        && (scope == null || !hasSharedPart(expression))
+                ? columns.getFirst()
+                : null;
     }
 
     private static boolean isNullTest(Expression expression) {
@@ -181,18 +303,10 @@ final class ExpressionCompiler {
     }
 
     private int place(Column column) {
-        Integer place = places.get(column);
-        if (place == null) {
-            throw new IllegalStateException(column + " is not among " + places.keySet());
+        int place = layout.indexOf(column);
+        if (place < 0) {
+            throw new IllegalStateException(column + " is not among " + layout);
         }
         return place;
-    }
-
-    private static Map<Column, Integer> placesOf(List<Column> layout) {
-        Map<Column, Integer> places = new HashMap<>();
-        for (int place = 0; place < layout.size(); place++) {
-            places.put(layout.get(place), place);
-        }
-        return places;
     }
 }

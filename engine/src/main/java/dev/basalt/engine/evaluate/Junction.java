@@ -9,6 +9,7 @@ import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.SharedExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -102,6 +103,7 @@ final class Junction implements Predicate {
                 part -> part instanceof Expression.Call
                         || part instanceof Expression.Cast
                         || part instanceof Expression.Case
+                        || part instanceof SharedExpression
                         || !part.type().layout().isNarrow());
     }
 }

@@ -10,10 +10,15 @@ public final class Subset {
     private final Batch batch;
 
     public Subset(int[] columns) {
+        this(columns, new Batch(Arrays.stream(columns).max().orElse(-1) + 1));
+    }
+
+    /** Gives its rows in {@code batch}, which subsets that are used one after another may share. */
+    public Subset(int[] columns, Batch batch) {
         this.columns = columns;
         this.gatherers = new Gatherer[columns.length];
         Arrays.setAll(gatherers, _ -> new Gatherer());
-        this.batch = new Batch(Arrays.stream(columns).max().orElse(-1) + 1);
+        this.batch = batch;
     }
 
     /** The selected rows: the source itself where that is all of them. */

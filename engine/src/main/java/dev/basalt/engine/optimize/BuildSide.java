@@ -41,8 +41,8 @@ final class BuildSide {
         if (join.kind().outputsRight()) {
             return false;
         }
-        Set<Column> left = Set.copyOf(join.left().output());
-        Set<Column> right = Set.copyOf(join.right().output());
+        Set<Column> left = join.left().outputSet();
+        Set<Column> right = join.right().outputSet();
         if (join.conditions().stream()
                 .noneMatch(condition -> JoinBound.of(condition, left, right).isPresent())) {
             return false;

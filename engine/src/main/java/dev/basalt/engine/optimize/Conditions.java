@@ -16,6 +16,7 @@ import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.Expressions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -167,7 +168,7 @@ final class Conditions {
     private static Expression factor(List<Expression> parts) {
         Set<Expression> common = new LinkedHashSet<>(Expressions.conjuncts(parts.getFirst()));
         common.removeIf(part -> Expressions.isVolatile(part) || Expressions.canFail(part));
-        parts.forEach(part -> common.retainAll(Expressions.conjuncts(part)));
+        parts.forEach(part -> common.retainAll(new HashSet<>(Expressions.conjuncts(part))));
         if (common.isEmpty()) {
             return Expressions.or(parts);
         }

@@ -13,8 +13,10 @@ import dev.basalt.engine.plan.Expression.When;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.SharedExpression;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Computes what needs no row, and brings conditions into the forms that scans and kernels are quickest on.
@@ -25,14 +27,22 @@ final class ConstantFolding {
     private ConstantFolding() {}
 
     static Plan apply(Plan plan) {
-        return Plans.rewriteUp(plan, node -> Plans.mapExpressions(node, ConstantFolding::simplify));
+        UnaryOperator<Expression> simplifier = Expressions.rewriter(ConstantFolding::simplify);
+        return Plans.rewriteUp(plan, node -> Plans.mapExpressions(node, simplifier));
     }
 
     static Expression simplify(Expression original) {
+        return Expressions.rewriter(ConstantFolding::simplify).apply(original);
+    }
+
+    private static Expression simplify(Expression original, UnaryOperator<Expression> parts) {
         if (original instanceof Column || original instanceof Constant) {
             return original;
         }
-        Expression expression = Expressions.mapChildren(original, ConstantFolding::simplify);
+        Expression expression = Expressions.mapChildren(original, parts);
+        if (original instanceof SharedExpression) {
+            return expression;
+        }
         if (Expressions.children(expression).stream().allMatch(Constant.class::isInstance)
                 && !Expressions.isVolatile(expression)) {
             return fold(expression);

@@ -16,7 +16,6 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SortKey;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,11 +27,18 @@ import java.util.Set;
  * <pre>{@code Join(on a = b, Scan(a), right)   =>   Join(produces 1 from b, Scan(a) where dynamic filter 1 on a, right)}</pre>
  */
 final class DynamicFilterPlacement {
+    /** A filter passes no more joins than this, since in a longer chain the filters would grow with its square. */
+    private static final int MOST_JOINS_PASSED = 20;
+
+    /** Further keys of one join would remove next to nothing. */
+    private static final int MOST_FILTERS_PER_JOIN = 32;
+
     /** A live filter tightens while its producer's pipeline runs, so it is of use only to the scan of that pipeline. */
     private final boolean live;
 
     private final boolean mayPassNull;
     private boolean placed;
+    private int joinsAbove;
 
     private DynamicFilterPlacement(boolean live, boolean mayPassNull) {
         this.live = live;
@@ -52,7 +58,7 @@ final class DynamicFilterPlacement {
         Plan left = join.left();
         List<Plan.JoinFilter> filters = new ArrayList<>();
         for (JoinKey key : JoinKey.of(join)) {
-            if (isColumnInDisguise(key.left())) {
+            if (filters.size() < MOST_FILTERS_PER_JOIN && isColumnInDisguise(key.left())) {
                 int id = ids.next();
                 DynamicFilterPlacement placement = new DynamicFilterPlacement(false, key.nullMatches());
                 left = placement.push(left, new DynamicFilter(id, key.left()));
@@ -72,9 +78,9 @@ final class DynamicFilterPlacement {
         Plan input = placement.push(top.input(), filter);
         // Without a scan to reach, the filter can still spare a projection the rows that cannot make the cut.
         if (!placement.placed
-                && input instanceof Plan.Project(Plan below, List<Plan.Assignment> assignments)
-                && assignments.contains(Plan.Assignment.identity(first.column()))) {
-            input = new Plan.Project(new Plan.Filter(below, filter), assignments);
+                && input instanceof Plan.Project project
+                && first.column().equals(project.definition(first.column()))) {
+            input = Plans.withInput(project, new Plan.Filter(project.input(), filter));
             placement.placed = true;
         }
         return placement.placed ? new Plan.TopN(input, top.keys(), top.limit(), top.offset(), id) : top;
@@ -124,16 +130,22 @@ final class DynamicFilterPlacement {
             case Plan.Window window ->
                 through(window, filter, !live && window.partition().containsAll(columns));
             case Plan.Project project -> {
-                Map<Column, Expression> sources = new HashMap<>();
-                project.assignments().stream()
-                        .filter(assignment -> isColumnInDisguise(assignment.expression()))
-                        .forEach(assignment -> sources.put(assignment.column(), assignment.expression()));
-                yield through(
-                        project,
-                        Expressions.substitute(filter, sources),
-                        sources.keySet().containsAll(columns));
+                boolean passes = columns.stream()
+                        .map(project::definition)
+                        .allMatch(source -> source != null && isColumnInDisguise(source));
+                yield passes
+                        ? through(
+                                project,
+                                Expressions.substitution(project::definition).apply(filter),
+                                true)
+                        : project;
             }
-            case Join join -> throughJoin(join, filter, columns);
+            case Join join -> {
+                joinsAbove++;
+                Plan result = joinsAbove > MOST_JOINS_PASSED ? join : throughJoin(join, filter, columns);
+                joinsAbove--;
+                yield result;
+            }
             case Plan.Union union ->
                 new Plan.Union(
                         union.output(),

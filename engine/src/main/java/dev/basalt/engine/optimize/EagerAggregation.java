@@ -42,6 +42,9 @@ final class EagerAggregation {
     /** Strings are slower to group by, and their number is less certain. */
     private static final int MOST_GROUPS_OF_WIDE_KEYS = 1 << 12;
 
+    /** The search down a chain of joins ends once those above read this many columns. */
+    private static final int MOST_READ_COLUMNS = 128;
+
     private final Aggregate aggregate;
     private final Estimator estimator;
 
@@ -107,7 +110,9 @@ final class EagerAggregation {
 
     /** The plan with the lower aggregation as far down in it as pays, or null. {@code read} is what is read above. */
     private @Nullable Plan below(Plan plan, Set<Column> read) {
-        if (!(plan instanceof Join join) || Plans.expressions(join).stream().anyMatch(Expressions::isVolatile)) {
+        if (!(plan instanceof Join join)
+                || read.size() > MOST_READ_COLUMNS
+                || Plans.expressions(join).stream().anyMatch(Expressions::isVolatile)) {
             return null;
         }
         boolean left = holdsInputs(
@@ -129,7 +134,7 @@ final class EagerAggregation {
     }
 
     private boolean holdsInputs(Plan side, boolean passedOnAsItIs) {
-        return passedOnAsItIs && Set.copyOf(side.output()).containsAll(inputSources);
+        return passedOnAsItIs && side.outputSet().containsAll(inputSources);
     }
 
     private @Nullable Plan grouped(Plan side, Set<Column> needed) {

@@ -6,17 +6,16 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Branch;
 import dev.basalt.engine.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class FilterPushdown {
     /** Through projections that each use a column twice, a condition would double again and again. */
     private static final int MOST_GROWTH = 200;
+
+    /**
+     * Down a chain of this many nodes, as chained CTEs make, a condition stops once it has grown large, and so do conditions
+     * that have become more than {@link #MOST_CARRIED}. Taking all of them through every node would take cubic time.
+     */
+    private static final int LONG_CHAIN = 64;
+
+    private static final int MOST_CARRIED = 16;
 
     private FilterPushdown() {}
 
@@ -86,14 +93,17 @@ final class FilterPushdown {
     }
 
     private static Plan throughProject(Plan.Project project, List<Expression> conditions) {
-        Map<Column, Expression> definitions = new HashMap<>();
-        for (Assignment assignment : project.assignments()) {
-            definitions.put(assignment.column(), assignment.expression());
+        if (conditions.size() > MOST_CARRIED && startsLongChain(project)) {
+            return Plans.filter(push(project, List.of()), conditions);
         }
+        UnaryOperator<Expression> substitution = Expressions.substitution(project::definition);
         Split split = new Split(project.input(), false);
         for (Expression condition : conditions) {
-            Expression rewritten = Expressions.substitute(condition, definitions);
-            boolean stays = Expressions.isVolatile(rewritten) || size(rewritten) > size(condition) + MOST_GROWTH;
+            Expression rewritten = substitution.apply(condition);
+            long growth = (long) Expressions.size(rewritten) - Expressions.size(condition);
+            boolean stays = growth > MOST_GROWTH
+                    || (growth > 0 && Expressions.isLarge(rewritten) && startsLongChain(project))
+                    || Expressions.isVolatile(rewritten);
             split.add(condition, stays ? null : rewritten);
         }
         return Plans.filter(new Plan.Project(split.pushed(), project.assignments()), split.above);
@@ -117,15 +127,18 @@ final class FilterPushdown {
     }
 
     private static List<Expression> substitute(List<Expression> conditions, Map<Column, Column> renaming) {
-        return Expressions.mapAll(conditions, condition -> Expressions.substitute(condition, renaming));
+        return Expressions.mapAll(conditions, Expressions.substitution(renaming::get));
     }
 
-    private static int size(Expression expression) {
-        int size = 1;
-        for (Expression child : Expressions.children(expression)) {
-            size += size(child);
+    private static boolean startsLongChain(Plan plan) {
+        Plan node = plan;
+        for (int length = 0; length < LONG_CHAIN; length++) {
+            if (!(node instanceof Plan.Unary unary)) {
+                return false;
+            }
+            node = unary.input();
         }
-        return size;
+        return true;
     }
 
     /** Sorts conditions, in their order, into those that go to a node's input and those that stay above the node. */

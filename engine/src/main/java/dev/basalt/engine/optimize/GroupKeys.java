@@ -11,6 +11,7 @@ import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -33,9 +34,10 @@ final class GroupKeys {
                         ? new AggregateCall(call.output(), call.function(), call.arguments(), false, call.filter())
                         : call)
                 .toList();
-        if (!(aggregate.input() instanceof Project(Plan input, List<Assignment> assignments))) {
+        if (!(aggregate.input() instanceof Project project)) {
             return new Aggregate(aggregate.input(), aggregate.keys(), calls);
         }
+        List<Assignment> assignments = project.assignments();
         Set<Column> plainKeys = new HashSet<>();
         assignments.stream()
                 .filter(assignment ->
@@ -43,7 +45,9 @@ final class GroupKeys {
                 .map(Assignment::column)
                 .filter(aggregate.keys()::contains)
                 .forEach(plainKeys::add);
-        List<Column> keys = new ArrayList<>(aggregate.keys());
+        Set<Column> keys = new LinkedHashSet<>(aggregate.keys());
+        Set<Column> inputs = new HashSet<>();
+        calls.forEach(call -> inputs.addAll(call.inputs()));
         List<Assignment> below = new ArrayList<>();
         List<Assignment> above = new ArrayList<>();
         for (Assignment assignment : assignments) {
@@ -52,9 +56,10 @@ final class GroupKeys {
                     && !assignment.isIdentity()
                     && plainKeys.containsAll(Expressions.columns(assignment.expression()))
                     && !Expressions.isVolatile(assignment.expression())
-                    && calls.stream().noneMatch(call -> call.inputs().contains(assignment.column()));
+                    && !inputs.contains(assignment.column());
             (determined && keys.remove(assignment.column()) ? above : below).add(assignment);
         }
-        return Plans.extend(new Aggregate(new Project(input, List.copyOf(below)), keys, calls), above);
+        return Plans.extend(
+                new Aggregate(new Project(project.input(), List.copyOf(below)), List.copyOf(keys), calls), above);
     }
 }

@@ -44,8 +44,8 @@ final class JoinExtremes {
     }
 
     private Plan reduce(Plan.Join join) {
-        Set<Column> left = Set.copyOf(join.left().output());
-        Set<Column> right = Set.copyOf(join.right().output());
+        Set<Column> left = join.left().outputSet();
+        Set<Column> right = join.right().outputSet();
         List<Expression> kept = new ArrayList<>();
         List<Expression> keyed = new ArrayList<>();
         List<Expression> filters = new ArrayList<>();

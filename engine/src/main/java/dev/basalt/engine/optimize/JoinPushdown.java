@@ -1,5 +1,6 @@
 package dev.basalt.engine.optimize;
 
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.plan.Bounds;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -38,8 +39,8 @@ final class JoinPushdown {
 
     private JoinPushdown(Join join, List<Expression> conditions) {
         this.join = join;
-        left = Set.copyOf(join.left().output());
-        right = Set.copyOf(join.right().output());
+        left = join.left().outputSet();
+        right = join.right().outputSet();
         kind = simplestKind(join, conditions);
     }
 
@@ -58,6 +59,7 @@ final class JoinPushdown {
         Expressions.conjuncts(Expressions.and(join.conditions())).forEach(this::placeOwn);
         conditions.forEach(this::placeIncoming);
         for (Expression condition : List.copyOf(own)) {
+            Supervision.checkpoint();
             JoinKey.of(condition, left, right).ifPresent(this::carryAcross);
             deriveFromOr(condition instanceof Expression.Prefilter filter ? filter.condition() : condition);
         }
@@ -145,6 +147,9 @@ final class JoinPushdown {
     }
 
     private JoinKind simplestKind(Join join, List<Expression> conditions) {
+        if (!join.kind().padsLeft() && !join.kind().padsRight()) {
+            return join.kind();
+        }
         boolean keepsLeftPadding =
                 conditions.stream().noneMatch(condition -> Expressions.rejectsNulls(condition, left));
         boolean keepsRightPadding =
@@ -196,10 +201,10 @@ final class JoinPushdown {
     private static Join withOneRow(Join join, List<Expression> conditions) {
         if (join.kind() != JoinKind.SINGLE
                 || !join.conditions().isEmpty()
-                || isOneRow(join.left())
-                || isOneRow(join.right())
                 || Collections.disjoint(
-                        Expressions.columns(conditions), join.right().output())) {
+                        Expressions.columns(conditions), join.right().output())
+                || isOneRow(join.left())
+                || isOneRow(join.right())) {
             return join;
         }
         return new Join(

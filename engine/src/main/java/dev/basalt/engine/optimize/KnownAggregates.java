@@ -52,9 +52,7 @@ final class KnownAggregates {
         Column column = onlyArgument(call);
         Plan below = input;
         while (column != null && below instanceof Plan.Project project) {
-            column = project.assignments().get(project.output().indexOf(column)).expression() instanceof Column source
-                    ? source
-                    : null;
+            column = project.definition(column) instanceof Column source ? source : null;
             below = project.input();
         }
         if (column == null

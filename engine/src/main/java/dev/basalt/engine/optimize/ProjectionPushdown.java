@@ -7,8 +7,10 @@ import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.WindowCall;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -18,36 +20,47 @@ import java.util.stream.IntStream;
  * <pre>{@code Project(a, Scan(a, b, c))   =>   Scan(a)}</pre>
  */
 final class ProjectionPushdown {
+    /** For each share, the columns that its scans so far read. */
+    private final Map<Integer, Set<Column>> shared = new HashMap<>();
+
     private ProjectionPushdown() {}
 
     /** The plan with at least those of its columns that are needed. */
     static Plan apply(Plan plan, Collection<Column> columns) {
-        Set<Column> needed = new HashSet<>(columns);
-        Plan pruned = withoutUnneeded(plan, needed);
+        return new ProjectionPushdown().prune(plan, new HashSet<>(columns));
+    }
+
+    /** {@code above} may have columns of other nodes too, so it is added to and handed down without a copy. */
+    private Plan prune(Plan plan, Set<Column> above) {
+        Plan pruned = withoutUnneeded(plan, above);
         if (pruned instanceof Plan.Share share) {
-            Plan body = apply(share.body(), needed);
-            Set<Column> shared = Plans.sharedColumns(body, share.id());
-            return new Plan.Share(share.id(), apply(share.definition(), shared), body);
+            Plan body = prune(share.body(), above);
+            return new Plan.Share(share.id(), prune(share.definition(), sharedColumns(share.id())), body);
         }
-        if (pruned instanceof Plan.Project || pruned instanceof Plan.Aggregate || pruned instanceof Plan.Union) {
-            needed.clear();
+        if (pruned instanceof Plan.SharedScan scan) {
+            sharedColumns(scan.id()).addAll(scan.sources());
         }
+        Set<Column> needed =
+                pruned instanceof Plan.Project || pruned instanceof Plan.Aggregate || pruned instanceof Plan.Union
+                        ? new HashSet<>()
+                        : above;
         needed.addAll(Expressions.columns(Plans.expressions(pruned)));
-        Plan result = Plans.mapInputs(
-                pruned,
-                input -> apply(
-                        input, input.output().stream().filter(needed::contains).toList()));
+        Plan result = Plans.mapInputs(pruned, input -> prune(input, needed));
         return result instanceof Plan.Project project
                         && project.assignments().stream().allMatch(Assignment::isIdentity)
                 ? project.input()
                 : result;
     }
 
+    private Set<Column> sharedColumns(int share) {
+        return shared.computeIfAbsent(share, id -> new HashSet<>());
+    }
+
     private static Plan withoutUnneeded(Plan plan, Set<Column> needed) {
         return switch (plan) {
             case Plan.Scan scan -> {
                 Set<Column> read = Expressions.columns(scan.filters());
-                read.addAll(needed);
+                scan.output().stream().filter(needed::contains).forEach(read::add);
                 int[] kept = places(scan.output(), read);
                 yield new Plan.Scan(
                         scan.source(), pick(scan.fields(), kept), pick(scan.output(), kept), scan.filters());

@@ -21,10 +21,12 @@ import dev.basalt.engine.plan.source.ColumnStatistics;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -58,18 +60,20 @@ final class ShiftedSums {
         List<AggregateCall> calls = new ArrayList<>(aggregate.calls());
         List<Assignment> below = new ArrayList<>(project.assignments());
         List<Assignment> above = new ArrayList<>();
+        Set<Column> replaced = new HashSet<>();
         families.forEach((column, family) -> {
             Column argument = ids.column(column.name(), Type.BIGINT);
             below.add(new Assignment(argument, Expressions.cast(column, Type.BIGINT)));
             Column sum = add("sum", argument, calls, ids);
             Expression count = Expressions.cast(add("count", argument, calls, ids), Type.HUGEINT);
             for (Shifted shifted : family) {
-                calls.remove(shifted.call);
+                replaced.add(shifted.call.output());
                 Expression shifts = Expressions.call(
                         "*", count, new Constant(Value.ofUnscaled(Type.HUGEINT, shifted.shift.unscaled())));
                 above.add(new Assignment(shifted.call.output(), Expressions.call("+", sum, shifts)));
             }
         });
+        calls.removeIf(call -> replaced.contains(call.output()));
         return Plans.extend(
                 new Plan.Aggregate(new Plan.Project(project.input(), List.copyOf(below)), aggregate.keys(), calls),
                 above);

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,7 @@ final class StructFields {
     /** Each round goes one level further into the structs. */
     private Plan rewrite(Plan plan) {
         int before = made.size();
-        Plans.nodes(plan).flatMap(node -> Plans.expressions(node).stream()).forEach(this::collect);
+        Plans.nodes(plan).forEach(node -> Expressions.forEachPart(Plans.expressions(node), this::collect));
         Plan result = Plans.rewriteUp(plan, node -> node instanceof Plan.Scan scan ? use(extend(scan)) : use(node));
         return made.size() == before ? result : rewrite(result);
     }
@@ -62,7 +63,6 @@ final class StructFields {
         if (access != null) {
             wanted.computeIfAbsent(access.struct, _ -> new TreeSet<>()).add(access.member);
         }
-        Expressions.children(expression).forEach(this::collect);
     }
 
     private static @Nullable Access access(Expression expression) {
@@ -105,7 +105,8 @@ final class StructFields {
         List<Plan> providers = node instanceof Plan.Scan ? List.of(node) : Plans.inputs(node);
         Set<Column> available =
                 providers.stream().flatMap(input -> input.output().stream()).collect(Collectors.toSet());
-        Plan rewritten = Plans.mapExpressions(node, expression -> replace(expression, available));
+        Plan rewritten = Plans.mapExpressions(
+                node, Expressions.rewriter((expression, parts) -> replace(expression, available, parts)));
         if (!(rewritten instanceof Plan.Project project)) {
             return rewritten;
         }
@@ -119,11 +120,9 @@ final class StructFields {
         return new Plan.Project(project.input(), List.copyOf(assignments));
     }
 
-    private Expression replace(Expression expression, Set<Column> available) {
+    private Expression replace(Expression expression, Set<Column> available, UnaryOperator<Expression> parts) {
         Access access = access(expression);
         Column column = access == null ? null : made.get(access);
-        return column != null && available.contains(column)
-                ? column
-                : Expressions.mapChildren(expression, child -> replace(child, available));
+        return column != null && available.contains(column) ? column : Expressions.mapChildren(expression, parts);
     }
 }

@@ -1,7 +1,6 @@
 package dev.basalt.engine.plan;
 
 import dev.basalt.engine.plan.Plan.Aggregate;
-import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plan.Scan;
@@ -22,14 +21,10 @@ public final class Bounds {
                 scan.output().contains(column)
                         ? scan.source().statistics(scan.fieldOf(column))
                         : ColumnStatistics.UNKNOWN;
-            case Project project -> {
-                for (Assignment assignment : project.assignments()) {
-                    if (assignment.column().equals(column) && assignment.expression() instanceof Column source) {
-                        yield of(project.input(), source);
-                    }
-                }
-                yield ColumnStatistics.UNKNOWN;
-            }
+            case Project project ->
+                project.definition(column) instanceof Column source
+                        ? of(project.input(), source)
+                        : ColumnStatistics.UNKNOWN;
             case Aggregate aggregate ->
                 aggregate.keys().contains(column) ? of(aggregate.input(), column) : ColumnStatistics.UNKNOWN;
             case Unary unary -> of(unary.input(), column);

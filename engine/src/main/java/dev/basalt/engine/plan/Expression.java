@@ -21,7 +21,8 @@ public sealed interface Expression extends Serializable
                 Expression.Coalesce,
                 Expression.Try,
                 Expression.Lambda,
-                Expression.Condition {
+                Expression.Condition,
+                SharedExpression {
     Type type();
 
     record Constant(Value value) implements Expression {

@@ -1,5 +1,6 @@
 package dev.basalt.engine.plan;
 
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Expression.And;
 import dev.basalt.engine.plan.Expression.Call;
@@ -21,10 +22,18 @@ import java.util.stream.Collectors;
 public final class ExpressionText {
     private static final int LISTED_VALUES = 5;
 
+    /** A shared expression that is larger than this when written out shows only its first columns. */
+    private static final int MOST_SHOWN_NODES = 200;
+
     private ExpressionText() {}
 
     public static String of(Expression expression) {
+        Supervision.checkpoint();
         return switch (expression) {
+            case SharedExpression shared ->
+                Expressions.size(shared) <= MOST_SHOWN_NODES
+                        ? "(" + of(shared.input()) + ")"
+                        : "(shared expression of " + list(Expressions.firstColumns(shared, LISTED_VALUES)) + ")";
             case Column column -> column.name();
             case Constant constant -> constant.value().toString();
             case Call call

@@ -25,19 +25,84 @@ import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.Expression.When;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Builds, walks and asks about expressions. */
 public final class Expressions {
     public static final Expression TRUE = new Constant(Value.TRUE);
     public static final Expression FALSE = new Constant(Value.FALSE);
 
+    /** An expression of up to this many nodes is repeated rather than shared, which lets every rule see into it. */
+    private static final int MOST_REPEATED_NODES = 48;
+
+    private static final int MOST_NESTED_FIELDS = 8;
+
     private Expressions() {}
+
+    /** The expression in a form that may stand in many places, at a cost that does not depend on its size. */
+    public static Expression share(Expression expression) {
+        return isLarge(expression) ? new SharedExpression(expression) : expression;
+    }
+
+    /** Whether {@link #share} would change the expression. */
+    public static boolean isLarge(Expression expression) {
+        return nodesLeft(expression, MOST_REPEATED_NODES) < 0;
+    }
+
+    /** The number of nodes with all shared parts written out, or {@code Integer.MAX_VALUE} if that is less. */
+    public static int size(Expression expression) {
+        if (expression instanceof SharedExpression shared) {
+            return shared.size();
+        }
+        long size = 1;
+        for (Expression child : children(expression)) {
+            size += size(child);
+        }
+        return (int) Math.min(size, Integer.MAX_VALUE);
+    }
+
+    /** The expression with its shared parts written out, which makes it as large as its {@link #size}. */
+    public static Expression unshared(Expression expression) {
+        return expression instanceof SharedExpression shared
+                ? unshared(shared.input())
+                : mapChildren(expression, Expressions::unshared);
+    }
+
+    /**
+     * Makes a recursive rewrite that does each shared part once, however many expressions it is applied to.
+     *
+     * @param rule rewrites an expression, given the whole rewrite to use on its parts
+     */
+    public static UnaryOperator<Expression> rewriter(
+            BiFunction<Expression, UnaryOperator<Expression>, Expression> rule) {
+        return new UnaryOperator<>() {
+            private final Map<Expression, Expression> done = new HashMap<>();
+
+            @Override
+            public Expression apply(Expression expression) {
+                if (!(expression instanceof SharedExpression)) {
+                    return rule.apply(expression, this);
+                }
+                Expression result = done.get(expression);
+                if (result == null) {
+                    result = rule.apply(expression, this);
+                    done.put(expression, result);
+                }
+                return result;
+            }
+        };
+    }
 
     public static Expression nullOf(Type type) {
         return new Constant(Value.nullOf(type));
@@ -102,6 +167,7 @@ public final class Expressions {
             case Call call -> call.arguments();
             case Lambda lambda -> lambda.arguments();
             case Cast cast -> List.of(cast.input());
+            case SharedExpression shared -> List.of(shared.input());
             case Expression.Try attempt -> List.of(attempt.input());
             case Coalesce coalesce -> coalesce.operands();
             case Comparison comparison -> List.of(comparison.left(), comparison.right());
@@ -124,7 +190,7 @@ public final class Expressions {
         };
     }
 
-    /** The expression with each direct child replaced by one of the same type. */
+    /** The expression with each direct child replaced by one of the same type. To recurse, use a {@link #rewriter}. */
     public static Expression mapChildren(Expression expression, UnaryOperator<Expression> map) {
         Supervision.checkpoint();
         return switch (expression) {
@@ -133,6 +199,7 @@ public final class Expressions {
             case Lambda lambda ->
                 new Lambda(lambda.mode(), mapAll(lambda.arguments(), map), lambda.parameters(), lambda.body());
             case Cast cast -> new Cast(map.apply(cast.input()), cast.type(), cast.lenient(), cast.zone());
+            case SharedExpression shared -> share(map.apply(shared.input()));
             case Coalesce coalesce -> new Coalesce(mapAll(coalesce.operands(), map));
             case Comparison(Relation relation, Expression left, Expression right) ->
                 new Comparison(relation, map.apply(left), map.apply(right));
@@ -163,11 +230,19 @@ public final class Expressions {
 
     /** Replaces the columns that have an entry, and leaves the others. */
     public static Expression substitute(Expression expression, Map<Column, ? extends Expression> replacements) {
-        if (expression instanceof Column column) {
-            Expression replacement = replacements.get(column);
-            return replacement == null ? column : replacement;
-        }
-        return mapChildren(expression, child -> substitute(child, replacements));
+        return substitution(replacements::get).apply(expression);
+    }
+
+    /** Replaces the columns for which the function gives an expression. */
+    public static UnaryOperator<Expression> substitution(
+            Function<Column, ? extends @Nullable Expression> replacements) {
+        return rewriter((expression, parts) -> {
+            if (expression instanceof Column column) {
+                Expression replacement = replacements.apply(column);
+                return replacement == null ? column : replacement;
+            }
+            return mapChildren(expression, parts);
+        });
     }
 
     /** The columns that an expression reads, in order of first use. */
@@ -177,17 +252,46 @@ public final class Expressions {
 
     public static Set<Column> columns(Collection<? extends Expression> expressions) {
         Set<Column> columns = new LinkedHashSet<>();
-        expressions.forEach(expression -> collectColumns(expression, columns));
+        Set<Expression> seen = new HashSet<>();
+        expressions.forEach(expression -> collectColumns(expression, columns, seen));
         return columns;
+    }
+
+    /** The first of an expression's {@link #columns}, no more than {@code most}. It is quick for a small number. */
+    public static List<Column> firstColumns(Expression expression, int most) {
+        List<Column> columns = new ArrayList<>();
+        addFirstColumns(expression, most, columns);
+        return columns;
+    }
+
+    /** Gives each part of the expressions to an action, and the parts of a shared one only once. */
+    public static void forEachPart(Collection<? extends Expression> expressions, Consumer<Expression> action) {
+        Set<Expression> seen = new HashSet<>();
+        for (Expression expression : expressions) {
+            contains(
+                    expression,
+                    part -> {
+                        action.accept(part);
+                        return false;
+                    },
+                    seen);
+        }
     }
 
     /** Whether the expression or any part of it passes the test. */
     public static boolean contains(Expression expression, Predicate<Expression> test) {
+        return contains(expression, test, new HashSet<>());
+    }
+
+    private static boolean contains(Expression expression, Predicate<Expression> test, Set<Expression> seen) {
+        if (expression instanceof SharedExpression && !seen.add(expression)) {
+            return false;
+        }
         if (test.test(expression)) {
             return true;
         }
         for (Expression child : children(expression)) {
-            if (contains(child, test)) {
+            if (contains(child, test, seen)) {
                 return true;
             }
         }
@@ -195,20 +299,32 @@ public final class Expressions {
     }
 
     public static boolean isVolatile(Expression expression) {
-        return contains(
-                expression,
-                part -> (part instanceof Call call && call.function().has(Trait.VOLATILE))
-                        || (part instanceof Lambda lambda && isVolatile(lambda.body())));
+        if (expression instanceof SharedExpression shared) {
+            return shared.isVolatile();
+        }
+        if ((expression instanceof Call call && call.function().has(Trait.VOLATILE))
+                || (expression instanceof Lambda lambda && isVolatile(lambda.body()))) {
+            return true;
+        }
+        for (Expression child : children(expression)) {
+            if (isVolatile(child)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public static boolean canFail(Expression expression) {
         return canFail(expression, part -> true);
     }
 
-    /** Whether some part that passes the test can fail by itself. */
+    /** Whether some part that passes the test can fail by itself. All parts of a shared expression count as passing. */
     static boolean canFail(Expression expression, Predicate<Expression> counts) {
         if (expression instanceof Expression.Prefilter) {
             return false;
+        }
+        if (expression instanceof SharedExpression shared) {
+            return shared.canFail();
         }
         boolean fails = switch (expression) {
             case Call call -> !call.function().has(Trait.NEVER_FAILS);
@@ -243,6 +359,7 @@ public final class Expressions {
             case And _, Or _, Coalesce _ -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
             case Case _, IsNull _, DynamicFilter _ -> false;
             case Expression.Prefilter filter -> false;
+            case SharedExpression shared -> false;
         };
     }
 
@@ -261,12 +378,53 @@ public final class Expressions {
         return children(expression).stream().anyMatch(child -> isNullWhen(child, nulls));
     }
 
-    private static void collectColumns(Expression expression, Set<Column> columns) {
+    private static void collectColumns(Expression expression, Set<Column> columns, Set<Expression> seen) {
         if (expression instanceof Column column) {
             columns.add(column);
+        } else if (expression instanceof SharedExpression shared && shared.keepsAllColumns()) {
+            columns.addAll(shared.firstColumns());
+        } else if (!(expression instanceof SharedExpression) || seen.add(expression)) {
+            for (Expression child : children(expression)) {
+                collectColumns(child, columns, seen);
+            }
         }
-        for (Expression child : children(expression)) {
-            collectColumns(child, columns);
+    }
+
+    private static void addFirstColumns(Expression expression, int most, List<Column> columns) {
+        if (expression instanceof Column column && !columns.contains(column)) {
+            columns.add(column);
         }
+        List<? extends Expression> parts =
+                expression instanceof SharedExpression shared ? shared.firstColumns() : children(expression);
+        for (int index = 0; index < parts.size() && columns.size() < most; index++) {
+            addFirstColumns(parts.get(index), most, columns);
+        }
+    }
+
+    /** What is left of a number after one is taken for each node, or a negative number. A shared part is one node. */
+    private static int nodesLeft(Expression expression, int number) {
+        int left = number - 1;
+        List<Expression> children = expression instanceof SharedExpression ? List.of() : children(expression);
+        for (int index = 0; index < children.size() && left >= 0; index++) {
+            left = nodesLeft(children.get(index), left);
+        }
+        return left;
+    }
+
+    /**
+     * The condition that one row comes before another, by the first of their fields that differ. It splits long rows in halves,
+     * since a level for each field would be too deep.
+     *
+     * @param ahead for each field, that it puts the first row ahead
+     * @param tied for each field but the last, that it is the same in both
+     */
+    public static Expression lexicographic(List<Expression> ahead, List<Expression> tied) {
+        if (ahead.size() == 1) {
+            return ahead.getFirst();
+        }
+        int split = ahead.size() <= MOST_NESTED_FIELDS ? 1 : ahead.size() / 2;
+        List<Expression> later = new ArrayList<>(tied.subList(0, split));
+        later.add(lexicographic(ahead.subList(split, ahead.size()), tied.subList(split, tied.size())));
+        return or(List.of(lexicographic(ahead.subList(0, split), tied.subList(0, split - 1)), and(later)));
     }
 }

@@ -3,9 +3,7 @@ package dev.basalt.engine.plan;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.ImplicitCasts;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -31,8 +29,8 @@ public final class Guards {
         return condition instanceof Expression.Comparison comparison
                 && JoinKey.of(
                                 Expressions.equal(comparison.left(), comparison.right()),
-                                Set.copyOf(join.left().output()),
-                                Set.copyOf(join.right().output()))
+                                join.left().outputSet(),
+                                join.right().outputSet())
                         .isPresent();
     }
 
@@ -74,17 +72,14 @@ public final class Guards {
         }
         return switch (plan) {
             case Plan.Filter filter -> isJoinConditionIn(filter.input(), condition);
-            case Plan.Project project -> {
-                Map<Column, Expression> sources = new HashMap<>();
-                project.assignments().stream()
-                        .filter(assignment -> assignment.expression() instanceof Column)
-                        .forEach(assignment -> sources.put(assignment.column(), assignment.expression()));
-                yield sources.keySet().containsAll(columns)
-                        && isJoinConditionIn(project.input(), Expressions.substitute(condition, sources));
-            }
+            case Plan.Project project ->
+                columns.stream().allMatch(column -> project.definition(column) instanceof Column)
+                        && isJoinConditionIn(
+                                project.input(),
+                                Expressions.substitution(project::definition).apply(condition));
             case Plan.Join join -> {
                 for (Plan side : List.of(join.left(), join.right())) {
-                    if (Set.copyOf(side.output()).containsAll(columns)) {
+                    if (side.outputSet().containsAll(columns)) {
                         yield isJoinConditionIn(side, condition);
                     }
                 }

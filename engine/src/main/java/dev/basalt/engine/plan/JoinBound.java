@@ -4,6 +4,7 @@ import dev.basalt.engine.kernel.Relation;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A join condition that orders something of the left input against something of the right.
@@ -13,6 +14,11 @@ import java.util.Set;
  */
 public record JoinBound(Relation relation, Expression left, Expression right, boolean passesNull) {
     public static Optional<JoinBound> of(Expression condition, Set<Column> left, Set<Column> right) {
+        return of(condition, left::contains, right::contains);
+    }
+
+    /** The predicates tell the columns of each input. */
+    public static Optional<JoinBound> of(Expression condition, Predicate<Column> left, Predicate<Column> right) {
         if (condition instanceof Expression.Or(List<Expression> operands) && operands.size() == 2) {
             int test = operands.getFirst() instanceof Expression.IsNull ? 0 : 1;
             return of(operands.get(1 - test), left, right)

@@ -2,8 +2,8 @@ package dev.basalt.engine.plan;
 
 import dev.basalt.engine.plan.source.TableSource;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +16,11 @@ public sealed interface Plan extends Serializable {
     long NO_LIMIT = Long.MAX_VALUE;
 
     List<Column> output();
+
+    /** The output as a set, without a copy. */
+    default Set<Column> outputSet() {
+        return ColumnList.of(output()).asSet();
+    }
 
     /** A node with one input, whose columns it passes on unless it says otherwise. */
     sealed interface Unary extends Plan {
@@ -30,6 +35,10 @@ public sealed interface Plan extends Serializable {
     /** Reads field {@code fields[i]} of the source as {@code output[i]}, in the rows that pass all filters. */
     record Scan(TableSource source, List<Integer> fields, List<Column> output, List<Expression> filters)
             implements Plan {
+        public Scan {
+            output = ColumnList.of(output);
+        }
+
         public Scan withFilters(List<Expression> others) {
             return new Scan(source, fields, output, List.copyOf(others));
         }
@@ -41,6 +50,10 @@ public sealed interface Plan extends Serializable {
 
     /** Rows of expressions. One row without columns is a SELECT without FROM. */
     record Values(List<Column> output, List<List<Expression>> rows) implements Plan {
+        public Values {
+            output = ColumnList.of(output);
+        }
+
         public static Values empty(List<Column> output) {
             return new Values(output, List.of());
         }
@@ -53,10 +66,21 @@ public sealed interface Plan extends Serializable {
     record Filter(Plan input, Expression condition) implements Unary {}
 
     /** Gives exactly the assigned columns. */
-    record Project(Plan input, List<Assignment> assignments) implements Unary {
+    record Project(Plan input, List<Assignment> assignments, CachedOutput cached) implements Unary {
+        public Project(Plan input, List<Assignment> assignments) {
+            this(input, assignments, new CachedOutput());
+        }
+
         @Override
         public List<Column> output() {
-            return assignments.stream().map(Assignment::column).toList();
+            return cached.get(() ->
+                    ColumnList.of(assignments.stream().map(Assignment::column).toList()));
+        }
+
+        /** What a column is computed from, or null if it is none of the output. */
+        public @Nullable Expression definition(Column column) {
+            int index = output().indexOf(column);
+            return index < 0 ? null : assignments.get(index).expression();
         }
     }
 
@@ -84,8 +108,22 @@ public sealed interface Plan extends Serializable {
             Plan right,
             List<Expression> conditions,
             @Nullable Mark mark,
-            List<JoinFilter> filters)
+            List<JoinFilter> filters,
+            CachedOutput cached)
             implements Plan {
+        /** A right input that is wider by more than this comes first in the output, which then does not copy its columns. */
+        private static final int MOST_COPIED_COLUMNS = 64;
+
+        public Join(
+                JoinKind kind,
+                Plan left,
+                Plan right,
+                List<Expression> conditions,
+                @Nullable Mark mark,
+                List<JoinFilter> filters) {
+            this(kind, left, right, conditions, mark, filters, new CachedOutput());
+        }
+
         public Join(JoinKind kind, Plan left, Plan right, List<Expression> conditions) {
             this(kind, left, right, List.copyOf(conditions), null, List.of());
         }
@@ -100,17 +138,20 @@ public sealed interface Plan extends Serializable {
 
         @Override
         public List<Column> output() {
-            List<Column> output = new ArrayList<>();
-            if (kind.outputsLeft()) {
-                output.addAll(left.output());
-            }
-            if (kind.outputsRight()) {
-                output.addAll(right.output());
-            }
-            if (mark != null) {
-                output.add(mark.column());
-            }
-            return output;
+            return cached.get(() -> {
+                ColumnList sides = kind.outputsLeft() && kind.outputsRight()
+                        ? bothSides()
+                        : ColumnList.of((kind.outputsLeft() ? left : right).output());
+                return mark == null ? sides : sides.plus(List.of(mark.column()));
+            });
+        }
+
+        private ColumnList bothSides() {
+            List<Column> first = left.output();
+            List<Column> second = right.output();
+            return second.size() > first.size() + MOST_COPIED_COLUMNS
+                    ? ColumnList.of(second).plus(first)
+                    : ColumnList.of(first).plus(second);
         }
     }
 
@@ -129,14 +170,18 @@ public sealed interface Plan extends Serializable {
      * @param filters none, or for each call the dynamic filter that passes the values which could still change it
      */
     record Aggregate(Plan input, List<Column> keys, List<AggregateCall> calls, List<Integer> filters) implements Unary {
+        public Aggregate {
+            keys = ColumnList.of(keys);
+        }
+
         public Aggregate(Plan input, List<Column> keys, List<AggregateCall> calls) {
-            this(input, List.copyOf(keys), List.copyOf(calls), List.of());
+            this(input, keys, List.copyOf(calls), List.of());
         }
 
         @Override
         public List<Column> output() {
-            return Stream.concat(keys.stream(), calls.stream().map(AggregateCall::output))
-                    .toList();
+            return ColumnList.of(keys)
+                    .plus(calls.stream().map(AggregateCall::output).toList());
         }
     }
 
@@ -158,7 +203,7 @@ public sealed interface Plan extends Serializable {
 
         @Override
         public List<Column> output() {
-            return Stream.concat(input.output().stream(), added().stream()).toList();
+            return ColumnList.of(input.output()).plus(added());
         }
     }
 
@@ -186,6 +231,10 @@ public sealed interface Plan extends Serializable {
      */
     record GroupLimit(Plan input, List<Column> groups, List<SortKey> keys, long limit, long offset, boolean ties)
             implements Unary {
+        public GroupLimit {
+            groups = ColumnList.of(groups);
+        }
+
         public GroupLimit(Plan input, List<Column> groups, List<SortKey> keys, long limit, long offset) {
             this(input, groups, keys, limit, offset, false);
         }
@@ -195,11 +244,16 @@ public sealed interface Plan extends Serializable {
      * Adds a column for each call, computed within the rows that agree on {@code partition}. Without a partition, the rows
      * come out in {@code order}; without either, they are seen and come out in the order of the input.
      */
-    record Window(Plan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls) implements Unary {
+    record Window(Plan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls, CachedOutput cached)
+            implements Unary {
+        public Window(Plan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls) {
+            this(input, partition, order, calls, new CachedOutput());
+        }
+
         @Override
         public List<Column> output() {
-            return Stream.concat(input.output().stream(), calls.stream().map(WindowCall::output))
-                    .toList();
+            return cached.get(() -> ColumnList.of(input.output())
+                    .plus(calls.stream().map(WindowCall::output).toList()));
         }
     }
 
@@ -212,19 +266,32 @@ public sealed interface Plan extends Serializable {
     record Recursion(int id, List<Column> output, Branch anchor, Branch step, boolean distinct) implements Plan {}
 
     /** UNION ALL. */
-    record Union(List<Column> output, List<Branch> branches) implements Plan {}
+    record Union(List<Column> output, List<Branch> branches) implements Plan {
+        public Union {
+            output = ColumnList.of(output);
+        }
+    }
 
     /** An input of a union: {@code columns[i]} feeds the union's column {@code i}, and has its type. */
     record Branch(Plan plan, List<Column> columns) implements Serializable {}
 
     /** Computes some columns of {@code definition} once, for the {@link SharedScan}s in {@code body} with this id. */
-    record Share(int id, Plan definition, Plan body) implements Plan {
+    record Share(int id, Plan definition, Plan body, CachedOutput cached) implements Plan {
+        public Share(int id, Plan definition, Plan body) {
+            this(id, definition, body, new CachedOutput());
+        }
+
         @Override
         public List<Column> output() {
-            return body.output();
+            return cached.get(() -> ColumnList.of(body.output()));
         }
     }
 
     /** Reads column {@code sources[i]} of a {@link Share}'s definition as {@code output[i]}. */
-    record SharedScan(int id, List<Column> sources, List<Column> output) implements Plan {}
+    record SharedScan(int id, List<Column> sources, List<Column> output) implements Plan {
+        public SharedScan {
+            sources = ColumnList.of(sources);
+            output = ColumnList.of(output);
+        }
+    }
 }

@@ -98,7 +98,7 @@ public final class Plans {
     public static Plan withInput(Unary plan, Plan input) {
         return switch (plan) {
             case Filter filter -> new Filter(input, filter.condition());
-            case Project project -> new Project(input, project.assignments());
+            case Project project -> new Project(input, project.assignments(), project.cached());
             case Aggregate aggregate -> new Aggregate(input, aggregate.keys(), aggregate.calls(), aggregate.filters());
             case Plan.Unnest unnest ->
                 new Plan.Unnest(input, unnest.lists(), unnest.elements(), unnest.ordinal(), unnest.outer());
@@ -246,10 +246,11 @@ public final class Plans {
     /** The columns of a share's definition that the shared scans in this plan read. */
     public static Set<Column> sharedColumns(Plan plan, int shareId) {
         Set<Column> columns = new LinkedHashSet<>();
-        if (plan instanceof SharedScan scan && scan.id() == shareId) {
-            columns.addAll(scan.sources());
-        }
-        inputs(plan).forEach(input -> columns.addAll(sharedColumns(input, shareId)));
+        addNodes(plan, node -> {
+            if (node instanceof SharedScan scan && scan.id() == shareId) {
+                columns.addAll(scan.sources());
+            }
+        });
         return columns;
     }
 
@@ -259,8 +260,7 @@ public final class Plans {
         List<Plan> inputs = inputs(plan);
         inputs.forEach(input -> outer.addAll(outerColumns(input)));
         if (!outer.isEmpty()) {
-            (plan instanceof Scan ? List.of(plan) : inputs)
-                    .forEach(input -> input.output().forEach(outer::remove));
+            (plan instanceof Scan ? List.of(plan) : inputs).forEach(input -> removeOutput(input, outer));
         }
         return outer;
     }
@@ -268,5 +268,14 @@ public final class Plans {
     private static void addNodes(Plan plan, Consumer<Plan> nodes) {
         nodes.accept(plan);
         inputs(plan).forEach(input -> addNodes(input, nodes));
+    }
+
+    private static void removeOutput(Plan plan, Set<Column> columns) {
+        List<Column> output = plan.output();
+        if (output.size() < columns.size()) {
+            output.forEach(columns::remove);
+        } else {
+            columns.removeIf(output::contains);
+        }
     }
 }

@@ -5,6 +5,7 @@ import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expression.Constant;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One term of an ordering. */
@@ -20,13 +21,13 @@ public record SortKey(Column column, boolean descending, boolean nullsFirst) imp
 
     /** The condition that a row comes before one whose keys have these values. It may be NULL where it is not true. */
     public static Expression before(List<SortKey> keys, List<Value> boundary) {
-        Expression earlier = keys.getLast().before(boundary.getLast());
-        for (int i = keys.size() - 2; i >= 0; i--) {
-            Expression tied = new Comparison(Relation.NOT_DISTINCT, keys.get(i).column, new Constant(boundary.get(i)));
-            earlier = Expressions.or(
-                    List.of(keys.get(i).before(boundary.get(i)), Expressions.and(List.of(tied, earlier))));
+        List<Expression> ahead = new ArrayList<>();
+        List<Expression> tied = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            ahead.add(keys.get(i).before(boundary.get(i)));
+            tied.add(new Comparison(Relation.NOT_DISTINCT, keys.get(i).column, new Constant(boundary.get(i))));
         }
-        return earlier;
+        return Expressions.lexicographic(ahead, tied.subList(0, keys.size() - 1));
     }
 
     private Expression before(Value boundary) {

@@ -25,6 +25,9 @@ import java.util.stream.Collectors;
 
 /** EXPLAIN: a plan as an indented tree, a node per line and its details below it. A join's build side comes second. */
 public final class PlanText {
+    /** Nodes below 64 levels are indented no further, or the text of a long chain would be mostly spaces. */
+    private static final int MOST_INDENT = 3 * 64;
+
     private final List<String> lines = new ArrayList<>();
     private final Function<Plan, String> figures;
     private final Function<Plan, List<String>> notes;
@@ -87,7 +90,8 @@ public final class PlanText {
         notes.apply(plan).forEach(note -> lines.add(detailIndent + note));
         for (int i = 0; i < inputs.size(); i++) {
             boolean last = i == inputs.size() - 1;
-            add(inputs.get(i), indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  "));
+            String deeper = indent.length() < MOST_INDENT ? indent + (last ? "   " : "│  ") : indent;
+            add(inputs.get(i), indent + (last ? "└─ " : "├─ "), deeper);
         }
     }
 
@@ -153,18 +157,17 @@ public final class PlanText {
     /** The choices that a node made while it ran. */
     public static List<String> notes(Plan plan, QueryContext context) {
         List<String> notes = new ArrayList<>(context.profile(plan).notes());
-        Plans.expressions(plan).forEach(expression -> addMemberships(expression, context, notes));
+        Expressions.forEachPart(Plans.expressions(plan), part -> addMembership(part, context, notes));
         return notes;
     }
 
-    private static void addMemberships(Expression expression, QueryContext context, List<String> notes) {
+    private static void addMembership(Expression expression, QueryContext context, List<String> notes) {
         if (expression instanceof Expression.InList list) {
             MembershipFilter filter = context.evaluation().builtMembership(list.values());
             if (filter != null) {
                 notes.add("IN list on " + ExpressionText.of(list.input()) + ": " + filter.describe());
             }
         }
-        Expressions.children(expression).forEach(child -> addMemberships(child, context, notes));
     }
 
     private static String produces(int filter) {

@@ -55,6 +55,10 @@ public final class Rows implements Result, AutoCloseable {
         return batch;
     }
 
+    RowStream execution() {
+        return execution;
+    }
+
     /** Has something done once, when the result has been read to its end or is closed. */
     void afterwards(Runnable action) {
         afterwards.set(action);

@@ -1,6 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.catalog.Registry;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Blocking;
 import dev.basalt.engine.data.ErrorCode;
@@ -12,6 +13,8 @@ import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.syntax.Statement;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +32,8 @@ public final class Session implements AutoCloseable {
     private final Database database;
     private final Settings settings;
     private final Set<RowStream> running = new HashSet<>();
-    private final Map<String, Statement.Prepare> prepared = new ConcurrentHashMap<>();
+    private final Map<RowStream, PlanMemory> plans = new HashMap<>();
+    private final Registry<Statement.Prepare> prepared;
     private final Map<String, Value> variables = new ConcurrentHashMap<>();
     private volatile String schema = Catalog.SCHEMA;
     private boolean closed;
@@ -37,6 +41,8 @@ public final class Session implements AutoCloseable {
     Session(Database database) {
         this.database = database;
         this.settings = new Settings(database.memory());
+        this.prepared =
+                new Registry<>("prepared statement", database.catalog().definitionMemory(), Comparator.naturalOrder());
     }
 
     /** Runs one statement. A query has been started when this returns; any other statement is done. */
@@ -111,13 +117,16 @@ public final class Session implements AutoCloseable {
             closed = true;
             unfinished = List.copyOf(running);
             running.clear();
+            plans.values().forEach(PlanMemory::close);
+            plans.clear();
+            prepared.clear();
         }
         unfinished.forEach(RowStream::close);
         database.forget(this);
     }
 
     /** The statements of PREPARE, by name. */
-    Map<String, Statement.Prepare> prepared() {
+    Registry<Statement.Prepare> prepared() {
         return prepared;
     }
 
@@ -141,6 +150,15 @@ public final class Session implements AutoCloseable {
 
     synchronized void untrack(RowStream execution) {
         running.remove(execution);
+        PlanMemory plan = plans.remove(execution);
+        if (plan != null) {
+            plan.close();
+        }
+    }
+
+    /** Keeps a plan charged until its execution ends. Returns false if that has ended already. */
+    synchronized boolean keep(PlanMemory plan, RowStream execution) {
+        return running.contains(execution) && plans.putIfAbsent(execution, plan) == null;
     }
 
     private static Result onLargeStack(Supplier<Result> run, Cancellation cancellation) {

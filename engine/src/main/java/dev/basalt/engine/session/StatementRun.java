@@ -52,6 +52,9 @@ final class StatementRun implements Host {
 
     private static final long LOCK_POLL_MILLIS = 20;
 
+    /** What a value takes in the rows that the binder asks for. */
+    private static final long VALUE_BYTES = 200;
+
     private record Call(Statement statement, List<Value> parameters) {}
 
     private final Session session;
@@ -63,6 +66,7 @@ final class StatementRun implements Host {
     private final Lane lane;
     private final Ids ids = new Ids();
     private final TableWrites writes;
+    private final PlanMemory planMemory;
 
     /** The most threads that an attempt has had, and that the next may have. */
     private int threads;
@@ -78,11 +82,21 @@ final class StatementRun implements Host {
         this.database = database;
         this.settings = settings;
         this.cancellation = cancellation;
+        this.planMemory = new PlanMemory(database.memory());
         this.writes = new TableWrites(database, (query, consumer) -> drain(start(query), consumer));
     }
 
     Result run(String sql, List<Value> parameters) {
-        Result result = untilSettled(() -> attempt(sql, parameters));
+        Result result;
+        boolean kept = false;
+        try {
+            result = untilSettled(() -> attempt(sql, parameters));
+            kept = result instanceof Rows rows && session.keep(planMemory, rows.execution());
+        } finally {
+            if (!kept) {
+                planMemory.close();
+            }
+        }
         if (!reports.isEmpty() && result instanceof Rows rows) {
             rows.afterwards(this::writeReports);
         } else if (!reports.isEmpty()) {
@@ -138,6 +152,7 @@ final class StatementRun implements Host {
         session.checkOpen();
         cancellation.check();
         reports.clear();
+        planMemory.close();
         Call call = parse(sql, parameters);
         if (lane.isNested()
                 && !(call.statement() instanceof Statement.Select)
@@ -199,7 +214,7 @@ final class StatementRun implements Host {
                 yield NOTHING;
             }
             case BoundStatement.RenameView(Namespace schema, View view, String name) -> {
-                schema.replace(view, name, () -> new View(name, view.columns(), view.query()));
+                schema.replace(view, name, view, () -> new View(name, view.columns(), view.query()));
                 yield NOTHING;
             }
             case BoundStatement.Register<?> register -> {
@@ -228,11 +243,11 @@ final class StatementRun implements Host {
             }
             case BoundStatement.Idle _ -> NOTHING;
             case BoundStatement.Prepare(Statement.Prepare prepare) -> {
-                session.prepared().put(prepare.name(), prepare);
+                session.prepared().create(prepare.name(), prepare, Statement.OnConflict.REPLACE);
                 yield NOTHING;
             }
             case BoundStatement.Deallocate(String name) -> {
-                session.prepared().remove(name);
+                session.prepared().drop(name, true);
                 yield NOTHING;
             }
             case Query query -> startSettled(query);
@@ -260,12 +275,14 @@ final class StatementRun implements Host {
     }
 
     List<Field> describe(String sql, List<Value> parameters) {
-        return switch (untilSettled(() -> bind(parse(sql, parameters)))) {
-            case Query query -> fields(query);
-            case BoundStatement.Change change ->
-                writes.describe(change).map(StatementRun::fields).orElse(List.of());
-            default -> List.of();
-        };
+        try (planMemory) {
+            return switch (untilSettled(() -> bind(parse(sql, parameters)))) {
+                case Query query -> fields(query);
+                case BoundStatement.Change change ->
+                    writes.describe(change).map(StatementRun::fields).orElse(List.of());
+                default -> List.of();
+            };
+        }
     }
 
     @Override
@@ -277,6 +294,13 @@ final class StatementRun implements Host {
                 for (Column column : query.columns()) {
                     values.add(batch.flat(values.size()).get(column.type(), row));
                 }
+                // A string takes its bytes here, and again as the label or name that it becomes.
+                charge(values.stream()
+                        .mapToLong(value -> VALUE_BYTES
+                                + (value.isNull() || !value.type().equals(Type.VARCHAR)
+                                        ? 0
+                                        : 3L * value.bytes().length))
+                        .sum());
                 rows.add(values);
             }
         });
@@ -286,6 +310,11 @@ final class StatementRun implements Host {
     @Override
     public Optional<Value> variable(String name) {
         return Optional.ofNullable(session.variables().get(name));
+    }
+
+    @Override
+    public void charge(long bytes) {
+        planMemory.charge(bytes);
     }
 
     @Override
@@ -300,11 +329,11 @@ final class StatementRun implements Host {
 
     /** An EXECUTE is replaced by the statement that it names. */
     private Call parse(String sql, List<Value> parameters) {
-        Statement statement = Parser.parseStatement(sql);
+        Statement statement = Parser.parseStatement(sql, planMemory::charge);
         if (!(statement instanceof Statement.Execute execute)) {
             return new Call(statement, parameters);
         }
-        Statement.Prepare prepared = session.prepared().get(execute.name());
+        Statement.Prepare prepared = session.prepared().find(execute.name()).orElse(null);
         if (prepared == null) {
             throw ErrorCode.NAME.error(
                     "prepared statement \"" + execute.name() + "\" does not exist", execute.position());

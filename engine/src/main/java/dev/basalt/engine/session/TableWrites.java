@@ -101,6 +101,7 @@ final class TableWrites {
                     .replace(
                             alter.table(),
                             alter.definition().name(),
+                            alter.definition(),
                             () -> alter.table().succeed(alter.seen(), alter.definition(), rebuilt));
         } catch (RuntimeException | Error e) {
             if (rebuilt != null) {

@@ -23,4 +23,13 @@ public final class Identifiers {
     public static String quoteString(String text) {
         return '\'' + text.replace("'", "''") + '\'';
     }
+
+    /** A key that is the same for two names just when they are equal apart from case. */
+    public static String folded(String name) {
+        StringBuilder key = new StringBuilder(name.length());
+        for (int at = 0; at < name.length(); at += Character.charCount(name.codePointAt(at))) {
+            key.appendCodePoint(Character.toLowerCase(Character.toUpperCase(name.codePointAt(at))));
+        }
+        return key.toString();
+    }
 }

@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /** Cuts text into tokens. It never throws: a fault becomes a token, so that a script can be split around it. */
 final class Lexer {
@@ -30,15 +31,20 @@ final class Lexer {
 
     /** The tokens of {@code sql}; the last is END. */
     static List<Token> tokenize(String sql) {
-        Lexer lexer = new Lexer(sql);
         List<Token> tokens = new ArrayList<>();
+        forEachToken(sql, tokens::add);
+        return tokens;
+    }
+
+    /** As {@link #tokenize}, without keeping them. */
+    static void forEachToken(String sql, Consumer<Token> action) {
+        Lexer lexer = new Lexer(sql);
         Token token;
         do {
             token = lexer.next();
-            tokens.add(token);
+            action.accept(token);
             Supervision.checkpoint();
         } while (token.kind() != Kind.END);
-        return tokens;
     }
 
     private Token next() {

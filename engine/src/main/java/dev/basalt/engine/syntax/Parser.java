@@ -1,10 +1,13 @@
 package dev.basalt.engine.syntax;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.syntax.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /**
  * Parses SQL by recursive descent, without backtracking. Malformed text is a SYNTAX error, a construct of the dialect that
@@ -26,11 +29,13 @@ public final class Parser {
     /** The most characters in a statement, whose tokens and trees take about a hundred times as many bytes. */
     public static final int MAX_LENGTH = 1 << 24;
 
+    private static final int SHORT_LENGTH = 4096;
+
     private Parser() {}
 
     /** The statements between semicolons, without the empty ones. */
     public static List<Statement> parseScript(String sql) {
-        Tokens in = new Tokens(sql);
+        Tokens in = tokens(sql);
         List<Statement> statements = new ArrayList<>();
         while (hasStatement(in)) {
             statements.add(statement(in));
@@ -40,12 +45,17 @@ public final class Parser {
 
     /** Exactly one statement, with or without a semicolon. */
     public static Statement parseStatement(String sql) {
-        return onlyStatement(new Tokens(sql));
+        return onlyStatement(tokens(sql));
+    }
+
+    /** As above. {@code charge} is told how many bytes the tree takes before it is built, and may refuse them. */
+    public static Statement parseStatement(String sql, LongConsumer charge) {
+        return onlyStatement(new Tokens(sql, charge));
     }
 
     /** The highest parameter number in the one statement of {@code sql}. */
     public static int countParameters(String sql) {
-        Tokens in = new Tokens(sql);
+        Tokens in = tokens(sql);
         onlyStatement(in);
         return in.parameters().count();
     }
@@ -58,8 +68,18 @@ public final class Parser {
         return whole(sql, TypeParser::type);
     }
 
+    /** Refuses a long text whose tree would not fit in the memory that is free now. */
+    private static Tokens tokens(String sql) {
+        if (sql.length() <= SHORT_LENGTH) {
+            return new Tokens(sql, bytes -> {});
+        }
+        try (Reservation memory = Supervision.budget().open("the statement's text")) {
+            return new Tokens(sql, memory::grow);
+        }
+    }
+
     private static <T> T whole(String sql, Function<Tokens, T> rule) {
-        Tokens in = new Tokens(sql);
+        Tokens in = tokens(sql);
         T result = rule.apply(in);
         if (!in.at(Kind.END)) {
             throw in.unexpected("the end of the input");

@@ -13,10 +13,23 @@ public final class Scripts {
 
     /** Cuts at the semicolons that are outside of quotes and comments, and drops empty statements. Never throws. */
     public static List<Piece> split(String script) {
-        List<Piece> pieces = new ArrayList<>();
-        int start = -1;
-        int end = -1;
-        for (Token token : Lexer.tokenize(script)) {
+        Splitter splitter = new Splitter(script);
+        Lexer.forEachToken(script, splitter::accept);
+        return List.copyOf(splitter.pieces);
+    }
+
+    /** Takes one token at a time, since those of a long script would not fit in the heap together. */
+    private static final class Splitter {
+        private final String script;
+        private final List<Piece> pieces = new ArrayList<>();
+        private int start = -1;
+        private int end = -1;
+
+        Splitter(String script) {
+            this.script = script;
+        }
+
+        void accept(Token token) {
             if (!token.is(";") && token.kind() != Kind.END) {
                 start = start < 0 ? token.start() : start;
                 end = token.end();
@@ -25,7 +38,6 @@ public final class Scripts {
                 start = -1;
             }
         }
-        return List.copyOf(pieces);
     }
 
     /** Whether no statement is left open: the text ends in a semicolon, or has only white space and comments. */

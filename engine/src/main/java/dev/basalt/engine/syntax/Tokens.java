@@ -10,10 +10,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /** The state that all parts of the parser share: a cursor that only moves forward, and the height of the tree. */
 final class Tokens {
     private static final int MAX_SHOWN_LENGTH = 40;
+    private static final int BYTES_PER_TOKEN = 112;
 
     /** Words that may follow a list's trailing comma. */
     private static final Set<String> LIST_ENDS = Set.of(
@@ -50,13 +52,19 @@ final class Tokens {
     /** The level of the deepest node of the construct that is being parsed. */
     private int deepest;
 
-    Tokens(String sql) {
+    /** {@code charge} is told the bytes that each token and its part of the tree take, and may refuse them. */
+    Tokens(String sql, LongConsumer charge) {
         if (sql.length() > Parser.MAX_LENGTH) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
                     "a statement cannot have more than " + Parser.MAX_LENGTH + " characters");
         }
         this.sql = sql;
-        this.tokens = Lexer.tokenize(sql);
+        List<Token> all = new ArrayList<>();
+        Lexer.forEachToken(sql, token -> {
+            charge.accept(BYTES_PER_TOKEN + 2L * (token.end() - token.start()));
+            all.add(token);
+        });
+        this.tokens = all;
         this.closers = new int[tokens.size()];
         int[] open = new int[tokens.size()];
         int count = 0;

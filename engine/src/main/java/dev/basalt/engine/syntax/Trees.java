@@ -2,9 +2,12 @@ package dev.basalt.engine.syntax;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Supervision;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
@@ -13,6 +16,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches and rewrites syntax trees. */
 public final class Trees {
+    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+            return new Shape(type);
+        }
+    };
+
+    /** The parts of one kind of node, which are slow to look up. */
+    private static final class Shape {
+        final RecordComponent[] components;
+        final Constructor<?> constructor;
+
+        Shape(Class<?> type) {
+            components = type.getRecordComponents();
+            try {
+                constructor = type.getDeclaredConstructor(
+                        Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+            } catch (NoSuchMethodException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
     private Trees() {}
 
     /** The outermost parts of an expression that pass a test, itself included. Subqueries are not searched. */
@@ -21,6 +47,7 @@ public final class Trees {
         Deque<Expr> rest = new ArrayDeque<>();
         rest.push(expr);
         while (!rest.isEmpty()) {
+            Supervision.checkpoint();
             Expr next = rest.pop();
             if (test.test(next)) {
                 found.add(next);
@@ -62,18 +89,19 @@ public final class Trees {
         if (!(node instanceof Record record)) {
             return node;
         }
+        Supervision.checkpoint();
         Object replacement = rule.apply(record);
         return replacement != null ? replacement : rebuild(record, rule, position);
     }
 
     /** By reflection, which no new kind of node can escape. Only the statements that expand something come here. */
     private static Object rebuild(Record node, Function<Record, @Nullable Object> rule, int position) {
-        RecordComponent[] components = node.getClass().getRecordComponents();
-        Class<?>[] types = new Class<?>[components.length];
+        Shape shape = SHAPES.get(node.getClass());
+        RecordComponent[] components = shape.components;
         @Nullable Object[] parts = new Object[components.length];
         try {
             for (int index = 0; index < parts.length; index++) {
-                types[index] = components[index].getType();
+
                 Object part = components[index].getAccessor().invoke(node);
                 boolean moved = position != BasaltException.NO_POSITION
                         && components[index].getName().equals("position");
@@ -82,7 +110,7 @@ public final class Trees {
                     throw ErrorCode.BINDING.error("several values cannot stand here", expr.position());
                 }
             }
-            return node.getClass().getDeclaredConstructor(types).newInstance(parts);
+            return shape.constructor.newInstance(parts);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -9,6 +9,7 @@ import dev.basalt.engine.plan.Expression.DynamicFilter;
 import dev.basalt.engine.plan.ExpressionText;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.SharedExpression;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -111,6 +112,10 @@ final class ScanFilter {
         double own = expression instanceof Expression.Call call
                 ? (call.function().has(Trait.COSTLY) ? COSTLY_CALL_COST : CALL_COST)
                 : 0;
+        // A shared expression is large, and may be far larger as a tree.
+        if (expression instanceof SharedExpression) {
+            return COSTLY_CALL_COST;
+        }
         return own
                 + Expressions.children(expression).stream()
                         .mapToDouble(ScanFilter::callCost)

@@ -1,31 +1,64 @@
 package dev.basalt.engine.optimize.estimate;
 
 import dev.basalt.engine.plan.Column;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** A guess at a plan's rows, at least one, and at its columns. */
-public record Estimate(double rows, Map<Column, ColumnEstimate> columns) {
+/**
+ * A guess at a plan's rows, at least one, and at its columns. A column's estimate is worked out when it is first asked for, since
+ * few ever are, and doing all of them at each node of a long chain would take quadratic time.
+ */
+public final class Estimate {
     private static final double MOST_ROWS = 1e100;
 
-    public Estimate {
-        rows = Math.clamp(rows, 1, MOST_ROWS);
+    private final double rows;
+    private final Function<Column, @Nullable ColumnEstimate> source;
+    private final Map<Column, ColumnEstimate> known = new ConcurrentHashMap<>();
+
+    /** {@code source} gives null for a column that the plan lacks. */
+    Estimate(double rows, Function<Column, @Nullable ColumnEstimate> source) {
+        this.rows = Math.clamp(rows, 1, MOST_ROWS);
+        this.source = source;
+    }
+
+    public double rows() {
+        return rows;
     }
 
     public ColumnEstimate column(Column column) {
-        ColumnEstimate known = columns.get(column);
-        return known == null ? ColumnEstimate.unknown(rows) : known.within(rows);
+        ColumnEstimate found = find(column);
+        return found == null ? ColumnEstimate.unknown(rows) : found.within(rows);
+    }
+
+    boolean has(Column column) {
+        return find(column) != null;
+    }
+
+    /** The column before it is bounded by these rows, or null. */
+    @Nullable
+    ColumnEstimate find(Column column) {
+        ColumnEstimate found = known.get(column);
+        if (found == null) {
+            found = source.apply(column);
+            if (found != null) {
+                known.put(column, found);
+            }
+        }
+        return found;
     }
 
     Estimate withRows(double newRows) {
-        return new Estimate(newRows, columns);
+        return new Estimate(newRows, this::find);
     }
 
     /** The columns of both, as they stand now. */
     static Estimate combine(Estimate left, Estimate right, double rows) {
-        Map<Column, ColumnEstimate> columns = HashMap.newHashMap(left.columns.size() + right.columns.size());
-        left.columns.forEach((column, estimate) -> columns.put(column, estimate.within(left.rows)));
-        right.columns.forEach((column, estimate) -> columns.put(column, estimate.within(right.rows)));
-        return new Estimate(rows, columns);
+        return new Estimate(rows, column -> {
+            Estimate side = right.has(column) ? right : left;
+            ColumnEstimate found = side.find(column);
+            return found == null ? null : found.within(side.rows);
+        });
     }
 }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.optimize.estimate;
 
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -13,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Estimates plan nodes from their sources' statistics, each node once. Every output column gets an estimate. */
+/** Estimates plan nodes from their sources' statistics, each node once. Every output column has an estimate. */
 public final class Estimator {
     private static final double UNSEEN_SHARE_ROWS = 1000;
 
@@ -48,6 +49,7 @@ public final class Estimator {
     public Estimate of(Plan plan) {
         Estimate estimate = known.get(plan);
         if (estimate == null) {
+            Supervision.checkpoint();
             estimate = compute(plan);
             known.put(plan, estimate);
         }
@@ -70,13 +72,11 @@ public final class Estimator {
         if (expression instanceof Expression.Cast cast) {
             return of(cast.input(), input);
         }
-        Set<Column> columns = Expressions.columns(expression);
+        List<Column> columns = Expressions.firstColumns(expression, 2);
         if (columns.size() > 1 || Expressions.isVolatile(expression)) {
             return ColumnEstimate.unknown(input.rows());
         }
-        ColumnEstimate source = columns.isEmpty()
-                ? ColumnEstimate.unknown(1)
-                : input.column(columns.iterator().next());
+        ColumnEstimate source = columns.isEmpty() ? ColumnEstimate.unknown(1) : input.column(columns.getFirst());
         return new ColumnEstimate(source.domain(), source.distinct(), source.tableRows(), Double.NaN, Double.NaN, true);
     }
 
@@ -96,10 +96,10 @@ public final class Estimator {
                 Selectivity.filter(of(filter.input()), withoutRechecks(Expressions.conjuncts(filter.condition())));
             case Plan.Project project -> {
                 Estimate input = of(project.input());
-                Map<Column, ColumnEstimate> columns = new HashMap<>();
-                project.assignments()
-                        .forEach(assignment -> columns.put(assignment.column(), of(assignment.expression(), input)));
-                yield new Estimate(input.rows(), columns);
+                yield new Estimate(input.rows(), column -> {
+                    Expression definition = project.definition(column);
+                    return definition == null ? null : of(definition, input);
+                });
             }
             case Plan.Join join -> {
                 Estimate joined =
@@ -135,7 +135,7 @@ public final class Estimator {
                 yield of(share.body());
             }
             case Plan.SharedScan scan -> {
-                Estimate source = shares.getOrDefault(scan.id(), new Estimate(UNSEEN_SHARE_ROWS, Map.of()));
+                Estimate source = shares.getOrDefault(scan.id(), new Estimate(UNSEEN_SHARE_ROWS, column -> null));
                 yield estimate(
                         source.rows(),
                         scan.output(),
@@ -172,8 +172,6 @@ public final class Estimator {
     }
 
     private static Estimate estimate(double rows, List<Column> columns, Function<Column, ColumnEstimate> estimates) {
-        Map<Column, ColumnEstimate> map = new HashMap<>();
-        columns.forEach(column -> map.put(column, estimates.apply(column)));
-        return new Estimate(rows, map);
+        return new Estimate(rows, column -> columns.contains(column) ? estimates.apply(column) : null);
     }
 }

@@ -29,9 +29,7 @@ public final class JoinSize {
         double leftKeys = 1;
         double rightKeys = 1;
         for (Expression condition : conditions) {
-            JoinKey key = JoinKey.of(
-                            condition, left.columns().keySet(), right.columns().keySet())
-                    .orElse(null);
+            JoinKey key = JoinKey.of(condition, left::has, right::has).orElse(null);
             if (key == null) {
                 residual.add(condition);
                 continue;
@@ -70,12 +68,7 @@ public final class JoinSize {
     /** The rows of the side that has a value between two of the other side's, or infinity if neither has. */
     private static double valuesInRanges(List<Expression> conditions, Estimate left, Estimate right) {
         List<JoinBound> bounds = conditions.stream()
-                .flatMap(condition ->
-                        JoinBound.of(
-                                condition,
-                                left.columns().keySet(),
-                                right.columns().keySet())
-                                .stream())
+                .flatMap(condition -> JoinBound.of(condition, left::has, right::has).stream())
                 .toList();
         for (JoinBound upper : bounds) {
             for (JoinBound lower : bounds) {

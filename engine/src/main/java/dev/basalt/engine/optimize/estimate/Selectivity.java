@@ -32,9 +32,12 @@ public final class Selectivity {
         }
         Map<Column, Double> shares = new HashMap<>();
         double share = ofAll(conditions, input, shares);
-        Map<Column, ColumnEstimate> columns = new HashMap<>(input.columns());
-        shares.forEach((column, own) -> columns.put(column, input.column(column).narrowed(own)));
-        return new Estimate(input.rows() * share, columns);
+        Map<Column, ColumnEstimate> narrowed = new HashMap<>();
+        shares.forEach(
+                (column, own) -> narrowed.put(column, input.column(column).narrowed(own)));
+        return new Estimate(
+                input.rows() * share,
+                column -> narrowed.containsKey(column) ? narrowed.get(column) : input.find(column));
     }
 
     static double ofAll(List<Expression> conditions, Estimate input) {

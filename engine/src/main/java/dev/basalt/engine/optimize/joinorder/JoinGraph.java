@@ -15,10 +15,16 @@ import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +42,8 @@ final class JoinGraph {
     private final Map<Column, Long> owners = new HashMap<>();
     private final Map<Long, Attachment> attachments = new HashMap<>();
     private final List<Condition> conditions = new ArrayList<>();
-    private final List<EqualColumns> classes = new ArrayList<>();
+    private final Set<EqualColumns> classes = new LinkedHashSet<>();
+    private final Map<Column, EqualColumns> classOf = new HashMap<>();
     /** The sets of relations that the conditions collected so far connect. They are disjoint. */
     private final List<Long> components = new ArrayList<>();
 
@@ -44,13 +51,14 @@ final class JoinGraph {
     private final List<Long> joinedFirst = new ArrayList<>();
 
     private long attached;
+    private int equalities;
 
     private record Attachment(Join join, long needs) {}
 
     /** One that {@code waits} must not become a key, which is computed before its join has removed any row. */
     private record Condition(Expression expression, long needs, boolean waits) {}
 
-    private record EqualColumns(List<Column> columns, long relations) {}
+    private record EqualColumns(int age, List<Column> columns, long relations) {}
 
     /** {@code reorder} is applied to each relation. */
     JoinGraph(Plan root, UnaryOperator<Plan> reorder, Estimator estimator) {
@@ -84,13 +92,21 @@ final class JoinGraph {
         return movable && Plans.expressions(plan).stream().noneMatch(Expressions::isVolatile);
     }
 
-    static int relationCount(Plan plan) {
-        if (!absorbs(plan)) {
-            return 1;
+    /** {@code counts} keeps what is known, since each join of a graph that is too large is asked about in turn. */
+    static int relationCount(Plan plan, IdentityHashMap<Plan, Integer> counts) {
+        Integer count = counts.get(plan);
+        if (count == null) {
+            if (!absorbs(plan)) {
+                count = 1;
+            } else if (plan instanceof Join join) {
+                count = relationCount(join.left(), counts)
+                        + (join.kind() == JoinKind.INNER ? relationCount(join.right(), counts) : 1);
+            } else {
+                count = relationCount(((Plan.Filter) plan).input(), counts);
+            }
+            counts.put(plan, count);
         }
-        return plan instanceof Join join
-                ? relationCount(join.left()) + (join.kind() == JoinKind.INNER ? relationCount(join.right()) : 1)
-                : relationCount(((Plan.Filter) plan).input());
+        return count;
     }
 
     int size() {
@@ -266,13 +282,18 @@ final class JoinGraph {
 
     private void addEquality(Column one, Column other) {
         List<Column> merged = new ArrayList<>(List.of(one, other));
-        for (EqualColumns equal : List.copyOf(classes)) {
-            if (equal.columns.contains(one) || equal.columns.contains(other)) {
-                merged.addAll(equal.columns);
-                classes.remove(equal);
-            }
-        }
-        classes.add(new EqualColumns(merged.stream().distinct().toList(), relationsOf(merged)));
+        Stream.of(classOf.get(one), classOf.get(other))
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted(Comparator.comparingInt(EqualColumns::age))
+                .forEach(equal -> {
+                    merged.addAll(equal.columns);
+                    classes.remove(equal);
+                });
+        EqualColumns equal =
+                new EqualColumns(equalities++, merged.stream().distinct().toList(), relationsOf(merged));
+        classes.add(equal);
+        equal.columns.forEach(column -> classOf.put(column, equal));
     }
 
     /** An attached relation's columns exist as conditions see them, padding included, only after its own join. */

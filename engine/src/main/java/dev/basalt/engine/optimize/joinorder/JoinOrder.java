@@ -1,10 +1,16 @@
 package dev.basalt.engine.optimize.joinorder;
 
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +22,10 @@ public final class JoinOrder {
     private static final int EXHAUSTIVE_RELATIONS = 11;
 
     private final Estimator estimator;
+    private final IdentityHashMap<Plan, Integer> relationCounts = new IdentityHashMap<>();
+
+    /** Two trees of the greedy search. Those only merge, so a tree's first relation and its size tell it from all others. */
+    private record Pair(int first, int size, int otherFirst, int otherSize) {}
 
     private JoinOrder(Estimator estimator) {
         this.estimator = estimator;
@@ -28,7 +38,7 @@ public final class JoinOrder {
     private Plan reorder(Plan plan) {
         if (!(plan instanceof Plan.Join)
                 || !JoinGraph.absorbs(plan)
-                || JoinGraph.relationCount(plan) > JoinGraph.MAX_RELATIONS) {
+                || JoinGraph.relationCount(plan, relationCounts) > JoinGraph.MAX_RELATIONS) {
             return Plans.mapInputs(plan, this::reorder);
         }
         JoinGraph graph = new JoinGraph(plan, this::reorder, estimator);
@@ -43,6 +53,7 @@ public final class JoinOrder {
             best[1 << relation] = graph.leaf(relation);
         }
         for (int set = 1; set < best.length; set++) {
+            Supervision.checkpoint();
             for (int part = (set - 1) & set; part > (set ^ part); part = (part - 1) & set) {
                 JoinTree one = best[part];
                 JoinTree other = best[set ^ part];
@@ -63,9 +74,22 @@ public final class JoinOrder {
         for (int relation = 0; relation < graph.size(); relation++) {
             trees.add(graph.leaf(relation));
         }
+        Map<Pair, Optional<JoinTree>> connected = new HashMap<>();
+        Map<Pair, Optional<JoinTree>> crossed = new HashMap<>();
         while (trees.size() > 1) {
-            JoinTree best = smallestJoin(graph, trees, true);
-            JoinTree chosen = best != null ? best : smallestJoin(graph, trees, false);
+            JoinTree best = smallestJoin(
+                    trees,
+                    connected,
+                    (one, other) ->
+                            graph.connects(one, other) ? Optional.of(graph.join(one, other, null)) : Optional.empty());
+            JoinTree chosen = best != null
+                    ? best
+                    : smallestJoin(
+                            trees,
+                            crossed,
+                            (one, other) -> graph.allows(one, other)
+                                    ? Optional.of(graph.join(one, other, null))
+                                    : Optional.empty());
             if (chosen == null) {
                 throw new IllegalStateException("the join graph has no order");
             }
@@ -76,15 +100,26 @@ public final class JoinOrder {
     }
 
     /** The join that keeps the least of its larger input, so that selective joins come first whatever their size. */
-    private static @Nullable JoinTree smallestJoin(JoinGraph graph, List<JoinTree> trees, boolean connected) {
+    private static @Nullable JoinTree smallestJoin(
+            List<JoinTree> trees,
+            Map<Pair, Optional<JoinTree>> tried,
+            BiFunction<JoinTree, JoinTree, Optional<JoinTree>> join) {
+        Supervision.checkpoint();
         JoinTree best = null;
         double bestScore = Double.POSITIVE_INFINITY;
         for (int i = 0; i < trees.size(); i++) {
             for (int j = 0; j < i; j++) {
                 JoinTree one = trees.get(i);
                 JoinTree other = trees.get(j);
-                if (connected ? graph.connects(one, other) : graph.allows(one, other)) {
-                    JoinTree joined = graph.join(one, other, null);
+                JoinTree joined = tried.computeIfAbsent(
+                                new Pair(
+                                        Long.numberOfTrailingZeros(one.relations()),
+                                        Long.bitCount(one.relations()),
+                                        Long.numberOfTrailingZeros(other.relations()),
+                                        Long.bitCount(other.relations())),
+                                pair -> join.apply(one, other))
+                        .orElse(null);
+                if (joined != null) {
                     double score = joined.estimate().rows()
                             / Math.max(one.estimate().rows(), other.estimate().rows());
                     if (score < bestScore) {

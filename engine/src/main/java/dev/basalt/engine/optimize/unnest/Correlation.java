@@ -6,7 +6,6 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plans;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -15,7 +14,7 @@ record Correlation(Set<Column> columns) {
     static Correlation of(Join join) {
         Set<Column> columns = new LinkedHashSet<>(Plans.outerColumns(join.right()));
         if (!columns.isEmpty()) {
-            columns.retainAll(new HashSet<>(join.left().output()));
+            columns.retainAll(join.left().outputSet());
         }
         return new Correlation(columns);
     }

@@ -100,7 +100,7 @@ final class Domain {
             return narrow(filter.input(), all, needed, loose);
         }
         for (Plan part : suppliers(plan, loose)) {
-            if (new HashSet<>(part.output()).containsAll(needed)) {
+            if (part.outputSet().containsAll(needed)) {
                 Set<Column> lost = new HashSet<>(plan.output());
                 part.output().forEach(lost::remove);
                 List<Expression> kept = filters.stream()

@@ -4,7 +4,6 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +46,7 @@ final class Lateral {
         if (node instanceof Plan.Project project
                 && project.assignments().stream()
                         .allMatch(assignment -> Expressions.isNullWhen(
-                                assignment.expression(),
-                                Set.copyOf(project.input().output())))) {
+                                assignment.expression(), project.input().outputSet()))) {
             Plan input = padded(project.input(), outer);
             return input == null ? null : over(input, project, outer);
         }

@@ -46,6 +46,13 @@ final class OneRow {
 
     private final List<Expression> conditions = new ArrayList<>();
 
+    /** A plan, and columns that are yet to be computed from its rows. */
+    record Extended(Plan input, List<Assignment> added) {
+        Plan plan() {
+            return Plans.extend(input, added);
+        }
+    }
+
     private OneRow(Join join, Correlation correlation, Ids ids) {
         this.join = join;
         this.correlation = correlation;
@@ -53,7 +60,7 @@ final class OneRow {
     }
 
     /** Null if the subquery has another shape. */
-    static @Nullable Plan unnest(Join join, Correlation correlation, Ids ids) {
+    static @Nullable Extended unnest(Join join, Correlation correlation, Ids ids) {
         return hasAtMostOneRow(join.right()) ? new OneRow(join, correlation, ids).rewrite() : null;
     }
 
@@ -72,19 +79,20 @@ final class OneRow {
         return Plans.expressions(node).stream().noneMatch(Expressions::isVolatile);
     }
 
-    private Plan rewrite() {
+    private Extended rewrite() {
         Plan plan = absorb(join.right());
         join.conditions().forEach(condition -> conditions.add(resolve(condition)));
         Expression matched = Expressions.and(conditions);
         return switch (join.kind()) {
-            case INNER -> Plans.extend(Plans.filter(plan, conditions), outputs(Expressions.TRUE));
-            case LEFT, SINGLE -> Plans.extend(plan, outputs(matched));
-            case SEMI -> Plans.filter(plan, conditions);
-            case ANTI -> new Filter(plan, new Comparison(Relation.DISTINCT, matched, Expressions.TRUE));
+            case INNER -> new Extended(Plans.filter(plan, conditions), outputs(Expressions.TRUE));
+            case LEFT, SINGLE -> new Extended(plan, outputs(matched));
+            case SEMI -> new Extended(Plans.filter(plan, conditions), List.of());
+            case ANTI ->
+                new Extended(new Filter(plan, new Comparison(Relation.DISTINCT, matched, Expressions.TRUE)), List.of());
             case MARK -> {
                 Mark mark = requireNonNull(join.mark());
                 Expression result = when(matched, resolve(mark.test()), Expressions.FALSE);
-                yield Plans.extend(plan, List.of(new Assignment(mark.column(), result)));
+                yield new Extended(plan, List.of(new Assignment(mark.column(), result)));
             }
             case RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI ->
                 throw new IllegalArgumentException("a " + join.kind() + " join cannot be correlated");
@@ -111,7 +119,9 @@ final class OneRow {
         }
         if (node instanceof Values row) {
             for (int index = 0; index < row.output().size(); index++) {
-                values.put(row.output().get(index), row.rows().getFirst().get(index));
+                values.put(
+                        row.output().get(index),
+                        Expressions.share(row.rows().getFirst().get(index)));
             }
             return join.left();
         }
@@ -120,7 +130,8 @@ final class OneRow {
             conditions.add(resolve(filter.condition()));
         } else if (node instanceof Project project) {
             project.assignments()
-                    .forEach(assignment -> values.put(assignment.column(), resolve(assignment.expression())));
+                    .forEach(assignment ->
+                            values.put(assignment.column(), Expressions.share(resolve(assignment.expression()))));
         }
         return plan;
     }

@@ -72,7 +72,7 @@ final class PlanCopy {
             defineAll(recursion.output());
         }
         Plan node = Plans.mapInputs(original, this::copy);
-        return Plans.mapExpressions(renameOwnColumns(node), expression -> Expressions.substitute(expression, columns));
+        return Plans.mapExpressions(renameOwnColumns(node), Expressions.substitution(columns::get));
     }
 
     /** Renames all but the columns inside expressions. */

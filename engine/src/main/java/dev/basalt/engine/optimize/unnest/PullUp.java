@@ -194,14 +194,14 @@ final class PullUp {
                 return null;
             }
             if (correlation.isIn(resolved) || (!input.conditions().isEmpty() && Expressions.canFail(resolved))) {
-                postponed.put(assignment.column(), resolved);
+                postponed.put(assignment.column(), Expressions.share(resolved));
             } else {
                 own.add(new Assignment(assignment.column(), resolved));
             }
         }
         Set<Column> needed = new LinkedHashSet<>(Expressions.columns(input.conditions()));
         needed.addAll(Expressions.columns(postponed.values()));
-        needed.retainAll(new HashSet<>(input.plan().output()));
+        needed.retainAll(input.plan().outputSet());
         return new Pulled(Ordered.passing(input.plan(), own, needed), input.conditions(), postponed);
     }
 

@@ -116,8 +116,7 @@ final class PushDown {
         for (int index = 0; index < columns.size(); index++) {
             replacements.put(domain.columns().get(index), columns.get(index));
         }
-        return new Branch(
-                Plans.mapExpressions(node, expression -> Expressions.substitute(expression, replacements)), columns);
+        return new Branch(Plans.mapExpressions(node, Expressions.substitution(replacements::get)), columns);
     }
 
     private Branch pushValues(Values values) {

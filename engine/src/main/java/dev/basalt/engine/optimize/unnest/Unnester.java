@@ -5,6 +5,7 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Filter;
@@ -18,8 +19,11 @@ import dev.basalt.engine.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Turns each join whose right input reads the left one's columns into ordinary joins, innermost first; the columns of
@@ -35,6 +39,8 @@ import java.util.Set;
  * The result has all columns of the original, and may have more.
  */
 public final class Unnester {
+    private static final int LONG_CHAIN = 16;
+
     private final Ids ids;
 
     private Unnester(Ids ids) {
@@ -47,27 +53,60 @@ public final class Unnester {
     }
 
     private Plan rewrite(Plan original) {
+        List<Join> chain = new ArrayList<>();
+        for (Plan node = original;
+                node instanceof Join join && (join.kind() == JoinKind.SINGLE || join.kind() == JoinKind.MARK);
+                node = join.left()) {
+            chain.add(join);
+        }
+        if (chain.size() > LONG_CHAIN) {
+            return rewriteChain(chain.reversed());
+        }
         Plan sunk = original instanceof Filter filter ? sink(filter) : original;
         Plan plan = Plans.mapInputs(sunk, this::rewrite);
-        return plan instanceof Join join && isDependent(join) ? unnestJoin(join) : plan;
+        return plan instanceof Join join && isDependent(join) ? unnestJoin(join).plan() : plan;
     }
 
-    private Plan unnestJoin(Join dependent) {
+    /**
+     * Unnests the subqueries of a long select list, lowest first. Their results are computed together at the end, where a projection
+     * after each would list the columns of all before it.
+     */
+    private Plan rewriteChain(List<Join> chain) {
+        Plan plan = rewrite(chain.getFirst().left());
+        Map<Column, Plan.Assignment> postponed = new LinkedHashMap<>();
+        for (Join link : chain) {
+            Plan right = rewrite(link.right());
+            if (Stream.concat(Plans.outerColumns(right).stream(), Expressions.columns(Plans.expressions(link)).stream())
+                    .anyMatch(postponed::containsKey)) {
+                plan = Plans.extend(plan, List.copyOf(postponed.values()));
+                postponed.clear();
+            }
+
+            Join join = link.with(plan, right, link.conditions());
+            OneRow.Extended next = isDependent(join) ? unnestJoin(join) : new OneRow.Extended(join, List.of());
+            plan = next.input();
+            next.added().forEach(assignment -> postponed.put(assignment.column(), assignment));
+        }
+        return Plans.extend(plan, List.copyOf(postponed.values()));
+    }
+
+    private OneRow.Extended unnestJoin(Join dependent) {
         Join join = asksOnlyForExistence(dependent)
                 ? dependent.with(dependent.left(), existence(dependent.right()), List.of())
                 : dependent;
         Correlation correlation = Correlation.of(join);
         if (correlation.columns().isEmpty()) {
-            return join;
+            return new OneRow.Extended(join, List.of());
         }
-        Plan plan = OneRow.unnest(join, correlation, ids);
-        if (plan == null) {
-            plan = Lateral.unnest(join);
+        OneRow.Extended oneRow = OneRow.unnest(join, correlation, ids);
+        if (oneRow != null) {
+            return oneRow;
         }
+        Plan plan = Lateral.unnest(join);
         if (plan == null) {
             plan = PullUp.unnest(join, correlation, ids);
         }
-        return plan != null ? plan : PushDown.unnest(join, correlation, ids);
+        return new OneRow.Extended(plan != null ? plan : PushDown.unnest(join, correlation, ids), List.of());
     }
 
     private static boolean isDependent(Join join) {
@@ -79,8 +118,10 @@ public final class Unnester {
         if (!(filter.input() instanceof Join join) || !hasDependentOnLeftEdge(join)) {
             return filter;
         }
-        Set<Column> added = new HashSet<>(join.output());
-        join.left().output().forEach(added::remove);
+        Set<Column> added = new HashSet<>(join.right().output());
+        if (join.mark() != null) {
+            added.add(join.mark().column());
+        }
         List<Expression> below = new ArrayList<>();
         List<Expression> above = new ArrayList<>();
         for (Expression conjunct : Expressions.conjuncts(filter.condition())) {

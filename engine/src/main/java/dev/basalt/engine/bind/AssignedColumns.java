@@ -1,0 +1,41 @@
+package dev.basalt.engine.bind;
+
+import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.data.ErrorCode;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The columns of a table that a statement gives values to. */
+final class AssignedColumns {
+    private final TableDefinition table;
+    private final NameIndex<TableColumn> byName;
+    private final Set<Integer> places = new LinkedHashSet<>();
+
+    AssignedColumns(TableDefinition table) {
+        this.table = table;
+        this.byName = new NameIndex<>(table.columns(), TableColumn::name);
+    }
+
+    /** Fails unless the table has such a column, which is not generated and has not been added before. */
+    TableColumn add(String name) {
+        int place = byName.indexOf(name);
+        if (place < 0) {
+            throw table.missing(name);
+        }
+        if (!places.add(place)) {
+            throw ErrorCode.BINDING.error("column \"" + name + "\" is given two values");
+        }
+        TableColumn column = table.columns().get(place);
+        if (column.generated() != null) {
+            throw ErrorCode.BINDING.error("column \"" + name + "\" is generated, and cannot be given a value");
+        }
+        return column;
+    }
+
+    /** In the order in which they were added. */
+    List<Integer> places() {
+        return List.copyOf(places);
+    }
+}

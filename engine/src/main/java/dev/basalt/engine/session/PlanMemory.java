@@ -1,0 +1,34 @@
+package dev.basalt.engine.session;
+
+import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.Reservation;
+
+/** What one statement's syntax tree and plan are estimated to take. */
+final class PlanMemory implements AutoCloseable {
+    /** This much is not reserved, so that a full database still takes a DROP or a SET. */
+    private static final long FREE_BYTES = 256 << 10;
+
+    private static final long STEP_BYTES = 64 << 10;
+
+    private final Reservation reservation;
+    private long bytes;
+
+    PlanMemory(MemoryBudget budget) {
+        this.reservation = budget.open("the statement's plan");
+    }
+
+    void charge(long more) {
+        bytes += more;
+        long missing = bytes - FREE_BYTES - reservation.held();
+        if (missing > 0) {
+            reservation.grow(Math.max(missing, STEP_BYTES));
+        }
+    }
+
+    /** Gives all back. It may be charged again afterwards. */
+    @Override
+    public void close() {
+        bytes = 0;
+        reservation.close();
+    }
+}
