@@ -161,7 +161,7 @@ public final class Bench {
                     String filter,
             @Option(names = "--runs", defaultValue = "20", paramLabel = "N", description = "Default: 20.") int runs,
             @Option(names = "--alone", description = "Leave DuckDB out.") boolean alone)
-            throws SQLException {
+            throws SQLException, IOException, InterruptedException {
         if (runs < 1) {
             throw new IllegalArgumentException("--runs must be at least 1");
         }

@@ -1,10 +1,14 @@
 package dev.basalt.bench;
 
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 
 /** Times each {@link PlanningShape} at two sizes, beside DuckDB at the larger one. */
 record Planning(PrintWriter out, int runs, boolean withDuckDb) {
@@ -15,7 +19,7 @@ record Planning(PrintWriter out, int runs, boolean withDuckDb) {
     private static final long ENOUGH_NANOS = 2_000_000_000L;
 
     /** Times the shapes whose names contain the filter. */
-    void run(String filter) throws SQLException {
+    void run(String filter) throws SQLException, IOException, InterruptedException {
         List<PlanningShape> shapes = PlanningShape.ALL.stream()
                 .filter(shape -> shape.name().contains(filter))
                 .toList();
@@ -39,12 +43,38 @@ record Planning(PrintWriter out, int runs, boolean withDuckDb) {
         }
     }
 
-    private String duckDb(PlanningShape shape) throws SQLException {
-        Engine engine = Engine.duckdb();
+    /** Prints DuckDB's time for a shape. The arguments are the shape's index and the number of runs. */
+    public static void main(String[] arguments) throws SQLException {
+        PlanningShape shape = PlanningShape.ALL.get(Integer.parseInt(arguments[0]));
+        PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+        Planning planning = new Planning(out, Integer.parseInt(arguments[1]), false);
+        out.printf(Locale.ROOT, "%.1f%n", planning.best(Engine.duckdb(), shape, GROWTH * shape.size()));
+    }
+
+    /** In a process of its own, since some shapes crash DuckDB, and no timeout stops its planning. */
+    private String duckDb(PlanningShape shape) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xss64m",
+                        "-XX:+SuppressFatalErrorMessage",
+                        "-XX:-CreateCoredumpOnCrash",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Planning.class.getName(),
+                        String.valueOf(PlanningShape.ALL.indexOf(shape)),
+                        String.valueOf(runs))
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
         try {
-            return String.format(Locale.ROOT, "%.1f", best(engine, shape, GROWTH * shape.size()));
-        } catch (SQLException refusedOrTimedOut) {
-            return "no answer";
+            if (!process.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
+                return "over " + TIMEOUT_SECONDS + " s";
+            }
+            return process.exitValue() == 0
+                    ? new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip()
+                    : "fails";
+        } finally {
+            process.destroyForcibly().waitFor();
         }
     }
 
