@@ -113,3 +113,7 @@ SELECT y0, y19, z FROM (SELECT a,
   (SELECT max(u.a) FROM t u WHERE u.a <= y2) AS z FROM t) WHERE a > 4 ORDER BY a;
 --> 1 | 20 | 3
 --> 2 | 21 | 4
+-- GROUPING finds a large key by its alias.
+SELECT a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a AS m, grouping(m) FROM t WHERE a = 1 GROUP BY ROLLUP (m) ORDER BY 2;
+--> 30 | 0
+--> NULL | 1

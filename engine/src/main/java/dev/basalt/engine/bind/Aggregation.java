@@ -17,6 +17,7 @@ import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.SharedExpression;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
 import java.util.ArrayList;
@@ -102,7 +103,13 @@ final class Aggregation {
     /** The column for GROUPING of these expressions, which must turn out to be keys. */
     Column grouping(List<Expression> arguments) {
         return groupings.computeIfAbsent(
-                Expressions.mapAll(arguments, Collations::key), key -> result("grouping", Type.BIGINT));
+                Expressions.mapAll(arguments, this::groupingKey), key -> result("grouping", Type.BIGINT));
+    }
+
+    /** An alias gives its item in shared form, whereas the key is the item itself. */
+    private Expression groupingKey(Expression argument) {
+        Expression key = Collations.key(argument);
+        return !keys.contains(key) && argument instanceof SharedExpression shared ? groupingKey(shared.input()) : key;
     }
 
     Set<Expression> keys() {

@@ -25,6 +25,9 @@ import java.util.stream.IntStream;
 
 /** Binds one SELECT with its ORDER BY: filter, aggregate, filter, windows, filter, unnest, project, remove duplicates, sort. */
 final class SelectBinder {
+    /** The operators of a small SELECT take about as much memory as this many expressions. */
+    private static final int OWN_NODES = 6;
+
     private final Query.Select select;
     private final Block block;
     private final Aggregation aggregation;
@@ -54,6 +57,7 @@ final class SelectBinder {
                     return scratch;
                 }));
         this.aggregation = block.aggregation();
+        environment.context().charge(OWN_NODES + block.items().size());
     }
 
     static BoundStatement.Query bind(Query.Select select, List<OrderItem> orderBy, Environment environment) {

@@ -19,6 +19,9 @@ import java.util.Set;
  * statements. The labels of an ENUM count once, until the last definition that has them is gone. Safe for any thread.
  */
 public final class DefinitionMemory {
+    /** This much is not reserved, so that a database that its tables have filled still takes a small view or an ALTER. */
+    private static final long FREE_BYTES = 64 << 10;
+
     private static final int OBJECT_BYTES = 16;
     private static final int FIELD_BYTES = 4;
     private static final int STRING_BYTES = 48;
@@ -34,6 +37,7 @@ public final class DefinitionMemory {
     };
 
     private final Reservation memory;
+    private long total;
     private final IdentityHashMap<Refinement.Labels, Integer> holders = new IdentityHashMap<>();
 
     /** What one definition has been charged. */
@@ -49,10 +53,10 @@ public final class DefinitionMemory {
         /** To be called once, when the definition is gone. */
         public void release() {
             synchronized (DefinitionMemory.this) {
-                memory.shrink(bytes);
+                add(-bytes);
                 for (Refinement.Labels held : labels) {
                     if (holders.compute(held, (key, count) -> count == null || count == 1 ? null : count - 1) == null) {
-                        memory.shrink(bytesOf(held));
+                        add(-bytesOf(held));
                     }
                 }
             }
@@ -68,7 +72,7 @@ public final class DefinitionMemory {
         Set<Refinement.Labels> labels = Collections.newSetFromMap(new IdentityHashMap<>());
         long bytes = measure(definition, labels);
         synchronized (this) {
-            memory.grow(bytes
+            add(bytes
                     + labels.stream()
                             .filter(own -> !holders.containsKey(own))
                             .mapToLong(DefinitionMemory::bytesOf)
@@ -76,6 +80,16 @@ public final class DefinitionMemory {
             labels.forEach(own -> holders.merge(own, 1, Integer::sum));
         }
         return new Charge(bytes, labels);
+    }
+
+    private synchronized void add(long bytes) {
+        long missing = Math.max(total + bytes - FREE_BYTES, 0) - memory.held();
+        if (missing > 0) {
+            memory.grow(missing);
+        } else {
+            memory.shrink(-missing);
+        }
+        total += bytes;
     }
 
     private static long bytesOf(String label) {

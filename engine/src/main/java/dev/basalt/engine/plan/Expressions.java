@@ -91,6 +91,7 @@ public final class Expressions {
 
             @Override
             public Expression apply(Expression expression) {
+                Supervision.checkpoint();
                 if (!(expression instanceof SharedExpression)) {
                     return rule.apply(expression, this);
                 }

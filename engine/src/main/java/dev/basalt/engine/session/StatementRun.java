@@ -433,6 +433,10 @@ final class StatementRun implements Host {
         } else {
             lines = database.backend().explain(work);
         }
+        // Each line is kept as a string, as a value and in the result.
+        charge(lines.stream()
+                .mapToLong(line -> VALUE_BYTES + 5L * line.length())
+                .sum());
         return list(
                 List.of(new Field("plan", Type.VARCHAR)),
                 lines.stream().map(line -> List.of(Value.of(line))).toList());

@@ -49,6 +49,7 @@ class PortablePlansTest {
                 "SELECT CASE WHEN n IN (1, 2, NULL) THEN 'x' ELSE coalesce(s, 'y') END FROM t WHERE n IS NULL OR NOT d > 3",
                 "SELECT k, sum(m), count(DISTINCT s) FILTER (WHERE n > 0) FROM t GROUP BY k",
                 "SELECT min(i), max(i) FROM t",
+                "SELECT n AS a, a + a + a + a AS b, b + b + b + b AS c, c + c + c + c AS e, e + e FROM t",
                 "SELECT a.i, b.s FROM t a JOIN t b ON a.i = b.n FULL JOIN (VALUES (1), (-1)) v(x) ON x = a.i",
                 "SELECT n IN (SELECT k FROM t), (SELECT count(*) FROM t u WHERE u.n < o.k) FROM (FROM t ORDER BY i LIMIT 9) o",
                 "SELECT DISTINCT ON (k) k, i FROM t ORDER BY k, i DESC",
