@@ -94,6 +94,7 @@ class PlanningGrowthTest {
                         20,
                         n -> "SELECT " + "(".repeat(n) + "a > 0" + join(n, " BETWEEN (b > #) AND true)", "")
                                 + " FROM t"),
+                new Shape("macros", 6, n -> "SELECT " + "twice(".repeat(n) + "a" + ")".repeat(n) + " FROM t"),
                 new Shape(
                         "built-in macros",
                         20,
@@ -126,6 +127,7 @@ class PlanningGrowthTest {
                     List.of(),
                     new Cancellation());
             session.execute("CREATE TABLE wide (" + list(size, "c# INTEGER") + ")", List.of(), new Cancellation());
+            session.execute("CREATE MACRO twice(x) AS greatest(x, x - 1)", List.of(), new Cancellation());
             AtomicLong steps = new AtomicLong();
             Supervision supervision = new Supervision(
                     () -> {

@@ -37,6 +37,9 @@ final class Macros {
     /** The binder of each call so far, by the number in its {@link Expr.CallerRef}s. */
     private final List<ExpressionBinder> callers = new ArrayList<>();
 
+    /** For the parts of arguments so far, the binder that their names are tied to. A nested call there need not copy them again. */
+    private final IdentityHashMap<Expr, ExpressionBinder> anchors = new IdentityHashMap<>();
+
     private int depth;
 
     static Macro define(Statement.CreateMacro create, Catalog catalog) {
@@ -182,6 +185,7 @@ final class Macros {
             if (arguments != null) {
                 IdentityHashMap<Record, Expr> copies = new IdentityHashMap<>();
                 arguments.replaceAll((name, argument) -> anchored(argument, call, List.of(), copies));
+                arguments.values().forEach(argument -> noteAnchored(argument, caller));
                 Expr body = Trees.movedTo(overload.body(), position);
                 Set<String> used = new HashSet<>();
                 for (Expr part : Trees.find(body, Expr.ColumnRef.class::isInstance)) {
@@ -228,6 +232,9 @@ final class Macros {
     /** Ties an argument's names to the call, apart from those in its subqueries and the parameters of its lambdas. */
     private Expr anchored(Expr argument, int call, List<String> locals, IdentityHashMap<Record, Expr> copies) {
         RepeatedArguments repeats = callers.get(call).context().repeats();
+        if (callers.get(call).equals(anchors.get(argument))) {
+            return argument;
+        }
         Expr copy = copies.get((Record) argument);
         if (copy == null) {
             copy = anchoredCopy(argument, call, locals, copies);
@@ -237,6 +244,12 @@ final class Macros {
             }
         }
         return copy;
+    }
+
+    private void noteAnchored(Expr part, ExpressionBinder caller) {
+        if (!caller.equals(anchors.put(part, caller)) && part instanceof Expr.FunctionCall call) {
+            call.arguments().forEach(argument -> noteAnchored(argument, caller));
+        }
     }
 
     /** A part that an outer macro repeated is copied once, into {@code copies}. */
