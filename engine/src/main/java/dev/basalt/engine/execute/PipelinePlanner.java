@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 final class PipelinePlanner {
     private final QueryContext context;
     private final Map<Integer, Shared> shared = new HashMap<>();
+    private final Map<Integer, Set<Column>> readColumns = new HashMap<>();
     private final Map<Integer, SortKey> topNKeys = new HashMap<>();
 
     /** {@code collected} is the step that ends the collecting, or null if that is over. */
@@ -151,7 +152,7 @@ final class PipelinePlanner {
     }
 
     private Flow share(Plan.Share share, Set<Column> needed) {
-        List<Column> layout = only(share.definition(), Plans.sharedColumns(share.body(), share.id()));
+        List<Column> layout = only(share.definition(), sharedColumns(share));
         Reservation memory = context.reserve("a shared subquery");
         Flow definition = exactly(share.definition(), layout);
         CollectedRows rows = CollectedRows.spilling(definition, memory, context.profile(share));
@@ -159,6 +160,22 @@ final class PipelinePlanner {
         Shared collected = new Shared(rows, layout, context.steps().last());
         shared.put(share.id(), collected);
         return collected.await(plan(share.body(), needed)).holding(memory);
+    }
+
+    /** One walk finds the columns that are read of all the shared results below, which may be many. */
+    private Set<Column> sharedColumns(Plan.Share share) {
+        if (!readColumns.containsKey(share.id())) {
+            Plans.nodes(share).forEach(node -> {
+                if (node instanceof Plan.Share inner) {
+                    readColumns.putIfAbsent(inner.id(), new HashSet<>());
+                } else if (node instanceof Plan.SharedScan scan) {
+                    readColumns
+                            .computeIfAbsent(scan.id(), id -> new HashSet<>())
+                            .addAll(scan.sources());
+                }
+            });
+        }
+        return Objects.requireNonNull(readColumns.get(share.id()));
     }
 
     private Flow recursion(Plan.Recursion recursion) {

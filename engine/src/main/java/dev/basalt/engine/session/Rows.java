@@ -6,7 +6,9 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.execute.RowStream;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,8 @@ public final class Rows implements Result, AutoCloseable {
     private final Zone zone = Zone.current();
     private final RowStream execution;
     private final Consumer<RowStream> onEnd;
-    private final AtomicReference<@Nullable Runnable> afterwards = new AtomicReference<>();
+    private final Queue<Outcome> listeners = new ConcurrentLinkedQueue<>();
+    private final AtomicLong rowsRead = new AtomicLong();
 
     Rows(List<String> names, List<Type> types, RowStream execution, Consumer<RowStream> onEnd) {
         this.names = names;
@@ -41,16 +44,17 @@ public final class Rows implements Result, AutoCloseable {
 
     /** The next batch, which is flat, not empty and the caller's own; null after the last. */
     public @Nullable Batch next() {
-        Batch batch = null;
+        Batch batch;
         try {
             batch = execution.next();
-        } finally {
-            if (batch == null) {
-                onEnd.accept(execution);
-            }
+        } catch (BasaltException failure) {
+            end(failure);
+            throw failure;
         }
         if (batch == null) {
-            finish();
+            end(null);
+        } else {
+            rowsRead.addAndGet(batch.size());
         }
         return batch;
     }
@@ -59,15 +63,14 @@ public final class Rows implements Result, AutoCloseable {
         return execution;
     }
 
-    /** Has something done once, when the result has been read to its end or is closed. */
-    void afterwards(Runnable action) {
-        afterwards.set(action);
+    void whenEnded(Outcome listener) {
+        listeners.add(listener);
     }
 
-    private void finish() {
-        Runnable action = afterwards.getAndSet(null);
-        if (action != null) {
-            action.run();
+    private void end(@Nullable BasaltException failure) {
+        onEnd.accept(execution);
+        for (Outcome listener = listeners.poll(); listener != null; listener = listeners.poll()) {
+            listener.ended(rowsRead.get(), failure);
         }
     }
 
@@ -88,7 +91,6 @@ public final class Rows implements Result, AutoCloseable {
     @Override
     public void close() {
         execution.close();
-        onEnd.accept(execution);
-        finish();
+        end(null);
     }
 }

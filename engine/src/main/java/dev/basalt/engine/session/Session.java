@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A connection to a database, with settings of its own. Several statements may run on it at once. */
@@ -47,29 +48,38 @@ public final class Session implements AutoCloseable {
 
     /** Runs one statement. A query has been started when this returns; any other statement is done. */
     public Result execute(String sql, List<Value> parameters, Cancellation cancellation) {
+        Lane lane = database.workers().newLane();
+        Outcome event = StatementEvent.Starter.begin(sql, lane);
+        Result result;
         try {
-            Supervision supervision = new Supervision(cancellation::check, database.memory());
-            Lane lane = database.workers().newLane();
-            Supplier<Result> run = () -> supervision.over(() -> settings.zone()
-                    .within(() -> new StatementRun(this, database, settings, cancellation, lane).run(sql, parameters)));
-            return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
-        } catch (RuntimeException | Error e) {
-            throw BasaltException.from(e);
+            result = with(sql, cancellation, lane, run -> run.run(sql, parameters));
+        } catch (BasaltException failure) {
+            if (event != null) {
+                event.ended(0, failure);
+            }
+            throw failure;
         }
+        if (event != null) {
+            switch (result) {
+                case Rows rows -> rows.whenEnded(event);
+                case Result.Count(long rows) -> event.ended(rows, null);
+            }
+        }
+        return result;
     }
 
     /** Binds a statement without running it, and gives the columns of a query. Other statements have none. */
     public List<Field> describe(String sql, List<Value> parameters) {
+        return with(sql, new Cancellation(), database.workers().newLane(), run -> run.describe(sql, parameters));
+    }
+
+    private <T> T with(String sql, Cancellation cancellation, Lane lane, Function<StatementRun, T> work) {
         try {
-            return settings.zone()
-                    .within(() -> new StatementRun(
-                                    this,
-                                    database,
-                                    settings,
-                                    new Cancellation(),
-                                    database.workers().newLane())
-                            .describe(sql, parameters));
-        } catch (RuntimeException | StackOverflowError e) {
+            Supervision supervision = new Supervision(cancellation::check, database.memory());
+            Supplier<T> run = () -> supervision.over(() -> settings.zone()
+                    .within(() -> work.apply(new StatementRun(this, database, settings, cancellation, lane))));
+            return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
+        } catch (RuntimeException | Error e) {
             throw BasaltException.from(e);
         }
     }
@@ -161,8 +171,8 @@ public final class Session implements AutoCloseable {
         return running.contains(execution) && plans.putIfAbsent(execution, plan) == null;
     }
 
-    private static Result onLargeStack(Supplier<Result> run, Cancellation cancellation) {
-        FutureTask<Result> task = new FutureTask<>(run::get);
+    private static <T> T onLargeStack(Supplier<T> run, Cancellation cancellation) {
+        FutureTask<T> task = new FutureTask<>(run::get);
         Thread.ofPlatform()
                 .daemon()
                 .stackSize(Workers.STACK_BYTES)

@@ -98,7 +98,11 @@ final class StatementRun implements Host {
             }
         }
         if (!reports.isEmpty() && result instanceof Rows rows) {
-            rows.afterwards(this::writeReports);
+            rows.whenEnded((count, failure) -> {
+                if (failure == null) {
+                    writeReports();
+                }
+            });
         } else if (!reports.isEmpty()) {
             writeReports();
         }

@@ -2,10 +2,9 @@ package dev.basalt.engine.execute.pipeline;
 
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnList;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -23,7 +22,7 @@ public final class Flow {
 
     private Flow(QueryContext context, List<Column> layout, List<Pipeline.Head> heads, List<Reservation> held) {
         this.context = context;
-        this.layout = List.copyOf(layout);
+        this.layout = ColumnList.of(layout);
         this.heads = heads;
         this.held = held;
     }
@@ -64,13 +63,7 @@ public final class Flow {
 
     /** Where each of these columns is in the batches. */
     public int[] places(List<Column> columns) {
-        Map<Column, Integer> places = new HashMap<>();
-        for (int place = layout.size() - 1; place >= 0; place--) {
-            places.put(layout.get(place), place);
-        }
-        return columns.stream()
-                .mapToInt(column -> places.getOrDefault(column, -1))
-                .toArray();
+        return columns.stream().mapToInt(layout::indexOf).toArray();
     }
 
     /** Adds an operator, made once per task, whose output is a plan node's. */

@@ -12,8 +12,8 @@ public final class Lane implements Executor {
     private final Workers workers;
     private final int depth;
 
-    /** Guarded by the workers' lock. */
-    long usedNanos;
+    /** Changed only under the workers' lock. */
+    private volatile long usedNanos;
 
     /** {@code caller} is the statement whose function has started this one, if any. */
     Lane(Workers workers, @Nullable Lane caller) {
@@ -27,6 +27,15 @@ public final class Lane implements Executor {
     /** Whether a function of another statement has started this one, and so waits for it. */
     public boolean isNested() {
         return depth > 0;
+    }
+
+    /** The time that workers have spent on the statement. */
+    public long usedNanos() {
+        return usedNanos;
+    }
+
+    void setUsedNanos(long nanos) {
+        usedNanos = nanos;
     }
 
     /** Makes room for so many threads of this statement. */

@@ -121,7 +121,7 @@ public final class Workers implements AutoCloseable {
     }
 
     private void enqueue(TimeSlice slice, long now) {
-        slice.dueNanos = now + Math.min(laneOf(slice).usedNanos / USED_PER_DELAY, LONGEST_DELAY_NANOS);
+        slice.dueNanos = now + Math.min(laneOf(slice).usedNanos() / USED_PER_DELAY, LONGEST_DELAY_NANOS);
         TimeSlice before = null;
         for (TimeSlice other = first; other != null && other.dueNanos - slice.dueNanos <= 0; other = other.next) {
             before = other;
@@ -200,7 +200,7 @@ public final class Workers implements AutoCloseable {
     }
 
     private static boolean isYoung(TimeSlice slice) {
-        return laneOf(slice).usedNanos < YOUNG_NANOS;
+        return laneOf(slice).usedNanos() < YOUNG_NANOS;
     }
 
     private static Lane laneOf(TimeSlice slice) {
@@ -297,7 +297,7 @@ public final class Workers implements AutoCloseable {
         private void leave(long now) {
             running--;
             runningYoung -= young ? 1 : 0;
-            Objects.requireNonNull(lane).usedNanos += now - startNanos;
+            Objects.requireNonNull(lane).setUsedNanos(lane.usedNanos() + now - startNanos);
         }
 
         @Override

@@ -1,0 +1,83 @@
+package dev.basalt;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What an operator can see of a database, and bound. */
+class MonitoringTest {
+    private static final String SORT = "SELECT md5(range::VARCHAR) AS s FROM range(1000000) ORDER BY s";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void eachStatementIsAnEventWithoutItsValues() throws IOException {
+        Path file = folder.resolve("run.jfr");
+        try (Recording recording = new Recording();
+                Basalt db = Basalt.open()) {
+            recording.enable("dev.basalt.Statement");
+            recording.start();
+            db.execute("CREATE TABLE t AS SELECT ? AS s FROM range(3)", "secret");
+            db.query("FROM t WHERE s = ?", "secret").list(String.class);
+            assertThatThrownBy(() -> db.execute("SELECT s::INTEGER FROM t")).hasMessageContaining("secret");
+            db.execute("PREPARE p AS SELECT $1; EXECUTE p('secret'); SET s3_secret_access_key = 'secret'");
+            db.execute("SELECT 'https://me:secret@example.com/a.csv?signature=secret'");
+            recording.stop();
+            recording.dump(file);
+        }
+        assertThat(RecordingFile.readAllEvents(file).stream()
+                        .filter(event -> event.getEventType().getName().equals("dev.basalt.Statement"))
+                        .map(event -> event.getString("sql").strip() + " | " + event.getLong("rows") + " | "
+                                + event.getString("sqlState")))
+                .containsExactlyInAnyOrder(
+                        "CREATE TABLE t AS SELECT ? AS s FROM range(3) | 3 | 00000",
+                        "FROM t WHERE s = ? | 3 | 00000",
+                        "SELECT s::INTEGER FROM t | 0 | 22018",
+                        "PREPARE p AS SELECT $1 | 0 | 00000",
+                        "EXECUTE ... | 1 | 00000",
+                        "SET s3_secret_access_key ... | 0 | 00000",
+                        "SELECT 'https://example.com/a.csv' | 1 | 00000");
+    }
+
+    @Test
+    void memoryAndSpillFilesShowWhileTheyAreInUse() {
+        try (Basalt db = Basalt.open()) {
+            db.execute("CREATE TABLE t AS FROM range(100000); SET memory_limit = '40MB'");
+            assertThat(db.query("SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'IN_MEMORY_TABLE'")
+                            .single(Long.class))
+                    .isBetween(800_000L, 1_000_000L);
+            try (Stream<Row> rows = db.query(SORT).stream()) {
+                assertThat(rows.iterator().hasNext()).isTrue();
+                assertThat(db.query("SELECT sum(size)::BIGINT FROM duckdb_temporary_files()")
+                                .single(Long.class))
+                        .isPositive()
+                        .isEqualTo(
+                                db.query("SELECT temporary_storage_bytes FROM duckdb_memory() WHERE tag = 'ORDER_BY'")
+                                        .single(Long.class));
+            }
+            assertThat(db.query("SELECT count(*) FROM duckdb_temporary_files()").single(Long.class))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void spillFilesStayBelowTheirLimit() {
+        try (Basalt db = Basalt.open()) {
+            db.execute("SET memory_limit = '40MB'; SET max_temp_directory_size = '1MB'");
+            assertThatThrownBy(() -> db.execute(SORT)).hasMessageContaining("max_temp_directory_size");
+            assertThat(db.query("SELECT count(*) FROM duckdb_temporary_files()").single(Long.class))
+                    .isZero();
+            db.execute("RESET max_temp_directory_size");
+            assertThat(db.query("SELECT count(s) FROM (" + SORT + " OFFSET 1)").single(Long.class))
+                    .isEqualTo(999_999);
+        }
+    }
+}
