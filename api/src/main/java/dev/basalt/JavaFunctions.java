@@ -246,6 +246,7 @@ public final class JavaFunctions {
 
     private <B> Overload<B> overload(List<Type> parameters, Type result, B body, Trait... traits) {
         Set<Trait> all = new HashSet<>(List.of(traits));
+        all.add(Trait.USER_CODE);
         if (impure) {
             all.add(Trait.VOLATILE);
         }

@@ -53,7 +53,7 @@ public final class ColumnReader {
         this.type = type;
         this.narrowInteger =
                 (type.isInteger() || type.equals(Type.BOOLEAN)) && type.layout().isNarrow();
-        this.vector = FlatVector.create(type.layout(), 0);
+        this.vector = FlatVector.create(type.layout());
         this.members = new ColumnReader
                 [type.kind() == Type.Kind.MAP ? 2 : type.members().size()];
     }

@@ -1,5 +1,6 @@
 package dev.basalt.bridge;
 
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.ScalarKernel;
@@ -46,7 +47,11 @@ public final class JavaBodies {
                     readers[index].load(arguments[index], count);
                 }
                 writer.open(result);
+                Scratch scratch = Scratch.current();
                 for (int row = 0; row < count; row++) {
+                    if (scratch != null) {
+                        scratch.beforeRow(row);
+                    }
                     if (!result.isNull(row)) {
                         writer.set(row, function.apply(objects(readers, row, parameters)));
                     }

@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -26,6 +27,7 @@ final class RecordShape {
     private final RecordComponent[] components;
     private final MethodHandle constructor;
     private final MethodHandle[] boxed;
+    private final MethodHandle[] fields;
     /** For a primitive component: gives its value as a long or a double. */
     private final @Nullable MethodHandle[] unboxed;
 
@@ -40,6 +42,7 @@ final class RecordShape {
         }
         boxed = new MethodHandle[components.length];
         unboxed = new MethodHandle[components.length];
+        fields = new MethodHandle[components.length];
         try {
             Constructor<?> canonical = type.getDeclaredConstructor(
                     Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
@@ -107,6 +110,16 @@ final class RecordShape {
         }
     }
 
+    /** A component's field, whatever its accessor makes of it. */
+    @Nullable
+    Object stored(Object record, int component) {
+        try {
+            return (Object) fields[component].invokeExact(record);
+        } catch (Throwable e) {
+            throw failure(e);
+        }
+    }
+
     /** Sets a row to a component, without boxing a number. */
     void write(Object record, int component, ColumnWriter column, int row) {
         MethodHandle primitive = unboxed[component];
@@ -125,7 +138,11 @@ final class RecordShape {
         }
     }
 
-    private void link(int index) throws IllegalAccessException {
+    private void link(int index) throws ReflectiveOperationException {
+        Field field = type.getDeclaredField(name(index));
+        field.setAccessible(true);
+        fields[index] =
+                MethodHandles.lookup().unreflectGetter(field).asType(MethodType.methodType(Object.class, Object.class));
         Method method = components[index].getAccessor();
         method.setAccessible(true);
         MethodHandle accessor = MethodHandles.lookup().unreflect(method);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.plan.source.Field;
@@ -29,6 +30,7 @@ public final class RecordSource extends LocalSource {
     private static final int GUESSED_ROWS = 1000;
 
     private final transient RecordShape shape;
+    private final boolean isStream;
 
     private final transient IntFunction<Stream<?>> splits;
 
@@ -40,6 +42,7 @@ public final class RecordSource extends LocalSource {
                         .toList(),
                 rowCount);
         this.shape = shape;
+        this.isStream = known.isEmpty();
         this.splits = splits;
     }
 
@@ -93,11 +96,19 @@ public final class RecordSource extends LocalSource {
     private final class Reader implements SplitReader {
         private final int[] components;
         private final ColumnWriter[] writers;
+        private final RecordWeigher weigher;
         private final List<Object> batch = new ArrayList<>();
         private Stream<?> stream = Stream.empty();
         private Iterator<?> records = Collections.emptyIterator();
 
         Reader(List<Integer> wanted) {
+            // A stream may make its records as it goes, and a batch then holds them whole.
+            weigher = new RecordWeigher(
+                    shape,
+                    fields(),
+                    isStream
+                            ? IntStream.range(0, shape.size())
+                            : wanted.stream().mapToInt(Integer::intValue));
             components = wanted.stream().mapToInt(Integer::intValue).toArray();
             writers = wanted.stream()
                     .map(field -> new ColumnWriter(fields().get(field).type()))
@@ -117,8 +128,10 @@ public final class RecordSource extends LocalSource {
         public int next(int maxRows) {
             batch.clear();
             UserCode.run(name(), () -> {
-                while (batch.size() < maxRows && records.hasNext()) {
-                    batch.add(requireNonNull(records.next(), "a row is null"));
+                for (long room = Scratch.batchBytes(); room > 0 && batch.size() < maxRows && records.hasNext(); ) {
+                    Object record = requireNonNull(records.next(), "a row is null");
+                    batch.add(record);
+                    room -= weigher.bytes(record);
                 }
             });
             return batch.size();

@@ -6,6 +6,7 @@ import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.ViewVector;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** Gathers rows into batches, and adds each full batch to a table. A row that fails is dropped whole. */
 public final class TableAppender {
     private static final int BATCH_ROWS = 4096;
+    private static final int BATCH_BYTES = 2 << 20;
 
     private final MemoryTable table;
     private final ColumnWriter[] columns;
     /** The open row's NULLs. They reach the vectors only when it ends, since a vector cannot take a NULL back. */
     private final boolean[] nulls;
 
+    private final int batchRows;
     private int rows;
+    private long stringBytes;
     private int column;
 
     public TableAppender(MemoryTable table) {
@@ -32,6 +36,10 @@ public final class TableAppender {
                 .map(each -> new ColumnWriter(each.type()))
                 .toArray(ColumnWriter[]::new);
         nulls = new boolean[columns.length];
+        int width = table.columns().stream()
+                .mapToInt(each -> each.type().layout().width())
+                .sum();
+        batchRows = Math.clamp(BATCH_BYTES / Math.max(width, 1), 1, BATCH_ROWS);
         reset();
     }
 
@@ -52,6 +60,7 @@ public final class TableAppender {
         Value value = columns[index].convert(object);
         if (!value.isNull()) {
             columns[index].vector().set(rows, value);
+            stringBytes += columns[index].vector() instanceof ViewVector views ? views.lengths(rows, 1) : 0;
         } else if (table.columns().get(index).notNull()) {
             throw ErrorCode.CONSTRAINT.error("NOT NULL constraint failed: " + table.name() + "."
                     + table.columns().get(index).name());
@@ -69,7 +78,7 @@ public final class TableAppender {
             }
         }
         column = 0;
-        if (++rows == BATCH_ROWS) {
+        if (++rows == batchRows || stringBytes >= BATCH_BYTES) {
             flush();
         }
     }
@@ -97,9 +106,10 @@ public final class TableAppender {
     }
 
     private void reset() {
+        stringBytes = 0;
         rows = 0;
         for (ColumnWriter writer : columns) {
-            writer.reset(BATCH_ROWS);
+            writer.reset(batchRows);
         }
     }
 

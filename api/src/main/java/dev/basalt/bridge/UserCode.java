@@ -2,6 +2,7 @@ package dev.basalt.bridge;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Scratch;
 
 /** Tells a failure of the application's code from a fault in the engine. */
 final class UserCode {
@@ -17,6 +18,8 @@ final class UserCode {
     static void run(String function, Runnable work) {
         try {
             work.run();
+        } catch (Scratch.Overflow noFailure) {
+            throw noFailure;
         } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
             throw failure("the function " + function, e);
         }

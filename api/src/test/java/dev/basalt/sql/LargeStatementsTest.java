@@ -129,12 +129,12 @@ class LargeStatementsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SELECT max(repeat('x', 10000000 + i)) FROM range(4000) t(i)",
+                "SELECT max(repeat('x', 150000000 + i)) FROM range(4000) t(i)",
                 "SELECT max(range(10000000 + i)) FROM range(4000) t(i)"
             })
-    void hugeValuesAreRefusedBeforeTheHeapIsFull(String sql) {
+    void rowsThatCannotFitAreRefusedBeforeTheHeapIsFull(String sql) {
         try (Basalt db = Basalt.open("", Map.of("memory_limit", "200MB"))) {
-            assertThatThrownBy(() -> db.execute(sql)).hasMessageContainingAll("memory_limit", "batch_size");
+            assertThatThrownBy(() -> db.execute(sql)).hasMessageContaining("memory_limit");
         }
     }
 }

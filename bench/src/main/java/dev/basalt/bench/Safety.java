@@ -50,6 +50,21 @@ record Safety(PrintWriter out) {
                             new Query(
                                     "slow function",
                                     "SELECT max(regexp_replace(repeat(s, 500), '(\\w+) (\\w+)', '\\2', 'g')) FROM "
+                                            + ENDLESS),
+                            new Query(
+                                    "long strings",
+                                    "SELECT max(length(lower(reverse(upper(replace(repeat(s, 1000), 'a', 'b')))))) FROM "
+                                            + ENDLESS),
+                            new Query(
+                                    "1 MB strings",
+                                    "SELECT max(regexp_replace(repeat(s, 50000), '(\\w+) (\\w+)', '\\2', 'g')) FROM "
+                                            + ENDLESS),
+                            new Query(
+                                    "sorted strings",
+                                    "SELECT max(d) FROM (SELECT repeat(s, 1000) AS d FROM " + ENDLESS + " ORDER BY d)"),
+                            new Query(
+                                    "long lists",
+                                    "SELECT max(list_sum(list_transform(range(v % 2 + 100000), lambda x: x + v))) FROM "
                                             + ENDLESS)))
             .toList();
 

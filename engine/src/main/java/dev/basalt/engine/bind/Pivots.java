@@ -6,6 +6,7 @@ import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.SortKey;
 import dev.basalt.engine.syntax.Expr;
 import dev.basalt.engine.syntax.ExprPrinter;
 import dev.basalt.engine.syntax.OrderItem;
@@ -25,6 +26,9 @@ import java.util.stream.Stream;
  */
 final class Pivots {
     private static final int MAX_COLUMNS = 100_000;
+
+    /** From this many columns on, a row of the result is far larger than the cells that go into it. */
+    private static final int SORTED_COLUMNS = 128;
 
     private final TableRef.Pivot pivot;
     private final Environment environment;
@@ -84,8 +88,23 @@ final class Pivots {
         if (outer.isEmpty()) {
             throw ErrorCode.BINDING.error("this PIVOT has no columns: it has no groups, and its keys have no values");
         }
-        BoundStatement.Query spread = aggregate(outer, groups.size(), Source.of(null, grouped));
+        BoundStatement.Query spread = aggregate(
+                outer,
+                groups.size(),
+                Source.of(null, outer.size() < SORTED_COLUMNS ? grouped : sortedBy(groups.size(), grouped)));
         return new BoundStatement.Query(spread.plan(), spread.columns(), names);
+    }
+
+    /** Brings each row's cells together, so that only a few wide rows are unfinished at a time. */
+    private static BoundStatement.Query sortedBy(int keys, BoundStatement.Query cells) {
+        List<SortKey> order = cells.columns().stream()
+                .limit(keys)
+                .distinct()
+                .map(SortKey::ascending)
+                .toList();
+        return keys == 0
+                ? cells
+                : new BoundStatement.Query(new Plan.Sort(cells.plan(), order), cells.columns(), cells.names());
     }
 
     /** The columns that neither the keys nor the cells read. */

@@ -24,6 +24,9 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
     /** A batch of this many rows is worth scanning on its own, and is never copied again. */
     private static final int LARGE_BATCH_ROWS = 2048;
 
+    /** Nor are batches joined into one of this size. */
+    private static final int LARGE_BATCH_BYTES = 2 << 20;
+
     private final String name;
     private final List<TableColumn> columns;
     private final TableDefinition definition;
@@ -265,7 +268,8 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
         long growth = 0;
         while (!open.isEmpty()
                 && last.size() < LARGE_BATCH_ROWS
-                && open.getLast().size() < Math.min(LARGE_BATCH_ROWS, 2 * last.size() + 1)) {
+                && open.getLast().size() < Math.min(LARGE_BATCH_ROWS, 2 * last.size() + 1)
+                && open.getLast().retainedBytes() + last.retainedBytes() < LARGE_BATCH_BYTES) {
             Batch before = open.removeLast();
             growth -= before.retainedBytes();
             last = concatenate(before, last);

@@ -25,7 +25,8 @@ public final class BufferList {
         buffers[index] = NO_BYTES;
     }
 
-    synchronized void clear() {
+    /** Lets go of all buffers, once no view names them. */
+    public synchronized void clear() {
         Arrays.fill(buffers, 0, count, NO_BYTES);
         count = 0;
     }

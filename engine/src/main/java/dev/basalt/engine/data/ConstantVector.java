@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConstantVector implements Vector {
     private final Value value;
     private final FlatVector repeated;
+    private final @Nullable Scratch owner = Scratch.current();
     private int filled;
 
     /** The vector serves batches of up to {@code rows} rows; {@link #extend} raises that. */
@@ -16,6 +17,11 @@ public final class ConstantVector implements Vector {
         repeated.set(0, value);
         filled = 1;
         extend(rows);
+    }
+
+    /** Says that this vector is no longer used. */
+    public void release() {
+        Scratch.onBehalfOf(owner, () -> Scratch.resize((long) repeated.capacity() * layout().width(), 0));
     }
 
     public Value value() {
@@ -44,7 +50,7 @@ public final class ConstantVector implements Vector {
     @Override
     public FlatVector flat(int count) {
         if (count > filled) {
-            repeated.grow(count);
+            Scratch.onBehalfOf(owner, () -> repeated.grow(count));
             filled = repeated.capacity();
             repeated.repeatFirst(filled);
             if (value.isNull()) {

@@ -14,6 +14,9 @@ public final class Dictionary {
     private final FlatVector values;
     private final int size;
 
+    /** Negative until it is first asked for. Threads that race for it find the same. */
+    private int longest = -1;
+
     public Dictionary(FlatVector values, int size) {
         this.values = values;
         this.size = size;
@@ -26,6 +29,19 @@ public final class Dictionary {
 
     public FlatVector values() {
         return values;
+    }
+
+    /** The length of the longest string among the values, which must be views. */
+    public int longest() {
+        int found = longest;
+        if (found < 0) {
+            found = 0;
+            for (int entry = 0; entry < size; entry++) {
+                found = Math.max(found, Views.length(((ViewVector) values).head(entry)));
+            }
+            longest = found;
+        }
+        return found;
     }
 
     public int size() {

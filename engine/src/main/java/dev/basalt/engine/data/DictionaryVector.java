@@ -2,6 +2,7 @@ package dev.basalt.engine.data;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows as codes into a {@link Dictionary}. Its validity is the whole truth: a row whose code names a NULL entry is NULL
@@ -9,6 +10,7 @@ import java.util.stream.IntStream;
  */
 public final class DictionaryVector extends ValidityHolder implements Vector {
     private final FlatVector decoded;
+    private final @Nullable Scratch owner = Scratch.current();
     private Dictionary dictionary;
     private int[] ownCodes = {};
     private int[] codes = ownCodes;
@@ -16,7 +18,7 @@ public final class DictionaryVector extends ValidityHolder implements Vector {
 
     public DictionaryVector(Dictionary dictionary) {
         this.dictionary = dictionary;
-        this.decoded = FlatVector.create(dictionary.values().layout(), 0);
+        this.decoded = FlatVector.create(dictionary.values().layout());
     }
 
     /** One row for each of the dictionary's values, in their order. */
@@ -38,7 +40,7 @@ public final class DictionaryVector extends ValidityHolder implements Vector {
     /** Readies the vector for a new batch, all rows valid, and returns the codes to be filled in. */
     public int[] reset(Dictionary next, int count) {
         if (ownCodes.length < count) {
-            ownCodes = new int[Math.max(count, 2 * ownCodes.length)];
+            ownCodes = Scratch.replace(ownCodes, Math.max(count, 2 * ownCodes.length));
         }
         if (Scribble.ENABLED) {
             Arrays.fill(ownCodes, (int) Scribble.PATTERN);
@@ -68,6 +70,9 @@ public final class DictionaryVector extends ValidityHolder implements Vector {
     @Override
     public FlatVector flat(int count) {
         if (decodedRows < count) {
+            if (decoded.capacity() < count) {
+                Scratch.onBehalfOf(owner, () -> decoded.grow(count));
+            }
             decoded.reset(count);
             decoded.gatherValues(dictionary.values(), codes, count);
             decoded.shareValidity(validity());

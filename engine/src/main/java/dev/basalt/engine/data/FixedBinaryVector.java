@@ -1,6 +1,7 @@
 package dev.basalt.engine.data;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Blobs of one width, side by side in a borrowed array, as Parquet and Arrow store them. NULL rows take up their place
@@ -9,6 +10,7 @@ import java.util.Arrays;
 public final class FixedBinaryVector extends ValidityHolder implements Vector {
     private final int width;
     private final ViewVector views = new ViewVector(new long[0]);
+    private final @Nullable Scratch owner = Scratch.current();
     private byte[] bytes = {};
     private int offset;
     private int rows;
@@ -52,6 +54,9 @@ public final class FixedBinaryVector extends ValidityHolder implements Vector {
     @Override
     public FlatVector flat(int count) {
         if (viewedRows < count) {
+            if (views.capacity() < count) {
+                Scratch.onBehalfOf(owner, () -> views.grow(count));
+            }
             views.reset(count);
             int buffer = views.addBuffer(bytes);
             for (int row = 0; row < count; row++) {

@@ -1,10 +1,13 @@
 package dev.basalt.engine.data;
 
+import dev.basalt.engine.data.memory.HeapSizes;
+
 /** A vector with one stored value per row, in a primitive array that may be longer than the batch. */
 public abstract sealed class FlatVector extends ValidityHolder implements Vector
         permits ByteVector, ShortVector, IntVector, LongVector, PairVector {
     FlatVector() {}
 
+    /** A vector of a fixed size, whose memory is for the caller to reserve, with that of its strings. */
     public static FlatVector create(Layout layout, int capacity) {
         return switch (layout) {
             case BYTE -> new ByteVector(new byte[capacity]);
@@ -12,13 +15,18 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
             case INT -> new IntVector(new int[capacity]);
             case LONG -> new LongVector(new long[capacity]);
             case WIDE -> new WideVector(new long[2 * capacity]);
-            case VIEW -> new ViewVector(new long[2 * capacity]);
+            case VIEW -> new ViewVector(new long[2 * capacity], new StringHeap(new BufferList(), byte[]::new));
         };
     }
 
-    /** An empty vector, which {@link #reset} sizes. */
+    /** An empty vector, which {@link #reset} sizes. Its memory is counted as {@link Scratch}. */
+    public static FlatVector create(Layout layout) {
+        return layout == Layout.VIEW ? new ViewVector(new long[0]) : create(layout, 0);
+    }
+
+    /** As {@link #create(Layout)}. */
     public static FlatVector create(Type type) {
-        return create(type.layout(), 0);
+        return create(type.layout());
     }
 
     /** Readies the vector for a new batch: room for {@code count} rows, all valid, their values undefined. */
@@ -35,8 +43,9 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
         int capacity = capacity();
         if (capacity < count) {
             Supervision.checkpoint();
-            Supervision.requireScratch((long) count * layout().width());
-            resize(Math.max(count, capacity + (capacity >> 1)));
+            int larger = Math.max(count, capacity + (capacity >> 1));
+            Scratch.resize((long) capacity * layout().width(), (long) larger * layout().width());
+            resize(larger);
             if (validity() != null) {
                 writableValidity();
             }
@@ -102,7 +111,7 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
 
     /** The heap bytes that this vector owns. */
     public long retainedBytes() {
-        return (long) capacity() * layout().width() + capacity() / Byte.SIZE;
+        return HeapSizes.ofArray((long) capacity() * layout().width()) + capacity() / Byte.SIZE;
     }
 
     /** Repeats row 0's stored value through the first {@code count} rows. */

@@ -17,7 +17,7 @@ public final class ListVector extends NestedVector {
     public int[] reset(int count) {
         start(count);
         if (offsets.length <= count) {
-            offsets = new int[Math.max(count + 1, 2 * offsets.length)];
+            offsets = Scratch.replace(offsets, Math.max(count + 1, 2 * offsets.length));
         }
         return offsets;
     }

@@ -1,5 +1,7 @@
 package dev.basalt.engine.data;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Lists or structs as columns of their parts, which is how readers and functions make and use them. Their flat form is
  * {@link Packed}, and is computed only for an operator that keeps, hashes or compares them. {@link Unpacker} leads back.
@@ -8,6 +10,7 @@ public abstract sealed class NestedVector extends ValidityHolder implements Vect
     private final Type type;
     private final ViewVector packed = new ViewVector(new long[0]);
     private final Packer packer = new Packer();
+    private final @Nullable Scratch owner = Scratch.current();
     private int rows;
     private int packedRows;
 
@@ -32,8 +35,12 @@ public abstract sealed class NestedVector extends ValidityHolder implements Vect
     @Override
     public final FlatVector flat(int count) {
         if (packedRows < count) {
-            packed.reset(count);
-            pack(packer, packed, count);
+            packedRows = 0;
+            Scratch.onBehalfOf(owner, () -> {
+                packed.reset(count);
+                packer.clear();
+                pack(packer, packed, count);
+            });
             packed.shareValidity(validity());
             packedRows = count;
         }

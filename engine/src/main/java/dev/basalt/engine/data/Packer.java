@@ -12,6 +12,10 @@ final class Packer {
     private int size;
 
     static Value pack(Type type, List<Value> parts) {
+        return Scratch.briefly(() -> packOne(type, parts));
+    }
+
+    private static Value packOne(Type type, List<Value> parts) {
         Packer packer = new Packer();
         FlatVector single = null;
         for (Value part : parts) {
@@ -53,6 +57,11 @@ final class Packer {
                 integer(wide.low(row) ^ Long.MIN_VALUE, Long.BYTES);
             }
         }
+    }
+
+    /** Forgets a value that was left unfinished. */
+    void clear() {
+        size = 0;
     }
 
     void endList() {
@@ -97,7 +106,7 @@ final class Packer {
             if (more > LONGEST_VALUE - size) {
                 throw ErrorCode.LIMIT_EXCEEDED.error("a list, map or struct is larger than 1 GiB");
             }
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, Math.min(LONGEST_VALUE, size + (size >> 1))));
+            bytes = Scratch.extend(bytes, Math.max(size + more, Math.min(LONGEST_VALUE, size + (size >> 1))));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.data;
 
+import dev.basalt.engine.data.memory.HeapSizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** One thread's append-only store for the bytes of long strings. Its blocks are entered in a {@link BufferList}. */
 public final class StringHeap {
     private static final int FIRST_BLOCK = 1 << 10;
-    /** Below the size that G1 treats as humongous in a small heap. */
-    private static final int LARGEST_BLOCK = 1 << 18;
+    /** With their headers, four fill a region of G1 in a small heap. */
+    private static final int LARGEST_BLOCK = (1 << 18) - 16;
 
     private static final int RECENT_VIEWS = 256;
     private static final byte[] NO_BYTES = {};
@@ -34,12 +35,12 @@ public final class StringHeap {
     private long retainedBytes;
     private int @Nullable [] recent;
 
-    /** A heap for values that last a batch. */
+    /** A heap for values that last a batch, which is counted as {@link Scratch}. */
     public StringHeap() {
         this.buffers = new BufferList();
-        this.onFree = _ -> {};
+        this.onFree = old -> Scratch.resize(old.length, 0);
         this.allocator = length -> {
-            Supervision.requireScratch(retainedBytes + length);
+            Scratch.resize(0, length);
             return new byte[length];
         };
     }
@@ -49,7 +50,7 @@ public final class StringHeap {
         this(buffers, allocator, _ -> {});
     }
 
-    /** {@code onFree} takes back the block of a large allocation. */
+    /** {@code onFree} takes back the blocks that are given up before {@link #release}. */
     public StringHeap(BufferList buffers, IntFunction<byte[]> allocator, Consumer<byte[]> onFree) {
         this.onFree = onFree;
         this.buffers = buffers;
@@ -77,7 +78,7 @@ public final class StringHeap {
             byte[] own = allocator.apply(length);
             int index = buffers.add(own);
             large.put(index, own);
-            retainedBytes += own.length;
+            retainedBytes += HeapSizes.ofArray(own.length);
             return Views.location(index, 0);
         }
         if (length > block.length - used) {
@@ -92,7 +93,7 @@ public final class StringHeap {
         byte[] own = large.isEmpty() ? null : large.remove(Views.buffer(location));
         if (own != null) {
             buffers.remove(Views.buffer(location));
-            retainedBytes -= own.length;
+            retainedBytes -= HeapSizes.ofArray(own.length);
             onFree.accept(own);
         }
     }
@@ -127,17 +128,36 @@ public final class StringHeap {
         return retainedBytes;
     }
 
-    /** Empties the heap and its buffer list, and keeps the blocks for reuse. */
+    /** Empties the heap and its buffer list, and keeps the blocks of ordinary size for reuse. */
     public void clear() {
         if (Scribble.ENABLED) {
             blocks.forEach(old -> Arrays.fill(old, (byte) Scribble.PATTERN));
         }
         freeLarge();
+        for (int place = 0; place < blocksInUse; place++) {
+            if (blocks.get(place).length > LARGEST_BLOCK) {
+                dropBlock(place);
+            }
+        }
         buffers.clear();
         indexes.clear();
         blocksInUse = 0;
         block = NO_BYTES;
         used = 0;
+    }
+
+    /** A whole number of such strings fits the block, so a run of long ones leaves no gaps. */
+    private int blockSize(int length) {
+        int usual = Math.clamp(2L * block.length, FIRST_BLOCK, LARGEST_BLOCK);
+        return length < usual / 16 ? usual : Math.max(usual / length, 1) * length;
+    }
+
+    private void dropBlock(int place) {
+        byte[] old = blocks.set(place, NO_BYTES);
+        if (old.length > 0) {
+            retainedBytes -= HeapSizes.ofArray(old.length);
+            onFree.accept(old);
+        }
     }
 
     private void freeLarge() {
@@ -152,9 +172,9 @@ public final class StringHeap {
         }
         byte[] next = blocks.get(blocksInUse);
         if (next.length < length) {
-            retainedBytes -= next.length;
-            next = allocator.apply(Math.max(length, Math.clamp(2L * block.length, FIRST_BLOCK, LARGEST_BLOCK)));
-            retainedBytes += next.length;
+            dropBlock(blocksInUse);
+            next = allocator.apply(blockSize(length));
+            retainedBytes += HeapSizes.ofArray(next.length);
             blocks.set(blocksInUse, next);
         }
         blocksInUse++;

@@ -10,23 +10,31 @@ import java.util.function.Supplier;
 public final class Supervision {
     private static final ScopedValue<Supervision> CURRENT = ScopedValue.newInstance();
 
-    /** However low the limit, a vector may take this much. */
-    private static final long LEAST_SCRATCH = 32 << 20;
-
     private static final MemoryBudget UNSUPERVISED =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
 
     private final Runnable check;
     private final MemoryBudget budget;
+    private final Scratch scratch;
 
-    /** @param check throws once the statement is cancelled */
+    /**
+     * For a statement's own thread.
+     *
+     * @param check throws once the statement is cancelled
+     */
     public Supervision(Runnable check, MemoryBudget budget) {
+        this(check, budget, Scratch.ofStatement(budget));
+    }
+
+    /** For a task, whose vectors are counted in {@code scratch}. */
+    public Supervision(Runnable check, MemoryBudget budget, Scratch scratch) {
+        this.scratch = scratch;
         this.check = check;
         this.budget = budget;
     }
 
     public <T> T over(Supplier<T> work) {
-        return ScopedValue.where(CURRENT, this).call(work::get);
+        return ScopedValue.where(CURRENT, this).call(() -> scratch.over(work));
     }
 
     /** Fails if the statement has been cancelled. It costs a few nanoseconds. */
@@ -39,15 +47,5 @@ public final class Supervision {
     /** The statement's budget, or outside a statement one for the whole process. */
     public static MemoryBudget budget() {
         return CURRENT.isBound() ? CURRENT.get().budget : UNSUPERVISED;
-    }
-
-    /** Vectors are reused from batch to batch and are not reserved from the budget, so each is held to a quarter of it. */
-    static void requireScratch(long bytes) {
-        if (bytes > LEAST_SCRATCH
-                && CURRENT.isBound()
-                && bytes > CURRENT.get().budget.limit() / 4) {
-            throw ErrorCode.OUT_OF_MEMORY.error("an expression's values for one batch need over " + (bytes >> 20)
-                    + " MiB, which is more than a quarter of memory_limit; lower batch_size or raise the limit");
-        }
     }
 }

@@ -23,6 +23,10 @@ public final class Unpacker {
     }
 
     static List<Value> parts(Value value) {
+        return Scratch.briefly(() -> unpack(value));
+    }
+
+    private static List<Value> unpack(Value value) {
         Type type = value.type();
         Unpacker unpacker = new Unpacker(type);
         ViewVector single = new ViewVector(new long[2]);
@@ -140,7 +144,7 @@ public final class Unpacker {
 
     private int unescape(byte[] bytes, int from, int after, ViewVector into, int row) {
         if (unescaped.length < after - from) {
-            unescaped = new byte[after - from];
+            unescaped = Scratch.replace(unescaped, after - from);
         }
         int length = 0;
         for (int at = from; at < after - 1; at++) {

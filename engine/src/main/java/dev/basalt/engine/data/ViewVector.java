@@ -32,6 +32,16 @@ public final class ViewVector extends PairVector {
         return values[2 * row + 1];
     }
 
+    /** The sum of the lengths in some rows' views. */
+    public long lengths(int from, int count) {
+        long[] views = values;
+        long sum = 0;
+        for (int row = from; row < from + count; row++) {
+            sum += Views.length(views[2 * row]);
+        }
+        return sum;
+    }
+
     public byte[][] buffers() {
         return buffers.array();
     }

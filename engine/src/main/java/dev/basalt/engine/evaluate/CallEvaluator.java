@@ -20,6 +20,7 @@ final class CallEvaluator implements Evaluator {
     private final List<Optional<Value>> constants;
     private final Kernels kernels;
     private final boolean strict;
+    private final boolean isLogged;
     private final Vector[] inputs;
 
     /** Made at the first row, since a bad constant in a branch that no row takes is no error. */
@@ -33,6 +34,7 @@ final class CallEvaluator implements Evaluator {
         this.constants = constants;
         this.kernels = kernels;
         this.strict = !function.has(Trait.SEES_NULLS);
+        this.isLogged = CallLog.concerns(function);
         this.inputs = new Vector[arguments.size()];
     }
 
@@ -55,11 +57,15 @@ final class CallEvaluator implements Evaluator {
         if (invocation == null) {
             invocation = new Invocation(function.factory().create(constants, kernels), function.signature(), strict);
         }
-        return invocation.apply(inputs, count);
+        CallLog log = isLogged ? CallLog.current() : null;
+        return log == null ? invocation.apply(inputs, count) : log.call(function, invocation, inputs, count);
     }
 
     private Vector constant(Value value, int count) {
         if (constantResult == null || !constantResult.value().equals(value)) {
+            if (constantResult != null) {
+                constantResult.release();
+            }
             constantResult = new ConstantVector(value, count);
         }
         return constantResult.extend(count);

@@ -3,6 +3,9 @@ package dev.basalt.engine.evaluate;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.evaluate.BranchMerger.Branch;
+import dev.basalt.engine.kernel.Comparisons;
+import dev.basalt.engine.kernel.Outlined;
+import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Expression;
 import java.util.List;
@@ -12,30 +15,36 @@ final class CaseEvaluator implements Evaluator {
     private final List<When> branches;
     private final Branch otherwise;
     private final BranchMerger merger;
+    private final Comparisons comparisons;
+    private int[] selection = {};
 
-    private record When(Subset subset, Selector condition, Branch result) {}
+    private record When(Subset subset, Predicate condition, Branch result) {}
 
     CaseEvaluator(Expression.Case choice, ExpressionCompiler compiler) {
         branches = choice.branches().stream()
                 .map(when -> new When(
                         compiler.subsetFor(when.condition()),
-                        new Selector(when.condition(), compiler),
+                        compiler.predicate(when.condition(), Truth.Wanted.TRUE),
                         new Branch(when.result(), compiler)))
                 .toList();
         otherwise = new Branch(choice.otherwise(), compiler);
         merger = new BranchMerger(choice.type());
+        comparisons = compiler.context().kernels().get(Comparisons.class);
     }
 
     @Override
     public Vector evaluate(Batch batch) {
         merger.begin(batch.size());
+        selection = Selections.ensure(selection, batch.size());
         for (When branch : branches) {
-            int count = branch.condition.select(branch.subset.of(batch, merger.open(), merger.openCount()));
+            Batch open = branch.subset.of(batch, merger.open(), merger.openCount());
+            int count =
+                    comparisons.select(Outlined.get(() -> branch.condition.test(open)).isTrue, open.size(), selection);
             if (count == batch.size()) {
                 return branch.result.evaluator().evaluate(batch);
             }
             if (count > 0) {
-                int[] rows = merger.take(branch.condition.selection(), count);
+                int[] rows = merger.take(selection, count);
                 merger.put(branch.result.evaluate(batch, rows, count), rows, count);
             }
             if (merger.openCount() == 0) {

@@ -1,6 +1,7 @@
 package dev.basalt.engine.evaluate;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.plan.Expression;
@@ -14,8 +15,10 @@ public final class Constants {
         if (expression instanceof Expression.Constant(Value value)) {
             return value;
         }
-        Evaluator evaluator =
-                new ExpressionCompiler(List.of(), new EvaluationContext(Kernels.scalar())).value(expression);
-        return evaluator.evaluate(new Batch(0).setSize(1)).get(expression.type(), 0);
+        return Scratch.briefly(() -> {
+            Evaluator evaluator =
+                    new ExpressionCompiler(List.of(), new EvaluationContext(Kernels.scalar())).value(expression);
+            return evaluator.evaluate(new Batch(0).setSize(1)).get(expression.type(), 0);
+        });
     }
 }

@@ -2,6 +2,7 @@ package dev.basalt.engine.evaluate;
 
 import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.DictionaryVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Selections;
@@ -22,7 +23,7 @@ final class DictionaryCompactor {
     DictionaryVector compact(DictionaryVector input, int count) {
         Dictionary dictionary = input.dictionary();
         if (renumbered.length < dictionary.size()) {
-            renumbered = new int[Math.max(dictionary.size(), 2 * renumbered.length)];
+            renumbered = Scratch.replace(renumbered, Math.max(dictionary.size(), 2 * renumbered.length));
         }
         used = Selections.ensure(used, count);
         codes = Selections.ensure(codes, count);

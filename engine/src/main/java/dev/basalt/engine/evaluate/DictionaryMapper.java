@@ -5,6 +5,7 @@ import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.DictionaryVector;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Vector;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,10 @@ public final class DictionaryMapper implements Evaluator {
             return cached;
         }
         if (dictionary.id() == failedId || dictionary.size() > (long) MAX_VALUES_PER_ROW * count) {
+            return null;
+        }
+        if (dictionary.size() > count && (count == 1 || Scratch.isTight())) {
+            // Fewer rows are no help against an overflow if all values are mapped anyway.
             return null;
         }
         try {

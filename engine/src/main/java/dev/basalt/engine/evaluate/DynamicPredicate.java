@@ -101,6 +101,9 @@ final class DynamicPredicate implements Predicate {
         FlatVector repeat(Value bound, int count) {
             Value key = OrderKeys.of(bound);
             if (vector == null || !vector.value().equals(key)) {
+                if (vector != null) {
+                    vector.release();
+                }
                 vector = new ConstantVector(key, count);
             }
             return vector.flat(count);

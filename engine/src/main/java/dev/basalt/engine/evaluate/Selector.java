@@ -3,8 +3,8 @@ package dev.basalt.engine.evaluate;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.DictionaryVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.kernel.Comparisons;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Relation;
@@ -17,18 +17,18 @@ import java.util.List;
 
 /** Finds the rows in which a condition is true, on one thread. */
 public final class Selector {
-    private final Predicate predicate;
+    private final Piecewise<Predicate> pieces;
     private final Comparisons comparisons;
     private int[] selection = {};
+    private int[] ofPiece = {};
 
     /** {@code layout} names the batches' columns, in order. Those that the condition does not read may be missing. */
     public Selector(Expression condition, List<Column> layout, EvaluationContext context) {
-        this(condition, new ExpressionCompiler(layout, context));
-    }
-
-    Selector(Expression condition, ExpressionCompiler compiler) {
-        predicate = compiler.predicate(condition, Truth.Wanted.TRUE);
-        comparisons = compiler.context().kernels().get(Comparisons.class);
+        pieces = new Piecewise<>(
+                List.of(condition),
+                layout,
+                () -> new ExpressionCompiler(layout, context).predicate(condition, Truth.Wanted.TRUE));
+        comparisons = context.kernels().get(Comparisons.class);
     }
 
     /** Selects the rows in which any column {@code 2 * i} is distinct from the next. Both have type {@code types[i]}. */
@@ -47,7 +47,26 @@ public final class Selector {
     /** Tests a batch that is not empty, and returns how many rows {@link #selection} lists. */
     public int select(Batch batch) {
         selection = Selections.ensure(selection, batch.size());
-        return comparisons.select(Outlined.get(() -> predicate.test(batch)).isTrue, batch.size(), selection);
+        pieces.start(batch);
+        int count = 0;
+        while (pieces.hasNext()) {
+            long[] passed = pieces.next(Selector::test).isTrue;
+            int first = pieces.first();
+            int rows = pieces.end() - first;
+            if (first == 0) {
+                count = comparisons.select(passed, rows, selection);
+                continue;
+            }
+            ofPiece = Selections.ensure(ofPiece, rows);
+            for (int i = 0, found = comparisons.select(passed, rows, ofPiece); i < found; i++) {
+                selection[count++] = first + ofPiece[i];
+            }
+        }
+        return count;
+    }
+
+    private static Truth test(Predicate predicate, Batch batch) {
+        return Outlined.get(() -> predicate.test(batch));
     }
 
     /** Whether a condition that reads only the column at {@code place}, and cannot fail, holds for any of these values. */
@@ -56,7 +75,14 @@ public final class Selector {
 
         Batch batch = new Batch(place + 1).setSize(dictionary.size());
         batch.setColumn(place, DictionaryVector.ofEveryValue(dictionary));
-        return Validity.countValid(predicate.test(batch).isTrue, dictionary.size()) > 0;
+        return select(batch) > 0;
+    }
+
+    /** Gives back the memory of a selector that is dropped before its task ends. */
+    public void release() {
+        pieces.release();
+        Scratch.resize((long) Integer.BYTES * selection.length, 0);
+        selection = new int[0];
     }
 
     /** The rows that the last call found. The caller may change them. */

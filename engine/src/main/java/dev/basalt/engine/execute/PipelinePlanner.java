@@ -4,6 +4,7 @@ import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.aggregate.HashAggregation;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.join.HashJoin;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -78,7 +79,7 @@ final class PipelinePlanner {
                 Flow.ofLeaf(
                         context,
                         profile,
-                        new ValuesSource(values, context.options().batchSize()),
+                        new ValuesSource(values, BatchSizes.rows(context, values.output())),
                         values.output());
             case Plan.Filter filter ->
                 StreamingOperators.filter(

@@ -39,6 +39,14 @@ public final class Invocation {
         return result;
     }
 
+    /** The first rows of the result of a call that was interrupted after them. Only of a kernel over flat vectors. */
+    public FlatVector partial(int count) {
+        if (result instanceof ViewVector views) {
+            views.clearNulls(count);
+        }
+        return result;
+    }
+
     public Vector apply(Vector argument, int count) {
         single[0] = argument;
         return apply(single, count);

@@ -3,6 +3,7 @@ package dev.basalt.engine.function;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.ViewVector;
@@ -74,7 +75,7 @@ abstract sealed class PortableStates implements Accumulator {
             for (Layout part : parts) {
                 int size = part == Layout.VIEW ? Integer.BYTES + Views.length(rows[at]) : Long.BYTES;
                 if (bytes.length < length + size + Long.BYTES) {
-                    bytes = Arrays.copyOf(bytes, 2 * (length + size + Long.BYTES));
+                    bytes = Scratch.extend(bytes, 2 * (length + size + Long.BYTES));
                 }
                 LittleEndian.putLong(bytes, length, rows[at]);
                 if (part == Layout.VIEW) {

@@ -4,6 +4,9 @@ package dev.basalt.engine.function;
 public enum Trait {
     /** May give another result for the same arguments: never folded, shared or mapped over a dictionary. */
     VOLATILE,
+    /** Runs the application's code, which can tell how often it is called. */
+    USER_CODE,
+
     /** Sees NULL arguments. Otherwise a NULL argument makes a scalar's result NULL, and an aggregate skips the row. */
     SEES_NULLS,
     /** Fails on no input, so it may be moved to where it sees rows that the query would have removed. */

@@ -40,7 +40,7 @@ public final class Gatherer {
 
     public FlatVector gatherFlat(FlatVector source, int[] rows, int count) {
         if (flat == null) {
-            flat = FlatVector.create(source.layout(), count);
+            flat = FlatVector.create(source.layout());
         }
         flat.gather(source, rows, count);
         return flat;

@@ -4,6 +4,7 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.ListVector;
 import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.ViewVector;
@@ -30,8 +31,9 @@ public final class ListBuilder {
     /** Passes on the number of elements in a batch's lists, or fails if it is too large. */
     public static int checkSize(long elements) {
         if (elements > MAX_ELEMENTS) {
-            throw ErrorCode.LIMIT_EXCEEDED.error("the lists that a function makes for one batch of rows have more than "
-                    + MAX_ELEMENTS + " elements; a lower batch_size may help");
+            Scratch.askForFewerRows();
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "a function cannot make lists of more than " + MAX_ELEMENTS + " elements for one row");
         }
         return (int) elements;
     }

@@ -2,10 +2,10 @@ package dev.basalt.engine.kernel;
 
 import dev.basalt.engine.data.ConstantVector;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A growing list of row numbers and NULLs, and the vector that they pick from another. */
@@ -48,7 +48,7 @@ public final class Picker {
 
     public void addNull() {
         if (nullCount == nulls.length) {
-            nulls = Arrays.copyOf(nulls, 2 * nullCount + 8);
+            nulls = Scratch.extend(nulls, 2 * nullCount + 8);
         }
         nulls[nullCount++] = size;
         add(0);
@@ -74,7 +74,7 @@ public final class Picker {
 
     private void makeRoom(int more) {
         if (more > rows.length - size) {
-            rows = Arrays.copyOf(rows, Math.max(ListBuilder.checkSize((long) size + more), size + (size >> 1)));
+            rows = Scratch.extend(rows, Math.max(ListBuilder.checkSize((long) size + more), size + (size >> 1)));
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.kernel;
 
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Validity;
 import java.util.Arrays;
 
@@ -13,12 +14,14 @@ public final class Selections {
 
     /** The array if a selection of {@code count} rows can be written to it, else a new one. */
     public static int[] ensure(int[] selection, int count) {
-        return selection.length >= count + SLACK ? selection : new int[Math.max(count + SLACK, 2 * selection.length)];
+        return selection.length >= count + SLACK
+                ? selection
+                : Scratch.replace(selection, Math.max(count + SLACK, 2 * selection.length));
     }
 
     /** The array if it has a bit for each of {@code count} rows, else a new one. */
     public static long[] ensureBits(long[] bits, int count) {
-        return bits.length >= Validity.words(count) ? bits : new long[Validity.words(count)];
+        return bits.length >= Validity.words(count) ? bits : Scratch.replace(bits, Validity.words(count));
     }
 
     /** Writes {@code first}, {@code first + 1} and so on. */

@@ -4,6 +4,7 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ConstantVector;
 import dev.basalt.engine.data.Dictionary;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
@@ -33,6 +34,10 @@ final class FileSetReader implements SplitReader {
     private final ConstantVector[] constants;
     private final @Nullable Projection[] casts;
     private final Batch uncast = new Batch(1);
+
+    /** The vectors of the open file's reader. */
+    private final Scratch scratch = new Scratch();
+
     private int part = -1;
     private @Nullable Reservation memory;
     private @Nullable SplitReader reader;
@@ -51,12 +56,12 @@ final class FileSetReader implements SplitReader {
         int wanted = set.partOf(split);
         if (wanted != part) {
             close();
-            open(wanted);
+            scratch.over(() -> open(wanted));
         }
         reader().start(split - set.firstSplit(part));
     }
 
-    private void open(int wanted) {
+    private SplitReader open(int wanted) {
         Member member = set.member(wanted);
         List<Integer> stored = new ArrayList<>();
         for (int column = 0; column < numbers.length; column++) {
@@ -66,9 +71,7 @@ final class FileSetReader implements SplitReader {
             casts[column] = null;
             if (place < 0) {
                 Value value = set.constant(wanted, field);
-                if (constants[column] == null || !constants[column].value().equals(value)) {
-                    constants[column] = new ConstantVector(value, 1);
-                }
+                constants[column] = new ConstantVector(value, 1);
                 continue;
             }
             stored.add(place);
@@ -88,6 +91,7 @@ final class FileSetReader implements SplitReader {
                         stored,
                         new ScanOptions(memory, options.kernels(), options.keepDictionaries(), options.checkpoint()));
         part = wanted;
+        return reader;
     }
 
     @Override
@@ -116,7 +120,7 @@ final class FileSetReader implements SplitReader {
 
     @Override
     public int next(int maxRows) {
-        return reader().next(maxRows);
+        return scratch.over(() -> reader().next(maxRows));
     }
 
     @Override
@@ -124,6 +128,10 @@ final class FileSetReader implements SplitReader {
         if (numbers[column] < 0) {
             return constants[column].extend(count);
         }
+        return scratch.over(() -> readStored(column, rows, count));
+    }
+
+    private Vector readStored(int column, int @Nullable [] rows, int count) {
         Vector stored = reader().read(numbers[column], rows, count);
         Projection cast = casts[column];
         if (cast == null) {
@@ -155,6 +163,7 @@ final class FileSetReader implements SplitReader {
             memory = null;
             reader = null;
             part = -1;
+            scratch.clear();
         }
     }
 }

@@ -3,9 +3,11 @@ package dev.basalt.format.files;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Shelf;
+import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.format.bytes.Bytes;
 import java.nio.file.Path;
@@ -60,6 +62,7 @@ final class Pieces implements AutoCloseable {
         private final List<Extent> shelved = new ArrayList<>();
 
         private long shelvedBytes;
+        private long repeatedBytes;
         private long rows;
         private long bytes;
 
@@ -74,13 +77,16 @@ final class Pieces implements AutoCloseable {
         void add(Batch batch) {
             for (int from = 0; from < batch.size(); ) {
                 int count = (int) Math.min(batch.size() - from, encoder.pieceRows() - rows);
+                count = BatchCutter.rowsWithin(batch, from, count, pieceBytes);
                 Batch part = count == batch.size() ? batch : batch.copy(from, count);
+                // A string that is held once may be written many times.
+                repeatedBytes += Math.max(BatchCutter.bytes(part, 0, count) - part.retainedBytes(), 0);
                 memory.grow(part.retainedBytes());
                 waiting.add(part);
                 bytes += part.retainedBytes();
                 rows += count;
                 from += count;
-                if (rows == encoder.pieceRows() || shelvedBytes + bytes >= pieceBytes) {
+                if (rows == encoder.pieceRows() || shelvedBytes + bytes >= pieceBytes || repeatedBytes >= pieceBytes) {
                     flush();
                 }
             }
@@ -125,7 +131,7 @@ final class Pieces implements AutoCloseable {
                 waiting = new ArrayList<>();
                 rows = 0;
                 bytes = 0;
-
+                repeatedBytes = 0;
                 enqueue(piece);
             }
         }
@@ -134,6 +140,7 @@ final class Pieces implements AutoCloseable {
     private final class Piece {
         final File file;
         final long rowBytes;
+        final long weight;
         final Reservation scratch = memory.sibling();
         final Bytes encoded = new Bytes(scratch);
         final Job<byte[]> job;
@@ -141,9 +148,17 @@ final class Pieces implements AutoCloseable {
         Piece(File file) {
             this.file = file;
             this.rowBytes = file.bytes;
+            this.weight = file.bytes + file.repeatedBytes;
             List<Batch> rows = file.waiting;
 
-            this.job = Job.start(facilities, () -> encoder.encode(rows, encoded, scratch, Pieces.this::checkWanted));
+            this.job = Job.start(facilities, () -> encode(rows));
+        }
+
+        private byte[] encode(List<Batch> rows) {
+            try (Reservation vectors = memory.sibling()) {
+                return Scratch.ofTask(facilities.memory(), vectors, facilities.threads())
+                        .over(() -> encoder.encode(rows, encoded, scratch, Pieces.this::checkWanted));
+            }
         }
     }
 
@@ -172,7 +187,7 @@ final class Pieces implements AutoCloseable {
 
     private void enqueue(Piece piece) {
         queue.add(piece);
-        queuedBytes += piece.rowBytes;
+        queuedBytes += piece.weight;
         long mostBytes = facilities.memory().limit() / QUEUES_PER_LIMIT;
         while (!queue.isEmpty()
                 && (queue.getFirst().job.isDone() || queue.size() > facilities.threads() || queuedBytes > mostBytes)) {
@@ -186,7 +201,7 @@ final class Pieces implements AutoCloseable {
         piece.file.destination.write(piece.encoded.array(), piece.encoded.size());
         piece.file.destination.endPiece(note);
         queue.removeFirst().scratch.close();
-        queuedBytes -= piece.rowBytes;
+        queuedBytes -= piece.weight;
         memory.shrink(piece.rowBytes);
     }
 

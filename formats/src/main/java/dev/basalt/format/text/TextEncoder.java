@@ -108,9 +108,12 @@ public abstract class TextEncoder implements Encoder {
         compressed(into, memory, plain -> {
             int from = plain.size();
             for (int index = 0; index < rows.size(); index++) {
-                checkpoint.run();
-                Arrays.setAll(columns, projection.apply(rows.get(index))::flat);
-                writeRows(columns, rows.get(index).size(), index == 0, plain);
+                projection.start(rows.get(index));
+                for (Batch piece = projection.next(); piece != null; piece = projection.next()) {
+                    checkpoint.run();
+                    Arrays.setAll(columns, piece::flat);
+                    writeRows(columns, piece.size(), index == 0 && projection.first() == 0, plain);
+                }
             }
             notes.add(note(plain, from));
         });

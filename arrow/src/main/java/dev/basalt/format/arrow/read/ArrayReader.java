@@ -61,6 +61,11 @@ abstract class ArrayReader {
 
     abstract Vector decode(Block block, long from, int count, long @Nullable [] valid);
 
+    /** About the memory that reading a range would take. The vector that was read last no longer holds. */
+    long bytes(Block block, long from, int count) {
+        return (long) count * array.type().layout().width();
+    }
+
     private static final class NullReader extends ArrayReader {
         private FlatVector nulls = FlatVector.create(Type.NULL);
 
@@ -84,6 +89,15 @@ abstract class ArrayReader {
             super(array, reading);
             fields = array.children().stream().map(field -> of(field, reading)).toList();
             structs = new StructVector(array.type());
+        }
+
+        @Override
+        long bytes(Block block, long from, int count) {
+            long bytes = 0;
+            for (ArrayReader field : fields) {
+                bytes += field.bytes(block, from, count);
+            }
+            return bytes;
         }
 
         @Override

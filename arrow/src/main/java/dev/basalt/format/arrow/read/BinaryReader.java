@@ -61,6 +61,27 @@ final class BinaryReader extends ArrayReader {
         return views;
     }
 
+    @Override
+    long bytes(Block block, long from, int count) {
+        int buffer = block.firstBuffer(array) + 1;
+        long bytes = (long) count * VIEW_BYTES;
+        if (array.form() == Form.FIXED_BINARY) {
+            return bytes + (long) count * array.width();
+        }
+        if (array.form() == Form.BINARY) {
+            offsets = Buffers.ensure(memory, offsets, 1);
+            places.integers(block, buffer, from, 1, array.width(), offsets);
+            long first = offsets[0];
+            places.integers(block, buffer, from + count, 1, array.width(), offsets);
+            return bytes + Math.clamp(offsets[0] - first, 0, Integer.MAX_VALUE);
+        }
+        int start = places.show(block, buffer, from * VIEW_BYTES, bytes);
+        for (int row = 0; row < count; row++) {
+            bytes += Math.max(LittleEndian.getInt(places.bytes(), start + row * VIEW_BYTES), 0);
+        }
+        return bytes;
+    }
+
     private void betweenOffsets(Block block, int buffer, long from, int count) {
         offsets = Buffers.ensure(memory, offsets, count + 1L);
         places.integers(block, buffer, from, count + 1, array.width(), offsets);

@@ -3,6 +3,7 @@ package dev.basalt.format.arrow.read;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.ListVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Vector;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads lists and maps. The engine's have their elements in order and none below a NULL, which Arrow's need not. */
 final class ListsReader extends ArrayReader {
+    private static final int ELEMENT_BYTES = 8;
+
     private final ArrayReader elements;
     private final Window offsets;
     private final Window sizes;
@@ -70,6 +73,27 @@ final class ListsReader extends ArrayReader {
         return lists;
     }
 
+    @Override
+    long bytes(Block block, long from, int count) {
+        findRanges(block, from, count);
+        long available = block.length(elements.array);
+        long first = available;
+        long beyond = 0;
+        long total = 0;
+        for (int row = 0; row < count; row++) {
+            // What a NULL stores may be anything.
+            long start = Math.clamp(starts[row], 0, available);
+            long length = Math.clamp(lengths[row], 0, available - start);
+            first = length == 0 ? first : Math.min(first, start);
+            beyond = length == 0 ? beyond : Math.max(beyond, start + length);
+            total += length;
+        }
+        long span = Math.max(beyond - first, 0);
+        long bytes = Math.max(total, span) * ELEMENT_BYTES;
+        // The elements' own sizes matter only where their number alone is no reason to read fewer.
+        return span == 0 || bytes > Scratch.batchBytes() ? bytes : bytes + elements.bytes(block, first, (int) span);
+    }
+
     private void findRanges(Block block, long from, int count) {
         int buffer = block.firstBuffer(array) + 1;
         starts = Buffers.ensure(memory, starts, count + 1L);
@@ -107,7 +131,7 @@ final class ListsReader extends ArrayReader {
     private static int elementCount(long count) {
         if (count > RangeReader.MOST_ELEMENTS) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
-                    "the lists in one batch of its rows span more than " + RangeReader.MOST_ELEMENTS + " elements");
+                    "the lists in one of its rows span more than " + RangeReader.MOST_ELEMENTS + " elements");
         }
         return (int) count;
     }

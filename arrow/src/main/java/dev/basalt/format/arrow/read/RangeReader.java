@@ -2,6 +2,7 @@ package dev.basalt.format.arrow.read;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Unpacker;
 import dev.basalt.engine.data.Vector;
@@ -36,6 +37,10 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
     private final List<Gatherer> gatherers = new ArrayList<>();
     private @Nullable Range range;
     private int mostRows;
+
+    /** Whether the record batch is so large that some rows in it could be too, whatever the average. */
+    private boolean isLarge;
+
     private int batchStart;
     private int batchSize;
 
@@ -124,6 +129,9 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
             batchStart = range.from;
             Block block = range.block;
             mostRows = rowsPerBatch(block);
+            long weight = weight(block);
+            isLarge = weight > Scratch.scanBytes();
+            mostRows = Math.clamp(Scratch.batchBytes() / Math.max(weight / Math.max(block.rows(), 1), 1), 1, mostRows);
             if (range.to - range.from == block.rows()) {
                 block.input()
                         .expect(() -> columns.stream()
@@ -132,7 +140,45 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
             }
         }
         batchSize = Math.min(Math.min(maxRows, mostRows), range.to - batchStart);
+        while (isLarge && batchSize > 1 && bytes(range) > 2 * Scratch.batchBytes()) {
+            batchSize /= 2;
+        }
         return batchSize;
+    }
+
+    /** About the memory that reading the wanted columns of a whole record batch would take. */
+    private long weight(Block block) {
+        long elements = 0;
+        for (int node = 0; node < block.nodes().length; node += 2) {
+            elements += block.nodes()[node] > block.rows() ? block.nodes()[node] : 0;
+        }
+        try {
+            return elements * Long.BYTES
+                    + columns.stream()
+                            .flatMap(column -> block.ranges(column.path.getLast()))
+                            .mapToLong(stored -> stored.end() - stored.start())
+                            .sum();
+        } catch (BasaltException e) {
+            throw located(e, "\"" + source + "\"");
+        }
+    }
+
+    private long bytes(Range current) {
+        long bytes = 0;
+        for (int column = 0; column < readers.size(); column++) {
+            try {
+                bytes += readers.get(column).getLast().bytes(current.block, batchStart, batchSize);
+            } catch (BasaltException e) {
+                throw located(e, column, current);
+            }
+        }
+        return bytes;
+    }
+
+    private BasaltException located(BasaltException error, int column, Range current) {
+        return located(
+                error,
+                "\"%s\", column \"%s\", record batch %d".formatted(source, columns.get(column).name, current.number));
     }
 
     @Override
@@ -155,10 +201,7 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
             }
             return rows == null || span == count ? all : gatherers.get(column).gather(all, rows, count);
         } catch (BasaltException e) {
-            throw located(
-                    e,
-                    "\"%s\", column \"%s\", record batch %d"
-                            .formatted(source, columns.get(column).name, current.number));
+            throw located(e, column, current);
         }
     }
 

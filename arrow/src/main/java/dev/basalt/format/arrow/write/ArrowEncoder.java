@@ -3,6 +3,7 @@ package dev.basalt.format.arrow.write;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.format.arrow.read.Messages;
@@ -69,9 +70,8 @@ public final class ArrowEncoder implements Encoder {
                 try (Reservation scratch = memory.sibling()) {
                     ArrayBuilder column = new ArrayBuilder(
                             fields.get(field).name(), fields.get(field).type(), scratch);
-                    for (Batch batch : rows) {
-                        column.append(batch.column(field), batch.size());
-                    }
+                    int place = field;
+                    Scratch.runBriefly(() -> rows.forEach(batch -> column.append(batch.column(place), batch.size())));
                     column.finish(body);
                 }
             }

@@ -5,21 +5,24 @@ import java.lang.ref.SoftReference;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Idle arrays, kept for the next query of any database in the process. A recycled array needs no zeroing, and sits in
- * the old generation, where the collector does not copy it. The collector may drop the whole pool when the heap is short.
+ * the old generation, where the collector does not copy it. The pool lives in memory that a budget has free, and gives way to its
+ * reservations. The collector may drop it whole when the heap is short.
  */
-final class ArrayPool {
+public final class ArrayPool {
     private static final long SMALLEST_BYTES = 1 << 12;
     private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
     private static SoftReference<ArrayPool> current = new SoftReference<>(new ArrayPool());
 
+    private static volatile long heldBytes;
+
     private final Map<Shelf, ArrayDeque<Object>> shelves = new HashMap<>();
-    private long heldBytes;
 
     private record Shelf(Class<?> kind, long bytes) {}
 
@@ -35,12 +38,45 @@ final class ArrayPool {
         return bytes < SMALLEST_BYTES ? null : kind.cast(remove(new Shelf(kind, bytes)));
     }
 
-    static void give(Object array, long bytes) {
+    /** Keeps an array, if the pool then holds no more than {@code room}. */
+    static void give(Object array, long bytes, long room) {
         if (Scribble.ENABLED) {
             scribble(array);
         }
-        if (bytes >= SMALLEST_BYTES && bytes <= MOST_BYTES) {
+        if (bytes >= SMALLEST_BYTES && bytes <= Math.min(room, MOST_BYTES)) {
             add(new Shelf(array.getClass(), bytes), array);
+            giveWay(room);
+        }
+    }
+
+    /** At least what the pool holds. */
+    public static long bytes() {
+        return heldBytes;
+    }
+
+    /** Drops arrays until the rest fit. It takes no lock if they do already. */
+    static void giveWay(long room) {
+        if (heldBytes > room) {
+            drop(Math.max(room, 0));
+        }
+    }
+
+    private static synchronized void drop(long room) {
+        ArrayPool pool = current.get();
+        if (pool == null) {
+            heldBytes = 0;
+            return;
+        }
+        for (Iterator<Map.Entry<Shelf, ArrayDeque<Object>>> all =
+                        pool.shelves.entrySet().iterator();
+                heldBytes > room && all.hasNext(); ) {
+            Map.Entry<Shelf, ArrayDeque<Object>> shelf = all.next();
+            while (heldBytes > room && shelf.getValue().pollLast() != null) {
+                heldBytes -= HeapSizes.ofArray(shelf.getKey().bytes);
+            }
+            if (shelf.getValue().isEmpty()) {
+                all.remove();
+            }
         }
     }
 
@@ -53,18 +89,19 @@ final class ArrayPool {
         if (arrays == null || arrays.isEmpty()) {
             return null;
         }
-        pool.heldBytes -= shelf.bytes;
+        heldBytes -= HeapSizes.ofArray(shelf.bytes);
         return arrays.pop();
     }
 
     private static synchronized void add(Shelf shelf, Object array) {
         ArrayPool pool = current.get();
         // A full pool starts afresh, or sizes that nobody asks for any more would hold it for ever.
-        if (pool == null || pool.heldBytes + shelf.bytes > MOST_BYTES) {
+        if (pool == null || heldBytes + shelf.bytes > MOST_BYTES) {
             pool = new ArrayPool();
+            heldBytes = 0;
             current = new SoftReference<>(pool);
         }
-        pool.heldBytes += shelf.bytes;
+        heldBytes += HeapSizes.ofArray(shelf.bytes);
         pool.shelves.computeIfAbsent(shelf, _ -> new ArrayDeque<>()).push(array);
     }
 

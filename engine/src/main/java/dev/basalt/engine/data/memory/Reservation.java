@@ -44,6 +44,7 @@ public final class Reservation implements AutoCloseable {
     /** Takes more of the budget, or fails with an error that names the owner. */
     public void grow(long more) {
         budget.acquire(more, tag, owner);
+        ArrayPool.giveWay(idleRoom());
         synchronized (this) {
             bytes += more;
             peak = Math.max(peak, bytes);
@@ -62,6 +63,7 @@ public final class Reservation implements AutoCloseable {
     /** Counts memory that is needed in order to give more back, such as a spill's buffers, even past the limit. */
     public synchronized void growRegardless(long more) {
         budget.release(-more, tag);
+        ArrayPool.giveWay(idleRoom());
         bytes += more;
         peak = Math.max(peak, bytes);
     }
@@ -105,8 +107,8 @@ public final class Reservation implements AutoCloseable {
     public synchronized void free(Object array) {
         Long size = lent.remove(array);
         if (size != null) {
-            shrink(size);
-            ArrayPool.give(array, size);
+            shrink(HeapSizes.ofArray(size));
+            ArrayPool.give(array, size, idleRoom());
         }
     }
 
@@ -118,11 +120,16 @@ public final class Reservation implements AutoCloseable {
                 closers.removeLast().run();
             }
             if (!lent.isEmpty()) {
-                lent.forEach(ArrayPool::give);
+                lent.forEach((array, size) -> ArrayPool.give(array, size, idleRoom()));
             }
         } finally {
             lent.clear();
         }
+    }
+
+    /** What pooled arrays may take of the limit. */
+    private long idleRoom() {
+        return budget.limit() - budget.used() - budget.cache().bytes();
     }
 
     private <T> T lend(Class<T> kind, int width, long length, IntFunction<T> allocator) {
@@ -130,10 +137,11 @@ public final class Reservation implements AutoCloseable {
             throw ErrorCode.LIMIT_EXCEEDED.error(
                     owner + " needs an array of " + length + " values, more than Java has");
         }
-        int rounded = (int) Math.min(ArrayPool.sizeClass(length), LONGEST_ARRAY);
+        int rounded = (int)
+                Math.min(HeapSizes.trim(ArrayPool.sizeClass(length) * width, length * width) / width, LONGEST_ARRAY);
         long size = (long) rounded * width;
-        grow(size);
         T pooled = ArrayPool.take(kind, size);
+        grow(HeapSizes.ofArray(size));
         T array = pooled != null ? pooled : allocator.apply(rounded);
         synchronized (this) {
             lent.put(array, size);

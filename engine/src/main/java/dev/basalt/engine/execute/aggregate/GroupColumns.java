@@ -20,9 +20,8 @@ final class GroupColumns {
 
     GroupColumns(Grouping grouping) {
         this.grouping = grouping;
-        this.columns = grouping.rowParts.stream()
-                .map(part -> FlatVector.create(part, 0))
-                .toArray(FlatVector[]::new);
+        this.columns =
+                grouping.rowParts.stream().map(part -> FlatVector.create(part)).toArray(FlatVector[]::new);
         this.batch = new Batch(columns, 0);
     }
 

@@ -2,8 +2,11 @@ package dev.basalt.engine.execute.aggregate;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.data.Views;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.SpillReader;
@@ -11,6 +14,7 @@ import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.Selections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Merges one partition at a time in a table that it reuses, and gives the groups while they are still in the cache. */
@@ -25,6 +29,11 @@ final class GroupReader implements Source.Reader {
     private final Accumulator[] accumulators;
     private final FlatVector[] results;
     private final Batch output;
+    private final int batchRows;
+
+    /** Where in a row the states have views, if a result may be a copy of their bytes. */
+    private final int[] stateViews;
+
     private int[] addresses = {};
     private int[] sources = {};
     private int emitted;
@@ -48,6 +57,11 @@ final class GroupReader implements Source.Reader {
                 .map(call -> FlatVector.create(call.output().type()))
                 .toArray(FlatVector[]::new);
         this.output = new Batch(decoders.length + results.length);
+        this.batchRows = BatchSizes.rowsOfWidth(grouping.context, (long) grouping.stride * Long.BYTES);
+        this.stateViews = IntStream.range(0, results.length)
+                .filter(call -> results[call] instanceof ViewVector)
+                .flatMap(this::viewsOf)
+                .toArray();
     }
 
     @Override
@@ -72,7 +86,7 @@ final class GroupReader implements Source.Reader {
         while (emitted == table.groups() && pass + 1 < passes) {
             mergePass(pass + 1);
         }
-        int count = Math.min(grouping.context.options().batchSize(), table.groups() - emitted);
+        int count = rowsThatFit(Math.min(batchRows, table.groups() - emitted));
         if (count == 0) {
             return null;
         }
@@ -102,6 +116,34 @@ final class GroupReader implements Source.Reader {
         heap.release(grouping.memory::free);
     }
 
+    private IntStream viewsOf(int call) {
+        IntStream.Builder words = IntStream.builder();
+        int word = grouping.offsets[call];
+        for (Layout part : accumulators[call].state()) {
+            if (part == Layout.VIEW) {
+                words.add(word);
+            }
+            word += part.width() / Long.BYTES;
+        }
+        return words.build();
+    }
+
+    /** How many of the next groups make a batch, going by the size of their states. */
+    private int rowsThatFit(int most) {
+        if (stateViews.length == 0) {
+            return most;
+        }
+        long[] rows = table.rows();
+        long room = BatchSizes.bytes(grouping.context);
+        int count = 0;
+        for (; count < most && room > 0; count++) {
+            for (int word : stateViews) {
+                room -= Views.length(rows[(emitted + count) * grouping.stride + word]);
+            }
+        }
+        return count;
+    }
+
     /** A partition that might not fit is merged in passes, each of which takes the groups of some hashes. */
     private void startSpilled(int morsel) {
         extents = grouping.extents(morsel);
@@ -114,10 +156,7 @@ final class GroupReader implements Source.Reader {
 
     private void mergePass(int next) {
         if (spilled == null || columns == null) {
-            spilled = new SpillReader(
-                    grouping.spill,
-                    grouping.rowParts,
-                    grouping.context.options().batchSize());
+            spilled = new SpillReader(grouping.spill, grouping.rowParts, batchRows);
             columns = new GroupColumns(grouping);
         }
         pass = next;

@@ -1,10 +1,15 @@
 package dev.basalt.engine.execute.aggregate;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.StringHeap;
+import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockWriter;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Sink;
+import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Subset;
@@ -33,6 +38,12 @@ final class GroupWriter implements Sink.Writer {
     /** The share of the memory limit that all threads' caches of one kind may take. */
     private static final int LIMITS_PER_CACHE = 32;
 
+    /** The new groups of one batch may be this many times as large as a batch. */
+    private static final int BATCHES_OF_STATES = 2;
+
+    /** A heap is compacted once it is this many times as large as its strings in use. */
+    private static final int GARBAGE_FACTOR = 3;
+
     private final Grouping grouping;
     private final int[] keyPlaces;
     private final Batch keys;
@@ -44,12 +55,18 @@ final class GroupWriter implements Sink.Writer {
     private final StringHeap heap;
     private final List<CallUpdater> updaters = new ArrayList<>();
     private final int maxGroups;
+
+    /** Each row may start a group, whose states can be far wider than the row. */
+    private final BatchCutter pieces;
+
     private @Nullable Partitioner overflow;
     private @Nullable BlockWriter spillWriter;
+    private @Nullable GroupColumns spillColumns;
     private int[] addresses = {};
     private int[] missedAddresses = {};
     private long rowsInTable;
     private long rowsToBypass;
+    private long compactedAt = LEAST_SPILLED_BYTES;
 
     /** Feeds the calls with these numbers from batches of the given layout, and for each perhaps a dynamic filter. */
     GroupWriter(Grouping grouping, List<Column> input, List<Integer> calls, List<Integer> filters) {
@@ -72,6 +89,11 @@ final class GroupWriter implements Sink.Writer {
         this.heap = grouping.newHeap();
         this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect, heap, grouping.memory);
         this.maxGroups = grouping.isDirect ? Integer.MAX_VALUE : maxGroups(grouping);
+        int mostRows =
+                BatchSizes.rowsOfWidth(grouping.context, (long) grouping.stride * Long.BYTES / BATCHES_OF_STATES);
+        boolean isWide =
+                keyPlaces.length > 0 && mostRows < grouping.context.options().batchSize();
+        this.pieces = BatchCutter.byRows(isWide ? mostRows : Integer.MAX_VALUE);
         for (int call : calls) {
             updaters.add(new CallUpdater(
                     grouping.calls.get(call),
@@ -84,6 +106,13 @@ final class GroupWriter implements Sink.Writer {
 
     @Override
     public void accept(Batch batch) {
+        pieces.start(batch);
+        for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
+            add(piece);
+        }
+    }
+
+    private void add(Batch batch) {
         int count = batch.size();
         addresses = Selections.ensure(addresses, count);
         keys.pick(batch, keyPlaces);
@@ -98,6 +127,9 @@ final class GroupWriter implements Sink.Writer {
         }
         for (CallUpdater updater : updaters) {
             Outlined.run(() -> updater.update(batch, table.rows(), addresses, heap, keyPlaces.length == 0));
+        }
+        if (keyPlaces.length == 0 && heap.retainedBytes() > compactedAt) {
+            compact();
         }
         if (bypass) {
             rowsToBypass -= count;
@@ -126,6 +158,36 @@ final class GroupWriter implements Sink.Writer {
         } else {
             grouping.handIn(table, overflow);
         }
+    }
+
+    /** The one group of an aggregation without keys never spills, so the strings that its states have replaced are dropped here. */
+    private void compact() {
+        long[] row = table.rows();
+        IntStream.Builder found = IntStream.builder();
+        int word = 0;
+        for (Layout part : grouping.rowParts) {
+            if (part == Layout.VIEW && !Views.isInline(row[word])) {
+                found.add(word);
+            }
+            word += part.width() / Long.BYTES;
+        }
+        int[] views = found.build().toArray();
+        long live =
+                IntStream.of(views).mapToLong(view -> Views.length(row[view])).sum();
+        if (heap.retainedBytes() > GARBAGE_FACTOR * live) {
+            grouping.memory.grow(live);
+            List<byte[]> values = IntStream.of(views)
+                    .mapToObj(view -> new Slice()
+                            .read(row[view], row[view + 1], heap.buffers().array())
+                            .toBytes())
+                    .toList();
+            heap.release(grouping.memory::free);
+            for (int index = 0; index < views.length; index++) {
+                row[views[index] + 1] = heap.store(values.get(index), 0, values.get(index).length);
+            }
+            grouping.memory.shrink(live);
+        }
+        compactedAt = heap.retainedBytes() + Math.max(live, LEAST_SPILLED_BYTES);
     }
 
     private void findGroups(int count) {
@@ -166,7 +228,10 @@ final class GroupWriter implements Sink.Writer {
             if (spillWriter == null) {
                 spillWriter = grouping.newSpillWriter();
             }
-            overflow.spill(new GroupColumns(grouping), spillWriter);
+            if (spillColumns == null) {
+                spillColumns = new GroupColumns(grouping);
+            }
+            overflow.spill(spillColumns, spillWriter);
             overflow = null;
         }
         heap.release(grouping.memory::free);

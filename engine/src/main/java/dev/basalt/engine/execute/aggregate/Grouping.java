@@ -61,6 +61,7 @@ final class Grouping implements Source {
         this.calls = calls;
         this.context = context;
         this.memory = context.reserve("a grouping");
+        memory.onClose(buffers::clear);
         this.spill = new Spill(context, memory, profile);
         rowParts.addAll(Collections.nCopies(layout.plainWords, Layout.LONG));
         rowParts.addAll(Collections.nCopies((layout.words - layout.plainWords) / 2, Layout.VIEW));

@@ -6,6 +6,7 @@ import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.Block;
 import dev.basalt.engine.execute.exchange.BlockWriter;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +48,12 @@ public final class CollectedRows implements Sink {
     private long bytes;
     private @Nullable Index index;
 
-    private record Disk(Spill spill, List<Layout> layouts, int batchSize) {}
+    private record Disk(Spill spill, List<Layout> layouts, int batchSize) {
+        long bytesInMemory(int rows, int blockSize) {
+            long width = layouts.stream().mapToInt(Layout::width).sum();
+            return width * rows + (layouts.contains(Layout.VIEW) ? blockSize : 0);
+        }
+    }
 
     private sealed interface Part {}
 
@@ -73,7 +80,7 @@ public final class CollectedRows implements Sink {
                 new Disk(
                         new Spill(context, memory, profile),
                         Column.layouts(input.layout()),
-                        context.options().batchSize()));
+                        BatchSizes.rows(context, input.layout())));
     }
 
     /** Keeps all rows in memory, for {@link #drain}. */
@@ -126,6 +133,45 @@ public final class CollectedRows implements Sink {
                     }
                 };
             }
+        };
+    }
+
+    /** Where ranges of the rows start that each take about so many bytes, and then the end. A row counts for {@code extra} more. */
+    public long[] cuts(long mostBytes, long extra, int mostRows) {
+        Index all = index();
+        LongStream.Builder cuts = LongStream.builder();
+        long room = 0;
+        long rowsLeft = 0;
+        for (int part = 0; part < all.parts.size(); part++) {
+            long end = all.starts[part + 1];
+            long rowBytes = extra + bytesOf(all.parts.get(part)) / Math.max(end - all.starts[part], 1);
+            for (long row = all.starts[part]; row < end; ) {
+                if (room < rowBytes || rowsLeft == 0) {
+                    cuts.add(row);
+                    room = mostBytes;
+                    rowsLeft = mostRows;
+                }
+                long taken = Math.clamp(room / rowBytes, 1, Math.min(end - row, rowsLeft));
+                room -= taken * rowBytes;
+                rowsLeft -= taken;
+                row += taken;
+            }
+        }
+        return cuts.add(all.starts[all.parts.size()]).build().toArray();
+    }
+
+    /** About the bytes of the largest row. */
+    public long largestRowBytes() {
+        return index().parts.stream()
+                .mapToLong(part -> bytesOf(part) / Math.max(rowsOf(part), 1))
+                .max()
+                .orElse(0);
+    }
+
+    private long bytesOf(Part part) {
+        return switch (part) {
+            case InMemory(Batch batch) -> batch.retainedBytes();
+            case OnDisk(Extent extent) -> Objects.requireNonNull(disk).bytesInMemory(extent.rows(), extent.size());
         };
     }
 
@@ -211,10 +257,10 @@ public final class CollectedRows implements Sink {
 
         private void write(Block block) {
             Disk to = Objects.requireNonNull(disk);
-            long width = to.layouts.stream().mapToInt(Layout::width).sum();
+
             memory.grow(ENTRY_BYTES);
-            long strings = to.layouts.contains(Layout.VIEW) ? block.size() : 0;
-            add(order, new OnDisk(to.spill.write(block)), width * block.rows() + strings);
+
+            add(order, new OnDisk(to.spill.write(block)), to.bytesInMemory(block.rows(), block.size()));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.basalt.engine.data.DictionaryVector;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.WideVector;
@@ -29,7 +30,7 @@ public final class BlockReader {
     private int end;
 
     public BlockReader(List<Layout> layouts) {
-        columns = layouts.stream().map(layout -> FlatVector.create(layout, 0)).toArray(FlatVector[]::new);
+        columns = layouts.stream().map(layout -> FlatVector.create(layout)).toArray(FlatVector[]::new);
         distinctValues = layouts.stream().map(_ -> new ViewVector(new long[0])).toArray(ViewVector[]::new);
         coded = new DictionaryVector[columns.length];
         batch = new Batch(columns.length);
@@ -37,7 +38,7 @@ public final class BlockReader {
 
     public void start(Block block) {
         if (bytes.length < block.size() + Long.BYTES) {
-            bytes = new byte[block.size() + (block.size() >> 2) + Long.BYTES];
+            bytes = Scratch.replace(bytes, block.size() + (block.size() >> 2) + Long.BYTES);
         }
         block.expand(bytes);
         position = 0;

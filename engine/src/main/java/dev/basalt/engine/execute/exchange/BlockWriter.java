@@ -1,12 +1,19 @@
 package dev.basalt.engine.execute.exchange;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.Scratch;
+import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Selections;
 import java.util.Arrays;
 
 /** Deals one thread's rows into partitions, and hands each partition's rows on in blocks, in the order they came. */
 public final class BlockWriter {
+    /** Blocks of any size take slices of this many bytes, so that short rows are encoded in bulk. */
+    private static final int LEAST_SLICE_BYTES = 1 << 16;
+
+    private final long sliceBytes;
     private final int blockBytes;
     private final Reservation memory;
     private final Output output;
@@ -15,6 +22,7 @@ public final class BlockWriter {
     private final int[] sizes;
     private final int[] counts;
     private final int[] ends;
+    private final long[] recentTails = new long[256];
     private int[] order = {};
     private byte[] scratch = {};
 
@@ -25,6 +33,16 @@ public final class BlockWriter {
 
     /** A partition's block is finished once it has {@code blockBytes} before compression. */
     public BlockWriter(int partitions, int blockBytes, Reservation memory, Output output) {
+        this(partitions, blockBytes, Math.max(blockBytes, LEAST_SLICE_BYTES), memory, output);
+    }
+
+    /** A writer with one partition that makes a block of each {@link #append}. */
+    public static BlockWriter ofWholeBatches(Reservation memory, Output output) {
+        return new BlockWriter(1, 1, Long.MAX_VALUE, memory, output);
+    }
+
+    private BlockWriter(int partitions, int blockBytes, long sliceBytes, Reservation memory, Output output) {
+        this.sliceBytes = sliceBytes;
         this.blockBytes = blockBytes;
         this.memory = memory;
         this.output = output;
@@ -76,9 +94,47 @@ public final class BlockWriter {
     }
 
     private void encode(int partition, Batch batch, int from, int count) {
-        if (count == 0) {
-            return;
+        for (int done = 0, rows = count; done < count; done += rows) {
+            rows = (int) Math.min(count - done, 2L * rows);
+            for (long bytes = bytes(batch, from + done, rows);
+                    rows > 1 && bytes / 2 > sliceBytes;
+                    bytes = bytes(batch, from + done, rows)) {
+                rows = Math.clamp((long) ((double) rows * sliceBytes / bytes), 1, rows);
+            }
+            encodeSlice(partition, batch, from + done, rows);
         }
+    }
+
+    /** About the size of a slice of the rows that {@link #order} lists. It holds a repeated string once. */
+    private long bytes(Batch batch, int from, int count) {
+        long bytes = 0;
+        for (int column = 0; column < batch.width(); column++) {
+            if (batch.flat(column) instanceof ViewVector views) {
+                long all = 0;
+                for (int i = from; i < from + count; i++) {
+                    all += Views.length(views.head(order[i]));
+                }
+                bytes += all <= sliceBytes / batch.width() ? all : distinctBytes(views, from, count);
+            } else {
+                bytes += (long) count * batch.column(column).layout().width();
+            }
+        }
+        return bytes;
+    }
+
+    private long distinctBytes(ViewVector views, int from, int count) {
+        Arrays.fill(recentTails, -1);
+        long bytes = 0;
+        for (int i = from; i < from + count; i++) {
+            long tail = views.tail(order[i]);
+            int slot = (int) (tail * 0x9E37_79B9_7F4A_7C15L >>> 48) & (recentTails.length - 1);
+            bytes += recentTails[slot] == tail ? 0 : Views.length(views.head(order[i]));
+            recentTails[slot] = tail;
+        }
+        return bytes;
+    }
+
+    private void encodeSlice(int partition, Batch batch, int from, int count) {
         encoder.resume(open[partition], sizes[partition]);
         encoder.append(batch, order, from, count);
         memory.growRegardless((long) encoder.bytes().length - open[partition].length);
@@ -88,6 +144,10 @@ public final class BlockWriter {
         // Columns that are constant or absent take next to no bytes.
         if (sizes[partition] >= blockBytes || counts[partition] >= blockBytes) {
             finishBlock(partition);
+            if (open[partition].length / 4 > sliceBytes) {
+                // A long row has stretched the buffer, and may do so in each partition.
+                flush(partition);
+            }
         }
     }
 
@@ -95,7 +155,7 @@ public final class BlockWriter {
         int size = sizes[partition];
         if (size > 0) {
             if (scratch.length < Block.scratchFor(size)) {
-                scratch = new byte[Block.scratchFor(size + (size >> 2))];
+                scratch = Scratch.replace(scratch, Block.scratchFor(size + (size >> 2)));
             }
             Block block = Block.of(open[partition], size, counts[partition], scratch);
             sizes[partition] = 0;

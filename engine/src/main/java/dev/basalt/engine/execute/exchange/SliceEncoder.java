@@ -167,7 +167,7 @@ final class SliceEncoder {
         long needed = size + more + Long.BYTES;
         if (needed > bytes.length) {
             if (needed > LARGEST_BLOCK) {
-                throw ErrorCode.LIMIT_EXCEEDED.error("one batch of rows is larger than 1 GiB; lower batch_size");
+                throw ErrorCode.LIMIT_EXCEEDED.error("a row that is to be spilled or sent is larger than 1 GiB");
             }
             bytes = Arrays.copyOf(bytes, (int) Math.max(needed, bytes.length * 3L / 2));
         }

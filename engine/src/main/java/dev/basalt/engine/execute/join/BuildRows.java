@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.join;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.kernel.Selections;
@@ -17,7 +18,7 @@ final class BuildRows implements Source {
 
     BuildRows(JoinTable table, QueryContext context) {
         this.table = table;
-        this.batchSize = context.options().batchSize();
+        this.batchSize = BatchSizes.rows(context, table.spec().output());
     }
 
     @Override

@@ -93,7 +93,7 @@ final class ColumnStore implements Payload.Store {
     }
 
     private static Payload.Reader valueReader(FlatVector source, int place) {
-        FlatVector gathered = FlatVector.create(source.layout(), 0);
+        FlatVector gathered = FlatVector.create(source.layout());
         return (int[] positions, int count, long @Nullable [] present, Vector[] into) -> {
             gathered.gather(source, positions, count);
             gathered.intersectValidity(present, count);

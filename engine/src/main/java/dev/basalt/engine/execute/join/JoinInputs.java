@@ -7,6 +7,7 @@ import dev.basalt.engine.evaluate.dynamic.KeyCollector;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.exchange.HashRouter;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Sink;
@@ -15,6 +16,7 @@ import dev.basalt.engine.execute.pipeline.Transform;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.spill.SpilledPartitions;
 import dev.basalt.engine.execute.store.Chunk;
+import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.JoinKey;
@@ -92,15 +94,21 @@ final class JoinInputs implements Sink {
         }
         HashRouter router = router(sides, JoinKey::left, spec.probeLayout());
         BlockWriter writer = sides.probe.newWriter(sides.partitions);
+        BatchCutter pieces = BatchCutter.forCopying(BatchSizes.bytes(context));
         return new Transform() {
             @Override
             public void accept(Batch batch) {
-                writer.deal(batch, router.route(batch));
+                pieces.start(batch);
             }
 
             @Override
             public @Nullable Batch next() {
-                return null;
+                Batch piece = pieces.next();
+                if (piece == null) {
+                    return null;
+                }
+                writer.deal(piece, router.route(piece));
+                return new Batch(0);
             }
         };
     }

@@ -65,6 +65,7 @@ final class JoinTable implements Sink {
         this.context = context;
         this.profile = profile;
         this.memory = context.reserve("a hash join");
+        memory.onClose(this::forget);
         this.keyPlaces = spec.buildKeyPlaces();
         this.bounds = RangeIndex.boundsOf(spec);
         this.ranges = new ArrayList<>(Collections.nCopies(keyPlaces.length, KeyRange.EMPTY));
@@ -317,5 +318,14 @@ final class JoinTable implements Sink {
             }
             chunks.get(piece).free();
         };
+    }
+
+    /** The query's steps refer to this table until the query ends, and must not keep what has been given back. */
+    private void forget() {
+        buffers.clear();
+        chunks.clear();
+        index = null;
+        positions = null;
+        payload = null;
     }
 }

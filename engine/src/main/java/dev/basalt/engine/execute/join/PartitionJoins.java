@@ -1,7 +1,9 @@
 package dev.basalt.engine.execute.join;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Sink;
@@ -69,11 +71,11 @@ final class PartitionJoins implements Source {
         @Override
         public @Nullable Batch next() {
             while (pass != null) {
-                Batch batch = pass.next();
+                Batch batch = pass.scratch.<@Nullable Batch>over(pass::next);
                 if (batch != null) {
                     return batch;
                 }
-                pass.table.memory().close();
+                pass.close();
                 pass = nextBuildRows == null ? null : startPass();
             }
             return null;
@@ -83,7 +85,7 @@ final class PartitionJoins implements Source {
         public void close() {
             carryMemory.close();
             if (pass != null) {
-                pass.table.memory().close();
+                pass.close();
                 pass = null;
             }
         }
@@ -97,32 +99,35 @@ final class PartitionJoins implements Source {
                 nextBuildRows = buildRows.next();
             }
             writer.finish();
-            table.addBuildSteps(List.of(), BuildSteps.immediate(context));
+            Scratch.runBriefly(() -> table.addBuildSteps(List.of(), BuildSteps.immediate(context)));
             if (carry == null && nextBuildRows != null) {
                 carry = new Carry(carryMemory);
             }
             if (carry != null) {
                 carry.startPass(nextBuildRows == null);
             }
-            return new Pass(table, new Probe(table, carry, context), probeRows.start(probeExtents));
+            probeRows.start(probeExtents);
+            Scratch scratch = new Scratch();
+            return scratch.over(() -> new Pass(table, new Probe(table, carry, context), probeRows, scratch));
         }
 
         private SpillReader reader(List<Column> layout) {
-            return new SpillReader(
-                    spill, Column.layouts(layout), context.options().batchSize());
+            return new SpillReader(spill, Column.layouts(layout), BatchSizes.rows(context, layout));
         }
     }
 
     /** All of a partition's probe rows against one table, and then that table's own rows if the join gives them. */
     private final class Pass {
         final JoinTable table;
+        final Scratch scratch;
         private final Probe probe;
         private final SpillReader probeRows;
         private final Reader leftovers;
         private final int leftoverMorsels;
         private int leftoverMorsel;
 
-        Pass(JoinTable table, Probe probe, SpillReader probeRows) {
+        Pass(JoinTable table, Probe probe, SpillReader probeRows, Scratch scratch) {
+            this.scratch = scratch;
             this.table = table;
             this.probe = probe;
             this.probeRows = probeRows;
@@ -143,6 +148,11 @@ final class PartitionJoins implements Source {
                 batch = probe.next();
             }
             return batch;
+        }
+
+        void close() {
+            table.memory().close();
+            scratch.clear();
         }
 
         private @Nullable Batch nextLeftovers() {

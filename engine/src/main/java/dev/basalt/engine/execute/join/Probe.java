@@ -4,8 +4,10 @@ import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.evaluate.Selector;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Transform;
+import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Comparisons;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
@@ -32,6 +34,10 @@ final class Probe implements Transform {
     private final Comparisons comparisons;
     private final Hits hits = new Hits();
     private final Pairs pairs;
+
+    /** Each row of a piece may give a pair at once, and pairs may be far wider than the probe side. */
+    private final BatchCutter pieces;
+
     private final boolean needsRows;
     private final boolean hasUniqueKeys;
     private final @Nullable Selector residual;
@@ -51,15 +57,14 @@ final class Probe implements Transform {
         this.kind = spec.kind();
         this.keyWords = new KeyWords(table.scheme(), spec.probeKeyPlaces(), context.evaluation());
         this.comparisons = context.kernels().get(Comparisons.class);
-        this.pairs = new Pairs(
-                hits,
-                table.positions().starts(),
-                table.newRangeCursor(hits),
-                context.options().batchSize());
+
         this.needsRows = table.needsRows();
         this.hasUniqueKeys = table.positions().starts() == null;
         List<Expression> conditions = table.pairConditions();
         List<Column> tested = List.copyOf(Expressions.columns(conditions));
+        int batchRows = Math.min(BatchSizes.rows(context, spec.output()), BatchSizes.rows(context, tested));
+        this.pairs = new Pairs(hits, table.positions().starts(), table.newRangeCursor(hits), batchRows);
+        this.pieces = BatchCutter.byRows(batchRows < context.options().batchSize() ? batchRows : Integer.MAX_VALUE);
         this.residual =
                 conditions.isEmpty() ? null : new Selector(Expressions.and(conditions), tested, context.evaluation());
         this.residualInput = new PairBatch(tested, table, Map.of());
@@ -69,6 +74,24 @@ final class Probe implements Transform {
 
     @Override
     public void accept(Batch batch) {
+        pieces.start(batch);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        Batch result = nextOfPiece();
+        while (result == null) {
+            Batch piece = pieces.next();
+            if (piece == null) {
+                return null;
+            }
+            begin(piece);
+            result = nextOfPiece();
+        }
+        return result;
+    }
+
+    private void begin(Batch batch) {
         input = batch;
         matched = Selections.ensureBits(matched, batch.size());
         Selections.fill(matched, batch.size(), false);
@@ -85,8 +108,7 @@ final class Probe implements Transform {
         hits.count = -1;
     }
 
-    @Override
-    public @Nullable Batch next() {
+    private @Nullable Batch nextOfPiece() {
         Batch batch = input;
         if (batch == null) {
             return null;

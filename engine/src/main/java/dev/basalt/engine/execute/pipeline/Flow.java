@@ -1,6 +1,8 @@
 package dev.basalt.engine.execute.pipeline;
 
+import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.ColumnList;
 import java.util.ArrayList;
@@ -74,7 +76,8 @@ public final class Flow {
     /** Adds an operator that sees all rows in order. {@code owner} names it in errors about memory. */
     public Flow thenInOrder(Profile profile, List<Column> outputLayout, String owner, OrderedOperator operator) {
         Turns turns = new Turns(operator);
-        return withHeads(outputLayout, head -> head.then(() -> new InOrder(turns, owner, context), profile, turns));
+        return cut(profile)
+                .withHeads(outputLayout, head -> head.then(() -> new InOrder(turns, owner, context), profile, turns));
     }
 
     /** Lets no row flow until a step has ended. */
@@ -98,6 +101,22 @@ public final class Flow {
      * morsels are numbered on from those.
      */
     public void into(Profile profile, Sink sink) {
+        cut(profile).addSteps(profile, sink);
+    }
+
+    /** These rows in batches that are small enough to copy. Few columns of fixed widths always are. */
+    private Flow cut(Profile profile) {
+        boolean isNarrow = layout.stream().noneMatch(column -> column.type().layout() == Layout.VIEW)
+                && BatchSizes.rows(context, layout) == context.options().batchSize();
+        return isNarrow
+                ? this
+                : then(
+                        profile.timeOnly(),
+                        layout,
+                        () -> new Cutting(BatchCutter.forCopying(BatchSizes.bytes(context))));
+    }
+
+    private void addSteps(Profile profile, Sink sink) {
         StepGraph graph = context.steps();
         AtomicInteger morselsSoFar = new AtomicInteger();
         List<Step> ends = new ArrayList<>();

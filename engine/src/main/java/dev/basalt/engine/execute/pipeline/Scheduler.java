@@ -1,7 +1,9 @@
 package dev.basalt.engine.execute.pipeline;
 
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.Reservation;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -141,6 +143,7 @@ public final class Scheduler {
         private @Nullable Step step;
         private @Nullable Task task;
         private @Nullable Supervision supervision;
+        private @Nullable Reservation vectors;
 
         @Override
         public boolean run(long deadlineNanos) {
@@ -206,7 +209,11 @@ public final class Scheduler {
                 return Task.Outcome.FINISHED;
             }
             if (supervision == null) {
-                supervision = new Supervision(context::checkRunning, context.budget());
+                vectors = context.budget().open("a batch");
+                supervision = new Supervision(
+                        context::checkRunning,
+                        context.budget(),
+                        Scratch.ofTask(context.budget(), vectors, runners.length));
             }
             Step current = Objects.requireNonNull(step);
             Task own = task;
@@ -233,6 +240,10 @@ public final class Scheduler {
                 }
             } catch (Throwable cause) {
                 fail(cause);
+            }
+            if (vectors != null) {
+                vectors.shrink(vectors.held());
+                vectors = null;
             }
             synchronized (Scheduler.this) {
                 busyRunners--;

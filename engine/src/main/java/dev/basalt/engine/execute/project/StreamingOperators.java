@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The operators that turn each batch into one other. */
+/** The operators that need nothing but the batch at hand. */
 public final class StreamingOperators {
     private StreamingOperators() {}
 
@@ -41,8 +41,7 @@ public final class StreamingOperators {
         List<Expression> expressions =
                 assignments.stream().map(Assignment::expression).toList();
         List<Column> output = assignments.stream().map(Assignment::column).toList();
-        return input.then(
-                profile, output, () -> new OneToOne(new Projection(expressions, input.layout(), evaluation)::apply));
+        return input.then(profile, output, () -> new Project(new Projection(expressions, input.layout(), evaluation)));
     }
 
     /** Just these columns, in this order. */
@@ -57,6 +56,18 @@ public final class StreamingOperators {
             Batch result = new Batch(places.length);
             return new OneToOne(batch -> result.pick(batch, places));
         });
+    }
+
+    private record Project(Projection projection) implements Transform {
+        @Override
+        public void accept(Batch input) {
+            projection.start(input);
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            return projection.next();
+        }
     }
 
     private static final class OneToOne implements Transform {

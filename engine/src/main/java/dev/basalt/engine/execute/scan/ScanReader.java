@@ -5,6 +5,7 @@ import dev.basalt.engine.data.Dictionary;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.Outcomes;
 import dev.basalt.engine.evaluate.Selector;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.plan.Column;
@@ -41,6 +42,7 @@ final class ScanReader implements Source.Reader {
     private final SplitIndexes indexes;
     private final LazyBatch rows;
     private final Batch output;
+    private final int batchRows;
     private final List<Test> tests = new ArrayList<>();
     private final List<Test> active = new ArrayList<>();
     private Piece piece = new Piece(0, 0, 0);
@@ -76,6 +78,7 @@ final class ScanReader implements Source.Reader {
         this.outputPlaces =
                 outputColumns.stream().mapToInt(scan.output()::indexOf).toArray();
         this.pieces = pieces;
+        this.batchRows = BatchSizes.rows(context, scan.output());
         this.context = context;
         this.splitsRead = splitsRead;
         this.rowsRead = rowsRead;
@@ -114,7 +117,7 @@ final class ScanReader implements Source.Reader {
 
     @Override
     public @Nullable Batch next() {
-        int count = pruned ? 0 : indexes.next(context.options().batchSize());
+        int count = pruned ? 0 : indexes.next(batchRows);
         if (count == 0) {
             return null;
         }

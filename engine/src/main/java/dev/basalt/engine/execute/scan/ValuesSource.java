@@ -2,9 +2,14 @@ package dev.basalt.engine.execute.scan;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
+import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.plan.Plan;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of VALUES, as one morsel. */
@@ -25,6 +30,9 @@ public final class ValuesSource implements Source {
     @Override
     public Reader open() {
         return new Reader() {
+            private final FlatVector[] columns = values.output().stream()
+                    .map(column -> FlatVector.create(column.type()))
+                    .toArray(FlatVector[]::new);
             private int done;
 
             @Override
@@ -32,24 +40,32 @@ public final class ValuesSource implements Source {
 
             @Override
             public @Nullable Batch next() {
-                int count = Math.min(batchSize, values.rows().size() - done);
+                int most = Math.min(batchSize, values.rows().size() - done);
+                if (most == 0) {
+                    return null;
+                }
+                int count = evaluate(done, most, columns);
                 done += count;
-                return count == 0 ? null : evaluate(done - count, count);
+                return new Batch(Arrays.copyOf(columns, columns.length, Vector[].class), count);
             }
         };
     }
 
-    private Batch evaluate(int first, int count) {
-        Batch batch = new Batch(values.output().size());
-        for (int column = 0; column < batch.width(); column++) {
-            FlatVector vector =
-                    FlatVector.create(values.output().get(column).type().layout(), count);
-            for (int row = 0; row < count; row++) {
-                vector.set(
-                        row, Constants.evaluate(values.rows().get(first + row).get(column)));
-            }
-            batch.setColumn(column, vector);
+    /** Fills the vectors with rows until they are large enough for a batch, and returns how many. */
+    private int evaluate(int first, int most, FlatVector[] columns) {
+        for (FlatVector column : columns) {
+            column.reset(most);
         }
-        return batch.setSize(count);
+        long room = Scratch.batchBytes();
+        int count = 0;
+        for (; count < most && room > 0; count++) {
+            for (int column = 0; column < columns.length; column++) {
+                Value value =
+                        Constants.evaluate(values.rows().get(first + count).get(column));
+                columns[column].set(count, value);
+                room -= columns[column] instanceof ViewVector views ? views.lengths(count, 1) : 0;
+            }
+        }
+        return count;
     }
 }

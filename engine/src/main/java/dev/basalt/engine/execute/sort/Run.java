@@ -1,12 +1,14 @@
 package dev.basalt.engine.execute.sort;
 
+import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.execute.exchange.BlockReader;
 import dev.basalt.engine.execute.store.Chunk;
+import dev.basalt.engine.kernel.BatchCutter;
 
 /** Rows in order, in memory or on disk. */
 sealed interface Run permits Run.InMemory, SpilledRun {
-    /** Reports keys at regular steps, each with the rows that it stands for. */
-    void sample(int index, Splitters splitters);
+    /** Reports keys at regular steps, each with the rows that it stands for. {@code rangeBytes} is as in {@link Splitters#choose}. */
+    void sample(int index, Splitters splitters, long rangeBytes);
 
     /** Where a range lies in a run, in rows or blocks, and bounds on the number of its rows there. */
     record Place(int from, int to, int leastRows, int mostRows) {}
@@ -17,13 +19,22 @@ sealed interface Run permits Run.InMemory, SpilledRun {
 
     record InMemory(Chunk rows) implements Run {
         private static final int SAMPLE_STEP = 1 << 10;
+        private static final int STEPS_PER_RANGE = 8;
+        private static final int KEY_BYTES = 256;
 
         @Override
-        public void sample(int index, Splitters splitters) {
-            for (int row = 0; row < rows.size(); row += SAMPLE_STEP) {
+        public void sample(int index, Splitters splitters, long rangeBytes) {
+            Batch batch = rows.batch();
+            for (int row = 0, step = SAMPLE_STEP; row < rows.size(); row += step) {
+                int first = row;
+                step = Math.min(Math.min(2 * step, SAMPLE_STEP), rows.size() - row);
+                step = rangeBytes == 0 ? step : BatchCutter.rowsWithin(batch, row, step, rangeBytes / STEPS_PER_RANGE);
+                KeyValues key =
+                        KeyValues.startOf(splitters.keyOf(batch, row), KEY_BYTES, () -> splitters.keyOf(batch, first));
                 splitters.offer(
-                        new Splitters.Mark(new KeyValues(splitters.keyOf(rows.batch(), row)), index, row),
-                        Math.min(SAMPLE_STEP, rows.size() - row));
+                        new Splitters.Mark(key, index, row),
+                        step,
+                        rangeBytes == 0 ? 0 : BatchCutter.bytes(batch, row, step));
             }
         }
 

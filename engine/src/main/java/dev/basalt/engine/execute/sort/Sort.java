@@ -3,11 +3,13 @@ package dev.basalt.engine.execute.sort;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.BufferList;
 import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.Views;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockReader;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -68,8 +70,7 @@ public final class Sort {
     private final Spill spill;
     private final int rowWidth;
 
-    /** The size of a row with its strings, in the widest spilled run. */
-    private long spilledRowBytes;
+    private boolean hasSpilled;
 
     /** The bytes that a task may use beside the runs in memory; fixed when it is first asked for. */
     private long workspace;
@@ -89,6 +90,7 @@ public final class Sort {
         this.groupLimit = groupLimit;
         this.context = input.context();
         this.memory = context.reserve(owner());
+        memory.onClose(this::forget);
         this.splitters = new Splitters(keys.subList(0, uncutKeys), layout, groupLimit == null && !wholeRanges);
         this.anywhere = new Splitters(keys, layout, true);
         this.spill = new Spill(context, memory, profile);
@@ -164,21 +166,28 @@ public final class Sort {
 
     /** A range is in memory twice while it is merged, and each thread has one. */
     private boolean largestRangeFits(long workBytes) {
-        long rowBytes = spilledRowBytes != 0
-                ? spilledRowBytes
-                : SORTER_BYTES + memory.held() / Math.max(splitters.allRows(), 1);
+        long rowBytes = hasSpilled ? rowWidth : SORTER_BYTES + memory.held() / Math.max(splitters.allRows(), 1);
         long rows = Math.min(splitters.largestRange() * context.options().threads(), splitters.allRows());
-        return !spill.isNeededFor(memory.held() + rows * (2 * rowBytes + workBytes));
+        return !spill.isNeededFor(memory.held()
+                + rows * (2 * rowBytes + workBytes)
+                + 2 * splitters.stringBytes(context.options().threads()));
     }
 
     private Source merge(Splitters cuts, boolean whole) {
-        long rows = spilledRowBytes == 0
+        boolean copiesStrings = hasSpilled && layouts.contains(Layout.VIEW);
+        long rows = !hasSpilled
                 ? rowsIn(workspace() / 2, rowWidth, RANGE_ROWS)
                 : Math.clamp(
-                        workspace() / 3 / spilledRowBytes,
+                        (copiesStrings ? workspace() / 6 : workspace() / 3) / rowWidth,
                         1,
                         context.options().forceSpilling() ? LEAST_ROWS : RUN_ROWS);
-        return new Merge(cuts, whole, cuts.choose(runs, rows));
+        return new Merge(cuts, whole, cuts.choose(runs, rows, copiesStrings ? workspace() / 5 : 0));
+    }
+
+    /** The query's steps refer to this sort until the query ends, and must not keep rows whose memory has been given back. */
+    private void forget() {
+        buffers.clear();
+        runs.clear();
     }
 
     private String owner() {
@@ -192,9 +201,9 @@ public final class Sort {
         return workspace;
     }
 
-    private synchronized void add(Run run, long rowBytesOnDisk) {
+    private synchronized void add(Run run) {
         runs.add(run);
-        spilledRowBytes = Math.max(spilledRowBytes, rowBytesOnDisk);
+        hasSpilled |= run instanceof SpilledRun;
     }
 
     /** Doubles whenever the index of the spilled runs has taken another share of the limit. */
@@ -204,7 +213,7 @@ public final class Sort {
     }
 
     private int rowsIn(long bytes, long rowBytes, int most) {
-        return Math.clamp(bytes / rowBytes, LEAST_ROWS, most);
+        return Math.clamp(bytes / rowBytes, Math.clamp(BatchSizes.bytes(context) / rowBytes, 1, LEAST_ROWS), most);
     }
 
     private Chunk gathered(Chunk chunk, int[] order, int count, BufferList strings, Reservation from) {
@@ -260,7 +269,7 @@ public final class Sort {
 
         private void keep(Chunk full) {
             int count = sorter.sort(full, false);
-            add(new Run.InMemory(gathered(full, sorter.order(), count, buffers, memory)), 0);
+            add(new Run.InMemory(gathered(full, sorter.order(), count, buffers, memory)));
         }
 
         /** Half of the workspace is left for strings, if there are any. */
@@ -282,12 +291,14 @@ public final class Sort {
                 int step = keyStep();
                 SpilledRun.Shape shape =
                         new SpilledRun.Shape(layouts, blockRows, rowBytes, step, staggers.nextInt(blockRows * step));
-                SpilledRun run = new SpilledRun(chunk.batch(), sorter.order(), count, shape, anywhere, spill, pending);
+                Batch rows = chunk.batch();
+                SpilledRun run = Scratch.briefly(
+                        () -> new SpilledRun(rows, sorter.order(), count, shape, anywhere, spill, pending));
                 chunk = null;
                 pending.close();
                 memory.grow(run.retainedBytes());
                 indexBytes.addAndGet(run.retainedBytes());
-                add(run, rowBytes);
+                add(run);
             }
         }
 
@@ -328,8 +339,7 @@ public final class Sort {
 
     private final class RangeReader implements Source.Reader {
         private final ChunkSorter sorter = new ChunkSorter(keys, layout, groupLimit);
-        private final OrderedRows rows =
-                new OrderedRows(layout.size(), context.options().batchSize());
+        private final OrderedRows rows = new OrderedRows(layout.size(), BatchSizes.rows(context, layout));
         private final BlockReader blocks = new BlockReader(layouts);
         private final Reservation held = context.reserve(owner());
         private final Splitters cuts;
@@ -345,7 +355,7 @@ public final class Sort {
         public void start(int morsel) {
             close();
             // Strings stay where they are if all are in memory, and are otherwise copied and go with the range.
-            BufferList strings = spilledRowBytes == 0 ? buffers : new BufferList();
+            BufferList strings = hasSpilled ? new BufferList() : buffers;
             List<Run.Place> places = IntStream.range(0, runs.size())
                     .mapToObj(run -> runs.get(run).locate(run, morsel, cuts))
                     .toList();

@@ -2,6 +2,7 @@ package dev.basalt.engine.execute.sort;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockReader;
@@ -9,7 +10,9 @@ import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.store.Chunk;
+import dev.basalt.engine.kernel.BatchCutter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -24,6 +27,9 @@ final class SpilledRun implements Run {
     private static final int LEAST_KEY_BYTES = 256;
     private static final int EXTENT_BYTES = 40;
 
+    /** A block is at most this many times as large as the average, unless it is a single row. */
+    private static final int LONGEST_BLOCK = 4;
+
     /** Beside its values, with its part of the sample from which splitters are chosen. */
     private static final int KEY_BYTES = 96;
 
@@ -31,17 +37,15 @@ final class SpilledRun implements Run {
     private final Shape shape;
     private final List<Extent> extents = new ArrayList<>();
     private final List<KeyValues> firstKeys = new ArrayList<>();
+    private int[] firstRows = new int[16];
 
     /**
-     * @param blockRows every block but the first and the last has this many
+     * @param blockRows a block has this many, unless it is the first or the last, or its rows are far longer than the average
      * @param keyStep the blocks from one kept key to the next
      * @param stagger by how many rows the first step is shorter, which is less than a step. If runs did not differ in this, their
      *     keys would crowd at the same quantiles, and the ranges between those would be large
      */
     record Shape(List<Layout> layouts, int blockRows, long rowBytes, int keyStep, int stagger) {
-        int firstRow(int block) {
-            return Math.max(block * blockRows - stagger % blockRows, 0);
-        }
 
         int blockOfKey(int key) {
             return Math.max(key * keyStep - stagger / blockRows, 0);
@@ -52,20 +56,29 @@ final class SpilledRun implements Run {
     SpilledRun(Batch rows, int[] order, int count, Shape shape, Splitters splitters, Spill spill, Reservation memory) {
         this.spill = spill;
         this.shape = shape;
-        BlockWriter writer = new BlockWriter(1, 1, memory, (_, block) -> extents.add(spill.write(block)));
+        BlockWriter writer = BlockWriter.ofWholeBatches(memory, (_, block) -> extents.add(spill.write(block)));
         OrderedRows ordered = new OrderedRows(rows.width(), shape.blockRows);
 
         int keyBytes = Math.clamp(shape.blockRows * shape.rowBytes / KEY_SHARE, LEAST_KEY_BYTES, Integer.MAX_VALUE);
-        while (shape.firstRow(extents.size()) < count) {
+        long mostBytes = LONGEST_BLOCK * shape.rowBytes * shape.blockRows;
+        for (int row = 0, most = shape.blockRows - shape.stagger % shape.blockRows; row < count; ) {
             int number = extents.size();
-            ordered.start(rows, order, shape.firstRow(number), Math.min(shape.firstRow(number + 1), count));
+            ordered.start(rows, order, row, Math.min(row + most, count));
             Batch block = Objects.requireNonNull(ordered.next());
+            block.setSize(BatchCutter.rowsWithin(block, 0, block.size(), mostBytes));
+            if (number == firstRows.length) {
+                firstRows = Arrays.copyOf(firstRows, 2 * number);
+            }
+            firstRows[number] = row;
+            row += block.size();
+            most = number == 0 ? shape.blockRows : Math.min(2 * block.size(), shape.blockRows);
             if (number == shape.blockOfKey(firstKeys.size())) {
                 firstKeys.add(KeyValues.startOf(splitters.keyOf(block, 0), keyBytes, () -> readKey(number, splitters)));
             }
             writer.append(0, block, 0, block.size());
         }
         writer.flush();
+        firstRows = Arrays.copyOf(firstRows, extents.size());
     }
 
     /** What stays in memory of this run. */
@@ -77,9 +90,13 @@ final class SpilledRun implements Run {
     }
 
     @Override
-    public void sample(int index, Splitters splitters) {
+    public void sample(int index, Splitters splitters, long rangeBytes) {
         for (int key = 0; key < firstKeys.size(); key++) {
-            splitters.offer(keptMark(index, key), rowsOf(shape.blockOfKey(key), endOfStep(key)));
+            long bytes = extents.subList(shape.blockOfKey(key), endOfStep(key)).stream()
+                    .mapToLong(Extent::size)
+                    .sum();
+            splitters.offer(
+                    keptMark(index, key), rowsOf(shape.blockOfKey(key), endOfStep(key)), rangeBytes == 0 ? 0 : bytes);
         }
     }
 
@@ -87,7 +104,8 @@ final class SpilledRun implements Run {
     public Place locate(int index, int range, Splitters splitters) {
         int first = Math.max(blocksBefore(index, range, splitters) - 1, 0);
         int end = blocksBefore(index, range + 1, splitters);
-        return new Place(first, end, Math.max(end - first - 2, 0) * shape.blockRows, rowsOf(first, end));
+        return new Place(
+                first, end, end - first > 2 ? firstRows[end - 1] - firstRows[first + 1] : 0, rowsOf(first, end));
     }
 
     @Override
@@ -95,7 +113,7 @@ final class SpilledRun implements Run {
         for (int block = place.from(); block < place.to(); block++) {
             blocks.start(spill.read(extents.get(block)));
             Batch rows = Objects.requireNonNull(blocks.next(shape.blockRows));
-            int firstRow = shape.firstRow(block);
+            int firstRow = firstRows[block];
             int from = block == place.from() ? splitters.start(range, rows, index, firstRow) : 0;
             int to = block == place.to() - 1 ? splitters.start(range + 1, rows, index, firstRow) : rows.size();
             into.append(rows, from, to - from);
@@ -109,9 +127,11 @@ final class SpilledRun implements Run {
     }
 
     private List<Value> readKey(int block, Splitters splitters) {
-        BlockReader reader = new BlockReader(shape.layouts);
-        reader.start(spill.read(extents.get(block)));
-        return splitters.keyOf(Objects.requireNonNull(reader.next(1)), 0);
+        return Scratch.briefly(() -> {
+            BlockReader reader = new BlockReader(shape.layouts);
+            reader.start(spill.read(extents.get(block)));
+            return splitters.keyOf(Objects.requireNonNull(reader.next(1)), 0);
+        });
     }
 
     /** How many blocks start before the range does. */
@@ -137,6 +157,6 @@ final class SpilledRun implements Run {
     }
 
     private Splitters.Mark markOf(int index, int block, KeyValues key) {
-        return new Splitters.Mark(key, index, shape.firstRow(block));
+        return new Splitters.Mark(key, index, firstRows[block]);
     }
 }

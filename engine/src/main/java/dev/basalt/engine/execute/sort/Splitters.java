@@ -17,11 +17,13 @@ final class Splitters {
     private final List<Mark> splitters = new ArrayList<>();
     private long largestRange;
     private long allRows;
+    private long largestBytes;
+    private long allBytes;
 
     /** A row's key and where it is. Where ties may be cut, they are ordered by the place. */
     record Mark(KeyValues key, int run, int row) {}
 
-    private record Sample(Mark mark, int rows) {}
+    private record Sample(Mark mark, int rows, long bytes) {}
 
     Splitters(List<SortKey> keys, List<Column> layout, boolean cutsTies) {
         this.keys = keys;
@@ -30,23 +32,34 @@ final class Splitters {
         this.cutsTies = cutsTies;
     }
 
-    void offer(Mark mark, int rows) {
-        sample.add(new Sample(mark, rows));
+    /** {@code bytes} are those of the strings that merging these rows will copy. */
+    void offer(Mark mark, int rows, long bytes) {
+        sample.add(new Sample(mark, rows, bytes));
     }
 
-    /** Picks the splitters, and returns the number of ranges. */
-    int choose(List<Run> runs, long rangeRows) {
+    /**
+     * Picks the splitters, and returns the number of ranges. A range ends when it has either the rows or the bytes of strings.
+     *
+     * @param rangeBytes 0 if merging copies no strings
+     */
+    int choose(List<Run> runs, long rangeRows, long rangeBytes) {
         for (int index = 0; index < runs.size(); index++) {
-            runs.get(index).sample(index, this);
+            runs.get(index).sample(index, this, rangeBytes);
         }
         sample.sort((one, other) -> compare(one.mark, other.mark));
         long rows = 0;
+        long bytes = 0;
         for (Sample next : sample) {
-            if (rows >= rangeRows && (splitters.isEmpty() || compare(splitters.getLast(), next.mark) < 0)) {
+            if ((rows >= rangeRows || bytes > rangeBytes)
+                    && (splitters.isEmpty() || compare(splitters.getLast(), next.mark) < 0)) {
                 splitters.add(next.mark);
                 rows = 0;
+                bytes = 0;
             }
             rows += next.rows;
+            bytes += next.bytes;
+            largestBytes = Math.max(largestBytes, bytes);
+            allBytes += next.bytes;
             largestRange = Math.max(largestRange, rows);
             allRows += next.rows;
         }
@@ -57,6 +70,11 @@ final class Splitters {
     /** About how many rows the largest of the chosen ranges has. */
     long largestRange() {
         return largestRange;
+    }
+
+    /** About the bytes of the strings that so many threads copy for a range each. */
+    long stringBytes(int threads) {
+        return Math.min(largestBytes * threads, allBytes);
     }
 
     long allRows() {

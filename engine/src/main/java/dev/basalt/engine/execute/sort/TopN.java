@@ -2,15 +2,19 @@ package dev.basalt.engine.execute.sort;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.Selector;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Column;
@@ -58,12 +62,12 @@ public final class TopN implements Source {
 
     @Override
     public Reader open() {
-        OrderedRows rows = new OrderedRows(layout.size(), context.options().batchSize());
+        OrderedRows rows = new OrderedRows(layout.size(), BatchSizes.rows(context, layout));
         return new Reader() {
             @Override
             public void start(int morsel) {
                 Batch best = overall.rows;
-                rows.start(best, overall.sorter.sort(best), (int) plan.offset(), Math.min(wanted, best.size()));
+                rows.start(best, order(best), (int) plan.offset(), Math.min(wanted, best.size()));
             }
 
             @Override
@@ -73,12 +77,20 @@ public final class TopN implements Source {
         };
     }
 
+    /** A sorter that was kept would hold on to the strings of rows that have been dropped. */
+    private int[] order(Batch batch) {
+        return new RowSorter(plan.keys(), layout).sort(batch);
+    }
+
     private final class Candidates implements Sink.Writer {
-        private final RowSorter sorter = new RowSorter(plan.keys(), layout);
+
         private final Subset subset =
                 new Subset(IntStream.range(0, layout.size()).toArray());
         private Batch rows = new Batch(
-                layout.stream().map(column -> FlatVector.create(column.type())).toArray(FlatVector[]::new), 0);
+                layout.stream()
+                        .map(column -> FlatVector.create(column.type().layout(), 0))
+                        .toArray(FlatVector[]::new),
+                0);
         private @Nullable Selector better;
         private long reserved;
 
@@ -94,42 +106,78 @@ public final class TopN implements Source {
                 count = wanted;
                 entering = best(entering);
             }
-            for (int column = 0; column < layout.size(); column++) {
-                rows.flat(column).copy(entering.flat(column), 0, rows.size(), count);
-            }
-            rows.setSize(rows.size() + count);
+            append(entering, count);
+            reserve(rows.retainedBytes());
             if (rows.size() >= (better == null ? wanted : 2L * wanted)) {
-                rows = best(rows).copy();
+                Batch best = best(rows);
+                // The copy is made while the candidates are still there.
+                reserve(reserved + Math.min(reserved, BatchCutter.bytes(best, 0, wanted)));
+                rows = best.copy();
+                reserve(rows.retainedBytes());
                 setBoundary();
             }
-            long bytes = rows.retainedBytes();
+        }
+
+        private void append(Batch entering, int count) {
+            for (int column = 0; column < layout.size(); column++) {
+                FlatVector into = rows.flat(column);
+                FlatVector from = entering.flat(column);
+                // The candidates are reserved as a whole, and are no scratch.
+                Scratch.runBriefly(() -> into.copy(from, 0, rows.size(), count));
+            }
+            rows.setSize(rows.size() + count);
+        }
+
+        private void reserve(long bytes) {
             if (bytes > reserved) {
                 memory.grow(bytes - reserved);
-                reserved = bytes;
+            } else {
+                memory.shrink(reserved - bytes);
             }
+            reserved = bytes;
         }
 
         @Override
         public void finish() {
             synchronized (overall) {
-                if (rows.size() > 0) {
-                    overall.accept(rows);
+                if (overall.rows.size() == 0) {
+                    overall.takeOver(this);
+                } else {
+                    BatchCutter cutter = BatchCutter.forCopying(BatchSizes.bytes(context));
+                    cutter.start(rows);
+                    for (Batch piece = cutter.next(); piece != null; piece = cutter.next()) {
+                        overall.accept(piece);
+                    }
                 }
             }
-            memory.shrink(reserved);
+            reserve(0);
+            rows = new Batch(0);
+        }
+
+        private void takeOver(Candidates other) {
+            rows = other.rows;
+            reserved += other.reserved;
+            other.reserved = 0;
         }
 
         /** The wanted number of rows, in order, borrowed from a batch that has at least as many. */
         private Batch best(Batch batch) {
-            int[] order = sorter.sort(batch);
+            int[] order = Scratch.briefly(() -> order(batch));
             Batch best = new Batch(layout.size()).setSize(wanted);
             for (int column = 0; column < layout.size(); column++) {
-                best.setColumn(column, new Gatherer().gather(batch.column(column), order, wanted));
+                best.setColumn(column, pick(batch.column(column), order));
             }
             return best;
         }
 
+        private Vector pick(Vector column, int[] order) {
+            return Scratch.briefly(() -> new Gatherer().gather(column, order, wanted));
+        }
+
         private void setBoundary() {
+            if (better != null) {
+                better.release();
+            }
             Expression isBetter = SortKey.before(
                     plan.keys(), plan.keys().stream().map(this::boundary).toList());
             better = new Selector(isBetter, layout, context.evaluation());

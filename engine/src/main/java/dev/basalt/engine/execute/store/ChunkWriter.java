@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Copies one task's batches into chunks, small at first, and hands each on when it is full. */
 public final class ChunkWriter implements Sink.Writer {
     private static final int FIRST_ROWS = 1 << 10;
+    private static final int FIRST_BYTES = 1 << 20;
     private static final int GROWTH = 4;
 
     private final List<Layout> layouts;
@@ -20,13 +21,15 @@ public final class ChunkWriter implements Sink.Writer {
     private final StringHeap heap;
     private final Reservation memory;
     private final Consumer<Chunk> consumer;
-    private int nextRows = FIRST_ROWS;
+    private int nextRows;
     private @Nullable Chunk chunk;
 
     public ChunkWriter(
             List<Layout> layouts, int maxRows, BufferList buffers, Reservation memory, Consumer<Chunk> consumer) {
         this.layouts = layouts;
         this.maxRows = maxRows;
+        int width = layouts.stream().mapToInt(Layout::width).sum();
+        this.nextRows = Math.clamp(FIRST_BYTES / Math.max(width, 1), 1, FIRST_ROWS);
         this.heap = new StringHeap(buffers, memory::bytes);
         this.memory = memory;
         this.consumer = consumer;

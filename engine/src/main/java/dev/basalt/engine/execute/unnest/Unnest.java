@@ -9,6 +9,7 @@ import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.evaluate.Projection;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.Transform;
@@ -19,6 +20,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a row per element, a batch at a time however long the lists are. The other columns are gathered, and keep their encodings. */
@@ -39,6 +41,10 @@ public final class Unnest implements Transform {
     private final LongVector ordinals;
     private final Batch output;
     private Batch input = new Batch(0);
+
+    /** The rows whose lists are at hand, and the current one among them. */
+    private int rows;
+
     private int row;
 
     /** How many of the current row's elements have come out. */
@@ -46,7 +52,11 @@ public final class Unnest implements Transform {
 
     private Unnest(Plan.Unnest plan, Flow source, List<Column> columns) {
         this.plan = plan;
-        batchSize = source.context().options().batchSize();
+        batchSize = BatchSizes.rows(
+                source.context(),
+                Stream.concat(columns.stream(), plan.elements().stream())
+                        .distinct()
+                        .toList());
         lists = new Projection(plan.lists(), source.layout(), source.context().evaluation());
         readers = plan.lists().stream().map(list -> new ListReader(list.type())).toArray(ListReader[]::new);
         picks = plan.elements().stream()
@@ -69,18 +79,33 @@ public final class Unnest implements Transform {
     public void accept(Batch batch) {
         input = batch;
         row = 0;
-        done = 0;
-        Batch values = lists.apply(batch);
-        for (int list = 0; list < readers.length; list++) {
-            readers[list].open(values.column(list), batch.size());
+        rows = 0;
+        lists.start(batch);
+    }
+
+    /** Computes the lists of the input's next rows, if there are any. */
+    private boolean openPiece() {
+        Batch values = lists.next();
+        if (values == null) {
+            return false;
         }
+        row = 0;
+        rows = values.size();
+        done = 0;
+        for (int list = 0; list < readers.length; list++) {
+            readers[list].open(values.column(list), rows);
+        }
+        return true;
     }
 
     @Override
     public @Nullable Batch next() {
+        if (row == rows && !openPiece()) {
+            return null;
+        }
         int count = fill();
         if (count == 0) {
-            return null;
+            return output.setSize(0);
         }
         for (int column = 0; column < inputPlaces.length; column++) {
             int list = listPlaces[column];
@@ -119,7 +144,7 @@ public final class Unnest implements Transform {
             pick.truncate(0);
         }
         int count = 0;
-        while (row < input.size() && count < batchSize) {
+        while (row < rows && count < batchSize) {
             int longest = 0;
             for (ListReader reader : readers) {
                 longest = Math.max(longest, reader.length(row));
@@ -141,14 +166,15 @@ public final class Unnest implements Transform {
     }
 
     private void take(int at, int count) {
+        int first = lists.first();
         for (int i = 0; i < count; i++) {
-            owners[at + i] = row;
+            owners[at + i] = first + row;
             ordinals.values()[at + i] = done + i + 1L;
         }
         for (int list = 0; list < readers.length; list++) {
             int present = Math.clamp((long) readers[list].length(row) - done, 0, count);
-            int first = readers[list].start(row) + done;
-            picks[list].addRange(first, first + present);
+            int start = readers[list].start(row) + done;
+            picks[list].addRange(start, start + present);
             for (int i = present; i < count; i++) {
                 picks[list].addNull();
             }

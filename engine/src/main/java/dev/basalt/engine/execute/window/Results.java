@@ -3,9 +3,11 @@ package dev.basalt.engine.execute.window;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.BufferList;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.collect.CollectedRows;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.store.Chunk;
 import dev.basalt.engine.kernel.Selections;
@@ -78,11 +80,10 @@ final class Results {
 
     private Chunk newChunk(long rows) {
         memory.close();
+        BufferList strings = new BufferList();
+        memory.onClose(strings::clear);
         return new Chunk(
-                Column.layouts(layout),
-                Partitions.requireFew(rows),
-                new StringHeap(new BufferList(), memory::bytes),
-                memory);
+                Column.layouts(layout), Partitions.requireFew(rows), new StringHeap(strings, memory::bytes), memory);
     }
 
     void load(Batch rows) {
@@ -109,7 +110,7 @@ final class Results {
     /** Computes a call for loaded rows that are whole partitions. */
     void compute(int call) {
         try (Workspace space = newWorkspace()) {
-            set(calls.get(call), compute(calls.get(call), space));
+            set(calls.get(call), Scratch.briefly(() -> compute(calls.get(call), space)));
         }
     }
 
@@ -142,7 +143,7 @@ final class Results {
     final class Slices {
         private final Subset subset =
                 new Subset(IntStream.range(0, output.size()).toArray());
-        private final int[] rows = new int[context.options().batchSize()];
+        private final int[] rows = new int[BatchSizes.rows(context, output)];
         private int position;
         private int end;
 

@@ -3,9 +3,11 @@ package dev.basalt.engine.execute.window;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.OrderedOperator;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -139,10 +141,7 @@ final class StreamingWindow implements OrderedOperator, Source {
         profile.note(() -> "streaming");
         return Optional.of(input.thenInOrder(profile, output, "a window", window)
                 .followedBy(profile, window)
-                .then(
-                        profile.timeOnly(),
-                        output,
-                        () -> new Rebatching(input.context().options().batchSize()))
+                .then(profile.timeOnly(), output, () -> new Rebatching(BatchSizes.rows(input.context(), output)))
                 .holding(window.memory));
     }
 
@@ -216,6 +215,10 @@ final class StreamingWindow implements OrderedOperator, Source {
 
     /** Gives the rows that are not yet done, up to {@code end}, and drops those that no later row reaches. */
     private Batch compute(int end) {
+        return Scratch.briefly(() -> computeUpTo(end));
+    }
+
+    private Batch computeUpTo(int end) {
         Batch rows = results.load(kept, keptRows);
         Span span = new Span(0, 1, done, end);
         for (int call = 0; call < calls.size(); call++) {

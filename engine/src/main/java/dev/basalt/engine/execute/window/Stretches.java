@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.window;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -17,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes a window over sorted rows that need not fit in memory. They are cut into cells of equal size, and a few cells make
+ * Computes a window over sorted rows that need not fit in memory. They are cut into cells of about equal bytes, and a few cells make
  * a stretch, which is a morsel. A stretch is loaded with as many cells beside it as its rows {@link Reach}, and computed as
  * if there were no others. What lies further out counts only in sum, which a first pass leaves in each {@link Carry}.
  */
@@ -41,7 +42,10 @@ final class Stretches implements Source {
     private final List<Carry<?>> carries = new ArrayList<>();
     private List<CarriedCall> calls = List.of();
     private long total;
-    private int cellRows = 1;
+
+    /** The first row of each cell, and then the end. */
+    private long[] cuts = {0};
+
     private int cellsPerStretch = CELLS;
     private int cells;
 
@@ -68,14 +72,18 @@ final class Stretches implements Source {
         total = rows.rows();
         if (context.options().forceSpilling()) {
             cellsPerStretch = 2;
-            cellRows = Math.clamp(total / cellsPerStretch / FORCED_STRETCHES, 1, MOST_CELL_ROWS);
+            cuts = rows.cuts(
+                    Long.MAX_VALUE, 1, Math.clamp(total / cellsPerStretch / FORCED_STRETCHES, 1, MOST_CELL_ROWS));
         } else {
             long room = (new Spill(context, memory, profile).room() - memory.held())
                     / context.options().threads();
-            long rowBytes = rows.bytes() / Math.max(total, 1) + Results.workBytes(plan);
-            cellRows = Math.clamp(Math.max(room / ROOM_SHARE, LEAST_BYTES) / CELLS / rowBytes, 1, MOST_CELL_ROWS);
+
+            long stretchBytes = Math.max(room / ROOM_SHARE, LEAST_BYTES);
+            cuts = rows.cuts(stretchBytes / CELLS, Results.workBytes(plan), MOST_CELL_ROWS);
+            // A row that is larger than a cell is a cell of its own.
+            cellsPerStretch = Math.clamp(stretchBytes / Math.max(rows.largestRowBytes(), 1), 1, CELLS);
         }
-        cells = Math.toIntExact(Math.ceilDiv(total, cellRows));
+        cells = cuts.length - 1;
         Carry.Maker maker = new Carry.Maker(cells, memory, carries::add);
         calls = plan.calls().stream().map(call -> CarriedCall.of(call, maker)).toList();
         profile.note(() -> "in " + morsels() + " stretches");
@@ -94,7 +102,9 @@ final class Stretches implements Source {
             for (int cell = first; cell < end; cell++) {
                 try (Workspace space = results.newWorkspace()) {
                     for (Carry<?> carry : carries) {
-                        carry.survey(cell, space, (int) (rowAt(cell) - from), (int) (rowAt(cell + 1) - from));
+                        int number = cell;
+                        Scratch.runBriefly(() -> carry.survey(
+                                number, space, (int) (rowAt(number) - from), (int) (rowAt(number + 1) - from)));
                     }
                 }
             }
@@ -117,7 +127,7 @@ final class Stretches implements Source {
     }
 
     private long rowAt(int cut) {
-        return Math.min((long) cut * cellRows, total);
+        return cuts[Math.min(cut, cells)];
     }
 
     private final class StretchReader implements Reader {
@@ -143,7 +153,9 @@ final class Stretches implements Source {
             } while (widen(span));
             for (int call = 0; call < calls.size(); call++) {
                 try (Workspace space = results.newWorkspace()) {
-                    results.set(plan.calls().get(call), calls.get(call).compute(space, span));
+                    CarriedCall carried = calls.get(call);
+                    Span loaded = span;
+                    results.set(plan.calls().get(call), Scratch.briefly(() -> carried.compute(space, loaded)));
                 }
             }
             slices.start(span.from(), span.to());
@@ -154,7 +166,7 @@ final class Stretches implements Source {
             Reach reach = new Reach(span);
             for (WindowCall call : plan.calls()) {
                 try (Workspace space = results.newWorkspace()) {
-                    reach.add(call, space);
+                    Scratch.runBriefly(() -> reach.add(call, space));
                 }
             }
             boolean earlier = reach.earlier() && span.firstCell() > 0;

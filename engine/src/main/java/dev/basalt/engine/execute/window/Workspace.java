@@ -53,9 +53,7 @@ final class Workspace implements AutoCloseable {
     }
 
     FlatVector flat(Expression input) {
-        if (input instanceof Expression.Constant) {
-            scratch.grow((long) size * input.type().layout().width());
-        }
+
         return vector(input).flat(size);
     }
 

@@ -67,10 +67,18 @@ final class Buffer {
     /** Adds bytes for the caller to write, and returns their place in {@link #bytes}. One more is always to spare. */
     int extend(int more) {
         if (more >= Views.length(words[at]) - size()) {
-            grow((long) size() + more + 1);
+            grow((long) size() + more + 1, 2);
         }
         words[at + SIZE] += more;
         return end() - more;
+    }
+
+    /** As {@link #extend}, for a buffer that seldom passes a known size. It gets there in few steps, and no further. */
+    int extendWithin(int more, int usualMost) {
+        if (more >= Views.length(words[at]) - size() && size() + more <= usualMost) {
+            grow(Math.min(4L * size() + more, usualMost) + 1, 1);
+        }
+        return extend(more);
     }
 
     void append(byte[] source, int offset, int length) {
@@ -96,11 +104,11 @@ final class Buffer {
         views.point(row, bytes(), Views.buffer(words[at + TAIL]), offset, length);
     }
 
-    private void grow(long needed) {
+    private void grow(long needed, long leastFactor) {
         if (needed > GREATEST_CAPACITY) {
             throw ErrorCode.LIMIT_EXCEEDED.error("an aggregate cannot collect more than 2 GiB for one group");
         }
-        int capacity = Math.clamp(Math.max(needed, 2L * size()), LEAST_CAPACITY, GREATEST_CAPACITY);
+        int capacity = Math.clamp(Math.max(needed, leastFactor * size()), LEAST_CAPACITY, GREATEST_CAPACITY);
         long location = heap.allocate(capacity);
         byte[] grown = heap.buffers().array()[Views.buffer(location)];
         int offset = Views.offset(location);

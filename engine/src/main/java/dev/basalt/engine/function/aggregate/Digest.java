@@ -3,6 +3,7 @@ package dev.basalt.engine.function.aggregate;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
@@ -28,12 +29,19 @@ final class Digest extends Collector implements FrameStatistic.OfSorted {
     private final int width;
     private final double[] fractions;
     private final boolean asList;
-    private final KeySorter sorter = new KeySorter(List.of(KeySorter.Key.ascending(Type.DOUBLE)));
-    private final LongVector unsorted = new LongVector(new long[0]);
-    private final int[] bounds = new int[2];
+
     private final ListBuilder lists;
     private double[] means = {};
     private double[] weights = {};
+
+    /** A statement may have thousands of digests, which take turns with these arrays. */
+    private static final class WorkArea {
+        final KeySorter sorter = new KeySorter(List.of(KeySorter.Key.ascending(Type.DOUBLE)));
+        final LongVector unsorted = new LongVector(new long[0]);
+        final int[] bounds = new int[2];
+        double[] means = {};
+        double[] weights = {};
+    }
 
     Digest(Type type, double[] fractions, boolean asList) {
         this.type = type;
@@ -183,16 +191,20 @@ final class Digest extends Collector implements FrameStatistic.OfSorted {
 
     /** Reads the centroids in order, and returns their weight. */
     private double sort(int size) {
-        if (means.length < size) {
-            means = new double[2 * size];
-            weights = new double[2 * size];
+        WorkArea area = Scratch.shared(WorkArea.class, WorkArea::new);
+        if (area.means.length < size) {
+            area.means = new double[2 * size];
+            area.weights = new double[2 * size];
         }
+        means = area.means;
+        weights = area.weights;
+        LongVector unsorted = area.unsorted;
         unsorted.reset(size);
         for (int i = 0; i < size; i++) {
             unsorted.values()[i] = LittleEndian.getLong(buffer.bytes(), buffer.start() + i * CENTROID);
         }
-        bounds[1] = size;
-        int[] order = sorter.sortEach(unsorted, bounds, 1);
+        area.bounds[1] = size;
+        int[] order = area.sorter.sortEach(unsorted, area.bounds, 1);
         double total = 0;
         for (int i = 0; i < size; i++) {
             means[i] = Words.real(unsorted.values(), order[i]);
@@ -204,7 +216,7 @@ final class Digest extends Collector implements FrameStatistic.OfSorted {
     }
 
     private void append(double mean, double weight) {
-        int at = buffer.extend(CENTROID);
+        int at = buffer.extendWithin(CENTROID, MOST_CENTROIDS * CENTROID);
         LittleEndian.putLong(buffer.bytes(), at, Double.doubleToRawLongBits(mean));
         LittleEndian.putLong(buffer.bytes(), at + Double.BYTES, Double.doubleToRawLongBits(weight));
     }

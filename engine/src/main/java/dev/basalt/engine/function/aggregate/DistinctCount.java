@@ -3,6 +3,7 @@ package dev.basalt.engine.function.aggregate;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
@@ -37,7 +38,7 @@ final class DistinctCount extends Collector {
     @Override
     public void update(FlatVector[] arguments, int count, States states) {
         if (hashes.length < count) {
-            hashes = new long[count];
+            hashes = Scratch.replace(hashes, count);
         }
         Hashing.of(keys.of(arguments[0], count), count, hashes);
         for (int i = 0; i < count; i++) {

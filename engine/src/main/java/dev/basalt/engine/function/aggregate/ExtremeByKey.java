@@ -2,6 +2,7 @@ package dev.basalt.engine.function.aggregate;
 
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.ViewVector;
@@ -59,7 +60,7 @@ final class ExtremeByKey implements Accumulator {
         if (keys instanceof ViewVector views) {
             offerViews(views, count, states);
         } else if (comparesWords) {
-            words = words.length < count ? new long[count] : words;
+            words = words.length < count ? Scratch.replace(words, count) : words;
             dev.basalt.engine.kernel.Words.widen(keys, count, words);
             offerWords(words, count, states);
         } else {

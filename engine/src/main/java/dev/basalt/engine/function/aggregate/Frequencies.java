@@ -4,6 +4,7 @@ import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.StructVector;
 import dev.basalt.engine.data.Type;
@@ -96,7 +97,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     public void update(FlatVector[] arguments, int count, States states) {
         FlatVector keys = orderKeys.of(arguments[0], count);
         if (hashes.length < count) {
-            hashes = new long[count];
+            hashes = Scratch.replace(hashes, count);
         }
         Hashing.of(keys, count, hashes);
         ViewVector entries = packer.pack(count, keys);

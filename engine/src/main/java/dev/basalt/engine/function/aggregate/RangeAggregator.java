@@ -2,6 +2,7 @@ package dev.basalt.engine.function.aggregate;
 
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Vector;
@@ -42,7 +43,7 @@ public final class RangeAggregator {
     /** Range {@code i} is from {@code offsets[i]} up to the next offset. The result holds until the next call. */
     public FlatVector apply(Vector[] arguments, int[] offsets, int count) {
         if (words.length < count * stride) {
-            words = new long[count * stride];
+            words = Scratch.replace(words, count * stride);
         }
         Arrays.fill(words, 0, count * stride, 0);
         heap.clear();

@@ -1,6 +1,7 @@
 package dev.basalt.engine.function.general;
 
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.loop.Site;
@@ -21,8 +22,8 @@ final class HashKernel implements ScalarKernel {
     @Override
     public void apply(FlatVector[] arguments, int count, FlatVector result) {
         if (hashes.length < count) {
-            hashes = new long[count];
-            next = new long[count];
+            hashes = Scratch.replace(hashes, count);
+            next = Scratch.replace(next, count);
         }
         Hashing.of(keys.getFirst().of(arguments[0], count), count, hashes);
         for (int i = 1; i < arguments.length; i++) {

@@ -3,6 +3,7 @@ package dev.basalt.engine.function.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
@@ -10,7 +11,6 @@ import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +99,7 @@ final class JsonPath {
 
     private void follow(JsonDocument json, int node, int step) {
         if (step == steps.size()) {
-            found = count < found.length ? found : Arrays.copyOf(found, 2 * count);
+            found = count < found.length ? found : Scratch.extend(found, 2 * count);
             found[count++] = node;
             return;
         }

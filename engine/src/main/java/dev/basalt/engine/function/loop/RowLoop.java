@@ -7,6 +7,9 @@ import dev.basalt.engine.function.ScalarKernel;
 
 /** The loop for any arguments, which skips NULL rows. Only its {@link Clones} run. */
 final class RowLoop implements ScalarKernel {
+    /** Where the rows between two checks for cancellation would have more, each row is checked. */
+    private static final int BYTES_PER_CHECKPOINT = 1 << 15;
+
     private final RowFunction function;
     private final Row row;
 
@@ -21,7 +24,11 @@ final class RowLoop implements ScalarKernel {
         long[] validity = result.validity();
         for (int start = 0; start < count; start += Long.SIZE) {
             Supervision.checkpoint();
+            boolean isSlow = hasLongStrings(arguments, start, Math.min(Long.SIZE, count - start));
             for (long rest = Lanes.wanted(validity, start, count); rest != 0; rest &= rest - 1) {
+                if (isSlow) {
+                    Supervision.checkpoint();
+                }
                 row.moveTo(start + Long.numberOfTrailingZeros(rest));
                 try {
                     function.apply(row);
@@ -33,5 +40,13 @@ final class RowLoop implements ScalarKernel {
         if (result instanceof ViewVector views) {
             views.clearNulls(count);
         }
+    }
+
+    private static boolean hasLongStrings(FlatVector[] arguments, int from, int count) {
+        long bytes = 0;
+        for (FlatVector argument : arguments) {
+            bytes += argument instanceof ViewVector views ? views.lengths(from, count) : 0;
+        }
+        return bytes > BYTES_PER_CHECKPOINT;
     }
 }

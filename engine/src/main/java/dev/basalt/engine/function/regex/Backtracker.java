@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.regex;
 
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.regex.Program.Instruction;
 import dev.basalt.engine.function.value.Utf8;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Program} on one text after another, and gives up on a text once it has cost more than linear time. */
@@ -153,7 +153,7 @@ final class Backtracker {
 
     private int push(int depth, int place, int position, int least) {
         if (depth == stack.length) {
-            stack = Arrays.copyOf(stack, 2 * depth);
+            stack = Scratch.extend(stack, 2 * depth);
         }
         stack[depth] = place;
         stack[depth + 1] = position;

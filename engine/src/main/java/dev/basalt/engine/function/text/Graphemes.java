@@ -3,6 +3,7 @@ package dev.basalt.engine.function.text;
 import static dev.basalt.engine.data.Type.Kind.BIGINT;
 import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Trait;
@@ -76,7 +77,7 @@ final class Graphemes {
 
     private Graphemes read(Slice bytes) {
         String text = bytes.toString();
-        starts = starts.length > text.length() ? starts : new int[text.length() + 1];
+        starts = starts.length > text.length() ? starts : Scratch.replace(starts, text.length() + 1);
         breaks.setText(text);
         count = 0;
         for (int from = 0, to = breaks.next(); to != BreakIterator.DONE; from = to, to = breaks.next()) {

@@ -226,8 +226,11 @@ public final class Rewriting {
 
     private static TextBuilder repeat(TextBuilder into, Slice text, long times) {
         int start = into.extend((long) Math.clamp(times, 0, Integer.MAX_VALUE) * text.length());
-        for (int at = start; at < into.length(); at += text.length()) {
-            System.arraycopy(text.array(), text.offset(), into.array(), at, text.length());
+        int size = into.length() - start;
+        int filled = Math.min(text.length(), size);
+        System.arraycopy(text.array(), text.offset(), into.array(), start, filled);
+        for (; filled < size; filled *= 2) {
+            System.arraycopy(into.array(), start, into.array(), start + filled, Math.min(filled, size - filled));
         }
         return into;
     }

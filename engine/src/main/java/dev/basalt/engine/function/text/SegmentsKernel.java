@@ -2,6 +2,7 @@ package dev.basalt.engine.function.text;
 
 import dev.basalt.engine.data.ByteVector;
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.ViewVector;
@@ -69,7 +70,7 @@ final class SegmentsKernel implements ScalarKernel {
     /** Collects, without a branch, the rows whose length and first bytes allow a match. */
     private int sift(long[] views, int count, long @Nullable [] validity) {
         if (candidates.length < count) {
-            candidates = new int[count];
+            candidates = Scratch.replace(candidates, count);
         }
         int[] rows = candidates;
         int kept = 0;

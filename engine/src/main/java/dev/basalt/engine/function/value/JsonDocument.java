@@ -2,8 +2,8 @@ package dev.basalt.engine.function.value;
 
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,7 +161,7 @@ public final class JsonDocument {
         int next = peek();
         int node = count++ * WORDS;
         if (node == nodes.length) {
-            nodes = Arrays.copyOf(nodes, 2 * node);
+            nodes = Scratch.extend(nodes, 2 * node);
         }
         nodes[node + START] = at;
         Shape shape = switch (next) {

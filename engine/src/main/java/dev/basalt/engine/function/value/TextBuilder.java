@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import java.util.Arrays;
 
@@ -47,7 +48,7 @@ public final class TextBuilder {
         if (size > MAX_LENGTH - length) {
             throw ErrorCode.LIMIT_EXCEEDED.error("a function cannot make a string of more than 256 MiB");
         }
-        bytes = Arrays.copyOf(bytes, (int) Math.clamp(2L * bytes.length, length + size, MAX_LENGTH));
+        bytes = Scratch.extend(bytes, (int) Math.clamp(2L * bytes.length, length + size, MAX_LENGTH));
     }
 
     public TextBuilder appendByte(int value) {

@@ -75,6 +75,17 @@ final class ColumnReader {
         }
     }
 
+    /** How many rows from this one on lie in its page. The vector that was read last no longer holds. */
+    int rowsInPage(long row) {
+        pages.startBatch();
+        try {
+            pages.seek(row);
+        } catch (BasaltException e) {
+            throw pages.locate(e);
+        }
+        return (int) (pages.endRow() - row);
+    }
+
     /** Reads rows of the batch that starts at the chunk's row {@code start}: those listed, or the first ones. */
     Vector read(long start, int @Nullable [] rows, int count) {
         pages.startBatch();

@@ -45,7 +45,6 @@ final class LeafReader {
     /** The values of a batch that spans pages. */
     private final FlatVector joined;
 
-    private long joinedBytes;
     private Vector values;
     private int size;
 
@@ -88,6 +87,23 @@ final class LeafReader {
 
     BasaltException locate(BasaltException error) {
         return pages.locate(error);
+    }
+
+    /** How many rows from this one on start in its page, and have no more than so many entries unless one does alone. */
+    int rowsInPage(long row, long mostEntries) {
+        if (leaf.repetition() == 0) {
+            return column.rowsInPage(row);
+        }
+        pages.startBatch();
+        while (row >= pageRow + pageRows) {
+            openPage(row);
+        }
+        int first = (int) (row - pageRow);
+        int count = pageRows - first;
+        while (count > 1 && entryOf(first + count) - entryOf(first) > mostEntries) {
+            count /= 2;
+        }
+        return count;
     }
 
     /** Reads the values alone, of a column that lies in no list. */
@@ -220,8 +236,6 @@ final class LeafReader {
             values = read;
         } else {
             joined.copy(read.flat(picked), 0, size, picked);
-            workspace.memory.grow(Math.max(0, joined.retainedBytes() - joinedBytes));
-            joinedBytes = Math.max(joinedBytes, joined.retainedBytes());
         }
         size += picked;
     }

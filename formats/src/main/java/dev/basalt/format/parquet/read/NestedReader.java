@@ -82,6 +82,15 @@ final class NestedReader {
         parts.forEach(part -> part.start(chunks));
     }
 
+    /** The least {@link LeafReader#rowsInPage} of the node's columns. */
+    int rowsInPage(long row, long mostEntries) {
+        int rows = parts.isEmpty() ? shape.rowsInPage(row, mostEntries) : Integer.MAX_VALUE;
+        for (NestedReader part : parts) {
+            rows = Math.min(rows, part.rowsInPage(row, mostEntries));
+        }
+        return rows;
+    }
+
     /** Reads rows of the batch that starts at the row group's row {@code start}: those listed, or the first ones. */
     Vector read(long start, int @Nullable [] rows, int count) {
         Vector stored = switch (vector) {

@@ -1,11 +1,14 @@
 package dev.basalt.format.parquet.read;
 
 import dev.basalt.engine.data.Dictionary;
+import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.Stretch;
+import dev.basalt.format.parquet.footer.Chunk;
 import dev.basalt.format.parquet.footer.Footer;
 import dev.basalt.format.parquet.footer.Leaf;
 import dev.basalt.format.parquet.footer.Node;
@@ -13,23 +16,29 @@ import dev.basalt.format.storage.Storage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads row groups as splits. Moving to a batch only counts rows: a column catches up when it is next asked for. */
 public final class RowGroupReader implements SplitReader {
-    /** A batch has fewer rows where lists are so long that a column would have more than about this many elements. */
-    private static final long BATCH_ELEMENTS = 1 << 18;
+    /** About what an element of a list takes while it is read: its levels, its place and its value. */
+    private static final long ENTRY_BYTES = 24;
+
+    /** However low the limit, columns keep their pages until those take this much. */
+    private static final long LEAST_PAGE_BYTES = 2 << 20;
 
     private final Footer footer;
     private final List<Node> nodes;
-    private final List<Leaf> repeated;
+    private final List<List<Leaf>> leaves;
     private final Workspace workspace;
     private final ScanOptions options;
-    private final @Nullable ColumnReader[] columns;
-    private final @Nullable NestedReader[] nestedColumns;
+    private final @Nullable NodeReader[] columns;
 
     /** Which columns have moved to the current split. */
     private final boolean[] started;
+
+    /** The columns at whose pages' ends a batch ends too, since the next pages may be of any number and size. */
+    private int[] paced = {};
 
     private int split;
     private long rows;
@@ -41,14 +50,10 @@ public final class RowGroupReader implements SplitReader {
     public RowGroupReader(Footer footer, List<Node> nodes, ScanOptions options) {
         this.footer = footer;
         this.nodes = nodes;
-        this.repeated = nodes.stream()
-                .flatMap(Node::leaves)
-                .filter(leaf -> leaf.repetition() > 0)
-                .toList();
+        this.leaves = nodes.stream().map(node -> node.leaves().toList()).toList();
         this.workspace = new Workspace(options);
         this.options = options;
-        this.columns = new ColumnReader[nodes.size()];
-        this.nestedColumns = new NestedReader[nodes.size()];
+        this.columns = new NodeReader[nodes.size()];
         this.started = new boolean[nodes.size()];
     }
 
@@ -66,17 +71,13 @@ public final class RowGroupReader implements SplitReader {
                         .map(leaf -> footer.chunk(next, leaf))
                         .map(chunk -> new Storage.Range(chunk.start(), chunk.end()))
                         .toList());
-        mostRows = Long.MAX_VALUE;
-        for (Leaf leaf : repeated) {
-            long perRow = footer.chunk(split, leaf).rows() / Math.max(rows, 1);
-            mostRows = Math.clamp(BATCH_ELEMENTS / Math.max(perRow, 1), 1, mostRows);
-        }
+        planBatches();
     }
 
     @Override
     public @Nullable Dictionary completeDictionary(int column) {
-        return rows > 0 && nodes.get(column) instanceof Leaf leaf
-                ? column(column, leaf).completeDictionary()
+        return rows > 0 && column(column) instanceof NodeReader.Flat flat
+                ? flat.column().completeDictionary()
                 : null;
     }
 
@@ -89,10 +90,10 @@ public final class RowGroupReader implements SplitReader {
 
     @Override
     public List<Stretch> stretches(int column) {
-        if (rows == 0 || !(nodes.get(column) instanceof Leaf leaf)) {
+        if (rows == 0 || !(column(column) instanceof NodeReader.Flat flat)) {
             return List.of();
         }
-        ChunkReader pages = column(column, leaf).pages();
+        ChunkReader pages = flat.column().pages();
         return pages.chunk().indexes().statistics(pages.locations(), workspace.indexReader(footer.file()));
     }
 
@@ -105,43 +106,73 @@ public final class RowGroupReader implements SplitReader {
     public int next(int maxRows) {
         batchStart += batchSize;
         batchSize = (int) Math.min(Math.min(maxRows, mostRows), rows - batchStart);
+        for (int i = 0; i < paced.length && batchSize > 1; i++) {
+            long entries = Scratch.batchBytes() / ENTRY_BYTES / paced.length;
+            batchSize = Math.min(batchSize, column(paced[i]).rowsAtHand(batchStart, entries));
+        }
         return batchSize;
     }
 
     @Override
     public Vector read(int column, int @Nullable [] wanted, int count) {
-        return nodes.get(column) instanceof Leaf leaf
-                ? column(column, leaf).read(batchStart, wanted, count)
-                : nestedColumn(column).read(batchStart, wanted, count);
+        return column(column).read(batchStart, wanted, count);
     }
 
-    private ColumnReader column(int index, Leaf leaf) {
-        ColumnReader column = columns[index];
+    /** Sizes the split's batches by its average row, and lists the columns whose rows may be far larger than that. */
+    private void planBatches() {
+        long stored = 0;
+        long varying = 0;
+        long[] decoded = new long[nodes.size()];
+        for (int column = 0; column < decoded.length; column++) {
+            for (Leaf leaf : leaves.get(column)) {
+                Chunk chunk = footer.chunk(split, leaf);
+                long bytes = chunk.uncompressedBytes() + (leaf.repetition() > 0 ? chunk.rows() * ENTRY_BYTES : 0);
+                stored += bytes;
+                decoded[column] += leaf.repetition() > 0 || leaf.type().layout() == Layout.VIEW ? bytes : 0;
+            }
+            varying += decoded[column];
+        }
+        mostRows = Math.max(Scratch.batchBytes() / Math.max(stored / Math.max(rows, 1), 1), 1);
+        long room = Scratch.scanBytes();
+        paced = varying <= room
+                ? new int[0]
+                : IntStream.range(0, decoded.length)
+                        .filter(column -> decoded[column] > room / decoded.length)
+                        .toArray();
+    }
+
+    private NodeReader column(int index) {
+        NodeReader column = columns[index];
         if (column == null) {
-            column = new ColumnReader(workspace, footer.chunk(split, leaf), options.keepDictionaries());
+            long room = Scratch.scanBytes();
+            column = options.memory().held() <= Math.max(room, LEAST_PAGE_BYTES)
+                    ? NodeReader.of(nodes.get(index), this::chunk, workspace, options)
+                    : new DecodedWindow(
+                            nodes.get(index),
+                            this::chunk,
+                            rows,
+                            2 * Math.max(room, LEAST_PAGE_BYTES) / nodes.size(),
+                            workspace,
+                            options);
             columns[index] = column;
         } else if (!started[index]) {
-            column.start(footer.chunk(split, leaf));
+            column.start(this::chunk, rows);
         }
         started[index] = true;
         return column;
     }
 
-    private NestedReader nestedColumn(int index) {
-        NestedReader column = nestedColumns[index];
-        if (column == null) {
-            column = new NestedReader(
-                    nodes.get(index), leaf -> new LeafReader(workspace, footer.chunk(split, leaf), options), options);
-            nestedColumns[index] = column;
-        } else if (!started[index]) {
-            column.start(leaf -> footer.chunk(split, leaf));
-        }
-        started[index] = true;
-        return column;
+    private Chunk chunk(Leaf leaf) {
+        return footer.chunk(split, leaf);
     }
 
     @Override
     public void close() {
+        for (NodeReader column : columns) {
+            if (column instanceof DecodedWindow window) {
+                window.close();
+            }
+        }
         workspace.close();
     }
 }

@@ -17,6 +17,7 @@ final class Workspace implements AutoCloseable {
 
     final Reservation memory;
     final BitUnpacking unpacking;
+    private final @Nullable Workspace lender;
     private @Nullable StoredFile file;
     private Storage.@Nullable Input input;
     private byte[] stored = {};
@@ -27,6 +28,14 @@ final class Workspace implements AutoCloseable {
     Workspace(ScanOptions options) {
         this.memory = options.memory();
         this.unpacking = options.kernels().get(BitUnpacking.class);
+        this.lender = null;
+    }
+
+    /** A workspace with memory of its own, which reads through another's open file. */
+    Workspace(Workspace lender, Reservation memory) {
+        this.memory = memory;
+        this.unpacking = lender.unpacking;
+        this.lender = lender;
     }
 
     void read(StoredFile from, long position, byte[] into, int offset, int length) {
@@ -34,6 +43,9 @@ final class Workspace implements AutoCloseable {
     }
 
     Storage.Input inputOf(StoredFile from) {
+        if (lender != null) {
+            return lender.inputOf(from);
+        }
         if (input == null || !from.equals(file)) {
             close();
             input = Storage.read(from);

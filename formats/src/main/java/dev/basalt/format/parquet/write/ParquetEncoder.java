@@ -2,6 +2,7 @@ package dev.basalt.format.parquet.write;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.format.bytes.Bytes;
@@ -62,10 +63,13 @@ public final class ParquetEncoder implements Encoder {
         for (int field = 0; field < shapes.size(); field++) {
             try (Reservation scratch = memory.sibling()) {
                 Shredder shredder = new Shredder(shapes.get(field), scratch);
-                for (Batch batch : rows) {
-                    checkpoint.run();
-                    shredder.append(batch.flat(field), batch.size());
-                }
+                int place = field;
+                Scratch.runBriefly(() -> {
+                    for (Batch batch : rows) {
+                        checkpoint.run();
+                        shredder.append(batch.flat(place), batch.size());
+                    }
+                });
                 shredder.columns().forEachOrdered(column -> chunks.add(writer.write(column)));
             }
         }
