@@ -24,11 +24,27 @@ import java.util.function.UnaryOperator;
  * <pre>{@code CAST(a AS BIGINT) > 1 + 1   =>   a > 2}</pre>
  */
 final class ConstantFolding {
+    private static final int LONGEST_LISTED_VALUE = 1 << 10;
+
     private ConstantFolding() {}
 
     static Plan apply(Plan plan) {
         UnaryOperator<Expression> simplifier = Expressions.rewriter(ConstantFolding::simplify);
-        return Plans.rewriteUp(plan, node -> Plans.mapExpressions(node, simplifier));
+        return Plans.rewriteUp(
+                plan,
+                node -> node instanceof Plan.Values values
+                        ? foldShortValues(values)
+                        : Plans.mapExpressions(node, simplifier));
+    }
+
+    /** The long values of many rows are left to be computed a batch at a time. */
+    private static Plan foldShortValues(Plan.Values values) {
+        return Plans.mapExpressions(values, original -> {
+            Expression folded = simplify(original);
+            return folded instanceof Constant(Value value) && value.bytes().length > LONGEST_LISTED_VALUE
+                    ? original
+                    : folded;
+        });
     }
 
     static Expression simplify(Expression original) {

@@ -1,9 +1,9 @@
 package dev.basalt.engine.execute.exchange;
 
 import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.Views;
+import dev.basalt.engine.data.memory.HeapSizes;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Selections;
 import java.util.Arrays;
@@ -85,12 +85,14 @@ public final class BlockWriter {
         for (int partition = 0; partition < open.length; partition++) {
             flush(partition);
         }
+        resizeScratch(0);
     }
 
     public void flush(int partition) {
         finishBlock(partition);
-        memory.shrink(open[partition].length);
+        memory.shrink(HeapSizes.ofArray(open[partition].length));
         open[partition] = new byte[0];
+        encoder.resume(open[partition], 0);
     }
 
     private void encode(int partition, Batch batch, int from, int count) {
@@ -137,7 +139,7 @@ public final class BlockWriter {
     private void encodeSlice(int partition, Batch batch, int from, int count) {
         encoder.resume(open[partition], sizes[partition]);
         encoder.append(batch, order, from, count);
-        memory.growRegardless((long) encoder.bytes().length - open[partition].length);
+        memory.growRegardless(HeapSizes.ofArray(encoder.bytes().length) - HeapSizes.ofArray(open[partition].length));
         open[partition] = encoder.bytes();
         sizes[partition] = encoder.size();
         counts[partition] += count;
@@ -151,11 +153,18 @@ public final class BlockWriter {
         }
     }
 
+    /** A writer may outlive its task, so this array is reserved with the blocks. */
+    private void resizeScratch(int length) {
+        memory.shrink(HeapSizes.ofArray(scratch.length));
+        memory.growRegardless(HeapSizes.ofArray(length));
+        scratch = new byte[length];
+    }
+
     private void finishBlock(int partition) {
         int size = sizes[partition];
         if (size > 0) {
             if (scratch.length < Block.scratchFor(size)) {
-                scratch = Scratch.replace(scratch, Block.scratchFor(size + (size >> 2)));
+                resizeScratch(Block.scratchFor(size + (size >> 2)));
             }
             Block block = Block.of(open[partition], size, counts[partition], scratch);
             sizes[partition] = 0;

@@ -45,6 +45,7 @@ public final class TopN implements Source {
         this.memory = context.reserve("a top-N sort");
         this.wanted = Math.toIntExact(plan.limit() + plan.offset());
         this.overall = new Candidates();
+        memory.onClose(() -> overall.rows = new Batch(0));
     }
 
     /** The limit must be at least 1. */

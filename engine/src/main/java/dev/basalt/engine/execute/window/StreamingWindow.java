@@ -49,6 +49,7 @@ final class StreamingWindow implements OrderedOperator, Source {
 
     private int keptRows;
     private long keptBytes;
+    private long givenBytes;
     private int done;
     private long rowsGiven;
 
@@ -228,6 +229,10 @@ final class StreamingWindow implements OrderedOperator, Source {
         }
         Batch given = results.copy(done, end - done);
         rowsGiven += given.size();
+        memory.shrink(givenBytes);
+        givenBytes = 0;
+        memory.grow(given.retainedBytes());
+        givenBytes = given.retainedBytes();
         int dropped = Math.max(end - margins.before, 0);
         if (dropped > 0) {
             try (Workspace space = results.newWorkspace()) {
