@@ -28,13 +28,28 @@ class SmallHeapTest {
         run(HeapComparison.class, "");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"databases", "cores"})
+    void fitsWithMany(String what) throws IOException, InterruptedException {
+        run(CrowdedHost.class, what);
+    }
+
+    @Test
+    void statementsEndInAHeapThatTheHostHasFilled() throws IOException, InterruptedException {
+        run(CrowdedHost.class, "full", "-XX:-ExitOnOutOfMemoryError");
+    }
+
     private void run(Class<?> main, String argument) throws IOException, InterruptedException {
+        run(main, argument, "-XX:+ExitOnOutOfMemoryError");
+    }
+
+    private void run(Class<?> main, String argument, String onFullHeap) throws IOException, InterruptedException {
         Path log = folder.resolve("log");
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx128m",
                         "-XX:+UseG1GC",
-                        "-XX:+ExitOnOutOfMemoryError",
+                        onFullHeap,
                         // A full collection then leaves no garbage behind.
                         "-XX:MarkSweepDeadRatio=0",
                         "--enable-native-access=ALL-UNNAMED",

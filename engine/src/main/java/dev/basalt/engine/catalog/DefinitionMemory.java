@@ -3,6 +3,7 @@ package dev.basalt.engine.catalog;
 import dev.basalt.engine.data.Refinement;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayDeque;
@@ -64,7 +65,7 @@ public final class DefinitionMemory {
     }
 
     DefinitionMemory(MemoryBudget budget) {
-        this.memory = budget.open("a definition");
+        this.memory = budget.open(MemoryTag.METADATA, "a definition");
     }
 
     /** Charges a tree of records, lists and strings, or fails if the limit leaves no room for it. */

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
@@ -46,7 +47,7 @@ public final class MemoryTable implements CatalogEntry, AutoCloseable {
     }
 
     public MemoryTable(TableDefinition definition, MemoryBudget budget) {
-        this(definition, budget.open("table \"" + definition.name() + "\""), List.of());
+        this(definition, budget.open(MemoryTag.IN_MEMORY_TABLE, "table \"" + definition.name() + "\""), List.of());
     }
 
     private MemoryTable(TableDefinition definition, Reservation memory, List<MemorySplit> splits) {

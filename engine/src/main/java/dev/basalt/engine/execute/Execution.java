@@ -3,6 +3,7 @@ package dev.basalt.engine.execute;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.execute.collect.ResultQueue;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -27,7 +28,9 @@ public final class Execution implements RowStream, Scheduler.Listener {
     private Execution(Plan plan, List<Column> columns, QueryContext context, Lane lane) {
         this.context = context;
         this.results = new ResultQueue(
-                context.reserve("the unread result"), context.budget().limit(), () -> relieve(lane));
+                context.reserve(MemoryTag.COLUMN_DATA, "the unread result"),
+                context.budget().limit(),
+                () -> relieve(lane));
         new PipelinePlanner(context).exactly(plan, columns).into(new Profile(), results);
         this.scheduler = new Scheduler(context, lane::submit, this);
     }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute;
 
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.aggregate.HashAggregation;
 import dev.basalt.engine.execute.collect.CollectedRows;
@@ -154,7 +155,7 @@ final class PipelinePlanner {
 
     private Flow share(Plan.Share share, Set<Column> needed) {
         List<Column> layout = only(share.definition(), sharedColumns(share));
-        Reservation memory = context.reserve("a shared subquery");
+        Reservation memory = context.reserve(MemoryTag.COLUMN_DATA, "a shared subquery");
         Flow definition = exactly(share.definition(), layout);
         CollectedRows rows = CollectedRows.spilling(definition, memory, context.profile(share));
         definition.into(context.profile(share), rows);

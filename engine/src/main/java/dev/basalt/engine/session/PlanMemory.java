@@ -1,6 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 
 /** What one statement's syntax tree and plan are estimated to take. */
@@ -14,7 +15,7 @@ final class PlanMemory implements AutoCloseable {
     private long bytes;
 
     PlanMemory(MemoryBudget budget) {
-        this.reservation = budget.open("the statement's plan");
+        this.reservation = budget.open(MemoryTag.METADATA, "the statement's plan");
     }
 
     void charge(long more) {

@@ -6,6 +6,7 @@ import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.Statement;
@@ -45,7 +46,7 @@ final class TableWrites {
     long insert(BoundStatement.Query query, MemoryTable table) {
         List<Batch> batches = new ArrayList<>();
         long rows;
-        try (Reservation memory = database.memory().open("table \"" + table.name() + "\"")) {
+        try (Reservation memory = database.memory().open(MemoryTag.IN_MEMORY_TABLE, "table \"" + table.name() + "\"")) {
             rows = collect(query, batches, memory);
         }
         table.append(batches);
@@ -55,7 +56,8 @@ final class TableWrites {
     /** Collects all rows of a query, and then changes a table by them. */
     long change(BoundStatement.Query query, MemoryTable table, ToLongFunction<List<Batch>> change) {
         List<Batch> batches = new ArrayList<>();
-        try (Reservation memory = database.memory().open("changes to table \"" + table.name() + "\"")) {
+        try (Reservation memory =
+                database.memory().open(MemoryTag.IN_MEMORY_TABLE, "changes to table \"" + table.name() + "\"")) {
             collect(query, batches, memory);
             return change.applyAsLong(batches);
         }

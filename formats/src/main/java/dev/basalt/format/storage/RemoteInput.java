@@ -5,6 +5,7 @@ import dev.basalt.engine.data.Blocking;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -63,7 +64,7 @@ public final class RemoteInput implements Storage.Input {
         this.size = size;
         this.fetcher = fetcher;
         MemoryBudget budget = Supervision.budget();
-        this.memory = budget.open("reading a remote file");
+        this.memory = budget.open(MemoryTag.SCAN, "reading a remote file");
         this.mostBytes = Math.clamp(
                 budget.limit() / LIMITS_PER_BUFFERS / Runtime.getRuntime().availableProcessors(),
                 MOST_REQUESTS * SMALLEST_SPAN,

@@ -1,5 +1,6 @@
 package dev.basalt.format.text;
 
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.plan.source.Facilities;
@@ -48,7 +49,7 @@ public final class Sampling {
     /** Runs some work on a file with memory of its own. */
     public static <T extends @Nullable Object> T examine(
             StoredFile file, Facilities facilities, Function<ScanOptions, T> work) {
-        try (Reservation memory = facilities.memory().open("examining " + file.name())) {
+        try (Reservation memory = facilities.memory().open(MemoryTag.SCAN, "examining " + file.name())) {
             return work.apply(new ScanOptions(memory, Kernels.scalar(), false, facilities.checkpoint()));
         }
     }

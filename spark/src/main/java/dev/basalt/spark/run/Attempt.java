@@ -4,6 +4,7 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
@@ -63,7 +64,7 @@ final class Attempt implements StageRunner, AutoCloseable {
         this.work = work;
         this.stopper = stopper;
         this.jobs = new Jobs(spark, stopper);
-        this.memory = work.memory().open("the rows that the Spark driver holds");
+        this.memory = work.memory().open(MemoryTag.COLUMN_DATA, "the rows that the Spark driver holds");
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.execute.InlineExecution;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -46,7 +47,8 @@ public final class StageTask implements AutoCloseable {
                 MEMORY,
                 Kernels.choose(order.simd(), Plans.scannedRows(plan)),
                 new Estimator().knowing(plan)::rows);
-        this.writer = new StageWriter(stage, task, context.evaluation(), context.reserve("an exchange"), target);
+        this.writer = new StageWriter(
+                stage, task, context.evaluation(), context.reserve(MemoryTag.COLUMN_DATA, "an exchange"), target);
         this.filters = new FilterParts(
                 order.shuffled() ? stage.filters() : List.of(), stage.columns(), stage.tasks(), context.evaluation());
         Stage.Writing writing = stage.writing();

@@ -3,7 +3,7 @@ package dev.basalt.engine.data.memory;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A count of bytes that may be part of a total for the whole JVM. The lowest bit of the state says whether it is, so that
+ * A count, mostly of bytes, that may be part of a total for the whole JVM. The lowest bit of the state says whether it is, so that
  * each change goes to the total exactly if it was made while the account was shared.
  */
 final class Account {

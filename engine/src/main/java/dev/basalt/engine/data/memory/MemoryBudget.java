@@ -3,6 +3,7 @@ package dev.basalt.engine.data.memory;
 import dev.basalt.engine.data.ErrorCode;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,7 @@ public final class MemoryBudget implements AutoCloseable {
 
     private static final AtomicLong SHARED_RESERVED = new AtomicLong();
     private static final AtomicLong SHARED_CACHED = new AtomicLong();
+    private static final AtomicLong SHARED_COMPETITORS = new AtomicLong();
 
     /** The budgets that have been shared, so that one which is dropped without being closed stops counting. */
     private static final Set<Member> MEMBERS = ConcurrentHashMap.newKeySet();
@@ -27,6 +29,7 @@ public final class MemoryBudget implements AutoCloseable {
 
     private final Account reserved = new Account(SHARED_RESERVED);
     private final Account cached = new Account(SHARED_CACHED);
+    private final Account competitors = new Account(SHARED_COMPETITORS);
     private final Member member = new Member(this);
     private final TemporaryFiles temporaryFiles = new TemporaryFiles();
     private final AtomicLong[] byTag =
@@ -36,18 +39,15 @@ public final class MemoryBudget implements AutoCloseable {
     private volatile long limit;
 
     private static final class Member extends WeakReference<MemoryBudget> {
-        private final Account reserved;
-        private final Account cached;
+        private final List<Account> accounts;
 
         Member(MemoryBudget budget) {
             super(budget, DROPPED);
-            this.reserved = budget.reserved;
-            this.cached = budget.cached;
+            this.accounts = List.of(budget.reserved, budget.cached, budget.competitors);
         }
 
         void setShared(boolean shared) {
-            reserved.setShared(shared);
-            cached.setShared(shared);
+            accounts.forEach(account -> account.setShared(shared));
             if (shared) {
                 MEMBERS.add(this);
             } else {
@@ -95,6 +95,15 @@ public final class MemoryBudget implements AutoCloseable {
         return reserved.withOthers();
     }
 
+    /** How many queries under this limit hold many rows that they could spill. */
+    public long competitors() {
+        return competitors.withOthers();
+    }
+
+    public void countCompetitors(int change) {
+        competitors.add(change);
+    }
+
     /** The most that has been reserved at once. */
     public long peak() {
         return peak.get();
@@ -131,12 +140,13 @@ public final class MemoryBudget implements AutoCloseable {
 
     void acquire(long bytes, MemoryTag tag, String owner) {
         if (!tryAcquire(bytes) && !(forgetDropped() && tryAcquire(bytes))) {
-            long others = used() - reserved();
+            long used = used();
+            long others = used - reserved();
             throw ErrorCode.OUT_OF_MEMORY.error("%s needs %s more, but %s of memory_limit (%s) are in use%s"
                     .formatted(
                             owner,
                             mebibytes(bytes),
-                            mebibytes(used()),
+                            mebibytes(used),
                             mebibytes(limit),
                             others > 0
                                     ? ", " + mebibytes(others)

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.Views;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
@@ -77,7 +78,7 @@ final class GroupWriter implements Sink.Writer {
         this.keys = new Batch(keyPlaces.length);
         this.missedKeys = new Subset(IntStream.range(0, keyPlaces.length).toArray());
         this.encoder = new KeyEncoder(grouping.layout, grouping.context.evaluation());
-        this.cacheMemory = grouping.context.reserve("a grouping");
+        this.cacheMemory = grouping.context.reserve(MemoryTag.HASH_TABLE, "a grouping");
         long cacheBytes = grouping.context.budget().limit()
                 / LIMITS_PER_CACHE
                 / grouping.context.options().threads();

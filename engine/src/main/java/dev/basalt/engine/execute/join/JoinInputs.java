@@ -2,6 +2,7 @@ package dev.basalt.engine.execute.join;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.dynamic.KeyCollector;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
@@ -21,6 +22,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.Plan;
+import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,7 +66,7 @@ final class JoinInputs implements Sink {
         this.filters = filters;
         this.expectedRows = expectedRows;
         this.context = context;
-        this.spillMemory = context.reserve("a hash join");
+        this.spillMemory = context.reserve(MemoryTag.HASH_TABLE, "a hash join");
         this.spill = new Spill(context, spillMemory, profile);
     }
 

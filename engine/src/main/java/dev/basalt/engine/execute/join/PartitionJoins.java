@@ -2,6 +2,7 @@ package dev.basalt.engine.execute.join;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Scratch;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -12,6 +13,7 @@ import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.spill.SpillReader;
 import dev.basalt.engine.plan.Column;
+import java.io.Reader;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,7 @@ final class PartitionJoins implements Source {
     private final class PartitionReader implements Reader {
         private final SpillReader buildRows = reader(spec.buildLayout());
         private final SpillReader probeRows = reader(spec.probeLayout());
-        private final Reservation carryMemory = context.reserve("a hash join");
+        private final Reservation carryMemory = context.reserve(MemoryTag.HASH_TABLE, "a hash join");
         private List<Extent> probeExtents = List.of();
         private @Nullable Batch nextBuildRows;
         private @Nullable Carry carry;

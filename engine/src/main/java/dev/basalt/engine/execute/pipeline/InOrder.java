@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.pipeline;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -28,7 +29,7 @@ final class InOrder implements Transform {
 
     InOrder(Turns turns, String owner, QueryContext context) {
         this.turns = turns;
-        this.memory = context.reserve(owner);
+        this.memory = context.reserve(MemoryTag.COLUMN_DATA, owner);
         this.capacity = Math.min(
                 MOST_WAITING_BYTES,
                 context.budget().limit() / LIMIT_SHARE / context.options().threads());

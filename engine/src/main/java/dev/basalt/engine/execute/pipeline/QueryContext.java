@@ -3,6 +3,7 @@ package dev.basalt.engine.execute.pipeline;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.kernel.Kernels;
@@ -18,6 +19,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
@@ -39,6 +41,7 @@ public final class QueryContext {
     private final IdentityHashMap<Plan, Profile> profiles = new IdentityHashMap<>();
     private final Queue<Reservation> reservations = new ConcurrentLinkedQueue<>();
     private final Progress progress = new Progress();
+    private final AtomicBoolean competes = new AtomicBoolean();
     private int lastTemporaryId;
     private volatile boolean stopped;
     private Runnable onCheck = () -> {};
@@ -121,10 +124,19 @@ public final class QueryContext {
     }
 
     /** Opens a reservation that is closed with the query at the latest. */
-    public Reservation reserve(String owner) {
-        Reservation reservation = budget.open(owner);
+    public Reservation reserve(MemoryTag tag, String owner) {
+        Reservation reservation = budget.open(tag, owner);
         reservations.add(reservation);
         return reservation;
+    }
+
+    /** Counts this query, until it ends, among those that compete for the room to hold rows in. */
+    public void compete() {
+        if (parent != null) {
+            parent.compete();
+        } else if (!competes.get() && competes.compareAndSet(false, true)) {
+            budget.countCompetitors(1);
+        }
     }
 
     /** Fails if the query has been cancelled, or has failed on another thread. */
@@ -195,6 +207,9 @@ public final class QueryContext {
         // The query's own reservations need no allocation to close, and so go first.
         for (Reservation reservation = reservations.poll(); reservation != null; reservation = reservations.poll()) {
             reservation.close();
+        }
+        if (competes.getAndSet(false)) {
+            budget.countCompetitors(-1);
         }
         if (parent != null) {
             parent.children.remove(this);

@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.recursion;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -47,7 +48,7 @@ public final class Recursion implements Source.Instalments {
         this.context = context;
         this.profile = context.profile(plan);
         this.step = step;
-        this.memory = context.reserve("a recursive query");
+        this.memory = context.reserve(MemoryTag.COLUMN_DATA, "a recursive query");
         this.seen = plan.distinct() ? new SeenRows(plan.output(), context.evaluation(), memory) : null;
         profile.note(() -> rounds + " rounds");
     }
@@ -96,7 +97,7 @@ public final class Recursion implements Source.Instalments {
     }
 
     private void collect(Flow rows, Supplier<@Nullable StepGraph> then) {
-        Reservation collecting = rows.context().reserve("a recursive query");
+        Reservation collecting = rows.context().reserve(MemoryTag.COLUMN_DATA, "a recursive query");
         CollectedRows collected = CollectedRows.inMemory(collecting);
         rows.into(profile, collected);
         rows.context().addExpandingStep(profile, () -> {

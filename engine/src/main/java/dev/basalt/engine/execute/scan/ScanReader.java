@@ -2,6 +2,7 @@ package dev.basalt.engine.execute.scan;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Dictionary;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.Outcomes;
 import dev.basalt.engine.evaluate.Selector;
@@ -85,7 +86,8 @@ final class ScanReader implements Source.Reader {
         for (ScanFilter filter : filters) {
             tests.add(new Test(filter, new Selector(filter.condition, scan.output(), context.evaluation())));
         }
-        this.memory = context.reserve("the scan of " + scan.source().name());
+        this.memory =
+                context.reserve(MemoryTag.SCAN, "the scan of " + scan.source().name());
         this.reader = scan.source()
                 .open(
                         scan.fields(),

@@ -7,6 +7,7 @@ import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.data.Views;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockReader;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
@@ -21,6 +22,7 @@ import dev.basalt.engine.execute.store.ChunkWriter;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -89,7 +91,7 @@ public final class Sort {
         this.keys = keys;
         this.groupLimit = groupLimit;
         this.context = input.context();
-        this.memory = context.reserve(owner());
+        this.memory = context.reserve(MemoryTag.ORDER_BY, owner());
         memory.onClose(this::forget);
         this.splitters = new Splitters(keys.subList(0, uncutKeys), layout, groupLimit == null && !wholeRanges);
         this.anywhere = new Splitters(keys, layout, true);
@@ -175,13 +177,15 @@ public final class Sort {
 
     private Source merge(Splitters cuts, boolean whole) {
         boolean copiesStrings = hasSpilled && layouts.contains(Layout.VIEW);
+        // Other queries may have come since the workspace was fixed.
+        long room = Math.min(workspace(), spill.roomPerThread() / 2);
         long rows = !hasSpilled
-                ? rowsIn(workspace() / 2, rowWidth, RANGE_ROWS)
+                ? rowsIn(room / 2, rowWidth, RANGE_ROWS)
                 : Math.clamp(
-                        (copiesStrings ? workspace() / 6 : workspace() / 3) / rowWidth,
+                        (copiesStrings ? room / 6 : room / 3) / rowWidth,
                         1,
                         context.options().forceSpilling() ? LEAST_ROWS : RUN_ROWS);
-        return new Merge(cuts, whole, cuts.choose(runs, rows, copiesStrings ? workspace() / 5 : 0));
+        return new Merge(cuts, whole, cuts.choose(runs, rows, copiesStrings ? room / 5 : 0));
     }
 
     /** The query's steps refer to this sort until the query ends, and must not keep rows whose memory has been given back. */
@@ -228,7 +232,7 @@ public final class Sort {
         private final ChunkWriter inMemory =
                 new ChunkWriter(layouts, rowsIn(workspace() / 2, rowWidth, RUN_ROWS), buffers, memory, this::keep);
 
-        private final Reservation pending = context.reserve(owner());
+        private final Reservation pending = context.reserve(MemoryTag.ORDER_BY, owner());
         private boolean spills;
         private @Nullable Chunk chunk;
 
@@ -341,7 +345,7 @@ public final class Sort {
         private final ChunkSorter sorter = new ChunkSorter(keys, layout, groupLimit);
         private final OrderedRows rows = new OrderedRows(layout.size(), BatchSizes.rows(context, layout));
         private final BlockReader blocks = new BlockReader(layouts);
-        private final Reservation held = context.reserve(owner());
+        private final Reservation held = context.reserve(MemoryTag.ORDER_BY, owner());
         private final Splitters cuts;
         private final boolean inOneBatch;
         private @Nullable Batch whole;

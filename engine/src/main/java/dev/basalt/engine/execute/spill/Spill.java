@@ -26,6 +26,7 @@ public final class Spill {
     /**
      * The bytes that the operator may hold. A quarter of the limit is kept for scans, results and what else cannot spill. Of
      * the rest that is free, it may take two thirds, so that however many operators come after it, each finds some room.
+     * Queries that hold many rows at the same time get equal parts.
      */
     public long room() {
         return room(0);
@@ -35,7 +36,11 @@ public final class Spill {
     public long room(long heldElsewhere) {
         MemoryBudget budget = context.budget();
         long others = budget.used() - memory.held() - heldElsewhere;
-        return Math.max((budget.limit() / 4 * 3 - others) / 3 * 2, LEAST_ROOM);
+        if (memory.held() + heldElsewhere > LEAST_ROOM) {
+            context.compete();
+        }
+        long forRows = budget.limit() / 4 * 3;
+        return Math.max(Math.min(forRows - others, forRows / Math.max(budget.competitors(), 1)) / 3 * 2, LEAST_ROOM);
     }
 
     public long roomPerThread() {

@@ -5,6 +5,7 @@ import dev.basalt.engine.data.BufferList;
 import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.StringHeap;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
@@ -47,7 +48,7 @@ final class Results {
         this.layout = layout;
         this.output = output;
         this.context = context;
-        this.memory = context.reserve("a window");
+        this.memory = context.reserve(MemoryTag.WINDOW, "a window");
         this.partitionKeys = new Boundaries(plan.partition(), layout, context);
         this.orderKeys =
                 new Boundaries(plan.order().stream().map(SortKey::column).toList(), layout, context);

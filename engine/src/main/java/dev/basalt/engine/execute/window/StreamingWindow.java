@@ -6,6 +6,7 @@ import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -115,7 +116,7 @@ final class StreamingWindow implements OrderedOperator, Source {
         this.margins = plan.calls().stream()
                 .map(call -> Margins.of(call).orElseThrow())
                 .reduce(Margins.NONE, Margins::and);
-        this.memory = input.context().reserve("a window");
+        this.memory = input.context().reserve(MemoryTag.WINDOW, "a window");
         this.results = new Results(plan, input.layout(), output, input.context());
         this.onlyNumbers = plan.calls().stream().allMatch(call -> call.function() == WindowFunction.ROW_NUMBER);
         Carry.Maker maker = new Carry.Maker(1, memory, carries::add);

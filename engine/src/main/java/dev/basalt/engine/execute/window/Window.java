@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.window;
 
 import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -41,7 +42,7 @@ public final class Window {
         this.output = output;
         this.context = input.context();
         this.profile = profile;
-        this.memory = context.reserve("a window");
+        this.memory = context.reserve(MemoryTag.WINDOW, "a window");
         this.collected = CollectedRows.spilling(input, memory, profile);
     }
 

@@ -9,6 +9,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.store.Chunk;
@@ -42,7 +43,7 @@ final class Workspace implements AutoCloseable {
         this.peers = source.peers();
         this.order = source.order();
         this.context = context;
-        this.scratch = context.reserve("a window");
+        this.scratch = context.reserve(MemoryTag.WINDOW, "a window");
         this.lasting = lasting;
     }
 

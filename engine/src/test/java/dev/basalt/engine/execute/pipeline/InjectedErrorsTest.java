@@ -8,6 +8,7 @@ import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.Execution;
 import dev.basalt.engine.kernel.Kernels;
@@ -111,7 +112,7 @@ class InjectedErrorsTest {
                 }
             };
             QueryContext context = context(false);
-            Reservation memory = context.reserve("a test");
+            Reservation memory = context.reserve(MemoryTag.ALLOCATOR, "a test");
             memory.grow(1);
             memory.onClose(fault);
             Flow rows = Flow.ofLeaf(context, new Profile(), source(fault), List.of());
