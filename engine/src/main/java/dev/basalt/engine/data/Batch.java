@@ -6,6 +6,10 @@ package dev.basalt.engine.data;
  */
 public final class Batch {
     private final Vector[] columns;
+
+    /** This many of the first columns have no place in the array. Its first place then stays empty, and stands for them all. */
+    private final int skipped;
+
     private int size;
 
     public Batch(int width) {
@@ -13,8 +17,19 @@ public final class Batch {
     }
 
     public Batch(Vector[] columns, int size) {
+        this(columns, 0, size);
+    }
+
+    private Batch(Vector[] columns, int skipped, int size) {
         this.columns = columns;
+        this.skipped = skipped;
         this.size = size;
+    }
+
+    /** A batch of which only the columns from {@code first} up to {@code end} will be set. The others take no memory. */
+    public static Batch ofColumns(int first, int end) {
+        int skipped = Math.max(first - 1, 0);
+        return new Batch(new Vector[end - skipped], skipped, 0);
     }
 
     public int size() {
@@ -22,19 +37,19 @@ public final class Batch {
     }
 
     public int width() {
-        return columns.length;
+        return skipped + columns.length;
     }
 
     public Vector column(int index) {
-        return columns[index];
+        return columns[Math.max(index - skipped, 0)];
     }
 
     public FlatVector flat(int index) {
-        return columns[index].flat(size);
+        return column(index).flat(size);
     }
 
     public void setColumn(int index, Vector column) {
-        columns[index] = column;
+        columns[index - skipped] = column;
     }
 
     public Batch setSize(int rows) {
@@ -45,7 +60,7 @@ public final class Batch {
     /** Makes this batch the rows of another, with its column {@code places[i]} as column {@code i}. */
     public Batch pick(Batch source, int[] places) {
         for (int index = 0; index < places.length; index++) {
-            columns[index] = source.columns[places[index]];
+            columns[index] = source.column(places[index]);
         }
         return setSize(source.size);
     }

@@ -41,7 +41,7 @@ public final class DictionaryMapper implements Evaluator {
         this.function = function;
         this.keepsNulls = keepsNulls;
         this.context = context;
-        this.values = new Batch(column + 1);
+        this.values = Batch.ofColumns(column, column + 1);
     }
 
     boolean applies(Batch batch) {

@@ -82,6 +82,7 @@ public final class KeySorter {
     }
 
     private void begin(Vector[] values, int count, boolean peers) {
+        runsSize = 0;
         findsPeers = peers;
         peerStarts.clear();
         peerStarts.set(0);

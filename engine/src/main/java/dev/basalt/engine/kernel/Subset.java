@@ -10,7 +10,11 @@ public final class Subset {
     private final Batch batch;
 
     public Subset(int[] columns) {
-        this(columns, new Batch(Arrays.stream(columns).max().orElse(-1) + 1));
+        this(
+                columns,
+                Batch.ofColumns(
+                        Arrays.stream(columns).min().orElse(0),
+                        Arrays.stream(columns).max().orElse(-1) + 1));
     }
 
     /** Gives its rows in {@code batch}, which subsets that are used one after another may share. */
