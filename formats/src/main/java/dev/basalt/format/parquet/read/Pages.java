@@ -126,7 +126,7 @@ final class Pages {
         return header.compressed ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
     }
 
-    /** Puts the current page, checked and decompressed, at the start of {@code into}. */
+    /** Puts the current page, checked and decompressed, at the start of {@code into}. A page can be loaded once. */
     void load(byte[] into) {
         loaded = true;
         int length = header.compressedBytes;
@@ -134,10 +134,17 @@ final class Pages {
         byte[] stored = window;
         int offset = (int) (body - windowStart);
         if (next > windowStart + windowLength) {
-            stored = codec() == CompressionCodec.UNCOMPRESSED && length == size ? into : workspace.stored(length);
+            boolean direct = codec() == CompressionCodec.UNCOMPRESSED && length == size;
+            // The next header comes with this read.
+            int ahead = direct ? 0 : (int) Math.min(chunk.end() - next, READ_AHEAD);
+            stored = direct ? into : workspace.stored((long) length + ahead);
             int held = windowLength - offset;
             System.arraycopy(window, offset, stored, 0, held);
-            workspace.read(chunk.file(), body + held, stored, held, length - held);
+            workspace.read(chunk.file(), body + held, stored, held, length - held + ahead);
+            window = workspace.ensure(window, ahead);
+            System.arraycopy(stored, length, window, 0, ahead);
+            windowStart = next;
+            windowLength = ahead;
             offset = 0;
         }
         if (header.hasChecksum) {

@@ -63,7 +63,7 @@ final class Workspace implements AutoCloseable {
     }
 
     /** Room for a page as it is stored. */
-    byte[] stored(int length) {
+    byte[] stored(long length) {
         stored = ensure(stored, length);
         return stored;
     }
