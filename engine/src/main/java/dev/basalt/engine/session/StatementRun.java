@@ -362,7 +362,10 @@ final class StatementRun implements Host {
                 database.memory(),
                 lane,
                 count,
-                cancellation::check,
+                () -> {
+                    cancellation.check();
+                    lane.giveWay();
+                },
                 settings.fileAccess(),
                 settings.executionOptions().tempDirectory());
     }

@@ -60,6 +60,11 @@ public final class Lane implements Executor {
         });
     }
 
+    /** See {@link Workers#giveWay}. */
+    public void giveWay() {
+        workers.giveWay();
+    }
+
     /** Whoever waits for the statement calls this now and then. See {@link Workers#relieve}. */
     public void relieve() {
         workers.relieve(this);

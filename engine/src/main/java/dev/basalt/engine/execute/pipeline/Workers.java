@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +37,11 @@ public final class Workers implements AutoCloseable {
 
     private final Set<Worker> threads = new HashSet<>();
     private @Nullable TimeSlice first;
-    private int target = 1;
+    private volatile int target = 1;
 
     // Threads that are in a slice and not blocked, those of them in a young statement's, and threads without a slice.
-    private int running;
-    private int runningYoung;
+    private volatile int running;
+    private volatile int runningYoung;
     private int idle;
 
     /** The idle threads that have been told to look at the queue. */
@@ -58,6 +59,16 @@ public final class Workers implements AutoCloseable {
     /** Whether the caller is a function in one of this database's statements. */
     public boolean isCallerWorker() {
         return Thread.currentThread() instanceof Worker worker && worker.owner() == this;
+    }
+
+    /**
+     * Long work that cannot be cut into slices calls this often. Once its slice is over, it waits while young statements have to
+     * share the processors with it, though no longer than a slice can be delayed.
+     */
+    public void giveWay() {
+        if (runningYoung > 0 && Thread.currentThread() instanceof Worker worker && worker.owner() == this) {
+            worker.giveWay();
+        }
     }
 
     synchronized void ensure(int wanted) {
@@ -286,6 +297,27 @@ public final class Workers implements AutoCloseable {
             }
             idle--;
             waking = Math.max(waking - 1, 0);
+        }
+
+        void giveWay() {
+            long now = System.nanoTime();
+            if (now - startNanos < SLICE_NANOS || blockings > 0) {
+                return;
+            }
+            synchronized (Workers.this) {
+                if (running <= target) {
+                    return;
+                }
+                leave(now);
+                young = isYoung(Objects.requireNonNull(slice));
+            }
+            while (!young && runningYoung > 0 && running >= target && System.nanoTime() - now < LONGEST_DELAY_NANOS) {
+                LockSupport.parkNanos(SLICE_NANOS / 8);
+            }
+            synchronized (Workers.this) {
+                enter();
+                wake();
+            }
         }
 
         private void enter() {
