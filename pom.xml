@@ -32,7 +32,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.release>21</maven.compiler.release>
     <jmh.version>1.37</jmh.version>
     <spark.version>4.3.0</spark.version>
     <!-- Lets -Dtest=NAME pass over the modules that have no such test. -->
@@ -51,6 +51,8 @@
         OperatorPrecedence      Kernels are mostly shifts and masks; more brackets hide their shape.
         ReferenceEquality       Identity tells that a buffer is shared, or that a rule changed nothing.
     -->
+    <javac.failOnWarning>true</javac.failOnWarning>
+    <javac.incubating/>
     <errorprone.options>
       -Xep:ArrayRecordComponent:OFF -Xep:AvoidCommonTypeNames:OFF -Xep:JavaLangClash:OFF
       -Xep:SameNameButDifferent:OFF -Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:InvalidParam:OFF
@@ -100,8 +102,8 @@
       </dependency>
       <dependency>
         <groupId>io.airlift</groupId>
-        <artifactId>aircompressor-v3</artifactId>
-        <version>3.16</version>
+        <artifactId>aircompressor</artifactId>
+        <version>2.0.3</version>
       </dependency>
       <dependency>
         <groupId>io.trino.tpch</groupId>
@@ -375,18 +377,19 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
+              <failOnWarning>${javac.failOnWarning}</failOnWarning>
               <compilerArgs combine.children="append">
-                <arg>-Werror</arg>
                 <!--
-                  incubating: the Vector API is used on purpose.
                   serial: serialized plans never outlive the build that wrote them.
                   processing: it reports each annotation that JMH's processor leaves alone.
+                  try: it reports each resource that is named only to be closed.
                 -->
-                <arg>-Xlint:all,-incubating,-serial,-processing</arg>
+                <arg>-Xlint:all,-serial,-processing,-try${javac.incubating}</arg>
                 <arg>-Xmaxwarns</arg>
                 <arg>1000</arg>
-                <!-- Error Prone needs these two. -->
+                <!-- Error Prone needs these three. -->
                 <arg>-XDcompilePolicy=simple</arg>
+                <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">

@@ -105,7 +105,7 @@
               <!-- Arrow's allocator needs the last two. -->
               <argLine>
                 --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Dbasalt.scribble=true
-                --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+                --add-opens=java.base/java.nio=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow
               </argLine>
             </configuration>
           </plugin>

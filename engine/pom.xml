@@ -78,4 +78,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- javac warns that the Vector API is incubating. Before JDK 22 that warning cannot be switched off. -->
+  <profiles>
+    <profile>
+      <id>jdk-21</id>
+      <activation>
+        <jdk>21</jdk>
+      </activation>
+      <properties>
+        <javac.failOnWarning>false</javac.failOnWarning>
+      </properties>
+    </profile>
+    <profile>
+      <id>jdk-22</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <properties>
+        <javac.incubating>,-incubating</javac.incubating>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -32,7 +32,7 @@
     </dependency>
     <dependency>
       <groupId>io.airlift</groupId>
-      <artifactId>aircompressor-v3</artifactId>
+      <artifactId>aircompressor</artifactId>
     </dependency>
     <dependency>
       <groupId>org.brotli</groupId>

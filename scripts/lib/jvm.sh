@@ -41,8 +41,8 @@ start_cli() {
   shift 2
   key=$(cksum <<<"$jar $JAVA_HOME $(<"$JAVA_HOME/release") ${jvm_options[*]}")
   cache=$folder/start-${key%% *}.aot
-  # The JVM refuses an AOT cache beside the user's own choice of class sharing.
-  if [[ ! $users_options =~ -Xshare|-XX:.?(AOT|Shared) ]]; then
+  # Java 21 has no AOT cache, and the JVM refuses one beside the user's own choice of class sharing.
+  if [[ $jdk_version -ge 25 && ! $users_options =~ -Xshare|-XX:.?(AOT|Shared) ]]; then
     if [[ $cache -nt $jar || $cache -ot $jar ]] && mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]]; then
       [[ ! -t 2 ]] || echo "basalt: preparing a fast start (only once)" >&2
       train "$jar" "$cache" </dev/null >"$folder/training.log" 2>&1 || true

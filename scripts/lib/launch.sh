@@ -78,7 +78,7 @@ class_path() {
 start_spark() {
   export SPARK_HOME=$1 SPARK_SCALA_VERSION=2.13
   shift
-  start_java --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
+  start_java --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
     --add-exports=java.base/jdk.internal.module=ALL-UNNAMED \
     --add-opens=java.base/{java.{lang,lang.invoke,net,nio,util,util.concurrent.atomic},sun.{nio.ch,util.calendar}}=ALL-UNNAMED "$@"
 }

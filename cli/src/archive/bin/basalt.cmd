@@ -1,5 +1,5 @@
 @echo off
-rem Runs Basalt's command line on the Java 25 in JAVA_HOME, or else on the PATH. BASALT_JAVA_OPTS adds JVM options.
+rem Runs Basalt's command line on the Java in JAVA_HOME, or else on the PATH. BASALT_JAVA_OPTS adds JVM options.
 setlocal
 for %%i in ("%~dp0..") do set "root=%%~fi"
 if "%~1" == "--classpath" goto classpath

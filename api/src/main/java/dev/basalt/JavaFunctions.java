@@ -193,7 +193,7 @@ public final class JavaFunctions {
         Supplier<Accumulator> accumulators = () -> new RecordAccumulator<>(function, state, argument, result);
         return add(() -> {
             // Refuses an unfit state now, and not in the first query.
-            var _ = accumulators.get();
+            var unused = accumulators.get();
             addAggregate(name, JavaTypes.of(argument), JavaTypes.of(result), accumulators);
         });
     }

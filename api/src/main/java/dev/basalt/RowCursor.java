@@ -26,8 +26,8 @@ final class RowCursor<T extends @Nullable Object> extends Spliterators.AbstractS
     private int row;
 
     RowCursor(List<Type> types, Zone zone, Mapper<T> mapper, Supplier<@Nullable Batch> batches) {
-        this.zone = zone;
         super(Long.MAX_VALUE, ORDERED);
+        this.zone = zone;
         this.types = types;
         this.mapper = mapper;
         this.batches = batches;

@@ -98,7 +98,7 @@ class JavaFunctionsTest {
         AtomicLong counter = new AtomicLong();
         db.functions()
                 .impure()
-                .scalar("ticket", List.of(), Long.class, _ -> counter.incrementAndGet())
+                .scalar("ticket", List.of(), Long.class, unused -> counter.incrementAndGet())
                 .longs("bump", counter::addAndGet);
         assertThat(db.query("SELECT count(DISTINCT ticket()) + count(DISTINCT bump(1)) FROM range(5000)")
                         .single(long.class))

@@ -239,7 +239,7 @@ public final class ColumnReader {
             case "java.sql.Date" -> LegacyTimes.date(asDate(row), null);
             case "java.sql.Time" -> LegacyTimes.time(asTime(row), null);
             case "java.sql.Timestamp", "java.util.Date" -> asTimestamp(row, null);
-            case String _ when target.isEnum() -> asEnum(row, target);
+            case String unused when target.isEnum() -> asEnum(row, target);
             default -> {
                 Object own = type.isNested() ? NestedObjects.read(this, row, generic) : asObject(row);
                 if (own == null || !target.isInstance(own)) {

@@ -59,9 +59,9 @@ public final class JavaTypes {
             case "java.util.List", "java.util.Set", "java.util.Collection" ->
                 Type.list(of(argument(java, 0), enclosing));
             case "java.util.Map" -> Type.map(of(argument(java, 0), enclosing), of(argument(java, 1), enclosing));
-            case String _ when erased.isArray() -> Type.list(of(argument(java, 0), enclosing));
-            case String _ when erased.isEnum() -> Type.VARCHAR;
-            case String _ when erased.isRecord() -> struct(erased, enclosing);
+            case String unused when erased.isArray() -> Type.list(of(argument(java, 0), enclosing));
+            case String unused when erased.isEnum() -> Type.VARCHAR;
+            case String unused when erased.isRecord() -> struct(erased, enclosing);
             default -> throw ErrorCode.UNSUPPORTED.error("no SQL type stands for " + java.getTypeName());
         };
     }

@@ -49,7 +49,8 @@ public final class JavaValues {
                 case BigDecimal number -> decimal(number);
                 case Value value -> value;
                 case Enum<?> constant -> text(constant.name());
-                case CharSequence _, Character _ -> text(object.toString());
+                case CharSequence charSequence -> text(object.toString());
+                case Character character -> text(object.toString());
                 case byte[] bytes -> Value.ofBytes(Type.BLOB, bytes.clone());
                 case Blob blob -> Value.ofBytes(Type.BLOB, bytes(blob));
                 case UUID id ->

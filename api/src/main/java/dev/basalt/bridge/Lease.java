@@ -67,6 +67,6 @@ public final class Lease {
             throw ErrorCode.INVALID_INPUT.error(
                     "a database's name has only letters, digits, '_', '.' and '-', unlike \"" + name + "\"");
         }
-        return new Lease(NAMED.computeIfAbsent(name, _ -> new Database()), false);
+        return new Lease(NAMED.computeIfAbsent(name, unused -> new Database()), false);
     }
 }

@@ -66,7 +66,7 @@ final class NestedValues {
             return JavaValues.of(object).type();
         }
         return switch (object) {
-            case Record _ -> JavaTypes.of(object.getClass());
+            case Record unused -> JavaTypes.of(object.getClass());
             case Map<?, ?> map -> Type.map(commonType(map.keySet()), commonType(map.values()));
             default -> Type.list(commonType(elements(object, Type.NULL)));
         };

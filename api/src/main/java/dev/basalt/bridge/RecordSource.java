@@ -61,7 +61,7 @@ public final class RecordSource extends LocalSource {
 
     /** Each scan asks for a stream, reads it as far as it needs, and closes it. */
     public static RecordSource ofStream(String name, Class<?> record, Supplier<Stream<?>> records) {
-        return new RecordSource(name, RecordShape.of(record), List.of(), GUESSED_ROWS, _ -> records.get());
+        return new RecordSource(name, RecordShape.of(record), List.of(), GUESSED_ROWS, unused -> records.get());
     }
 
     @Override

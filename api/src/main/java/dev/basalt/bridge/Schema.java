@@ -34,7 +34,7 @@ public record Schema(Session session) {
             return session.describe("FROM " + item, List.of()).stream()
                     .map(field -> new TableColumn(field.name(), field.type()))
                     .toList();
-        } catch (BasaltException _) {
+        } catch (BasaltException ignored) {
             return List.of();
         }
     }

@@ -280,7 +280,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     /** A LIKE pattern whose escape character is the backslash. Null matches all. */
     private static Predicate<String> like(@Nullable String pattern) {
         if (pattern == null) {
-            return _ -> true;
+            return unused -> true;
         }
         StringBuilder regex = new StringBuilder();
         for (PrimitiveIterator.OfInt points = pattern.codePoints().iterator(); points.hasNext(); ) {

@@ -167,7 +167,7 @@ final class JdbcObjects {
 
     /** Lets nothing but the name of a type into SQL text. */
     private static String checked(String typeName) {
-        var _ = Parser.parseType(typeName);
+        var unused = Parser.parseType(typeName);
         return typeName;
     }
 

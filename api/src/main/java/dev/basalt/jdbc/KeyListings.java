@@ -22,7 +22,7 @@ final class KeyListings {
             for (MemoryTable table : schema.tables()) {
                 List<String> key = table.definition()
                         .primaryKey()
-                        .filter(_ -> answersTo(table.name(), name))
+                        .filter(unused -> answersTo(table.name(), name))
                         .map(Constraint.Key::columns)
                         .orElse(List.of());
                 key.stream()

@@ -21,7 +21,7 @@ final class Writes {
     static boolean writes(String sql) {
         try {
             return writes(Parser.parseStatement(sql));
-        } catch (BasaltException | StackOverflowError _) {
+        } catch (BasaltException | StackOverflowError ignored) {
             return false;
         }
     }
@@ -71,26 +71,26 @@ final class Writes {
                 appender.endRow();
                 stored = ++ended - appender.pending();
             }
-        } catch (BasaltException _) {
+        } catch (BasaltException ignored) {
             // The rows before it still go in.
         }
         try {
             int pending = appender.pending();
             appender.flush();
             return stored + pending;
-        } catch (BasaltException _) {
+        } catch (BasaltException unused) {
             return stored;
         }
     }
 
     private static boolean writes(Statement statement) {
         return switch (statement) {
-            case Statement.Select _,
-                    Statement.Set _,
-                    Statement.Reset _,
-                    Statement.SetVariable _,
-                    Statement.Use _,
-                    Statement.Idle _ -> false;
+            case Statement.Select select -> false;
+            case Statement.Set set -> false;
+            case Statement.Reset reset -> false;
+            case Statement.SetVariable setVariable -> false;
+            case Statement.Use use -> false;
+            case Statement.Idle idle -> false;
             case Statement.Explain explain -> explain.analyze() && writes(explain.statement());
             default -> true;
         };

@@ -64,7 +64,7 @@ class ClientsTest {
 
     @Test
     void pooledConnectionsShareTheDatabase() throws SQLException {
-        try (Connection _ = pool.getConnection()) {
+        try (Connection connection = pool.getConnection()) {
             IntStream.range(0, 40)
                     .parallel()
                     .forEach(id -> client.sql("INSERT INTO sales (id) VALUES (?)")
@@ -98,7 +98,7 @@ class ClientsTest {
     void springsTransactionsCommitButCannotUndoAWrite() {
         TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(pool));
         JdbcClient.StatementSpec insert = client.sql("INSERT INTO sales (id) VALUES (-1)");
-        assertThat(transactions.<Integer>execute(_ -> insert.update())).isEqualTo(1);
+        assertThat(transactions.<Integer>execute(unused -> insert.update())).isEqualTo(1);
         assertThatThrownBy(() -> transactions.executeWithoutResult(status -> {
                     insert.update();
                     status.setRollbackOnly();
@@ -113,7 +113,8 @@ class ClientsTest {
                             .single();
                 }))
                 .isEqualTo(5002);
-        assertThatThrownBy(() -> transactions.execute(_ -> insert.update())).hasMessageContaining("read-only");
+        assertThatThrownBy(() -> transactions.execute(unused -> insert.update()))
+                .hasMessageContaining("read-only");
     }
 
     @Test

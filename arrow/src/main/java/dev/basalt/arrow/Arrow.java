@@ -23,7 +23,7 @@ import org.apache.arrow.vector.ipc.ArrowStreamReader;
  * Arrow.register(db, "trips", reader);
  * try (ArrowReader zones = Arrow.read(db.query("SELECT zone, count(*) FROM trips GROUP BY zone"), allocator)) {
  *     while (zones.loadNextBatch()) {
- *         IO.println(zones.getVectorSchemaRoot().contentToTSVString());
+ *         System.out.println(zones.getVectorSchemaRoot().contentToTSVString());
  *     }
  * }
  * }

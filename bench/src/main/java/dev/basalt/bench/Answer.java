@@ -112,13 +112,16 @@ public record Answer(int columns, List<List<@Nullable Object>> rows) {
     private static @Nullable Object plain(@Nullable Object value) throws SQLException {
         return switch (value) {
             case null -> null;
-            case Boolean _, Float _, Double _, BigDecimal _ -> value;
+            case Boolean unused -> value;
+            case Float unused -> value;
+            case Double unused -> value;
+            case BigDecimal bigDecimal -> value;
             case Number whole -> new BigDecimal(whole.toString());
             case Timestamp stamp -> stamp.toLocalDateTime();
             case java.sql.Date date -> date.toLocalDate();
             case Time time -> time.toLocalTime();
             case OffsetDateTime stamp -> stamp.toInstant();
-            case Temporal _ -> value;
+            case Temporal temporal -> value;
             case byte[] bytes -> HexFormat.of().formatHex(bytes);
             case Blob blob -> blob.length() == 0 ? "" : plain(blob.getBytes(1, (int) blob.length()));
             case java.sql.Array array -> plain(array.getArray());

@@ -47,7 +47,7 @@ public final class Bench {
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
         CommandLine commands = new CommandLine(new Bench(out)).setOut(out).setErr(err);
         commands.getSubcommands().getOrDefault("jmh", commands).setUnmatchedOptionsArePositionalParams(true);
-        commands.setExecutionExceptionHandler((failure, _, _) -> {
+        commands.setExecutionExceptionHandler((failure, unused, ignored) -> {
             err.println("bench: " + failure.getMessage());
             return failure instanceof IllegalArgumentException ? ExitCode.USAGE : ExitCode.SOFTWARE;
         });

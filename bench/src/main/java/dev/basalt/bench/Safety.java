@@ -102,7 +102,7 @@ record Safety(PrintWriter out) {
                     }
                     long start = System.nanoTime();
                     statement.cancel();
-                    running.exceptionally(_ -> 0L).join();
+                    running.exceptionally(unused -> 0L).join();
                     slowest = Math.max(slowest, System.nanoTime() - start);
                 }
             }

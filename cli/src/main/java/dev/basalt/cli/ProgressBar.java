@@ -60,7 +60,7 @@ final class ProgressBar implements AutoCloseable {
             for (Duration pause = PATIENCE; !closed.await(pause.toMillis(), TimeUnit.MILLISECONDS); pause = FRAME) {
                 draw();
             }
-        } catch (InterruptedException _) {
+        } catch (InterruptedException ignored) {
             close();
         }
     }

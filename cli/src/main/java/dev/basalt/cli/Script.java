@@ -94,9 +94,9 @@ final class Script {
 
     private static UsageException unreadable(String source, Exception cause) {
         String reason = switch (cause) {
-            case NoSuchFileException _ -> "there is no such file";
-            case AccessDeniedException _ -> "permission is denied";
-            case CharacterCodingException _ -> "it is not UTF-8 text";
+            case NoSuchFileException noSuchFileException -> "there is no such file";
+            case AccessDeniedException accessDeniedException -> "permission is denied";
+            case CharacterCodingException characterCodingException -> "it is not UTF-8 text";
             default -> String.valueOf(cause.getMessage());
         };
         return new UsageException(source + " cannot be read: " + reason + ".", cause);

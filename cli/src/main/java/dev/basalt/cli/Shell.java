@@ -47,7 +47,7 @@ final class Shell {
             reader.setVariable(LineReader.HISTORY_FILE, history);
         }
         // While a line is read, JLine puts its own handler in this one's place.
-        terminal.handle(Terminal.Signal.INT, _ -> running.cancel("Ctrl-C was pressed"));
+        terminal.handle(Terminal.Signal.INT, unused -> running.cancel("Ctrl-C was pressed"));
     }
 
     static void runOnSystemTerminal(Screen screen, ScriptRunner runner) throws IOException {
@@ -73,9 +73,9 @@ final class Shell {
                 if (runner.run(input, cancellation) == ScriptRunner.Ending.QUIT) {
                     return;
                 }
-            } catch (UserInterruptException _) {
+            } catch (UserInterruptException ignored) {
                 // Ctrl-C drops what was typed.
-            } catch (EndOfFileException _) {
+            } catch (EndOfFileException unused) {
                 return;
             }
         }
@@ -96,9 +96,9 @@ final class Shell {
             Files.createFile(
                     history, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             return true;
-        } catch (UnsupportedOperationException _) {
+        } catch (UnsupportedOperationException ignored) {
             return true;
-        } catch (IOException _) {
+        } catch (IOException unused) {
             return Files.isWritable(history);
         }
     }

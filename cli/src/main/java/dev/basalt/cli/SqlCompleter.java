@@ -128,7 +128,7 @@ record SqlCompleter(Schema schema) implements Completer {
                                 closes);
                     })
                     .toList();
-        } catch (IOException | UncheckedIOException | InvalidPathException _) {
+        } catch (IOException | UncheckedIOException | InvalidPathException ignored) {
             return List.of();
         }
     }

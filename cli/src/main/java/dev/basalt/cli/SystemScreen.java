@@ -3,7 +3,6 @@ package dev.basalt.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.basalt.format.storage.StandardOutput;
-import java.io.Console;
 import java.io.IOException;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
@@ -15,22 +14,28 @@ import org.jline.terminal.spi.TerminalProvider;
 final class SystemScreen {
     private SystemScreen() {}
 
-    @SuppressWarnings("SystemConsoleNull") // Java 25 has no console unless both streams are terminals.
+    @SuppressWarnings("SystemConsoleNull") // Java 21 and 25 have no console unless both streams are terminals.
     static Screen find() {
-        Console console = System.console();
-        if (console == null || !console.isTerminal()) {
-            return StandardOutput.isTerminal() ? new Screen.Display() : new Screen.Pipe();
+        if (System.console() == null) {
+            return withoutKeyboard();
         }
         try {
-            TerminalProvider provider = TerminalProvider.load("ffm");
+            TerminalProvider provider = TerminalProvider.load(Runtime.version().feature() > 21 ? "ffm" : "jni");
+            if (!provider.isSystemStream(SystemStream.Input) || !provider.isSystemStream(SystemStream.Output)) {
+                return withoutKeyboard();
+            }
             boolean smart = provider.isSystemStream(SystemStream.Error) && understandsEscapes();
             return new Screen.Terminal(
                     () -> provider.systemStreamWidth(SystemStream.Output),
                     smart,
                     smart && requireNonNullElse(System.getenv("NO_COLOR"), "").isEmpty());
-        } catch (IOException | RuntimeException | LinkageError _) {
+        } catch (IOException | RuntimeException | LinkageError ignored) {
             return new Screen.Terminal(() -> 0, false, false);
         }
+    }
+
+    private static Screen withoutKeyboard() {
+        return StandardOutput.isTerminal() ? new Screen.Display() : new Screen.Pipe();
     }
 
     /** Windows Terminal sets no TERM, but a variable of its own. */

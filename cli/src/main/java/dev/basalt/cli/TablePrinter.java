@@ -101,7 +101,7 @@ final class TablePrinter implements Printer {
 
     private List<List<Cell>> bothEnds() {
         List<List<Cell>> body = new ArrayList<>(head.subList(0, END_ROWS));
-        body.add(line(_ -> new Cell("⋮", Ink.FAINT)));
+        body.add(line(unused -> new Cell("⋮", Ink.FAINT)));
         int skip = tailRows - END_ROWS;
         for (Batch batch : tail) {
             body.addAll(cells(batch, skip, batch.size() - skip));

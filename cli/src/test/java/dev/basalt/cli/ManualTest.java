@@ -122,7 +122,13 @@ class ManualTest {
     private static String program(String code) {
         Map<Boolean, String> lines = code.lines()
                 .collect(Collectors.partitioningBy(line -> line.startsWith("import "), Collectors.joining("\n")));
-        return lines.get(true) + "\nvoid main() throws Exception {\n" + lines.get(false) + "\n}\n";
+        String usual = Stream.of(
+                        "io", "math", "nio.file", "time", "util", "util.concurrent", "util.function", "util.stream")
+                .map(name -> "import java." + name + ".*;\n")
+                .collect(Collectors.joining());
+        return usual + lines.get(true)
+                + "\nclass Page {\npublic static void main(String[] arguments) throws Exception {\n" + lines.get(false)
+                + "\n}\n}\n";
     }
 
     private String output(String... command) throws IOException, InterruptedException {

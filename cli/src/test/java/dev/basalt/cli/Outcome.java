@@ -21,7 +21,11 @@ record Outcome(int status, String out, String err) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = new CommandLine(
-                        new ByteArrayInputStream(input.getBytes(UTF_8)), out, new PrintWriter(err), screen, _ -> {})
+                        new ByteArrayInputStream(input.getBytes(UTF_8)),
+                        out,
+                        new PrintWriter(err),
+                        screen,
+                        unused -> {})
                 .run(List.of(arguments));
         return new Outcome(status, out.toString(), err.toString());
     }

@@ -143,7 +143,7 @@ final class Upload implements Storage.Output {
         boolean interrupted = Thread.interrupted();
         try {
             if (unfinished != null) {
-                Object _ = address.call(
+                Object unused = address.call(
                         "remove the unfinished",
                         () -> client.abortMultipartUpload(request -> request.bucket(address.bucket())
                                 .key(address.key())

@@ -41,7 +41,7 @@ final class Uploads implements Storage.Folder {
         for (StoredFile file : replace ? storage.below(folder) : List.<StoredFile>of()) {
             Address old = Address.of(file.location());
             if (!kept.contains(old.key())) {
-                Object _ = old.call(
+                Object unused = old.call(
                         "remove",
                         () -> storage.client()
                                 .deleteObject(

@@ -93,7 +93,7 @@ public final class Fuzzer {
             for (int number = 1; number <= queries; number++) {
                 long querySeed = random.nextLong();
                 List<String> settings = SETTINGS.stream()
-                        .filter(_ -> random.nextInt(4) == 0)
+                        .filter(unused -> random.nextInt(4) == 0)
                         .map(options -> options.get(random.nextInt(options.size())))
                         .toList();
                 Verdict verdict = arena.judge(QueryGenerator.generate(new Choices(querySeed, Set.of())), settings);

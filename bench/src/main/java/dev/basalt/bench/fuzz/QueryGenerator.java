@@ -112,7 +112,7 @@ final class QueryGenerator {
                             String.join(ExpressionGenerator.direction(choices) + ", ", source.scope.identity()));
         }
         // Two windows could break the ties between equal rows differently, so there is one at most.
-        Iterator<Boolean> windowed = Stream.iterate(shape == 6, _ -> false).iterator();
+        Iterator<Boolean> windowed = Stream.iterate(shape == 6, unused -> false).iterator();
         return select
                 + items(
                         families,
@@ -131,7 +131,7 @@ final class QueryGenerator {
         ExpressionGenerator rows = over(source.scope);
         ExpressionGenerator groups = over(new Scope(keys, List.of(), source.scope.outer()));
         Choices forItems = choices.branch();
-        Iterator<Boolean> first = Stream.iterate(true, _ -> false).iterator();
+        Iterator<Boolean> first = Stream.iterate(true, unused -> false).iterator();
         String items = items(
                 families,
                 family -> !first.next() && forItems.percent(70) && keys.stream().anyMatch(key -> key.family() == family)

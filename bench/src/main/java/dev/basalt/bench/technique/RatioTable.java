@@ -25,8 +25,8 @@ final class RatioTable {
     }
 
     void add(String row, String column, boolean general, double micros) {
-        Cell cell = rows.computeIfAbsent(row, _ -> new LinkedHashMap<>())
-                .computeIfAbsent(column, _ -> new Cell(new ArrayList<>(), new ArrayList<>()));
+        Cell cell = rows.computeIfAbsent(row, unused -> new LinkedHashMap<>())
+                .computeIfAbsent(column, ignored -> new Cell(new ArrayList<>(), new ArrayList<>()));
         (general ? cell.general : cell.chosen).add(micros);
     }
 

@@ -183,7 +183,7 @@ final class Aggregation {
                     sets.stream().map(set -> Set.copyOf(columnsOf(set))).toList(),
                     ids);
             groupings.forEach((arguments, output) -> several.addGrouping(output, columnsOf(arguments)));
-            keyColumns.replaceAll((_, column) -> several.outputOf(column));
+            keyColumns.replaceAll((expression, column) -> several.outputOf(column));
             plan = several.build();
         } else {
             groups.forEach(ungrouped::remove);

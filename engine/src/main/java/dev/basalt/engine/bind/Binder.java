@@ -59,11 +59,11 @@ public final class Binder {
                 case Statement.CreateTable create -> createTable(create);
                 case Statement.CreateTableAs create -> createTableAs(create);
                 case Statement.CreateView create -> createView(create);
-                case Statement.Insert _,
-                        Statement.Update _,
-                        Statement.Delete _,
-                        Statement.Merge _,
-                        Statement.Returning _ -> ChangeBinder.bind(statement, environment);
+                case Statement.Insert insert -> ChangeBinder.bind(statement, environment);
+                case Statement.Update update -> ChangeBinder.bind(statement, environment);
+                case Statement.Delete delete -> ChangeBinder.bind(statement, environment);
+                case Statement.Merge merge -> ChangeBinder.bind(statement, environment);
+                case Statement.Returning returning -> ChangeBinder.bind(statement, environment);
                 case Statement.Alter alter -> AlterBinder.bind(alter, environment);
                 case Statement.CreateType create -> Definitions.type(create, environment);
                 case Statement.CreateSequence create -> Definitions.sequence(create, environment);
@@ -78,7 +78,7 @@ public final class Binder {
                     new BoundStatement.Use(context.catalog()
                             .requireSchema(use.schema().parts())
                             .name());
-                case Statement.Idle _ -> new BoundStatement.Idle();
+                case Statement.Idle idle -> new BoundStatement.Idle();
                 case Statement.With with -> with(with);
                 case Statement.Drop drop -> drop(drop);
                 case Statement.CopyTo copy -> CopyBinder.to(copy, environment);
@@ -93,7 +93,7 @@ public final class Binder {
 
                 case Statement.Prepare prepare -> new BoundStatement.Prepare(prepare);
                 case Statement.Deallocate deallocate -> new BoundStatement.Deallocate(deallocate.name());
-                case Statement.Execute _ -> throw Refusal.of("EXECUTE inside another statement", position);
+                case Statement.Execute execute -> throw Refusal.of("EXECUTE inside another statement", position);
             };
         } catch (BasaltException error) {
             throw error.at(position);

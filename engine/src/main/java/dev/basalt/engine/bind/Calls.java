@@ -49,7 +49,7 @@ final class Calls {
                 && arguments.size() == 1
                 && arguments.getFirst() instanceof Expr.Star star) {
             // As in DuckDB, count(t.*) counts all rows, even those in which an outer join has no row of t.
-            List<SelectItem> _ = SelectItem.expand(
+            List<SelectItem> unused = SelectItem.expand(
                     List.of(new Query.SelectItem(star, null)), binder.block().scope());
             arguments.set(0, new Expr.BooleanLiteral(true, star.position()));
         }

@@ -121,7 +121,8 @@ final class Context {
     }
 
     Optional<CatalogEntry> find(Name name) {
-        return catalog.schema(name.qualifier()).flatMap(_ -> schemaOf(name).find(name.last()));
+        return catalog.schema(name.qualifier())
+                .flatMap(namespace -> schemaOf(name).find(name.last()));
     }
 
     Ids ids() {

@@ -92,7 +92,7 @@ final class Deferred {
 
     /** Rewrites the expressions of everything that is still pending. */
     void rewrite(UnaryOperator<Expression> map) {
-        pending.replaceAll((_, definition) -> switch (definition) {
+        pending.replaceAll((column, definition) -> switch (definition) {
             case Computed(Expression expression) -> new Computed(map.apply(expression));
             case Subquery(Plan plan, Mark mark) ->
                 new Subquery(
@@ -103,7 +103,7 @@ final class Deferred {
 
     /** The input with all pending columns that the expressions read. */
     Plan attach(Plan input, Collection<? extends Expression> expressions) {
-        return attach(input, expressions, _ -> true);
+        return attach(input, expressions, column -> true);
     }
 
     /** As above, but only the columns that pass the test. */

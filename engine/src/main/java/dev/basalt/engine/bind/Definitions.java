@@ -226,7 +226,7 @@ final class Definitions {
                 environment
                         .context()
                         .host()
-                        .rows(Projection.retyped(rows, _ -> Type.VARCHAR, environment.ids()))
+                        .rows(Projection.retyped(rows, type -> Type.VARCHAR, environment.ids()))
                         .stream()
                         .map(List::getFirst)
                         .filter(label -> !label.isNull())

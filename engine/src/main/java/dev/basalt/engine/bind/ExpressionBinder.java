@@ -114,7 +114,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
 
     private Expression dispatch(Expr expr) {
         return switch (expr) {
-            case Expr.NullLiteral _ -> Expressions.nullOf(Type.NULL);
+            case Expr.NullLiteral nullLiteral -> Expressions.nullOf(Type.NULL);
             case Expr.BooleanLiteral literal -> new Constant(Value.of(literal.value()));
             case Expr.NumberLiteral literal -> new Constant(NumberLiterals.valueOf(literal));
             case Expr.StringLiteral literal -> new Constant(Value.of(literal.value()));
@@ -141,22 +141,23 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
             case Expr.Between between -> negateIf(between.negated(), Comparisons.between(between, this));
             case Expr.InList in -> negateIf(in.negated(), Comparisons.in(in, this));
             case Expr.InSubquery in -> negateIf(in.negated(), any(Relation.EQUAL, in.operand(), in.query()));
-            case Expr.Quantified(var operator, Expr operand, boolean all, Query query, int _) ->
+            case Expr.Quantified(var operator, Expr operand, boolean all, Query query, int unused) ->
                 negateIf(all, any(Comparisons.relation(all ? operator.negated() : operator), operand, query));
             case Expr.Exists exists ->
                 block.deferred().mark(QueryBinder.bind(exists.query(), inside()).plan(), Expressions.TRUE);
             case Expr.ScalarSubquery subquery -> scalar(subquery.query());
             case Expr.Case choice -> choice(choice);
             case Expr.Cast cast -> cast(cast);
-            case Expr.Star _ -> throw ErrorCode.BINDING.error("* cannot be used here");
-            case Expr.All _ -> throw ErrorCode.BINDING.error("ALL cannot be used here");
-            case Expr.Default _ -> throw ErrorCode.BINDING.error("DEFAULT can only be a value of an INSERT or UPDATE");
-            case Expr.Columns _ -> throw ErrorCode.BINDING.error("COLUMNS cannot be used here");
+            case Expr.Star star -> throw ErrorCode.BINDING.error("* cannot be used here");
+            case Expr.All unused -> throw ErrorCode.BINDING.error("ALL cannot be used here");
+            case Expr.Default unused ->
+                throw ErrorCode.BINDING.error("DEFAULT can only be a value of an INSERT or UPDATE");
+            case Expr.Columns columns -> throw ErrorCode.BINDING.error("COLUMNS cannot be used here");
             case Expr.ArraySubquery array -> OrderedAggregates.array(subquery(array.query(), 1), block);
             case Expr.Collate collate -> Collations.apply(bind(collate.operand()), collate.collation());
             case Expr.Row row -> Calls.scalar("row", operands(row.fields()));
             case Expr.FieldAccess access -> Structs.field(bind(access.operand()), access.field());
-            case Expr.Lambda _ -> throw ErrorCode.BINDING.error("a lambda cannot be used here");
+            case Expr.Lambda lambda -> throw ErrorCode.BINDING.error("a lambda cannot be used here");
         };
     }
 

@@ -128,7 +128,7 @@ final class GroupingPlan {
         List<Column> copies = sources.stream().map(ids::copy).toList();
         UnaryOperator<Column> copy = column -> copies.get(sources.indexOf(column));
         Map<Column, Column> names = new HashMap<>(node.names);
-        names.replaceAll((_, column) -> copy.apply(column));
+        names.replaceAll((unused, column) -> copy.apply(column));
         return new Node(
                 node.id,
                 new Plan.SharedScan(node.id, sources, copies),

@@ -68,7 +68,7 @@ final class Macros {
                         "parameter \"" + parameter.name() + "\" is defined twice", parameter.position());
             }
             if (parameter.type() != null) {
-                Type _ = Types.resolve(parameter.type(), catalog);
+                Type unused = Types.resolve(parameter.type(), catalog);
             }
         }
         for (Expr part :
@@ -101,7 +101,7 @@ final class Macros {
             throw ErrorCode.BINDING.error("macro " + call.name() + " holds no aggregate, so it takes no OVER");
         }
         return Trees.rewrite(body, node -> switch (node) {
-            case Query _ -> node;
+            case Query query -> node;
             case Expr.FunctionCall inner
             when isAggregate.test(inner) ->
                 new Expr.FunctionCall(
@@ -257,7 +257,8 @@ final class Macros {
     private Expr anchoredCopy(Expr argument, int call, List<String> locals, IdentityHashMap<Record, Expr> copies) {
         RepeatedArguments repeats = callers.get(call).context().repeats();
         return Trees.rewrite(argument, node -> switch (node) {
-            case Query _, Expr.CallerRef _ -> node;
+            case Query query -> node;
+            case Expr.CallerRef callerRef -> node;
             case Expr part when part != argument && repeats.contains(part) -> anchored(part, call, locals, copies);
             case Expr.Lambda(List<String> parameters, Expr body, int position) ->
                 new Expr.Lambda(

@@ -90,7 +90,7 @@ record Operand(Expression expression, boolean literal) {
         List<Argument> arguments = arguments(operands);
         boolean equality = relation == Relation.EQUAL || relation == Relation.NOT_EQUAL || relation.seesNulls();
         return Coercion.forComparison(arguments)
-                .filter(_ -> equality || Coercion.common(arguments).isPresent())
+                .filter(type -> equality || Coercion.common(arguments).isPresent())
                 .orElseThrow(() -> ErrorCode.BINDING.error(
                         "cannot compare values of type " + typeNames(operands) + " without a cast"));
     }

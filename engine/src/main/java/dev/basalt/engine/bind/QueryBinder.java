@@ -115,7 +115,7 @@ final class QueryBinder {
     private static BoundStatement.Query limited(
             BoundStatement.Query query, Query.Ordered ordered, Environment environment) {
         long offset = count(ordered.offset(), "OFFSET", 0, environment);
-        if (ordered.limit() instanceof Expr.Unary(String operator, Expr share, int _) && operator.equals("%")) {
+        if (ordered.limit() instanceof Expr.Unary(String operator, Expr share, int unused) && operator.equals("%")) {
             return new BoundStatement.Query(
                     firstShare(query.plan(), share, offset, environment), query.columns(), query.names());
         }
@@ -154,7 +154,7 @@ final class QueryBinder {
         List<List<Value>> rows = environment
                 .context()
                 .host()
-                .rows(type == null ? query : Projection.retyped(query, _ -> type, environment.ids()));
+                .rows(type == null ? query : Projection.retyped(query, unused -> type, environment.ids()));
         if (rows.size() != 1) {
             throw ErrorCode.BINDING.error(clause + " takes one value", expr.position());
         }

@@ -126,7 +126,7 @@ final class RowRules {
                                     .snapshot();
                     checkReferences(table.name(), key, written.get(), scan(parent));
                 }
-                case Constraint.Index _ -> {}
+                case Constraint.Index index -> {}
             }
         }
     }

@@ -199,7 +199,7 @@ final class SelectBinder {
     /** A column of the FROM clause comes before an alias here. */
     private Expression group(Expr expr) {
         int item = ordinal(expr, "GROUP BY");
-        if (expr instanceof Expr.ColumnRef(List<String> parts, int _)
+        if (expr instanceof Expr.ColumnRef(List<String> parts, int unused)
                 && parts.size() == 1
                 && block.scope().starred(List.of(), parts.getFirst()).isEmpty()) {
             item = block.aliasIndex(parts.getFirst(), block.items().size());
@@ -210,7 +210,7 @@ final class SelectBinder {
     /** Two items are two keys even if they have one expression, since a grouping set may have one without the other. */
     private Expression groupedItem(int item) {
         Expression key = block.item(item);
-        while (groupedItems.computeIfAbsent(key, _ -> item) != item) {
+        while (groupedItems.computeIfAbsent(key, expression -> item) != item) {
             key = block.distinguish(item);
         }
         return key;
@@ -239,7 +239,7 @@ final class SelectBinder {
         int item = expr instanceof Expr.PositionalRef(int index, int position)
                 ? checkedOrdinal(BigInteger.valueOf(index), clause, position)
                 : ordinal(expr, clause);
-        if (expr instanceof Expr.ColumnRef(List<String> parts, int _) && parts.size() == 1) {
+        if (expr instanceof Expr.ColumnRef(List<String> parts, int unused) && parts.size() == 1) {
             item = block.aliasIndex(parts.getFirst(), block.items().size());
             if (item < 0) {
                 item = block.itemIndex(parts.getFirst());

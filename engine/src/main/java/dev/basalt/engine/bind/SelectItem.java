@@ -41,14 +41,14 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
 
     /** A column is named as its table spells it. */
     private static String nameOf(Expr expr, Scope scope) {
-        if (expr instanceof Expr.ColumnRef(List<String> parts, int _)) {
+        if (expr instanceof Expr.ColumnRef(List<String> parts, int unused)) {
             return scope.starred(parts.subList(0, parts.size() - 1), parts.getLast()).stream()
                     .map(Scope.Entry::name)
                     .filter(name -> Names.same(name, parts.getLast()))
                     .findFirst()
                     .orElse(parts.getLast());
         }
-        if (expr instanceof Expr.PositionalRef(int index, int _)) {
+        if (expr instanceof Expr.PositionalRef(int index, int ignored)) {
             List<Scope.Entry> entries = scope.star(List.of());
             if (index >= 1 && index <= entries.size()) {
                 return entries.get(index - 1).name();

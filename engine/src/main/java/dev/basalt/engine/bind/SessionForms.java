@@ -73,7 +73,7 @@ final class SessionForms {
     }
 
     private static void text(Declarations<Form> forms, String text) {
-        forms.add(List.of(), Type.Kind.VARCHAR, (Form) _ -> new Expression.Constant(Value.of(text)));
+        forms.add(List.of(), Type.Kind.VARCHAR, (Form) formCall -> new Expression.Constant(Value.of(text)));
     }
 
     private static Expression setting(FormCall call) {

@@ -21,16 +21,17 @@ final class Summaries {
     private static final String QUARTILES = "approx_quantile(x, [0.25, 0.5, 0.75])";
 
     private static final List<Measure> MEASURES = List.of(
-            new Measure("min", "min(x)::VARCHAR", _ -> true),
-            new Measure("max", "max(x)::VARCHAR", _ -> true),
-            new Measure("approx_unique", "approx_count_distinct(x)", _ -> true),
+            new Measure("min", "min(x)::VARCHAR", type -> true),
+            new Measure("max", "max(x)::VARCHAR", unused -> true),
+            new Measure("approx_unique", "approx_count_distinct(x)", ignored -> true),
             new Measure("avg", "avg(x)::VARCHAR", Summaries::isQuantity),
             new Measure("std", "stddev(CASE WHEN isfinite(x::DOUBLE) THEN x END)::VARCHAR", Type::isNumeric),
             new Measure("q25", QUARTILES + "[1]::VARCHAR", Summaries::isQuantity),
             new Measure("q50", QUARTILES + "[2]::VARCHAR", Summaries::isQuantity),
             new Measure("q75", QUARTILES + "[3]::VARCHAR", Summaries::isQuantity),
-            new Measure("count", "count(*)", _ -> true),
-            new Measure("null_percentage", "(100 * (1 - count(x) / nullif(count(*), 0)))::DECIMAL(9, 2)", _ -> true));
+            new Measure("count", "count(*)", type -> true),
+            new Measure(
+                    "null_percentage", "(100 * (1 - count(x) / nullif(count(*), 0)))::DECIMAL(9, 2)", unused -> true));
 
     private Summaries() {}
 

@@ -83,7 +83,7 @@ final class TypeForms {
             Forms.add(
                     forms,
                     call -> {
-                        Type _ = call.typeOf(0);
+                        Type unused = call.typeOf(0);
                         return new Expression.Constant(Value.of(ExprPrinter.columnName(call.argument(0))));
                     },
                     ANY);

@@ -64,7 +64,8 @@ final class Unnests {
                 level >= 0;
                 level--) {
             Type element = value.type().element();
-            value = unnests.pending.computeIfAbsent(new Call(value, level), _ -> unnests.ids.column("unnest", element));
+            value = unnests.pending.computeIfAbsent(
+                    new Call(value, level), unused -> unnests.ids.column("unnest", element));
             unnests.all.add((Column) value);
         }
         return value;
@@ -139,7 +140,7 @@ final class Unnests {
         Map<Integer, List<Call>> levels = new TreeMap<>(Comparator.reverseOrder());
         pending.forEach((call, column) -> {
             if (wanted.contains(column)) {
-                levels.computeIfAbsent(call.level, _ -> new ArrayList<>()).add(call);
+                levels.computeIfAbsent(call.level, unused -> new ArrayList<>()).add(call);
             }
         });
         Plan plan = rows;

@@ -27,7 +27,7 @@ final class Unpivots {
         List<String> added = new ArrayList<>(List.of(unpivot.nameColumn()));
         added.addAll(unpivot.valueColumns());
         List<List<Operand>> members =
-                added.stream().<List<Operand>>map(_ -> new ArrayList<>()).toList();
+                added.stream().<List<Operand>>map(unused -> new ArrayList<>()).toList();
         Set<Scope.Entry> read = new HashSet<>();
         for (Query.SelectItem entry : new ColumnSets(source.scope(), environment).all(unpivot.entries())) {
             List<Expr> fields = Pivots.fields(entry.expr());

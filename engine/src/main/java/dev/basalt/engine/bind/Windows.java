@@ -98,8 +98,8 @@ final class Windows {
     }
 
     Column column(Expression expression, int position) {
-        Column column =
-                placeholders.computeIfAbsent(deferred.once(expression), _ -> ids.column("input", expression.type()));
+        Column column = placeholders.computeIfAbsent(
+                deferred.once(expression), unused -> ids.column("input", expression.type()));
         positions.putIfAbsent(column, position);
         return column;
     }
@@ -157,7 +157,7 @@ final class Windows {
     private Map<Over, List<WindowCall>> nodes() {
         Map<Over, List<WindowCall>> nodes = new LinkedHashMap<>();
         nodes.put(new Over(Set.of(), List.of()), new ArrayList<>());
-        calls.forEach((call, output) -> nodes.computeIfAbsent(host(call), _ -> new ArrayList<>())
+        calls.forEach((call, output) -> nodes.computeIfAbsent(host(call), over -> new ArrayList<>())
                 .add(call.call().renamed(output, input -> input)));
         nodes.values().removeIf(List::isEmpty);
         return nodes;

@@ -92,7 +92,7 @@ final class ColumnSummary {
             case IntVector ints -> Arrays.setAll(keys, row -> ints.values()[row]);
             case LongVector doubles ->
                 Arrays.setAll(keys, row -> orderKey(Double.longBitsToDouble(doubles.values()[row])));
-            case PairVector _ -> throw new IllegalArgumentException(type + " does not fit a long");
+            case PairVector pairVector -> throw new IllegalArgumentException(type + " does not fit a long");
         }
         return keys;
     }

@@ -23,9 +23,10 @@ public final class BasaltException extends RuntimeException {
     public static BasaltException from(Throwable failure) {
         return switch (failure) {
             case BasaltException explained -> explained;
-            case OutOfMemoryError _ ->
+            case OutOfMemoryError outOfMemoryError ->
                 ErrorCode.OUT_OF_MEMORY.error("the Java heap is full; lower memory_limit or raise -Xmx", failure);
-            case StackOverflowError _ -> ErrorCode.LIMIT_EXCEEDED.error("the statement is nested too deeply", failure);
+            case StackOverflowError stackOverflowError ->
+                ErrorCode.LIMIT_EXCEEDED.error("the statement is nested too deeply", failure);
             default -> ErrorCode.INTERNAL.error(failure + "; this is a fault in Basalt", failure);
         };
     }

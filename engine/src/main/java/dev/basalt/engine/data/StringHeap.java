@@ -47,7 +47,7 @@ public final class StringHeap {
 
     /** The allocator gives an array of at least the asked length. */
     public StringHeap(BufferList buffers, IntFunction<byte[]> allocator) {
-        this(buffers, allocator, _ -> {});
+        this(buffers, allocator, unused -> {});
     }
 
     /** {@code onFree} takes back the blocks that are given up before {@link #release}. */

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
  * cancelled, and what memory it may use. Outside a statement, no check has any effect.
  */
 public final class Supervision {
-    private static final ScopedValue<Supervision> CURRENT = ScopedValue.newInstance();
+    private static final ThreadScope<Supervision> CURRENT = new ThreadScope<>();
 
     private static final MemoryBudget UNSUPERVISED =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
@@ -34,18 +34,20 @@ public final class Supervision {
     }
 
     public <T> T over(Supplier<T> work) {
-        return ScopedValue.where(CURRENT, this).call(() -> scratch.over(work));
+        return CURRENT.with(this, () -> scratch.over(work));
     }
 
     /** Fails if the statement has been cancelled. It costs a few nanoseconds. */
     public static void checkpoint() {
-        if (CURRENT.isBound()) {
-            CURRENT.get().check.run();
+        Supervision current = CURRENT.get();
+        if (current != null) {
+            current.check.run();
         }
     }
 
     /** The statement's budget, or outside a statement one for the whole process. */
     public static MemoryBudget budget() {
-        return CURRENT.isBound() ? CURRENT.get().budget : UNSUPERVISED;
+        Supervision current = CURRENT.get();
+        return current == null ? UNSUPERVISED : current.budget;
     }
 }

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,7 +38,7 @@ public final class Zone implements Serializable {
     private static final long CYCLE_START =
             Instant.parse("2100-01-01T00:00:00Z").getEpochSecond() * MICROS_PER_SECOND;
     private static final Pattern OFFSET = Pattern.compile("(?i)(?:UTC|GMT)([+-])(\\d{1,2})(?::?(\\d\\d))?");
-    private static final ScopedValue<Zone> CURRENT = ScopedValue.newInstance();
+    private static final ThreadScope<Zone> CURRENT = new ThreadScope<>();
     private static final Map<String, Zone> KNOWN = new ConcurrentHashMap<>();
 
     public static final Zone UTC = new Zone("UTC", ZoneOffset.UTC);
@@ -106,11 +107,11 @@ public final class Zone implements Serializable {
 
     /** The zone of the statement that this thread is planning, and otherwise UTC. */
     public static Zone current() {
-        return CURRENT.orElse(UTC);
+        return Objects.requireNonNullElse(CURRENT.get(), UTC);
     }
 
     public <T> T within(Supplier<T> planning) {
-        return ScopedValue.where(CURRENT, this).call(planning::get);
+        return CURRENT.with(this, planning);
     }
 
     public String name() {

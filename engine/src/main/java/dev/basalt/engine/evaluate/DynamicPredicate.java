@@ -51,7 +51,7 @@ final class DynamicPredicate implements Predicate {
         }
         FlatVector keys = orderKeys.of(input.evaluate(batch), count);
         switch (filter.keys()) {
-            case KeySet.Any _ -> testRange(filter, keys, count, bits);
+            case KeySet.Any any -> testRange(filter, keys, count, bits);
             case KeySet.Listed listed ->
                 context.membership(type, listed.values()).test(keys, count, bits);
             case KeySet.Bitmap bitmap -> bitmap.test(words.of(keys, count), count, bits);

@@ -41,6 +41,6 @@ public final class EvaluationContext {
     }
 
     synchronized MembershipFilter membership(Type type, List<Value> values) {
-        return memberships.computeIfAbsent(values, _ -> MembershipFilters.of(type, values, kernels));
+        return memberships.computeIfAbsent(values, unused -> MembershipFilters.of(type, values, kernels));
     }
 }

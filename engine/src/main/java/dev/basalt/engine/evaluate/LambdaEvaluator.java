@@ -53,7 +53,7 @@ final class LambdaEvaluator implements Evaluator {
         body = new Projection(List.of(lambda.body()), lambda.parameters(), compiler.context());
         unpacker = new Unpacker(list);
         inputs = new Batch(lambda.parameters().size());
-        gatherers = lambda.parameters().stream().map(_ -> new Gatherer()).toArray(Gatherer[]::new);
+        gatherers = lambda.parameters().stream().map(column -> new Gatherer()).toArray(Gatherer[]::new);
         transformed = new ListVector(Type.list(type));
         filtered = new ListBuilder(list);
         result = FlatVector.create(type);

@@ -60,7 +60,8 @@ public record Outcomes(boolean canBeTrue, boolean canBeFalse, boolean canBeNull)
             }
             case Expression.Prefilter filter ->
                 new Outcomes(of(filter.condition(), columns, filters).canBeTrue, true, false);
-            case Column _, Constant _ -> compare(Relation.EQUAL, statistics(condition, columns), exactly(Value.TRUE));
+            case Column column -> compare(Relation.EQUAL, statistics(condition, columns), exactly(Value.TRUE));
+            case Constant constant -> compare(Relation.EQUAL, statistics(condition, columns), exactly(Value.TRUE));
             default -> ANY;
         };
     }

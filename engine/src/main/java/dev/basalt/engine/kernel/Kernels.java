@@ -102,7 +102,7 @@ public final class Kernels {
             Class.forName("jdk.internal.module.Modules")
                     .getMethod("loadModule", String.class)
                     .invoke(null, "jdk.incubator.vector");
-        } catch (ReflectiveOperationException | LinkageError _) {
+        } catch (ReflectiveOperationException | LinkageError ignored) {
             // The module is there only if the JVM was started with it.
         }
     }

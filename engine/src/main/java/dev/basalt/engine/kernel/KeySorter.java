@@ -47,7 +47,7 @@ public final class KeySorter {
     public KeySorter(List<Key> keys) {
         this.keys = keys;
         this.orderKeys = keys.stream().map(key -> new OrderKeys(key.type())).toArray(OrderKeys[]::new);
-        this.wideners = keys.stream().map(_ -> new Words()).toArray(Words[]::new);
+        this.wideners = keys.stream().map(unused -> new Words()).toArray(Words[]::new);
         this.columns = new FlatVector[keys.size()];
         this.narrowColumns = new long[keys.size()][];
     }

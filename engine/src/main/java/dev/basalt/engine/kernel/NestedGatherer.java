@@ -15,7 +15,7 @@ final class NestedGatherer {
 
     NestedGatherer(Type type) {
         parts = new Gatherer[type.members().size()];
-        Arrays.setAll(parts, _ -> new Gatherer());
+        Arrays.setAll(parts, unused -> new Gatherer());
         gathered = type.isList() ? new ListVector(type) : new StructVector(type);
     }
 

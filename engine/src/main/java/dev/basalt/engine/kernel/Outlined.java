@@ -30,7 +30,7 @@ public final class Outlined {
     }
 
     public static void run(Runnable work) {
-        Object _ = get(() -> {
+        Object unused = get(() -> {
             work.run();
             return work;
         });

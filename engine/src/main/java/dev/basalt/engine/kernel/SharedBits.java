@@ -11,11 +11,11 @@ public final class SharedBits {
 
     public static void set(long[] words, int word, long mask) {
         if ((mask & ~words[word]) != 0) {
-            long _ = (long) WORDS.getAndBitwiseOr(words, word, mask);
+            long unused = (long) WORDS.getAndBitwiseOr(words, word, mask);
         }
     }
 
     public static void clear(long[] words, int word, long mask) {
-        long _ = (long) WORDS.getAndBitwiseAnd(words, word, ~mask);
+        long unused = (long) WORDS.getAndBitwiseAnd(words, word, ~mask);
     }
 }

@@ -21,7 +21,7 @@ public final class Subset {
     public Subset(int[] columns, Batch batch) {
         this.columns = columns;
         this.gatherers = new Gatherer[columns.length];
-        Arrays.setAll(gatherers, _ -> new Gatherer());
+        Arrays.setAll(gatherers, unused -> new Gatherer());
         this.batch = batch;
     }
 

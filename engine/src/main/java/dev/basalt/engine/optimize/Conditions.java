@@ -142,7 +142,8 @@ final class Conditions {
                 kept.add(part);
             }
             if (list != null) {
-                lists.computeIfAbsent(list.input(), _ -> new ArrayList<>()).addAll(list.values());
+                lists.computeIfAbsent(list.input(), expression -> new ArrayList<>())
+                        .addAll(list.values());
             }
         }
         kept.replaceAll(part -> {

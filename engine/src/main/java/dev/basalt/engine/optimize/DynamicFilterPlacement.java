@@ -157,7 +157,11 @@ final class DynamicFilterPlacement {
                                         branch.columns()))
                                 .toList());
             case Plan.Share share -> new Plan.Share(share.id(), share.definition(), push(share.body(), filter));
-            case Plan.Limit _, Plan.TopN _, Plan.SharedScan _, Plan.Values _, Plan.Recursion _ -> plan;
+            case Plan.Limit unused -> plan;
+            case Plan.TopN topN -> plan;
+            case Plan.SharedScan sharedScan -> plan;
+            case Plan.Values values -> plan;
+            case Plan.Recursion recursion -> plan;
         };
     }
 

@@ -63,7 +63,7 @@ final class FilterPushdown {
                         unnest,
                         conditions,
                         condition -> Collections.disjoint(Expressions.columns(condition), unnest.added()));
-            case Plan.Sort sort -> through(sort, conditions, _ -> true);
+            case Plan.Sort sort -> through(sort, conditions, expression -> true);
             case Plan.Aggregate aggregate ->
                 through(aggregate, conditions, condition -> readsOnlyKeys(condition, aggregate.keys()));
             case Plan.GroupLimit limit ->
@@ -80,8 +80,11 @@ final class FilterPushdown {
                                 .toList());
             case Plan.Share share ->
                 new Plan.Share(share.id(), apply(share.definition()), push(share.body(), conditions));
-            case Plan.Limit _, Plan.TopN _, Plan.Values _, Plan.SharedScan _, Plan.Recursion _ ->
-                Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
+            case Plan.Limit unused -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
+            case Plan.TopN topN -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
+            case Plan.Values values -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
+            case Plan.SharedScan sharedScan -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
+            case Plan.Recursion recursion -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
         };
     }
 

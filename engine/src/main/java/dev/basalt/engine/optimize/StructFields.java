@@ -61,7 +61,7 @@ final class StructFields {
     private void collect(Expression expression) {
         Access access = access(expression);
         if (access != null) {
-            wanted.computeIfAbsent(access.struct, _ -> new TreeSet<>()).add(access.member);
+            wanted.computeIfAbsent(access.struct, column -> new TreeSet<>()).add(access.member);
         }
     }
 

@@ -44,7 +44,9 @@ public final class Bounds {
                                 .reduce(ColumnStatistics.NO_ROWS, ColumnStatistics::union);
             }
             case Share share -> of(share.body(), column);
-            case Values _, SharedScan _, Plan.Recursion _ -> ColumnStatistics.UNKNOWN;
+            case Values values -> ColumnStatistics.UNKNOWN;
+            case SharedScan sharedScan -> ColumnStatistics.UNKNOWN;
+            case Plan.Recursion recursion -> ColumnStatistics.UNKNOWN;
         };
     }
 }

@@ -164,7 +164,8 @@ public final class Expressions {
     public static List<Expression> children(Expression expression) {
         Supervision.checkpoint();
         return switch (expression) {
-            case Column _, Constant _ -> List.of();
+            case Column column -> List.of();
+            case Constant constant -> List.of();
             case Call call -> call.arguments();
             case Lambda lambda -> lambda.arguments();
             case Cast cast -> List.of(cast.input());
@@ -195,7 +196,8 @@ public final class Expressions {
     public static Expression mapChildren(Expression expression, UnaryOperator<Expression> map) {
         Supervision.checkpoint();
         return switch (expression) {
-            case Column _, Constant _ -> expression;
+            case Column column -> expression;
+            case Constant constant -> expression;
             case Call call -> new Call(call.function(), mapAll(call.arguments(), map));
             case Lambda lambda ->
                 new Lambda(lambda.mode(), mapAll(lambda.arguments(), map), lambda.parameters(), lambda.body());
@@ -356,9 +358,16 @@ public final class Expressions {
             case Call call -> !call.function().has(Trait.SEES_NULLS) && anyNullWhen(call, nulls);
             case Comparison comparison -> !comparison.relation().seesNulls() && anyNullWhen(comparison, nulls);
             case Lambda lambda -> isNullWhen(lambda.arguments().getFirst(), nulls);
-            case Cast _, Expression.Try _, Not _, InList _ -> anyNullWhen(expression, nulls);
-            case And _, Or _, Coalesce _ -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
-            case Case _, IsNull _, DynamicFilter _ -> false;
+            case Cast cast -> anyNullWhen(expression, nulls);
+            case Expression.Try unused -> anyNullWhen(expression, nulls);
+            case Not not -> anyNullWhen(expression, nulls);
+            case InList inList -> anyNullWhen(expression, nulls);
+            case And and -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
+            case Or or -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
+            case Coalesce coalesce -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
+            case Case unused -> false;
+            case IsNull isNull -> false;
+            case DynamicFilter dynamicFilter -> false;
             case Expression.Prefilter filter -> false;
             case SharedExpression shared -> false;
         };

@@ -61,7 +61,9 @@ public final class Plans {
     public static List<Plan> inputs(Plan plan) {
         Supervision.checkpoint();
         return switch (plan) {
-            case Scan _, Values _, SharedScan _ -> List.of();
+            case Scan scan -> List.of();
+            case Values values -> List.of();
+            case SharedScan sharedScan -> List.of();
             case Unary unary -> List.of(unary.input());
             case Join join -> List.of(join.left(), join.right());
             case Union union -> union.branches().stream().map(Branch::plan).toList();
@@ -75,7 +77,9 @@ public final class Plans {
     public static Plan mapInputs(Plan plan, UnaryOperator<Plan> map) {
         Supervision.checkpoint();
         return switch (plan) {
-            case Scan _, Values _, SharedScan _ -> plan;
+            case Scan scan -> plan;
+            case Values values -> plan;
+            case SharedScan sharedScan -> plan;
             case Unary unary -> withInput(unary, map.apply(unary.input()));
             case Join join -> join.with(map.apply(join.left()), map.apply(join.right()), join.conditions());
             case Recursion(int id, List<Column> output, Branch anchor, Branch step, boolean distinct) ->
@@ -182,7 +186,9 @@ public final class Plans {
                 all.addAll(recursion.anchor().columns());
                 all.addAll(recursion.step().columns());
             }
-            case Limit _, Share _, SharedScan _ -> {}
+            case Limit unused -> {}
+            case Share share -> {}
+            case SharedScan sharedScan -> {}
         }
         return all;
     }
@@ -221,16 +227,16 @@ public final class Plans {
                         mark == null ? null : new Mark(mark.column(), map.apply(mark.test())),
                         join.filters());
             }
-            case Aggregate _,
-                    Sort _,
-                    Limit _,
-                    TopN _,
-                    GroupLimit _,
-                    Window _,
-                    Recursion _,
-                    Union _,
-                    Share _,
-                    SharedScan _ -> plan;
+            case Aggregate aggregate -> plan;
+            case Sort sort -> plan;
+            case Limit limit -> plan;
+            case TopN topN -> plan;
+            case GroupLimit groupLimit -> plan;
+            case Window window -> plan;
+            case Recursion recursion -> plan;
+            case Union union -> plan;
+            case Share share -> plan;
+            case SharedScan sharedScan -> plan;
         };
     }
 

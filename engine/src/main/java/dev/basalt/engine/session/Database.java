@@ -11,7 +11,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** An in-memory database: the tables, views, memory budget and worker threads that its sessions share. */
 public final class Database implements AutoCloseable {
-private final MemoryBudget memory = MemoryBudget.shared();
+    private final MemoryBudget memory = MemoryBudget.shared();
     private final Catalog catalog = new Catalog(memory);
     private final Workers workers = new Workers();
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();

@@ -38,7 +38,7 @@ public final class PlanText {
     }
 
     public static List<String> estimated(Plan plan, ToDoubleFunction<Plan> estimates) {
-        return of(plan, node -> format("[~%.0f rows]", estimates.applyAsDouble(node)), _ -> List.of());
+        return of(plan, node -> format("[~%.0f rows]", estimates.applyAsDouble(node)), unused -> List.of());
     }
 
     /** The tree, with figures after each node's title and notes below its details. */
@@ -128,7 +128,7 @@ public final class PlanText {
                 (recursion.distinct() ? "Distinct recursion" : "Recursion") + " as share " + recursion.id();
             case Plan.Unnest unnest ->
                 (unnest.outer() ? "Outer unnest " : "Unnest ") + ExpressionText.list(unnest.lists());
-            case Plan.Union _ -> "Union all";
+            case Plan.Union union -> "Union all";
             case Plan.Share share -> "Share " + share.id();
             case Plan.SharedScan scan -> "Scan of share " + scan.id() + " (" + ExpressionText.list(scan.output()) + ")";
         };

@@ -119,7 +119,7 @@ final class Settings {
             if (value.isNull()) {
                 throw ErrorCode.INVALID_INPUT.error("it cannot be NULL");
             }
-            Object _ = setting.parser.apply(value);
+            Object unused = setting.parser.apply(value);
         } catch (BasaltException e) {
             throw ErrorCode.INVALID_INPUT.error(
                     "%s cannot be set to %s: %s".formatted(name, value, e.detail()), position);
@@ -151,7 +151,7 @@ final class Settings {
             case Boolean flag -> Value.of(flag);
             case Integer count -> Value.of(count.longValue());
             case Long bytes -> Value.of(bytes + " bytes");
-            case Set<?> _ -> changed.getOrDefault(name, Value.of(""));
+            case Set<?> set -> changed.getOrDefault(name, Value.of(""));
             default -> Value.of(value.toString());
         };
     }

@@ -172,7 +172,10 @@ final class StatementRun implements Host {
             case Statement.Returning returning -> readsWhatItChanges(returning.change());
             case Statement.Insert insert -> insert.upsert() != null;
             case Statement.Drop drop -> drop.kind() == Statement.ObjectKind.INDEX;
-            case Statement.Update _, Statement.Delete _, Statement.Merge _, Statement.Alter _ -> true;
+            case Statement.Update update -> true;
+            case Statement.Delete delete -> true;
+            case Statement.Merge merge -> true;
+            case Statement.Alter alter -> true;
             default -> false;
         };
     }
@@ -245,7 +248,7 @@ final class StatementRun implements Host {
                 session.use(schema);
                 yield NOTHING;
             }
-            case BoundStatement.Idle _ -> NOTHING;
+            case BoundStatement.Idle idle -> NOTHING;
             case BoundStatement.Prepare(Statement.Prepare prepare) -> {
                 session.prepared().create(prepare.name(), prepare, Statement.OnConflict.REPLACE);
                 yield NOTHING;
@@ -435,7 +438,7 @@ final class StatementRun implements Host {
 
             long start = System.nanoTime();
             Backend.Run run = session.start(work);
-            long rows = drain(rowsOf(query, run), _ -> {});
+            long rows = drain(rowsOf(query, run), batch -> {});
             lines = run.analysis().lines(rows, System.nanoTime() - start);
         } else {
             lines = database.backend().explain(work);

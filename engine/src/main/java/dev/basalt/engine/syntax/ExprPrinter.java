@@ -25,7 +25,7 @@ public final class ExprPrinter {
     /** Compiled, a switch of this size has a large stack frame, so it returns before the recursion goes on. */
     private static Supplier<String> printer(Expr expr) {
         return switch (expr) {
-            case Expr.NullLiteral _ -> () -> "NULL";
+            case Expr.NullLiteral nullLiteral -> () -> "NULL";
             case Expr.BooleanLiteral literal -> () -> String.valueOf(literal.value());
             case Expr.NumberLiteral literal -> () -> literal.text();
             case Expr.StringLiteral literal -> () -> Identifiers.quoteString(literal.value());
@@ -37,8 +37,8 @@ public final class ExprPrinter {
             case Expr.Star star -> () -> star(star);
             case Expr.Columns columns ->
                 () -> concat(columns.unpacked() ? "*" : "", "COLUMNS(", print(columns.selector()), ")");
-            case Expr.All _ -> () -> "ALL";
-            case Expr.Default _ -> () -> "DEFAULT";
+            case Expr.All all -> () -> "ALL";
+            case Expr.Default unused -> () -> "DEFAULT";
             case Expr.Unary unary -> () -> concat("(", unary.operator(), "(", print(unary.operand()), "))");
             case Expr.Binary binary -> () -> infix(binary.left(), binary.operator(), binary.right());
             case Expr.Comparison test ->

@@ -28,7 +28,7 @@ final class Parameters {
         }
         int index;
         if (hasName) {
-            index = named.computeIfAbsent(text.toLowerCase(Locale.ROOT), _ -> count + 1);
+            index = named.computeIfAbsent(text.toLowerCase(Locale.ROOT), unused -> count + 1);
         } else {
             index = text.isEmpty() ? count + 1 : Tokens.smallNumber(token);
         }

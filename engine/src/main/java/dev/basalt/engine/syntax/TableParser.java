@@ -12,8 +12,8 @@ final class TableParser {
     static Statement create(Tokens in, Name name, Statement.OnConflict onConflict, boolean temporary, int position) {
         List<Statement.ColumnDefinition> columns = new ArrayList<>();
         List<Constraint> constraints = new ArrayList<>();
-        in.parenthesized(
-                _ -> atConstraint(in) ? constraints.add(constraint(in, null)) : columns.add(column(in, constraints)));
+        in.parenthesized(tokens ->
+                atConstraint(in) ? constraints.add(constraint(in, null)) : columns.add(column(in, constraints)));
         if (columns.isEmpty()) {
             throw ErrorCode.SYNTAX.error("a table needs at least one column", position);
         }

@@ -70,7 +70,7 @@ public final class Trees {
     /** The tree with all its nodes at one position, for use in a statement other than the one that it was written in. */
     @SuppressWarnings("unchecked")
     public static <T> T movedTo(T tree, int position) {
-        return (T) rewrite(tree, _ -> null, position);
+        return (T) rewrite(tree, unused -> null, position);
     }
 
     private static Object rewrite(Object node, Function<Record, @Nullable Object> rule, int position) {
@@ -118,21 +118,21 @@ public final class Trees {
 
     private static List<Expr> children(Expr expr) {
         return switch (expr) {
-            case Expr.NullLiteral _,
-                    Expr.BooleanLiteral _,
-                    Expr.NumberLiteral _,
-                    Expr.StringLiteral _,
-                    Expr.Parameter _,
-                    Expr.ColumnRef _,
-                    Expr.CallerRef _,
-                    Expr.PositionalRef _,
-                    Expr.Star _,
-                    Expr.Columns _,
-                    Expr.All _,
-                    Expr.Default _,
-                    Expr.Exists _,
-                    Expr.ScalarSubquery _,
-                    Expr.ArraySubquery _ -> List.of();
+            case Expr.NullLiteral nullLiteral -> List.of();
+            case Expr.BooleanLiteral booleanLiteral -> List.of();
+            case Expr.NumberLiteral numberLiteral -> List.of();
+            case Expr.StringLiteral stringLiteral -> List.of();
+            case Expr.Parameter parameter -> List.of();
+            case Expr.ColumnRef columnRef -> List.of();
+            case Expr.CallerRef callerRef -> List.of();
+            case Expr.PositionalRef positionalRef -> List.of();
+            case Expr.Star star -> List.of();
+            case Expr.Columns columns -> List.of();
+            case Expr.All all -> List.of();
+            case Expr.Default unused -> List.of();
+            case Expr.Exists exists -> List.of();
+            case Expr.ScalarSubquery scalarSubquery -> List.of();
+            case Expr.ArraySubquery arraySubquery -> List.of();
             case Expr.Unary unary -> List.of(unary.operand());
             case Expr.Binary binary -> List.of(binary.left(), binary.right());
             case Expr.Comparison test -> List.of(test.left(), test.right());

@@ -61,7 +61,7 @@ class DictionaryMapperTest {
     void asksTheCacheBeforeCompacting() {
         Dictionary dictionary = numbers(64 * ROWS);
         check(dictionary, row -> row);
-        Batch oneRow = batch(dictionary, _ -> 77).setSize(1);
+        Batch oneRow = batch(dictionary, unused -> 77).setSize(1);
         assertThat(toInteger.apply(oneRow).column(0).get(Type.INTEGER, 0)).isEqualTo(Value.of(77));
         assertThat(touched()).isEqualTo(64 * ROWS);
     }
@@ -70,7 +70,7 @@ class DictionaryMapperTest {
     void retriesOnTheUsedValuesAndDoesNotCacheThat() {
         Dictionary dictionary = dictionary(List.of("0", "1", "2", "three"));
         check(dictionary, row -> row % 2);
-        check(dictionary, _ -> 2);
+        check(dictionary, unused -> 2);
         assertThat(touched()).isEqualTo(4 + 2 + 1);
         assertThatThrownBy(() -> toInteger.apply(batch(dictionary, row -> row % 4)))
                 .hasMessageContaining("three");
@@ -89,7 +89,7 @@ class DictionaryMapperTest {
     void aLongValueInEveryRowIsMappedOnce() {
         List<String> values = new ArrayList<>(Collections.nCopies(100 * ROWS, "x"));
         values.set(9, " ".repeat(1 << 16) + 9);
-        check(dictionary(values), _ -> 9);
+        check(dictionary(values), unused -> 9);
         assertThat(touched()).isOne();
     }
 

@@ -113,7 +113,7 @@ class PortablePlansTest {
                 new ExecutionOptions(2, 64, true, 3, 1 << 20, "", false),
                 new MemoryBudget(1 << 28),
                 Kernels.scalar(),
-                _ -> 500);
+                unused -> 500);
         List<String> rows = new ArrayList<>();
         try (Workers workers = new Workers();
                 Execution execution = Execution.start(plan, columns, context, workers.newLane())) {

@@ -49,7 +49,7 @@ final class Evaluation {
             }
         }
         List<Optional<Value>> constants = values.stream()
-                .map(value -> Optional.of(value).filter(_ -> constant))
+                .map(value -> Optional.of(value).filter(unused -> constant))
                 .toList();
         try {
             function.factory().create(constants, Kernels.scalar()).apply(arguments, 3, result);

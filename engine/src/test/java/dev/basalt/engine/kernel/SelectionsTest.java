@@ -20,7 +20,7 @@ class SelectionsTest {
         for (int count : RandomValues.LENGTHS) {
             byte[] flags = new byte[count];
             int[] rows = IntStream.range(0, count)
-                    .filter(_ -> random.nextInt(100) < percent)
+                    .filter(unused -> random.nextInt(100) < percent)
                     .toArray();
             Arrays.stream(rows).forEach(row -> flags[row] = 1);
             long[] bits = Selections.ensureBits(new long[0], count);

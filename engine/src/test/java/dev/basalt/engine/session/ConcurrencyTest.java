@@ -62,7 +62,7 @@ class ConcurrencyTest {
                         int query = random.nextInt(QUERIES.size());
                         Cancellation cancellation = new Cancellation();
                         if (random.nextBoolean()) {
-                            Future<?> _ = stopper.schedule(
+                            Future<?> unused = stopper.schedule(
                                     () -> cancellation.cancel("at random"),
                                     random.nextInt(1 << random.nextInt(9)),
                                     TimeUnit.MILLISECONDS);

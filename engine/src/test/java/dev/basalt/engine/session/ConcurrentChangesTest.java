@@ -21,11 +21,11 @@ class ConcurrentChangesTest {
                 ExecutorService threads = Executors.newCachedThreadPool()) {
             session.run("CREATE TABLE t AS SELECT range AS k, 0 AS v FROM range(-200, 100)");
             List<IntConsumer> clients = List.of(
-                    _ -> session.run("UPDATE t SET v = v + 1 - 2 * (k % 2) WHERE k BETWEEN 0 AND 99"),
-                    _ -> session.run("UPDATE t SET v = v + 1 - 2 * (k % 2) WHERE k BETWEEN 0 AND 99"),
+                    unused -> session.run("UPDATE t SET v = v + 1 - 2 * (k % 2) WHERE k BETWEEN 0 AND 99"),
+                    ignored -> session.run("UPDATE t SET v = v + 1 - 2 * (k % 2) WHERE k BETWEEN 0 AND 99"),
                     round -> session.run("DELETE FROM t WHERE k = " + (-1 - round)),
                     round -> session.run("INSERT INTO t VALUES (" + (100 + round) + ", 0)"),
-                    _ -> assertThat(session.run("SELECT sum(v) FROM t")).containsExactly("0"));
+                    unused -> assertThat(session.run("SELECT sum(v) FROM t")).containsExactly("0"));
             List<Future<?>> running = new ArrayList<>();
             clients.forEach(client ->
                     running.add(threads.submit(() -> IntStream.range(0, ROUNDS).forEach(client))));

@@ -31,7 +31,8 @@ final class CopyWriter implements SharedWriter {
             this.rows = new RowWriter(
                     copy,
                     facilities,
-                    (_, memory) -> new EncodedFiles(copy.encoder(), partitioning, _ -> storage.create(path), memory));
+                    (unused, memory) ->
+                            new EncodedFiles(copy.encoder(), partitioning, ignored -> storage.create(path), memory));
             // A path that cannot be written is to fail before the query runs.
             rows.destination(List.of());
             return;

@@ -83,7 +83,7 @@ final class EncodedFiles implements Destination {
 
     @Override
     public void close() {
-        try (Storage.Output _ = output) {
+        try (Storage.Output unused = output) {
             output = null;
         }
     }

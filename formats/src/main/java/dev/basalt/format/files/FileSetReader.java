@@ -158,8 +158,8 @@ final class FileSetReader implements SplitReader {
 
     @Override
     public void close() {
-        try (Reservation _ = memory;
-                SplitReader _ = reader) {
+        try (Reservation reservation = memory;
+                SplitReader splitReader = reader) {
             memory = null;
             reader = null;
             part = -1;

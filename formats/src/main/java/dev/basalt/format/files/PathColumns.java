@@ -170,7 +170,7 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
         Map<Value, Value> converted = new HashMap<>();
         List<Value> values = new ArrayList<>();
         for (Value text : texts) {
-            Value value = converted.computeIfAbsent(text, _ -> Hive.convert(text, field.type()));
+            Value value = converted.computeIfAbsent(text, unused -> Hive.convert(text, field.type()));
             if (value.isNull() && !text.isNull()) {
                 throw ErrorCode.CONVERSION.error("\"%s\": the partition value %s of \"%s\" is not of type %s"
                         .formatted(files.get(values.size()).name(), text, field.name(), field.type()));

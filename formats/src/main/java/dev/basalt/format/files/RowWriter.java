@@ -30,7 +30,7 @@ final class RowWriter implements TableWriter {
     }
 
     Destination destination(List<String> folders) {
-        return destinations.computeIfAbsent(folders, _ -> opener.apply(folders, pieces.memory()));
+        return destinations.computeIfAbsent(folders, unused -> opener.apply(folders, pieces.memory()));
     }
 
     @Override

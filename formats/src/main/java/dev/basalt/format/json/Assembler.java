@@ -41,7 +41,7 @@ abstract sealed class Assembler {
         return switch (type) {
             case JsonType.Scalar scalar -> new Scalars(scalar, path, reading);
             case JsonType.Text text -> new Texts(text.verbatim(), path, reading);
-            case JsonType.Nothing _ -> new Nulls(path, reading);
+            case JsonType.Nothing nothing -> new Nulls(path, reading);
             case JsonType.Refined refined -> new Refining(refined, path, reading);
             case JsonType.ListOf list -> new Lists(list, path, reading);
             case JsonType.MapOf map -> new Maps(map, path, reading);
@@ -338,7 +338,7 @@ abstract sealed class Assembler {
                     type.key(),
                     reading.memory,
                     reading.options.kernels(),
-                    (index, _) -> reading.fail(
+                    (index, fault) -> reading.fail(
                             children[index],
                             path,
                             "the key " + reading.showKey(children[index]) + " is not a valid "

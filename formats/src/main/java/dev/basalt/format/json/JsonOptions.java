@@ -73,7 +73,8 @@ final class JsonOptions {
         verbatim = request.function().contains("objects");
 
         Options options = verbatim ? given.none() : given;
-        records = options.word("records").filter(word -> !word.equals("auto")).flatMap(_ -> options.flag("records"));
+        records =
+                options.word("records").filter(word -> !word.equals("auto")).flatMap(unused -> options.flag("records"));
         List<Field> declared = options.fields(request.types(), "columns");
         columns = declared.isEmpty() ? request.target() : declared;
         if (!options.flag("auto_detect").orElse(true) && columns.isEmpty()) {

@@ -216,7 +216,7 @@ final class Records implements AutoCloseable {
 
     @Override
     public void close() {
-        try (Window _ = window) {
+        try (Window unused = window) {
             window = null;
         }
     }

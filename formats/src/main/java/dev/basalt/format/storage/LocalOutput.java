@@ -93,7 +93,7 @@ final class LocalOutput implements Storage.Output {
 
     @Override
     public void close() {
-        try (FileChannel _ = channel) {
+        try (FileChannel fileChannel = channel) {
             Files.deleteIfExists(temporary);
         } catch (IOException e) {
             throw LocalStorage.failure("remove the unfinished", name, e);

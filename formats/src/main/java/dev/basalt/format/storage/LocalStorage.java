@@ -148,8 +148,8 @@ final class LocalStorage implements Storage {
 
     static BasaltException failure(String verb, String name, IOException cause) {
         String reason = switch (cause) {
-            case NoSuchFileException _ -> "no such file or folder";
-            case AccessDeniedException _ -> "permission denied";
+            case NoSuchFileException noSuchFileException -> "no such file or folder";
+            case AccessDeniedException accessDeniedException -> "permission denied";
             case FileSystemException other when other.getReason() != null -> other.getReason();
             default -> Objects.requireNonNullElse(cause.getMessage(), "the operation was interrupted");
         };

@@ -49,7 +49,7 @@ final class Pipes {
                 Files.delete(path);
                 pipe.transferTo(spool);
             } catch (IOException e) {
-                try (RandomAccessFile _ = copy) {
+                try (RandomAccessFile randomAccessFile = copy) {
                     Files.deleteIfExists(path);
                 }
                 throw e;

@@ -119,17 +119,17 @@ public final class RemoteInput implements Storage.Input {
             Storage.Range span =
                     addSpan(position, goesOn ? largestSpan : Math.clamp(wanted, SMALLEST_SPAN, largestSpan));
             if (goesOn && span.end() < size && !spans.containsKey(span.end())) {
-                Future<byte[]> _ = request(span);
-                Future<byte[]> _ = request(addSpan(span.end(), largestSpan));
+                Future<byte[]> unused = request(span);
+                Future<byte[]> ignored = request(addSpan(span.end(), largestSpan));
             }
             return span;
         }
         if (expectedUnasked && !fetched.containsKey(rangeOf(known))) {
             expectedUnasked = false;
-            Future<byte[]> _ = request(rangeOf(known));
+            Future<byte[]> unusedFirst = request(rangeOf(known));
             for (Map.Entry<Long, Long> span : spans.entrySet()) {
                 if (memory.held() + span.getValue() - span.getKey() <= mostBytes) {
-                    Future<byte[]> _ = request(rangeOf(span));
+                    Future<byte[]> unusedNext = request(rangeOf(span));
                 }
             }
         }

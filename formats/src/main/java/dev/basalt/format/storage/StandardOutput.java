@@ -39,7 +39,7 @@ public final class StandardOutput implements Storage.Output {
     }
 
     /** Whether this process writes to a terminal. Java's console cannot tell if standard input is a pipe. */
-    @SuppressWarnings("SystemConsoleNull") // Java 25 has no console unless both streams are terminals.
+    @SuppressWarnings("SystemConsoleNull") // Java 21 and 25 have no console unless both streams are terminals.
     public static boolean isTerminal() {
         if (!Disk.UNIX) {
             return System.console() != null;

@@ -5,7 +5,7 @@ import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.bytes.NativeCodecs;
 import dev.basalt.format.files.Options;
 import dev.basalt.format.parquet.codec.Compression;
-import io.airlift.compress.v3.zstd.ZstdInputStream;
+import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;

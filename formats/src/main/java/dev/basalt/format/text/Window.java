@@ -7,7 +7,7 @@ import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.plan.source.Misjudgment;
-import io.airlift.compress.v3.MalformedInputException;
+import io.airlift.compress.MalformedInputException;
 import java.io.IOException;
 import java.io.InputStream;
 

@@ -47,7 +47,7 @@ class FileSetTest extends SqlFixture {
         AtomicLong most = new AtomicLong();
         ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor();
         try (watcher) {
-            var _ = watcher.scheduleWithFixedDelay(
+            var unused = watcher.scheduleWithFixedDelay(
                     () -> most.accumulateAndGet(system.getOpenFileDescriptorCount(), Math::max),
                     0,
                     2,

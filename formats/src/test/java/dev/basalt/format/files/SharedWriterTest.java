@@ -49,13 +49,13 @@ class SharedWriterTest {
         try (SharedWriter writer = open("csv", "out", PARTITIONED)) {
             SharedWriter.Deputy deputy = writer.deputy(2, false);
             attempt(deputy, 0, 100, 101);
-            try (TableWriter failed = deputy.open(1, facilities, _ -> {})) {
+            try (TableWriter failed = deputy.open(1, facilities, unused -> {})) {
                 failed.write(rows(200));
             }
             assertThat(deliver(attempt(deputy, 0, 1, 2), writer) + deliver(attempt(deputy, 1, 3, 5), writer))
                     .isEqualTo(4);
             assertThat(folder.resolve("out")).doesNotExist();
-            try (TableWriter late = deputy.open(1, facilities, _ -> {})) {
+            try (TableWriter late = deputy.open(1, facilities, unused -> {})) {
                 writer.commit();
                 late.write(rows(300));
                 assertThatThrownBy(late::commit).hasMessageContaining("cannot write");

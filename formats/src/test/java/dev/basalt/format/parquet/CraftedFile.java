@@ -71,7 +71,7 @@ final class CraftedFile {
 
     CraftedFile dictionary(int count, byte[] values) {
         PageHeader header = new PageHeader().setDictionary_page_header(new DictionaryPageHeader(count, Encoding.PLAIN));
-        return add(header.setType(PageType.DICTIONARY_PAGE), new byte[0], values, _ -> {});
+        return add(header.setType(PageType.DICTIONARY_PAGE), new byte[0], values, unused -> {});
     }
 
     CraftedFile page(int version, List<Integer> levels, Encoding encoding, byte[] values, Consumer<PageHeader> change) {
@@ -90,7 +90,7 @@ final class CraftedFile {
     }
 
     CraftedFile page(int count, Encoding encoding, byte[] values) {
-        return page(1, Collections.nCopies(count, 1), encoding, values, _ -> {});
+        return page(1, Collections.nCopies(count, 1), encoding, values, unused -> {});
     }
 
     private CraftedFile add(PageHeader header, byte[] levels, byte[] rest, Consumer<PageHeader> change) {

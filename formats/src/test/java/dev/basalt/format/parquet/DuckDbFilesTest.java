@@ -189,7 +189,7 @@ class DuckDbFilesTest {
         List<List<String>> columns = new ArrayList<>();
         try (Statement statement = duckDb.createStatement();
                 ResultSet rows = statement.executeQuery("SELECT COLUMNS(*)::VARCHAR FROM (" + query + ")")) {
-            IntStream.range(0, rows.getMetaData().getColumnCount()).forEach(_ -> columns.add(new ArrayList<>()));
+            IntStream.range(0, rows.getMetaData().getColumnCount()).forEach(unused -> columns.add(new ArrayList<>()));
             while (rows.next()) {
                 for (int column = 0; column < columns.size(); column++) {
                     columns.get(column).add(rows.getString(column + 1));

@@ -80,14 +80,14 @@ class PagesTest {
                         levels,
                         Encoding.RLE_DICTIONARY,
                         CraftedFile.join(new byte[] {7}, CraftedFile.runs(codes)),
-                        _ -> {});
+                        unused -> {});
             } else {
                 file.page(
                         version,
                         levels,
                         Encoding.PLAIN,
                         CraftedFile.join(codes.stream().map(plain::get).toArray(byte[][]::new)),
-                        _ -> {});
+                        unused -> {});
             }
         }
         TableSource source = file.open(folder);
@@ -99,7 +99,7 @@ class PagesTest {
     void aChunkOfCodesHasOneCompleteDictionary() throws IOException {
         TableSource source = new CraftedFile(Physical.INT32)
                 .dictionary(2, CraftedFile.ints(10, 20))
-                .page(1, List.of(1, 0, 1, 1), Encoding.RLE_DICTIONARY, new byte[] {1, 6, 1}, _ -> {})
+                .page(1, List.of(1, 0, 1, 1), Encoding.RLE_DICTIONARY, new byte[] {1, 6, 1}, unused -> {})
                 .open(folder);
         read(source, reader -> {
             Dictionary dictionary = reader.completeDictionary(0);

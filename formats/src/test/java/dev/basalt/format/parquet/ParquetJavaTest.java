@@ -62,7 +62,7 @@ class ParquetJavaTest extends SqlFixture {
                 field,
                 UnaryOperator.identity(),
                 1,
-                (row, _) -> fill(row, new AtomicInteger()));
+                (row, unused) -> fill(row, new AtomicInteger()));
         assertThat(sql.table("'@/t.parquet'")).isEqualTo("c " + expected);
     }
 
@@ -99,7 +99,7 @@ class ParquetJavaTest extends SqlFixture {
                 map,
                 UnaryOperator.identity(),
                 1,
-                (row, _) -> row.addGroup(0).addGroup(0).add("value", 1));
+                (row, unused) -> row.addGroup(0).addGroup(0).add("value", 1));
         assertThatThrownBy(() -> sql.rows("FROM '@/u.parquet'"))
                 .hasMessageContainingAll("u.parquet", "c.key_value.key", "NULL");
     }
@@ -111,7 +111,7 @@ class ParquetJavaTest extends SqlFixture {
                 "optional binary d (DECIMAL(76,38)); optional group l (LIST) { optional int32 x; }",
                 UnaryOperator.identity(),
                 1,
-                (row, _) -> row.add(
+                (row, unused) -> row.add(
                         "d",
                         Binary.fromConstantByteArray(new BigDecimal("-12.5")
                                 .setScale(38)

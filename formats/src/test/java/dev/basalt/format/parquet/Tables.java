@@ -62,7 +62,7 @@ final class Tables {
     static List<List<Value>> columns(TableSource source) {
         List<Integer> fields = readable(source);
         List<List<Value>> columns = new ArrayList<>();
-        fields.forEach(_ -> columns.add(new ArrayList<>()));
+        fields.forEach(unused -> columns.add(new ArrayList<>()));
         scan(source, 1000, batch -> {
             for (int column = 0; column < batch.width(); column++) {
                 for (int row = 0; row < batch.size(); row++) {
@@ -121,7 +121,7 @@ final class Tables {
             TableSource source, SplitReader reader, int split, int column, List<Value> expected, Random random) {
         double share = new double[] {0, 0.01, 0.1, 0.7, 1}[random.nextInt(5)];
         int[] rows = IntStream.range(0, expected.size())
-                .filter(_ -> random.nextDouble() < share)
+                .filter(unused -> random.nextDouble() < share)
                 .toArray();
         if (rows.length == 0) {
             return;

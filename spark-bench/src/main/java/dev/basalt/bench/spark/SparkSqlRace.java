@@ -28,7 +28,7 @@ record SparkSqlRace(Suite suite, Engine basalt, PrintWriter out) {
         }
         List<Query> queries = suite.queries();
         double[][] best = new double[queries.size()][];
-        Arrays.setAll(best, _ -> new double[] {Double.MAX_VALUE, Double.MAX_VALUE});
+        Arrays.setAll(best, unused -> new double[] {Double.MAX_VALUE, Double.MAX_VALUE});
         boolean right = checkAnswers();
         for (int pass = 0; pass <= runs; pass++) {
             for (int i = 0; i < queries.size(); i++) {

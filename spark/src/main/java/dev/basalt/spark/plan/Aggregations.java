@@ -74,7 +74,7 @@ final class Aggregations {
         }
         Fragment partial = aggregate.calls().stream().anyMatch(AggregateCall::distinct)
                 ? withDistinct(input)
-                : step(input, keys, _ -> true);
+                : step(input, keys, aggregateCall -> true);
         List<Integer> bounds = Determinism.mayVary(aggregate.input()) ? List.of() : aggregate.filters();
         Fragment met = exchanges.below(bounds, () -> group(partial, keys));
         return met.then(new Plan.Aggregate(
@@ -98,7 +98,7 @@ final class Aggregations {
                 || !distinct.stream().allMatch(call -> call.arguments().equals(arguments))) {
             return unique;
         }
-        return step(group(unique, keysAnd(arguments.stream())), aggregate.keys(), _ -> true);
+        return step(group(unique, keysAnd(arguments.stream())), aggregate.keys(), aggregateCall -> true);
     }
 
     /** Aggregates some of the calls within each task. */

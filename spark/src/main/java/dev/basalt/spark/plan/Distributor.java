@@ -96,7 +96,8 @@ public final class Distributor {
         read.addAll(Expressions.columns(Plans.expressions(plan)));
         return switch (plan) {
             case Plan.Scan scan -> scan(scan, needed);
-            case Plan.Values _, Plan.Recursion _ -> onDriver(plan);
+            case Plan.Values values -> onDriver(plan);
+            case Plan.Recursion recursion -> onDriver(plan);
             case Plan.Filter filter -> fragment(filter.input(), read).under(filter);
             case Plan.Unnest unnest -> fragment(unnest.input(), read).under(unnest);
             case Plan.Project project -> project(project, needed);

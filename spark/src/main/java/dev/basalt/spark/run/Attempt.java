@@ -94,7 +94,7 @@ final class Attempt implements StageRunner, AutoCloseable {
                 ClassTag.apply(Object.class));
         cleanUps.add(() -> rdd.cleanShuffleDependencies(false));
         run.feed = new Feed.Shuffled(rdd, rdd.partitions());
-        fetch(rdd, IntStream.of(partitions), (_, _, _) -> true);
+        fetch(rdd, IntStream.of(partitions), (unused, ignored, other) -> true);
         run.takeMail().forEach(report -> run.reports.put(report.task(), report));
         return finish(run);
     }
@@ -207,19 +207,22 @@ final class Attempt implements StageRunner, AutoCloseable {
         int tasks = run.stage.tasks();
         long perTask = maxBytes / Math.max(1, tasks / SKEW);
         AtomicLong arrived = new AtomicLong();
-        boolean complete = fetch(rddOf(run, false, perTask), IntStream.range(0, tasks), (_, partitions, blocks) -> {
-            long bytes = Arrays.stream(blocks).mapToLong(block -> block.length).sum();
-            synchronized (memory) {
-                if (closed) {
-                    return false;
-                }
-                memory.grow(bytes);
-            }
-            for (int i = 0; i < blocks.length; i++) {
-                run.hold(partitions[i], blocks[i]);
-            }
-            return arrived.addAndGet(bytes) <= maxBytes;
-        });
+        boolean complete =
+                fetch(rddOf(run, false, perTask), IntStream.range(0, tasks), (unused, partitions, blocks) -> {
+                    long bytes = Arrays.stream(blocks)
+                            .mapToLong(block -> block.length)
+                            .sum();
+                    synchronized (memory) {
+                        if (closed) {
+                            return false;
+                        }
+                        memory.grow(bytes);
+                    }
+                    for (int i = 0; i < blocks.length; i++) {
+                        run.hold(partitions[i], blocks[i]);
+                    }
+                    return arrived.addAndGet(bytes) <= maxBytes;
+                });
         run.takeMail().forEach(report -> run.reports.put(report.task(), report));
         if (complete
                 && run.output().bytes() <= maxBytes

@@ -50,7 +50,7 @@ final class FetchedRows {
             bytes += partition.getValue();
         }
         Map<Integer, byte[][]> fetched = new TreeMap<>();
-        attempt.fetch(files.rdd(), chosen.build(), (index, _, blocks) -> {
+        attempt.fetch(files.rdd(), chosen.build(), (index, unused, blocks) -> {
             fetched.put(index, blocks);
             return true;
         });

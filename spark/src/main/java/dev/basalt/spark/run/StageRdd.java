@@ -90,12 +90,12 @@ final class StageRdd extends RDD<Tuple2<Integer, byte[]>> {
                                                 .read(part, context))
                                 .toList()),
                 (part, block) -> ready.add(new Tuple2<>(part, block)));
-        context.addTaskCompletionListener((TaskCompletionListener) _ -> task.close());
+        context.addTaskCompletionListener((TaskCompletionListener) unused -> task.close());
         filters.forEach((id, filter) ->
                 task.dynamicFilters().publish(id, Wire.read(filter.open().getFirst(), KeyFilter.class)));
         Runnable stopSharing =
                 LiveBounds.share(work.query(), work.stage().id(), work.stage().liveBounds(), task.dynamicFilters());
-        context.addTaskCompletionListener((TaskCompletionListener) _ -> stopSharing.run());
+        context.addTaskCompletionListener((TaskCompletionListener) unused -> stopSharing.run());
         return CollectionConverters.asScala(new Iterator<>() {
             private boolean running = true;
 
@@ -141,7 +141,7 @@ final class StageRdd extends RDD<Tuple2<Integer, byte[]>> {
 
     private static BitSet partitionsRead(Stage stage, int task, int from) {
         BitSet read = new BitSet();
-        Plan _ = new Tasks((input, first, end) -> {
+        Plan unused = new Tasks((input, first, end) -> {
                     if (input.stage() == from) {
                         read.set(first, end);
                     }

@@ -84,8 +84,8 @@ final class StageText {
     private static String heading(Output output) {
         Stage stage = output.stage();
         String routing = switch (stage.routing()) {
-            case Routing.InOrder _ -> "in order";
-            case Routing.Evenly _ -> "evenly";
+            case Routing.InOrder inOrder -> "in order";
+            case Routing.Evenly evenly -> "evenly";
             case Routing.Hash hash -> "by hash of (" + ExpressionText.list(hash.keys()) + ")";
             case Routing.Range range ->
                 "by range of ("

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Passes a query's cancellation on to whatever the driver is waiting for. */
 final class Stopper {
     private @Nullable BasaltException reason;
-    private Consumer<BasaltException> current = _ -> {};
+    private Consumer<BasaltException> current = basaltException -> {};
 
     synchronized void stop(BasaltException why) {
         if (reason == null) {

@@ -102,7 +102,7 @@ public final class ArrayPool {
             current = new SoftReference<>(pool);
         }
         heldBytes += HeapSizes.ofArray(shelf.bytes);
-        pool.shelves.computeIfAbsent(shelf, _ -> new ArrayDeque<>()).push(array);
+        pool.shelves.computeIfAbsent(shelf, unused -> new ArrayDeque<>()).push(array);
     }
 
     private static void scribble(Object array) {

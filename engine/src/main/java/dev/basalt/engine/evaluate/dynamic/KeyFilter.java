@@ -81,8 +81,8 @@ public record KeyFilter(@Nullable Value minimum, @Nullable Value maximum, KeySet
             case KeySet.Bitmap bitmap ->
                 bitmap.mayHaveAny(
                         key -> test.test(OrderKeys.restore(type, Value.ofBits(OrderKeys.keyType(type), key))));
-            case KeySet.Any _ -> minimum == null || !minimum.equals(maximum) || test.test(minimum);
-            case KeySet.Bloom _ -> true;
+            case KeySet.Any any -> minimum == null || !minimum.equals(maximum) || test.test(minimum);
+            case KeySet.Bloom bloom -> true;
         };
     }
 

@@ -237,7 +237,7 @@ public sealed interface KeySet extends Serializable {
                 }
                 case Bitmap bitmap -> bitmap.forEach(key -> union.add(Hashing.ofWord(key)));
                 case Listed listed -> listed.values.forEach(value -> union.add(hash(value)));
-                case Any _ -> throw new IllegalArgumentException("a Bloom filter cannot hold every value");
+                case Any any -> throw new IllegalArgumentException("a Bloom filter cannot hold every value");
             }
         }
         return union;
@@ -247,7 +247,8 @@ public sealed interface KeySet extends Serializable {
         return switch (set) {
             case Bloom bloom -> bloom.words.length;
             case Bitmap bitmap -> Bloom.wordsFor(Math.min(2 * bitmap.size(), Bloom.MAX_KEYS));
-            case Listed _, Any _ -> Bloom.wordsFor(2L * Listed.MAX_VALUES);
+            case Listed listed -> Bloom.wordsFor(2L * Listed.MAX_VALUES);
+            case Any any -> Bloom.wordsFor(2L * Listed.MAX_VALUES);
         };
     }
 

@@ -51,7 +51,7 @@ public final class HashAggregation {
                 List<Column> keys = Stream.concat(plan.keys().stream(), calls.get(call).inputs().stream())
                         .distinct()
                         .toList();
-                distinct.computeIfAbsent(keys, _ -> new ArrayList<>()).add(call);
+                distinct.computeIfAbsent(keys, unused -> new ArrayList<>()).add(call);
             } else {
                 plain.add(call);
             }

@@ -191,7 +191,7 @@ public final class CollectedRows implements Sink {
     }
 
     private synchronized void add(int order, Part part, long partBytes) {
-        morsels.computeIfAbsent(order, _ -> new ArrayList<>()).add(part);
+        morsels.computeIfAbsent(order, unused -> new ArrayList<>()).add(part);
         rows += rowsOf(part);
         bytes += partBytes;
     }
@@ -235,7 +235,7 @@ public final class CollectedRows implements Sink {
         public void accept(Batch batch) {
             int count = batch.size();
             if (blocks == null && disk != null && disk.spill.isNeededFor(2 * memory.held())) {
-                blocks = new BlockWriter(1, BLOCK_BYTES, memory, (_, block) -> write(block));
+                blocks = new BlockWriter(1, BLOCK_BYTES, memory, (unused, block) -> write(block));
             }
             if (blocks == null) {
                 Batch copy = batch.copy(0, count);

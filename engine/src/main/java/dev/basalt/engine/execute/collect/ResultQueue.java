@@ -154,7 +154,7 @@ public final class ResultQueue implements Sink {
     }
 
     private synchronized Morsel register(int order) {
-        return morsels.computeIfAbsent(order, _ -> new Morsel());
+        return morsels.computeIfAbsent(order, unused -> new Morsel());
     }
 
     private synchronized void add(Morsel morsel, Batch batch) {

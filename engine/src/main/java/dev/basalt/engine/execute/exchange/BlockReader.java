@@ -31,7 +31,8 @@ public final class BlockReader {
 
     public BlockReader(List<Layout> layouts) {
         columns = layouts.stream().map(layout -> FlatVector.create(layout)).toArray(FlatVector[]::new);
-        distinctValues = layouts.stream().map(_ -> new ViewVector(new long[0])).toArray(ViewVector[]::new);
+        distinctValues =
+                layouts.stream().map(unused -> new ViewVector(new long[0])).toArray(ViewVector[]::new);
         coded = new DictionaryVector[columns.length];
         batch = new Batch(columns.length);
     }

@@ -125,7 +125,7 @@ public final class HashJoin {
     private Column columnOf(Expression key) {
         return key instanceof Column column
                 ? column
-                : keyColumns.computeIfAbsent(key, _ -> context.temporaryColumn(key.type()));
+                : keyColumns.computeIfAbsent(key, expression -> context.temporaryColumn(key.type()));
     }
 
     private Map<Column, Column> twins(List<JoinKey> columnKeys) {

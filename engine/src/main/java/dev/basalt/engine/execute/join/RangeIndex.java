@@ -44,11 +44,11 @@ final class RangeIndex {
 
     private RangeIndex(List<JoinBound> bounds, int[] starts, int keys, int rows, Reservation memory) {
         this.bounds = bounds;
-        this.ranks = bounds.stream().map(_ -> new StringRanks()).toList();
+        this.ranks = bounds.stream().map(joinBound -> new StringRanks()).toList();
         this.starts = starts;
         this.keys = keys;
         this.memory = memory;
-        this.byPosition = bounds.stream().map(_ -> memory.longs(rows)).toArray(long[][]::new);
+        this.byPosition = bounds.stream().map(unused -> memory.longs(rows)).toArray(long[][]::new);
     }
 
     /** The inequalities of a join that an index can serve. */

@@ -103,7 +103,7 @@ public final class QueryContext {
         if (parent != null) {
             return parent.profile(plan).withoutNotes();
         }
-        return profiles.computeIfAbsent(plan, _ -> {
+        return profiles.computeIfAbsent(plan, unused -> {
             Profile profile = new Profile();
             progress.expect(
                     profile,
@@ -220,7 +220,7 @@ public final class QueryContext {
     }
 
     private Task pieceTask(Profile profile, int count, AtomicInteger next, IntConsumer worker) {
-        return (deadline, _) -> {
+        return (deadline, unused) -> {
             for (int piece = next.getAndIncrement(); piece < count; piece = next.getAndIncrement()) {
                 checkRunning();
                 long start = System.nanoTime();

@@ -33,7 +33,7 @@ final class LazyBatch {
         this.readIn = new int[width];
         this.currentIn = new int[width];
         this.gatherers = new Gatherer[width];
-        Arrays.setAll(gatherers, _ -> new Gatherer());
+        Arrays.setAll(gatherers, unused -> new Gatherer());
         this.survivors = new int[maxRounds][0];
         this.batch = new Batch(width);
     }

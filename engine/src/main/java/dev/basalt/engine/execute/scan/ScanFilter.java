@@ -58,7 +58,7 @@ final class ScanFilter {
         for (Expression condition : scan.filters()) {
             Set<Column> columns = Expressions.columns(condition);
             boolean joinsOthers = columns.size() == 1 && isMovable(condition) && !isDynamic(condition);
-            groups.computeIfAbsent(joinsOthers ? columns : new Object(), _ -> new ArrayList<>())
+            groups.computeIfAbsent(joinsOthers ? columns : new Object(), unused -> new ArrayList<>())
                     .add(condition);
         }
         return groups.values().stream()

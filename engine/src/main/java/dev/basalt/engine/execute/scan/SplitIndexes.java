@@ -97,12 +97,12 @@ final class SplitIndexes {
     }
 
     private Predicate<Value> readTest(Column column) {
-        return Objects.requireNonNullElse(reader.mayHave(scan.output().indexOf(column)), _ -> true);
+        return Objects.requireNonNullElse(reader.mayHave(scan.output().indexOf(column)), value -> true);
     }
 
     /** Rules out the stretches of rows in which statistics show that the filter passes nothing. */
     void exclude(ScanFilter filter) {
-        if (Outcomes.of(filter.condition, _ -> ColumnStatistics.NO_ROWS, dynamicFilters)
+        if (Outcomes.of(filter.condition, unused -> ColumnStatistics.NO_ROWS, dynamicFilters)
                 .canBeTrue()) {
             return;
         }
@@ -113,7 +113,7 @@ final class SplitIndexes {
             NavigableMap<Long, ColumnStatistics> byFirstRow = new TreeMap<>();
             byFirstRow.put(0L, scan.source().statistics(piece.split(), scan.fieldOf(column)));
             long row = 0;
-            for (Stretch stretch : stretches.computeIfAbsent(column, _ -> reader.stretches(place))) {
+            for (Stretch stretch : stretches.computeIfAbsent(column, unused -> reader.stretches(place))) {
                 byFirstRow.put(row, stretch.statistics());
                 row += stretch.rows();
                 ends.add(row);

@@ -17,7 +17,7 @@ final class OrderedRows {
 
     OrderedRows(int width, int batchSize) {
         gatherers = new Gatherer[width];
-        Arrays.setAll(gatherers, _ -> new Gatherer());
+        Arrays.setAll(gatherers, unused -> new Gatherer());
         output = new Batch(width);
         rows = new int[batchSize];
     }

@@ -56,7 +56,7 @@ final class SpilledRun implements Run {
     SpilledRun(Batch rows, int[] order, int count, Shape shape, Splitters splitters, Spill spill, Reservation memory) {
         this.spill = spill;
         this.shape = shape;
-        BlockWriter writer = BlockWriter.ofWholeBatches(memory, (_, block) -> extents.add(spill.write(block)));
+        BlockWriter writer = BlockWriter.ofWholeBatches(memory, (unused, block) -> extents.add(spill.write(block)));
         OrderedRows ordered = new OrderedRows(rows.width(), shape.blockRows);
 
         int keyBytes = Math.clamp(shape.blockRows * shape.rowBytes / KEY_SHARE, LEAST_KEY_BYTES, Integer.MAX_VALUE);

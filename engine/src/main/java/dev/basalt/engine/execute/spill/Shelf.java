@@ -19,7 +19,7 @@ public final class Shelf implements AutoCloseable {
 
     public Shelf(Path directory, List<Layout> layouts, Reservation memory) {
         this.file = new SpillFile(directory, memory);
-        this.writer = BlockWriter.ofWholeBatches(memory, (_, block) -> written = file.write(block));
+        this.writer = BlockWriter.ofWholeBatches(memory, (unused, block) -> written = file.write(block));
         this.reader = new BlockReader(layouts);
     }
 

@@ -65,7 +65,7 @@ public final class Unnest implements Transform {
         labels = new DictionaryVector[picks.length];
         inputPlaces = source.places(columns);
         listPlaces = columns.stream().mapToInt(plan.elements()::indexOf).toArray();
-        gatherers = columns.stream().map(_ -> new Gatherer()).toArray(Gatherer[]::new);
+        gatherers = columns.stream().map(column -> new Gatherer()).toArray(Gatherer[]::new);
         owners = new int[batchSize];
         ordinals = new LongVector(new long[batchSize]);
         output = new Batch(columns.size());

@@ -18,6 +18,6 @@ interface CarriedCall {
                 && !call.function().picksValue();
         return ranks && call.order().isEmpty()
                 ? new CarriedRanking(call, carries)
-                : (space, _) -> Results.compute(call, space);
+                : (space, span) -> Results.compute(call, space);
     }
 }

@@ -25,7 +25,7 @@ final class CarriedRanking implements CarriedCall {
     }
 
     CarriedRanking(WindowCall call, Carry.Maker carries) {
-        Count rows = (_, from, to) -> (long) to - from;
+        Count rows = (workspace, from, to) -> (long) to - from;
         Count peerGroups = (space, from, to) ->
                 (long) space.peers.ofRow()[to] - space.peers.ofRow()[from];
         WindowFunction function = call.function();

@@ -50,7 +50,7 @@ final class SortedAggregate {
             seen[numbers[row]] |= Validity.bit(aggregate.wanted, row);
         }
         aggregate.addRows(array, stateOf, firsts);
-        frame.watch((number, _) -> list(leaves + number));
+        frame.watch((number, unused) -> list(leaves + number));
     }
 
     static FlatVector compute(FramedAggregate aggregate, Frames frames) {

@@ -36,7 +36,7 @@ final class StateArray {
         heap = new StringHeap(new BufferList(), memory::bytes, memory::free);
         finished = FlatVector.create(function.signature().result());
         gatherers = function.signature().parameters().stream()
-                .map(_ -> new Gatherer())
+                .map(type -> new Gatherer())
                 .toArray(Gatherer[]::new);
         gathered = new FlatVector[gatherers.length];
         from = new States(words, sources, 0, heap);

@@ -120,7 +120,7 @@ final class Holistic {
             addAny(functions, type -> type, type -> new Frequencies(type, Frequencies.Answer.MODE, 1), ORDER_SENSITIVE);
         }
         if (functions.declares("entropy", "The entropy of the values, in bits.", "entropy(x)", "1.584962500721156")) {
-            addAny(functions, _ -> Type.DOUBLE, type -> new Frequencies(type, Frequencies.Answer.ENTROPY, 0));
+            addAny(functions, unused -> Type.DOUBLE, type -> new Frequencies(type, Frequencies.Answer.ENTROPY, 0));
         }
         if (functions.declares(
                 "histogram", "The map from each value, in order, to its count.", "histogram(x % 2)", "{0=2, 1=1}")) {
@@ -148,7 +148,7 @@ final class Holistic {
                 "An estimate of the number of distinct values: exact up to 64, and then with a standard error of 1.6%.",
                 "approx_count_distinct(x)",
                 "3")) {
-            addAny(functions, _ -> Type.BIGINT, DistinctCount::new, IGNORES_DUPLICATES);
+            addAny(functions, unused -> Type.BIGINT, DistinctCount::new, IGNORES_DUPLICATES);
         }
     }
 

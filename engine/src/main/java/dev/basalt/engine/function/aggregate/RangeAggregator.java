@@ -34,7 +34,7 @@ public final class RangeAggregator {
         skipsNulls = !function.has(Trait.SEES_NULLS);
         stride = accumulator.state().stream().mapToInt(Layout::width).sum() / Long.BYTES;
         gatherers = function.signature().parameters().stream()
-                .map(_ -> new Gatherer())
+                .map(type -> new Gatherer())
                 .toArray(Gatherer[]::new);
         gathered = new FlatVector[gatherers.length];
         result = FlatVector.create(function.signature().result());

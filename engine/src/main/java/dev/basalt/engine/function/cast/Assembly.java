@@ -61,7 +61,7 @@ final class Assembly implements ColumnarKernel {
                                 ? Conversions.between(Type.VARCHAR, parts.member(0))
                                 : partCast.apply(parts.member(part))));
         texts = new ViewVector[casts.length];
-        Arrays.setAll(texts, _ -> new ViewVector(new long[0]));
+        Arrays.setAll(texts, unused -> new ViewVector(new long[0]));
         given = new boolean[casts.length];
         structs = new StructVector(parts);
         lists = type.isList() ? new ListBuilder(type) : null;
@@ -120,7 +120,7 @@ final class Assembly implements ColumnarKernel {
         }
         structs.reset(lists.size());
         return check.apply(
-                lists.finishWith(castFields(lists.size())), count, (bad, _) -> site.reject(source, bad, count));
+                lists.finishWith(castFields(lists.size())), count, (bad, unused) -> site.reject(source, bad, count));
     }
 
     private Vector readStructs() {

@@ -48,7 +48,7 @@ final class NestedCasts {
     /** A struct as the map from its fields' names. */
     static Implementation<Body> toMap(Type from, Type to) {
         Type value = to.element().member(1);
-        Type uniform = from.mapMembers(_ -> value);
+        Type uniform = from.mapMembers(type -> value);
         Type named = Type.map(Type.VARCHAR, value);
         Implementation<Body> entries = Conversions.cast(uniform, named, site -> entries(uniform, named));
         return Conversions.chain(Conversions.chain(between(from, uniform), entries), between(named, to));
@@ -118,7 +118,7 @@ final class NestedCasts {
         return (arguments, count) -> {
             ListVector lists = unpacker.list(arguments[0], count);
             result.wrap(lists, count, cast.apply(lists.elements(), lists.offsets()[count]));
-            return check == null ? result : check.apply(result, count, (row, _) -> site.reject(lists, row, count));
+            return check == null ? result : check.apply(result, count, (row, unused) -> site.reject(lists, row, count));
         };
     }
 

@@ -33,12 +33,12 @@ final class RefinedCasts {
                 : Conversions.between(from.plain(), to.plain());
         Implementation<Body> refining = switch (to.refinement()) {
             case null -> null;
-            case Refinement.Collation _ -> null;
+            case Refinement.Collation collation -> null;
             case Refinement.Unit unit ->
                 Conversions.cast(to.plain(), to, Bodies.unary(micros -> round(micros, unit.micros)));
             case Refinement.Length(int elements) ->
                 Conversions.cast(to.plain(), to, site -> requireLength(site, elements));
-            case Refinement.Labels _ -> placeOf(to);
+            case Refinement.Labels labels -> placeOf(to);
         };
         if (refining == null) {
             return new Implementation<>(List.of(from), to, plain.body(), plain.traits());

@@ -46,7 +46,7 @@ public final class SortKeys {
     public SortKeys(List<KeySorter.Key> keys) {
         this.keys = keys.toArray(KeySorter.Key[]::new);
         widths = keys.stream().mapToInt(key -> key.type().layout().width()).toArray();
-        wideners = keys.stream().map(_ -> new Words()).toArray(Words[]::new);
+        wideners = keys.stream().map(unused -> new Words()).toArray(Words[]::new);
         words = new long[keys.size()][];
         validities = new long[keys.size()][];
         orderKeys = keys.stream().map(key -> new OrderKeys(key.type())).toArray(OrderKeys[]::new);
@@ -68,7 +68,7 @@ public final class SortKeys {
             }
             keys.add(new KeySorter.Key(arguments.get(i).type(), order.startsWith("DESC"), order.endsWith("FIRST")));
         }
-        Body body = _ -> {
+        Body body = site -> {
             SortKeys writer = new SortKeys(keys);
             return (inputs, count, result) -> {
                 for (int key = 0; key < keys.size(); key++) {

@@ -37,7 +37,7 @@ final class JsonStructure {
 
     /** The elements of arrays are one member, without a key. */
     private JsonStructure member(String key) {
-        return members.computeIfAbsent(key, _ -> new JsonStructure());
+        return members.computeIfAbsent(key, unused -> new JsonStructure());
     }
 
     private static String meet(String one, String other) {

@@ -94,35 +94,35 @@ public final class ListAggregates {
                 "The sum of the products of two lists' elements.",
                 "list_dot_product([1, 2], [3, 4])",
                 "11.0")) {
-            addMeasure(functions, (products, _, _, _) -> products);
+            addMeasure(functions, (products, unused, ignored, other) -> products);
         }
         if (functions.declares(
                 "list_negative_dot_product list_negative_inner_product array_negative_dot_product array_negative_inner_product",
                 "The same, negated.",
                 "list_negative_dot_product([1, 2], [3, 4])",
                 "-11.0")) {
-            addMeasure(functions, (products, _, _, _) -> -products);
+            addMeasure(functions, (products, unused, ignored, other) -> -products);
         }
         if (functions.declares(
                 "list_distance array_distance <->",
                 "The Euclidean distance between two points.",
                 "list_distance([0, 0], [3, 4])",
                 "5.0")) {
-            addMeasure(functions, (_, _, _, squaredDistance) -> Math.sqrt(squaredDistance));
+            addMeasure(functions, (unused, ignored, other, squaredDistance) -> Math.sqrt(squaredDistance));
         }
         if (functions.declares(
                 "list_cosine_similarity array_cosine_similarity",
                 "The cosine of the angle between two vectors.",
                 "list_cosine_similarity([1, 0], [3, 4])",
                 "0.6")) {
-            addMeasure(functions, (products, left, right, _) -> cosine(products, left, right));
+            addMeasure(functions, (products, left, right, unused) -> cosine(products, left, right));
         }
         if (functions.declares(
                 "list_cosine_distance array_cosine_distance <=>",
                 "1 less the cosine of the angle between two vectors.",
                 "list_cosine_distance([1, 0], [3, 4])",
                 "0.4")) {
-            addMeasure(functions, (products, left, right, _) -> 1 - cosine(products, left, right));
+            addMeasure(functions, (products, left, right, unused) -> 1 - cosine(products, left, right));
         }
     }
 

@@ -170,7 +170,7 @@ public final class Maps {
                             key.asString(),
                             struct.members().stream().map(Type.Member::name).toList()));
         }
-        Body body = _ -> {
+        Body body = site -> {
             Unpacker unpacker = new Unpacker(struct);
             return (ColumnarKernel)
                     (inputs, count) -> unpacker.struct(inputs[0], count).field(field);
@@ -181,7 +181,7 @@ public final class Maps {
     private static Implementation<Body> side(List<Argument> arguments, int side) {
         Type map = Parameters.map(arguments.getFirst());
         Type type = Type.list(map.element().member(side));
-        Body body = _ -> {
+        Body body = site -> {
             Unpacker maps = new Unpacker(map);
             Unpacker entries = new Unpacker(map.element());
             ListVector result = new ListVector(type);
@@ -212,7 +212,7 @@ public final class Maps {
     private static ColumnarKernel checked(Site site, ColumnarKernel entries) {
         MapCheck check = new MapCheck(site.signature().result());
         return (arguments, count) ->
-                check.apply((ListVector) entries.evaluate(arguments, count), count, (_, problem) -> {
+                check.apply((ListVector) entries.evaluate(arguments, count), count, (unused, problem) -> {
                     throw ErrorCode.INVALID_INPUT.error(problem);
                 });
     }

@@ -168,7 +168,7 @@ public final class Estimator {
     }
 
     private static Estimate unknown(double rows, List<Column> columns) {
-        return estimate(rows, columns, _ -> ColumnEstimate.unknown(Math.max(rows, 1)));
+        return estimate(rows, columns, column -> ColumnEstimate.unknown(Math.max(rows, 1)));
     }
 
     private static Estimate estimate(double rows, List<Column> columns, Function<Column, ColumnEstimate> estimates) {

@@ -77,12 +77,12 @@ public final class Selectivity {
                                 .mapToDouble(operand -> 1 - of(operand, input))
                                 .reduce(1, (one, other) -> one * other);
             case Expression.Not not -> Math.max(1 - of(not.input(), input), EQUALITY);
-            case Expression.IsNull _ -> EQUALITY;
+            case Expression.IsNull isNull -> EQUALITY;
             case Expression.InList list -> Math.min(1, list.values().size() * ofOneValue(list.input(), input));
-            case Expression.DynamicFilter _ -> 1;
+            case Expression.DynamicFilter dynamicFilter -> 1;
             case Expression.Prefilter filter -> of(filter.condition(), input);
             case Comparison comparison -> ofComparison(comparison, input);
-            case Column _ -> 0.5;
+            case Column column -> 0.5;
             default -> FUNCTION;
         };
     }

@@ -69,7 +69,9 @@ final class OneRow {
         return switch (plan) {
             case Aggregate aggregate -> aggregate.keys().isEmpty();
             case Values values -> values.rows().size() == 1 && isStable(values);
-            case Project _, Filter _, Sort _ -> isStable(plan) && hasAtMostOneRow(((Plan.Unary) plan).input());
+            case Project project -> isStable(plan) && hasAtMostOneRow(((Plan.Unary) plan).input());
+            case Filter filter -> isStable(plan) && hasAtMostOneRow(((Plan.Unary) plan).input());
+            case Sort sort -> isStable(plan) && hasAtMostOneRow(((Plan.Unary) plan).input());
             case Limit limit -> limit.limit() > 0 && limit.offset() == 0 && hasAtMostOneRow(limit.input());
             default -> false;
         };

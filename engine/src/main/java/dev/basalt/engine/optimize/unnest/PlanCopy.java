@@ -78,7 +78,8 @@ final class PlanCopy {
     /** Renames all but the columns inside expressions. */
     private Plan renameOwnColumns(Plan node) {
         return switch (node) {
-            case Filter _, Limit _ -> node;
+            case Filter filter -> node;
+            case Limit unused -> node;
             case Scan scan -> new Scan(scan.source(), scan.fields(), defineAll(scan.output()), scan.filters());
             case Values values -> new Values(defineAll(values.output()), values.rows());
             case Project project ->

@@ -126,7 +126,9 @@ final class PullUp {
             case Project project -> pullProject(project);
             case Join join -> pullJoin(join);
             case Aggregate aggregate -> aggregate.keys().isEmpty() ? null : group(aggregate);
-            case Limit _, TopN _, GroupLimit _ -> pullLimit(Ordered.asGroupLimit((Plan.Unary) plan));
+            case Limit limit -> pullLimit(Ordered.asGroupLimit((Plan.Unary) plan));
+            case TopN topN -> pullLimit(Ordered.asGroupLimit((Plan.Unary) plan));
+            case GroupLimit groupLimit -> pullLimit(Ordered.asGroupLimit((Plan.Unary) plan));
             case Sort sort -> {
                 Pulled input = pull(sort.input());
                 yield input == null || !input.serves(sort) ? null : input.over(new Sort(input.plan(), sort.keys()));
@@ -150,7 +152,11 @@ final class PullUp {
                                 .over(new Plan.Window(
                                         keyed.input().plan(), keyed.keys(), window.order(), window.calls()));
             }
-            case Scan _, Values _, Union _, SharedScan _, Plan.Recursion _ -> null;
+            case Scan scan -> null;
+            case Values values -> null;
+            case Union union -> null;
+            case SharedScan sharedScan -> null;
+            case Plan.Recursion recursion -> null;
         };
     }
 

@@ -67,24 +67,17 @@ final class PushDown {
         return switch (plan) {
             case Scan scan -> push(Plans.filter(scan.withFilters(List.of()), scan.filters()));
             case Values values -> pushValues(values);
-            case Filter _, Sort _, Plan.Unnest _ -> {
-                Plan.Unary unary = (Plan.Unary) plan;
-                Branch input = push(unary.input());
-                yield resolved(Plans.withInput(unary, input.plan()), input.columns());
-            }
+            case Filter filter -> pushThrough(filter);
+            case Sort sort -> pushThrough(sort);
+            case Plan.Unnest unnest -> pushThrough(unnest);
             case Project project -> {
                 Branch input = push(project.input());
                 yield resolved(Ordered.passing(input.plan(), project.assignments(), input.columns()), input.columns());
             }
             case Aggregate aggregate -> pushAggregate(aggregate);
-            case Limit _, TopN _, GroupLimit _ -> {
-                GroupLimit limit = Ordered.asGroupLimit((Plan.Unary) plan);
-                Branch input = push(limit.input());
-                List<Column> groups = concat(limit.groups(), input.columns());
-                yield new Branch(
-                        new GroupLimit(input.plan(), groups, limit.keys(), limit.limit(), limit.offset()),
-                        input.columns());
-            }
+            case Limit limit -> pushLimit(Ordered.asGroupLimit(limit));
+            case TopN limit -> pushLimit(Ordered.asGroupLimit(limit));
+            case GroupLimit limit -> pushLimit(Ordered.asGroupLimit(limit));
             case Plan.Window window -> {
                 Branch input = push(window.input());
                 List<Column> partition = concat(window.partition(), input.columns());
@@ -117,6 +110,18 @@ final class PushDown {
             replacements.put(domain.columns().get(index), columns.get(index));
         }
         return new Branch(Plans.mapExpressions(node, Expressions.substitution(replacements::get)), columns);
+    }
+
+    private Branch pushThrough(Plan.Unary unary) {
+        Branch input = push(unary.input());
+        return resolved(Plans.withInput(unary, input.plan()), input.columns());
+    }
+
+    private Branch pushLimit(GroupLimit limit) {
+        Branch input = push(limit.input());
+        List<Column> groups = concat(limit.groups(), input.columns());
+        return new Branch(
+                new GroupLimit(input.plan(), groups, limit.keys(), limit.limit(), limit.offset()), input.columns());
     }
 
     private Branch pushValues(Values values) {

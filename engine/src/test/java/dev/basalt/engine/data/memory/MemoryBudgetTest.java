@@ -27,7 +27,7 @@ class MemoryBudgetTest {
     @Test
     void theCacheKeepsWhatFitsAndGivesWayToReservations() {
         List<String> made = new ArrayList<>();
-        Consumer<String> use = key -> budget.cache().get(key, Boolean.class, () -> made.add(key), _ -> 50 << 10);
+        Consumer<String> use = key -> budget.cache().get(key, Boolean.class, () -> made.add(key), unused -> 50 << 10);
         List.of("a", "b", "a", "c", "a", "b").forEach(use);
         assertThat(made).containsExactly("a", "b", "c", "b");
         try (Reservation sort = budget.open("a sort")) {
@@ -57,7 +57,7 @@ class MemoryBudgetTest {
         try (Reservation shared = budget.open("a grouping")) {
             long granted = IntStream.range(0, 3000)
                     .parallel()
-                    .filter(_ -> tryGrow(shared))
+                    .filter(unused -> tryGrow(shared))
                     .count();
             assertThat(granted).isEqualTo(1024);
         }

@@ -81,7 +81,7 @@ class BlocksTest {
         DictionaryVector vector = new DictionaryVector(dictionary);
         Arrays.setAll(vector.reset(dictionary, 4096), row -> row % 2);
         List<Block> blocks = new ArrayList<>();
-        BlockWriter writer = new BlockWriter(1, 1 << 20, memory, (_, block) -> blocks.add(block));
+        BlockWriter writer = new BlockWriter(1, 1 << 20, memory, (unused, block) -> blocks.add(block));
         writer.append(0, new Batch(new Vector[] {vector}, 4096), 0, 4096);
         writer.flush();
         assertThat(blocks.getFirst().size()).isBetween(80_000, 85_000);

@@ -138,7 +138,7 @@ class MembershipFiltersTest {
         assertThat(check(Type.INTEGER, series(size, i -> Value.of((int) i * 1000))))
                 .startsWith(table);
         assertThat(check(Type.BIGINT, series(size, i -> Value.of(i << 46)))).startsWith(table);
-        assertThat(check(Type.BIGINT, series(size, _ -> Value.of(random.nextLong()))))
+        assertThat(check(Type.BIGINT, series(size, unused -> Value.of(random.nextLong()))))
                 .startsWith(table);
         assertThat(check(Type.HUGEINT, series(size, i -> Value.ofWide(Type.HUGEINT, i << 46, 0))))
                 .startsWith(table);
@@ -189,7 +189,7 @@ class MembershipFiltersTest {
         List<List<Value>> batches = new ArrayList<>();
         batches.add(members);
         for (int count : COUNTS) {
-            batches.add(series(count, _ -> probe(type, members)));
+            batches.add(series(count, unused -> probe(type, members)));
         }
         Set<Value> reference = new HashSet<>(members);
         for (List<Value> rows : batches) {
@@ -258,7 +258,7 @@ class MembershipFiltersTest {
     private List<Value> fixedRows(int width, List<Value> members, int count) {
         return series(
                 count,
-                _ -> Value.ofBytes(
+                unused -> Value.ofBytes(
                         Type.BLOB, Arrays.copyOf(probe(Type.BLOB, members).bytes(), width)));
     }
 

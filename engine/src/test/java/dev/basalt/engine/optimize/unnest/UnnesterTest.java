@@ -95,8 +95,8 @@ class UnnesterTest {
         String inputs = Plans.inputs(plan).stream().map(UnnesterTest::shape).collect(Collectors.joining(", "));
         return switch (plan) {
             case Scan scan -> scan.source().name();
-            case SharedScan _ -> "shared";
-            case Share _ -> "share(" + inputs + ")";
+            case SharedScan sharedScan -> "shared";
+            case Share share -> "share(" + inputs + ")";
             case Join join ->
                 join.kind().name()
                         + join.conditions().stream().map(UnnesterTest::symbol).toList() + "(" + inputs + ")";

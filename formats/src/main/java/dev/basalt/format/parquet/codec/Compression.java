@@ -3,9 +3,9 @@ package dev.basalt.format.parquet.codec;
 import com.github.luben.zstd.Zstd;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.format.bytes.NativeCodecs;
-import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
-import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
-import io.airlift.compress.v3.zstd.ZstdJavaCompressor;
+import io.airlift.compress.lz4.Lz4Compressor;
+import io.airlift.compress.snappy.SnappyCompressor;
+import io.airlift.compress.zstd.ZstdCompressor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.zip.GZIPOutputStream;
@@ -47,13 +47,13 @@ public enum Compression {
                 case SNAPPY ->
                     NativeCodecs.hasSnappy()
                             ? Snappy.compress(input, 0, length, into, 0)
-                            : new SnappyJavaCompressor().compress(input, 0, length, into, 0, into.length);
+                            : new SnappyCompressor().compress(input, 0, length, into, 0, into.length);
                 case ZSTD ->
                     NativeCodecs.hasZstd()
                             ? (int) Zstd.compressByteArray(into, 0, into.length, input, 0, length, level)
-                            : new ZstdJavaCompressor().compress(input, 0, length, into, 0, into.length);
+                            : new ZstdCompressor().compress(input, 0, length, into, 0, into.length);
                 case GZIP -> gzip(input, length, into);
-                case LZ4_RAW -> new Lz4JavaCompressor().compress(input, 0, length, into, 0, into.length);
+                case LZ4_RAW -> new Lz4Compressor().compress(input, 0, length, into, 0, into.length);
             };
         } catch (IOException e) {
             throw ErrorCode.INTERNAL.error(this + " could not compress a page", e);

@@ -4,8 +4,8 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.format.bytes.NativeCodecs;
-import io.airlift.compress.v3.MalformedInputException;
-import io.airlift.compress.v3.zstd.ZstdJavaDecompressor;
+import io.airlift.compress.MalformedInputException;
+import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,7 +71,7 @@ public final class Decompression {
     private static long zstd(byte[] input, int offset, int length, byte[] into, int at, int size) {
         return NativeCodecs.hasZstd()
                 ? Zstd.decompressByteArray(into, at, size, input, offset, length)
-                : new ZstdJavaDecompressor().decompress(input, offset, length, into, at, size);
+                : new ZstdDecompressor().decompress(input, offset, length, into, at, size);
     }
 
     private static InputStream stream(byte[] input, int offset, int length) {

@@ -67,7 +67,7 @@ public final class Descriptions {
                         .number("num_rows", FileMetaData::getNum_rows)
                         .number("num_row_groups", FileMetaData::getRow_groupsSize)
                         .number("format_version", FileMetaData::getVersion)
-                        .number("file_size_bytes", _ -> footer.file().size())
+                        .number("file_size_bytes", unused -> footer.file().size())
                         .build();
             default ->
                 new Table<>(footer, Objects.requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of()))
@@ -168,8 +168,8 @@ public final class Descriptions {
         Table(Footer footer, List<T> items) {
             this.name = footer.file().name();
             this.items = items;
-            items.forEach(_ -> rows.add(new ArrayList<>()));
-            text("file_name", _ -> name);
+            items.forEach(unused -> rows.add(new ArrayList<>()));
+            text("file_name", ignored -> name);
         }
 
         Table<T> text(String column, Function<T, @Nullable Object> text) {
@@ -177,7 +177,7 @@ public final class Descriptions {
         }
 
         Table<T> number(String column, ToLongFunction<T> number) {
-            return number(column, _ -> true, number);
+            return number(column, unused -> true, number);
         }
 
         Table<T> number(String column, Predicate<T> present, ToLongFunction<T> number) {

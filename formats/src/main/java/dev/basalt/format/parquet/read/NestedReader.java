@@ -58,7 +58,8 @@ final class NestedReader {
         this.placed = placed;
         this.withLevels = shapesParent || depth > 0;
         switch (node) {
-            case Leaf _, Node.Translated _ -> vector = null;
+            case Leaf unused -> vector = null;
+            case Node.Translated unused -> vector = null;
             case Node.Struct struct -> {
                 vector = new StructVector(struct.type());
                 for (Node field : struct.fields()) {

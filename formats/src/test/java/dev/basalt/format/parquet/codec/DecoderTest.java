@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
+import io.airlift.compress.lz4.Lz4Compressor;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -67,7 +67,7 @@ class DecoderTest {
 
     @Test
     void lz4ReadsWhatTheLibraryWritesAndStaysWithinItsOutput() {
-        Lz4JavaCompressor compressor = new Lz4JavaCompressor();
+        Lz4Compressor compressor = new Lz4Compressor();
         for (int round = 0; round < 1000; round++) {
             byte[] plain = sample(random.nextInt(3000));
             byte[] room = new byte[compressor.maxCompressedLength(plain.length)];
@@ -97,7 +97,7 @@ class DecoderTest {
         series.writeInt(plain.length);
         for (int at = 0; at < plain.length; at += 25_000) {
             byte[] block = new byte[30_000];
-            int length = new Lz4JavaCompressor().compress(plain, at, 25_000, block, 0, block.length);
+            int length = new Lz4Compressor().compress(plain, at, 25_000, block, 0, block.length);
             series.writeInt(length);
             series.write(block, 0, length);
         }

@@ -38,12 +38,12 @@ class JavaCodecsTest extends SqlFixture {
     static final class Copier {
         private Copier() {}
 
-        static void main(String[] arguments) {
+        public static void main(String[] arguments) {
             try (Sql sql = new Sql(Path.of(arguments[0]))) {
                 sql.rows("COPY (FROM '@/native.parquet') TO '@/zstd.parquet' (COMPRESSION zstd)");
                 sql.rows("COPY (FROM '@/native.parquet') TO '@/snappy.parquet' (COMPRESSION snappy)");
             }
-            IO.println("native: " + NativeCodecs.hasSnappy() + " " + NativeCodecs.hasZstd());
+            System.out.println("native: " + NativeCodecs.hasSnappy() + " " + NativeCodecs.hasZstd());
         }
     }
 }
