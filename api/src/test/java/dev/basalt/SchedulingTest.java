@@ -9,7 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -105,6 +107,69 @@ class SchedulingTest {
                 .hasMessageContaining("while another change is running");
         assertThatThrownBy(() -> db.execute("SELECT shut(x) FROM one")).hasMessageContaining("cannot close");
         assertThat(db.query("SELECT count(*) FROM many").single(Long.class)).isEqualTo(500_000);
+    }
+
+    @Test
+    void aChangeThatAFunctionHandsToAnotherThreadIsRefused() {
+        db.functions()
+                .impure()
+                .longs(
+                        "elsewhere",
+                        x -> CompletableFuture.supplyAsync(
+                                        () -> db.execute("DELETE FROM many"), Thread::startVirtualThread)
+                                .thenApply(count -> x)
+                                .join());
+        assertThatThrownBy(() -> db.execute("UPDATE one SET x = elsewhere(x)"))
+                .hasMessageContaining("may be waiting for this one");
+        assertThat(db.query("SELECT count(*) FROM many").single(Long.class)).isEqualTo(500_000);
+    }
+
+    @Test
+    void aFunctionMayChangeASettingDuringAChange() {
+        db.functions().impure().longs("tune", x -> {
+            db.execute("SET threads = 3");
+            return x + 1;
+        });
+        db.execute("UPDATE one SET x = tune(x)");
+        assertThat(db.query("FROM one").single(Long.class)).isEqualTo(2);
+    }
+
+    @Test
+    void aFunctionThatIsCalledInPlanningHasTheSameLimits() {
+        AtomicInteger calls = new AtomicInteger();
+        db.functions()
+                .longs(
+                        "endless",
+                        x -> calls.incrementAndGet()
+                                + db.query("SELECT endless(1)").single(Long.class));
+        assertThatThrownBy(() -> db.execute("SELECT endless(1)")).hasMessageContaining("nested 16 deep");
+        assertThat(calls.get()).isLessThan(200);
+        db.functions().longs("closing", x -> {
+            db.close();
+            return x;
+        });
+        assertThatThrownBy(() -> db.execute("SELECT closing(1)")).hasMessageContaining("cannot close");
+    }
+
+    record Item(long x) {}
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE TABLE t AS SELECT x, repeat(md5(x::VARCHAR), 14) FROM feed()",
+                "SELECT len(list(repeat(md5(x::VARCHAR), 14))) FROM feed()",
+                "CREATE TABLE t AS SELECT counted(x), repeat(md5(x::VARCHAR), 14) FROM many"
+            })
+    void aStatementThatHasUsedSomethingUpDoesNotStartOver(String statement) {
+        AtomicInteger starts = new AtomicInteger();
+        db.functions().table("feed", List.of(), Item.class, arguments -> {
+            starts.incrementAndGet();
+            return LongStream.range(0, 500_000).mapToObj(Item::new);
+        });
+        db.functions().impure().longs("counted", x -> x == 0 ? starts.incrementAndGet() : x);
+        db.execute("SET threads = 8; SET memory_limit = '160MB'");
+        assertThatThrownBy(() -> db.execute(statement)).hasMessageContaining("memory_limit");
+        assertThat(starts).hasValue(1);
     }
 
     @Test

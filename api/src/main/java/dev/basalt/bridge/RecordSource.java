@@ -65,6 +65,11 @@ public final class RecordSource extends LocalSource {
     }
 
     @Override
+    public boolean isRepeatable() {
+        return !isStream;
+    }
+
+    @Override
     public int splitCount() {
         return (int) Math.ceilDiv(rowCount(), SPLIT_ROWS);
     }

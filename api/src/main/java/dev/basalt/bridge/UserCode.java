@@ -3,6 +3,7 @@ package dev.basalt.bridge;
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Scratch;
+import dev.basalt.engine.execute.pipeline.Lane;
 
 /** Tells a failure of the application's code from a fault in the engine. */
 final class UserCode {
@@ -16,8 +17,13 @@ final class UserCode {
 
     /** Runs a part of the function with this name. */
     static void run(String function, Runnable work) {
+        Lane statement = Lane.current();
         try {
-            work.run();
+            if (statement == null) {
+                work.run();
+            } else {
+                statement.callUserCode(work);
+            }
         } catch (Scratch.Overflow noFailure) {
             throw noFailure;
         } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {

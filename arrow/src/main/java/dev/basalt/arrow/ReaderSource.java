@@ -81,6 +81,11 @@ final class ReaderSource extends LocalSource {
     }
 
     @Override
+    public boolean isRepeatable() {
+        return false;
+    }
+
+    @Override
     public int splitCount() {
         return 1;
     }

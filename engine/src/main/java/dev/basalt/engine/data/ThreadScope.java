@@ -4,17 +4,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value that a thread has for the length of a call, as with the {@code ScopedValue} that Java 21 lacks. */
-final class ThreadScope<V> {
+public final class ThreadScope<V> {
     @SuppressWarnings("ThreadLocalUsage") // Each scope is itself a constant.
     private final ThreadLocal<@Nullable V> current = new ThreadLocal<>();
 
     /** Null outside any call of {@link #with}. */
     @Nullable
-    V get() {
+    public V get() {
         return current.get();
     }
 
-    <T> T with(V value, Supplier<T> work) {
+    public <T> T with(V value, Supplier<T> work) {
         V outer = current.get();
         current.set(value);
         try {

@@ -125,6 +125,14 @@ public final class Plans {
         return test.test(plan) || inputs(plan).stream().anyMatch(input -> contains(input, test));
     }
 
+    /** Whether a run that was given up leaves no trace: it has used up no source's rows, and called nothing that may have an effect. */
+    public static boolean isRepeatable(Plan plan) {
+        return !contains(
+                plan,
+                node -> (node instanceof Plan.Scan scan && !scan.source().isRepeatable())
+                        || expressions(node).stream().anyMatch(Expressions::isVolatile));
+    }
+
     /** The node and all below it, each before its inputs. */
     public static Stream<Plan> nodes(Plan plan) {
         Stream.Builder<Plan> nodes = Stream.builder();

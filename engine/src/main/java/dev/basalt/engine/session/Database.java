@@ -3,11 +3,11 @@ package dev.basalt.engine.session;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
 
 /** An in-memory database: the tables, views, memory budget and worker threads that its sessions share. */
 public final class Database implements AutoCloseable {
@@ -15,7 +15,7 @@ public final class Database implements AutoCloseable {
     private final Catalog catalog = new Catalog(memory);
     private final Workers workers = new Workers();
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
-    private final ReentrantLock changeLock = new ReentrantLock(true);
+    private final ChangeLock changeLock = new ChangeLock();
     private final Backend backend;
     private boolean closed;
 
@@ -57,7 +57,8 @@ public final class Database implements AutoCloseable {
 
     /** Closing waits for statements to end, so none of them can do it. */
     void requireOutsideFunction() {
-        if (workers.isCallerWorker()) {
+        Lane caller = Lane.current();
+        if (caller != null && caller.holdsUp(workers)) {
             throw ErrorCode.INVALID_INPUT.error(
                     "a function cannot close the database or a connection whose statement has called it");
         }
@@ -67,8 +68,7 @@ public final class Database implements AutoCloseable {
         return catalog;
     }
 
-    /** Held by a statement that reads what it changes, from before it is bound until it is done, so that none works from rows that another changes. */
-    ReentrantLock changeLock() {
+    ChangeLock changeLock() {
         return changeLock;
     }
 

@@ -7,9 +7,10 @@ import dev.basalt.engine.execute.Execution;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.plan.Plans;
 import org.jspecify.annotations.Nullable;
 
-/** A query in this process. If its many threads use up the memory before it has given a row, it starts over with few. */
+/** A query in this process. If its many threads use up the memory before it has given a row, it starts over with few, if nobody can tell. */
 final class LocalRun implements RowStream {
     private final Work work;
     private volatile QueryContext context;
@@ -79,7 +80,8 @@ final class LocalRun implements RowStream {
     private synchronized void startOver(BasaltException failure) {
         if (settled
                 || failure.code() != ErrorCode.OUT_OF_MEMORY
-                || context.options().threads() <= Parallelism.FEWEST_THREADS) {
+                || context.options().threads() <= Parallelism.FEWEST_THREADS
+                || !Plans.isRepeatable(work.plan())) {
             throw failure;
         }
         execution.close();

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -36,6 +37,10 @@ public final class Session implements AutoCloseable {
     private final Map<RowStream, PlanMemory> plans = new HashMap<>();
     private final Registry<Statement.Prepare> prepared;
     private final Map<String, Value> variables = new ConcurrentHashMap<>();
+
+    /** The statements that have not returned yet. */
+    private final AtomicInteger starting = new AtomicInteger();
+
     private volatile String schema = Catalog.SCHEMA;
     private boolean closed;
 
@@ -48,7 +53,7 @@ public final class Session implements AutoCloseable {
 
     /** Runs one statement. A query has been started when this returns; any other statement is done. */
     public Result execute(String sql, List<Value> parameters, Cancellation cancellation) {
-        Lane lane = database.workers().newLane();
+        Lane lane = new Lane(database.workers(), cancellation::check);
         Outcome event = StatementEvent.Starter.begin(sql, lane);
         Result result;
         try {
@@ -70,28 +75,34 @@ public final class Session implements AutoCloseable {
 
     /** Binds a statement without running it, and gives the columns of a query. Other statements have none. */
     public List<Field> describe(String sql, List<Value> parameters) {
-        return with(sql, new Cancellation(), database.workers().newLane(), run -> run.describe(sql, parameters));
+        Cancellation cancellation = new Cancellation();
+        return with(
+                sql,
+                cancellation,
+                new Lane(database.workers(), cancellation::check),
+                run -> run.describe(sql, parameters));
     }
 
     private <T> T with(String sql, Cancellation cancellation, Lane lane, Function<StatementRun, T> work) {
+        starting.incrementAndGet();
         try {
-            Supervision supervision = new Supervision(cancellation::check, database.memory());
+            Supervision supervision = new Supervision(lane::checkCancelled, database.memory());
             Supplier<T> run = () -> supervision.over(() -> settings.zone()
-                    .within(() -> work.apply(new StatementRun(this, database, settings, cancellation, lane))));
+                    .within(() -> lane.over(
+                            () -> work.apply(new StatementRun(this, database, settings, cancellation, lane)))));
             return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
         } catch (RuntimeException | Error e) {
             throw BasaltException.from(e);
+        } finally {
+            starting.decrementAndGet();
         }
     }
 
     /** A result that has the given rows. */
     public Rows list(List<Field> fields, List<List<Value>> rows) {
+        Cancellation cancellation = new Cancellation();
         return new StatementRun(
-                        this,
-                        database,
-                        settings,
-                        new Cancellation(),
-                        database.workers().newLane())
+                        this, database, settings, cancellation, new Lane(database.workers(), cancellation::check))
                 .list(fields, rows);
     }
 
@@ -121,7 +132,7 @@ public final class Session implements AutoCloseable {
     public void close() {
         List<RowStream> unfinished;
         synchronized (this) {
-            if (!running.isEmpty()) {
+            if (!running.isEmpty() || starting.get() > 0) {
                 database.requireOutsideFunction();
             }
             closed = true;

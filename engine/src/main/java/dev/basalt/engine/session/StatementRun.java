@@ -35,9 +35,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -49,8 +47,6 @@ final class StatementRun implements Host {
 
     /** About a row group, which lets each thread finish its morsel while an earlier one is being written. */
     private static final long COPY_BACKLOG_BYTES = 24 << 20;
-
-    private static final long LOCK_POLL_MILLIS = 20;
 
     /** What a value takes in the rows that the binder asks for. */
     private static final long VALUE_BYTES = 200;
@@ -73,7 +69,7 @@ final class StatementRun implements Host {
 
     private int mostThreads = Integer.MAX_VALUE;
 
-    /** Whether an attempt has written what cannot be taken back. */
+    /** Whether an attempt may have read or written what cannot be taken back. */
     private boolean irrevocable;
 
     StatementRun(Session session, Database database, Settings settings, Cancellation cancellation, Lane lane) {
@@ -153,15 +149,12 @@ final class StatementRun implements Host {
     }
 
     private Result attempt(String sql, List<Value> parameters) {
-        session.checkOpen();
-        cancellation.check();
+        checkWanted();
         reports.clear();
         planMemory.close();
         Call call = parse(sql, parameters);
-        if (lane.isNested()
-                && !(call.statement() instanceof Statement.Select)
-                && database.changeLock().isLocked()) {
-            throw changeInChange();
+        if (!changesNothingShared(call.statement())) {
+            database.changeLock().refuseIfNested(lane);
         }
         return readsWhatItChanges(call.statement()) ? locked(() -> carryOut(bind(call))) : carryOut(bind(call));
     }
@@ -180,33 +173,25 @@ final class StatementRun implements Host {
         };
     }
 
+    private static boolean changesNothingShared(Statement statement) {
+        return statement instanceof Statement.Select
+                || statement instanceof Statement.Explain
+                || statement instanceof Statement.Set
+                || statement instanceof Statement.Reset
+                || statement instanceof Statement.SetVariable
+                || statement instanceof Statement.Use
+                || statement instanceof Statement.Prepare
+                || statement instanceof Statement.Deallocate
+                || statement instanceof Statement.CopyTo;
+    }
+
     private <T> T locked(Supplier<T> work) {
-        Lock lock = database.changeLock();
-        acquire(lock);
-        try {
-            return work.get();
-        } finally {
-            lock.unlock();
-        }
+        return database.changeLock().hold(lane, this::checkWanted, work);
     }
 
-    private static BasaltException changeInChange() {
-        return ErrorCode.INVALID_INPUT.error(
-                "a function cannot change the database while another change is running, which may be waiting for it");
-    }
-
-    private void acquire(Lock lock) {
-        try {
-            while (!lock.tryLock(LOCK_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-                cancellation.check();
-                if (lane.isNested()) {
-                    throw changeInChange();
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw ErrorCode.CANCELLED.error("the thread was interrupted", e);
-        }
+    private void checkWanted() {
+        session.checkOpen();
+        lane.checkCancelled();
     }
 
     private Result carryOut(BoundStatement statement) {
@@ -408,7 +393,14 @@ final class StatementRun implements Host {
     }
 
     private Work optimize(Query query, boolean analyzed, @Nullable SharedWriter writer) {
-        Plan plan = Pass.optimize(query.plan(), query.columns(), settings.passes(), ids, cancellation::check);
+        Set<Pass> passes = new HashSet<>(settings.passes());
+        if (lane.depth() > 1) {
+            // A call that fails is made when it is folded and again when it runs, which would multiply with each level
+            // of nesting.
+            passes.remove(Pass.CONSTANT_FOLDING);
+        }
+        Plan plan = Pass.optimize(query.plan(), query.columns(), passes, ids, cancellation::check);
+        irrevocable |= !Plans.isRepeatable(plan);
         return new Work(
                 plan,
                 query.columns(),
@@ -476,7 +468,7 @@ final class StatementRun implements Host {
         Query query = copy.query();
         List<Field> fields = fields(query);
         Facilities facilities = facilities();
-        irrevocable = copy.path().startsWith("/dev/");
+        irrevocable |= copy.path().startsWith("/dev/");
         try (SharedWriter writer = copy.format().write(copy.path(), fields, copy.options(), facilities)) {
             Backend.Run run = session.start(optimize(query, false, writer));
             Rows result = rowsOf(query, run);

@@ -11,6 +11,7 @@ import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
+import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.function.Functions;
@@ -116,7 +117,7 @@ class PortablePlansTest {
                 unused -> 500);
         List<String> rows = new ArrayList<>();
         try (Workers workers = new Workers();
-                Execution execution = Execution.start(plan, columns, context, workers.newLane())) {
+                Execution execution = Execution.start(plan, columns, context, new Lane(workers, () -> {}))) {
             for (Batch batch = execution.next(); batch != null; batch = execution.next()) {
                 rows.addAll(SqlSession.lines(
                         batch, columns.stream().map(Column::type).toList()));

@@ -1,7 +1,10 @@
 package dev.basalt.engine.execute.pipeline;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.ThreadScope;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's way onto the {@link Workers}. The processor time that the statement has had decides how soon it gets more. */
@@ -9,24 +12,73 @@ public final class Lane implements Executor {
     /** How many statements may wait for each other through users' functions. */
     private static final int DEEPEST = 16;
 
+    private static final ThreadScope<Lane> PLANNING = new ThreadScope<>();
+
     private final Workers workers;
+    private final @Nullable Lane caller;
+    private final Runnable cancellation;
+    private final AtomicInteger userCalls = new AtomicInteger();
+    private volatile long lastUserCallNanos;
     private final int depth;
 
     /** Changed only under the workers' lock. */
     private volatile long usedNanos;
 
-    /** {@code caller} is the statement whose function has started this one, if any. */
-    Lane(Workers workers, @Nullable Lane caller) {
+    /** {@code cancellation} throws once the statement is cancelled. */
+    public Lane(Workers workers, Runnable cancellation) {
         this.workers = workers;
+        this.cancellation = cancellation;
+        this.caller = current();
         this.depth = caller == null ? 0 : caller.depth + 1;
         if (depth > DEEPEST) {
             throw ErrorCode.LIMIT_EXCEEDED.error("statements that functions start may be nested " + DEEPEST + " deep");
         }
     }
 
-    /** Whether a function of another statement has started this one, and so waits for it. */
-    public boolean isNested() {
-        return depth > 0;
+    /** The statement that the calling thread works for, if any. */
+    public static @Nullable Lane current() {
+        Lane planned = PLANNING.get();
+        return planned != null ? planned : Workers.callersLane();
+    }
+
+    /** Runs a part of the statement, such as its planning, on the calling thread. */
+    public <T> T over(Supplier<T> work) {
+        return PLANNING.with(this, work);
+    }
+
+    /** How many statements wait for this one, each in a function that has started the next. */
+    public int depth() {
+        return depth;
+    }
+
+    /** Whether this statement, or one that waits for it, runs on these workers. */
+    public boolean holdsUp(Workers others) {
+        return workers == others || (caller != null && caller.holdsUp(others));
+    }
+
+    /** Fails if this statement, or one that waits for it, has been cancelled. */
+    public void checkCancelled() {
+        cancellation.run();
+        if (caller != null) {
+            caller.checkCancelled();
+        }
+    }
+
+    /** Runs a batch of calls of the application's code. */
+    public void callUserCode(Runnable calls) {
+        lastUserCallNanos = System.nanoTime();
+        userCalls.incrementAndGet();
+        try {
+            calls.run();
+        } finally {
+            lastUserCallNanos = System.nanoTime();
+            userCalls.decrementAndGet();
+        }
+    }
+
+    /** How long the statement has been in the application's code without a batch of calls starting or ending. */
+    public long nanosInUserCode() {
+        return userCalls.get() == 0 ? 0 : System.nanoTime() - lastUserCallNanos;
     }
 
     /** The time that workers have spent on the statement. */

@@ -51,14 +51,9 @@ public final class Workers implements AutoCloseable {
     private long lastStartNanos = System.nanoTime();
     private boolean closed;
 
-    /** A lane for a statement that the calling thread starts. */
-    public Lane newLane() {
-        return new Lane(this, Thread.currentThread() instanceof Worker worker ? worker.lane : null);
-    }
-
-    /** Whether the caller is a function in one of this database's statements. */
-    public boolean isCallerWorker() {
-        return Thread.currentThread() instanceof Worker worker && worker.owner() == this;
+    /** The statement whose slice the calling thread runs, if it is a worker. */
+    static @Nullable Lane callersLane() {
+        return Thread.currentThread() instanceof Worker worker ? worker.lane : null;
     }
 
     /**

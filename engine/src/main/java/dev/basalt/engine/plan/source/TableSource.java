@@ -25,6 +25,11 @@ public interface TableSource extends Serializable {
         return false;
     }
 
+    /** Whether a second scan is sure to give the rows that a first has read. */
+    default boolean isRepeatable() {
+        return true;
+    }
+
     /** The number of rows, or an estimate of it. */
     long rowCount();
 

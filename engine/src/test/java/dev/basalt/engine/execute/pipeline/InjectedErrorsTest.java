@@ -78,7 +78,8 @@ class InjectedErrorsTest {
                         throw injected;
                     }
                 });
-                boolean failed = fails(() -> Execution.start(plan, query.columns(), context, workers.newLane()));
+                boolean failed =
+                        fails(() -> Execution.start(plan, query.columns(), context, new Lane(workers, () -> {})));
                 assertThat(failed).isEqualTo(left.get() <= 0);
                 assertThat(budget.reserved()).isZero();
                 if (!failed) {
@@ -123,7 +124,7 @@ class InjectedErrorsTest {
                     })
                     .into(new Profile(), sink(fault));
             context.addParallelStep(new Profile(), () -> 4, () -> piece -> fault.run());
-            Lane lane = workers.newLane();
+            Lane lane = new Lane(workers, () -> {});
             lane.ensure(3);
             CompletableFuture<Boolean> failed = new CompletableFuture<>();
             new Scheduler(
