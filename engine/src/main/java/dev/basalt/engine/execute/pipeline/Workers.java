@@ -315,12 +315,14 @@ public final class Workers implements AutoCloseable {
             }
         }
 
+        @SuppressWarnings("NonAtomicVolatileUpdate") // The caller holds the workers' lock.
         private void enter() {
             running++;
             runningYoung += young ? 1 : 0;
             startNanos = System.nanoTime();
         }
 
+        @SuppressWarnings("NonAtomicVolatileUpdate") // The caller holds the workers' lock.
         private void leave(long now) {
             running--;
             runningYoung -= young ? 1 : 0;
