@@ -108,10 +108,22 @@ final class SnappyDecoder {
             long word = (long) WORD.get(in, from);
             if ((word & 0xF3) == LITERAL) {
                 int extra = (int) word >>> 2 & 3;
-                WORD.set(out, to, word >>> 8);
+                int extraBits = ((int) word & 0x0C) << 1;
+                long literal = word >>> 8;
+                word = word >>> 16 >>> extraBits;
+                long rest = COPIES[(int) word & 0xFF];
+                int model = to - (((int) word >>> 8 & (int) (rest >>> 32)) + ((int) rest >>> 8));
+                if (((int) rest & 0xFF) + extra == 7 && model >= start && model <= to - Long.BYTES) {
+                    // One store for both elements. The processor can forward it to a later copy, which it cannot do
+                    // with two.
+                    WORD.set(out, to, literal ^ ((literal ^ (long) WORD.get(out, model)) & (-256L << extraBits)));
+                    to += Long.BYTES;
+                    from += extra + 3 + ((int) word & 3);
+                    continue;
+                }
+                WORD.set(out, to, literal);
                 to += extra + 1;
                 from += extra + 2;
-                word = word >>> 16 >>> (((int) word & 0x0C) << 1);
             }
             int tag = (int) word & 0xFF;
             long copy = COPIES[tag];
