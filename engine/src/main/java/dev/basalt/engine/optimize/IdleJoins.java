@@ -5,11 +5,13 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds a left join that adds neither rows nor a column that is read, as the unused parts of views do. Its right input has
+ * Removes a left join that adds neither rows nor a column that is read, as the unused parts of views do. Its right input has
  * at most one match for a row if it is grouped by nothing but the join's keys.
  *
  * <pre>{@code Project(a, Join(LEFT, a = b, left, Aggregate(by b)))   =>   Project(a, left)}</pre>
@@ -17,8 +19,15 @@ import java.util.stream.Collectors;
 final class IdleJoins {
     private IdleJoins() {}
 
+    /** Only the removal of unused columns shows which joins are idle, so this does that too. */
+    static Plan apply(Plan plan, List<Column> columns) {
+        return Plans.contains(plan, node -> node instanceof Plan.Join join && join.kind() == JoinKind.LEFT)
+                ? ProjectionPushdown.apply(plan, columns, IdleJoins::isIdle)
+                : plan;
+    }
+
     /** Whether the join's left input alone gives the same rows, as far as the needed columns go. */
-    static boolean isIdle(Plan.Join join, Set<Column> needed) {
+    private static boolean isIdle(Plan.Join join, Set<Column> needed) {
         if (join.kind() != JoinKind.LEFT || join.right().output().stream().anyMatch(needed::contains)) {
             return false;
         }

@@ -18,12 +18,15 @@ public enum Pass {
     CONSTANT_FOLDING,
     JOIN_EXTREMES,
     FILTER_PUSHDOWN,
+    CTE_FILTER_PUSHDOWN,
     PARTITION_PRUNING,
     STRUCT_FIELDS,
     GROUP_KEYS,
     SHIFTED_SUMS,
     KNOWN_AGGREGATES,
+    RANK_LIMIT,
     TOP_N,
+    JOIN_ELIMINATION,
     PROJECTION_PUSHDOWN,
     JOIN_ORDER,
     EAGER_AGGREGATION,
@@ -34,13 +37,16 @@ public enum Pass {
     private static final List<Pass> ORDER = List.of(
             JOIN_EXTREMES,
             FILTER_PUSHDOWN,
+            CTE_FILTER_PUSHDOWN,
             CONSTANT_FOLDING,
             PARTITION_PRUNING,
             STRUCT_FIELDS,
             GROUP_KEYS,
             SHIFTED_SUMS,
             KNOWN_AGGREGATES,
+            RANK_LIMIT,
             TOP_N,
+            JOIN_ELIMINATION,
             PROJECTION_PUSHDOWN,
             JOIN_ORDER,
             EAGER_AGGREGATION,
@@ -85,7 +91,10 @@ public enum Pass {
     private Plan apply(Plan plan, List<Column> columns, Ids ids) {
         return switch (this) {
             case CONSTANT_FOLDING -> ConstantFolding.apply(plan);
-            case FILTER_PUSHDOWN -> SharedFilters.apply(FilterPushdown.apply(plan));
+            case FILTER_PUSHDOWN -> FilterPushdown.apply(plan);
+            case CTE_FILTER_PUSHDOWN -> SharedFilters.apply(plan);
+            case RANK_LIMIT -> RankLimit.apply(plan);
+            case JOIN_ELIMINATION -> IdleJoins.apply(plan, columns);
             case JOIN_EXTREMES -> JoinExtremes.apply(plan, ids);
             case PARTITION_PRUNING -> PartitionPruning.apply(plan);
             case STRUCT_FIELDS -> StructFields.apply(plan, ids);

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -23,11 +24,20 @@ final class ProjectionPushdown {
     /** For each share, the columns that its scans so far read. */
     private final Map<Integer, Set<Column>> shared = new HashMap<>();
 
-    private ProjectionPushdown() {}
+    private final BiPredicate<Plan.Join, Set<Column>> isIdle;
+
+    private ProjectionPushdown(BiPredicate<Plan.Join, Set<Column>> isIdle) {
+        this.isIdle = isIdle;
+    }
 
     /** The plan with at least those of its columns that are needed. */
     static Plan apply(Plan plan, Collection<Column> columns) {
-        return new ProjectionPushdown().prune(plan, new HashSet<>(columns));
+        return apply(plan, columns, (join, needed) -> false);
+    }
+
+    /** Also replaces a join by its left input, where the test says that this gives the same rows of the needed columns. */
+    static Plan apply(Plan plan, Collection<Column> columns, BiPredicate<Plan.Join, Set<Column>> isIdle) {
+        return new ProjectionPushdown(isIdle).prune(plan, new HashSet<>(columns));
     }
 
     /** {@code above} may have columns of other nodes too, so it is added to and handed down without a copy. */
@@ -56,7 +66,7 @@ final class ProjectionPushdown {
         return shared.computeIfAbsent(share, id -> new HashSet<>());
     }
 
-    private static Plan withoutUnneeded(Plan plan, Set<Column> needed) {
+    private Plan withoutUnneeded(Plan plan, Set<Column> needed) {
         return switch (plan) {
             case Plan.Scan scan -> {
                 Set<Column> read = Expressions.columns(scan.filters());
@@ -92,7 +102,7 @@ final class ProjectionPushdown {
                         aggregate.calls().stream()
                                 .filter(call -> needed.contains(call.output()))
                                 .toList());
-            case Plan.Join join when IdleJoins.isIdle(join, needed) -> withoutUnneeded(join.left(), needed);
+            case Plan.Join join when isIdle.test(join, needed) -> withoutUnneeded(join.left(), needed);
             case Plan.Window window -> {
                 List<WindowCall> calls = window.calls().stream()
                         .filter(call -> needed.contains(call.output()))

@@ -24,7 +24,11 @@ final class RankLimit {
 
     private RankLimit() {}
 
-    static Plan rewrite(Plan.Filter filter) {
+    static Plan apply(Plan plan) {
+        return Plans.rewriteUp(plan, node -> node instanceof Plan.Filter filter ? rewrite(filter) : node);
+    }
+
+    private static Plan rewrite(Plan.Filter filter) {
         if (!(filter.input() instanceof Plan.Window window)
                 || !window.calls().stream()
                         .allMatch(call -> LOOKING_BACK.contains(call.function())

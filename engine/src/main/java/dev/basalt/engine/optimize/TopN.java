@@ -23,11 +23,7 @@ final class TopN {
     private TopN() {}
 
     static Plan apply(Plan plan) {
-        return Plans.rewriteUp(plan, node -> switch (node) {
-            case Limit limit -> rewrite(limit);
-            case Plan.Filter filter -> RankLimit.rewrite(filter);
-            default -> node;
-        });
+        return Plans.rewriteUp(plan, node -> node instanceof Limit limit ? rewrite(limit) : node);
     }
 
     static Plan rewrite(Limit limit) {

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -42,12 +43,12 @@ class PassesTest {
             group_keys          | SELECT b, b + 1, count(*) FROM big GROUP BY 1, 2                   | Aggregate count() by b;
             join_extremes       | SELECT a > ALL (SELECT a FROM big) FROM big                        | max(a)
             shifted_sums        | SELECT sum(a + 1), sum(2 + a) FROM big                             | Aggregate sum(a), count(a);
-            filter_pushdown     | WITH c AS (FROM big) FROM c x, c y WHERE x.b = 1 AND y.b = 2       | where b IN (1, 2)
+            cte_filter_pushdown | WITH c AS (FROM big) FROM c x, c y WHERE x.b = 1 AND y.b = 2       | where b IN (1, 2)
             filter_pushdown     | SELECT s FROM big WHERE a = (SELECT k FROM small WHERE v = 4)      | where dynamic filter on a
             top_n               | SELECT a FROM big ORDER BY a DESC LIMIT 3 OFFSET 1                 | Top 3 after 1 by a DESC
             top_n               | SELECT upper(s) FROM big ORDER BY a LIMIT 3                        | Project upper(s); Top 3
             projection_pushdown | SELECT a FROM (SELECT *, upper(s) FROM big)                        | Scan big (a);
-            projection_pushdown | SELECT a FROM big LEFT JOIN (SELECT k, max(v) FROM small GROUP BY k) ON a = k | Scan big (a);
+            rank_limit          | SELECT a FROM big QUALIFY row_number() OVER (PARTITION BY b ORDER BY a) <= 2 | Limit 2 per (b)
             known_aggregates    | SELECT b, count(s) FROM big GROUP BY b                             | Aggregate count() by b
             eager_aggregation   | SELECT v, avg(a) FROM big JOIN small ON b = k // 2 GROUP BY v      | Aggregate partial_avg(a) by b
             build_side          | SELECT v, s FROM small FULL JOIN big ON a = k                      | Scan big (a, s); Scan small
@@ -60,6 +61,16 @@ class PassesTest {
         session.run("SET disabled_optimizers = '" + pass + "'");
         assertThat(plan(sql)).doesNotContain(expected);
         assertThat(session.run(sql)).isNotEmpty().containsExactlyInAnyOrderElementsOf(rows);
+    }
+
+    @Test
+    void removesALeftJoinThatAddsNothing() {
+        String sql = "SELECT a FROM big LEFT JOIN (SELECT k, max(v) FROM small GROUP BY k) ON a = k";
+        assertThat(plan(sql)).contains("Scan big (a);").doesNotContain("Join");
+        List<String> rows = session.run(sql);
+        session.run("SET disabled_optimizers = 'join_elimination'");
+        assertThat(plan(sql)).contains("Join left");
+        assertThat(session.run(sql)).containsExactlyInAnyOrderElementsOf(rows);
     }
 
     @ParameterizedTest
