@@ -1,40 +1,30 @@
 package dev.basalt.engine.catalog;
 
+import dev.basalt.engine.kernel.HyperLogLog;
+
 /** A HyperLogLog estimate of the number of distinct longs, good to about three percent. */
 final class DistinctSketch {
     private static final int INDEX_BITS = 10;
-    private static final int REGISTERS = 1 << INDEX_BITS;
-    private static final double BIAS = 0.7213 / (1 + 1.079 / REGISTERS);
+
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-    private final byte[] ranks = new byte[REGISTERS];
+    private final HyperLogLog method = new HyperLogLog(INDEX_BITS);
+    private final byte[] sketch = new byte[method.size()];
 
     static long combine(long first, long second) {
         return mix(first) + second;
     }
 
     void add(long value) {
-        long hash = mix(mix(value + GOLDEN_RATIO));
-        int index = (int) (hash >>> -INDEX_BITS);
-        ranks[index] = (byte) Math.max(ranks[index], Long.numberOfLeadingZeros(hash << INDEX_BITS) + 1);
+        method.add(sketch, 0, mix(mix(value + GOLDEN_RATIO)));
     }
 
     void addAll(DistinctSketch other) {
-        for (int index = 0; index < REGISTERS; index++) {
-            ranks[index] = (byte) Math.max(ranks[index], other.ranks[index]);
-        }
+        method.merge(sketch, 0, other.sketch, 0);
     }
 
     long estimate() {
-        double sum = 0;
-        int empty = 0;
-        for (byte rank : ranks) {
-            sum += Math.scalb(1.0, -rank);
-            empty += rank == 0 ? 1 : 0;
-        }
-        double harmonic = BIAS * REGISTERS * REGISTERS / sum;
-        boolean sparse = empty > 0 && harmonic <= 2.5 * REGISTERS;
-        return Math.round(sparse ? REGISTERS * Math.log((double) REGISTERS / empty) : harmonic);
+        return method.estimate(sketch, 0);
     }
 
     private static long mix(long value) {

@@ -8,6 +8,7 @@ import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.Hashing;
+import dev.basalt.engine.kernel.HyperLogLog;
 import dev.basalt.engine.kernel.OrderKeys;
 import java.util.Arrays;
 import java.util.Optional;
@@ -23,7 +24,7 @@ final class DistinctCount extends Collector {
 
     private final OrderKeys keys;
     private final long[] listed = new long[MOST_LISTED];
-    private final int[] ranks = new int[Long.SIZE];
+    private final HyperLogLog sketch = new HyperLogLog(INDEX_BITS);
     private long[] hashes = {};
 
     DistinctCount(Type type) {
@@ -63,11 +64,7 @@ final class DistinctCount extends Collector {
                 }
             } else {
                 makeRegisters();
-                byte[] own = buffer.bytes();
-                byte[] added = other.bytes();
-                for (int at = buffer.start(), source = other.start(), end = buffer.end(); at < end; at++, source++) {
-                    own[at] = (byte) Math.max(own[at], added[source]);
-                }
+                sketch.merge(buffer.bytes(), buffer.start(), other.bytes(), other.start());
             }
         }
     }
@@ -75,8 +72,9 @@ final class DistinctCount extends Collector {
     @Override
     void finish(States states, int first, int count, FlatVector result) {
         for (int i = first; i < first + count; i++) {
-            ((LongVector) result).values()[i] =
-                    buffer.open(states, i, 0).size() < REGISTERS ? buffer.size() / Long.BYTES : estimate();
+            ((LongVector) result).values()[i] = buffer.open(states, i, 0).size() < REGISTERS
+                    ? buffer.size() / Long.BYTES
+                    : sketch.estimate(buffer.bytes(), buffer.start());
         }
     }
 
@@ -92,10 +90,7 @@ final class DistinctCount extends Collector {
             }
             makeRegisters();
         }
-        byte[] bytes = buffer.bytes();
-        int at = buffer.start() + (int) (hash >>> -INDEX_BITS);
-        bytes[at] =
-                (byte) Math.max(bytes[at], Long.numberOfLeadingZeros(hash << INDEX_BITS | 1L << (INDEX_BITS - 1)) + 1);
+        sketch.add(buffer.bytes(), buffer.start(), hash);
     }
 
     private static boolean lists(byte[] bytes, int start, int end, long hash) {
@@ -121,25 +116,5 @@ final class DistinctCount extends Collector {
         for (int i = 0; i < size; i++) {
             add(listed[i]);
         }
-    }
-
-    /** Ertl's estimator (2017), which needs no table of biases. */
-    private long estimate() {
-        Arrays.fill(ranks, 0);
-        byte[] bytes = buffer.bytes();
-        for (int at = buffer.start(), end = buffer.end(); at < end; at++) {
-            ranks[bytes[at]]++;
-        }
-        double sum = 0;
-        for (int rank = ranks.length - 1; rank > 0; rank--) {
-            sum = (sum + ranks[rank]) / 2;
-        }
-        double power = (double) ranks[0] / REGISTERS;
-        double empty = power;
-        for (double factor = 1; power > Double.MIN_NORMAL; factor *= 2) {
-            power *= power;
-            empty += power * factor;
-        }
-        return Math.round((double) REGISTERS * REGISTERS / (2 * Math.log(2)) / (sum + REGISTERS * empty));
     }
 }
