@@ -329,7 +329,7 @@
       </build>
     </profile>
 
-    <!-- Every other build: tests and lint. The launcher downloads none of this. -->
+    <!-- Every other build has the tests. The launcher downloads none of this. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -359,6 +359,23 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+
+    <!-- scripts/test-module's build, which leaves the lint out, and so has a folder of its own too. -->
+    <profile>
+      <id>quick</id>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
+
+    <profile>
+      <id>lint</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
       <build>
         <plugins>
           <plugin>
