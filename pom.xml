@@ -208,6 +208,33 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <!-- ModiTect takes only a jar that has no descriptor yet. -->
+            <forceCreation>true</forceCreation>
+          </configuration>
+        </plugin>
+        <!-- Adds a module descriptor to a library's jar. Unlike module-info.java, it can export packages by a pattern. -->
+        <plugin>
+          <groupId>org.moditect</groupId>
+          <artifactId>moditect-maven-plugin</artifactId>
+          <version>1.3.0.Final</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>add-module-info</goal>
+              </goals>
+              <configuration>
+                <overwriteExistingFiles>true</overwriteExistingFiles>
+                <jvmVersion>base</jvmVersion>
+                <jdepsExtraArgs>
+                  <arg>--multi-release</arg>
+                  <arg>21</arg>
+                  <arg>--ignore-missing-deps</arg>
+                </jdepsExtraArgs>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

@@ -29,6 +29,30 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <configuration>
+          <module>
+            <moduleInfoSource>
+              module basalt.api {
+                exports dev.basalt;
+                exports dev.basalt.jdbc;
+                exports dev.basalt.bridge to basalt.arrow;
+                requires basalt.engine;
+                requires basalt.formats;
+                requires transitive java.sql;
+                requires java.sql.rowset;
+                requires static org.jspecify;
+                // For aircompressor, which has no descriptor to say so.
+                requires jdk.unsupported;
+                uses dev.basalt.bridge.DatabaseProvider;
+                provides java.sql.Driver with dev.basalt.jdbc.BasaltDriver;
+              }
+            </moduleInfoSource>
+          </module>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 

@@ -41,6 +41,19 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <configuration>
+          <module>
+            <moduleInfo>
+              <name>basalt.arrow</name>
+              <exports>dev.basalt.arrow; !*;</exports>
+              <requires>transitive basalt.api; static org.apache.arrow.vector; static org.apache.arrow.memory.core; static org.jspecify; *;</requires>
+            </moduleInfo>
+          </module>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 

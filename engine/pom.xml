@@ -76,6 +76,20 @@
           </compilerArgs>
         </configuration>
       </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <configuration>
+          <module>
+            <moduleInfo>
+              <name>basalt.engine</name>
+              <exports>* to basalt.formats, basalt.api, basalt.arrow, basalt.s3;</exports>
+              <requires>!jdk.incubator.vector; static jdk.jfr; static org.jspecify; *;</requires>
+              <uses>dev.basalt.engine.execute.exchange.BlockCompressor; dev.basalt.engine.plan.source.FileFormat;</uses>
+            </moduleInfo>
+          </module>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 

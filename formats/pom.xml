@@ -44,6 +44,25 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <configuration>
+          <module>
+            <moduleInfo>
+              <name>basalt.formats</name>
+              <exports>* to basalt.api, basalt.arrow, basalt.s3;</exports>
+              <requires>static org.jspecify; *;</requires>
+              <uses>dev.basalt.format.storage.StorageProvider;</uses>
+            </moduleInfo>
+          </module>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <id>checks</id>

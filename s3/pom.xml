@@ -115,6 +115,19 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <configuration>
+          <module>
+            <moduleInfo>
+              <name>basalt.s3</name>
+              <exports>!*;</exports>
+              <requires>static org.jspecify; *;</requires>
+            </moduleInfo>
+          </module>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -86,6 +86,8 @@ public final class Kernels {
         loadVectorModule();
         try {
             Class<?> shape = Class.forName("jdk.incubator.vector.VectorShape");
+            // The module descriptor does not require it, since that would make users' compilers warn.
+            Kernels.class.getModule().addReads(shape.getModule());
             Object preferred = shape.getMethod("preferredShape").invoke(null);
             return (int) shape.getMethod("vectorBitSize").invoke(preferred) >= 128;
         } catch (ReflectiveOperationException | LinkageError absent) {
