@@ -79,18 +79,19 @@ public final class Sort {
 
     /** Unless it is a plain sort, no morsel ends between two rows that agree on the first {@code uncutKeys} keys. */
     private Sort(
-            Flow input,
+            QueryContext context,
+            List<Column> layout,
             List<SortKey> keys,
             int uncutKeys,
             Plan.@Nullable GroupLimit groupLimit,
             boolean wholeRanges,
             Profile profile) {
         this.wholeRanges = wholeRanges;
-        this.layout = input.layout();
+        this.layout = layout;
         this.layouts = Column.layouts(layout);
         this.keys = keys;
         this.groupLimit = groupLimit;
-        this.context = input.context();
+        this.context = context;
         this.memory = context.reserve(MemoryTag.ORDER_BY, owner());
         memory.onClose(this::forget);
         this.splitters = new Splitters(keys.subList(0, uncutKeys), layout, groupLimit == null && !wholeRanges);
@@ -104,12 +105,14 @@ public final class Sort {
     }
 
     public static Flow sorted(Flow input, List<SortKey> keys, Profile profile) {
-        return new Sort(input, keys, keys.size(), null, false, profile).connect(profile, input);
+        return new Sort(input.context(), input.layout(), keys, keys.size(), null, false, profile)
+                .connect(profile, input);
     }
 
     /** The rows sorted within their groups, in batches of any size that each hold only whole groups. */
     public static Flow wholeGroups(Flow input, List<Column> groups, List<SortKey> keys, Profile profile) {
-        return new Sort(input, groupsFirst(groups, keys), groups.size(), null, true, profile).connect(profile, input);
+        return new Sort(input.context(), input.layout(), groupsFirst(groups, keys), groups.size(), null, true, profile)
+                .connect(profile, input);
     }
 
     /**
@@ -120,19 +123,37 @@ public final class Sort {
      */
     public static Flow wholeGroupsOr(
             Sink overflow, Flow input, List<Column> groups, List<SortKey> keys, long workBytes, Profile profile) {
-        return new Sort(input, groupsFirst(groups, keys), groups.size(), null, true, profile)
+        return new Sort(input.context(), input.layout(), groupsFirst(groups, keys), groups.size(), null, true, profile)
                 .connect(profile, input, overflow, workBytes);
     }
 
     public static Flow plan(Plan.GroupLimit plan, Flow input) {
         return new Sort(
-                        input,
+                        input.context(),
+                        input.layout(),
                         groupsFirst(plan.groups(), plan.keys()),
                         plan.groups().size(),
                         plan,
                         false,
                         input.context().profile(plan))
                 .connect(input.context().profile(plan), input);
+    }
+
+    /** A sort that another operator {@link #writer writes} and {@link #read reads}. It ends when {@code owner} is closed. */
+    static Sort within(
+            Reservation owner, QueryContext context, List<Column> layout, List<SortKey> keys, Profile profile) {
+        Sort sort = new Sort(context, layout, keys, keys.size(), null, false, profile);
+        owner.onClose(sort.memory::close);
+        return sort;
+    }
+
+    Sink.Writer writer() {
+        return new RunWriter();
+    }
+
+    /** The sorted rows, once all writers have finished. */
+    Source read() {
+        return merge(splitters, false);
     }
 
     private static List<SortKey> groupsFirst(List<Column> groups, List<SortKey> keys) {

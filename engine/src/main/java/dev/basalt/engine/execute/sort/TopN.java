@@ -15,6 +15,8 @@ import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.execute.project.Limit;
+import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Subset;
@@ -30,15 +32,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * The first rows of an order. Each task keeps candidates, and whenever it has twice as many as are wanted cuts them down to
  * the best. The last of those is the boundary: a vectorized test then lets only better rows in, and its first key is
- * published as a dynamic filter.
+ * published as a dynamic filter. Once the candidates outgrow their room, they go to a full sort, which can spill, and so do
+ * all later rows that pass the boundary.
  */
 public final class TopN implements Source {
+    /** A sort needs this many rows in memory too. */
+    private static final int FEWEST_SORTED = 2;
+
     private final Plan.TopN plan;
     private final List<Column> layout;
     private final QueryContext context;
     private final Reservation memory;
     private final int wanted;
     private final Candidates overall;
+    private final Profile profile;
+    private final Spill spill;
+    private volatile @Nullable Sort sort;
 
     private TopN(Plan.TopN plan, Flow input) {
         this.plan = plan;
@@ -46,6 +55,8 @@ public final class TopN implements Source {
         this.context = input.context();
         this.memory = context.reserve(MemoryTag.ORDER_BY, "a top-N sort");
         this.wanted = Math.toIntExact(plan.limit() + plan.offset());
+        this.profile = context.profile(plan);
+        this.spill = new Spill(context, memory, profile);
         this.overall = new Candidates();
         memory.onClose(() -> overall.rows = new Batch(0));
     }
@@ -53,9 +64,8 @@ public final class TopN implements Source {
     /** The limit must be at least 1. */
     public static Flow plan(Plan.TopN plan, Flow input) {
         TopN top = new TopN(plan, input);
-        Profile profile = top.context.profile(plan);
-        input.into(profile, () -> top.new Candidates());
-        return Flow.from(top.context, profile, top, top.layout).holding(top.memory);
+        input.into(top.profile, () -> top.new Candidates());
+        return Flow.from(top.context, top.profile, top, top.layout).holding(top.memory);
     }
 
     @Override
@@ -65,6 +75,9 @@ public final class TopN implements Source {
 
     @Override
     public Reader open() {
+        if (sort != null) {
+            return new SortReader();
+        }
         OrderedRows rows = new OrderedRows(layout.size(), BatchSizes.rows(context, layout));
         return new Reader() {
             @Override
@@ -80,6 +93,69 @@ public final class TopN implements Source {
         };
     }
 
+    private Batch noRows() {
+        return new Batch(
+                layout.stream()
+                        .map(column -> FlatVector.create(column.type().layout(), 0))
+                        .toArray(FlatVector[]::new),
+                0);
+    }
+
+    private synchronized Sort sort() {
+        if (sort == null) {
+            sort = Sort.within(memory, context, layout, plan.keys(), profile);
+        }
+        return sort;
+    }
+
+    /** Cutting the candidates down, or handing them to the sort, makes a copy of them. */
+    private boolean needsSort() {
+        return sort != null || (wanted > FEWEST_SORTED && spill.isNeededFor(2 * memory.held()));
+    }
+
+    /** Reads the sort's ranges one after the other, as far as the wanted rows reach. */
+    private final class SortReader implements Reader {
+        private final Limit limit = new Limit(plan.limit(), plan.offset());
+        private @Nullable Reader ranges;
+        private int rangeCount;
+        private int range;
+
+        @Override
+        public void start(int morsel) {
+            overall.handOver();
+            overall.finishRuns();
+            Source sorted = sort().read();
+            rangeCount = sorted.morsels();
+            if (rangeCount > 0) {
+                ranges = sorted.open();
+                ranges.start(0);
+            }
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            while (ranges != null && range < rangeCount && !limit.isSatisfied()) {
+                context.checkRunning();
+                Batch batch = ranges.next();
+                Batch passed = batch == null ? null : Scratch.briefly(() -> limit.apply(batch));
+                if (passed != null) {
+                    return passed;
+                }
+                if (batch == null && ++range < rangeCount) {
+                    ranges.start(range);
+                }
+            }
+            return null;
+        }
+
+        @Override
+        public void close() {
+            if (ranges != null) {
+                ranges.close();
+            }
+        }
+    }
+
     /** A sorter that was kept would hold on to the strings of rows that have been dropped. */
     private int[] order(Batch batch) {
         return new RowSorter(plan.keys(), layout).sort(batch);
@@ -89,12 +165,9 @@ public final class TopN implements Source {
 
         private final Subset subset =
                 new Subset(IntStream.range(0, layout.size()).toArray());
-        private Batch rows = new Batch(
-                layout.stream()
-                        .map(column -> FlatVector.create(column.type().layout(), 0))
-                        .toArray(FlatVector[]::new),
-                0);
+        private Batch rows = noRows();
         private @Nullable Selector better;
+        private Sink.@Nullable Writer runs;
         private long reserved;
 
         @Override
@@ -109,15 +182,48 @@ public final class TopN implements Source {
                 count = wanted;
                 entering = best(entering);
             }
+            if (runs != null) {
+                runs.accept(entering);
+                return;
+            }
             append(entering, count);
             reserve(rows.retainedBytes());
-            if (rows.size() >= (better == null ? wanted : 2L * wanted)) {
+            if (needsSort()) {
+                handOver();
+            } else if (rows.size() >= (better == null ? wanted : 2L * wanted)) {
                 Batch best = best(rows);
                 // The copy is made while the candidates are still there.
                 reserve(reserved + Math.min(reserved, BatchCutter.bytes(best, 0, wanted)));
                 rows = best.copy();
                 reserve(rows.retainedBytes());
                 setBoundary();
+            }
+        }
+
+        /** Moves the candidates to the sort. The boundary stays as it is. */
+        private void handOver() {
+            if (runs == null) {
+                runs = sort().writer();
+            }
+            inPieces(runs);
+            rows = noRows();
+            reserve(0);
+        }
+
+        private void finishRuns() {
+            if (runs != null) {
+                runs.finish();
+                runs = null;
+            }
+        }
+
+        private void inPieces(Sink.Writer writer) {
+            if (rows.size() > 0) {
+                BatchCutter cutter = BatchCutter.forCopying(BatchSizes.bytes(context));
+                cutter.start(rows);
+                for (Batch piece = cutter.next(); piece != null; piece = cutter.next()) {
+                    writer.accept(piece);
+                }
             }
         }
 
@@ -142,15 +248,17 @@ public final class TopN implements Source {
 
         @Override
         public void finish() {
+            if (sort != null) {
+                handOver();
+                finishRuns();
+                return;
+            }
             synchronized (overall) {
                 if (overall.rows.size() == 0) {
                     overall.takeOver(this);
                 } else {
-                    BatchCutter cutter = BatchCutter.forCopying(BatchSizes.bytes(context));
-                    cutter.start(rows);
-                    for (Batch piece = cutter.next(); piece != null; piece = cutter.next()) {
-                        overall.accept(piece);
-                    }
+                    inPieces(overall);
+                    overall.finishRuns();
                 }
             }
             reserve(0);
