@@ -135,7 +135,8 @@ class PlanningGrowthTest {
                             throw ErrorCode.CANCELLED.error("too many steps");
                         }
                     },
-                    database.memory());
+                    database.memory(),
+                    bytes -> {});
             FutureTask<Object> task = new FutureTask<>(
                     () -> supervision.over(() -> plan(shape.statement.apply(size), database.catalog())));
             Thread.ofPlatform().stackSize(32 << 20).start(task);

@@ -66,7 +66,8 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, List<Colum
         Supervision.checkpoint();
         context().charge(1);
         try {
-            return context().repeats().bind(expr, this, this::dispatch);
+            long before = Supervision.chargedToPlan();
+            return Operand.withoutLongParts(context().repeats().bind(expr, this, this::dispatch), before);
         } catch (BasaltException error) {
             throw error.at(expr.position());
         }

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Supervision;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Constants;
@@ -20,6 +21,8 @@ import java.util.stream.Collectors;
  * @param literal whether it is a bare string or integer, which converts more freely than its type does
  */
 record Operand(Expression expression, boolean literal) {
+    private static final long LONG_PARTS_BYTES = 1 << 14;
+
     static Operand of(Expression expression) {
         return new Operand(expression, false);
     }
@@ -49,6 +52,23 @@ record Operand(Expression expression, boolean literal) {
         } catch (BasaltException failsIfReached) {
             return this;
         }
+    }
+
+    /**
+     * The value of a constant expression in its place, if that frees long values that were computed for its parts.
+     *
+     * @param before what {@link Supervision#chargedToPlan} was before the expression was bound
+     */
+    static Expression withoutLongParts(Expression expression, long before) {
+        long parts = Supervision.chargedToPlan() - before;
+        if (parts < LONG_PARTS_BYTES || expression instanceof Constant) {
+            return expression;
+        }
+        Expression folded = of(expression).folded().expression();
+        if (folded instanceof Constant) {
+            Supervision.chargePlan(-parts);
+        }
+        return folded;
     }
 
     /** In a form that may stand in many places. A large constant is computed now, and not again for each of them. */

@@ -2,6 +2,8 @@ package dev.basalt.engine.catalog;
 
 import dev.basalt.engine.data.Refinement;
 import dev.basalt.engine.data.Type;
+import dev.basalt.engine.data.Value;
+import dev.basalt.engine.data.memory.HeapSizes;
 import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.data.memory.Reservation;
@@ -16,8 +18,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Counts what a database keeps of definitions against its memory limit: tables' columns, views, macros, types and prepared
- * statements. The labels of an ENUM count once, until the last definition that has them is gone. Safe for any thread.
+ * Counts what a database keeps of definitions against its memory limit: tables' columns, views, macros, types, variables and
+ * prepared statements. The labels of an ENUM count once, until the last definition that has them is gone. Safe for any thread.
  */
 public final class DefinitionMemory {
     /** This much is not reserved, so that a database that its tables have filled still takes a small view or an ALTER. */
@@ -112,6 +114,10 @@ public final class DefinitionMemory {
                 // A type may be a part of another many times over.
                 case Type type when !types.add(type) -> {}
                 case String text -> bytes += STRING_BYTES + 2L * text.length();
+                case Value value -> {
+                    bytes += STRING_BYTES + HeapSizes.ofOneOfMany(value.bytes().length);
+                    rest.push(value.type());
+                }
                 case Collection<?> items -> {
                     bytes += items.isEmpty() ? 0 : 2 * OBJECT_BYTES + (long) FIELD_BYTES * items.size();
                     rest.addAll(items);

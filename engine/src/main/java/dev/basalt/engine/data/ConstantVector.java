@@ -3,7 +3,7 @@ package dev.basalt.engine.data;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One value in every row. Its flat form is filled once and serves every later batch. */
+/** One value in every row. Its flat form borrows the value's bytes, is filled once and serves every later batch. */
 public final class ConstantVector implements Vector {
     private final Value value;
     private final FlatVector repeated;
@@ -14,7 +14,11 @@ public final class ConstantVector implements Vector {
     public ConstantVector(Value value, int rows) {
         this.value = value;
         this.repeated = FlatVector.create(value.type().layout(), 1);
-        repeated.set(0, value);
+        if (repeated instanceof ViewVector views && value.bytes().length > Views.MAX_INLINE) {
+            views.point(0, value.bytes(), views.addBuffer(value.bytes()), 0, value.bytes().length);
+        } else {
+            repeated.set(0, value);
+        }
         filled = 1;
         extend(rows);
     }
@@ -62,6 +66,6 @@ public final class ConstantVector implements Vector {
 
     @Override
     public Value get(Type type, int row) {
-        return repeated.get(type, 0);
+        return type.equals(value.type()) ? value : repeated.get(type, 0);
     }
 }

@@ -33,7 +33,11 @@ public final class Scratch {
     private static final long MOST_ALLOWANCE = 64 << 20;
 
     /** A statement's own thread may always compute constants of this size. */
-    private static final long LEAST_STATEMENT_BYTES = 32 << 20;
+    private static final long LEAST_STATEMENT_BYTES =
+            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
+
+    /** Smaller objects that last only a moment fit in the part of the heap that is left over. */
+    private static final long LEAST_PASSING_BYTES = 1 << 20;
 
     private static final ThreadLocal<@Nullable Scratch> CURRENT = new ThreadLocal<>();
 
@@ -130,7 +134,23 @@ public final class Scratch {
 
     /** Counts that an array of {@code before} bytes is about to be replaced by one of {@code after}. Either may be 0. */
     public static void resize(long before, long after) {
+        if (after > before && before >= LEAST_PASSING_BYTES) {
+            // Both are there for a moment.
+            requireRoom(footprint(after));
+        }
         count(footprint(after) - footprint(before));
+    }
+
+    /** Fails unless the limit has room for objects that are about to be made and dropped again, such as a library's copies. */
+    public static void requireRoom(long bytes) {
+        Scratch account = bytes < LEAST_PASSING_BYTES ? null : CURRENT.get();
+        if (account != null) {
+            account.reserveOrOverflow(bytes);
+            Reservation reserved = account.outermost().memory;
+            if (reserved != null) {
+                reserved.shrink(bytes);
+            }
+        }
     }
 
     /** A new array of zeros, counted in the place of an old one. */
@@ -303,15 +323,23 @@ public final class Scratch {
         if (attempted != null) {
             throw new Overflow(attempted, 0);
         }
+        reserveOrOverflow(bytes);
+        add(bytes);
+    }
+
+    private void reserveOrOverflow(long bytes) {
+        long heldWithin = 0;
+        for (Scratch account = this; account != null; account = account.parent) {
+            heldWithin = Math.max(heldWithin, account.held);
+        }
         try {
-            outermost().reserve(bytes, held);
+            outermost().reserve(bytes, heldWithin);
         } catch (BasaltException refusal) {
             if (!defersOverflow) {
                 askForFewerRows();
             }
             throw refusal;
         }
-        add(bytes);
     }
 
     /** The outermost attempt that this many more bytes would take past its allowance. */

@@ -49,6 +49,8 @@ public final class Slice {
 
     @Override
     public String toString() {
+        // Decoding takes up to three times the bytes, and most callers copy the string once more.
+        Scratch.requireRoom(4L * length);
         return new String(array, offset, length, UTF_8);
     }
 }

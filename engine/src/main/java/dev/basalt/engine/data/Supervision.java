@@ -1,6 +1,7 @@
 package dev.basalt.engine.data;
 
 import dev.basalt.engine.data.memory.MemoryBudget;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -16,18 +17,26 @@ public final class Supervision {
     private final Runnable check;
     private final MemoryBudget budget;
     private final Scratch scratch;
+    private final LongConsumer plan;
+    private long charged;
 
     /**
      * For a statement's own thread.
      *
      * @param check throws once the statement is cancelled
+     * @param plan counts bytes that the statement's plan gains, or with a negative number loses
      */
-    public Supervision(Runnable check, MemoryBudget budget) {
-        this(check, budget, Scratch.ofStatement(budget));
+    public Supervision(Runnable check, MemoryBudget budget, LongConsumer plan) {
+        this(check, budget, Scratch.ofStatement(budget), plan);
     }
 
     /** For a task, whose vectors are counted in {@code scratch}. */
     public Supervision(Runnable check, MemoryBudget budget, Scratch scratch) {
+        this(check, budget, scratch, bytes -> {});
+    }
+
+    private Supervision(Runnable check, MemoryBudget budget, Scratch scratch, LongConsumer plan) {
+        this.plan = plan;
         this.scratch = scratch;
         this.check = check;
         this.budget = budget;
@@ -43,6 +52,21 @@ public final class Supervision {
         if (current != null) {
             current.check.run();
         }
+    }
+
+    /** Counts bytes that the plan gains, or with a negative number loses. It has no effect in a task. */
+    public static void chargePlan(long bytes) {
+        Supervision current = bytes == 0 ? null : CURRENT.get();
+        if (current != null) {
+            current.plan.accept(bytes);
+            current.charged += bytes;
+        }
+    }
+
+    /** The sum of what {@link #chargePlan} has counted. */
+    public static long chargedToPlan() {
+        Supervision current = CURRENT.get();
+        return current == null ? 0 : current.charged;
     }
 
     /** The statement's budget, or outside a statement one for the whole process. */

@@ -125,7 +125,7 @@ public final class Value implements Serializable {
     }
 
     public String asString() {
-        return new String(bytes, UTF_8);
+        return new Slice().wrap(bytes, 0, bytes.length).toString();
     }
 
     public BigInteger unscaled() {

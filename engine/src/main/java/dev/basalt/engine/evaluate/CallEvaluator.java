@@ -2,9 +2,12 @@ package dev.basalt.engine.evaluate;
 
 import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.data.ConstantVector;
+import dev.basalt.engine.data.NestedVector;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.Trait;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls a scalar function, just once per batch where its arguments are constants. */
 final class CallEvaluator implements Evaluator {
+    private static final int LARGE_BYTES = 1 << 16;
+
     private final BoundScalar function;
     private final Evaluator[] arguments;
     private final List<Optional<Value>> constants;
@@ -50,7 +55,19 @@ final class CallEvaluator implements Evaluator {
                 return constant(Value.nullOf(type), batch.size());
             }
         }
-        return allConstant ? constant(run(1).get(type, 0), batch.size()) : run(batch.size());
+        if (!allConstant) {
+            return run(batch.size());
+        }
+        Vector result = run(1);
+        return batch.size() == 1 && mayBeLarge(result)
+                ? result
+                : constant(Constants.copyFirst(result, type), batch.size());
+    }
+
+    /** Such a result is not worth a copy if it serves only one row. */
+    private static boolean mayBeLarge(Vector result) {
+        return result instanceof NestedVector
+                || (result instanceof ViewVector views && !views.isNull(0) && views.lengths(0, 1) > LARGE_BYTES);
     }
 
     private Vector run(int count) {
@@ -61,9 +78,13 @@ final class CallEvaluator implements Evaluator {
         return log == null ? invocation.apply(inputs, count) : log.call(function, invocation, inputs, count);
     }
 
+    /** The value's bytes have been counted, and stay so while it is the result. */
     private Vector constant(Value value, int count) {
-        if (constantResult == null || !constantResult.value().equals(value)) {
+        if (constantResult != null && constantResult.value().equals(value)) {
+            Scratch.resize(value.bytes().length, 0);
+        } else {
             if (constantResult != null) {
+                Scratch.resize(constantResult.value().bytes().length, 0);
                 constantResult.release();
             }
             constantResult = new ConstantVector(value, count);

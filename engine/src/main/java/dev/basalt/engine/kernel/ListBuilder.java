@@ -56,6 +56,11 @@ public final class ListBuilder {
         return values;
     }
 
+    /** Makes room at once for elements that are about to be added. */
+    public void expect(long more) {
+        values.grow(checkSize((long) written + checkSize(more)));
+    }
+
     /** Adds an element that the caller then writes, and returns its place in {@link #values}. */
     public int add() {
         if (written >= room) {

@@ -41,9 +41,11 @@ final class ConstantFolding {
     private static Plan foldShortValues(Plan.Values values) {
         return Plans.mapExpressions(values, original -> {
             Expression folded = simplify(original);
-            return folded instanceof Constant(Value value) && value.bytes().length > LONGEST_LISTED_VALUE
-                    ? original
-                    : folded;
+            if (folded instanceof Constant(Value value) && value.bytes().length > LONGEST_LISTED_VALUE) {
+                dropIfComputed(original, folded);
+                return original;
+            }
+            return folded;
         });
     }
 
@@ -61,7 +63,15 @@ final class ConstantFolding {
         }
         if (Expressions.children(expression).stream().allMatch(Constant.class::isInstance)
                 && !Expressions.isVolatile(expression)) {
-            return fold(expression);
+            Expression folded = fold(expression);
+            if (folded instanceof Constant) {
+                List<Expression> before = Expressions.children(original);
+                List<Expression> operands = Expressions.children(expression);
+                for (int operand = 0; operand < operands.size(); operand++) {
+                    dropIfComputed(before.get(operand), operands.get(operand));
+                }
+            }
+            return folded;
         }
         return switch (expression) {
             case Condition condition -> Conditions.simplify(condition);
@@ -79,6 +89,17 @@ final class ConstantFolding {
             return new Constant(Constants.evaluate(expression));
         } catch (BasaltException onlyIfReached) {
             return expression;
+        }
+    }
+
+    /** Gives back the memory of a value that was computed just now for one place. A CASE or COALESCE may only have chosen one. */
+    private static void dropIfComputed(Expression original, Expression folded) {
+        if (folded instanceof Constant(Value value)
+                && !(original instanceof Constant
+                        || original instanceof SharedExpression
+                        || original instanceof Case
+                        || original instanceof Coalesce)) {
+            Constants.drop(value);
         }
     }
 

@@ -18,12 +18,15 @@ final class PlanMemory implements AutoCloseable {
         this.reservation = budget.open(MemoryTag.METADATA, "the statement's plan");
     }
 
+    /** A negative number gives bytes back. What is refused is not counted. */
     void charge(long more) {
-        bytes += more;
-        long missing = bytes - FREE_BYTES - reservation.held();
+        long missing = bytes + more - FREE_BYTES - reservation.held();
         if (missing > 0) {
             reservation.grow(Math.max(missing, STEP_BYTES));
+        } else if (more < 0) {
+            reservation.shrink(-missing);
         }
+        bytes += more;
     }
 
     /** Gives all back. It may be charged again afterwards. */

@@ -18,8 +18,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,7 +36,7 @@ public final class Session implements AutoCloseable {
     private final Set<RowStream> running = new HashSet<>();
     private final Map<RowStream, PlanMemory> plans = new HashMap<>();
     private final Registry<Statement.Prepare> prepared;
-    private final Map<String, Value> variables = new ConcurrentHashMap<>();
+    private final Registry<Value> variables;
 
     /** The statements that have not returned yet. */
     private final AtomicInteger starting = new AtomicInteger();
@@ -49,6 +49,7 @@ public final class Session implements AutoCloseable {
         this.settings = new Settings(database.memory());
         this.prepared =
                 new Registry<>("prepared statement", database.catalog().definitionMemory(), Comparator.naturalOrder());
+        this.variables = new Registry<>("variable", database.catalog().definitionMemory(), Comparator.naturalOrder());
     }
 
     /** Runs one statement. A query has been started when this returns; any other statement is done. */
@@ -86,10 +87,9 @@ public final class Session implements AutoCloseable {
     private <T> T with(String sql, Cancellation cancellation, Lane lane, Function<StatementRun, T> work) {
         starting.incrementAndGet();
         try {
-            Supervision supervision = new Supervision(lane::checkCancelled, database.memory());
-            Supplier<T> run = () -> supervision.over(() -> settings.zone()
-                    .within(() -> lane.over(
-                            () -> work.apply(new StatementRun(this, database, settings, cancellation, lane)))));
+            StatementRun statement = new StatementRun(this, database, settings, cancellation, lane);
+            Supervision supervision = new Supervision(lane::checkCancelled, database.memory(), statement::charge);
+            Supplier<T> run = () -> supervision.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
             return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
         } catch (RuntimeException | Error e) {
             throw BasaltException.from(e);
@@ -141,6 +141,7 @@ public final class Session implements AutoCloseable {
             plans.values().forEach(PlanMemory::close);
             plans.clear();
             prepared.clear();
+            variables.clear();
         }
         unfinished.forEach(RowStream::close);
         database.forget(this);
@@ -151,8 +152,17 @@ public final class Session implements AutoCloseable {
         return prepared;
     }
 
-    Map<String, Value> variables() {
-        return variables;
+    Optional<Value> variable(String name) {
+        return variables.find(name);
+    }
+
+    synchronized void setVariable(String name, Value value) {
+        checkOpen();
+        if (value.isNull()) {
+            // A full database must still take a RESET.
+            variables.drop(name, true);
+        }
+        variables.create(name, value, Statement.OnConflict.REPLACE);
     }
 
     synchronized void checkOpen() {

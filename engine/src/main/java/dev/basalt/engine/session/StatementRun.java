@@ -218,7 +218,9 @@ final class StatementRun implements Host {
                 yield NOTHING;
             }
             case BoundStatement.SetVariable(String name, Value value) -> {
-                session.variables().put(name, value);
+                // The value passes from the plan to the session.
+                planMemory.close();
+                session.setVariable(name, value);
                 yield NOTHING;
             }
             case BoundStatement.CreateSchema(String name, boolean lenient) -> {
@@ -301,7 +303,7 @@ final class StatementRun implements Host {
 
     @Override
     public Optional<Value> variable(String name) {
-        return Optional.ofNullable(session.variables().get(name));
+        return session.variable(name);
     }
 
     @Override

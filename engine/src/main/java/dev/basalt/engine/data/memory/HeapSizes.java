@@ -17,6 +17,13 @@ public final class HeapSizes {
                 : bytes;
     }
 
+    /** As {@link #ofArray}, for one of many arrays of this size: with its part of the rest of a region, where no more of them fit. */
+    public static long ofOneOfMany(long bytes) {
+        return bytes + HEADER_BYTES <= REGION_BYTES / 2
+                ? REGION_BYTES / (REGION_BYTES / (bytes + HEADER_BYTES))
+                : ofArray(bytes);
+    }
+
     /** The heap bytes of an array whose values take this many. */
     public static long ofArray(long bytes) {
         return bytes + HEADER_BYTES <= REGION_BYTES / 2

@@ -45,7 +45,8 @@ final class Ranges {
         long end = row.bits(Math.min(row.arity() - 1, 1));
         long step = row.arity() == 3 ? row.bits(2) : 1;
         long start = row.arity() == 1 ? 0 : row.bits(0);
-        ListBuilder.checkSize(step == 0 ? 0 : (long) Math.max(((double) end - (double) start) / (double) step, 0));
+        double steps = step == 0 ? 0 : Math.ceil(((double) end - (double) start) / (double) step);
+        list.expect((long) Math.max(inclusive ? steps + 1 : steps, 0));
         for (long at = start; isBefore(at, end, Long.signum(step), inclusive); at += step) {
             list.addLong(at);
             if ((at + step < at) != (step < 0)) {

@@ -2,6 +2,7 @@ package dev.basalt.engine.function.regex;
 
 import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import java.util.ArrayList;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class RegexParser {
     /** The flags of {@code (?imsU)}. Each has the bit of its position here. */
     private static final String FLAGS = "imsU";
+
+    /** About what a character takes in the tree and in the programs that are made of it. */
+    private static final int BYTES_PER_CHARACTER = 64;
 
     private static final int IGNORE_CASE = 1;
     private static final int MULTILINE = 2;
@@ -47,6 +51,7 @@ final class RegexParser {
 
     /** @param replacing whether the option {@code g} is allowed */
     static Parsed parse(String expression, String options, boolean replacing) {
+        Scratch.requireRoom((long) BYTES_PER_CHARACTER * expression.length());
         RegexParser parser = new RegexParser(expression);
         for (int i = 0; i < options.length(); i++) {
             char option = options.charAt(i);

@@ -11,6 +11,7 @@ import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 
 import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.declare.Declarations;
@@ -69,7 +70,7 @@ public final class Encodings {
             functions.add(
                     List.of(BLOB),
                     VARCHAR,
-                    rows(row -> set(row, Base64.getEncoder().encode(row.text(0).toBytes()))),
+                    rows(row -> set(row, Base64.getEncoder().encode(copy(row.text(0))))),
                     COSTLY);
         }
         if (functions.declares("from_base64", "The bytes that Base64 text stands for.", "from_base64('QUI=')", "AB")) {
@@ -154,10 +155,16 @@ public final class Encodings {
             throw ErrorCode.CONVERSION.error("'" + text + "' is not Base64: its length is not a multiple of 4");
         }
         try {
-            set(row, Base64.getDecoder().decode(text.toBytes()));
+            set(row, Base64.getDecoder().decode(copy(text)));
         } catch (IllegalArgumentException e) {
             throw ErrorCode.CONVERSION.error("'" + text + "' is not Base64", e);
         }
+    }
+
+    /** Bytes for the JDK's Base64, which makes an array of its own from them. */
+    private static byte[] copy(Slice bytes) {
+        Scratch.requireRoom(4L * bytes.length());
+        return bytes.toBytes();
     }
 
     private static void set(Row row, byte[] bytes) {

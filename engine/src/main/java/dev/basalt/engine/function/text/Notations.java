@@ -7,7 +7,6 @@ import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.Slice;
@@ -17,7 +16,6 @@ import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
-import java.text.Normalizer;
 import java.util.List;
 
 /** The functions that write numbers and strings in some notation. */
@@ -83,14 +81,14 @@ public final class Notations {
         }
         if (functions.declares(
                 "strip_accents", "A string without its combining marks.", "strip_accents('Ärger')", "Arger")) {
-            functions.add(List.of(VARCHAR), VARCHAR, rows(row -> normalize(row, true)), COSTLY);
+            functions.add(List.of(VARCHAR), VARCHAR, rows(row -> Normalization.apply(row, true)), COSTLY);
         }
         if (functions.declares(
                 "nfc_normalize",
                 "A string in Unicode's composed normal form.",
                 "length(nfc_normalize('a' || chr(776)))",
                 "1")) {
-            functions.add(List.of(VARCHAR), VARCHAR, rows(row -> normalize(row, false)), COSTLY);
+            functions.add(List.of(VARCHAR), VARCHAR, rows(row -> Normalization.apply(row, false)), COSTLY);
         }
     }
 
@@ -175,20 +173,5 @@ public final class Notations {
             throw ErrorCode.INVALID_INPUT.error("the codes in '" + row.text(0) + "' are not UTF-8");
         }
         row.set(decoded);
-    }
-
-    private static void normalize(Row row, boolean dropsMarks) {
-        Slice text = row.text(0);
-        if (Utf8.length(text) == text.length()) {
-            row.setArgument(0);
-            return;
-        }
-        StringBuilder kept = new StringBuilder();
-        Normalizer.normalize(text.toString(), Normalizer.Form.NFD)
-                .codePoints()
-                .filter(character -> !dropsMarks || !Rewriting.isMark(character))
-                .forEach(kept::appendCodePoint);
-        byte[] bytes = Normalizer.normalize(kept, Normalizer.Form.NFC).getBytes(UTF_8);
-        row.set(row.builder().append(bytes, 0, bytes.length));
     }
 }

@@ -1,7 +1,5 @@
 package dev.basalt.engine.function.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.data.Scratch;
@@ -160,6 +158,6 @@ public final class TextBuilder {
 
     @Override
     public String toString() {
-        return new String(bytes, 0, length, UTF_8);
+        return toSlice(new Slice()).toString();
     }
 }
