@@ -172,13 +172,24 @@ public final class Query {
             count(result);
             offset = piece.offset();
             List<Value> values = piece == pieces.getLast() ? parameters : List.of();
-            if (!values.isEmpty() && values.size() > Parser.countParameters(piece.sql())) {
-                throw ErrorCode.BINDING.error("%d values are given for %d parameters"
-                        .formatted(values.size(), Parser.countParameters(piece.sql())));
+            if (!values.isEmpty()) {
+                requireParameters(piece.sql(), values.size());
             }
             result = session.execute(piece.sql(), values, cancellation);
         }
         return result;
+    }
+
+    private void requireParameters(String sql, int values) {
+        try {
+            int count = Parser.countParameters(sql);
+            if (values > count) {
+                throw ErrorCode.BINDING.error("%d values are given for %d parameters".formatted(values, count));
+            }
+        } catch (BasaltException | StackOverflowError e) {
+            session.record(sql).ended(0, BasaltException.from(e));
+            throw e;
+        }
     }
 
     private static long count(Result result) {

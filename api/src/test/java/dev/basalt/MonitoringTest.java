@@ -3,8 +3,14 @@ package dev.basalt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.basalt.engine.data.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
@@ -33,10 +39,7 @@ class MonitoringTest {
             recording.stop();
             recording.dump(file);
         }
-        assertThat(RecordingFile.readAllEvents(file).stream()
-                        .filter(event -> event.getEventType().getName().equals("dev.basalt.Statement"))
-                        .map(event -> event.getString("sql").strip() + " | " + event.getLong("rows") + " | "
-                                + event.getString("sqlState")))
+        assertThat(events(file))
                 .containsExactlyInAnyOrder(
                         "CREATE TABLE t AS SELECT ? AS s FROM range(3) | 3 | 00000",
                         "FROM t WHERE s = ? | 3 | 00000",
@@ -44,7 +47,54 @@ class MonitoringTest {
                         "PREPARE p AS SELECT $1 | 0 | 00000",
                         "EXECUTE ... | 1 | 00000",
                         "SET s3_secret_access_key ... | 0 | 00000",
-                        "SELECT 'https://example.com/a.csv' | 1 | 00000");
+                        "SELECT '...' | 1 | 00000");
+    }
+
+    @Test
+    void batchesAndStatementsThatNeverRunAreEvents() throws IOException, SQLException {
+        Path file = folder.resolve("jdbc.jfr");
+        try (Recording recording = new Recording();
+                Connection connection = DriverManager.getConnection("jdbc:basalt:");
+                Basalt db = Basalt.open()) {
+            connection.createStatement().execute("CREATE TABLE t (i INTEGER)");
+            recording.enable("dev.basalt.Statement");
+            recording.start();
+            PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?)");
+            for (String value : List.of("1", "2", "x")) {
+                insert.setString(1, value);
+                insert.addBatch();
+            }
+            assertThatThrownBy(insert::executeBatch).isInstanceOf(SQLException.class);
+            PreparedStatement query = connection.prepareStatement("SELECT nope, ?");
+            assertThatThrownBy(query::executeQuery).isInstanceOf(SQLException.class);
+            query.setInt(1, 1);
+            assertThatThrownBy(query::getMetaData).isInstanceOf(SQLException.class);
+            assertThatThrownBy(() -> connection.prepareStatement("SELECT 'it's hidden' ?"))
+                    .isInstanceOf(SQLException.class);
+            connection.setReadOnly(true);
+            assertThatThrownBy(() -> connection.createStatement().execute("DROP TABLE t"))
+                    .isInstanceOf(SQLException.class);
+            assertThatThrownBy(() -> db.execute("SELECT 1", 2)).isInstanceOf(QueryException.class);
+            recording.stop();
+            recording.dump(file);
+        }
+        assertThat(events(file))
+                .containsExactlyInAnyOrder(
+                        "INSERT INTO t VALUES (?) | 2 | 00000",
+                        "INSERT INTO t VALUES (?) | 0 | 22018",
+                        "SELECT nope, ? | 0 | 07001",
+                        "SELECT nope, ? | 0 | " + ErrorCode.NAME.sqlState(),
+                        "SELECT ... | 0 | " + ErrorCode.SYNTAX.sqlState(),
+                        "DROP TABLE t | 0 | 25006",
+                        "SELECT 1 | 0 | " + ErrorCode.BINDING.sqlState());
+    }
+
+    private static List<String> events(Path file) throws IOException {
+        return RecordingFile.readAllEvents(file).stream()
+                .filter(event -> event.getEventType().getName().equals("dev.basalt.Statement"))
+                .map(event -> event.getString("sql").strip() + " | " + event.getLong("rows") + " | "
+                        + event.getString("sqlState"))
+                .toList();
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.Type;
 import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.session.StatementRecord;
 import dev.basalt.engine.syntax.Parser;
 import dev.basalt.engine.syntax.Scripts;
 import java.math.BigDecimal;
@@ -44,12 +45,12 @@ final class BasaltPreparedStatement extends StreamParameters {
         int count = 0;
         for (Scripts.Piece piece : pieces) {
             if (count > 0) {
-                throw Failures.unsupported("parameters in any but the last statement of a script");
+                throw refused(piece, Failures.unsupported("parameters in any but the last statement of a script"));
             }
             try {
                 count = Parser.countParameters(piece.sql());
             } catch (BasaltException | StackOverflowError e) {
-                throw Failures.of(BasaltException.from(e), script, piece.offset());
+                throw refused(piece, Failures.of(BasaltException.from(e), script, piece.offset()));
             }
         }
         this.values = new Value[count];
@@ -110,7 +111,8 @@ final class BasaltPreparedStatement extends StreamParameters {
             if (Arrays.asList(values).contains(null)) {
                 return null;
             }
-            throw Failures.of(e, script, pieces.getFirst().offset());
+            throw refused(
+                    pieces.getFirst(), Failures.of(e, script, pieces.getFirst().offset()));
         }
     }
 
@@ -122,9 +124,15 @@ final class BasaltPreparedStatement extends StreamParameters {
         if (table.isEmpty()) {
             return 0;
         }
-        connection().beforeWrite();
-        return Writes.append(
+        beforeWrite(pieces.getFirst());
+        StatementRecord event = connection().session().record(pieces.getFirst().sql());
+        int added = Writes.append(
                 table.get(), commands.stream().map(Command::parameters).toList());
+        // A row that fails runs again as a statement, which has an event of its own.
+        if (added > 0) {
+            event.ended(added, null);
+        }
+        return added;
     }
 
     @Override
@@ -290,7 +298,9 @@ final class BasaltPreparedStatement extends StreamParameters {
         List<Value> parameters = new ArrayList<>(values.length);
         for (Value value : values) {
             if (value == null) {
-                throw new SQLException("parameter " + (parameters.size() + 1) + " has no value", "07001");
+                throw refused(
+                        pieces.getLast(),
+                        new SQLException("parameter " + (parameters.size() + 1) + " has no value", "07001"));
             }
             parameters.add(value);
         }

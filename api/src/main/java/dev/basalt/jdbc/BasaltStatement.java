@@ -79,6 +79,20 @@ class BasaltStatement extends StatementOptions {
         return connection;
     }
 
+    /** Records the event of a statement that fails before the engine runs it, and returns the failure. */
+    final SQLException refused(Scripts.Piece piece, SQLException failure) {
+        connection.session().record(piece.sql()).endedIn(failure.getSQLState(), 0);
+        return failure;
+    }
+
+    final void beforeWrite(Scripts.Piece piece) throws SQLException {
+        try {
+            connection.beforeWrite();
+        } catch (SQLException e) {
+            throw refused(piece, e);
+        }
+    }
+
     final long update(Command command) throws SQLException {
         return update(command, start());
     }
@@ -269,7 +283,7 @@ class BasaltStatement extends StatementOptions {
         for (int index = 0; index < pieces.size(); index++) {
             boolean last = index == pieces.size() - 1;
             if (connection.watchesWrites() && Writes.writes(pieces.get(index).sql())) {
-                connection.beforeWrite();
+                beforeWrite(pieces.get(index));
             }
             List<Value> parameters = last ? command.parameters() : List.of();
             switch (started.execute(connection.session(), command.script(), pieces.get(index), parameters)) {

@@ -55,7 +55,7 @@ public final class Session implements AutoCloseable {
     /** Runs one statement. A query has been started when this returns; any other statement is done. */
     public Result execute(String sql, List<Value> parameters, Cancellation cancellation) {
         Lane lane = new Lane(database.workers(), cancellation::check);
-        Outcome event = StatementEvent.Starter.begin(sql, lane);
+        StatementRecord event = StatementEvent.Starter.begin(sql, lane);
         Result result;
         try {
             result = with(sql, cancellation, lane, run -> run.run(sql, parameters));
@@ -67,11 +67,18 @@ public final class Session implements AutoCloseable {
         }
         if (event != null) {
             switch (result) {
-                case Rows rows -> rows.whenEnded(event);
+                case Rows rows -> rows.whenEnded(event::ended);
                 case Result.Count(long rows) -> event.ended(rows, null);
             }
         }
         return result;
+    }
+
+    /** Starts the event of a statement that is run, or refused, without {@link #execute}. */
+    public StatementRecord record(String sql) {
+        StatementRecord event =
+                StatementEvent.Starter.begin(sql, new Lane(database.workers(), () -> {}));
+        return event == null ? (sqlState, rows) -> {} : event;
     }
 
     /** Binds a statement without running it, and gives the columns of a query. Other statements have none. */

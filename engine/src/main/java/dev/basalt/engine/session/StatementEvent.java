@@ -1,8 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.execute.pipeline.Lane;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import dev.basalt.engine.syntax.Redaction;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
@@ -23,14 +22,6 @@ import org.jspecify.annotations.Nullable;
 @Description("From a statement's start to its end, or to the end of its result")
 @StackTrace(false)
 final class StatementEvent extends Event {
-    private static final int LONGEST_TEXT = 1 << 14;
-
-    /** A statement with one of these words may have parameter values or credentials as its constants. */
-    private static final Pattern CONFIDENTIAL = Pattern.compile("(?i)\\b(execute|variable|s3_\\w+)\\b");
-
-    private static final Pattern URL_SECRETS =
-            Pattern.compile("(?i)(\\bhttps?://)(?:[^/@'\\s]*@)?([^?']*)(?:\\?[^']*)?");
-
     @Label("SQL")
     String sql = "";
 
@@ -54,33 +45,26 @@ final class StatementEvent extends Event {
         private Starter() {}
 
         /** Null if no recording wants the statement. */
-        static @Nullable Outcome begin(String sql, Lane lane) {
+        static @Nullable StatementRecord begin(String sql, Lane lane) {
             return HAS_RECORDER && FlightRecorder.isInitialized() ? StatementEvent.begin(sql, lane) : null;
         }
     }
 
-    private static @Nullable Outcome begin(String text, Lane lane) {
+    private static @Nullable StatementRecord begin(String text, Lane lane) {
         StatementEvent event = new StatementEvent();
         if (!event.isEnabled()) {
             return null;
         }
         event.begin();
-        return (count, failure) -> {
+        return (state, count) -> {
             event.end();
             if (event.shouldCommit()) {
-                event.sql = withoutSecrets(text.substring(0, Math.min(text.length(), LONGEST_TEXT)));
+                event.sql = Redaction.of(text, state.equals(StatementRecord.SUCCESS));
                 event.rows = count;
-                event.sqlState = failure == null ? "00000" : failure.code().sqlState();
+                event.sqlState = state;
                 event.workerTime = lane.usedNanos();
                 event.commit();
             }
         };
-    }
-
-    private static String withoutSecrets(String text) {
-        Matcher word = CONFIDENTIAL.matcher(text);
-        return word.find()
-                ? text.substring(0, word.end()) + " ..."
-                : URL_SECRETS.matcher(text).replaceAll("$1$2");
     }
 }
