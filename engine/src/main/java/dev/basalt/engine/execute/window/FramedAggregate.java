@@ -1,8 +1,10 @@
 package dev.basalt.engine.execute.window;
 
 import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.data.StringHeap;
 import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.FrameStatistic;
@@ -14,6 +16,7 @@ import dev.basalt.engine.plan.WindowCall;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,7 @@ final class FramedAggregate {
     final long[] wanted;
 
     final FlatVector result;
+    private final StringHeap heap;
 
     /** Scratch for one step's rows and states. */
     final int[] rows = new int[Workspace.STEP];
@@ -51,7 +55,8 @@ final class FramedAggregate {
         this.space = space;
         this.arguments = call.arguments().stream().map(space::vector).toArray(Vector[]::new);
         this.wanted = space.wanted(function.has(Trait.SEES_NULLS) ? List.of() : call.arguments(), call.filter());
-        this.result = space.newResult(call.output().type());
+        this.heap = space.newHeap();
+        this.result = space.newResult(call.output().type(), heap);
     }
 
     static FlatVector compute(WindowCall call, Workspace space) {
@@ -64,14 +69,10 @@ final class FramedAggregate {
         Accumulator accumulator = aggregate.function.newAccumulator();
         Optional<OrderStatistic> statistic = accumulator.asOrderStatistic();
         if (statistic.isPresent()) {
-            return PickedAggregate.compute(aggregate, statistic.get(), frames);
+            return new PickedAggregate(aggregate, statistic.get(), frames).compute();
         }
-        Optional<FrameStatistic> tracked = accumulator.asFrameStatistic();
-        if (tracked.isPresent()) {
-            return TrackedAggregate.compute(aggregate, tracked.get(), frames);
-        }
-        if (!accumulator.hasPlainState()) {
-            return new RepeatedAggregate(aggregate, frames).compute();
+        if (accumulator.asFrameStatistic().isPresent() || !accumulator.hasPlainState()) {
+            return aggregate.frameByFrame(frames);
         }
         if (sorted) {
             return SortedAggregate.compute(aggregate, frames);
@@ -84,6 +85,39 @@ final class FramedAggregate {
             new SegmentTree(aggregate, frames).compute();
         }
         return aggregate.result;
+    }
+
+    /** For a call that has a {@link GrowingResult}. Nothing is computed yet. */
+    static GrowingResult inPieces(WindowCall call, Workspace space) {
+        FramedAggregate aggregate = new FramedAggregate(call, space);
+        Frames frames = new Frames(call.frame(), space);
+        return new GrowingResult((ViewVector) aggregate.result, aggregate.heap, frames, aggregate.writer(frames));
+    }
+
+    private IntConsumer writer(Frames frames) {
+        Accumulator accumulator = function.newAccumulator();
+        Optional<OrderStatistic> picked = accumulator.asOrderStatistic();
+        if (picked.isPresent()) {
+            return new PickedAggregate(this, picked.get(), frames)::write;
+        }
+        Optional<FrameStatistic> tracked = accumulator.asFrameStatistic();
+        return tracked.isPresent()
+                ? TrackedAggregate.writer(this, tracked.get(), frames)
+                : new RepeatedAggregate(this, frames)::write;
+    }
+
+    private FlatVector frameByFrame(Frames frames) {
+        IntConsumer writer = writer(frames);
+        int[] order = frames.visitingOrder();
+        int[] sources = space.ints();
+        for (int i = 0, written = 0; i < space.size; i++) {
+            if (i == 0 || !frames.same(order[i], order[i - 1])) {
+                written = order[i];
+                writer.accept(written);
+            }
+            sources[order[i]] = written;
+        }
+        return space.gather(call.output().type(), result, sources);
     }
 
     StateArray newStates(long count) {

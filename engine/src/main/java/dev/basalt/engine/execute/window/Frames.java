@@ -50,6 +50,10 @@ final class Frames {
                 : new int[][] {gapStarts, ends};
     }
 
+    int size() {
+        return space.size;
+    }
+
     int ranges() {
         return from.length;
     }

@@ -7,37 +7,66 @@ import java.util.List;
 
 /** A quantile over each frame, in logarithmic time per row: the {@link MovingFrame} keeps the frame's values in order, and the function picks a few. */
 final class PickedAggregate {
-    private PickedAggregate() {}
+    private final FramedAggregate aggregate;
+    private final OrderStatistic statistic;
+    private final Frames frames;
+    private final Workspace space;
+    private final Ranks ranks;
+    private final MovingFrame frame;
+    private final int[] sizes;
+    private final int[] picked;
+    private final Gatherer gatherer = new Gatherer();
 
-    static FlatVector compute(FramedAggregate aggregate, OrderStatistic statistic, Frames frames) {
-        Workspace space = aggregate.space;
+    PickedAggregate(FramedAggregate aggregate, OrderStatistic statistic, Frames frames) {
         boolean distinct = aggregate.call.distinct();
-        Ranks ranks = new Ranks(List.of(), aggregate.call.arguments().subList(0, 1), space);
-        MovingFrame frame = new MovingFrame(
+        this.aggregate = aggregate;
+        this.statistic = statistic;
+        this.frames = frames;
+        this.space = aggregate.space;
+        this.ranks = new Ranks(List.of(), aggregate.call.arguments().subList(0, 1), space);
+        this.frame = new MovingFrame(
                 frames, distinct ? ranks.firstTies : ranks.places, aggregate.wanted, distinct, true, space);
+        this.sizes = aggregate.states;
+        this.picked = space.scratch.ints((long) Workspace.STEP * statistic.picks());
+    }
+
+    FlatVector compute() {
         int[] rows = frames.visitingOrder();
         int[] turns = space.ints();
-        int[] sizes = aggregate.states;
-        int[] picked = space.scratch.ints((long) Workspace.STEP * statistic.picks());
-        Gatherer gatherer = new Gatherer();
         for (int first = 0; first < space.size; first += Workspace.STEP) {
             int count = Math.min(Workspace.STEP, space.size - first);
-            int picks = 0;
             for (int i = 0; i < count; i++) {
                 turns[rows[first + i]] = first + i;
-                frame.moveTo(rows[first + i]);
-                sizes[i] = frame.size();
-                for (int pick = 0; pick < statistic.picks(); pick++) {
-                    picked[picks++] = sizes[i] == 0 ? 0 : ranks.rows[frame.select(statistic.place(pick, sizes[i]))];
-                }
+                pick(rows[first + i], i);
             }
-            statistic.combine(
-                    gatherer.gather(aggregate.arguments[0], picked, picks).flat(picks),
-                    sizes,
-                    count,
-                    aggregate.result,
-                    first);
+            combine(count, first);
         }
         return space.gather(aggregate.call.output().type(), aggregate.result, turns);
+    }
+
+    /** Writes the value of a row's frame to that row of the result. */
+    void write(int row) {
+        pick(row, 0);
+        combine(1, row);
+    }
+
+    private void pick(int row, int slot) {
+        frame.moveTo(row);
+        int size = frame.size();
+        int picks = statistic.picks();
+        sizes[slot] = size;
+        for (int pick = 0; pick < picks; pick++) {
+            picked[slot * picks + pick] = size == 0 ? 0 : ranks.rows[frame.select(statistic.place(pick, size))];
+        }
+    }
+
+    private void combine(int count, int first) {
+        int picks = count * statistic.picks();
+        statistic.combine(
+                gatherer.gather(aggregate.arguments[0], picked, picks).flat(picks),
+                sizes,
+                count,
+                aggregate.result,
+                first);
     }
 }

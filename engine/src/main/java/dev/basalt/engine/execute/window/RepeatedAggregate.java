@@ -1,6 +1,5 @@
 package dev.basalt.engine.execute.window;
 
-import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.data.Validity;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +18,18 @@ final class RepeatedAggregate {
     /** For each row, the first from it on that is wanted. */
     private final int[] nextWanted;
 
+    private final StateArray state;
+
+    /** The row whose frame is in the state. */
+    private int last = -1;
+
     private int listed;
 
     RepeatedAggregate(FramedAggregate aggregate, Frames frames) {
         this.aggregate = aggregate;
         this.frames = frames;
         this.space = aggregate.space;
+        this.state = aggregate.newStates(1);
         nextWanted = space.scratch.ints(space.size + 1L);
         nextWanted[space.size] = space.size;
         for (int row = space.size - 1; row >= 0; row--) {
@@ -38,59 +43,54 @@ final class RepeatedAggregate {
                         frames, distinct ? ranks.firstTies : ranks.places, aggregate.wanted, distinct, true, space);
     }
 
-    FlatVector compute() {
-        int[] turns = space.ints();
-        StateArray state = aggregate.newStates(1);
-        for (int row = 0, turn = -1; row < space.size; row++) {
-            if (row == 0 || !frames.same(row, row - 1)) {
-                if (row > 0 && extendsPrevious(row)) {
-                    addRange(state, frames.to[0][row - 1], frames.to[0][row]);
-                } else {
-                    state.restart();
-                    addFrame(state, row);
-                }
-                flush(state);
-                aggregate.result.copy(state.finish(ONLY_STATE, 1), 0, ++turn, 1);
-            }
-            turns[row] = turn;
+    /** Writes the value of a row's frame to that row of the result. */
+    void write(int row) {
+        if (extendsLast(row)) {
+            addRange(frames.to[0][last], frames.to[0][row]);
+        } else {
+            state.restart();
+            addFrame(row);
         }
-        return space.gather(aggregate.call.output().type(), aggregate.result, turns);
+        flush();
+        aggregate.result.copy(state.finish(ONLY_STATE, 1), 0, row, 1);
+        last = row;
     }
 
-    private boolean extendsPrevious(int row) {
-        return moving == null
+    private boolean extendsLast(int row) {
+        return last >= 0
+                && moving == null
                 && frames.ranges() == 1
-                && frames.from[0][row] == frames.from[0][row - 1]
-                && frames.to[0][row] > frames.to[0][row - 1];
+                && frames.from[0][row] == frames.from[0][last]
+                && frames.to[0][row] > frames.to[0][last];
     }
 
-    private void addFrame(StateArray state, int row) {
+    private void addFrame(int row) {
         if (moving == null || ranks == null) {
             for (int range = 0; range < frames.ranges(); range++) {
-                addRange(state, frames.from[range][row], frames.to[range][row]);
+                addRange(frames.from[range][row], frames.to[range][row]);
             }
             return;
         }
         moving.moveTo(row);
         for (int place = 0; place < moving.size(); place++) {
-            add(state, ranks.rows[moving.select(place)]);
+            add(ranks.rows[moving.select(place)]);
         }
     }
 
-    private void addRange(StateArray state, int from, int to) {
+    private void addRange(int from, int to) {
         for (int row = nextWanted[from]; row < to; row = nextWanted[row + 1]) {
-            add(state, row);
+            add(row);
         }
     }
 
-    private void add(StateArray state, int row) {
+    private void add(int row) {
         aggregate.rows[listed++] = row;
         if (listed == Workspace.STEP) {
-            flush(state);
+            flush();
         }
     }
 
-    private void flush(StateArray state) {
+    private void flush() {
         space.context.checkRunning();
         state.update(aggregate.arguments, aggregate.rows, ONLY_STATE, listed);
         listed = 0;

@@ -20,6 +20,7 @@ import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,9 @@ final class Results {
 
     private static final int CALL_BYTES = 64;
 
+    /** Growing results are computed at once while they fit this share of a thread's part of the limit. */
+    private static final int GROWING_SHARE = 8;
+
     final Reservation memory;
     final List<WindowCall> calls;
     private final Plan.Window plan;
@@ -39,6 +43,8 @@ final class Results {
     private final Boundaries partitionKeys;
     private final Boundaries orderKeys;
     private final Batch columns;
+    private final boolean[] grows;
+    private final List<GrowingResult> unfinished = new CopyOnWriteArrayList<>();
     private @Nullable Partitions partitions;
 
     /** The plan has only the calls whose columns are in {@code output}. */
@@ -53,6 +59,10 @@ final class Results {
         this.orderKeys =
                 new Boundaries(plan.order().stream().map(SortKey::column).toList(), layout, context);
         this.columns = new Batch(output.size());
+        this.grows = new boolean[calls.size()];
+        for (int call = 0; call < grows.length; call++) {
+            grows[call] = GrowingResult.isOf(calls.get(call));
+        }
     }
 
     /** About how many bytes it takes to compute the calls for one row, beside the row. */
@@ -88,6 +98,7 @@ final class Results {
     }
 
     void load(Batch rows) {
+        unfinished.clear();
         columns.setSize(rows.size());
         for (int place = 0; place < output.size(); place++) {
             int source = layout.indexOf(output.get(place));
@@ -110,9 +121,40 @@ final class Results {
 
     /** Computes a call for loaded rows that are whole partitions. */
     void compute(int call) {
+        if (grows[call]) {
+            startGrowing(call, 0, size());
+            return;
+        }
         try (Workspace space = newWorkspace()) {
             set(calls.get(call), Scratch.briefly(() -> compute(calls.get(call), space)));
         }
+    }
+
+    /** Whether the call has a {@link GrowingResult}. */
+    boolean grows(int call) {
+        return grows[call];
+    }
+
+    /** Computes such a call for as many of these rows as fit, and leaves the others to the {@link Slices}. */
+    void startGrowing(int call, int from, int to) {
+        Workspace space = newWorkspace();
+        memory.onClose(space::close);
+        long room = context.budget().limit() / context.options().threads() / GROWING_SHARE;
+        Scratch.runBriefly(() -> {
+            GrowingResult result = FramedAggregate.inPieces(calls.get(call), space);
+            result.start(from, to, room / calls.size());
+            set(calls.get(call), result.values);
+            if (result.end() < to) {
+                unfinished.add(result);
+            } else {
+                space.close();
+            }
+        });
+    }
+
+    /** Whether all results are there. If not, one thread must read the rows, in order. */
+    boolean isComplete() {
+        return unfinished.isEmpty();
     }
 
     static FlatVector compute(WindowCall call, Workspace space) {
@@ -156,6 +198,13 @@ final class Results {
         @Nullable
         Batch next() {
             int count = Math.min(rows.length, end - position);
+            for (int index = 0; index < unfinished.size() && count > 0; index++) {
+                GrowingResult result = unfinished.get(index);
+                if (result.end() == position) {
+                    Scratch.runBriefly(() -> result.advance(end, BatchSizes.bytes(context) / unfinished.size()));
+                }
+                count = Math.min(count, result.end() - position);
+            }
             Selections.ascending(rows, position, count);
             position += count;
             return count == 0 ? null : subset.of(columns, rows, count);

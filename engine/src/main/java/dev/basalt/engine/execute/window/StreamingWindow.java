@@ -34,6 +34,9 @@ final class StreamingWindow implements OrderedOperator, Source {
     /** A call that reaches further keeps all rows, which can then spill. */
     private static final long FURTHEST = 1 << 16;
 
+    /** The same for a {@link GrowingResult}, which is computed for a whole batch here, and is about so many times its size. */
+    private static final int FURTHEST_GROWING = 8;
+
     private final Plan.Window plan;
 
     private final int[] inputPlaces;
@@ -84,7 +87,9 @@ final class StreamingWindow implements OrderedOperator, Source {
                     || (carried && !CarriedAggregate.canCarry(call))) {
                 return Optional.empty();
             }
-            return ofEdge(frame.start()).flatMap(start -> ofEdge(frame.end()).map(start::and));
+            return ofEdge(frame.start())
+                    .flatMap(start -> ofEdge(frame.end()).map(start::and))
+                    .filter(margins -> margins.before + margins.after <= FURTHEST_GROWING || !GrowingResult.isOf(call));
         }
 
         private static Optional<Margins> ofEdge(Frame.Edge edge) {

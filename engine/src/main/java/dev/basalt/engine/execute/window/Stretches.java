@@ -152,6 +152,10 @@ final class Stretches implements Source {
                 span = new Span(low, high, (int) (rowAt(first) - rowAt(low)), (int) (rowAt(end) - rowAt(low)));
             } while (widen(span));
             for (int call = 0; call < calls.size(); call++) {
+                if (results.grows(call)) {
+                    results.startGrowing(call, span.from(), span.to());
+                    continue;
+                }
                 try (Workspace space = results.newWorkspace()) {
                     CarriedCall carried = calls.get(call);
                     Span loaded = span;

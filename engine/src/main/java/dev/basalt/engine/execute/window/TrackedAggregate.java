@@ -47,20 +47,14 @@ final class TrackedAggregate {
         return key instanceof Column column ? List.of(new SortKey(column, descending, false)) : List.of();
     }
 
-    static FlatVector compute(FramedAggregate aggregate, FrameStatistic statistic, Frames frames) {
+    /** Writes the value of a row's frame to that row of the result. */
+    static IntConsumer writer(FramedAggregate aggregate, FrameStatistic statistic, Frames frames) {
         TrackedAggregate tracked = new TrackedAggregate(aggregate, statistic, frames);
         IntConsumer writer = tracked.writer(statistic);
-        Workspace space = aggregate.space;
-        int[] rows = frames.visitingOrder();
-        int[] turns = space.ints();
-        for (int i = 0, turn = -1; i < space.size; i++) {
-            if (i == 0 || !frames.same(rows[i], rows[i - 1])) {
-                tracked.frame.moveTo(rows[i]);
-                writer.accept(++turn);
-            }
-            turns[rows[i]] = turn;
-        }
-        return space.gather(aggregate.call.output().type(), aggregate.result, turns);
+        return row -> {
+            tracked.frame.moveTo(row);
+            writer.accept(row);
+        };
     }
 
     /** Writes the current frame's value to a row of the result. */

@@ -113,7 +113,11 @@ public final class Window {
     private record AllRows(Results results) implements Source {
         @Override
         public int morsels() {
-            return Math.ceilDiv(results.size(), ROWS_PER_MORSEL);
+            return Math.ceilDiv(results.size(), morselRows());
+        }
+
+        private int morselRows() {
+            return results.isComplete() ? ROWS_PER_MORSEL : results.size();
         }
 
         @Override
@@ -122,7 +126,7 @@ public final class Window {
             return new Reader() {
                 @Override
                 public void start(int morsel) {
-                    slices.start(morsel * ROWS_PER_MORSEL, Math.min(results.size(), (morsel + 1) * ROWS_PER_MORSEL));
+                    slices.start(morsel * morselRows(), Math.min(results.size(), (morsel + 1) * morselRows()));
                 }
 
                 @Override

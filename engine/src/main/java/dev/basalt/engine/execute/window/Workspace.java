@@ -88,7 +88,16 @@ final class Workspace implements AutoCloseable {
     }
 
     FlatVector newResult(Type type) {
-        return Chunk.allocate(type.layout(), size, new StringHeap(new BufferList(), lasting::bytes), lasting);
+        return newResult(type, newHeap());
+    }
+
+    FlatVector newResult(Type type, StringHeap heap) {
+        return Chunk.allocate(type.layout(), size, heap, lasting);
+    }
+
+    /** For the strings of a result. */
+    StringHeap newHeap() {
+        return new StringHeap(new BufferList(), lasting::bytes, lasting::free);
     }
 
     /** The result whose row {@code i} is row {@code rows[i]} of the values. It borrows their strings. */
