@@ -117,3 +117,57 @@ SELECT y0, y19, z FROM (SELECT a,
 SELECT a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a + a AS m, grouping(m) FROM t WHERE a = 1 GROUP BY ROLLUP (m) ORDER BY 2;
 --> 30 | 0
 --> NULL | 1
+-- An alias is shared between a lambda's body and what is outside it, and among the list's elements.
+SELECT a36 FROM (SELECT range AS a0,
+  a0 + list_transform([1, 2], lambda x: a0 + x)[1] AS a1,
+  a1 + list_transform([1, 2], lambda x: a1 + x)[1] AS a2,
+  a2 + list_transform([1, 2], lambda x: a2 + x)[1] AS a3,
+  a3 + list_transform([1, 2], lambda x: a3 + x)[1] AS a4,
+  a4 + list_transform([1, 2], lambda x: a4 + x)[1] AS a5,
+  a5 + list_transform([1, 2], lambda x: a5 + x)[1] AS a6,
+  a6 + list_transform([1, 2], lambda x: a6 + x)[1] AS a7,
+  a7 + list_transform([1, 2], lambda x: a7 + x)[1] AS a8,
+  a8 + list_transform([1, 2], lambda x: a8 + x)[1] AS a9,
+  a9 + list_transform([1, 2], lambda x: a9 + x)[1] AS a10,
+  a10 + list_transform([1, 2], lambda x: a10 + x)[1] AS a11,
+  a11 + list_transform([1, 2], lambda x: a11 + x)[1] AS a12,
+  a12 + list_transform([1, 2], lambda x: a12 + x)[1] AS a13,
+  a13 + list_transform([1, 2], lambda x: a13 + x)[1] AS a14,
+  a14 + list_transform([1, 2], lambda x: a14 + x)[1] AS a15,
+  a15 + list_transform([1, 2], lambda x: a15 + x)[1] AS a16,
+  a16 + list_transform([1, 2], lambda x: a16 + x)[1] AS a17,
+  a17 + list_transform([1, 2], lambda x: a17 + x)[1] AS a18,
+  a18 + list_transform([1, 2], lambda x: a18 + x)[1] AS a19,
+  a19 + list_transform([1, 2], lambda x: a19 + x)[1] AS a20,
+  a20 + list_transform([1, 2], lambda x: a20 + x)[1] AS a21,
+  a21 + list_transform([1, 2], lambda x: a21 + x)[1] AS a22,
+  a22 + list_transform([1, 2], lambda x: a22 + x)[1] AS a23,
+  a23 + list_transform([1, 2], lambda x: a23 + x)[1] AS a24,
+  a24 + list_transform([1, 2], lambda x: a24 + x)[1] AS a25,
+  a25 + list_transform([1, 2], lambda x: a25 + x)[1] AS a26,
+  a26 + list_transform([1, 2], lambda x: a26 + x)[1] AS a27,
+  a27 + list_transform([1, 2], lambda x: a27 + x)[1] AS a28,
+  a28 + list_transform([1, 2], lambda x: a28 + x)[1] AS a29,
+  a29 + list_transform([1, 2], lambda x: a29 + x)[1] AS a30,
+  a30 + list_transform([1, 2], lambda x: a30 + x)[1] AS a31,
+  a31 + list_transform([1, 2], lambda x: a31 + x)[1] AS a32,
+  a32 + list_transform([1, 2], lambda x: a32 + x)[1] AS a33,
+  a33 + list_transform([1, 2], lambda x: a33 + x)[1] AS a34,
+  a34 + list_transform([1, 2], lambda x: a34 + x)[1] AS a35,
+  a35 + list_transform([1, 2], lambda x: a35 + x)[1] AS a36 FROM range(1, 2));
+--> 137438953471
+-- It fails only where the body gets to it.
+SELECT r[2] FROM (SELECT n, s, s::INTEGER + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n AS m, list_transform(l, lambda x: m + x) AS r FROM (VALUES ('1', 1, [1, 2]), ('x', 1, []), ('y', 1, NULL)) v(s, n, l)) ORDER BY s;
+--> 33
+--> NULL
+--> NULL
+SELECT r FROM (SELECT s::INTEGER + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n AS m, list_reduce(l, lambda p, x: p + m + x) AS r FROM (VALUES ('1', 1, [1, 2]), ('x', 1, [7])) v(s, n, l)) ORDER BY r;
+--> 7
+--> 34
+SELECT r[1] FROM (SELECT s, s::INTEGER + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n AS m, list_transform([1], lambda x: CASE WHEN s = '1' THEN m + x END) AS r FROM (VALUES ('1', 1, [1, 2]), ('x', 1, []), ('y', 1, NULL)) v(s, n, l)) ORDER BY s;
+--> 32
+--> NULL
+--> NULL
+-- It may be a grouping's key.
+SELECT s::INTEGER + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n + n AS m, list_transform(list(n), lambda x: m + x)[1] FROM (VALUES ('1', 1)) v(s, n) GROUP BY m;
+--> 31 | 32

@@ -12,6 +12,7 @@ import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expression.Lambda;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.SharedExpression;
 import dev.basalt.engine.syntax.Expr;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -131,7 +133,12 @@ final class Lambdas {
         for (int index = 0; index < lambda.parameters().size(); index++) {
             opened.put(
                     lambda.parameters().get(index),
-                    index < own.size() ? own.get(index) : lambda.arguments().get(index - 1));
+                    index < own.size()
+                            ? own.get(index)
+                            : LambdaInvariants.unguarded(
+                                    lambda.arguments().get(index - 1),
+                                    lambda.mode(),
+                                    lambda.arguments().getFirst()));
         }
         return closed(
                 lambda.mode(),
@@ -140,8 +147,28 @@ final class Lambdas {
                 rule.apply(Expressions.substitute(lambda.body(), opened)));
     }
 
-    /** Makes an argument of each outer column that the body reads. Parameters are numbered by place, so equal lambdas are equal. */
-    static Lambda closed(Lambda.Mode mode, List<Expression> given, List<Column> own, Expression body) {
+    /**
+     * Makes an argument of each outer column that the body reads, and of its {@link LambdaInvariants}. Parameters are numbered by place, so equal lambdas are equal.
+     */
+    static Lambda closed(Lambda.Mode mode, List<Expression> given, List<Column> own, Expression whole) {
+        Set<Expression> invariants = LambdaInvariants.find(given.getFirst(), own, whole);
+        Expression list = invariants.isEmpty() || Expressions.isVolatile(given.getFirst())
+                ? given.getFirst()
+                : Expressions.share(given.getFirst());
+        Map<Expression, Column> standIns = new HashMap<>();
+        Map<Column, Expression> lifted = new HashMap<>();
+        for (Expression part : invariants) {
+            Column standIn = new Column(-1 - standIns.size(), "shared", part.type());
+            standIns.put(part, standIn);
+            lifted.put(standIn, LambdaInvariants.guarded(part, mode, list));
+        }
+        Expression body = invariants.isEmpty()
+                ? whole
+                : Expressions.rewriter((part, parts) -> {
+                            Column standIn = part instanceof SharedExpression ? standIns.get(part) : null;
+                            return standIn == null ? Expressions.mapChildren(part, parts) : standIn;
+                        })
+                        .apply(whole);
         List<Column> captured = Expressions.columns(body).stream()
                 .filter(column -> !own.contains(column))
                 .toList();
@@ -150,7 +177,8 @@ final class Lambdas {
                 .forEach(column ->
                         parameters.put(column, new Column(-1 - parameters.size(), column.name(), column.type())));
         List<Expression> arguments = new ArrayList<>(given);
-        arguments.addAll(captured);
+        arguments.set(0, list);
+        captured.forEach(column -> arguments.add(lifted.getOrDefault(column, column)));
         return new Lambda(
                 mode,
                 List.copyOf(arguments),

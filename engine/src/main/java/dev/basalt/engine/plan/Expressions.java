@@ -65,7 +65,7 @@ public final class Expressions {
         if (expression instanceof SharedExpression shared) {
             return shared.size();
         }
-        long size = 1;
+        long size = expression instanceof Lambda lambda ? 1L + size(lambda.body()) : 1;
         for (Expression child : children(expression)) {
             size += size(child);
         }
@@ -411,9 +411,15 @@ public final class Expressions {
         }
     }
 
-    /** What is left of a number after one is taken for each node, or a negative number. A shared part is one node. */
+    /** What is left of a number after one is taken for each node, or a negative number. A shared part is one node, and a lambda's body counts. */
     private static int nodesLeft(Expression expression, int number) {
         int left = number - 1;
+        if (expression instanceof Lambda lambda && left >= 0) {
+            // A lambda with shared parts is shared whole, or each body that has a copy of it would compute them anew.
+            boolean shares = contains(lambda, SharedExpression.class::isInstance)
+                    || contains(lambda.body(), SharedExpression.class::isInstance);
+            left = shares ? -1 : nodesLeft(lambda.body(), left);
+        }
         List<Expression> children = expression instanceof SharedExpression ? List.of() : children(expression);
         for (int index = 0; index < children.size() && left >= 0; index++) {
             left = nodesLeft(children.get(index), left);
