@@ -2,5 +2,6 @@ module example {
     requires basalt.api;
 
     // Basalt makes and reads the records of this package.
-    opens example to basalt.api;
+    opens example to
+            basalt.api;
 }

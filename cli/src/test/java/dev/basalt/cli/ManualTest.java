@@ -127,7 +127,8 @@ class ManualTest {
                 .map(name -> "import java." + name + ".*;\n")
                 .collect(Collectors.joining());
         return usual + lines.get(true)
-                + "\nclass Page {\npublic static void main(String[] commandLine) throws Exception {\n" + lines.get(false)
+                + "\nclass Page {\npublic static void main(String[] commandLine) throws Exception {\n"
+                + lines.get(false)
                 + "\n}\n}\n";
     }
 

@@ -76,8 +76,7 @@ public final class Session implements AutoCloseable {
 
     /** Starts the event of a statement that is run, or refused, without {@link #execute}. */
     public StatementRecord record(String sql) {
-        StatementRecord event =
-                StatementEvent.Starter.begin(sql, new Lane(database.workers(), () -> {}));
+        StatementRecord event = StatementEvent.Starter.begin(sql, new Lane(database.workers(), () -> {}));
         return event == null ? (sqlState, rows) -> {} : event;
     }
 
@@ -96,7 +95,8 @@ public final class Session implements AutoCloseable {
         try {
             StatementRun statement = new StatementRun(this, database, settings, cancellation, lane);
             Supervision supervision = new Supervision(lane::checkCancelled, database.memory(), statement::charge);
-            Supplier<T> run = () -> supervision.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
+            Supplier<T> run =
+                    () -> supervision.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
             return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
         } catch (RuntimeException | Error e) {
             throw BasaltException.from(e);
