@@ -147,7 +147,7 @@ public final class Basalt implements AutoCloseable {
         });
     }
 
-    /** {@return the place to add functions written in Java, which all connections to the database can then call} */
+    /** {@return the position to add functions written in Java, which all connections to the database can then call} */
     public JavaFunctions functions() {
         return new JavaFunctions(QueryException.translating(this::catalog).functions(), false);
     }

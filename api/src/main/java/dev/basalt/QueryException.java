@@ -5,7 +5,7 @@ import dev.basalt.engine.session.ErrorText;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A failed statement or conversion. The message explains it, and shows the place in the SQL where there is one. */
+/** A failed statement or conversion. The message explains it, and shows the position in the SQL where there is one. */
 public final class QueryException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -35,7 +35,7 @@ public final class QueryException extends RuntimeException {
         return sqlState;
     }
 
-    /** Runs work in the engine, whose errors have no place in any SQL text. */
+    /** Runs work in the engine, whose errors have no position in any SQL text. */
     static <T extends @Nullable Object> T translating(Supplier<T> work) {
         try {
             return work.get();

@@ -31,7 +31,7 @@ public final class Row {
     /**
      * Reads a column as the Java type that stands for its SQL type. An INTERVAL or JSON is its text, and a STRUCT a map.
      *
-     * @param column its place
+     * @param column its position
      * @return its value, or null for NULL
      */
     public @Nullable Object get(int column) {
@@ -42,7 +42,7 @@ public final class Row {
      * Reads a column as a Java type of your choice. NULL is an error if that is primitive.
      *
      * @param <T> the type
-     * @param column its place
+     * @param column its position
      * @param type the type's class
      * @return its value, or null for NULL
      */

@@ -114,10 +114,10 @@ final class NestedValues {
         List<@Nullable Object> fields = new ArrayList<>();
         if (object instanceof Record) {
             RecordShape shape = RecordShape.of(object.getClass());
-            int[] places = shape.match(names);
+            int[] indexes = shape.match(names);
             fields.addAll(Collections.nCopies(names.size(), null));
-            for (int index = 0; index < places.length; index++) {
-                fields.set(places[index], shape.get(object, index));
+            for (int index = 0; index < indexes.length; index++) {
+                fields.set(indexes[index], shape.get(object, index));
             }
         } else if (object instanceof Map<?, ?> map
                 && Set.copyOf(names)

@@ -6,17 +6,17 @@ import org.jspecify.annotations.Nullable;
 /** Makes records from rows, or from a struct's fields, matching components to columns by name. */
 public final class RecordMapper {
     private final RecordShape shape;
-    private final int[] places;
+    private final int[] indexes;
 
     public RecordMapper(Class<?> record, List<String> columns) {
         shape = RecordShape.of(record);
-        places = shape.match(columns);
+        indexes = shape.match(columns);
     }
 
     public Object map(ColumnReader[] columns, int row) {
-        @Nullable Object[] values = new Object[places.length];
-        for (int index = 0; index < places.length; index++) {
-            values[index] = columns[places[index]].get(row, shape.javaType(index), shape.name(index));
+        @Nullable Object[] values = new Object[indexes.length];
+        for (int index = 0; index < indexes.length; index++) {
+            values[index] = columns[indexes[index]].get(row, shape.javaType(index), shape.name(index));
         }
         return shape.create(values);
     }

@@ -80,17 +80,18 @@ final class RecordShape {
     /** For each component, the index of the name that equals its own, or else does apart from case and underscores. */
     int[] match(List<String> names) {
         List<String> keys = names.stream().map(RecordShape::key).toList();
-        int[] places = new int[size()];
-        for (int index = 0; index < places.length; index++) {
+        int[] indexes = new int[size()];
+        for (int index = 0; index < indexes.length; index++) {
             String name = name(index);
             boolean exact = names.contains(name);
-            places[index] = exact ? names.indexOf(name) : keys.indexOf(key(name));
-            if (places[index] < 0 || places[index] != (exact ? names.lastIndexOf(name) : keys.lastIndexOf(key(name)))) {
+            indexes[index] = exact ? names.indexOf(name) : keys.indexOf(key(name));
+            if (indexes[index] < 0
+                    || indexes[index] != (exact ? names.lastIndexOf(name) : keys.lastIndexOf(key(name)))) {
                 throw ErrorCode.NAME.error("%s.%s matches %s of %s"
-                        .formatted(type.getSimpleName(), name, places[index] < 0 ? "none" : "several", names));
+                        .formatted(type.getSimpleName(), name, indexes[index] < 0 ? "none" : "several", names));
             }
         }
-        return places;
+        return indexes;
     }
 
     Object create(@Nullable Object[] values) {

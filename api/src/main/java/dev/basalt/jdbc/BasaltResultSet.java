@@ -38,7 +38,7 @@ final class BasaltResultSet extends LabelledResultSet {
     private final ColumnReader[] readers;
     private final Getter<Object> objects;
     private int size;
-    /** The place in the batch: -1 before the first row, and after the last. */
+    /** The position in the batch: -1 before the first row, and after the last. */
     private int row = -1;
 
     private long rowsRead;

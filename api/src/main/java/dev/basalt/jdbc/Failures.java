@@ -22,7 +22,7 @@ final class Failures {
         return of(error, ErrorText.of(error, script, offset));
     }
 
-    /** An engine error that has no place in any SQL text. */
+    /** An engine error that has no position in any SQL text. */
     static SQLException of(BasaltException error) {
         return of(error, error.code().label() + ": " + error.detail());
     }

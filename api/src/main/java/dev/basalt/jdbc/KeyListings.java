@@ -55,23 +55,23 @@ final class KeyListings {
                                 && answersTo(key.table().last(), parent))
                         .sorted(Comparator.comparing(key -> key.table().last()))
                         .forEach(key -> IntStream.range(0, key.columns().size())
-                                .forEach(place -> listing.add(describe(schema, table.name(), key, place))));
+                                .forEach(index -> listing.add(describe(schema, table.name(), key, index))));
             }
         }
         return listing;
     }
 
-    private static Map<String, Object> describe(Namespace schema, String table, Constraint.ForeignKey key, int place) {
+    private static Map<String, Object> describe(Namespace schema, String table, Constraint.ForeignKey key, int index) {
         Map<String, Object> row = new HashMap<>();
         for (String side : List.of("PK", "FK")) {
             row.put(side + "TABLE_CAT", Catalog.DATABASE);
             row.put(side + "TABLE_SCHEM", schema.name());
         }
         row.put("PKTABLE_NAME", key.table().last());
-        row.put("PKCOLUMN_NAME", key.referenced().get(place));
+        row.put("PKCOLUMN_NAME", key.referenced().get(index));
         row.put("FKTABLE_NAME", table);
-        row.put("FKCOLUMN_NAME", key.columns().get(place));
-        row.put("KEY_SEQ", place + 1);
+        row.put("FKCOLUMN_NAME", key.columns().get(index));
+        row.put("KEY_SEQ", index + 1);
         row.put("UPDATE_RULE", DatabaseMetaData.importedKeyNoAction);
         row.put("DELETE_RULE", DatabaseMetaData.importedKeyNoAction);
         row.put("DEFERRABILITY", DatabaseMetaData.importedKeyNotDeferrable);

@@ -98,7 +98,7 @@ public record Answer(int columns, List<List<@Nullable Object>> rows) {
         return new Answer(indexes.size(), selected);
     }
 
-    /** This answer, with the further columns that {@code wider} has in each place. */
+    /** This answer, with the further columns that {@code wider} has in each position. */
     Answer widenedFrom(Answer wider) {
         List<List<@Nullable Object>> widened = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {

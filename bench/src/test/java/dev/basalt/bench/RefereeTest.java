@@ -54,7 +54,7 @@ class RefereeTest {
     }
 
     @Test
-    void tiesAllowOnlyRowsThatTheQueryCanGiveInThatPlace() throws SQLException {
+    void tiesAllowOnlyRowsThatTheQueryCanGiveInThatIndex() throws SQLException {
         String query = "SELECT k, v " + TIED + " ORDER BY k LIMIT 2";
         assertThat(fault(query, "VALUES (1, 'c'), (1, 'a')")).isEmpty();
         assertThat(fault(query, "VALUES (1, 'a'), (1, 'a')")).isPresent();

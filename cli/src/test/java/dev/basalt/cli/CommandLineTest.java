@@ -40,7 +40,7 @@ class CommandLineTest {
     }
 
     @Test
-    void stopsAtAFailureAndShowsItsPlace() {
+    void stopsAtAFailureAndShowsItsIndex() {
         Outcome outcome =
                 Outcome.of("--format", "csv", "-c", "SELECT 1 AS a;\nSELECT delya FROM (SELECT 1 AS delay);\nSELECT 3");
         assertThat(outcome.status()).isEqualTo(1);

@@ -6,17 +6,17 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
- * The random decisions behind one query. Each is a function of its place in the query's tree, so simplifying one leaves
+ * The random decisions behind one query. Each is a function of its position in the query's tree, so simplifying one leaves
  * those in other branches as they were. By convention 0 is the simplest choice, and shrinking sets choices to it.
  */
 final class Choices {
-    private final long place;
+    private final long index;
     private final Set<Long> simplified;
     private final List<Long> made;
     private int steps;
 
-    private Choices(long place, Set<Long> simplified, List<Long> made) {
-        this.place = place;
+    private Choices(long index, Set<Long> simplified, List<Long> made) {
+        this.index = index;
         this.simplified = simplified;
         this.made = made;
     }
@@ -25,17 +25,17 @@ final class Choices {
         this(seed, simplified, new ArrayList<>());
     }
 
-    /** The places of the choices that have not been 0, in the order in which they were made. */
+    /** The positions of the choices that have not been 0, in the order in which they were made. */
     List<Long> made() {
         return made;
     }
 
     Choices branch() {
-        return new Choices(nextPlace(), simplified, made);
+        return new Choices(nextIndex(), simplified, made);
     }
 
     int below(int bound) {
-        long at = nextPlace();
+        long at = nextIndex();
         int choice = simplified.contains(at) ? 0 : (int) Long.remainderUnsigned(at, bound);
         if (choice != 0) {
             made.add(at);
@@ -55,7 +55,7 @@ final class Choices {
         return of(List.of(options));
     }
 
-    private long nextPlace() {
-        return new SplittableRandom(place + ++steps).nextLong();
+    private long nextIndex() {
+        return new SplittableRandom(index + ++steps).nextLong();
     }
 }

@@ -68,7 +68,7 @@ final class Shrinker {
             Choices choices = new Choices(querySeed, simplified);
             String before = QueryGenerator.generate(choices).sql();
             Optional<Long> next = choices.made().stream()
-                    .filter(place -> !tried.contains(place))
+                    .filter(position -> !tried.contains(position))
                     .findFirst();
             if (next.isEmpty()) {
                 return;

@@ -99,7 +99,7 @@ final class AlterBinder {
                 if (!Names.same(column, renamed)) {
                     Definitions.requireNew(renamed, columns, position);
                 }
-                rename(columns.get(before.placeOf(column)).name(), renamed);
+                rename(columns.get(before.positionOf(column)).name(), renamed);
             }
             case Alteration.AddColumn add -> {
                 if (add.lenient() && Names.indexOf(before.names(), add.column().name()) >= 0) {
@@ -162,19 +162,19 @@ final class AlterBinder {
     }
 
     private void change(String column, UnaryOperator<TableColumn> how) {
-        int place = table.definition().placeOf(column);
-        columns.set(place, how.apply(columns.get(place)));
+        int ordinal = table.definition().positionOf(column);
+        columns.set(ordinal, how.apply(columns.get(ordinal)));
     }
 
     private void setType(Alteration.SetType set) {
         requireUnreferenced(set.column());
-        int place = table.definition().placeOf(set.column());
+        int ordinal = table.definition().positionOf(set.column());
         Expression value = set.using() == null
-                ? values.get(place)
+                ? values.get(ordinal)
                 : block.binder(Clause.UPDATE).bind(set.using());
         Type plain = set.type() == null ? value.type() : Types.resolve(set.type(), context.catalog());
         Type type = set.collation() == null ? plain : Collations.collated(plain, set.collation());
-        values.set(place, Operand.convert(value, type));
+        values.set(ordinal, Operand.convert(value, type));
         change(
                 set.column(),
                 old -> new TableColumn(old.name(), type, old.notNull(), old.defaultValue(), old.generated()));
@@ -183,7 +183,7 @@ final class AlterBinder {
     /** With {@code cascade}, the generated columns that read the column go too. */
     private void drop(String column, boolean cascade) {
         List<String> dropped = new ArrayList<>(
-                List.of(columns.get(table.definition().placeOf(column)).name()));
+                List.of(columns.get(table.definition().positionOf(column)).name()));
         // A generated column reads only the generated ones before it.
         for (TableColumn other : columns) {
             if (other.generated() != null && !Collections.disjoint(reads(List.of(other.generated())), dropped)) {
@@ -199,10 +199,10 @@ final class AlterBinder {
         }
         constraints.removeIf(constraint -> goesWith(constraint, dropped));
         rewriteExpressions(UnaryOperator.identity());
-        for (int place = columns.size() - 1; place >= 0; place--) {
-            if (dropped.contains(columns.get(place).name())) {
-                columns.remove(place);
-                values.remove(place);
+        for (int ordinal = columns.size() - 1; ordinal >= 0; ordinal--) {
+            if (dropped.contains(columns.get(ordinal).name())) {
+                columns.remove(ordinal);
+                values.remove(ordinal);
             }
         }
     }
@@ -252,7 +252,7 @@ final class AlterBinder {
         });
     }
 
-    /** Keeps the meaning of the expressions over a row, for when names and places have changed. */
+    /** Keeps the meaning of the expressions over a row, for when names and positions have changed. */
     private void rewriteExpressions(UnaryOperator<String> columnName) {
         UnaryOperator<Expr> rewrite = expr -> ColumnUses.renamed(expr, block.scope(), columnName, name);
         columns.replaceAll(old -> new TableColumn(

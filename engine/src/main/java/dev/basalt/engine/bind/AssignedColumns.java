@@ -11,7 +11,7 @@ import java.util.Set;
 final class AssignedColumns {
     private final TableDefinition table;
     private final NameIndex<TableColumn> byName;
-    private final Set<Integer> places = new LinkedHashSet<>();
+    private final Set<Integer> indexes = new LinkedHashSet<>();
 
     AssignedColumns(TableDefinition table) {
         this.table = table;
@@ -20,14 +20,14 @@ final class AssignedColumns {
 
     /** Fails unless the table has such a column, which is not generated and has not been added before. */
     TableColumn add(String name) {
-        int place = byName.indexOf(name);
-        if (place < 0) {
+        int index = byName.indexOf(name);
+        if (index < 0) {
             throw table.missing(name);
         }
-        if (!places.add(place)) {
+        if (!indexes.add(index)) {
             throw ErrorCode.BINDING.error("column \"" + name + "\" is given two values");
         }
-        TableColumn column = table.columns().get(place);
+        TableColumn column = table.columns().get(index);
         if (column.generated() != null) {
             throw ErrorCode.BINDING.error("column \"" + name + "\" is generated, and cannot be given a value");
         }
@@ -35,7 +35,7 @@ final class AssignedColumns {
     }
 
     /** In the order in which they were added. */
-    List<Integer> places() {
-        return List.copyOf(places);
+    List<Integer> indexes() {
+        return List.copyOf(indexes);
     }
 }

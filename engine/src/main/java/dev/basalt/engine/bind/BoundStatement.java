@@ -88,7 +88,7 @@ public sealed interface BoundStatement {
 
     record Drop(Namespace schema, String name, Statement.ObjectKind kind, boolean ifExists) implements BoundStatement {}
 
-    /** {@code name} is in lower case and has not been checked; {@code position} is its place. */
+    /** {@code name} is in lower case and has not been checked; {@code position} is its position. */
     record Set(String name, Value value, int position) implements BoundStatement {}
 
     record Reset(String name, int position) implements BoundStatement {}

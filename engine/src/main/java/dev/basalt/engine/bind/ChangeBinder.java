@@ -104,15 +104,15 @@ final class ChangeBinder {
                 throw error.at(assignment.position());
             }
         }
-        List<Integer> places = assigned.places();
+        List<Integer> indexes = assigned.indexes();
         if (!reported && table.definition().takesAnyRows()) {
-            return new BoundStatement.Update(table, places, query(values));
+            return new BoundStatement.Update(table, indexes, query(values));
         }
         List<Expression> row = new ArrayList<>(target.columns());
-        for (int index = 0; index < places.size(); index++) {
-            row.set(places.get(index), values.get(index));
+        for (int index = 0; index < indexes.size(); index++) {
+            row.set(indexes.get(index), values.get(index));
         }
-        return staged(Action.UPDATE, row, places);
+        return staged(Action.UPDATE, row, indexes);
     }
 
     private BoundStatement delete(boolean all, boolean reported) {

@@ -19,11 +19,11 @@ enum Clause {
     QUALIFY("QUALIFY", true),
     ORDER_BY("ORDER BY", true);
 
-    private final String place;
+    private final String index;
     private final boolean seesGroups;
 
-    Clause(String place, boolean seesGroups) {
-        this.place = place;
+    Clause(String index, boolean seesGroups) {
+        this.index = index;
         this.seesGroups = seesGroups;
     }
 
@@ -41,15 +41,15 @@ enum Clause {
 
     BasaltException misplacedUnnest() {
         return ErrorCode.BINDING.error("UNNEST cannot be used in "
-                + (this == AGGREGATE ? "an aggregate" : this == WINDOW ? "a window function" : place));
+                + (this == AGGREGATE ? "an aggregate" : this == WINDOW ? "a window function" : index));
     }
 
     BasaltException misplacedWindow() {
         return ErrorCode.BINDING.error(
-                "a window function cannot be used in " + (this == AGGREGATE ? "an aggregate" : place));
+                "a window function cannot be used in " + (this == AGGREGATE ? "an aggregate" : index));
     }
 
     BasaltException misplacedAggregate() {
-        return ErrorCode.BINDING.error("an aggregate function cannot be used in " + place);
+        return ErrorCode.BINDING.error("an aggregate function cannot be used in " + index);
     }
 }

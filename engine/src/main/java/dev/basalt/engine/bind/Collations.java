@@ -94,7 +94,7 @@ final class Collations {
                         && type.memberTypes().stream().anyMatch(Collations::hasCollation));
     }
 
-    /** What is compared in a value's place, which for most is the value itself. */
+    /** What is compared in a value's position, which for most is the value itself. */
     static Expression key(Expression value) {
         if (value.type().refinement() instanceof Refinement.Collation(List<String> functions)) {
             Expression key = functions.isEmpty() ? Operand.convert(value, Type.VARCHAR) : value;

@@ -43,9 +43,9 @@ final class ColumnResolver {
                     return fields(local, parts.subList(1, parts.size()));
                 }
             }
-            for (int place = parts.size() - 1; place >= 0; place--) {
-                List<String> rest = parts.subList(place + 1, parts.size());
-                Expression found = resolveAt(binder, parts.subList(0, place), parts.get(place), position);
+            for (int ordinal = parts.size() - 1; ordinal >= 0; ordinal--) {
+                List<String> rest = parts.subList(ordinal + 1, parts.size());
+                Expression found = resolveAt(binder, parts.subList(0, ordinal), parts.get(ordinal), position);
                 if (found != null && (rest.isEmpty() || Structs.hasFields(found.type()))) {
                     return fields(found, rest);
                 }

@@ -64,7 +64,7 @@ record ColumnSets(Scope scope, Environment environment) {
         return terms.size() == 1 ? terms.getFirst() : new Expr.And(terms, expr.position());
     }
 
-    /** A name that finds just this column of the scope, or else its place. */
+    /** A name that finds just this column of the scope, or else its position. */
     static Expr reference(Scope.Entry entry, Scope scope, int position) {
         List<String> path = entry.path();
         for (int length = Math.min(2, path.size()); length <= path.size(); length++) {
@@ -73,8 +73,8 @@ record ColumnSets(Scope scope, Environment environment) {
                 return new Expr.ColumnRef(path.subList(path.size() - length, path.size()), position);
             }
         }
-        int place = scope.star(List.of()).indexOf(entry);
-        return place < 0 ? new Expr.ColumnRef(path, position) : new Expr.PositionalRef(place + 1, position);
+        int index = scope.star(List.of()).indexOf(entry);
+        return index < 0 ? new Expr.ColumnRef(path, position) : new Expr.PositionalRef(index + 1, position);
     }
 
     private void expand(Query.SelectItem item, List<Query.SelectItem> items) {
@@ -253,7 +253,7 @@ record ColumnSets(Scope scope, Environment environment) {
         return ExpressionBinder.constant(expr, environment, null, "COLUMNS");
     }
 
-    private static Expr text(String text, Expr place) {
-        return new Expr.StringLiteral(text, place.position());
+    private static Expr text(String text, Expr index) {
+        return new Expr.StringLiteral(text, index.position());
     }
 }

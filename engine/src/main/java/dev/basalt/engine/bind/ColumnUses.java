@@ -35,7 +35,7 @@ final class ColumnUses {
 
     /**
      * An expression over one table that means the same once that table and its columns have new names. Each column goes by
-     * its bare name, and is never read by its place.
+     * its bare name, and is never read by its position.
      */
     static Expr renamed(Expr expr, Scope row, UnaryOperator<String> columnName, String tableName) {
         return new ColumnUses(row, columnName, old -> tableName).rewrite(expr, Map.of());

@@ -75,7 +75,7 @@ final class Definitions {
             throw ErrorCode.BINDING.error("table \"" + table.name() + "\" cannot have two primary keys");
         }
         List<Integer> primary =
-                table.placesOf(table.primaryKey().map(Constraint.Key::columns).orElse(List.of()));
+                table.indexesOf(table.primaryKey().map(Constraint.Key::columns).orElse(List.of()));
         List<Scope.Entry> row = new ArrayList<>();
         table.columns().stream()
                 .filter(column -> column.generated() == null)
@@ -121,7 +121,7 @@ final class Definitions {
                 index.keys().forEach(key -> RowRules.ofRow(key, whole, context, "an index"));
             }
             if (constraint instanceof Constraint.Key key) {
-                table.placesOf(key.columns());
+                table.indexesOf(key.columns());
             }
             constraints.add(
                     constraint instanceof Constraint.ForeignKey key
@@ -249,11 +249,11 @@ final class Definitions {
         List<String> referenced = key.referenced().isEmpty()
                 ? parent.primaryKey().map(Constraint.Key::columns).orElse(List.of())
                 : key.referenced();
-        Set<Integer> places = Set.copyOf(parent.placesOf(referenced));
-        if (table.placesOf(key.columns()).size() != referenced.size()
+        Set<Integer> indexes = Set.copyOf(parent.indexesOf(referenced));
+        if (table.indexesOf(key.columns()).size() != referenced.size()
                 || parent.constraints(Constraint.Key.class).stream()
                         .noneMatch(unique -> unique.index() == null
-                                && places.equals(Set.copyOf(parent.placesOf(unique.columns()))))) {
+                                && indexes.equals(Set.copyOf(parent.indexesOf(unique.columns()))))) {
             throw ErrorCode.BINDING.error(
                     "a FOREIGN KEY must refer to a PRIMARY KEY or UNIQUE constraint of as many columns",
                     key.table().position());

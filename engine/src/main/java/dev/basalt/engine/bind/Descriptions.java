@@ -97,10 +97,10 @@ final class Descriptions {
         return new Constant(Value.of(text));
     }
 
-    private static Expression keyOf(TableDefinition table, int place) {
+    private static Expression keyOf(TableDefinition table, int ordinal) {
         List<Constraint.Key> keys = table.constraints(Constraint.Key.class).stream()
                 .filter(key ->
-                        key.index() == null && table.placesOf(key.columns()).contains(place))
+                        key.index() == null && table.indexesOf(key.columns()).contains(ordinal))
                 .toList();
         return keys.isEmpty() ? NONE : text(keys.stream().anyMatch(Constraint.Key::primary) ? "PRI" : "UNI");
     }

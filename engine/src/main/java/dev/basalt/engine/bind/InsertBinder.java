@@ -164,15 +164,15 @@ final class InsertBinder {
                 .toList();
     }
 
-    /** The places of columns that are to be given values. */
-    static List<Integer> placesOf(List<String> listed, TableDefinition table) {
+    /** The positions of columns that are to be given values. */
+    static List<Integer> indexesOf(List<String> listed, TableDefinition table) {
         AssignedColumns assigned = new AssignedColumns(table);
         listed.forEach(assigned::add);
-        return assigned.places();
+        return assigned.indexes();
     }
 
     private List<TableColumn> targets(List<String> listed) {
-        return placesOf(listed, table.definition()).stream()
+        return indexesOf(listed, table.definition()).stream()
                 .map(table.columns()::get)
                 .toList();
     }

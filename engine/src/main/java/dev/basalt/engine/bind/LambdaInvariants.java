@@ -15,7 +15,7 @@ import java.util.Set;
 
 /**
  * Finds the shared parts of a lambda's body that are the same for all elements. As arguments of the lambda, they are computed once
- * per row, and shared with the places outside it. A part that can fail is taken only if every run of the body computes it.
+ * per row, and shared with the positions outside it. A part that can fail is taken only if every run of the body computes it.
  */
 final class LambdaInvariants {
     private final List<Column> own;

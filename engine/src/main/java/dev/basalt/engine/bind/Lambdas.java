@@ -30,7 +30,7 @@ final class Lambdas {
     private final Expr.Lambda written;
     private final Expression list;
     private final Column element;
-    private final Column place;
+    private final Column ordinal;
 
     private Lambdas(FormCall call, int mostParameters) {
         this.call = call;
@@ -58,19 +58,19 @@ final class Lambdas {
         }
         element =
                 column(lambda.parameters().get(mostParameters - 2), list.type().element());
-        place = column(count == mostParameters ? lambda.parameters().getLast() : "place", Type.BIGINT);
+        ordinal = column(count == mostParameters ? lambda.parameters().getLast() : "place", Type.BIGINT);
     }
 
     static Expression transform(FormCall call) {
         Lambdas lambda = new Lambdas(call, 2);
-        return lambda.close(Lambda.Mode.TRANSFORM, lambda.body(List.of(lambda.element, lambda.place)), Map.of());
+        return lambda.close(Lambda.Mode.TRANSFORM, lambda.body(List.of(lambda.element, lambda.ordinal)), Map.of());
     }
 
     static Expression filter(FormCall call) {
         Lambdas lambda = new Lambdas(call, 2);
         return lambda.close(
                 Lambda.Mode.FILTER,
-                Operand.convert(lambda.body(List.of(lambda.element, lambda.place)), Type.BOOLEAN),
+                Operand.convert(lambda.body(List.of(lambda.element, lambda.ordinal)), Type.BOOLEAN),
                 Map.of());
     }
 
@@ -83,14 +83,14 @@ final class Lambdas {
                 : Expressions.call("list_extract", lambda.list, new Constant(Value.of(1L)));
         String name = lambda.written.parameters().getFirst();
         Column first = lambda.column(name, initial.type());
-        Expression trial = lambda.body(List.of(first, lambda.element, lambda.place));
+        Expression trial = lambda.body(List.of(first, lambda.element, lambda.ordinal));
         Type given = trial.type();
         Type type = Coercion.common(List.of(Argument.of(initial.type()), Argument.of(given)))
                 .orElse(given);
         boolean settled = type.equals(initial.type());
         Column soFar = settled ? first : lambda.column(name, type);
         Expression body =
-                Operand.convert(settled ? trial : lambda.body(List.of(soFar, lambda.element, lambda.place)), type);
+                Operand.convert(settled ? trial : lambda.body(List.of(soFar, lambda.element, lambda.ordinal)), type);
         return lambda.close(
                 hasInitial ? Lambda.Mode.FOLD : Lambda.Mode.REDUCE,
                 body,
@@ -108,7 +108,7 @@ final class Lambdas {
     }
 
     private Expression close(Lambda.Mode mode, Expression body, Map<Column, Expression> initial) {
-        List<Column> own = new ArrayList<>(List.of(element, place));
+        List<Column> own = new ArrayList<>(List.of(element, ordinal));
         own.addAll(initial.keySet());
         List<Column> captured = Expressions.columns(body).stream()
                 .filter(column -> !own.contains(column))
@@ -148,7 +148,7 @@ final class Lambdas {
     }
 
     /**
-     * Makes an argument of each outer column that the body reads, and of its {@link LambdaInvariants}. Parameters are numbered by place, so equal lambdas are equal.
+     * Makes an argument of each outer column that the body reads, and of its {@link LambdaInvariants}. Parameters are numbered by position, so equal lambdas are equal.
      */
     static Lambda closed(Lambda.Mode mode, List<Expression> given, List<Column> own, Expression whole) {
         Set<Expression> invariants = LambdaInvariants.find(given.getFirst(), own, whole);

@@ -67,11 +67,11 @@ final class ListTables {
     /** WITH ORDINALITY, for any other table function. */
     static BoundStatement.Query numbered(BoundStatement.Query rows, Environment environment) {
         Column ordinal = ordinal(environment);
-        int place = FromBinder.listedCount(rows, environment.context());
+        int index = FromBinder.listedCount(rows, environment.context());
         List<Column> columns = new ArrayList<>(rows.columns());
         List<String> names = new ArrayList<>(rows.names());
-        columns.add(place, ordinal);
-        names.add(place, ordinal.name());
+        columns.add(index, ordinal);
+        names.add(index, ordinal.name());
         return new BoundStatement.Query(Windows.numbered(rows.plan(), List.of(), ordinal), columns, names);
     }
 

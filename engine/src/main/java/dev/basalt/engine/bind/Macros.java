@@ -337,8 +337,8 @@ final class Macros {
 
     private static @Nullable Expr argument(List<String> parts, Map<String, Expr> arguments, int position) {
         Expr value = arguments.get(Names.key(parts.getFirst()));
-        for (int place = 1; value != null && place < parts.size(); place++) {
-            value = new Expr.FieldAccess(value, parts.get(place), position);
+        for (int index = 1; value != null && index < parts.size(); index++) {
+            value = new Expr.FieldAccess(value, parts.get(index), position);
         }
         return value;
     }

@@ -133,10 +133,10 @@ final class MergeBinder {
     }
 
     private List<List<String>> conflictKeys(Statement.Upsert upsert) {
-        Set<Integer> wanted = Set.copyOf(definition.placesOf(upsert.key()));
+        Set<Integer> wanted = Set.copyOf(definition.indexesOf(upsert.key()));
         List<List<String>> keys = definition.constraints(Constraint.Key.class).stream()
                 .map(Constraint.Key::columns)
-                .filter(key -> wanted.isEmpty() || wanted.equals(Set.copyOf(definition.placesOf(key))))
+                .filter(key -> wanted.isEmpty() || wanted.equals(Set.copyOf(definition.indexesOf(key))))
                 .toList();
         if (keys.isEmpty()) {
             throw ErrorCode.BINDING.error("table \"%s\" has no PRIMARY KEY or UNIQUE constraint%s to conflict with"
@@ -206,8 +206,8 @@ final class MergeBinder {
             };
             plan = block.deferred().attach(block.deferred().attach(plan, List.of(test, choice)), row);
             choices.add(new Expression.When(test, choice));
-            for (int place = 0; place < row.size(); place++) {
-                cells.get(place).add(new Expression.When(Expressions.equal(step, taken), row.get(place)));
+            for (int ordinal = 0; ordinal < row.size(); ordinal++) {
+                cells.get(ordinal).add(new Expression.When(Expressions.equal(step, taken), row.get(ordinal)));
             }
         }
         plan = Plans.extend(
@@ -216,9 +216,11 @@ final class MergeBinder {
         plan = new Plan.Sort(new Plan.Filter(plan, Expressions.isNotNull(step)), List.of(SortKey.ascending(turn)));
         List<Expression> values = new ArrayList<>();
         for (List<Expression.When> cell : cells) {
-            int place = values.size() - table.columns().size();
+            int ordinal = values.size() - table.columns().size();
             Expression none = Expressions.nullOf(
-                    place < 0 ? table.columns().get(values.size()).type() : place == 0 ? Type.BIGINT : Type.VARCHAR);
+                    ordinal < 0
+                            ? table.columns().get(values.size()).type()
+                            : ordinal == 0 ? Type.BIGINT : Type.VARCHAR);
             values.add(cell.isEmpty() ? none : new Expression.Case(cell, none));
         }
         return StagedChange.of(
@@ -265,24 +267,24 @@ final class MergeBinder {
                 : clause.columns().isEmpty() && (written == null || !written.isEmpty())
                         ? InsertBinder.storedNames(definition)
                         : clause.columns();
-        List<Integer> places = InsertBinder.placesOf(names, definition);
+        List<Integer> indexes = InsertBinder.indexesOf(names, definition);
         InsertBinder.requireWidth(
-                written == null ? offered.size() : written.size(), places.size(), table, clause.position());
-        for (int place = 0; place < row.size(); place++) {
-            TableColumn column = table.columns().get(place);
-            int index = places.indexOf(place);
+                written == null ? offered.size() : written.size(), indexes.size(), table, clause.position());
+        for (int ordinal = 0; ordinal < row.size(); ordinal++) {
+            TableColumn column = table.columns().get(ordinal);
+            int index = indexes.indexOf(ordinal);
             if (index >= 0) {
                 row.set(
-                        place,
+                        ordinal,
                         written == null
                                 ? Operand.convert(offered.get(index).column(), column.type())
                                 : InsertBinder.valueOf(written.get(index), column, block, Clause.UPDATE));
             } else if (clause.action() == Action.INSERT) {
-                row.set(place, InsertBinder.defaultOf(column, block));
+                row.set(ordinal, InsertBinder.defaultOf(column, block));
             }
         }
         if (clause.action() == Action.UPDATE) {
-            assigned.addAll(places);
+            assigned.addAll(indexes);
         }
         return row;
     }

@@ -22,7 +22,7 @@ final class Names {
         return one.equalsIgnoreCase(other);
     }
 
-    /** The first place of a name, or -1. */
+    /** The first position of a name, or -1. */
     static int indexOf(List<String> names, String name) {
         Supervision.checkpoint();
         for (int index = 0; index < names.size(); index++) {

@@ -71,7 +71,7 @@ record Operand(Expression expression, boolean literal) {
         return folded;
     }
 
-    /** In a form that may stand in many places. A large constant is computed now, and not again for each of them. */
+    /** In a form that may stand in many positions. A large constant is computed now, and not again for each of them. */
     Operand shared() {
         return Expressions.isLarge(expression) ? of(Expressions.share(folded().expression())) : this;
     }
@@ -98,10 +98,10 @@ record Operand(Expression expression, boolean literal) {
     }
 
     /** The operands in the one type that holds them all, as the branches of CASE are. */
-    static List<Expression> unify(List<Operand> operands, String place) {
+    static List<Expression> unify(List<Operand> operands, String index) {
         Type type = Coercion.common(arguments(operands))
                 .orElseThrow(() -> ErrorCode.BINDING.error(
-                        "cannot mix values of type " + typeNames(operands) + " in " + place + " without a cast"));
+                        "cannot mix values of type " + typeNames(operands) + " in " + index + " without a cast"));
         return operands.stream().map(operand -> operand.as(type)).toList();
     }
 

@@ -29,16 +29,16 @@ final class OrderedJoins {
 
     /** A full join on the rows' numbers. */
     static Plan positional(Plan left, Plan right, Ids ids) {
-        Column leftPlace = ids.column("position", Type.BIGINT);
-        Column rightPlace = ids.copy(leftPlace);
-        Column place = ids.copy(leftPlace);
+        Column leftIndex = ids.column("position", Type.BIGINT);
+        Column rightIndex = ids.copy(leftIndex);
+        Column index = ids.copy(leftIndex);
         Plan pairs = new Join(
                 JoinKind.FULL,
-                Windows.numbered(left, List.of(), leftPlace),
-                Windows.numbered(right, List.of(), rightPlace),
-                List.of(Expressions.equal(leftPlace, rightPlace)));
-        Assignment either = new Assignment(place, new Expression.Coalesce(List.of(leftPlace, rightPlace)));
-        return new Plan.Sort(Plans.extend(pairs, List.of(either)), List.of(SortKey.ascending(place)));
+                Windows.numbered(left, List.of(), leftIndex),
+                Windows.numbered(right, List.of(), rightIndex),
+                List.of(Expressions.equal(leftIndex, rightIndex)));
+        Assignment either = new Assignment(index, new Expression.Coalesce(List.of(leftIndex, rightIndex)));
+        return new Plan.Sort(Plans.extend(pairs, List.of(either)), List.of(SortKey.ascending(index)));
     }
 
     /**

@@ -99,7 +99,7 @@ final class QueryBinder {
         if (query instanceof Query.SetOperation operation && !operation.byName()) {
             return operation.inputs().stream()
                     .mapToInt(input -> placeInInputs(input, wanted))
-                    .filter(place -> place >= 0)
+                    .filter(slot -> slot >= 0)
                     .findFirst()
                     .orElse(-1);
         }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * The arguments that a macro or a built-in macro has put in several places of its body. Each is bound once and shared, since
+ * The arguments that a macro or a built-in macro has put in several positions of its body. Each is bound once and shared, since
  * otherwise nested calls would double the work at each level.
  */
 final class RepeatedArguments {
@@ -24,7 +24,7 @@ final class RepeatedArguments {
         return bindings.containsKey(argument);
     }
 
-    /** Binds any expression. A volatile one is bound anew for each place, where it gives its own value. */
+    /** Binds any expression. A volatile one is bound anew for each position, where it gives its own value. */
     Expression bind(Expr expr, ExpressionBinder binder, Function<Expr, Expression> binding) {
         Map<ExpressionBinder, Expression> known = bindings.isEmpty() ? null : bindings.get(expr);
         if (known == null) {

@@ -74,25 +74,25 @@ final class RowRules {
         Plan plan = rows.plan();
         List<Column> columns = new ArrayList<>(rows.columns());
         List<Integer> generated = IntStream.range(0, table.columns().size())
-                .filter(place -> table.columns().get(place).generated() != null)
+                .filter(ordinal -> table.columns().get(ordinal).generated() != null)
                 .boxed()
                 .toList();
-        generated.forEach(place -> columns.set(
-                place,
+        generated.forEach(ordinal -> columns.set(
+                ordinal,
                 context.ids()
                         .column(
-                                table.columns().get(place).name(),
-                                table.columns().get(place).type())));
+                                table.columns().get(ordinal).name(),
+                                table.columns().get(ordinal).type())));
         Scope scope = scope(columns);
         Map<Column, Plan.Assignment> pending = new LinkedHashMap<>();
-        for (int place : generated) {
-            Expr formula = Objects.requireNonNull(table.columns().get(place).generated());
+        for (int ordinal : generated) {
+            Expr formula = Objects.requireNonNull(table.columns().get(ordinal).generated());
             Expression value = ofRow(Trees.movedTo(formula, 0), scope, context, "a generated column");
             if (Expressions.columns(value).stream().anyMatch(pending::containsKey)) {
                 plan = Plans.extend(plan, List.copyOf(pending.values()));
                 pending.clear();
             }
-            Column column = columns.get(place);
+            Column column = columns.get(ordinal);
             pending.put(column, new Plan.Assignment(column, Operand.convert(value, column.type())));
         }
         return new BoundStatement.Query(Plans.extend(plan, List.copyOf(pending.values())), columns, rows.names());
@@ -152,10 +152,10 @@ final class RowRules {
             BoundStatement.Query scan = scan(whole);
             return new BoundStatement.Query(scan.plan(), scan.columns(), table.names());
         };
-        for (int place = 0; place < table.columns().size(); place++) {
-            if (table.columns().get(place).notNull()) {
+        for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
+            if (table.columns().get(ordinal).notNull()) {
                 BoundStatement.Query scan = rows.get();
-                Column column = scan.columns().get(place);
+                Column column = scan.columns().get(ordinal);
                 reject(
                         new Plan.Filter(scan.plan(), new Expression.IsNull(column)),
                         List.of(column),
@@ -198,13 +198,13 @@ final class RowRules {
     }
 
     private void checkUnique(Constraint.Key key, BoundStatement.Query written, BoundStatement.Query whole) {
-        List<Integer> places = table.placesOf(key.columns());
-        List<Column> stored = places.stream().map(whole.columns()::get).toList();
+        List<Integer> indexes = table.indexesOf(key.columns());
+        List<Column> stored = indexes.stream().map(whole.columns()::get).toList();
         Plan rivals = new Plan.Join(
                 JoinKind.SEMI,
                 whole.plan(),
                 written.plan(),
-                equalities(stored, places.stream().map(written.columns()::get).toList()));
+                equalities(stored, indexes.stream().map(written.columns()::get).toList()));
         Projection keys = new Projection(rivals, context.ids());
         List<Column> compared = stored.stream()
                 .map(column -> keys.add(Collations.key(column), column.name()))

@@ -177,9 +177,9 @@ final class Scope {
     /** The column that the longest start of a dotted name finds, if any does. */
     @Nullable
     Match match(List<String> parts) {
-        for (int place = parts.size() - 1; place >= 0; place--) {
-            Entry entry = find(parts.subList(0, place), parts.get(place));
-            List<String> fields = parts.subList(place + 1, parts.size());
+        for (int position = parts.size() - 1; position >= 0; position--) {
+            Entry entry = find(parts.subList(0, position), parts.get(position));
+            List<String> fields = parts.subList(position + 1, parts.size());
             if (entry != null
                     && (fields.isEmpty() || Structs.hasFields(entry.column().type()))) {
                 return new Match(entry, fields);

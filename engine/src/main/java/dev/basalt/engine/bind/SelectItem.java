@@ -114,15 +114,15 @@ record SelectItem(Expr expr, @Nullable Column starred, String name, boolean alia
         List<Scope.Entry> all = scope.entries();
         List<Scope.Entry> entries = new ArrayList<>();
         Set<String> vacant = new HashSet<>();
-        for (int place = 0; place < all.size(); place++) {
-            Scope.Entry entry = all.get(place);
+        for (int ordinal = 0; ordinal < all.size(); ordinal++) {
+            Scope.Entry entry = all.get(ordinal);
             String name = Names.key(entry.name());
             if (entry.hidden()) {
                 if (entry.table() != null && !isExcluded(entry, excluded) && vacant.remove(name)) {
                     entries.add(entry);
                 }
             } else if (entry.table() == null
-                    && all.subList(place + 1, all.size()).stream()
+                    && all.subList(ordinal + 1, all.size()).stream()
                             .takeWhile(Scope.Entry::hidden)
                             .filter(copy -> copy.table() != null)
                             .limit(1)

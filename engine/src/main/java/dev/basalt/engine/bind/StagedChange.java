@@ -44,8 +44,8 @@ public final class StagedChange {
         this.actions = actions;
         this.width = table.columns().size();
         this.assigned = IntStream.range(0, width)
-                .filter(place ->
-                        assigned.contains(place) || table.columns().get(place).generated() != null)
+                .filter(index ->
+                        assigned.contains(index) || table.columns().get(index).generated() != null)
                 .boxed()
                 .toList();
     }
@@ -62,8 +62,8 @@ public final class StagedChange {
         List<String> names = Stream.concat(table.definition().names().stream(), Stream.of("rowid", "merge_action"))
                 .toList();
         List<Plan.Assignment> assignments = IntStream.range(0, names.size())
-                .mapToObj(place -> new Plan.Assignment(
-                        context.ids().column(names.get(place), values.get(place).type()), values.get(place)))
+                .mapToObj(index -> new Plan.Assignment(
+                        context.ids().column(names.get(index), values.get(index).type()), values.get(index)))
                 .toList();
         Plan rows = new Plan.Project(plan, assignments);
         return new BoundStatement.Change(
@@ -127,7 +127,7 @@ public final class StagedChange {
         Column number = rows.columns().get(width);
         List<Column> columns = new ArrayList<>(List.of(number));
         if (action == Action.UPDATE) {
-            assigned.forEach(place -> columns.add(rows.columns().get(place)));
+            assigned.forEach(index -> columns.add(rows.columns().get(index)));
         }
         return Optional.of(query(new Plan.Sort(rows.plan(), List.of(SortKey.ascending(number))), columns));
     }

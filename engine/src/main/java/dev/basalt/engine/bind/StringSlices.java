@@ -9,7 +9,7 @@ import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.syntax.Expr;
 
-/** Binds {@code text[from:to]}. Places count from 1, or back from -1, and both ends are included. */
+/** Binds {@code text[from:to]}. Positions count from 1, or back from -1, and both ends are included. */
 final class StringSlices {
     private static final Expression ZERO = new Constant(Value.of(0L));
     private static final Expression ONE = new Constant(Value.of(1L));
@@ -25,14 +25,14 @@ final class StringSlices {
             throw Refusal.of("a step in the slice of a string", slice.position());
         }
         Expression length = Expressions.call("length", text);
-        Expression first = slice.from() == null ? ONE : atLeast(ONE, place(slice.from(), length, binder));
-        Expression last = slice.to() == null ? length : place(slice.to(), length, binder);
+        Expression first = slice.from() == null ? ONE : atLeast(ONE, index(slice.from(), length, binder));
+        Expression last = slice.to() == null ? length : index(slice.to(), length, binder);
         Expression count = Expressions.call("+", Expressions.call("-", last, first), ONE);
         return Expressions.call("substring", text, first, atLeast(ZERO, count));
     }
 
-    /** The place counted from the start, and no further than just after the end. */
-    private static Expression place(Expr expr, Expression length, ExpressionBinder binder) {
+    /** The position counted from the start, and no further than just after the end. */
+    private static Expression index(Expr expr, Expression length, ExpressionBinder binder) {
         Expression written = binder.repeated(expr).as(Type.BIGINT);
         Expression end = Expressions.call("+", length, ONE);
         return Calls.choose(

@@ -73,12 +73,12 @@ final class Structs {
         call.arguments().forEach(argument -> fields.addAll(fieldsOf(struct(argument, call))));
         for (Expr.NamedArgument named : call.namedArguments()) {
             Field field = new Field(named.name(), call.binder().bind(named.value()));
-            int place =
+            int ordinal =
                     replaces ? Names.indexOf(fields.stream().map(Field::name).toList(), named.name()) : -1;
-            if (place < 0) {
+            if (ordinal < 0) {
                 fields.add(field);
             } else {
-                fields.set(place, field);
+                fields.set(ordinal, field);
             }
         }
         return of(fields);

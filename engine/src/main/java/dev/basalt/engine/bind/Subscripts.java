@@ -51,7 +51,7 @@ final class Subscripts {
                 "list_slice", value, end(slice.from(), 1, step, binder), end(slice.to(), -1, step, binder), step);
     }
 
-    /** An end that is left out is the list's first or last place, and with a negative step the other. */
+    /** An end that is left out is the list's first or last position, and with a negative step the other. */
     private static Expression end(@Nullable Expr written, long forwards, Expression step, ExpressionBinder binder) {
         return written != null
                 ? binder.bind(written, Type.BIGINT)

@@ -112,12 +112,12 @@ final class TypeForms {
         return Expressions.call(
                 "list_slice",
                 list(type.labels()),
-                placeOf(call, 0, type, 1),
-                placeOf(call, 1, type, type.labels().size()));
+                indexOf(call, 0, type, 1),
+                indexOf(call, 1, type, type.labels().size()));
     }
 
-    /** The place of an argument among the labels, from 1. */
-    private static Expression placeOf(FormCall call, int index, Type type, long ifNull) {
+    /** The position of an argument among the labels, from 1. */
+    private static Expression indexOf(FormCall call, int index, Type type, long ifNull) {
         Expression bound = call.binder().bind(call.argument(index));
         if (bound.type().kind() == ENUM && !bound.type().equals(type)) {
             throw ErrorCode.BINDING.error(call.name() + " takes two values of one ENUM");

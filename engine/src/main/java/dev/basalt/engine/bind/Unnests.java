@@ -163,19 +163,19 @@ final class Unnests {
             return;
         }
         int position = item.expr().position();
-        for (int place = 1; place <= type.members().size(); place++) {
+        for (int index = 1; index <= type.members().size(); index++) {
             String name = parents
                     + (type.isTuple()
-                            ? "element" + place
-                            : type.members().get(place - 1).name());
+                            ? "element" + index
+                            : type.members().get(index - 1).name());
             Expr field = new Expr.Subscript(
                     item.expr(),
-                    new Expr.NumberLiteral(String.valueOf(place), Expr.NumberKind.INTEGER, position),
+                    new Expr.NumberLiteral(String.valueOf(index), Expr.NumberKind.INTEGER, position),
                     position);
             addFields(
                     new SelectItem(field, null, name, false),
                     options.keepsParents ? name + "." : "",
-                    type.member(place - 1),
+                    type.member(index - 1),
                     new Options(options.depth - 1, options.keepsParents),
                     items);
         }

@@ -22,7 +22,7 @@ final class MemorySource extends LocalSource {
     private final transient List<MemorySplit> splits;
     private final transient AtomicReferenceArray<@Nullable ColumnStatistics> statistics;
 
-    /** The place of the field that numbers the rows, or -1. */
+    /** The position of the field that numbers the rows, or -1. */
     private final int numberField;
 
     private transient @Nullable MemorySource numbered;

@@ -58,11 +58,11 @@ final class RowChanges {
     Batch delete(Batch stored, long first) {
         int[] kept = new int[stored.size()];
         int count = 0;
-        for (int place = 0; place < kept.length; place++) {
-            if (next() == first + place) {
-                pass(1, first + place + 1);
+        for (int position = 0; position < kept.length; position++) {
+            if (next() == first + position) {
+                pass(1, first + position + 1);
             } else {
-                kept[count++] = place;
+                kept[count++] = position;
             }
         }
         Batch rest = new Batch(stored.width()).setSize(count);
@@ -96,7 +96,7 @@ final class RowChanges {
         }
     }
 
-    private long number(int place) {
-        return ((LongVector) changes.get(batch).column(0)).values()[place];
+    private long number(int position) {
+        return ((LongVector) changes.get(batch).column(0)).values()[position];
     }
 }

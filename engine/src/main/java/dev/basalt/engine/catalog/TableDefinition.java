@@ -14,12 +14,12 @@ public record TableDefinition(String name, List<TableColumn> columns, List<Const
         return columns.stream().map(TableColumn::name).toList();
     }
 
-    /** The place of a column, which must exist. */
-    public int placeOf(String column) {
+    /** The position of a column, which must exist. */
+    public int positionOf(String column) {
         Supervision.checkpoint();
-        for (int place = 0; place < columns.size(); place++) {
-            if (columns.get(place).name().equalsIgnoreCase(column)) {
-                return place;
+        for (int index = 0; index < columns.size(); index++) {
+            if (columns.get(index).name().equalsIgnoreCase(column)) {
+                return index;
             }
         }
         throw missing(column);
@@ -31,8 +31,8 @@ public record TableDefinition(String name, List<TableColumn> columns, List<Const
                 "table \"%s\" has no column \"%s\".%s".formatted(name, column, NearNames.suggestion(column, names())));
     }
 
-    public List<Integer> placesOf(List<String> listed) {
-        return listed.stream().map(this::placeOf).toList();
+    public List<Integer> indexesOf(List<String> listed) {
+        return listed.stream().map(this::positionOf).toList();
     }
 
     public <C extends Constraint> List<C> constraints(Class<C> kind) {

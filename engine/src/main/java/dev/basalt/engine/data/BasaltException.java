@@ -45,7 +45,7 @@ public final class BasaltException extends RuntimeException {
         return position;
     }
 
-    /** This error, placed at {@code offset} unless it already has a place. */
+    /** This error, placed at {@code offset} unless it already has a position. */
     public BasaltException at(int offset) {
         return position == NO_POSITION ? new BasaltException(code, detail, offset, getCause()) : this;
     }

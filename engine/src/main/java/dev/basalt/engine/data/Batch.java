@@ -7,7 +7,7 @@ package dev.basalt.engine.data;
 public final class Batch {
     private final Vector[] columns;
 
-    /** This many of the first columns have no place in the array. Its first place then stays empty, and stands for them all. */
+    /** This many of the first columns have no position in the array. Its first position then stays empty, and stands for them all. */
     private final int skipped;
 
     private int size;
@@ -57,10 +57,10 @@ public final class Batch {
         return this;
     }
 
-    /** Makes this batch the rows of another, with its column {@code places[i]} as column {@code i}. */
-    public Batch pick(Batch source, int[] places) {
-        for (int index = 0; index < places.length; index++) {
-            columns[index] = source.column(places[index]);
+    /** Makes this batch the rows of another, with its column {@code indexes[i]} as column {@code i}. */
+    public Batch pick(Batch source, int[] indexes) {
+        for (int index = 0; index < indexes.length; index++) {
+            columns[index] = source.column(indexes[index]);
         }
         return setSize(source.size);
     }

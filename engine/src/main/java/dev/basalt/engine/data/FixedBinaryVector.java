@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Blobs of one width, side by side in a borrowed array, as Parquet and Arrow store them. NULL rows take up their place
+ * Blobs of one width, side by side in a borrowed array, as Parquet and Arrow store them. NULL rows take up their position
  * too. Membership filters read the bytes as integers; everything else sees views.
  */
 public final class FixedBinaryVector extends ValidityHolder implements Vector {

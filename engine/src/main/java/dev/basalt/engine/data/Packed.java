@@ -24,7 +24,7 @@ public final class Packed {
 
     private Packed() {}
 
-    /** The place of the first byte from {@code from} on that is 0 or 1, or {@code to} if there is none before that. */
+    /** The position of the first byte from {@code from} on that is 0 or 1, or {@code to} if there is none before that. */
     static int nextSpecial(byte[] bytes, int from, int to) {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
@@ -40,7 +40,7 @@ public final class Packed {
         return at;
     }
 
-    /** The place after the part that starts at {@code at}. */
+    /** The position after the part that starts at {@code at}. */
     static int skipPart(Type type, byte[] bytes, int at) {
         return bytes[at] == NULL ? at + 1 : skipValue(type, bytes, at + 1);
     }

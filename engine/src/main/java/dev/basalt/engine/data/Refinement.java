@@ -60,7 +60,7 @@ public sealed interface Refinement extends Serializable {
             return known;
         }
 
-        /** The labels' places, in the order of their bytes. The caller must not change them. */
+        /** The labels' positions, in the order of their bytes. The caller must not change them. */
         public int[] sorted() {
             int[] known = sorted;
             if (known == null) {

@@ -134,9 +134,9 @@ public final class StringHeap {
             blocks.forEach(old -> Arrays.fill(old, (byte) Scribble.PATTERN));
         }
         freeLarge();
-        for (int place = 0; place < blocksInUse; place++) {
-            if (blocks.get(place).length > LARGEST_BLOCK) {
-                dropBlock(place);
+        for (int position = 0; position < blocksInUse; position++) {
+            if (blocks.get(position).length > LARGEST_BLOCK) {
+                dropBlock(position);
             }
         }
         buffers.clear();
@@ -152,8 +152,8 @@ public final class StringHeap {
         return length < usual / 16 ? usual : Math.max(usual / length, 1) * length;
     }
 
-    private void dropBlock(int place) {
-        byte[] old = blocks.set(place, NO_BYTES);
+    private void dropBlock(int position) {
+        byte[] old = blocks.set(position, NO_BYTES);
         if (old.length > 0) {
             retainedBytes -= HeapSizes.ofArray(old.length);
             onFree.accept(old);

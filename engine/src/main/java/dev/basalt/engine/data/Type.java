@@ -88,7 +88,7 @@ public record Type(
         INTERVAL(Layout.WIDE),
         /** The text of a JSON value. */
         JSON(Layout.VIEW),
-        /** The place of a label, from 0. It becomes VARCHAR before it leaves the engine. */
+        /** The position of a label, from 0. It becomes VARCHAR before it leaves the engine. */
         ENUM(Layout.INT),
         /** A {@link ListVector}, whose flat form is {@link Packed}. */
         LIST(Layout.VIEW),
@@ -175,7 +175,7 @@ public record Type(
                 && members.getFirst().name().isEmpty();
     }
 
-    /** The place of the field with a name, in any case, or -1. */
+    /** The position of the field with a name, in any case, or -1. */
     public int indexOf(String field) {
         int found = -1;
         for (int index = members.size() - 1; index >= 0; index--) {

@@ -108,7 +108,7 @@ public final class Unpacker {
         return parts[part];
     }
 
-    /** Reads one part, and returns the place after it. A part of an inline value is inline too, and ignores the buffer. */
+    /** Reads one part, and returns the position after it. A part of an inline value is inline too, and ignores the buffer. */
     private int read(Type part, byte[] bytes, int buffer, int start, FlatVector into, int row) {
         int at = start + 1;
         if (bytes[start] == Packed.NULL) {

@@ -46,10 +46,10 @@ final class BranchMerger {
     }
 
     /** Closes the open rows at the given places, and returns their rows in the batch. */
-    int[] take(int[] places, int count) {
+    int[] take(int[] indexes, int count) {
         for (int i = 0; i < count; i++) {
-            taken[i] = open[places[i]];
-            open[places[i]] = -1;
+            taken[i] = open[indexes[i]];
+            open[indexes[i]] = -1;
         }
         int kept = 0;
         for (int i = 0; i < openCount; i++) {

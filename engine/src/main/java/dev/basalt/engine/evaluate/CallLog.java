@@ -120,7 +120,7 @@ final class CallLog {
         return results;
     }
 
-    /** The place to roll back to if the attempt that begins now overflows. */
+    /** The position to roll back to if the attempt that begins now overflows. */
     int mark() {
         return uses.size();
     }

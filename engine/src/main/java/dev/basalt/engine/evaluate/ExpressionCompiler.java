@@ -90,7 +90,7 @@ final class ExpressionCompiler {
         if (subsetRows == null) {
             subsetRows = new Batch(layout.size());
         }
-        return new Subset(reads(expression).stream().mapToInt(this::place).toArray(), subsetRows);
+        return new Subset(reads(expression).stream().mapToInt(this::index).toArray(), subsetRows);
     }
 
     Evaluator value(Expression expression) {
@@ -124,13 +124,13 @@ final class ExpressionCompiler {
         }
         boolean keepsNulls = Expressions.isNullWhen(expression, Set.of(column));
         return new DictionaryPredicate(
-                place(column), insideMapper(keepsNulls).directPredicate(expression, wanted), keepsNulls, context);
+                index(column), insideMapper(keepsNulls).directPredicate(expression, wanted), keepsNulls, context);
     }
 
     /** A compiler for a batch of only some columns, and the means to make that batch. */
-    private record Narrowing(ExpressionCompiler compiler, Batch picked, int[] places) {
+    private record Narrowing(ExpressionCompiler compiler, Batch picked, int[] indexes) {
         Batch pick(Batch batch) {
-            return picked.pick(batch, places);
+            return picked.pick(batch, indexes);
         }
     }
 
@@ -145,7 +145,7 @@ final class ExpressionCompiler {
                 : new Narrowing(
                         new ExpressionCompiler(read, context, mapsDictionaries, null, scope),
                         new Batch(read.size()),
-                        read.stream().mapToInt(this::place).toArray());
+                        read.stream().mapToInt(this::index).toArray());
     }
 
     private static boolean picksRows(Expression expression) {
@@ -173,7 +173,7 @@ final class ExpressionCompiler {
     private Evaluator sharedValue(SharedExpression expression) {
         SharedScope whole = Objects.requireNonNull(scope);
         return whole.values.reader(
-                expression, place(SharedValues.ROW), new ExpressionCompiler(whole.layout, context, true, null, whole));
+                expression, index(SharedValues.ROW), new ExpressionCompiler(whole.layout, context, true, null, whole));
     }
 
     /** The columns that an expression's evaluator reads. Of a shared part, that is only the numbers of the rows. */
@@ -215,7 +215,7 @@ final class ExpressionCompiler {
         }
         boolean keepsNulls = Expressions.isNullWhen(expression, Set.of(column));
         return new DictionaryMapper(
-                place(column), insideMapper(keepsNulls).directValue(expression), keepsNulls, context);
+                index(column), insideMapper(keepsNulls).directValue(expression), keepsNulls, context);
     }
 
     /** An expression that makes values of NULLs is not mapped where it meets one, but its parts may still be. */
@@ -226,8 +226,8 @@ final class ExpressionCompiler {
     private Evaluator directValue(Expression expression) {
         return switch (expression) {
             case Column column -> {
-                int place = place(column);
-                yield batch -> batch.column(place);
+                int index = index(column);
+                yield batch -> batch.column(index);
             }
             case Constant(Value value) -> {
                 ConstantVector constant = new ConstantVector(value, 1);
@@ -302,11 +302,11 @@ final class ExpressionCompiler {
         return expression instanceof Cast cast && Expressions.function(cast).has(Trait.KEEPS_STORAGE);
     }
 
-    private int place(Column column) {
-        int place = layout.indexOf(column);
-        if (place < 0) {
+    private int index(Column column) {
+        int index = layout.indexOf(column);
+        if (index < 0) {
             throw new IllegalStateException(column + " is not among " + layout);
         }
-        return place;
+        return index;
     }
 }

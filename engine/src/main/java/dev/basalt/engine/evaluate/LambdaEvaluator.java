@@ -17,12 +17,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Runs a lambda's body on a batch whose rows are the elements of all lists. A reduction runs it once per place instead, on
+ * Runs a lambda's body on a batch whose rows are the elements of all lists. A reduction runs it once per position instead, on
  * the lists that are long enough.
  */
 final class LambdaEvaluator implements Evaluator {
     private static final int ELEMENT = 0;
-    private static final int PLACE = 1;
+    private static final int INDEX = 1;
     private static final int ACCUMULATED = 2;
 
     private final Lambda lambda;
@@ -32,7 +32,7 @@ final class LambdaEvaluator implements Evaluator {
     private final Unpacker unpacker;
     private final Batch inputs;
     private final Gatherer[] gatherers;
-    private final LongVector places = new LongVector(new long[0]);
+    private final LongVector indexes = new LongVector(new long[0]);
     private final ListVector transformed;
     private final ListBuilder filtered;
     private final FlatVector result;
@@ -82,8 +82,8 @@ final class LambdaEvaluator implements Evaluator {
             return result;
         }
         owners = Selections.ensure(owners, size);
-        places.reset(size);
-        long[] numbers = places.values();
+        indexes.reset(size);
+        long[] numbers = indexes.values();
         for (int row = 0; row < count; row++) {
             for (int at = offsets[row]; at < offsets[row + 1]; at++) {
                 owners[at] = row;
@@ -95,7 +95,7 @@ final class LambdaEvaluator implements Evaluator {
 
     private Vector run(Vector current, int firstCaptured, int size) {
         inputs.setColumn(ELEMENT, current);
-        inputs.setColumn(PLACE, places);
+        inputs.setColumn(INDEX, indexes);
         for (int i = firstCaptured; i < values.length; i++) {
             inputs.setColumn(i + 1, gatherers[i + 1].gather(values[i], owners, size));
         }
@@ -125,13 +125,13 @@ final class LambdaEvaluator implements Evaluator {
         Selections.ascending(owners, 0, count);
         result.reset(count);
         FlatVector accumulated = values[1].flat(count);
-        for (int place = skipped, open = count; ; place++) {
+        for (int index = skipped, open = count; ; index++) {
             int going = 0;
             for (int i = 0; i < open; i++) {
                 int row = owners[i];
-                if (offsets[row] + place < offsets[row + 1]) {
+                if (offsets[row] + index < offsets[row + 1]) {
                     survivors[going] = i;
-                    elements[going] = offsets[row] + place;
+                    elements[going] = offsets[row] + index;
                     owners[going++] = row;
                 } else if (lists.isNull(row)) {
                     result.setNull(row);
@@ -145,12 +145,12 @@ final class LambdaEvaluator implements Evaluator {
                 return result;
             }
             open = going;
-            places.reset(open);
-            Arrays.fill(places.values(), 0, open, place + 1L);
+            indexes.reset(open);
+            Arrays.fill(indexes.values(), 0, open, index + 1L);
             inputs.setColumn(ACCUMULATED, gatherers[ACCUMULATED].gather(accumulated, survivors, open));
             FlatVector next = run(gatherers[ELEMENT].gather(lists.elements(), elements, open), 2, open)
                     .flat(open);
-            accumulated = carried[place & 1];
+            accumulated = carried[index & 1];
             accumulated.reset(open);
             accumulated.copy(next, 0, 0, open);
         }

@@ -152,7 +152,7 @@ final class Piecewise<T> {
         if (ranges == null) {
             Set<Column> read = Expressions.columns(List.<Expression>copyOf(expressions));
             ranges = new RowRanges(IntStream.range(0, layout.size())
-                    .filter(place -> read.contains(layout.get(place)))
+                    .filter(index -> read.contains(layout.get(index)))
                     .toArray());
         }
         return ranges.of(input, done, count);

@@ -69,12 +69,12 @@ public final class Selector {
         return Outlined.get(() -> predicate.test(batch));
     }
 
-    /** Whether a condition that reads only the column at {@code place}, and cannot fail, holds for any of these values. */
-    public boolean selectsAny(int place, Dictionary dictionary) {
+    /** Whether a condition that reads only the column at {@code index}, and cannot fail, holds for any of these values. */
+    public boolean selectsAny(int index, Dictionary dictionary) {
         // As a dictionary vector, so that the outcome is cached for the rows that follow.
 
-        Batch batch = new Batch(place + 1).setSize(dictionary.size());
-        batch.setColumn(place, DictionaryVector.ofEveryValue(dictionary));
+        Batch batch = new Batch(index + 1).setSize(dictionary.size());
+        batch.setColumn(index, DictionaryVector.ofEveryValue(dictionary));
         return select(batch) > 0;
     }
 

@@ -13,23 +13,23 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The values of the {@link SharedExpression}s in one batch. Each is compiled once, and computed for a row when the first place
- * that uses it gets to that row, so it fails no sooner than a copy in each place would.
+ * The values of the {@link SharedExpression}s in one batch. Each is compiled once, and computed for a row when the first position
+ * that uses it gets to that row, so it fails no sooner than a copy in each position would.
  *
- * <p>A place may see only some of the batch's rows. It tells which by one more column, {@link #ROW}, that numbers the rows.
+ * <p>A position may see only some of the batch's rows. It tells which by one more column, {@link #ROW}, that numbers the rows.
  */
 final class SharedValues {
     static final Column ROW = new Column(Integer.MIN_VALUE, "row", Type.INTEGER);
 
     private final Map<SharedExpression, Values> values = new HashMap<>();
     private final IntVector numbers = new IntVector(new int[0]);
-    private final int rowPlace;
+    private final int rowIndex;
     private final Batch whole;
     private boolean entered;
 
     /** The batches have {@code width} columns, and {@link #ROW} comes after those. */
     SharedValues(int width) {
-        rowPlace = width;
+        rowIndex = width;
         whole = new Batch(width + 1);
     }
 
@@ -41,12 +41,12 @@ final class SharedValues {
     /** The batch with the numbers of its rows. */
     Batch enter(Batch batch) {
         if (!entered) {
-            for (int place = 0; place < Math.min(rowPlace, batch.width()); place++) {
-                whole.setColumn(place, batch.column(place));
+            for (int index = 0; index < Math.min(rowIndex, batch.width()); index++) {
+                whole.setColumn(index, batch.column(index));
             }
             numbers.reset(batch.size());
             Selections.ascending(numbers.values(), 0, batch.size());
-            whole.setColumn(rowPlace, numbers);
+            whole.setColumn(rowIndex, numbers);
             whole.setSize(batch.size());
             for (Values known : values.values()) {
                 known.forget();
@@ -59,10 +59,10 @@ final class SharedValues {
     /**
      * An evaluator for one place.
      *
-     * @param place that of {@link #ROW} in the batches that it gets
+     * @param index that of {@link #ROW} in the batches that it gets
      * @param compiler one for the whole batch
      */
-    Evaluator reader(SharedExpression expression, int place, ExpressionCompiler compiler) {
+    Evaluator reader(SharedExpression expression, int index, ExpressionCompiler compiler) {
         Values known = values.get(expression);
         if (known == null) {
             known = new Values(expression, compiler);
@@ -71,7 +71,7 @@ final class SharedValues {
         Values source = known;
         Gatherer gatherer = new Gatherer();
         return batch -> {
-            int[] rows = ((IntVector) batch.column(place)).values();
+            int[] rows = ((IntVector) batch.column(index)).values();
             FlatVector all = source.including(rows, batch.size());
             return batch.size() == whole.size() ? all : gatherer.gatherFlat(all, rows, batch.size());
         };

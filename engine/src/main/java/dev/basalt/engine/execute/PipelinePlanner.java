@@ -141,12 +141,12 @@ final class PipelinePlanner {
     private Flow union(Plan.Union union, List<Column> output) {
         List<Flow> flows = new ArrayList<>();
         Set<Column> wanted = Set.copyOf(output);
-        int[] places = IntStream.range(0, union.output().size())
-                .filter(place -> wanted.contains(union.output().get(place)))
+        int[] indexes = IntStream.range(0, union.output().size())
+                .filter(index -> wanted.contains(union.output().get(index)))
                 .toArray();
         for (Plan.Branch branch : union.branches()) {
             List<Column> sources =
-                    Arrays.stream(places).mapToObj(branch.columns()::get).toList();
+                    Arrays.stream(indexes).mapToObj(branch.columns()::get).toList();
             flows.add(StreamingOperators.rename(
                     plan(branch.plan(), Set.copyOf(sources)), context.profile(union), sources, output));
         }

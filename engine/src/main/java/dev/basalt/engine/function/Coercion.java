@@ -118,7 +118,7 @@ public final class Coercion {
         return met;
     }
 
-    /** Fields with names meet by name, and the result has those of both sides. Other members meet by place. */
+    /** Fields with names meet by name, and the result has those of both sides. Other members meet by position. */
     private static @Nullable Type meetNested(Type left, Type right, Purpose purpose) {
         boolean byName = left.kind() == Kind.STRUCT && !left.isTuple() && !right.isTuple();
         if (!byName && left.members().size() != right.members().size()) {
@@ -127,19 +127,22 @@ public final class Coercion {
         List<Type.Member> members = new ArrayList<>(left.members());
         for (int index = 0; index < right.members().size(); index++) {
             Type.Member other = right.members().get(index);
-            int place = byName ? left.indexOf(other.name()) : index;
-            if (place < 0) {
+            int position = byName ? left.indexOf(other.name()) : index;
+            if (position < 0) {
                 members.add(other);
                 continue;
             }
-            Type met = meet(left.member(place), other.type(), purpose);
+            Type met = meet(left.member(position), other.type(), purpose);
             if (met == null) {
                 return null;
             }
             members.set(
-                    place,
+                    position,
                     new Type.Member(
-                            left.isTuple() ? other.name() : members.get(place).name(), met));
+                            left.isTuple()
+                                    ? other.name()
+                                    : members.get(position).name(),
+                            met));
         }
         return new Type(
                 left.kind(),

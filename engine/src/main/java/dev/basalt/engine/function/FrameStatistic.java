@@ -35,7 +35,7 @@ public sealed interface FrameStatistic {
 
     /** An aggregate that searches among values of up to 64 bits. */
     non-sealed interface OfSorted extends FrameStatistic {
-        /** Writes one row of the result. {@code sorted} gives the stored value at each of {@code size} places, in ascending order. */
+        /** Writes one row of the result. {@code sorted} gives the stored value at each of {@code size} positions, in ascending order. */
         void write(IntToLongFunction sorted, int size, FlatVector result, int row);
     }
 }

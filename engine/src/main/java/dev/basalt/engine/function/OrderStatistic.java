@@ -2,13 +2,13 @@ package dev.basalt.engine.function;
 
 import dev.basalt.engine.data.FlatVector;
 
-/** An aggregate that needs only a few of its first argument's values, by their places in ascending order. A window finds those without reading each frame. */
+/** An aggregate that needs only a few of its first argument's values, by their positions in ascending order. A window finds those without reading each frame. */
 public interface OrderStatistic {
     /** How many values one result needs. */
     int picks();
 
-    /** The place, from 0, of one of them among {@code size} values. */
-    int place(int pick, int size);
+    /** The position, from 0, of one of them among {@code size} values. */
+    int index(int pick, int size);
 
     /**
      * Writes {@code count} rows of the result from {@code first} on. Row {@code i} is of {@code sizes[i]} values, perhaps none, and its

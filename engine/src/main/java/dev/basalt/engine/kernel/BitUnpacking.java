@@ -7,7 +7,7 @@ public interface BitUnpacking {
 
     /**
      * Writes the values numbered {@code first} to {@code first + count - 1}, of those packed from byte {@code offset}
-     * on, to {@code into[at]} and the following places, and to no others.
+     * on, to {@code into[at]} and the following positions, and to no others.
      */
     void unpack(byte[] packed, int offset, int width, int first, int count, int[] into, int at);
 }

@@ -17,7 +17,7 @@ public final class Hashing {
     private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
     private static final long SECOND = 0xD6E8_FEB8_6659_FD93L;
 
-    /** Tests set the property to make the hashes of strings and of several keys collide, in a few places of a table. */
+    /** Tests set the property to make the hashes of strings and of several keys collide, in a few positions of a table. */
     private static final long KEPT_BITS = Boolean.getBoolean("basalt.collide") ? 0xF000_0000_0100_0000L : -1;
 
     private Hashing() {}

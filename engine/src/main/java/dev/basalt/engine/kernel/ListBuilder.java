@@ -61,7 +61,7 @@ public final class ListBuilder {
         values.grow(checkSize((long) written + checkSize(more)));
     }
 
-    /** Adds an element that the caller then writes, and returns its place in {@link #values}. */
+    /** Adds an element that the caller then writes, and returns its position in {@link #values}. */
     public int add() {
         if (written >= room) {
             values.grow(checkSize(written + 1L));

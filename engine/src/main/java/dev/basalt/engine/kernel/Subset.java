@@ -3,7 +3,7 @@ package dev.basalt.engine.kernel;
 import dev.basalt.engine.data.Batch;
 import java.util.Arrays;
 
-/** Picks rows from some columns of a batch. Each column keeps its place, and the other places stay empty. */
+/** Picks rows from some columns of a batch. Each column keeps its position, and the other positions stay empty. */
 public final class Subset {
     private final int[] columns;
     private final Gatherer[] gatherers;

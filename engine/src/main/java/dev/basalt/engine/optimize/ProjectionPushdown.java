@@ -71,22 +71,22 @@ final class ProjectionPushdown {
             case Plan.Scan scan -> {
                 Set<Column> read = Expressions.columns(scan.filters());
                 scan.output().stream().filter(needed::contains).forEach(read::add);
-                int[] kept = places(scan.output(), read);
+                int[] kept = indexes(scan.output(), read);
                 yield new Plan.Scan(
                         scan.source(), pick(scan.fields(), kept), pick(scan.output(), kept), scan.filters());
             }
             case Plan.Values values -> {
-                int[] kept = places(values.output(), needed);
+                int[] kept = indexes(values.output(), needed);
                 yield new Plan.Values(
                         pick(values.output(), kept),
                         values.rows().stream().map(row -> pick(row, kept)).toList());
             }
             case Plan.SharedScan scan -> {
-                int[] kept = places(scan.output(), needed);
+                int[] kept = indexes(scan.output(), needed);
                 yield new Plan.SharedScan(scan.id(), pick(scan.sources(), kept), pick(scan.output(), kept));
             }
             case Plan.Union union -> {
-                int[] kept = places(union.output(), needed);
+                int[] kept = indexes(union.output(), needed);
                 yield new Plan.Union(
                         pick(union.output(), kept),
                         union.branches().stream()
@@ -94,7 +94,7 @@ final class ProjectionPushdown {
                                 .toList());
             }
             case Plan.Project project ->
-                new Plan.Project(project.input(), pick(project.assignments(), places(project.output(), needed)));
+                new Plan.Project(project.input(), pick(project.assignments(), indexes(project.output(), needed)));
             case Plan.Aggregate aggregate ->
                 new Plan.Aggregate(
                         aggregate.input(),
@@ -115,13 +115,13 @@ final class ProjectionPushdown {
         };
     }
 
-    private static int[] places(List<Column> columns, Set<Column> needed) {
+    private static int[] indexes(List<Column> columns, Set<Column> needed) {
         return IntStream.range(0, columns.size())
-                .filter(place -> needed.contains(columns.get(place)))
+                .filter(index -> needed.contains(columns.get(index)))
                 .toArray();
     }
 
-    private static <T> List<T> pick(List<T> items, int[] places) {
-        return IntStream.of(places).mapToObj(items::get).toList();
+    private static <T> List<T> pick(List<T> items, int[] indexes) {
+        return IntStream.of(indexes).mapToObj(items::get).toList();
     }
 }

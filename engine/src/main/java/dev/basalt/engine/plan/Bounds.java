@@ -35,12 +35,12 @@ public final class Bounds {
                 yield padded ? input.union(ColumnStatistics.ONLY_NULLS) : input;
             }
             case Union union -> {
-                int place = union.output().indexOf(column);
-                yield place < 0
+                int index = union.output().indexOf(column);
+                yield index < 0
                         ? ColumnStatistics.UNKNOWN
                         : union.branches().stream()
                                 .map(branch ->
-                                        of(branch.plan(), branch.columns().get(place)))
+                                        of(branch.plan(), branch.columns().get(index)))
                                 .reduce(ColumnStatistics.NO_ROWS, ColumnStatistics::union);
             }
             case Share share -> of(share.body(), column);

@@ -77,7 +77,7 @@ public sealed interface Expression extends Serializable
      * it is no child of this expression.
      *
      * @param arguments the list, then a reduction's first value, then the values that the body captures
-     * @param parameters the element, its place from 1, and then one for each argument after the list
+     * @param parameters the element, its position from 1, and then one for each argument after the list
      */
     record Lambda(Mode mode, List<Expression> arguments, List<Column> parameters, Expression body)
             implements Expression {

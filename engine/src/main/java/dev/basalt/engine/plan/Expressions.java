@@ -50,7 +50,7 @@ public final class Expressions {
 
     private Expressions() {}
 
-    /** The expression in a form that may stand in many places, at a cost that does not depend on its size. */
+    /** The expression in a form that may stand in many positions, at a cost that does not depend on its size. */
     public static Expression share(Expression expression) {
         return isLarge(expression) ? new SharedExpression(expression) : expression;
     }

@@ -188,7 +188,7 @@ public sealed interface Plan extends Serializable {
     /**
      * Repeats each row once per element of its longest list, with that element of each list beside it, or NULL.
      *
-     * @param ordinal the column for the element's place, from 1
+     * @param ordinal the column for the element's position, from 1
      * @param outer whether a row without any element comes out once, with NULLs
      */
     record Unnest(

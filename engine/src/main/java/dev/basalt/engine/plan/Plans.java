@@ -251,8 +251,8 @@ public final class Plans {
     /** For each column of a union, the one that feeds it in a branch. */
     public static Map<Column, Column> renaming(Union union, Branch branch) {
         Map<Column, Column> renaming = new HashMap<>();
-        for (int place = 0; place < union.output().size(); place++) {
-            renaming.put(union.output().get(place), branch.columns().get(place));
+        for (int index = 0; index < union.output().size(); index++) {
+            renaming.put(union.output().get(index), branch.columns().get(index));
         }
         return renaming;
     }

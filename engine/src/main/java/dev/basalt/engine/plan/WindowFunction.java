@@ -16,7 +16,7 @@ public enum WindowFunction {
     LEAD,
     FIRST_VALUE,
     LAST_VALUE,
-    /** Takes the value and its place in the frame. */
+    /** Takes the value and its position in the frame. */
     NTH_VALUE,
     AGGREGATE;
 

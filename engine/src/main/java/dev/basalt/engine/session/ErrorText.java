@@ -2,7 +2,7 @@ package dev.basalt.engine.session;
 
 import dev.basalt.engine.data.BasaltException;
 
-/** An error as users see it: the message and, where it has a place in the SQL, that line with a caret under it. */
+/** An error as users see it: the message and, where it has a position in the SQL, that line with a caret under it. */
 public final class ErrorText {
     /** A long line is cut to this many characters on either side of the caret. */
     private static final int CONTEXT = 60;
@@ -15,19 +15,19 @@ public final class ErrorText {
         if (error.position() == BasaltException.NO_POSITION) {
             return message;
         }
-        int place = Math.min(statementOffset + error.position(), script.length());
-        int lineStart = script.lastIndexOf('\n', place - 1) + 1;
-        int lineEnd = script.indexOf('\n', place) < 0 ? script.length() : script.indexOf('\n', place);
+        int index = Math.min(statementOffset + error.position(), script.length());
+        int lineStart = script.lastIndexOf('\n', index - 1) + 1;
+        int lineEnd = script.indexOf('\n', index) < 0 ? script.length() : script.indexOf('\n', index);
         long line = script.chars()
                         .limit(lineStart)
                         .filter(character -> character == '\n')
                         .count()
                 + 1;
-        int from = Math.max(lineStart, place - CONTEXT);
-        int to = Math.min(lineEnd, place + CONTEXT);
+        int from = Math.max(lineStart, index - CONTEXT);
+        int to = Math.min(lineEnd, index + CONTEXT);
         String before =
-                "LINE " + line + ": " + (from > lineStart ? "..." : "") + printable(script.substring(from, place));
-        String after = printable(script.substring(place, to)).stripTrailing() + (to < lineEnd ? "..." : "");
+                "LINE " + line + ": " + (from > lineStart ? "..." : "") + printable(script.substring(from, index));
+        String after = printable(script.substring(index, to)).stripTrailing() + (to < lineEnd ? "..." : "");
         return message + "\n\n" + before + after + "\n" + " ".repeat(before.codePointCount(0, before.length())) + "^";
     }
 

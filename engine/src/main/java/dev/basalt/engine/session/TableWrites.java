@@ -130,9 +130,9 @@ final class TableWrites {
         return new TableDefinition(
                 table.name(),
                 IntStream.range(0, query.names().size())
-                        .mapToObj(place -> new TableColumn(
-                                query.names().get(place),
-                                query.columns().get(place).type()))
+                        .mapToObj(index -> new TableColumn(
+                                query.names().get(index),
+                                query.columns().get(index).type()))
                         .toList(),
                 List.of());
     }

@@ -37,7 +37,7 @@ final class ExpressionParser {
         return above(in, Level.NONE);
     }
 
-    /** An expression that stops before IN, NOT, LIKE and the comparisons, for places where such a word follows. */
+    /** An expression that stops before IN, NOT, LIKE and the comparisons, for positions where such a word follows. */
     static Expr operand(Tokens in) {
         return above(in, Level.MEMBERSHIP);
     }

@@ -100,7 +100,7 @@ final class LiteralParser {
         Expr source = ExpressionParser.expression(in);
         Expr condition = ExpressionParser.after(in, "IF");
         if (condition != null && variables.size() > 1) {
-            // Filtering first would change the places, so each element becomes a list of one result or none.
+            // Filtering first would change the positions, so each element becomes a list of one result or none.
             Expr.When kept = new Expr.When(condition, FunctionCall.of("list_value", List.of(element), position));
             Expr results = new Expr.Lambda(variables, new Expr.Case(null, List.of(kept), null, position), position);
             return FunctionCall.of(

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A statement's text without the places where a credential can stand. */
+/** A statement's text without the positions where a credential can stand. */
 public final class Redaction {
     private static final int LONGEST_TEXT = 1 << 14;
     private static final String CUT = " ...";

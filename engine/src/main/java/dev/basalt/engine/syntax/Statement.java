@@ -73,7 +73,7 @@ public sealed interface Statement {
             implements Statement {}
 
     /**
-     * One WHEN of a MERGE. Without values, it takes the source's columns, by place or by name.
+     * One WHEN of a MERGE. Without values, it takes the source's columns, by position or by name.
      *
      * @param columns those that get the values; for an INSERT, none means all
      */

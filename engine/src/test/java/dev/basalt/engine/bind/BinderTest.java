@@ -42,7 +42,7 @@ class BinderTest {
         catalog.create(new MemoryTable("items", items, budget), Statement.OnConflict.FAIL);
     }
 
-    /** The caret marks the place of the error. */
+    /** The caret marks the position of the error. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT ^prise FROM orders                              | NAME        | Did you mean "Price"?

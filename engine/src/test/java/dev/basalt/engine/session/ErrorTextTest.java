@@ -23,14 +23,14 @@ class ErrorTextTest {
             SELECT 1 FROM flights WHERE ORDER BY 1        | ORDER     | ORDER
             SELECT '😀', delai FROM flights               | delai     | delay
             """)
-    void pointsAtThePlaceAndNamesWhatWasMeant(String sql, String place, String hint) {
+    void pointsAtTheIndexAndNamesWhatWasMeant(String sql, String index, String hint) {
         List<String> lines = errorIn(sql).lines().toList();
         assertThat(lines.getFirst()).containsIgnoringCase(hint);
         assertThat(lines.subList(1, lines.size()))
                 .containsExactly(
                         "",
                         "LINE 1: " + sql,
-                        " ".repeat("LINE 1: ".length() + sql.codePointCount(0, sql.indexOf(place))) + "^");
+                        " ".repeat("LINE 1: ".length() + sql.codePointCount(0, sql.indexOf(index))) + "^");
     }
 
     @Test
@@ -39,7 +39,7 @@ class ErrorTextTest {
     }
 
     @Test
-    void cutsALongLineAroundThePlace() {
+    void cutsALongLineAroundTheIndex() {
         List<String> lines = errorIn(
                         "SELECT " + "delay, ".repeat(200) + "orign" + ", delay".repeat(200) + " FROM flights")
                 .lines()

@@ -70,7 +70,7 @@ class ExpressionParserTest {
     }
 
     @Test
-    void placesAnOperationAtItsOperator() {
+    void indexesAnOperationAtItsOperator() {
         assertThat(Parser.parseExpression("ab + 1"))
                 .isEqualTo(new Expr.Binary(
                         "+",

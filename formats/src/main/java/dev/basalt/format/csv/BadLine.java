@@ -1,10 +1,10 @@
 package dev.basalt.format.csv;
 
 /**
- * A record that cannot be a row. Places are offsets in the text.
+ * A record that cannot be a row. Positions are offsets in the text.
  *
  * @param at where the fault is
- * @param column the place of the column at fault, which is beyond the table's for a further field; or -1
+ * @param column the position of the column at fault, which is beyond the table's for a further field; or -1
  */
 record BadLine(Kind kind, long start, long end, long at, int column, String reason) {
     /** With the names that DuckDB's {@code reject_errors} has. */

@@ -30,10 +30,10 @@ final class ColumnNames {
         }
         List<String> names = new ArrayList<>(options.names);
         int digits = Integer.toString(Math.max(sheet.width() - 1, 0)).length();
-        for (int place = names.size(); place < Math.max(sheet.width(), 1); place++) {
+        for (int index = names.size(); index < Math.max(sheet.width(), 1); index++) {
             String name =
-                    place < sheet.header().size() ? sheet.header().get(place).strip() : "";
-            String number = Integer.toString(place);
+                    index < sheet.header().size() ? sheet.header().get(index).strip() : "";
+            String number = Integer.toString(index);
             names.add(
                     name.isEmpty()
                             ? "column" + "0".repeat(digits - number.length()) + number

@@ -74,11 +74,11 @@ final class CsvEncoder extends TextEncoder {
     private static boolean[] forced(Options options, List<Field> fields) {
         boolean[] forced = new boolean[fields.size()];
         for (String name : options.texts("force_quote").orElse(List.of())) {
-            Integer place = FileNames.places(fields).get(FileNames.key(name));
-            if (place == null && !name.equals("*")) {
+            Integer index = FileNames.indexes(fields).get(FileNames.key(name));
+            if (index == null && !name.equals("*")) {
                 throw ErrorCode.BINDING.error("FORCE_QUOTE names \"" + name + "\", which is not a column");
             }
-            Arrays.fill(forced, place == null ? 0 : place, place == null ? forced.length : place + 1, true);
+            Arrays.fill(forced, index == null ? 0 : index, index == null ? forced.length : index + 1, true);
         }
         return forced;
     }

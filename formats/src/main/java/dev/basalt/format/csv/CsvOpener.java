@@ -116,12 +116,12 @@ final class CsvOpener implements FileOpener {
         ColumnNames.of(model, options).forEach(name -> names.put(FileNames.key(name), name));
         options.columns.forEach(field -> declared.put(FileNames.key(field.name()), field.type()));
         options.typesByName.forEach(field -> declared.put(FileNames.key(field.name()), field.type()));
-        if (options.typesByPlace.size() > names.size()) {
+        if (options.typesByIndex.size() > names.size()) {
             throw ErrorCode.INVALID_INPUT.error("%d types are given, but the table has %d columns"
-                    .formatted(options.typesByPlace.size(), names.size()));
+                    .formatted(options.typesByIndex.size(), names.size()));
         }
         Iterator<String> keys = names.keySet().iterator();
-        options.typesByPlace.forEach(type -> declared.put(keys.next(), type));
+        options.typesByIndex.forEach(type -> declared.put(keys.next(), type));
     }
 
     private Sampler.Sample sample(StoredFile file) {
@@ -138,8 +138,8 @@ final class CsvOpener implements FileOpener {
         return sampler.allRows(
                 first.sheet(),
                 IntStream.range(0, usual.size())
-                        .mapToObj(place -> new Sampler.Question(
-                                first.columns().get(place).and(usual.get(place).known()), true))
+                        .mapToObj(index -> new Sampler.Question(
+                                first.columns().get(index).and(usual.get(index).known()), true))
                         .toList());
     }
 
@@ -246,18 +246,18 @@ final class CsvOpener implements FileOpener {
         Sheet sheet = sample.sheet();
         List<String> keys = sheet.width() == 0 ? List.copyOf(names.keySet()) : keys(sheet);
         List<CsvSource.CsvColumn> columns = new ArrayList<>();
-        for (int place = 0; place < keys.size(); place++) {
-            String key = keys.get(place);
+        for (int index = 0; index < keys.size(); index++) {
+            String key = keys.get(index);
             Type type = types.get(key);
             if (type != null) {
                 ColumnEvidence own = sheet.width() == 0
                         ? ColumnEvidence.TEXT
-                        : sample.columns().get(place);
+                        : sample.columns().get(index);
                 TextType text = declared.containsKey(key)
                         ? conventions.declared(type, own, sample.habits())
                         : conventions.detected(own, type, sample.habits());
                 columns.add(new CsvSource.CsvColumn(
-                        Objects.requireNonNull(names.get(key)), place, text, !notNull.contains(key)));
+                        Objects.requireNonNull(names.get(key)), index, text, !notNull.contains(key)));
             }
         }
         return new CsvSource(sheet, options.rules, conventions.style(), columns, !thorough, rejects);

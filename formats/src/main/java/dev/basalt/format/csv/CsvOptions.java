@@ -50,13 +50,13 @@ final class CsvOptions {
     /** Whether the separators in numbers are left to be detected. */
     final boolean detectsNumberStyle;
 
-    /** All columns by place, or none. */
+    /** All columns by position, or none. */
     final List<Field> columns;
 
     final List<String> names;
     final boolean normalizeNames;
     final List<Field> typesByName;
-    final List<Type> typesByPlace;
+    final List<Type> typesByIndex;
     final List<String> notNull;
     final long sampleRows;
     final long sampleFiles;
@@ -104,7 +104,7 @@ final class CsvOptions {
                 .filter(value -> value.type().kind() == Type.Kind.LIST)
                 .isPresent();
         typesByName = listed ? List.of() : options.fields(request.types(), types);
-        typesByPlace = listed
+        typesByIndex = listed
                 ? options.texts(types).orElseThrow().stream()
                         .map(request.types())
                         .toList()

@@ -53,7 +53,7 @@ final class CsvReader implements SplitReader {
         }
 
         Vector convert(int @Nullable [] rows, int count) {
-            tokenizer.cells(column.place(), rows, count, column.nullable(), cells);
+            tokenizer.cells(column.ordinal(), rows, count, column.nullable(), cells);
             if (emptyIsNoNull && !column.type().type().plain().equals(Type.VARCHAR)) {
                 // An empty field is no number or date, whatever else stands for NULL.
                 for (int index = 0; index < count; index++) {
@@ -83,7 +83,7 @@ final class CsvReader implements SplitReader {
             if (source.rejects() != null) {
                 BadLine.Kind kind =
                         fault == Converter.Fault.NOT_UTF_8 ? BadLine.Kind.INVALID_ENCODING : BadLine.Kind.CAST;
-                skipped.accept(tokenizer.badValue(kind, index, start, column.place(), explain(fault, start, end)));
+                skipped.accept(tokenizer.badValue(kind, index, start, column.ordinal(), explain(fault, start, end)));
             }
         }
 

@@ -26,8 +26,8 @@ record CsvSource(
         boolean provisional,
         @Nullable Rejects rejects)
         implements TableSource {
-    /** {@code place} is the column's place in this file's records. */
-    record CsvColumn(String name, int place, TextType type, boolean nullable) implements Serializable {}
+    /** {@code ordinal} is the column's position in this file's records. */
+    record CsvColumn(String name, int ordinal, TextType type, boolean nullable) implements Serializable {}
 
     CsvSource(
             Sheet sheet,

@@ -136,9 +136,9 @@ record Guesses(CsvSource source, ReadRequest request) {
                         .filter(column -> column.type().spelling().type().equals(type)
                                 && column.type().spelling().isIn(Spelling.DAY_FIRST | Spelling.MONTH_FIRST)
                                 && !column.type().isAmbiguous()
-                                && column.place() < example.size()
-                                && !example.get(column.place()).isBlank())
-                        .map(column -> Ambiguities.format(column.type().spelling(), example.get(column.place())))
+                                && column.ordinal() < example.size()
+                                && !example.get(column.ordinal()).isBlank())
+                        .map(column -> Ambiguities.format(column.type().spelling(), example.get(column.ordinal())))
                         .findFirst());
     }
 

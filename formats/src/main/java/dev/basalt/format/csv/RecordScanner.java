@@ -115,7 +115,7 @@ final class RecordScanner {
         }
     }
 
-    /** The place after the closing quote and any spaces, or one from the limit on. */
+    /** The position after the closing quote and any spaces, or one from the limit on. */
     private int afterQuotes(byte[] bytes, int from, int limit) {
         for (int at = from; at < limit; at++) {
             byte character = bytes[at];
@@ -133,7 +133,7 @@ final class RecordScanner {
         return limit;
     }
 
-    /** Whether the byte at a place within quotes only says that the next one is text. */
+    /** Whether the byte at a position within quotes only says that the next one is text. */
     private boolean isEscaped(byte[] bytes, int at) {
         return bytes[at] == dialect.escape()
                 ? bytes[at + 1] == dialect.quote() || bytes[at + 1] == dialect.escape()
@@ -170,7 +170,7 @@ final class RecordScanner {
         return next < 0 ? Outcome.CUT_OFF : outcome;
     }
 
-    /** The place after the next line break, or -1 if the limit hides it. */
+    /** The position after the next line break, or -1 if the limit hides it. */
     static int nextLine(byte[] bytes, int from, int limit) {
         for (int at = from; at < limit; at++) {
             if (bytes[at] == '\n') {

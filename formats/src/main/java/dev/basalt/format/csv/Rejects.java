@@ -174,7 +174,7 @@ final class Rejects implements ScanReport {
                                 ? Value.nullOf(Type.UBIGINT)
                                 : number(line.column() + (line.kind() == BadLine.Kind.MISSING_COLUMNS ? 0 : 1)),
                         source.columns().stream()
-                                .filter(column -> column.place() == line.column())
+                                .filter(column -> column.ordinal() == line.column())
                                 .map(column -> Value.of(column.name()))
                                 .findFirst()
                                 .orElse(Value.nullOf(Type.VARCHAR)),

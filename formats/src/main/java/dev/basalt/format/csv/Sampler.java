@@ -76,8 +76,8 @@ record Sampler(CsvOptions options, Facilities facilities) {
         return settle(
                 sheet,
                 IntStream.range(0, sheet.width())
-                        .mapToObj(place -> passes.stream()
-                                .map(pass -> pass.columns.get(place))
+                        .mapToObj(position -> passes.stream()
+                                .map(pass -> pass.columns.get(position))
                                 .reduce(ColumnEvidence::and)
                                 .orElseThrow())
                         .toList());
@@ -111,11 +111,12 @@ record Sampler(CsvOptions options, Facilities facilities) {
                 int rows = 1;
                 for (long left = mostRows; left > 0 && rows > 0; left -= rows) {
                     rows = tokenizer.next((int) Math.min(left, Integer.MAX_VALUE));
-                    for (int place = 0; place < columns.size(); place++) {
-                        if (columns.get(place).spellings() != 0) {
-                            tokenizer.cells(place, null, rows, true, cells);
+                    for (int position = 0; position < columns.size(); position++) {
+                        if (columns.get(position).spellings() != 0) {
+                            tokenizer.cells(position, null, rows, true, cells);
                             columns.set(
-                                    place, detector.observe(columns.get(place), cells, questions.get(place).tolerant));
+                                    position,
+                                    detector.observe(columns.get(position), cells, questions.get(position).tolerant));
                         }
                     }
                 }

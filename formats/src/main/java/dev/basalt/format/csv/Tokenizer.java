@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a split's records a batch at a time, as the places where their fields end. */
+/** Reads a split's records a batch at a time, as the positions where their fields end. */
 final class Tokenizer implements AutoCloseable {
     private static final int MOST_ROWS = 1 << 13;
 
@@ -293,9 +293,9 @@ final class Tokenizer implements AutoCloseable {
         int special = 0;
         for (int index = 0, count = into.count; index < count; index++) {
             int row = rows == null ? index : rows[index];
-            int place = row * stride + field;
-            int start = field == 0 ? starts[row] : ends[place - 1] + gap;
-            int length = ends[place] - start;
+            int ordinal = row * stride + field;
+            int start = field == 0 ? starts[row] : ends[ordinal - 1] + gap;
+            int length = ends[ordinal] - start;
             int first = bytes[start] & 0xFF;
             special |= (length - 1) | ((first ^ quote) - 1) | ((first ^ ' ') - 1);
             cellStarts[index] = start;

@@ -291,7 +291,7 @@ final class Trial {
                 .mapToInt(HeadLines.Line::used)
                 .max()
                 .orElseThrow();
-        int declared = Math.max(options.names.size(), options.typesByPlace.size());
+        int declared = Math.max(options.names.size(), options.typesByIndex.size());
         return Math.clamp(Math.max(used, declared), 1, width);
     }
 

@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * Turns rows into the bytes of a file. The file is a start, pieces such as row groups, and an end. Pieces are encoded
- * independently, on many threads or machines at once and before their file and their place in it are known.
+ * independently, on many threads or machines at once and before their file and their position in it are known.
  */
 public interface Encoder {
     /** A piece that has been written at an offset, with the note that {@link #encode} gave. */

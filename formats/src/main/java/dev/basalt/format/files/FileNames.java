@@ -43,13 +43,13 @@ public final class FileNames {
         return name.toLowerCase(Locale.ROOT);
     }
 
-    /** The first place of each name, by its {@link #key}. */
-    public static Map<String, Integer> places(List<Field> fields) {
-        Map<String, Integer> places = new HashMap<>();
-        for (int place = 0; place < fields.size(); place++) {
-            places.putIfAbsent(key(fields.get(place).name()), place);
+    /** The first position of each name, by its {@link #key}. */
+    public static Map<String, Integer> indexes(List<Field> fields) {
+        Map<String, Integer> indexes = new HashMap<>();
+        for (int index = 0; index < fields.size(); index++) {
+            indexes.putIfAbsent(key(fields.get(index).name()), index);
         }
-        return places;
+        return indexes;
     }
 
     /** The names, with a number after each that repeats. */

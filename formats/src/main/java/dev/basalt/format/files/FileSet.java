@@ -168,7 +168,7 @@ final class FileSet implements PartitionedSource {
     public ColumnStatistics statistics(int split, int field) {
         int part = partOf(split);
         return statisticsOfPart(
-                part, field, place -> member(part).source().statistics(split - firstSplit(part), place));
+                part, field, index -> member(part).source().statistics(split - firstSplit(part), index));
     }
 
     @Override
@@ -176,14 +176,14 @@ final class FileSet implements PartitionedSource {
         Field wanted = fields().get(field);
         return opened().members.stream()
                 .map(member -> {
-                    int place = member.places().get(field);
-                    return place >= 0
+                    int index = member.indexes().get(field);
+                    return index >= 0
                                     && member.source()
                                             .fields()
-                                            .get(place)
+                                            .get(index)
                                             .type()
                                             .equals(wanted.type())
-                            ? member.source().facts(place)
+                            ? member.source().facts(index)
                             : ColumnFacts.UNKNOWN;
                 })
                 .reduce(ColumnFacts::union)
@@ -199,8 +199,8 @@ final class FileSet implements PartitionedSource {
     public List<Long> cuts(int split, List<Integer> fields, int pieces) {
         int part = partOf(split);
         List<Integer> stored = fields.stream()
-                .map(member(part).places()::get)
-                .filter(place -> place >= 0)
+                .map(member(part).indexes()::get)
+                .filter(index -> index >= 0)
                 .toList();
         return member(part).source().cuts(split - firstSplit(part), stored, pieces);
     }
@@ -243,16 +243,16 @@ final class FileSet implements PartitionedSource {
 
     private ColumnStatistics statisticsOfPart(int part, int field, IntFunction<ColumnStatistics> stored) {
         Field wanted = fields().get(field);
-        int place = member(part).places().get(field);
+        int index = member(part).indexes().get(field);
         if (wanted.refusal() != null) {
             return ColumnStatistics.UNKNOWN;
         }
-        if (place < 0) {
+        if (index < 0) {
             Value value = constant(part, field);
             return value.isNull() ? ColumnStatistics.ONLY_NULLS : new ColumnStatistics(value, value, false, true, 1);
         }
-        return member(part).source().fields().get(place).type().equals(wanted.type())
-                ? stored.apply(place)
+        return member(part).source().fields().get(index).type().equals(wanted.type())
+                ? stored.apply(index)
                 : ColumnStatistics.UNKNOWN;
     }
 
@@ -262,11 +262,11 @@ final class FileSet implements PartitionedSource {
             List<ColumnSummary.Part> parts = new ArrayList<>();
             for (Member member : opened().members) {
                 TableSource source = member.source();
-                int place = member.places().get(field);
+                int index = member.indexes().get(field);
                 parts.add(new ColumnSummary.Part(
                         statisticsOfPart(parts.size(), field, source::statistics),
                         source.rowCount(),
-                        place < 0 ? 0 : source.storedBytes(place)));
+                        index < 0 ? 0 : source.storedBytes(index)));
             }
             ColumnSummary all = ColumnSummary.of(parts);
             summary = new ColumnSummary(

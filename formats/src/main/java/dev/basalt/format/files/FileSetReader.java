@@ -66,17 +66,17 @@ final class FileSetReader implements SplitReader {
         List<Integer> stored = new ArrayList<>();
         for (int column = 0; column < numbers.length; column++) {
             int field = fields.get(column);
-            int place = member.places().get(field);
-            numbers[column] = place < 0 ? -1 : stored.size();
+            int index = member.indexes().get(field);
+            numbers[column] = index < 0 ? -1 : stored.size();
             casts[column] = null;
-            if (place < 0) {
+            if (index < 0) {
                 Value value = set.constant(wanted, field);
                 constants[column] = new ConstantVector(value, 1);
                 continue;
             }
-            stored.add(place);
+            stored.add(index);
             Column own =
-                    new Column(0, "stored", member.source().fields().get(place).type());
+                    new Column(0, "stored", member.source().fields().get(index).type());
             Type type = set.fields().get(field).type();
             if (!own.type().equals(type)) {
                 casts[column] = new Projection(

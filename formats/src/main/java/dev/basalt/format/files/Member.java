@@ -15,18 +15,18 @@ import java.util.Objects;
 /**
  * An opened file as part of a table.
  *
- * @param places for each of the table's fields, its place among the file's, or -1 if it is not read from the file
+ * @param indexes for each of the table's fields, its position among the file's, or -1 if it is not read from the file
  */
-record Member(TableSource source, List<Integer> places) implements Serializable {
+record Member(TableSource source, List<Integer> indexes) implements Serializable {
     /** Matches the columns by name. Without {@code unionByName} the file must have them all, in types that lose nothing. */
     static Member of(StoredFile file, TableSource source, PathColumns table, boolean unionByName, String firstName) {
-        Map<String, Integer> own = FileNames.places(source.fields());
-        List<Integer> places = new ArrayList<>();
+        Map<String, Integer> own = FileNames.indexes(source.fields());
+        List<Integer> indexes = new ArrayList<>();
         for (Field field : table.fields()) {
-            boolean stored = field.refusal() == null && !table.values().containsKey(places.size());
-            int place = stored ? own.getOrDefault(FileNames.key(field.name()), -1) : -1;
-            Field found = place < 0 ? null : source.fields().get(place);
-            boolean spelled = table.spelled().containsKey(places.size());
+            boolean stored = field.refusal() == null && !table.values().containsKey(indexes.size());
+            int position = stored ? own.getOrDefault(FileNames.key(field.name()), -1) : -1;
+            Field found = position < 0 ? null : source.fields().get(position);
+            boolean spelled = table.spelled().containsKey(indexes.size());
             if (spelled && !stored && !unionByName && own.containsKey(FileNames.key(field.name()))) {
                 throw ErrorCode.INVALID_INPUT.error(
                         "the files do not have one schema: column \"%s\" is only a folder's name for \"%s\", but is stored in \"%s\"; union_by_name = true combines them"
@@ -42,9 +42,9 @@ record Member(TableSource source, List<Integer> places) implements Serializable 
                         "the files do not have one schema: column \"%s\" is %s in \"%s\", but %s in \"%s\"; union_by_name = true combines them"
                                 .formatted(field.name(), field.type(), firstName, state, file.name()));
             }
-            places.add(place);
+            indexes.add(position);
         }
-        return new Member(source, List.copyOf(places));
+        return new Member(source, List.copyOf(indexes));
     }
 
     /** A cast between integers fails rather than change a value, and one between structs goes by their members' names. */
@@ -67,10 +67,10 @@ record Member(TableSource source, List<Integer> places) implements Serializable 
         };
     }
 
-    /** Gives the table's subfields places too. A member is found by its name, and is NULL in a file that lacks it. */
+    /** Gives the table's subfields positions too. A member is found by its name, and is NULL in a file that lacks it. */
     Member with(Subfields subfields, List<Field> table) {
         TableSource extended = source;
-        List<Integer> all = new ArrayList<>(places);
+        List<Integer> all = new ArrayList<>(indexes);
         for (Subfields.Added added : subfields.added()) {
             int struct = all.get(added.field());
             String name = table.get(added.field())

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /**
  * What PARTITION_BY and its companions ask for.
  *
- * @param keys the places of the columns that name folders; empty for a single file
- * @param stored the places of the columns that go into the files
+ * @param keys the positions of the columns that name folders; empty for a single file
+ * @param stored the positions of the columns that go into the files
  * @param isFolder whether the path names a folder
  * @param perTask whether each task may have files of its own in a folder
  * @param fileBytes the size after which the rows go on in another file, as they do after {@code filePieces} pieces
@@ -46,22 +46,22 @@ record Partitioning(
     }
 
     static Partitioning of(Options options, List<Field> fields) {
-        Map<String, Integer> places = FileNames.places(fields);
+        Map<String, Integer> indexes = FileNames.indexes(fields);
         List<Integer> keys = new ArrayList<>();
         for (String name : options.texts("partition_by").orElse(List.of())) {
-            Integer place = places.get(FileNames.key(name));
-            if (place == null || keys.contains(place)) {
+            Integer index = indexes.get(FileNames.key(name));
+            if (index == null || keys.contains(index)) {
                 throw ErrorCode.BINDING.error(
-                        place == null
+                        index == null
                                 ? "PARTITION_BY names \"%s\", which is not a column.%s"
-                                        .formatted(name, NearNames.suggestion(name, places.keySet()))
+                                        .formatted(name, NearNames.suggestion(name, indexes.keySet()))
                                 : "PARTITION_BY names \"" + name + "\" twice");
             }
-            keys.add(place);
+            keys.add(index);
         }
         boolean keysToo = options.isSet("write_partition_columns");
         List<Integer> stored = IntStream.range(0, fields.size())
-                .filter(place -> keysToo || !keys.contains(place))
+                .filter(index -> keysToo || !keys.contains(index))
                 .boxed()
                 .toList();
         if (stored.isEmpty()) {

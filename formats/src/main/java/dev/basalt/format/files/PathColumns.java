@@ -63,7 +63,7 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
         Map<Integer, List<Value>> values = new HashMap<>();
         List<Value> names = files.stream().map(file -> Value.of(file.name())).toList();
         wanted.filename.ifPresent(name -> {
-            if (place(fields, name) >= 0) {
+            if (index(fields, name) >= 0) {
                 throw ErrorCode.BINDING.error(
                         "the file has a column \"%s\" of its own; choose another name, as in filename = 'source'"
                                 .formatted(name));
@@ -77,9 +77,9 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
                     .map(own -> Objects.requireNonNull(own.get(key)))
                     .toList();
             List<Value> texts = folders.stream().map(Hive.Partition::text).toList();
-            int declared = place(wanted.hiveTypes, key);
+            int declared = index(wanted.hiveTypes, key);
             boolean yields = declared < 0 && folders.stream().anyMatch(Hive.Partition::spelled);
-            int own = place(stored, key);
+            int own = index(stored, key);
             if (yields && own >= 0) {
                 standIns(texts, stored.get(own)).ifPresent(standIns -> spelled.put(own, standIns));
                 continue;
@@ -89,20 +89,20 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
             Type type = declared >= 0
                     ? wanted.hiveTypes.get(declared).type()
                     : wanted.autocast ? Hive.detect(Set.copyOf(typed)) : Type.VARCHAR;
-            if (place(fields, key) < 0) {
+            if (index(fields, key) < 0) {
                 fields.add(new Field(key, type));
             }
-            int place = place(fields, key);
-            fields.set(place, new Field(fields.get(place).name(), type));
+            int index = index(fields, key);
+            fields.set(index, new Field(fields.get(index).name(), type));
             List<Value> converted =
-                    convert(type.plain().equals(Type.VARCHAR) ? texts : typed, fields.get(place), files);
-            values.put(place, converted);
+                    convert(type.plain().equals(Type.VARCHAR) ? texts : typed, fields.get(index), files);
+            values.put(index, converted);
             if (yields) {
-                spelled.put(place, converted);
+                spelled.put(index, converted);
             }
         }
         int listed = fields.size();
-        if (wanted.filename.isEmpty() && place(fields, FILENAME) < 0) {
+        if (wanted.filename.isEmpty() && index(fields, FILENAME) < 0) {
             values.put(listed, names);
             fields.add(new Field(FILENAME, Type.VARCHAR));
         }
@@ -180,7 +180,7 @@ record PathColumns(List<Field> fields, int listed, Map<Integer, List<Value>> val
         return List.copyOf(values);
     }
 
-    private static int place(List<Field> fields, String name) {
-        return FileNames.places(fields).getOrDefault(FileNames.key(name), -1);
+    private static int index(List<Field> fields, String name) {
+        return FileNames.indexes(fields).getOrDefault(FileNames.key(name), -1);
     }
 }

@@ -58,7 +58,7 @@ final class TableLogs {
 
     private record Log(Kind kind, List<StoredFile> files) {}
 
-    /** A place where a log may be. One above what the user named may be out of this user's reach. */
+    /** A position where a log may be. One above what the user named may be out of this user's reach. */
     private record Probe(String table, Kind kind, boolean above) {}
 
     private TableLogs(Storage storage, Facilities facilities) {

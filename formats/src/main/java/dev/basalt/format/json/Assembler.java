@@ -36,7 +36,7 @@ abstract sealed class Assembler {
         this.reading = reading;
     }
 
-    /** {@code path} names the place in messages. */
+    /** {@code path} names the position in messages. */
     static Assembler of(JsonType type, String path, Reading reading) {
         return switch (type) {
             case JsonType.Scalar scalar -> new Scalars(scalar, path, reading);

@@ -14,8 +14,8 @@ final class Fields {
     private final Reading reading;
     private final Keys keys = new Keys();
 
-    /** For each key, its place among the wanted fields or -1. */
-    private final int[] places;
+    /** For each key, its position among the wanted fields or -1. */
+    private final int[] indexes;
 
     private final int[][] nodes;
 
@@ -26,26 +26,26 @@ final class Fields {
         this.type = type;
         this.path = path;
         this.reading = reading;
-        this.places = new int[type.keys().size()];
+        this.indexes = new int[type.keys().size()];
         this.nodes = new int[wanted.size()][0];
-        this.complete = type.guessed() && wanted.size() == places.length;
+        this.complete = type.guessed() && wanted.size() == indexes.length;
         type.keys().forEach(key -> keys.add(key.getBytes(UTF_8)));
-        Arrays.fill(places, -1);
-        for (int place = 0; place < wanted.size(); place++) {
-            places[wanted.get(place)] = place;
+        Arrays.fill(indexes, -1);
+        for (int index = 0; index < wanted.size(); index++) {
+            indexes[wanted.get(index)] = index;
         }
     }
 
     /** The nodes of a wanted field. */
-    int[] nodes(int place) {
-        return nodes[place];
+    int[] nodes(int index) {
+        return nodes[index];
     }
 
     /** Takes the objects apart, and replaces any other value among them by {@link Records#ABSENT}. */
     void find(int[] objects, int count) {
-        for (int place = 0; place < nodes.length; place++) {
-            nodes[place] = Buffers.ensure(reading.memory, nodes[place], count);
-            Arrays.fill(nodes[place], 0, count, Records.ABSENT);
+        for (int index = 0; index < nodes.length; index++) {
+            nodes[index] = Buffers.ensure(reading.memory, nodes[index], count);
+            Arrays.fill(nodes[index], 0, count, Records.ABSENT);
         }
         for (int row = 0; row < count; row++) {
             if (reading.is(Tape.OBJECT, objects[row], path, type.type(), type.guessed())) {
@@ -70,8 +70,8 @@ final class Fields {
                 continue;
             }
             likely = number + 1;
-            if (places[number] >= 0) {
-                int[] values = nodes[places[number]];
+            if (indexes[number] >= 0) {
+                int[] values = nodes[indexes[number]];
                 if (values[row] == Records.ABSENT) {
                     values[row] = reading.present(child);
                 } else {

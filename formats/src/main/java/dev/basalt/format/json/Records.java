@@ -141,7 +141,7 @@ final class Records implements AutoCloseable {
         Window text = window();
         int node = tape.end();
         int after = tape.parse(at);
-        if (!text.hasEnded() && (after < 0 ? tape.faultPlace : after) > text.limit() - LONGEST_TOKEN) {
+        if (!text.hasEnded() && (after < 0 ? tape.faultIndex : after) > text.limit() - LONGEST_TOKEN) {
             tape.truncate(node);
             return false;
         }
@@ -168,8 +168,8 @@ final class Records implements AutoCloseable {
     private boolean skipMalformed(int at, int row) {
         Window text = window();
         if (!rules.ignoreErrors || document.inArray()) {
-            boolean cutOff = tape.faultPlace >= text.limit();
-            throw malformed(cutOff ? at : tape.faultPlace, cutOff ? "the file ends inside of the value" : tape.fault);
+            boolean cutOff = tape.faultIndex >= text.limit();
+            throw malformed(cutOff ? at : tape.faultIndex, cutOff ? "the file ends inside of the value" : tape.fault);
         }
         int next = nextLine(text, at);
         if (next > 0) {

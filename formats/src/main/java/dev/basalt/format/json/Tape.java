@@ -53,7 +53,7 @@ final class Tape {
     private int escapes;
 
     // Where and why the last value was malformed.
-    int faultPlace;
+    int faultIndex;
     String fault = "";
 
     Tape(Reservation memory) {
@@ -323,7 +323,7 @@ final class Tape {
     }
 
     private int fail(int at, String reason) {
-        faultPlace = at;
+        faultIndex = at;
         fault = reason;
         return -1;
     }

@@ -16,16 +16,16 @@ final class NumberedRows implements SplitReader {
     static final int NUMBER = -1;
 
     private final SplitReader stored;
-    private final int[] places;
+    private final int[] indexes;
     private final long[] firstRows;
     private final LongVector numbers = new LongVector(new long[0]);
     private long batchStart;
     private int batchSize;
 
-    /** {@code places} has each column's number in the reader, or {@link #NUMBER}. */
-    NumberedRows(SplitReader stored, int[] places, Footer footer) {
+    /** {@code indexes} has each column's number in the reader, or {@link #NUMBER}. */
+    NumberedRows(SplitReader stored, int[] indexes, Footer footer) {
         this.stored = stored;
-        this.places = places;
+        this.indexes = indexes;
         this.firstRows = new long[footer.rowGroupCount()];
         for (int group = 1; group < firstRows.length; group++) {
             firstRows[group] = firstRows[group - 1] + footer.rows(group - 1);
@@ -41,17 +41,17 @@ final class NumberedRows implements SplitReader {
 
     @Override
     public @Nullable Dictionary completeDictionary(int column) {
-        return places[column] == NUMBER ? null : stored.completeDictionary(places[column]);
+        return indexes[column] == NUMBER ? null : stored.completeDictionary(indexes[column]);
     }
 
     @Override
     public @Nullable Predicate<Value> mayHave(int column) {
-        return places[column] == NUMBER ? null : stored.mayHave(places[column]);
+        return indexes[column] == NUMBER ? null : stored.mayHave(indexes[column]);
     }
 
     @Override
     public List<Stretch> stretches(int column) {
-        return places[column] == NUMBER ? List.of() : stored.stretches(places[column]);
+        return indexes[column] == NUMBER ? List.of() : stored.stretches(indexes[column]);
     }
 
     @Override
@@ -69,8 +69,8 @@ final class NumberedRows implements SplitReader {
 
     @Override
     public Vector read(int column, int @Nullable [] rows, int count) {
-        if (places[column] != NUMBER) {
-            return stored.read(places[column], rows, count);
+        if (indexes[column] != NUMBER) {
+            return stored.read(indexes[column], rows, count);
         }
         numbers.reset(count);
         long[] values = numbers.values();

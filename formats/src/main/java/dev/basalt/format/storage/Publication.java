@@ -57,7 +57,7 @@ final class Publication {
             findOldFiles(table);
         }
         for (Path file : files) {
-            findPlace(file);
+            findIndex(file);
         }
         copyAccess();
         try {
@@ -113,7 +113,7 @@ final class Publication {
         }
     }
 
-    private void findPlace(Path file) throws IOException {
+    private void findIndex(Path file) throws IOException {
         for (int depth = 1; depth < file.getNameCount(); depth++) {
             Path folder = table.resolve(file.subpath(0, depth));
             if (!folders.add(folder)) {
@@ -127,13 +127,13 @@ final class Publication {
                 throw new IOException("\"" + folder + "\" is a file or a link, not a folder");
             }
         }
-        Path place = table.resolve(file);
-        if (!Disk.exists(place)) {
-            added.add(place);
-        } else if (Files.isRegularFile(place)) {
-            oldFiles.add(place);
+        Path index = table.resolve(file);
+        if (!Disk.exists(index)) {
+            added.add(index);
+        } else if (Files.isRegularFile(index)) {
+            oldFiles.add(index);
         } else {
-            throw new IOException("\"" + place + "\" exists and is not a regular file");
+            throw new IOException("\"" + index + "\" exists and is not a regular file");
         }
     }
 
@@ -148,8 +148,8 @@ final class Publication {
             }
         }
         for (Path file : files) {
-            Path place = table.resolve(file);
-            Path model = oldFiles.contains(place) ? place : models.getOrDefault(place.getParent(), models.get(table));
+            Path index = table.resolve(file);
+            Path model = oldFiles.contains(index) ? index : models.getOrDefault(index.getParent(), models.get(table));
             if (model != null) {
                 Disk.copyAccess(model, stage.resolve(file));
             }

@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /**
  * A text cut into ranges of equal length. A split has the records that start in its range, so its reader guesses where
- * the first of them starts. The reader of the split before finds that place for certain, and checks the guess.
+ * the first of them starts. The reader of the split before finds that position for certain, and checks the guess.
  *
  * @param start the offset of the first record
  */

@@ -114,13 +114,13 @@ final class StageText {
     }
 
     private static List<String> measuredTree(Stage stage, List<Report> reports) {
-        IdentityHashMap<Plan, Integer> places = new IdentityHashMap<>();
+        IdentityHashMap<Plan, Integer> indexes = new IdentityHashMap<>();
         List<Plan> nodes = Plans.nodes(stage.plan()).toList();
-        for (int place = 0; place < nodes.size(); place++) {
-            places.put(nodes.get(place), place);
+        for (int index = 0; index < nodes.size(); index++) {
+            indexes.put(nodes.get(index), index);
         }
         BiFunction<Report, Plan, Report.Node> figures =
-                (report, node) -> report.nodes().get(Objects.requireNonNull(places.get(node)));
+                (report, node) -> report.nodes().get(Objects.requireNonNull(indexes.get(node)));
         return PlanText.of(
                 stage.plan(),
                 node -> String.format(
@@ -140,7 +140,7 @@ final class StageText {
                         .flatMap(report -> figures.apply(report, node).notes().stream()
                                 .map(note -> stage.onDriver()
                                         ? note
-                                        : "task " + report.task() + " on " + report.place() + ": " + note))
+                                        : "task " + report.task() + " on " + report.index() + ": " + note))
                         .toList());
     }
 

@@ -15,14 +15,14 @@ import java.util.Map;
 /**
  * What a task that has succeeded tells the driver. A task that runs twice reports twice.
  *
- * @param place where it ran
+ * @param index where it ran
  * @param bytes the size of its output before compression
  * @param partitionBytes the compressed size of each partition that got rows
  * @param nodes for EXPLAIN ANALYZE, in the order of {@link Plans#nodes}
  */
 public record Report(
         int task,
-        String place,
+        String index,
         long rows,
         long bytes,
         Map<Integer, Long> partitionBytes,

@@ -96,10 +96,10 @@ public final class StageTask implements AutoCloseable {
         return false;
     }
 
-    public Report report(String place) {
+    public Report report(String index) {
         return new Report(
                 task,
-                place,
+                index,
                 writer.rows(),
                 writer.bytes(),
                 writer.partitionBytes(),

@@ -19,7 +19,7 @@ final class BinaryReader extends ArrayReader {
     private static final int VIEW_BYTES = 2 * Long.BYTES;
 
     private final boolean text;
-    private final Window places;
+    private final Window indexes;
     private final Window data;
     private final FixedBinaryVector fixed;
     private ViewVector views = new ViewVector(new long[0]);
@@ -33,7 +33,7 @@ final class BinaryReader extends ArrayReader {
     BinaryReader(Array array, Reading reading) {
         super(array, reading);
         text = !array.type().equals(Type.BLOB);
-        places = new Window(memory);
+        indexes = new Window(memory);
         data = new Window(memory);
         fixed = new FixedBinaryVector(array.width());
         used = new Bytes(memory);
@@ -54,7 +54,7 @@ final class BinaryReader extends ArrayReader {
         if (array.form() == Form.BINARY) {
             betweenOffsets(block, buffer, from, count);
         } else {
-            int at = places.show(block, buffer, from * VIEW_BYTES, (long) count * VIEW_BYTES);
+            int at = indexes.show(block, buffer, from * VIEW_BYTES, (long) count * VIEW_BYTES);
             collectData(block, buffer + 1, at, count);
             rebuildViews(at, count);
         }
@@ -70,21 +70,21 @@ final class BinaryReader extends ArrayReader {
         }
         if (array.form() == Form.BINARY) {
             offsets = Buffers.ensure(memory, offsets, 1);
-            places.integers(block, buffer, from, 1, array.width(), offsets);
+            indexes.integers(block, buffer, from, 1, array.width(), offsets);
             long first = offsets[0];
-            places.integers(block, buffer, from + count, 1, array.width(), offsets);
+            indexes.integers(block, buffer, from + count, 1, array.width(), offsets);
             return bytes + Math.clamp(offsets[0] - first, 0, Integer.MAX_VALUE);
         }
-        int start = places.show(block, buffer, from * VIEW_BYTES, bytes);
+        int start = indexes.show(block, buffer, from * VIEW_BYTES, bytes);
         for (int row = 0; row < count; row++) {
-            bytes += Math.max(LittleEndian.getInt(places.bytes(), start + row * VIEW_BYTES), 0);
+            bytes += Math.max(LittleEndian.getInt(indexes.bytes(), start + row * VIEW_BYTES), 0);
         }
         return bytes;
     }
 
     private void betweenOffsets(Block block, int buffer, long from, int count) {
         offsets = Buffers.ensure(memory, offsets, count + 1L);
-        places.integers(block, buffer, from, count + 1, array.width(), offsets);
+        indexes.integers(block, buffer, from, count + 1, array.width(), offsets);
         long first = offsets[0];
         long last = offsets[count];
         int start = data.show(block, buffer + 1, first, last - first);
@@ -116,7 +116,7 @@ final class BinaryReader extends ArrayReader {
         for (int row = 0, at = start; row < count; row++, at += VIEW_BYTES) {
             int length = lengthOf(row, at);
             if (length > Views.MAX_INLINE) {
-                long tail = LittleEndian.getLong(places.bytes(), at + Long.BYTES);
+                long tail = LittleEndian.getLong(indexes.bytes(), at + Long.BYTES);
                 int range = 2 * (int) Block.within(Views.buffer(tail), buffers - 1);
                 ranges[range] = Math.min(ranges[range], Views.offset(tail));
                 ranges[range + 1] =
@@ -140,9 +140,9 @@ final class BinaryReader extends ArrayReader {
         int index = views.addBuffer(used.array());
         for (int row = 0, at = start; row < count; row++, at += VIEW_BYTES) {
             int length = lengthOf(row, at);
-            long tail = LittleEndian.getLong(places.bytes(), at + Long.BYTES);
+            long tail = LittleEndian.getLong(indexes.bytes(), at + Long.BYTES);
             boolean inline = length <= Views.MAX_INLINE;
-            byte[] bytes = inline ? places.bytes() : used.array();
+            byte[] bytes = inline ? indexes.bytes() : used.array();
             int from = inline ? at + Integer.BYTES : (int) (ranges[2 * Views.buffer(tail)] + Views.offset(tail));
             views.point(row, bytes, index, from, length);
             checkText(bytes, from, length);
@@ -150,7 +150,7 @@ final class BinaryReader extends ArrayReader {
     }
 
     private int lengthOf(int row, int at) {
-        return views.isNull(row) ? 0 : (int) Block.within(LittleEndian.getInt(places.bytes(), at), Integer.MAX_VALUE);
+        return views.isNull(row) ? 0 : (int) Block.within(LittleEndian.getInt(indexes.bytes(), at), Integer.MAX_VALUE);
     }
 
     private void checkText(byte[] bytes, int from, int length) {

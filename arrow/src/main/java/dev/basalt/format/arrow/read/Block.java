@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Block(
         Storage.Input input, int rows, long[] nodes, long[] buffers, int[] dataBuffers, CompressionCodec codec) {
-    /** Keeps the places of elements, in bytes, well within a long. */
+    /** Keeps the positions of elements, in bytes, well within a long. */
     private static final long LONGEST_ARRAY = 1L << 40;
 
     static Block of(RecordBatch batch, Storage.Input input, long body, long bodyLength) {
@@ -68,21 +68,22 @@ public record Block(
     }
 
     long length(Array array) {
-        return nodes[2 * (int) within(array.place().node(), nodes.length / 2 - 1)];
+        return nodes[2 * (int) within(array.position().node(), nodes.length / 2 - 1)];
     }
 
     boolean hasNulls(Array array) {
-        return length(array) > 0 && nodes[2 * array.place().node() + 1] != 0;
+        return length(array) > 0 && nodes[2 * array.position().node() + 1] != 0;
     }
 
     /** The number of an array's first buffer. */
     int firstBuffer(Array array) {
-        return array.place().buffer() + dataBuffers[(int) within(array.place().views(), dataBuffers.length - 1)];
+        return array.position().buffer()
+                + dataBuffers[(int) within(array.position().views(), dataBuffers.length - 1)];
     }
 
     /** How many buffers of data an array of views has. */
     int dataBuffersOf(Array array) {
-        int next = (int) within(array.place().views() + 1L, dataBuffers.length - 1);
+        int next = (int) within(array.position().views() + 1L, dataBuffers.length - 1);
         return dataBuffers[next] - dataBuffers[next - 1];
     }
 

@@ -38,7 +38,7 @@ public final class Messages implements AutoCloseable {
     private final Reservation memory;
     private byte[] bytes = {};
 
-    /** A message's metadata, which holds until the next read, and the place of its body. */
+    /** A message's metadata, which holds until the next read, and the position of its body. */
     record Read(Message message, long body) {
         long end() {
             return body + message.bodyLength();
@@ -84,7 +84,7 @@ public final class Messages implements AutoCloseable {
         return Views.load(read(position, width).array(), 0, width);
     }
 
-    /** The message at a place, or null for the mark of a stream's end. */
+    /** The message at a position, or null for the mark of a stream's end. */
     @Nullable
     Read message(long position) {
         long start = afterLength(position);
@@ -112,13 +112,13 @@ public final class Messages implements AutoCloseable {
         return read;
     }
 
-    /** The record batch at a place. */
+    /** The record batch at a position. */
     Block records(long position) {
         Read read = required(position);
         return block(read.header(MessageHeader.RecordBatch, new RecordBatch()), read);
     }
 
-    /** The values of the dictionary batch at a place. */
+    /** The values of the dictionary batch at a position. */
     Block dictionary(long position) {
         Read read = required(position);
         return block(

@@ -205,10 +205,10 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
         }
     }
 
-    /** The error with its place, unless it has one or is not about the data. */
-    static BasaltException located(BasaltException error, String place) {
+    /** The error with its position, unless it has one or is not about the data. */
+    static BasaltException located(BasaltException error, String index) {
         return error.code() == ErrorCode.IO || error.code() == ErrorCode.CANCELLED
                 ? error
-                : error.code().error(place + ": " + error.detail(), error);
+                : error.code().error(index + ": " + error.detail(), error);
     }
 }

@@ -9,10 +9,10 @@ import java.util.List;
  *
  * @param width the bytes of a value or of an offset, or the elements of a list of fixed size
  * @param scale that of a decimal which is too long for SQL's type
- * @param children for a dictionary, its codes and then its values, whose place is in the dictionary's own batches
+ * @param children for a dictionary, its codes and then its values, whose position is in the dictionary's own batches
  * @param dictionary the id of the dictionary, if the form is that
  */
-public record Array(Type type, Form form, int width, int scale, Place place, List<Array> children, long dictionary)
+public record Array(Type type, Form form, int width, int scale, Index position, List<Array> children, long dictionary)
         implements Serializable {
     /**
      * Where an array is in a record batch.
@@ -20,5 +20,5 @@ public record Array(Type type, Form form, int width, int scale, Place place, Lis
      * @param buffer the number of its first buffer, not counting the data of views
      * @param views how many arrays of views come before it
      */
-    public record Place(int node, int buffer, int views) implements Serializable {}
+    public record Index(int node, int buffer, int views) implements Serializable {}
 }

@@ -34,7 +34,7 @@ import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.flatbuf.UnionMode;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a schema's fields their SQL types, and their places in a record batch. */
+/** Gives a schema's fields their SQL types, and their positions in a record batch. */
 public final class SchemaDecoder {
     /** How deeply types may nest. */
     public static final int DEEPEST = 64;
@@ -48,7 +48,7 @@ public final class SchemaDecoder {
 
     private final short version;
     private long allowance;
-    private Array.Place next = new Array.Place(0, 0, 0);
+    private Array.Index next = new Array.Index(0, 0, 0);
     private @Nullable String unsupported;
 
     private record Mapping(Type type, Form form, int width, int scale) {
@@ -102,16 +102,16 @@ public final class SchemaDecoder {
                 ? new Mapping(Type.INTEGER, Form.SIGNED, Integer.BYTES)
                 : integer(encoding.indexType());
         Array codes = new Array(index.type, index.form, index.width, 0, take(Form.DICTIONARY), List.of(), 0);
-        Array.Place after = next;
-        next = new Array.Place(0, 0, 0);
+        Array.Index after = next;
+        next = new Array.Index(0, 0, 0);
         Array values = plain(field, depth);
         next = after;
-        return new Array(values.type(), Form.DICTIONARY, 0, 0, codes.place(), List.of(codes, values), encoding.id());
+        return new Array(values.type(), Form.DICTIONARY, 0, 0, codes.position(), List.of(codes, values), encoding.id());
     }
 
     private Array plain(org.apache.arrow.flatbuf.Field field, int depth) {
         Mapping mapping = map(field, extension(field));
-        Array.Place place = take(mapping.form);
+        Array.Index position = take(mapping.form);
         List<Array> children = new ArrayList<>();
         List<Type.Member> members = new ArrayList<>();
         UniqueNames names = new UniqueNames();
@@ -143,19 +143,19 @@ public final class SchemaDecoder {
             Array entries = children.getFirst();
             require(entries.form() == Form.STRUCT && entries.children().size() == 2);
             type = Type.map(entries.type().member(0), entries.type().member(1));
-            children.set(0, new Array(type.element(), Form.STRUCT, 0, 0, entries.place(), entries.children(), 0));
+            children.set(0, new Array(type.element(), Form.STRUCT, 0, 0, entries.position(), entries.children(), 0));
         }
-        return new Array(type, mapping.form, mapping.width, mapping.scale, place, List.copyOf(children), 0);
+        return new Array(type, mapping.form, mapping.width, mapping.scale, position, List.copyOf(children), 0);
     }
 
-    private Array.Place take(Form form) {
-        Array.Place place = next;
+    private Array.Index take(Form form) {
+        Array.Index position = next;
         boolean oldUnion = version == MetadataVersion.V4 && (form == Form.SPARSE_UNION || form == Form.DENSE_UNION);
-        next = new Array.Place(
-                place.node() + 1,
-                place.buffer() + form.buffers + (oldUnion ? 1 : 0),
-                place.views() + (form == Form.VIEWS ? 1 : 0));
-        return place;
+        next = new Array.Index(
+                position.node() + 1,
+                position.buffer() + form.buffers + (oldUnion ? 1 : 0),
+                position.views() + (form == Form.VIEWS ? 1 : 0));
+        return position;
     }
 
     /** The type of a nested form is settled by its children. */

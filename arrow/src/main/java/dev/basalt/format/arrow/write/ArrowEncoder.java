@@ -70,8 +70,8 @@ public final class ArrowEncoder implements Encoder {
                 try (Reservation scratch = memory.sibling()) {
                     ArrayBuilder column = new ArrayBuilder(
                             fields.get(field).name(), fields.get(field).type(), scratch);
-                    int place = field;
-                    Scratch.runBriefly(() -> rows.forEach(batch -> column.append(batch.column(place), batch.size())));
+                    int index = field;
+                    Scratch.runBriefly(() -> rows.forEach(batch -> column.append(batch.column(index), batch.size())));
                     column.finish(body);
                 }
             }

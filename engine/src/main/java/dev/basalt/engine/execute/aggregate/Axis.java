@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers one key's values for a {@link CodeCache}: by their dictionary codes or, where that gives fewer numbers, by their
- * place in the range that has been seen. The last number is NULL's.
+ * position in the range that has been seen. The last number is NULL's.
  */
 final class Axis {
     /** More numbers than any cache has room for. */
@@ -96,7 +96,7 @@ final class Axis {
             return column instanceof ConstantVector same && same.value().equals(constant);
         }
         if (dictionary == 0) {
-            return addPlaces(widener.of(column.flat(count), count), column.validity(), count, into);
+            return addIndexes(widener.of(column.flat(count), count), column.validity(), count, into);
         }
         if (!(column instanceof DictionaryVector coded) || coded.dictionary().id() != dictionary) {
             return false;
@@ -145,7 +145,7 @@ final class Axis {
         return size;
     }
 
-    private boolean addPlaces(long[] keys, long @Nullable [] validity, int count, int[] into) {
+    private boolean addIndexes(long[] keys, long @Nullable [] validity, int count, int[] into) {
         long from = base;
         int size = values;
         long seen = 0;
@@ -157,9 +157,9 @@ final class Axis {
         } else {
             for (int i = 0; i < count; i++) {
                 int valid = -Validity.bit(validity, i);
-                long place = (keys[i] - from) & valid;
-                seen |= place;
-                into[i] = into[i] * (size + 1) + ((int) place | (size & ~valid));
+                long index = (keys[i] - from) & valid;
+                seen |= index;
+                into[i] = into[i] * (size + 1) + ((int) index | (size & ~valid));
             }
         }
         return (seen & -size) == 0;

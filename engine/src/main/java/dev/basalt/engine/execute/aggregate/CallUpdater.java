@@ -25,8 +25,8 @@ final class CallUpdater {
     private final AggregateCall call;
     private final int offset;
     private final Accumulator accumulator;
-    private final int[] places;
-    private final int filterPlace;
+    private final int[] indexes;
+    private final int filterIndex;
     private final boolean skipsNulls;
     private final @Nullable Integer dynamicFilter;
     private final EvaluationContext context;
@@ -45,14 +45,14 @@ final class CallUpdater {
         this.call = call;
         this.offset = offset;
         this.accumulator = call.function().newAccumulator();
-        this.places = call.arguments().stream().mapToInt(input::indexOf).toArray();
-        this.filterPlace = call.filter() == null ? -1 : input.indexOf(call.filter());
+        this.indexes = call.arguments().stream().mapToInt(input::indexOf).toArray();
+        this.filterIndex = call.filter() == null ? -1 : input.indexOf(call.filter());
         this.skipsNulls = !call.function().has(Trait.SEES_NULLS);
         this.dynamicFilter = dynamicFilter;
         this.context = context;
         this.comparisons = context.kernels().get(Comparisons.class);
-        this.subset = new Subset(Arrays.stream(places).distinct().toArray());
-        this.arguments = new FlatVector[places.length];
+        this.subset = new Subset(Arrays.stream(indexes).distinct().toArray());
+        this.arguments = new FlatVector[indexes.length];
     }
 
     /** Adds row {@code i} to the group at {@code addresses[i]}. */
@@ -62,8 +62,8 @@ final class CallUpdater {
             return;
         }
         Batch selected = subset.of(batch, selection, count);
-        for (int i = 0; i < places.length; i++) {
-            arguments[i] = selected.flat(places[i]);
+        for (int i = 0; i < indexes.length; i++) {
+            arguments[i] = selected.flat(indexes[i]);
         }
         if (oneGroup) {
             States state = new States(rows, addresses, offset, heap);
@@ -83,14 +83,14 @@ final class CallUpdater {
     private int select(Batch batch) {
         int count = batch.size();
         wanted = Selections.ensureBits(wanted, count);
-        if (filterPlace < 0) {
+        if (filterIndex < 0) {
             Selections.fill(wanted, count, true);
         } else {
-            Selections.pack(((ByteVector) batch.flat(filterPlace)).values(), count, wanted);
-            Validity.intersect(wanted, batch.column(filterPlace).validity(), count);
+            Selections.pack(((ByteVector) batch.flat(filterIndex)).values(), count, wanted);
+            Validity.intersect(wanted, batch.column(filterIndex).validity(), count);
         }
-        for (int i = 0; skipsNulls && i < places.length; i++) {
-            Validity.intersect(wanted, batch.column(places[i]).validity(), count);
+        for (int i = 0; skipsNulls && i < indexes.length; i++) {
+            Validity.intersect(wanted, batch.column(indexes[i]).validity(), count);
         }
         if (Validity.countValid(wanted, count) == count) {
             return count;

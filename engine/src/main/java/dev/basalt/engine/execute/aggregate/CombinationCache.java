@@ -36,7 +36,7 @@ final class CombinationCache implements GroupCache {
     /** For each key: its dictionary's id or 0, and the first key that has the same codes. */
     private final long[] shape;
 
-    /** Pairs of a combination and its group's address, or the complement of its place in {@code missed}. */
+    /** Pairs of a combination and its group's address, or the complement of its position in {@code missed}. */
     private long[] slots = {};
 
     private int used;

@@ -46,7 +46,7 @@ final class GroupWriter implements Sink.Writer {
     private static final int GARBAGE_FACTOR = 3;
 
     private final Grouping grouping;
-    private final int[] keyPlaces;
+    private final int[] keyIndexes;
     private final Batch keys;
     private final Subset missedKeys;
     private final KeyEncoder encoder;
@@ -72,17 +72,17 @@ final class GroupWriter implements Sink.Writer {
     /** Feeds the calls with these numbers from batches of the given layout, and for each perhaps a dynamic filter. */
     GroupWriter(Grouping grouping, List<Column> input, List<Integer> calls, List<Integer> filters) {
         this.grouping = grouping;
-        this.keyPlaces = grouping.layout.parts.stream()
+        this.keyIndexes = grouping.layout.parts.stream()
                 .mapToInt(part -> input.indexOf(part.column()))
                 .toArray();
-        this.keys = new Batch(keyPlaces.length);
-        this.missedKeys = new Subset(IntStream.range(0, keyPlaces.length).toArray());
+        this.keys = new Batch(keyIndexes.length);
+        this.missedKeys = new Subset(IntStream.range(0, keyIndexes.length).toArray());
         this.encoder = new KeyEncoder(grouping.layout, grouping.context.evaluation());
         this.cacheMemory = grouping.context.reserve(MemoryTag.HASH_TABLE, "a grouping");
         long cacheBytes = grouping.context.budget().limit()
                 / LIMITS_PER_CACHE
                 / grouping.context.options().threads();
-        this.caches = grouping.isDirect && keyPlaces.length == 1
+        this.caches = grouping.isDirect && keyIndexes.length == 1
                 ? List.of()
                 : List.of(
                         new CodeCache(grouping.layout, grouping.isDirect, cacheMemory, cacheBytes),
@@ -93,7 +93,7 @@ final class GroupWriter implements Sink.Writer {
         int mostRows =
                 BatchSizes.rowsOfWidth(grouping.context, (long) grouping.stride * Long.BYTES / BATCHES_OF_STATES);
         boolean isWide =
-                keyPlaces.length > 0 && mostRows < grouping.context.options().batchSize();
+                keyIndexes.length > 0 && mostRows < grouping.context.options().batchSize();
         this.pieces = BatchCutter.byRows(isWide ? mostRows : Integer.MAX_VALUE);
         for (int call : calls) {
             updaters.add(new CallUpdater(
@@ -116,9 +116,9 @@ final class GroupWriter implements Sink.Writer {
     private void add(Batch batch) {
         int count = batch.size();
         addresses = Selections.ensure(addresses, count);
-        keys.pick(batch, keyPlaces);
+        keys.pick(batch, keyIndexes);
         boolean bypass = rowsToBypass > 0;
-        if (keyPlaces.length == 0) {
+        if (keyIndexes.length == 0) {
             // The one group is at address 0, and so is every entry of a fresh array.
             table.findOrAdd(encode(keys.setSize(1)), addresses);
         } else if (bypass) {
@@ -127,9 +127,9 @@ final class GroupWriter implements Sink.Writer {
             Outlined.run(() -> findGroups(count));
         }
         for (CallUpdater updater : updaters) {
-            Outlined.run(() -> updater.update(batch, table.rows(), addresses, heap, keyPlaces.length == 0));
+            Outlined.run(() -> updater.update(batch, table.rows(), addresses, heap, keyIndexes.length == 0));
         }
-        if (keyPlaces.length == 0 && heap.retainedBytes() > compactedAt) {
+        if (keyIndexes.length == 0 && heap.retainedBytes() > compactedAt) {
             compact();
         }
         if (bypass) {

@@ -270,7 +270,7 @@ public final class CollectedRows implements Sink {
         private @Nullable SpillReader block;
         private int part;
 
-        /** The place of the next row that the parts give, which may be before {@link #from}. */
+        /** The position of the next row that the parts give, which may be before {@link #from}. */
         private long position;
 
         private long from;

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Chooses each row's partition from its keys, the same in every JVM and for every encoding. */
 public final class HashRouter {
-    private final int[] places;
+    private final int[] indexes;
     private final ColumnHasher[] hashers;
     private final int partitions;
     private final long seed;
@@ -21,7 +21,7 @@ public final class HashRouter {
 
     /** Rows that one seed has put together are spread again by another, and so are they by every hash table. */
     public HashRouter(List<Column> keys, List<Column> layout, int partitions, long seed, EvaluationContext context) {
-        this.places = keys.stream().mapToInt(layout::indexOf).toArray();
+        this.indexes = keys.stream().mapToInt(layout::indexOf).toArray();
         this.hashers =
                 keys.stream().map(key -> new ColumnHasher(key.type(), context)).toArray(ColumnHasher[]::new);
         this.partitions = partitions;
@@ -34,8 +34,8 @@ public final class HashRouter {
         hashes = Words.ensure(hashes, count);
         routes = Selections.ensure(routes, count);
         Arrays.fill(hashes, 0, count, seed);
-        for (int key = 0; key < places.length; key++) {
-            Hashing.combine(hashes, hashers[key].hash(batch.column(places[key]), count), count);
+        for (int key = 0; key < indexes.length; key++) {
+            Hashing.combine(hashes, hashers[key].hash(batch.column(indexes[key]), count), count);
         }
         for (int row = 0; row < count; row++) {
             routes[row] = (int) ((hashes[row] >>> 32) * partitions >>> 32);

@@ -63,11 +63,11 @@ final class ColumnStore implements Payload.Store {
     public Payload.Reader reader(List<Column> layout) {
         List<Payload.Reader> readers = new ArrayList<>();
         for (int column = 0; column < columns.size(); column++) {
-            int place = layout.indexOf(columns.get(column));
+            int index = layout.indexOf(columns.get(column));
             FlatVector source = vectors.get(column);
-            if (place >= 0) {
+            if (index >= 0) {
                 boolean asDictionary = source.layout() == Layout.VIEW && rows <= MAX_DICTIONARY_ROWS;
-                readers.add(asDictionary ? codeReader(source, place) : valueReader(source, place));
+                readers.add(asDictionary ? codeReader(source, index) : valueReader(source, index));
             }
         }
         return (positions, count, present, into) -> {
@@ -82,22 +82,22 @@ final class ColumnStore implements Payload.Store {
         return "columnar payload of " + columns.size() + (columns.size() == 1 ? " column" : " columns");
     }
 
-    private Payload.Reader codeReader(FlatVector source, int place) {
+    private Payload.Reader codeReader(FlatVector source, int index) {
         DictionaryVector coded = new DictionaryVector(new Dictionary(source, rows));
         return (int[] positions, int count, long @Nullable [] present, Vector[] into) -> {
             coded.share(coded.dictionary(), positions);
             coded.gatherValidity(source.validity(), positions, count);
             coded.intersectValidity(present, count);
-            into[place] = coded;
+            into[index] = coded;
         };
     }
 
-    private static Payload.Reader valueReader(FlatVector source, int place) {
+    private static Payload.Reader valueReader(FlatVector source, int index) {
         FlatVector gathered = FlatVector.create(source.layout());
         return (int[] positions, int count, long @Nullable [] present, Vector[] into) -> {
             gathered.gather(source, positions, count);
             gathered.intersectValidity(present, count);
-            into[place] = gathered;
+            into[index] = gathered;
         };
     }
 

@@ -103,42 +103,42 @@ final class HashIndex implements KeyIndex {
 
     private void loadFirstSlots(long[] words, int count, Hits hits) {
         hits.ensureScratch(count);
-        int[] places = hits.slots;
+        int[] indexes = hits.slots;
         long[] loaded = hits.loaded;
         for (int i = 0; i < count; i++) {
             int slot = (int) (Hashing.ofWord(words[i]) >>> shift);
-            places[i] = slot;
+            indexes[i] = slot;
             loaded[i] = slots[slot];
         }
     }
 
-    private int nextRound(long[] words, int open, int[] pending, int[] places) {
+    private int nextRound(long[] words, int open, int[] pending, int[] indexes) {
         int stillOpen = 0;
         for (int i = 0; i < open; i++) {
             int row = pending[i];
             pending[stillOpen] = row;
-            stillOpen += resolve(slots[places[row]], words[row], row, places);
+            stillOpen += resolve(slots[indexes[row]], words[row], row, indexes);
         }
         return stillOpen;
     }
 
-    /** Leaves the row's place as it is on a match, makes it -1 at a free slot, and else moves it on and returns 1. */
-    private int resolve(long stored, long word, int row, int[] places) {
+    /** Leaves the row's position as it is on a match, makes it -1 at a free slot, and else moves it on and returns 1. */
+    private int resolve(long stored, long word, int row, int[] indexes) {
         int isUsed = (int) Branchless.nonZero(stored);
         int collided = isUsed & (int) Branchless.nonZero(stored ^ (word - freeWord));
-        places[row] = ((places[row] + collided) & (size - 1)) | (isUsed - 1);
+        indexes[row] = ((indexes[row] + collided) & (size - 1)) | (isUsed - 1);
         return collided;
     }
 
     private void listFound(int count, boolean withOrdinals, Hits hits) {
         int[] rows = hits.rows;
         int[] ordinals = hits.ordinals;
-        int[] places = hits.slots;
+        int[] indexes = hits.slots;
         int found = 0;
         for (int i = 0; i < count; i++) {
             rows[found] = i;
-            ordinals[found] = places[i];
-            found += ~places[i] >>> 31;
+            ordinals[found] = indexes[i];
+            found += ~indexes[i] >>> 31;
         }
         hits.count = found;
         for (int i = 0; withOrdinals && i < found; i++) {

@@ -28,13 +28,13 @@ record JoinSpec(
         List<Column> output,
         Map<Column, Column> twins) {
 
-    int[] probeKeyPlaces() {
+    int[] probeKeyIndexes() {
         return keys.stream()
                 .mapToInt(key -> probeLayout.indexOf((Column) key.left()))
                 .toArray();
     }
 
-    int[] buildKeyPlaces() {
+    int[] buildKeyIndexes() {
         return keys.stream()
                 .mapToInt(key -> buildLayout.indexOf((Column) key.right()))
                 .toArray();

@@ -47,7 +47,7 @@ final class JoinTable implements Sink {
     private final Profile profile;
     private final Reservation memory;
     private final BufferList buffers = new BufferList();
-    private final int[] keyPlaces;
+    private final int[] keyIndexes;
     private final List<JoinBound> bounds;
     private final List<Chunk> chunks = new ArrayList<>();
     private final List<KeyRange> ranges;
@@ -68,9 +68,9 @@ final class JoinTable implements Sink {
         this.profile = profile;
         this.memory = context.reserve(MemoryTag.HASH_TABLE, "a hash join");
         memory.onClose(this::forget);
-        this.keyPlaces = spec.buildKeyPlaces();
+        this.keyIndexes = spec.buildKeyIndexes();
         this.bounds = RangeIndex.boundsOf(spec);
-        this.ranges = new ArrayList<>(Collections.nCopies(keyPlaces.length, KeyRange.EMPTY));
+        this.ranges = new ArrayList<>(Collections.nCopies(keyIndexes.length, KeyRange.EMPTY));
     }
 
     @Override
@@ -199,12 +199,12 @@ final class JoinTable implements Sink {
     }
 
     private void add(Chunk chunk, Words scratch) {
-        KeyRange[] found = new KeyRange[keyPlaces.length];
+        KeyRange[] found = new KeyRange[keyIndexes.length];
         for (int key = 0; key < found.length; key++) {
-            Column column = spec.buildLayout().get(keyPlaces[key]);
+            Column column = spec.buildLayout().get(keyIndexes[key]);
             found[key] = column.type().layout().isNarrow()
                     ? KeyRange.of(
-                            new OrderKeys(column.type()).of(chunk.column(keyPlaces[key]), chunk.size()),
+                            new OrderKeys(column.type()).of(chunk.column(keyIndexes[key]), chunk.size()),
                             chunk.size(),
                             scratch)
                     : KeyRange.EMPTY;
@@ -235,7 +235,7 @@ final class JoinTable implements Sink {
     }
 
     private IntConsumer indexer() {
-        KeyWords keyWords = new KeyWords(scheme(), keyPlaces, context.evaluation());
+        KeyWords keyWords = new KeyWords(scheme(), keyIndexes, context.evaluation());
         Hits scratch = new Hits();
         return piece -> {
             Batch batch = chunks.get(piece).batch();
@@ -292,7 +292,7 @@ final class JoinTable implements Sink {
     }
 
     private IntConsumer locator() {
-        KeyWords keyWords = new KeyWords(scheme(), keyPlaces, context.evaluation());
+        KeyWords keyWords = new KeyWords(scheme(), keyIndexes, context.evaluation());
         Hits hits = new Hits();
         return piece -> {
             Batch batch = chunks.get(piece).batch();
@@ -308,15 +308,15 @@ final class JoinTable implements Sink {
         BoundWords words = ranged == null ? null : new BoundWords(spec, ranged, true, context.evaluation());
         return piece -> {
             if (needsRows()) {
-                int[] places = positions().take(piece);
-                filler.fill(chunks.get(piece).batch(), places);
+                int[] ordinals = positions().take(piece);
+                filler.fill(chunks.get(piece).batch(), ordinals);
                 if (ranged != null && words != null) {
                     ranged.fill(
                             words.of(chunks.get(piece).batch()),
-                            places,
+                            ordinals,
                             chunks.get(piece).size());
                 }
-                memory.free(places);
+                memory.free(ordinals);
             }
             chunks.get(piece).free();
         };

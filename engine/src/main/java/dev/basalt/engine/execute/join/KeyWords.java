@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
 /** Computes the words of a {@link KeyScheme} for one side's batches, on one thread. */
 final class KeyWords {
     private final KeyScheme scheme;
-    private final int[] places;
+    private final int[] indexes;
     private final OrderKeys[] orderKeys;
     private final ColumnHasher[] hashers;
     private final Words widener = new Words();
     private long[] words = {};
     private long[] matchable = {};
 
-    KeyWords(KeyScheme scheme, int[] places, EvaluationContext context) {
+    KeyWords(KeyScheme scheme, int[] indexes, EvaluationContext context) {
         this.scheme = scheme;
-        this.places = places;
+        this.indexes = indexes;
         this.orderKeys = scheme.keys().stream()
                 .map(key -> new OrderKeys(key.left().type()))
                 .toArray(OrderKeys[]::new);
@@ -38,19 +38,19 @@ final class KeyWords {
     long[] of(Batch batch) {
         int count = batch.size();
         if (scheme.form() == KeyScheme.Form.SINGLE) {
-            return widener.of(orderKeys[0].of(batch.column(places[0]), count), count);
+            return widener.of(orderKeys[0].of(batch.column(indexes[0]), count), count);
         }
         words = Words.ensure(words, count);
         Arrays.fill(words, 0, count, 0);
-        for (int key = 0; key < places.length; key++) {
+        for (int key = 0; key < indexes.length; key++) {
             if (scheme.isExact()) {
                 addDigit(
-                        orderKeys[key].of(batch.column(places[key]), count),
+                        orderKeys[key].of(batch.column(indexes[key]), count),
                         scheme.ranges().get(key),
                         count);
             } else {
                 Hashing.combine(
-                        /* hashes= */ words, /* words= */ hashers[key].hash(batch.column(places[key]), count), count);
+                        /* hashes= */ words, /* words= */ hashers[key].hash(batch.column(indexes[key]), count), count);
             }
         }
         for (int i = 0; !scheme.isExact() && i < count; i++) {
@@ -64,9 +64,9 @@ final class KeyWords {
         int count = batch.size();
         matchable = Selections.ensureBits(matchable, count);
         Selections.fill(matchable, count, true);
-        for (int key = 0; key < places.length; key++) {
+        for (int key = 0; key < indexes.length; key++) {
             if (!scheme.keys().get(key).nullMatches()) {
-                Validity.intersect(matchable, batch.column(places[key]).validity(), count);
+                Validity.intersect(matchable, batch.column(indexes[key]).validity(), count);
             }
         }
         return Validity.countValid(matchable, count) == count ? null : matchable;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Computes a mark join's three-valued column, on one thread. */
 final class Marker {
     private final JoinTable table;
-    private final int place;
+    private final int index;
     private final boolean hasTest;
     private final PairBatch testInput;
     private final Projection test;
@@ -28,7 +28,7 @@ final class Marker {
     Marker(Plan.Mark mark, JoinTable table, EvaluationContext context) {
         List<Column> tested = List.copyOf(Expressions.columns(mark.test()));
         this.table = table;
-        this.place = table.spec().output().indexOf(mark.column());
+        this.index = table.spec().output().indexOf(mark.column());
         this.hasTest = !mark.test().equals(Expressions.TRUE);
         this.testInput = new PairBatch(tested, table, Map.of());
         this.test = new Projection(List.of(mark.test()), tested, context);
@@ -80,8 +80,8 @@ final class Marker {
         if (Validity.countValid(certain, count) < count) {
             marks.shareValidity(certain);
         }
-        if (place >= 0) {
-            output.setColumn(place, marks);
+        if (index >= 0) {
+            output.setColumn(index, marks);
         }
         return output;
     }

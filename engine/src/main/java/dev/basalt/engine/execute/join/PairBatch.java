@@ -17,7 +17,7 @@ final class PairBatch {
 
     private final Vector[] vectors;
     private final Batch batch;
-    private final int[] probePlaces;
+    private final int[] probeIndexes;
     private final boolean[] isBuild;
     private final Gatherer[] gatherers;
     private final ConstantVector[] nulls;
@@ -30,7 +30,7 @@ final class PairBatch {
                 .toList();
         vectors = new Vector[layout.size()];
         batch = new Batch(vectors, 0);
-        probePlaces =
+        probeIndexes =
                 sources.stream().mapToInt(table.spec().probeLayout()::indexOf).toArray();
         isBuild = new boolean[vectors.length];
         gatherers = new Gatherer[vectors.length];
@@ -46,8 +46,8 @@ final class PairBatch {
     /** Takes the given probe rows, or with null all of them. */
     PairBatch probe(Batch input, int @Nullable [] rows, int count) {
         for (int column = 0; column < vectors.length; column++) {
-            if (probePlaces[column] != NOT_PROBE) {
-                Vector source = input.column(probePlaces[column]);
+            if (probeIndexes[column] != NOT_PROBE) {
+                Vector source = input.column(probeIndexes[column]);
                 vectors[column] = rows == null ? source : gatherers[column].gather(source, rows, count);
             }
         }
@@ -57,7 +57,7 @@ final class PairBatch {
 
     PairBatch nullProbe(int count) {
         for (int column = 0; column < vectors.length; column++) {
-            if (probePlaces[column] != NOT_PROBE) {
+            if (probeIndexes[column] != NOT_PROBE) {
                 vectors[column] = nulls[column].extend(count);
             }
         }

@@ -77,7 +77,7 @@ final class Pairs {
 
     private void expand(int[] first) {
         int[] rows = probeRows;
-        int[] places = positions;
+        int[] indexes = positions;
         int size = 0;
         while (hit < hits.count) {
             int row = hits.rows[hit];
@@ -89,7 +89,7 @@ final class Pairs {
             for (int done = 0; done < taken; done += 4) {
                 for (int lane = 0; lane < 4; lane++) {
                     rows[size + done + lane] = row;
-                    places[size + done + lane] = position + done + lane;
+                    indexes[size + done + lane] = position + done + lane;
                 }
             }
             size += taken;

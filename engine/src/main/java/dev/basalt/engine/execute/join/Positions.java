@@ -87,20 +87,20 @@ final class Positions {
 
     /** A chunk's positions, in an array that the caller frees. */
     int[] take(int chunk) {
-        int[] places = ordinals[chunk];
+        int[] indexes = ordinals[chunk];
         int[] turn = turns[chunk];
         int[] first = starts;
         for (int row = 0, size = chunks.get(chunk).size(); row < size; row++) {
-            if (places[row] < 0) {
-                places[row] = ~places[row];
+            if (indexes[row] < 0) {
+                indexes[row] = ~indexes[row];
             } else if (first != null) {
-                places[row] = first[places[row]] + turn[row];
+                indexes[row] = first[indexes[row]] + turn[row];
             }
         }
         if (first != null) {
             memory.free(turn);
         }
-        return places;
+        return indexes;
     }
 
     /** A run of one key costs one atomic addition. */

@@ -55,7 +55,7 @@ final class Probe implements Transform {
         this.table = table;
         this.spec = table.spec();
         this.kind = spec.kind();
-        this.keyWords = new KeyWords(table.scheme(), spec.probeKeyPlaces(), context.evaluation());
+        this.keyWords = new KeyWords(table.scheme(), spec.probeKeyIndexes(), context.evaluation());
         this.comparisons = context.kernels().get(Comparisons.class);
 
         this.needsRows = table.needsRows();

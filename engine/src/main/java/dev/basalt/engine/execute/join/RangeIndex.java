@@ -92,10 +92,10 @@ final class RangeIndex {
     }
 
     /** Takes the words of some rows. Threads may do so together. */
-    void fill(long[][] words, int[] places, int count) {
+    void fill(long[][] words, int[] indexes, int count) {
         for (int bound = 0; bound < words.length; bound++) {
             for (int row = 0; row < count; row++) {
-                byPosition[bound][places[row]] = words[bound][row];
+                byPosition[bound][indexes[row]] = words[bound][row];
             }
         }
     }

@@ -79,11 +79,11 @@ final class RowStore implements Payload.Store {
 
     /** Builds some rows side by side in a small buffer, and then moves each to its position whole. */
     private final class RowFiller implements Payload.Filler {
-        private final int[] places;
+        private final int[] indexes;
         private final long[] staged = new long[ROWS_AT_ONCE * shape.stride];
 
-        RowFiller(int[] places) {
-            this.places = places;
+        RowFiller(int[] indexes) {
+            this.indexes = indexes;
         }
 
         @Override
@@ -92,8 +92,8 @@ final class RowStore implements Payload.Store {
             for (int from = 0; from < batch.size(); from += ROWS_AT_ONCE) {
                 int to = Math.min(batch.size(), from + ROWS_AT_ONCE);
                 Arrays.fill(staged, 0);
-                for (int column = 0; column < places.length; column++) {
-                    stage(batch.flat(places[column]), shape.slots.get(column), from, to);
+                for (int column = 0; column < indexes.length; column++) {
+                    stage(batch.flat(indexes[column]), shape.slots.get(column), from, to);
                 }
                 for (int row = from; row < to; row++) {
                     Words.copyRow(staged, (row - from) * stride, rows, positions[row] * stride, stride);
@@ -112,7 +112,7 @@ final class RowStore implements Payload.Store {
 
     private final class RowReader implements Payload.Reader {
         private final Slot[] slots;
-        private final int[] places;
+        private final int[] indexes;
         private final FlatVector[] vectors;
         private int[] addresses = {};
 
@@ -120,7 +120,7 @@ final class RowStore implements Payload.Store {
             slots = shape.slots.stream()
                     .filter(slot -> layout.contains(slot.column))
                     .toArray(Slot[]::new);
-            places = Arrays.stream(slots)
+            indexes = Arrays.stream(slots)
                     .mapToInt(slot -> layout.indexOf(slot.column))
                     .toArray();
             vectors = Arrays.stream(slots)
@@ -145,7 +145,7 @@ final class RowStore implements Payload.Store {
                     views.shareBuffers(buffers);
                 }
                 vectors[column].intersectValidity(present, count);
-                into[places[column]] = vectors[column];
+                into[indexes[column]] = vectors[column];
             }
         }
 

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Numbers strings by their places among an even sample of a join's build rows, so that those with a long common start still
+ * Numbers strings by their positions among an even sample of a join's build rows, so that those with a long common start still
  * differ. A greater string never has a smaller number.
  */
 final class StringRanks {

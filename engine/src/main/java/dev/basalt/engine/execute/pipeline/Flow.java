@@ -64,7 +64,7 @@ public final class Flow {
     }
 
     /** Where each of these columns is in the batches. */
-    public int[] places(List<Column> columns) {
+    public int[] indexes(List<Column> columns) {
         return columns.stream().mapToInt(layout::indexOf).toArray();
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A running pipeline, as its tasks share it.
  *
- * @param firstOrder the place of its first morsel among all that reach the sink
+ * @param firstOrder the position of its first morsel among all that reach the sink
  * @param tasks how many of its tasks still take morsels
  */
 record Pipeline(

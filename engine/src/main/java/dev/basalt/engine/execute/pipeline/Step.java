@@ -29,10 +29,10 @@ public final class Step implements Comparable<Step> {
     final List<Step> waitingForStart = new ArrayList<>(0);
     int blockers;
 
-    /** The place in the query's first graph of this step, or of the one whose sequel it is in. */
+    /** The position in the query's first graph of this step, or of the one whose sequel it is in. */
     int rank;
 
-    /** The place in its own graph. */
+    /** The position in its own graph. */
     final int index;
 
     /** Null until it has started. */

@@ -22,16 +22,16 @@ public final class StreamingOperators {
     /** Keeps the rows that pass, and of those only the {@code output} columns. */
     public static Flow filter(Flow input, Profile profile, Expression condition, List<Column> output) {
         EvaluationContext evaluation = input.context().evaluation();
-        int[] places = input.places(output);
+        int[] indexes = input.indexes(output);
         return input.then(profile, output, () -> {
             Selector selector = new Selector(condition, input.layout(), evaluation);
-            Subset subset = new Subset(places);
-            Batch result = new Batch(places.length);
+            Subset subset = new Subset(indexes);
+            Batch result = new Batch(indexes.length);
             return new OneToOne(batch -> {
                 int count = selector.select(batch);
                 return count == 0
                         ? result.setSize(0)
-                        : result.pick(subset.of(batch, selector.selection(), count), places);
+                        : result.pick(subset.of(batch, selector.selection(), count), indexes);
             });
         });
     }
@@ -51,10 +51,10 @@ public final class StreamingOperators {
 
     /** Gives column {@code sources[i]} as {@code output[i]}. */
     public static Flow rename(Flow input, Profile profile, List<Column> sources, List<Column> output) {
-        int[] places = input.places(sources);
+        int[] indexes = input.indexes(sources);
         return input.then(profile, output, () -> {
-            Batch result = new Batch(places.length);
-            return new OneToOne(batch -> result.pick(batch, places));
+            Batch result = new Batch(indexes.length);
+            return new OneToOne(batch -> result.pick(batch, indexes));
         });
     }
 

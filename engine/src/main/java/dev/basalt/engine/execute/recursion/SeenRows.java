@@ -61,7 +61,7 @@ final class SeenRows {
             Hashing.combine(hashes, hashers[column].hash(batch.column(column), count), count);
         }
         int[] pending = IntStream.range(0, count).toArray();
-        int[] places = Arrays.stream(hashes).mapToInt(this::home).toArray();
+        int[] indexes = Arrays.stream(hashes).mapToInt(this::home).toArray();
         int[] twins = new int[count];
         int[] fresh = new int[count];
         int first = size;
@@ -70,11 +70,11 @@ final class SeenRows {
             int suspects = 0;
             for (int i = 0; i < left; i++) {
                 int row = pending[i];
-                int slot = places[row];
+                int slot = indexes[row];
                 while (slots[slot] != 0 && (slots[slot] ^ hashes[row]) >>> Integer.SIZE != 0) {
                     slot = (slot + 1) & mask;
                 }
-                places[row] = (slot + 1) & mask;
+                indexes[row] = (slot + 1) & mask;
                 if (slots[slot] == 0) {
                     fresh[size - first] = row;
                     slots[slot] = (hashes[row] & (-1L << Integer.SIZE)) | ++size;

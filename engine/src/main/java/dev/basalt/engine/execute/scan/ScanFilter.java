@@ -24,7 +24,7 @@ final class ScanFilter {
 
     final Expression condition;
 
-    /** The places, among the scan's columns, of those that the condition reads. */
+    /** The positions, among the scan's columns, of those that the condition reads. */
     final int[] columns;
 
     /** Whether it comes from dynamic filters alone, and so may be left out. */

@@ -33,7 +33,7 @@ final class ScanReader implements Source.Reader {
     private static final int TRIAL_ROWS = 4096;
 
     private final Plan.Scan scan;
-    private final int[] outputPlaces;
+    private final int[] outputIndexes;
     private final List<Piece> pieces;
     private final QueryContext context;
     private final LongAdder splitsRead;
@@ -76,7 +76,7 @@ final class ScanReader implements Source.Reader {
             LongAdder splitsRead,
             LongAdder rowsRead) {
         this.scan = scan;
-        this.outputPlaces =
+        this.outputIndexes =
                 outputColumns.stream().mapToInt(scan.output()::indexOf).toArray();
         this.pieces = pieces;
         this.batchRows = BatchSizes.rows(context, scan.output());
@@ -98,7 +98,7 @@ final class ScanReader implements Source.Reader {
                                 context::checkRunning));
         this.indexes = new SplitIndexes(scan, reader, context.evaluation().dynamicFilters());
         this.rows = new LazyBatch(reader, scan.output().size(), filters.size());
-        this.output = new Batch(outputPlaces.length);
+        this.output = new Batch(outputIndexes.length);
     }
 
     @Override
@@ -130,7 +130,7 @@ final class ScanReader implements Source.Reader {
                 return output.setSize(0);
             }
         }
-        return output.pick(rows.read(outputPlaces), outputPlaces);
+        return output.pick(rows.read(outputIndexes), outputIndexes);
     }
 
     @Override
@@ -179,12 +179,12 @@ final class ScanReader implements Source.Reader {
         if (test != active.getFirst() || !test.filter.looksForValues()) {
             return false;
         }
-        int place = test.filter.columns[0];
+        int index = test.filter.columns[0];
         Dictionary dictionary =
-                Expressions.rejectsNulls(condition, Set.of(scan.output().get(place)))
-                        ? reader.completeDictionary(place)
+                Expressions.rejectsNulls(condition, Set.of(scan.output().get(index)))
+                        ? reader.completeDictionary(index)
                         : null;
-        if (dictionary == null || test.selector.selectsAny(place, dictionary)) {
+        if (dictionary == null || test.selector.selectsAny(index, dictionary)) {
             return false;
         }
         test.filter.splitsPruned.add(piece.splits());

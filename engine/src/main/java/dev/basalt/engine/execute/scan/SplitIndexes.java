@@ -108,12 +108,12 @@ final class SplitIndexes {
         }
         Map<Column, NavigableMap<Long, ColumnStatistics>> known = new HashMap<>();
         NavigableSet<Long> ends = new TreeSet<>();
-        for (int place : filter.columns) {
-            Column column = scan.output().get(place);
+        for (int index : filter.columns) {
+            Column column = scan.output().get(index);
             NavigableMap<Long, ColumnStatistics> byFirstRow = new TreeMap<>();
             byFirstRow.put(0L, scan.source().statistics(piece.split(), scan.fieldOf(column)));
             long row = 0;
-            for (Stretch stretch : stretches.computeIfAbsent(column, unused -> reader.stretches(place))) {
+            for (Stretch stretch : stretches.computeIfAbsent(column, unused -> reader.stretches(index))) {
                 byFirstRow.put(row, stretch.statistics());
                 row += stretch.rows();
                 ends.add(row);

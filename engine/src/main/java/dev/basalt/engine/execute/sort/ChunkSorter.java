@@ -29,10 +29,10 @@ final class ChunkSorter {
         BitSet starts = sorter.groupStarts();
         long first = wholeGroups ? limit.offset() : 0;
         int kept = 0;
-        for (int i = 0, start = 0, place = 0; i < chunk.size(); i++) {
+        for (int i = 0, start = 0, index = 0; i < chunk.size(); i++) {
             start = starts.get(i) ? i : start;
-            place = !limit.ties() || sorter.peerStarts().get(i) ? i - start : place;
-            if (place >= first && place - limit.offset() < limit.limit()) {
+            index = !limit.ties() || sorter.peerStarts().get(i) ? i - start : index;
+            if (index >= first && index - limit.offset() < limit.limit()) {
                 order[kept++] = order[i];
             }
         }

@@ -10,13 +10,13 @@ import java.util.List;
 
 /** Sorts a batch's rows by some of its columns, with a {@link KeySorter}. */
 public final class RowSorter {
-    private final int[] places;
+    private final int[] indexes;
     private final Vector[] columns;
     private final KeySorter sorter;
 
     public RowSorter(List<SortKey> keys, List<Column> layout) {
-        places = keys.stream().mapToInt(key -> layout.indexOf(key.column())).toArray();
-        columns = new Vector[places.length];
+        indexes = keys.stream().mapToInt(key -> layout.indexOf(key.column())).toArray();
+        columns = new Vector[indexes.length];
         sorter = new KeySorter(keys.stream()
                 .map(key -> new KeySorter.Key(key.column().type(), key.descending(), key.nullsFirst()))
                 .toList());
@@ -29,8 +29,8 @@ public final class RowSorter {
 
     /** See {@link KeySorter#sort}. */
     public int[] sort(Batch batch, int groupKeys, boolean peers) {
-        for (int key = 0; key < places.length; key++) {
-            columns[key] = batch.column(places[key]);
+        for (int key = 0; key < indexes.length; key++) {
+            columns[key] = batch.column(indexes[key]);
         }
         return sorter.sort(columns, batch.size(), groupKeys, peers);
     }

@@ -11,11 +11,11 @@ sealed interface Run permits Run.InMemory, SpilledRun {
     void sample(int index, Splitters splitters, long rangeBytes);
 
     /** Where a range lies in a run, in rows or blocks, and bounds on the number of its rows there. */
-    record Place(int from, int to, int leastRows, int mostRows) {}
+    record Index(int from, int to, int leastRows, int mostRows) {}
 
-    Place locate(int index, int range, Splitters splitters);
+    Index locate(int index, int range, Splitters splitters);
 
-    void appendRange(int index, int range, Splitters splitters, Place place, Chunk into, BlockReader blocks);
+    void appendRange(int index, int range, Splitters splitters, Index position, Chunk into, BlockReader blocks);
 
     record InMemory(Chunk rows) implements Run {
         private static final int SAMPLE_STEP = 1 << 10;
@@ -39,16 +39,16 @@ sealed interface Run permits Run.InMemory, SpilledRun {
         }
 
         @Override
-        public Place locate(int index, int range, Splitters splitters) {
+        public Index locate(int index, int range, Splitters splitters) {
             int from = splitters.start(range, rows.batch(), index, 0);
             int to = splitters.start(range + 1, rows.batch(), index, 0);
-            return new Place(from, to, to - from, to - from);
+            return new Index(from, to, to - from, to - from);
         }
 
         @Override
         public void appendRange(
-                int index, int range, Splitters splitters, Place place, Chunk into, BlockReader blocks) {
-            into.append(rows.batch(), place.from, place.mostRows);
+                int index, int range, Splitters splitters, Index position, Chunk into, BlockReader blocks) {
+            into.append(rows.batch(), position.from, position.mostRows);
         }
     }
 }

@@ -381,18 +381,18 @@ public final class Sort {
             close();
             // Strings stay where they are if all are in memory, and are otherwise copied and go with the range.
             BufferList strings = hasSpilled ? new BufferList() : buffers;
-            List<Run.Place> places = IntStream.range(0, runs.size())
+            List<Run.Index> indexes = IntStream.range(0, runs.size())
                     .mapToObj(run -> runs.get(run).locate(run, morsel, cuts))
                     .toList();
-            long most = places.stream().mapToLong(Run.Place::mostRows).sum();
-            long least = places.stream().mapToLong(Run.Place::leastRows).sum();
+            long most = indexes.stream().mapToLong(Run.Index::mostRows).sum();
+            long least = indexes.stream().mapToLong(Run.Index::leastRows).sum();
             StringHeap heap = new StringHeap(strings, held::bytes);
             // With many runs, the blocks at a range's ends hold mostly rows of other ranges.
             Chunk merged =
                     new Chunk(layouts, Math.toIntExact(Math.min(most, least + workspace() / 2 / rowWidth)), heap, held);
             for (int run = 0; run < runs.size(); run++) {
-                merged = withRoom(merged, places.get(run).mostRows(), heap);
-                runs.get(run).appendRange(run, morsel, cuts, places.get(run), merged, blocks);
+                merged = withRoom(merged, indexes.get(run).mostRows(), heap);
+                runs.get(run).appendRange(run, morsel, cuts, indexes.get(run), merged, blocks);
             }
             int count = sorter.sort(merged, true);
             if (inOneBatch) {

@@ -101,21 +101,21 @@ final class SpilledRun implements Run {
     }
 
     @Override
-    public Place locate(int index, int range, Splitters splitters) {
+    public Index locate(int index, int range, Splitters splitters) {
         int first = Math.max(blocksBefore(index, range, splitters) - 1, 0);
         int end = blocksBefore(index, range + 1, splitters);
-        return new Place(
+        return new Index(
                 first, end, end - first > 2 ? firstRows[end - 1] - firstRows[first + 1] : 0, rowsOf(first, end));
     }
 
     @Override
-    public void appendRange(int index, int range, Splitters splitters, Place place, Chunk into, BlockReader blocks) {
-        for (int block = place.from(); block < place.to(); block++) {
+    public void appendRange(int index, int range, Splitters splitters, Index position, Chunk into, BlockReader blocks) {
+        for (int block = position.from(); block < position.to(); block++) {
             blocks.start(spill.read(extents.get(block)));
             Batch rows = Objects.requireNonNull(blocks.next(shape.blockRows));
             int firstRow = firstRows[block];
-            int from = block == place.from() ? splitters.start(range, rows, index, firstRow) : 0;
-            int to = block == place.to() - 1 ? splitters.start(range + 1, rows, index, firstRow) : rows.size();
+            int from = block == position.from() ? splitters.start(range, rows, index, firstRow) : 0;
+            int to = block == position.to() - 1 ? splitters.start(range + 1, rows, index, firstRow) : rows.size();
             into.append(rows, from, to - from);
         }
     }

@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** The places at which sorted runs are cut into ranges of about equal size, taken from a regular sample of the runs. */
+/** The positions at which sorted runs are cut into ranges of about equal size, taken from a regular sample of the runs. */
 final class Splitters {
     private final List<SortKey> keys;
-    private final int[] places;
+    private final int[] indexes;
     private final boolean cutsTies;
     private final List<Sample> sample = new ArrayList<>();
     private final List<Mark> splitters = new ArrayList<>();
@@ -20,14 +20,14 @@ final class Splitters {
     private long largestBytes;
     private long allBytes;
 
-    /** A row's key and where it is. Where ties may be cut, they are ordered by the place. */
+    /** A row's key and where it is. Where ties may be cut, they are ordered by the position. */
     record Mark(KeyValues key, int run, int row) {}
 
     private record Sample(Mark mark, int rows, long bytes) {}
 
     Splitters(List<SortKey> keys, List<Column> layout, boolean cutsTies) {
         this.keys = keys;
-        this.places =
+        this.indexes =
                 keys.stream().mapToInt(key -> layout.indexOf(key.column())).toArray();
         this.cutsTies = cutsTies;
     }
@@ -105,9 +105,9 @@ final class Splitters {
     }
 
     List<Value> keyOf(Batch rows, int row) {
-        List<Value> values = new ArrayList<>(places.length);
-        for (int key = 0; key < places.length; key++) {
-            values.add(rows.column(places[key]).get(keys.get(key).column().type(), row));
+        List<Value> values = new ArrayList<>(indexes.length);
+        for (int key = 0; key < indexes.length; key++) {
+            values.add(rows.column(indexes[key]).get(keys.get(key).column().type(), row));
         }
         return values;
     }

@@ -32,10 +32,10 @@ public final class Unnest implements Transform {
     private final Picker[] picks;
     private final @Nullable DictionaryVector[] labels;
 
-    /** For each output column, its place in the input or -1, and its place among the elements or -1. The ordinal has neither. */
-    private final int[] inputPlaces;
+    /** For each output column, its position in the input or -1, and its position among the elements or -1. The ordinal has neither. */
+    private final int[] inputIndexes;
 
-    private final int[] listPlaces;
+    private final int[] listIndexes;
     private final Gatherer[] gatherers;
     private final int[] owners;
     private final LongVector ordinals;
@@ -63,8 +63,8 @@ public final class Unnest implements Transform {
                 .map(element -> new Picker(element.type()))
                 .toArray(Picker[]::new);
         labels = new DictionaryVector[picks.length];
-        inputPlaces = source.places(columns);
-        listPlaces = columns.stream().mapToInt(plan.elements()::indexOf).toArray();
+        inputIndexes = source.indexes(columns);
+        listIndexes = columns.stream().mapToInt(plan.elements()::indexOf).toArray();
         gatherers = columns.stream().map(column -> new Gatherer()).toArray(Gatherer[]::new);
         owners = new int[batchSize];
         ordinals = new LongVector(new long[batchSize]);
@@ -107,10 +107,10 @@ public final class Unnest implements Transform {
         if (count == 0) {
             return output.setSize(0);
         }
-        for (int column = 0; column < inputPlaces.length; column++) {
-            int list = listPlaces[column];
-            if (inputPlaces[column] >= 0) {
-                output.setColumn(column, gatherers[column].gather(input.column(inputPlaces[column]), owners, count));
+        for (int column = 0; column < inputIndexes.length; column++) {
+            int list = listIndexes[column];
+            if (inputIndexes[column] >= 0) {
+                output.setColumn(column, gatherers[column].gather(input.column(inputIndexes[column]), owners, count));
             } else {
                 output.setColumn(column, list < 0 ? ordinals : picks[list].from(elements(list), readers[list].size()));
             }

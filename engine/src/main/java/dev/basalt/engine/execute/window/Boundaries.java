@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 final class Boundaries {
     private static final int STEP = 1 << 11;
 
-    private final int[] places;
+    private final int[] indexes;
     private final Selector differs;
     private final Gatherer[] gatherers;
     private final Batch pairs;
@@ -21,22 +21,22 @@ final class Boundaries {
     private final int[] later = new int[STEP];
 
     Boundaries(List<Column> keys, List<Column> layout, QueryContext context) {
-        places = keys.stream().mapToInt(layout::indexOf).toArray();
+        indexes = keys.stream().mapToInt(layout::indexOf).toArray();
         differs = Selector.differing(keys.stream().map(Column::type).toList(), context.evaluation());
-        gatherers = Stream.generate(Gatherer::new).limit(2L * places.length).toArray(Gatherer[]::new);
+        gatherers = Stream.generate(Gatherer::new).limit(2L * indexes.length).toArray(Gatherer[]::new);
         pairs = new Batch(gatherers.length);
     }
 
     /** Sets the bits of those rows. */
     void mark(Batch rows, long[] bits) {
-        for (int from = 1; places.length > 0 && from < rows.size(); from += STEP) {
+        for (int from = 1; indexes.length > 0 && from < rows.size(); from += STEP) {
             int count = Math.min(STEP, rows.size() - from);
             Selections.ascending(earlier, from - 1, count);
             Selections.ascending(later, from, count);
             for (int side = 0; side < gatherers.length; side++) {
                 pairs.setColumn(
                         side,
-                        gatherers[side].gather(rows.column(places[side / 2]), side % 2 == 0 ? earlier : later, count));
+                        gatherers[side].gather(rows.column(indexes[side / 2]), side % 2 == 0 ? earlier : later, count));
             }
             int found = differs.select(pairs.setSize(count));
             int[] selection = differs.selection();

@@ -99,12 +99,12 @@ final class Frames {
         return rows;
     }
 
-    private int[] clamped(IntUnaryOperator place, int[] starts, int[] ends) {
-        int[] places = space.ints();
+    private int[] clamped(IntUnaryOperator index, int[] starts, int[] ends) {
+        int[] indexes = space.ints();
         for (int row = 0; row < space.size; row++) {
-            places[row] = Math.clamp(place.applyAsInt(row), starts[row], ends[row]);
+            indexes[row] = Math.clamp(index.applyAsInt(row), starts[row], ends[row]);
         }
-        return places;
+        return indexes;
     }
 
     /** @param past 0 for the frame's first row, 1 for the row after its last */

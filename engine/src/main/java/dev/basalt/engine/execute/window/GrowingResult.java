@@ -50,8 +50,8 @@ final class GrowingResult {
         int[] order = frames.visitingOrder();
         boolean inOrder = true;
         int count = 0;
-        for (int place = 0; place < frames.size(); place++) {
-            int row = order[place];
+        for (int index = 0; index < frames.size(); index++) {
+            int row = order[index];
             if (row >= from && row < to) {
                 inOrder &= row == from + count;
                 order[count++] = row;

@@ -18,7 +18,7 @@ final class MovingFrame {
     private final int[] to;
     private final int[] counts;
 
-    /** A Fenwick tree of the counts, if anybody asks for places. */
+    /** A Fenwick tree of the counts, if anybody asks for positions. */
     private final int @Nullable [] sums;
 
     private @Nullable Listener onChange;
@@ -82,14 +82,14 @@ final class MovingFrame {
         return count;
     }
 
-    /** The number at this place, counted from 0, or -1 if there is no such place. */
-    int select(long place) {
-        if (place < 0 || place >= size) {
+    /** The number at this position, counted from 0, or -1 if there is no such position. */
+    int select(long index) {
+        if (index < 0 || index >= size) {
             return -1;
         }
         int[] tree = Objects.requireNonNull(sums);
         int number = 0;
-        int left = (int) place;
+        int left = (int) index;
         for (int step = Integer.highestOneBit(space.size); step > 0; step >>= 1) {
             if (number + step <= space.size && tree[number + step] <= left) {
                 number += step;

@@ -25,7 +25,7 @@ final class PickedAggregate {
         this.space = aggregate.space;
         this.ranks = new Ranks(List.of(), aggregate.call.arguments().subList(0, 1), space);
         this.frame = new MovingFrame(
-                frames, distinct ? ranks.firstTies : ranks.places, aggregate.wanted, distinct, true, space);
+                frames, distinct ? ranks.firstTies : ranks.indexes, aggregate.wanted, distinct, true, space);
         this.sizes = aggregate.states;
         this.picked = space.scratch.ints((long) Workspace.STEP * statistic.picks());
     }
@@ -56,7 +56,7 @@ final class PickedAggregate {
         int picks = statistic.picks();
         sizes[slot] = size;
         for (int pick = 0; pick < picks; pick++) {
-            picked[slot * picks + pick] = size == 0 ? 0 : ranks.rows[frame.select(statistic.place(pick, size))];
+            picked[slot * picks + pick] = size == 0 ? 0 : ranks.rows[frame.select(statistic.index(pick, size))];
         }
     }
 

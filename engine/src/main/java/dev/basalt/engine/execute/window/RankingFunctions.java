@@ -7,7 +7,7 @@ import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
 import java.util.List;
 
-/** The functions of a row's place: in its partition or, where the call has an ORDER BY of its own, in its frame. */
+/** The functions of a row's position: in its partition or, where the call has an ORDER BY of its own, in its frame. */
 final class RankingFunctions {
     private final Workspace space;
     private final WindowFunction function;
@@ -86,7 +86,7 @@ final class RankingFunctions {
     private void countInFrames(WindowCall call) {
         Ranks ranks = new Ranks(call.order(), List.of(), space);
         int[] numbers = function == WindowFunction.ROW_NUMBER || function == WindowFunction.NTILE
-                ? ranks.places
+                ? ranks.indexes
                 : ranks.firstTies;
         Frames frames = new Frames(call.frame(), space);
         MovingFrame frame = new MovingFrame(frames, numbers, space.wanted(List.of(), null), false, true, space);
@@ -133,8 +133,8 @@ final class RankingFunctions {
             long buckets = Math.min(asked[row], totals[row]);
             long small = totals[row] / buckets;
             long large = totals[row] % buckets;
-            long place = Math.min(before[row], totals[row] - 1);
-            values[row] = 1L + (place < large * (small + 1) ? place / (small + 1) : (place - large) / small);
+            long index = Math.min(before[row], totals[row] - 1);
+            values[row] = 1L + (index < large * (small + 1) ? index / (small + 1) : (index - large) / small);
         }
     }
 }

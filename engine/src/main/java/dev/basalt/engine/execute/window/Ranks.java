@@ -15,13 +15,13 @@ final class Ranks {
     /** What a {@link RowSorter} allocates per row: two orders and two arrays of words, and a widened copy of each key. */
     private static final int SORTER_BYTES = 24;
 
-    /** Each row's place, which no other row has. */
-    final int[] places;
+    /** Each row's position, which no other row has. */
+    final int[] indexes;
 
-    /** For each row, the place of the first that ties with it. */
+    /** For each row, the position of the first that ties with it. */
     final int[] firstTies;
 
-    /** The row at each place. */
+    /** The row at each position. */
     final int[] rows;
 
     /** Orders by the keys, then by the further inputs, and then as the window does. Constants among the inputs are ignored. */
@@ -31,12 +31,12 @@ final class Ranks {
         List<Column> layout = all.stream().map(SortKey::column).toList();
         RowSorter sorter = sorter(all, layout, space);
         rows = sorter.sort(new Batch(layout.stream().map(space::vector).toArray(Vector[]::new), space.size), 0, true);
-        places = space.ints();
+        indexes = space.ints();
         firstTies = space.ints();
-        for (int place = 0, first = 0; place < space.size; place++) {
-            first = sorter.peerStarts().get(place) ? place : first;
-            places[rows[place]] = place;
-            firstTies[rows[place]] = first;
+        for (int index = 0, first = 0; index < space.size; index++) {
+            first = sorter.peerStarts().get(index) ? index : first;
+            indexes[rows[index]] = index;
+            firstTies[rows[index]] = first;
         }
     }
 

@@ -40,7 +40,7 @@ final class RepeatedAggregate {
         moving = ranks == null
                 ? null
                 : new MovingFrame(
-                        frames, distinct ? ranks.firstTies : ranks.places, aggregate.wanted, distinct, true, space);
+                        frames, distinct ? ranks.firstTies : ranks.indexes, aggregate.wanted, distinct, true, space);
     }
 
     /** Writes the value of a row's frame to that row of the result. */
@@ -72,8 +72,8 @@ final class RepeatedAggregate {
             return;
         }
         moving.moveTo(row);
-        for (int place = 0; place < moving.size(); place++) {
-            add(ranks.rows[moving.select(place)]);
+        for (int index = 0; index < moving.size(); index++) {
+            add(ranks.rows[moving.select(index)]);
         }
     }
 

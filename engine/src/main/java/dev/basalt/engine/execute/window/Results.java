@@ -100,10 +100,10 @@ final class Results {
     void load(Batch rows) {
         unfinished.clear();
         columns.setSize(rows.size());
-        for (int place = 0; place < output.size(); place++) {
-            int source = layout.indexOf(output.get(place));
+        for (int ordinal = 0; ordinal < output.size(); ordinal++) {
+            int source = layout.indexOf(output.get(ordinal));
             if (source >= 0) {
-                columns.setColumn(place, rows.column(source));
+                columns.setColumn(ordinal, rows.column(source));
             }
         }
         partitions =

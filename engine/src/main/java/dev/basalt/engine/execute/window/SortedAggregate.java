@@ -56,7 +56,7 @@ final class SortedAggregate {
     static FlatVector compute(FramedAggregate aggregate, Frames frames) {
         Workspace space = aggregate.space;
         Ranks ranks = aggregate.ranks();
-        int[] numbers = aggregate.call.distinct() ? dense(ranks, space) : ranks.places;
+        int[] numbers = aggregate.call.distinct() ? dense(ranks, space) : ranks.indexes;
         MovingFrame frame = new MovingFrame(frames, numbers, aggregate.wanted, aggregate.call.distinct(), false, space);
         int[] rows = frames.visitingOrder();
         if (aggregate.function.has(Trait.COUNT)) {
@@ -73,9 +73,9 @@ final class SortedAggregate {
     /** Numbers the distinct values without gaps, which keeps the tree low where they are few. */
     private static int[] dense(Ranks ranks, Workspace space) {
         int[] numbers = space.ints();
-        for (int place = 0, number = -1; place < space.size; place++) {
-            int row = ranks.rows[place];
-            number += ranks.firstTies[row] == place ? 1 : 0;
+        for (int index = 0, number = -1; index < space.size; index++) {
+            int row = ranks.rows[index];
+            number += ranks.firstTies[row] == index ? 1 : 0;
             numbers[row] = number;
         }
         return numbers;

@@ -39,7 +39,7 @@ final class StreamingWindow implements OrderedOperator, Source {
 
     private final Plan.Window plan;
 
-    private final int[] inputPlaces;
+    private final int[] inputIndexes;
     private final Margins margins;
     private final boolean onlyNumbers;
 
@@ -117,7 +117,7 @@ final class StreamingWindow implements OrderedOperator, Source {
     private StreamingWindow(Plan.Window plan, Flow input, List<Column> output) {
         this.plan = plan;
 
-        this.inputPlaces = input.places(output);
+        this.inputIndexes = input.indexes(output);
         this.margins = plan.calls().stream()
                 .map(call -> Margins.of(call).orElseThrow())
                 .reduce(Margins.NONE, Margins::and);
@@ -200,8 +200,8 @@ final class StreamingWindow implements OrderedOperator, Source {
     private Batch numbered(Batch input) {
         FlatVector numbers = numbers(rowsGiven, input.size());
         rowsGiven += input.size();
-        Vector[] columns = new Vector[inputPlaces.length];
-        Arrays.setAll(columns, place -> inputPlaces[place] < 0 ? numbers : input.column(inputPlaces[place]));
+        Vector[] columns = new Vector[inputIndexes.length];
+        Arrays.setAll(columns, index -> inputIndexes[index] < 0 ? numbers : input.column(inputIndexes[index]));
         return new Batch(columns, input.size());
     }
 

@@ -34,7 +34,7 @@ final class TrackedAggregate {
         this.ranks = call.distinct() || call.order().isEmpty() ? values : new Ranks(all, List.of(), space);
         this.frame = new MovingFrame(
                 frames,
-                call.distinct() ? values.firstTies : ranks.places,
+                call.distinct() ? values.firstTies : ranks.indexes,
                 aggregate.wanted,
                 call.distinct(),
                 true,
@@ -63,7 +63,7 @@ final class TrackedAggregate {
         return switch (statistic) {
             case FrameStatistic.OfSorted search -> {
                 long[] stored = space.longs(aggregate.call.arguments().getFirst());
-                IntToLongFunction sorted = place -> stored[ranks.rows[frame.select(place)]];
+                IntToLongFunction sorted = index -> stored[ranks.rows[frame.select(index)]];
                 yield row -> search.write(sorted, frame.size(), result, row);
             }
             case FrameStatistic.OfCounts kind -> {
@@ -78,8 +78,8 @@ final class TrackedAggregate {
                 Gatherer gatherer = new Gatherer();
                 yield row -> {
                     int size = Math.min(best.wanted(), frame.size());
-                    for (int place = 0; place < size; place++) {
-                        rows[place] = ranks.rows[frame.select(place)];
+                    for (int index = 0; index < size; index++) {
+                        rows[index] = ranks.rows[frame.select(index)];
                     }
                     best.write(gatherer.gather(aggregate.arguments[0], rows, size), size, result, row);
                 };

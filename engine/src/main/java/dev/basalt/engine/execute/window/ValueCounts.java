@@ -11,7 +11,7 @@ final class ValueCounts {
     /** The order that decides between equally frequent values, if it is not that of the rows. */
     private final @Nullable Ranks turns;
 
-    /** Each place's value, and each value's first place. */
+    /** Each position's value, and each value's first position. */
     private final int[] valueAt;
 
     private final int[] starts;
@@ -35,11 +35,11 @@ final class ValueCounts {
         valueAt = space.ints();
         starts = space.ints();
         int values = 0;
-        for (int place = 0; place < space.size; place++) {
-            if (byValue.firstTies[byValue.rows[place]] == place) {
-                starts[values++] = place;
+        for (int index = 0; index < space.size; index++) {
+            if (byValue.firstTies[byValue.rows[index]] == index) {
+                starts[values++] = index;
             }
-            valueAt[place] = values - 1;
+            valueAt[index] = values - 1;
         }
         leaves = Math.max(1, values);
         counts = space.zeros(leaves);
@@ -64,16 +64,16 @@ final class ValueCounts {
             rows[i] = turns == null ? turn : turns.rows[turn];
             occurrences[i] = (int) (tree[1] >>> Integer.SIZE);
             if (i + 1 < size) {
-                set(valueAt[ranks.places[rows[i]]], 0);
+                set(valueAt[ranks.indexes[rows[i]]], 0);
             }
         }
         for (int i = 0; i + 1 < size; i++) {
-            set(valueAt[ranks.places[rows[i]]], standing(occurrences[i], rows[i]));
+            set(valueAt[ranks.indexes[rows[i]]], standing(occurrences[i], rows[i]));
         }
     }
 
-    private void change(int place, int delta) {
-        int value = valueAt[place];
+    private void change(int index, int delta) {
+        int value = valueAt[index];
         counts[value] += delta;
         int count = counts[value];
         distinct += Integer.signum(count) - Integer.signum(count - delta);
@@ -87,7 +87,8 @@ final class ValueCounts {
     }
 
     private long standing(int count, int firstRow) {
-        return (long) count << Integer.SIZE | (Integer.MAX_VALUE - (turns == null ? firstRow : turns.places[firstRow]));
+        return (long) count << Integer.SIZE
+                | (Integer.MAX_VALUE - (turns == null ? firstRow : turns.indexes[firstRow]));
     }
 
     private void set(int value, long leaf) {

@@ -20,7 +20,7 @@ final class ValueFunctions {
     /** The rows that may be picked. */
     private final long[] wanted;
 
-    /** The distance of LAG and LEAD, or the place of NTH_VALUE. */
+    /** The distance of LAG and LEAD, or the position of NTH_VALUE. */
     private final LongVector numbers;
 
     private final int[] picks;
@@ -52,9 +52,9 @@ final class ValueFunctions {
         int[] rows = listWanted();
         for (int row = 0; row < space.size; row++) {
             long step = step(row);
-            long place = step > 0 ? before[row + 1] + step - 1 : before[row] + step;
-            boolean found = place >= before[space.partitions.start(row)] && place < before[space.partitions.end(row)];
-            picks[row] = found ? rows[(int) place] : NONE;
+            long index = step > 0 ? before[row + 1] + step - 1 : before[row] + step;
+            boolean found = index >= before[space.partitions.start(row)] && index < before[space.partitions.end(row)];
+            picks[row] = found ? rows[(int) index] : NONE;
             picks[row] = step == 0 ? row : picks[row];
         }
     }
@@ -68,15 +68,15 @@ final class ValueFunctions {
             for (int range = 0; range < frames.ranges(); range++) {
                 total += before[frames.to[range][row]] - before[frames.from[range][row]];
             }
-            long place = place(row, total);
+            long index = index(row, total);
             picks[row] = NONE;
-            for (int range = 0; range < frames.ranges() && place >= 0; range++) {
+            for (int range = 0; range < frames.ranges() && index >= 0; range++) {
                 int first = before[frames.from[range][row]];
                 int count = before[frames.to[range][row]] - first;
-                if (place < count) {
-                    picks[row] = rows[first + (int) place];
+                if (index < count) {
+                    picks[row] = rows[first + (int) index];
                 }
-                place -= count;
+                index -= count;
             }
         }
     }
@@ -84,14 +84,14 @@ final class ValueFunctions {
     private void pickInOwnOrder() {
         Ranks ranks = new Ranks(call.order(), List.of(), space);
         Frames frames = new Frames(call.frame(), space);
-        MovingFrame frame = new MovingFrame(frames, ranks.places, wanted, false, true, space);
+        MovingFrame frame = new MovingFrame(frames, ranks.indexes, wanted, false, true, space);
         int[] rows = frames.visitingOrder();
         for (int i = 0; i < space.size; i++) {
             int row = rows[i];
             frame.moveTo(row);
-            int own = ranks.places[row];
-            long place = call.function().readsFrame() ? place(row, frame.size()) : frame.countBelow(own) + step(row);
-            int number = frame.select(place);
+            int own = ranks.indexes[row];
+            long index = call.function().readsFrame() ? index(row, frame.size()) : frame.countBelow(own) + step(row);
+            int number = frame.select(index);
             picks[row] = number < 0 ? NONE : ranks.rows[number];
         }
     }
@@ -103,7 +103,7 @@ final class ValueFunctions {
     }
 
     /** Which of a frame's rows is wanted, counted from 0. */
-    private long place(int row, int total) {
+    private long index(int row, int total) {
         return switch (call.function()) {
             case FIRST_VALUE -> 0;
             case LAST_VALUE -> total - 1;

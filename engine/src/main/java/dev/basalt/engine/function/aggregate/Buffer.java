@@ -64,7 +64,7 @@ final class Buffer {
         words[at + SIZE] = size;
     }
 
-    /** Adds bytes for the caller to write, and returns their place in {@link #bytes}. One more is always to spare. */
+    /** Adds bytes for the caller to write, and returns their position in {@link #bytes}. One more is always to spare. */
     int extend(int more) {
         if (more >= Views.length(words[at]) - size()) {
             grow((long) size() + more + 1, 2);

@@ -107,10 +107,10 @@ final class Digest extends Collector implements FrameStatistic.OfSorted {
         }
         lists.begin(1);
         for (double fraction : fractions) {
-            double place = Math.clamp(fraction * finite - 0.5, 0, finite - 1);
-            double below = real(sorted.applyAsLong(first + (int) place));
-            double above = real(sorted.applyAsLong(first + (int) Math.ceil(place)));
-            store(below + (above - below) * (place % 1), result, row);
+            double index = Math.clamp(fraction * finite - 0.5, 0, finite - 1);
+            double below = real(sorted.applyAsLong(first + (int) index));
+            double above = real(sorted.applyAsLong(first + (int) Math.ceil(index)));
+            store(below + (above - below) * (index % 1), result, row);
         }
         lists.endRow(false);
         if (asList) {

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 /**
  * The aggregates that count each distinct value. One buffer has an entry per value, in order of first appearance: its count, its
  * hash, its length and its packed order key. Where the key is not the value, as with an interval, the length and bytes of the first
- * value with that key follow. A second buffer is an open-addressing table whose slots have an entry's hash above its place plus one.
+ * value with that key follow. A second buffer is an open-addressing table whose slots have an entry's hash above its position plus one.
  */
 final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     private static final int HASH = Long.BYTES;

@@ -17,7 +17,7 @@ final class NarrowQuantile extends Collector {
     private final Quantiles quantiles;
     private final OrderKeys orderKeys;
     private final dev.basalt.engine.kernel.Words widener = new dev.basalt.engine.kernel.Words();
-    private final int[] places;
+    private final int[] indexes;
     private final FlatVector picked;
     private int[] sizes = {};
 
@@ -25,7 +25,7 @@ final class NarrowQuantile extends Collector {
         this.type = type;
         this.quantiles = quantiles;
         orderKeys = new OrderKeys(type);
-        places = new int[quantiles.picks()];
+        indexes = new int[quantiles.picks()];
         picked = FlatVector.create(type);
     }
 
@@ -71,27 +71,27 @@ final class NarrowQuantile extends Collector {
     @Override
     void finish(States states, int first, int count, FlatVector result) {
         sizes = Selections.ensure(sizes, count);
-        picked.reset(count * places.length);
+        picked.reset(count * indexes.length);
         for (int state = 0; state < count; state++) {
             int size = buffer.open(states, first + state, 0).size() / Long.BYTES;
             sizes[state] = size;
             if (size == 0) {
                 continue;
             }
-            for (int pick = 0; pick < places.length; pick++) {
-                places[pick] = quantiles.place(pick, size);
+            for (int pick = 0; pick < indexes.length; pick++) {
+                indexes[pick] = quantiles.index(pick, size);
             }
-            Arrays.sort(places);
-            Selection.select(buffer.bytes(), buffer.start(), size, places);
-            for (int pick = 0; pick < places.length; pick++) {
+            Arrays.sort(indexes);
+            Selection.select(buffer.bytes(), buffer.start(), size, indexes);
+            for (int pick = 0; pick < indexes.length; pick++) {
                 Lanes.set(
                         type.layout().width(),
                         Lanes.array(picked),
-                        state * places.length + pick,
-                        Selection.get(buffer.bytes(), buffer.start(), quantiles.place(pick, size)));
+                        state * indexes.length + pick,
+                        Selection.get(buffer.bytes(), buffer.start(), quantiles.index(pick, size)));
             }
         }
-        OrderKeys.restore(type, picked, count * places.length);
+        OrderKeys.restore(type, picked, count * indexes.length);
         quantiles.combine(picked, sizes, count, result, first);
     }
 }

@@ -50,15 +50,15 @@ final class Quantiles implements OrderStatistic {
     }
 
     @Override
-    public int place(int pick, int size) {
+    public int index(int pick, int size) {
         double fraction = fractions[pick / 2];
         double share = Math.abs(fraction);
-        double place = switch (method) {
+        double index = switch (method) {
             case DISCRETE -> Math.max(Math.ceil(size * share * JUST_BELOW_ONE), 1) - 1;
             case CONTINUOUS -> pick % 2 == 0 ? Math.floor((size - 1) * share) : Math.ceil((size - 1) * share);
             case LOWER -> Math.floor((size - 1) * share);
         };
-        return Math.copySign(1, fraction) < 0 ? size - 1 - (int) place : (int) place;
+        return Math.copySign(1, fraction) < 0 ? size - 1 - (int) index : (int) index;
     }
 
     @Override

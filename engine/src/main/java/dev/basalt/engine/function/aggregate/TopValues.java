@@ -26,7 +26,7 @@ import java.util.Optional;
 final class TopValues extends Collector implements FrameStatistic.OfBest {
     private static final int ENTRIES = Buffer.WORDS;
 
-    /** The place in the buffer of the entry to beat, plus one. */
+    /** The position in the buffer of the entry to beat, plus one. */
     private static final int BAR = ENTRIES + 1;
 
     /** The word of the key to beat, if a key is one word. */

@@ -58,7 +58,7 @@ final class WideQuantile extends Collector {
                 if (sizes[state] == 0) {
                     picks.addNull();
                 } else {
-                    picks.add(order[offsets[state] + quantiles.place(pick, sizes[state])]);
+                    picks.add(order[offsets[state] + quantiles.index(pick, sizes[state])]);
                 }
             }
         }

@@ -17,7 +17,7 @@ final class FieldNames {
                 .toArray(byte[][]::new);
     }
 
-    /** The field's place, or -1. */
+    /** The field's position, or -1. */
     int find(Slice name) {
         for (int tried = 1; tried <= names.length; tried++) {
             int field = (last + tried) % names.length;

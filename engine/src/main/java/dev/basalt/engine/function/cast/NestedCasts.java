@@ -88,7 +88,7 @@ final class NestedCasts {
         };
     }
 
-    /** For each part of the result, the place of the one that it comes from, or -1. Named fields go by name. */
+    /** For each part of the result, the position of the one that it comes from, or -1. Named fields go by name. */
     private static int[] sources(Type from, Type to) {
         if (from.isList() || from.isTuple() || to.isTuple()) {
             if (from.members().size() != to.members().size()) {

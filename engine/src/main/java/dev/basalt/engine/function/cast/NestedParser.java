@@ -26,21 +26,21 @@ final class NestedParser implements Assembly.Splitter {
     public Assembly.Outcome split(Slice source, Assembly into) {
         text.open(source).trim();
         int opening = text.next();
-        boolean byPlace = opening == '(' && type.kind() == Kind.STRUCT;
-        if (!byPlace && opening != (type.kind() == Kind.LIST ? '[' : '{')) {
+        boolean byIndex = opening == '(' && type.kind() == Kind.STRUCT;
+        if (!byIndex && opening != (type.kind() == Kind.LIST ? '[' : '{')) {
             return Assembly.Outcome.MALFORMED;
         }
-        int closing = byPlace ? ')' : opening == '[' ? ']' : '}';
+        int closing = byIndex ? ')' : opening == '[' ? ']' : '}';
         text.skipSpaces();
-        for (int place = 0; !text.skip(closing); place++) {
-            if (place > 0 && !text.skip(',')) {
+        for (int index = 0; !text.skip(closing); index++) {
+            if (index > 0 && !text.skip(',')) {
                 return Assembly.Outcome.MALFORMED;
             }
-            if (byPlace && text.skip(closing)) {
+            if (byIndex && text.skip(closing)) {
                 break;
             }
-            int field = byPlace ? place : begin(into);
-            if (field < 0 || (byPlace && field == type.members().size()) || !read(',', closing)) {
+            int field = byIndex ? index : begin(into);
+            if (field < 0 || (byIndex && field == type.members().size()) || !read(',', closing)) {
                 return Assembly.Outcome.MALFORMED;
             }
             into.set(field, value());

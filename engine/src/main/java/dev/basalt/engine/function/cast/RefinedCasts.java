@@ -38,7 +38,7 @@ final class RefinedCasts {
                 Conversions.cast(to.plain(), to, Bodies.unary(micros -> round(micros, unit.micros)));
             case Refinement.Length(int elements) ->
                 Conversions.cast(to.plain(), to, site -> requireLength(site, elements));
-            case Refinement.Labels labels -> placeOf(to);
+            case Refinement.Labels labels -> indexOf(to);
         };
         if (refining == null) {
             return new Implementation<>(List.of(from), to, plain.body(), plain.traits());
@@ -85,7 +85,7 @@ final class RefinedCasts {
                 Trait.NEVER_FAILS);
     }
 
-    private static Implementation<Body> placeOf(Type type) {
+    private static Implementation<Body> indexOf(Type type) {
         byte[][] labels = labelsOf(type).bytes();
         int[] sorted = labelsOf(type).sorted();
         return Conversions.cast(Type.VARCHAR, type, Bodies.rows(row -> {

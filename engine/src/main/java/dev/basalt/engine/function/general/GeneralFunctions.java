@@ -119,7 +119,7 @@ public final class GeneralFunctions {
                 return Implementation.of(
                         List.of(type),
                         labels < 1 << 8 ? Type.UTINYINT : labels < 1 << 16 ? Type.USMALLINT : Type.UINTEGER,
-                        Bodies.unary(place -> place),
+                        Bodies.unary(index -> index),
                         NEVER_FAILS);
             });
         }

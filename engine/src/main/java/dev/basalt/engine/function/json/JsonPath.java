@@ -35,7 +35,7 @@ final class JsonPath {
             return key != null && json.shape(node) == Shape.OBJECT ? json.member(node, key) : json.element(node, index);
         }
 
-        /** Whether this is the place just after the elements of an array. */
+        /** Whether this is the position just after the elements of an array. */
         boolean follows(int elements) {
             return index == elements
                     || (index == NO_INDEX && (key == null || (key.length() == 1 && Utf8.byteAt(key, 0) == '-')));

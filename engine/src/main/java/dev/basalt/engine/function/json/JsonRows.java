@@ -84,7 +84,7 @@ final class JsonRows implements ListFunction {
         return true;
     }
 
-    /** The loop's own elements only hold the places, for which the fields then stand in. */
+    /** The loop's own elements only hold the positions, for which the fields then stand in. */
     private ColumnarKernel kernel(Site site) {
         ColumnarKernel loop = (ColumnarKernel) lists(this).kernel(site);
         StructVector entries = new StructVector(ENTRY);

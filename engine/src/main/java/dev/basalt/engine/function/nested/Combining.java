@@ -33,19 +33,19 @@ final class Combining {
     static ColumnarKernel list(Site site) {
         ListVector result = new ListVector(site.signature().result());
         FlatVector elements = FlatVector.create(result.type().element());
-        IntVector places = new IntVector(new int[0]);
+        IntVector indexes = new IntVector(new int[0]);
         return (arguments, count) -> {
             elements.reset(ListBuilder.checkSize((long) count * arguments.length));
-            places.reset(count);
+            indexes.reset(count);
             int[] offsets = result.reset(count);
             for (int row = 0; row <= count; row++) {
                 offsets[row] = row * arguments.length;
             }
             for (int i = 0; i < arguments.length; i++) {
                 for (int row = 0; row < count; row++) {
-                    places.values()[row] = offsets[row] + i;
+                    indexes.values()[row] = offsets[row] + i;
                 }
-                elements.scatter(arguments[i].flat(count), places.values(), count);
+                elements.scatter(arguments[i].flat(count), indexes.values(), count);
             }
             result.setElements(elements);
             return result;
@@ -95,11 +95,11 @@ final class Combining {
                 if (length < 0) {
                     throw ErrorCode.INVALID_INPUT.error("a list cannot have " + length + " elements");
                 }
-                for (long place = 1; place <= length; place++) {
-                    if (place > lists.length(row) && arguments.length > 2) {
+                for (long index = 1; index <= length; index++) {
+                    if (index > lists.length(row) && arguments.length > 2) {
                         result.picks().add(size + row);
                     } else {
-                        Reshaping.pick(place, lists, row, result.picks());
+                        Reshaping.pick(index, lists, row, result.picks());
                     }
                 }
                 result.endRow(lists.isNull(row));
@@ -135,8 +135,8 @@ final class Combining {
                     throw ErrorCode.INVALID_INPUT.error("a map needs as many values as keys");
                 }
                 for (int i = 0; i < lists.length; i++) {
-                    for (int place = 1; place <= length; place++) {
-                        Reshaping.pick(place, lists[i], row, picks[i]);
+                    for (int index = 1; index <= length; index++) {
+                        Reshaping.pick(index, lists[i], row, picks[i]);
                     }
                 }
                 offsets[row + 1] = offsets[row] + length;

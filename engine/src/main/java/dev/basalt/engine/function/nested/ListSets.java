@@ -53,7 +53,7 @@ final class ListSets {
         };
     }
 
-    /** Whether all, or any, elements of one argument are in the other, whose place is {@code container}. */
+    /** Whether all, or any, elements of one argument are in the other, whose position is {@code container}. */
     static ColumnarKernel has(Site site, boolean all, int container) {
         ListSets sets = new ListSets(site.parameter(0));
         ByteVector result = new ByteVector(new byte[0]);

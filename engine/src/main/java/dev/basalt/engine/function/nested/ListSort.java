@@ -20,24 +20,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Sorts all the lists of a batch in one run of the sorter, and gives their elements or their places. */
+/** Sorts all the lists of a batch in one run of the sorter, and gives their elements or their positions. */
 final class ListSort implements ColumnarKernel {
     private final Unpacker unpacker;
     private final KeySorter sorter;
-    private final boolean givesPlaces;
+    private final boolean givesIndexes;
     private final Gatherer gatherer = new Gatherer();
-    private final LongVector places = new LongVector(new long[0]);
+    private final LongVector indexes = new LongVector(new long[0]);
     private final ListVector result;
 
-    private ListSort(Site site, KeySorter.Key key, boolean givesPlaces) {
+    private ListSort(Site site, KeySorter.Key key, boolean givesIndexes) {
         this.unpacker = new Unpacker(site.parameter(0));
         this.sorter = new KeySorter(List.of(key));
-        this.givesPlaces = givesPlaces;
+        this.givesIndexes = givesIndexes;
         this.result = new ListVector(site.signature().result());
     }
 
-    /** The arguments after the list are constants that name the direction and the place of NULLs. */
-    static Implementation<Body> bind(List<Argument> arguments, boolean reversed, boolean givesPlaces) {
+    /** The arguments after the list are constants that name the direction and the position of NULLs. */
+    static Implementation<Body> bind(List<Argument> arguments, boolean reversed, boolean givesIndexes) {
         Type list = Parameters.list(arguments.getFirst());
         List<Type> parameters = new ArrayList<>(List.of(list));
         boolean descending = reversed;
@@ -58,8 +58,8 @@ final class ListSort implements ColumnarKernel {
         KeySorter.Key key = new KeySorter.Key(list.element(), descending, nullsFirst);
         return Implementation.of(
                 parameters,
-                givesPlaces ? Type.list(Type.BIGINT) : list,
-                site -> new ListSort(site, key, givesPlaces),
+                givesIndexes ? Type.list(Type.BIGINT) : list,
+                site -> new ListSort(site, key, givesIndexes),
                 NEVER_FAILS,
                 COSTLY);
     }
@@ -69,15 +69,15 @@ final class ListSort implements ColumnarKernel {
         ListVector lists = unpacker.list(arguments[0], count);
         int[] offsets = lists.offsets();
         int[] order = sorter.sortEach(lists.elements(), offsets, count);
-        if (!givesPlaces) {
+        if (!givesIndexes) {
             return result.wrap(lists, count, gatherer.gather(lists.elements(), order, offsets[count]));
         }
-        places.reset(offsets[count]);
+        indexes.reset(offsets[count]);
         for (int row = 0; row < count; row++) {
             for (int at = offsets[row]; at < offsets[row + 1]; at++) {
-                places.values()[at] = order[at] - offsets[row] + 1L;
+                indexes.values()[at] = order[at] - offsets[row] + 1L;
             }
         }
-        return result.wrap(lists, count, places);
+        return result.wrap(lists, count, indexes);
     }
 }

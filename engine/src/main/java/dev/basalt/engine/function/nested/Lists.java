@@ -318,9 +318,9 @@ public final class Lists {
                         COSTLY));
     }
 
-    private static void addSort(Declarations<Body> functions, boolean reversed, boolean givesPlaces) {
-        functions.addGeneric(List.of(LIST), LIST, arguments -> ListSort.bind(arguments, reversed, givesPlaces));
+    private static void addSort(Declarations<Body> functions, boolean reversed, boolean givesIndexes) {
+        functions.addGeneric(List.of(LIST), LIST, arguments -> ListSort.bind(arguments, reversed, givesIndexes));
         functions.addVariadic(
-                List.of(LIST, VARCHAR), LIST, arguments -> ListSort.bind(arguments, reversed, givesPlaces));
+                List.of(LIST, VARCHAR), LIST, arguments -> ListSort.bind(arguments, reversed, givesIndexes));
     }
 }

@@ -158,12 +158,12 @@ public final class Maps {
     private static Implementation<Body> field(List<Argument> arguments) {
         Type struct = arguments.getFirst().type();
         Value key = arguments.getLast().requireConstant("the name of a field");
-        boolean byPlace = key.type().isInteger();
-        List<Type> parameters = List.of(struct, byPlace ? Type.BIGINT : Type.VARCHAR);
+        boolean byIndex = key.type().isInteger();
+        List<Type> parameters = List.of(struct, byIndex ? Type.BIGINT : Type.VARCHAR);
         if (struct.equals(Type.NULL)) {
             return Implementation.of(parameters, Type.NULL, rows(Row::setNull), NEVER_FAILS);
         }
-        int field = byPlace ? Math.clamp(key.bits(), 0, Integer.MAX_VALUE) - 1 : struct.indexOf(key.asString());
+        int field = byIndex ? Math.clamp(key.bits(), 0, Integer.MAX_VALUE) - 1 : struct.indexOf(key.asString());
         if (field < 0 || field >= struct.members().size()) {
             throw ErrorCode.NAME.error(struct + " has no field " + key + "."
                     + NearNames.suggestion(
@@ -217,7 +217,7 @@ public final class Maps {
                 });
     }
 
-    /** A key keeps the place of its first entry. */
+    /** A key keeps the position of its first entry. */
     private static ColumnarKernel merge(Site site) {
         Type type = site.signature().result();
         ColumnarKernel concat = Combining.concat(site);

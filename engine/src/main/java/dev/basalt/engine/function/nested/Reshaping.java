@@ -13,7 +13,7 @@ import dev.basalt.engine.kernel.ListReader;
 import dev.basalt.engine.kernel.Picker;
 import dev.basalt.engine.kernel.Words;
 
-/** The loops that make a list of some elements of another. Places count from 1, or back from -1. */
+/** The loops that make a list of some elements of another. Positions count from 1, or back from -1. */
 final class Reshaping {
     private Reshaping() {}
 
@@ -39,9 +39,9 @@ final class Reshaping {
         return (arguments, count) -> {
             lists.open(arguments[0], count);
             picks.truncate(0);
-            long[] places = longs(arguments[1], count);
+            long[] indexes = longs(arguments[1], count);
             for (int row = 0; row < count; row++) {
-                pick(arguments[1].isNull(row) ? 0 : fromStart(places[row], lists.length(row)), lists, row, picks);
+                pick(arguments[1].isNull(row) ? 0 : fromStart(indexes[row], lists.length(row)), lists, row, picks);
             }
             return picks.from(lists.elements(), lists.size());
         };
@@ -68,8 +68,8 @@ final class Reshaping {
                 }
                 long low = Math.max(fromStart(step > 0 ? firsts[row] : lasts[row], length), 1);
                 long high = Math.min(fromStart(step > 0 ? lasts[row] : firsts[row], length), length);
-                for (long place = step > 0 ? low : high; place >= low && place <= high; place += step) {
-                    result.picks().add(lists.start(row) + (int) place - 1);
+                for (long index = step > 0 ? low : high; index >= low && index <= high; index += step) {
+                    result.picks().add(lists.start(row) + (int) index - 1);
                 }
                 result.endRow();
             }
@@ -77,7 +77,7 @@ final class Reshaping {
         };
     }
 
-    /** The second argument lists places or, as booleans, tells for each place whether it is wanted. */
+    /** The second argument lists positions or, as booleans, tells for each position whether it is wanted. */
     static ColumnarKernel select(Site site) {
         ListReader lists = new ListReader(site.parameter(0));
         ListReader selections = new ListReader(site.parameter(1));
@@ -161,16 +161,16 @@ final class Reshaping {
         return ((LongVector) vector.flat(count)).values();
     }
 
-    /** Picks the element at a place from 1 on, or NULL if there is none. */
-    static void pick(long place, ListReader lists, int row, Picker picks) {
-        if (place >= 1 && place <= lists.length(row)) {
-            picks.add(lists.start(row) + (int) place - 1);
+    /** Picks the element at a position from 1 on, or NULL if there is none. */
+    static void pick(long index, ListReader lists, int row, Picker picks) {
+        if (index >= 1 && index <= lists.length(row)) {
+            picks.add(lists.start(row) + (int) index - 1);
         } else {
             picks.addNull();
         }
     }
 
-    private static long fromStart(long place, int length) {
-        return place < 0 ? place + length + 1 : place;
+    private static long fromStart(long index, int length) {
+        return index < 0 ? index + length + 1 : index;
     }
 }

@@ -49,22 +49,22 @@ final class EvenRounding {
 
     private static void exact(Row row, int scale) {
         Int128 value = row.wide(0);
-        int places = Math.clamp(row.bits(1), -Type.MAX_PRECISION, scale);
-        if (places < scale) {
-            boolean lost = value.dropDigits(scale - places - 1);
+        int indexes = Math.clamp(row.bits(1), -Type.MAX_PRECISION, scale);
+        if (indexes < scale) {
+            boolean lost = value.dropDigits(scale - indexes - 1);
             long digit = value.divideBy(10);
             if (Math.abs(digit) > 5 || (Math.abs(digit) == 5 && (lost || (value.low() & 1) != 0))) {
                 value.add(Long.signum(digit));
             }
         }
-        row.set(value.scaleUp(Math.max(-places, 0)));
+        row.set(value.scaleUp(Math.max(-indexes, 0)));
     }
 
     private static void real(Row row) {
-        long places = row.bits(1);
-        double unit = Math.pow(10, Math.abs((double) places));
+        long indexes = row.bits(1);
+        double unit = Math.pow(10, Math.abs((double) indexes));
         double value = row.real(0);
-        double rounded = places < 0 ? Math.rint(value / unit) * unit : Math.rint(value * unit) / unit;
-        row.setReal(Double.isFinite(rounded) ? rounded : places < 0 && Double.isFinite(value) ? 0 : value);
+        double rounded = indexes < 0 ? Math.rint(value / unit) * unit : Math.rint(value * unit) / unit;
+        row.setReal(Double.isFinite(rounded) ? rounded : indexes < 0 && Double.isFinite(value) ? 0 : value);
     }
 }

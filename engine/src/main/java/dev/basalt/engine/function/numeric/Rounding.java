@@ -58,12 +58,12 @@ public final class Rounding {
                 "round(2.345, 2)",
                 "2.35")) {
             addWhole(functions, Direction.NEAREST, realUnary(NumberCasts::roundHalfAway));
-            addToPlaces(functions, Direction.NEAREST, List.of(TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT));
+            addToIndexes(functions, Direction.NEAREST, List.of(TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT));
         }
         if (functions.declares(
                 "trunc", "Rounds towards zero, to a whole number or to so many decimal places.", "trunc(-2.7)", "-2")) {
             addWhole(functions, Direction.TOWARDS_ZERO, realUnary(Rounding::truncate));
-            addToPlaces(functions, Direction.TOWARDS_ZERO, ImplicitCasts.INTEGERS);
+            addToIndexes(functions, Direction.TOWARDS_ZERO, ImplicitCasts.INTEGERS);
         }
         if (functions.declares("floor", "Rounds down.", "floor(-2.5)", "-3")) {
             addWhole(functions, Direction.DOWN, realUnary(Math::floor));
@@ -88,44 +88,44 @@ public final class Rounding {
         });
     }
 
-    private static void addToPlaces(Declarations<Body> functions, Direction direction, List<Kind> integers) {
+    private static void addToIndexes(Declarations<Body> functions, Direction direction, List<Kind> integers) {
         Body same = rows(row -> row.setArgument(0));
-        Body ofInteger = rows(row -> row.set(toPlaces(row.wide(0), 0, row.bits(1), direction)));
+        Body ofInteger = rows(row -> row.set(toIndexes(row.wide(0), 0, row.bits(1), direction)));
         for (Kind kind : integers) {
             functions.add(List.of(kind), kind, same, NEVER_FAILS, KEEPS_STORAGE);
             functions.add(List.of(kind, INTEGER), kind, ofInteger);
         }
-        Body ofReal = rows(row -> row.setReal(toPlaces(row.real(0), row.bits(1), direction)));
+        Body ofReal = rows(row -> row.setReal(toIndexes(row.real(0), row.bits(1), direction)));
         functions.add(List.of(FLOAT, INTEGER), FLOAT, ofReal, NEVER_FAILS);
         functions.add(List.of(DOUBLE, INTEGER), DOUBLE, ofReal, NEVER_FAILS);
         functions.addGeneric(List.of(DECIMAL, INTEGER), DECIMAL, arguments -> {
             Type type = ImplicitCasts.asDecimal(arguments.getFirst().type());
-            Value places = arguments.get(1).constant();
-            if (places == null || !(places.isNull() || places.type().isInteger())) {
+            Value indexes = arguments.get(1).constant();
+            if (indexes == null || !(indexes.isNull() || indexes.type().isInteger())) {
                 throw ErrorCode.BINDING.error(
                         "the decimal places of a DECIMAL must be an integer constant, because they are part of its type");
             }
             // Rounding up needs a digit more, for which a dropped decimal place otherwise makes room.
             boolean grows = direction == Direction.NEAREST
                     && type.scale() == 0
-                    && places.bits() < 0
-                    && -places.bits() <= type.precision();
+                    && indexes.bits() < 0
+                    && -indexes.bits() <= type.precision();
             int precision = Math.min(type.precision() + (grows ? 1 : 0), Type.MAX_PRECISION);
-            Type result = Type.decimal(precision, Math.clamp(places.bits(), 0, type.scale()));
-            Body body = rows(row -> row.set(toPlaces(row.wide(0), type.scale(), row.bits(1), direction)));
+            Type result = Type.decimal(precision, Math.clamp(indexes.bits(), 0, type.scale()));
+            Body body = rows(row -> row.set(toIndexes(row.wide(0), type.scale(), row.bits(1), direction)));
             return Implementation.of(List.of(type, Type.INTEGER), result, body);
         });
     }
 
-    /** Gives a value whose scale is {@code places}, but neither more than before nor less than 0. */
-    private static Int128 toPlaces(Int128 value, int scale, long places, Direction direction) {
-        if (places >= scale) {
+    /** Gives a value whose scale is {@code indexes}, but neither more than before nor less than 0. */
+    private static Int128 toIndexes(Int128 value, int scale, long indexes, Direction direction) {
+        if (indexes >= scale) {
             return value;
         }
-        if (scale - places > Type.MAX_PRECISION) {
+        if (scale - indexes > Type.MAX_PRECISION) {
             return value.set(0);
         }
-        return drop(value, (int) (scale - places), direction).scaleUp((int) Math.max(-places, 0));
+        return drop(value, (int) (scale - indexes), direction).scaleUp((int) Math.max(-indexes, 0));
     }
 
     private static Int128 drop(Int128 value, int digits, Direction direction) {
@@ -137,17 +137,17 @@ public final class Rounding {
         return inexact && direction == (sign < 0 ? Direction.DOWN : Direction.UP) ? value.add(sign) : value;
     }
 
-    private static double toPlaces(double value, long places, Direction direction) {
-        long digits = Math.abs(places);
+    private static double toIndexes(double value, long indexes, Direction direction) {
+        long digits = Math.abs(indexes);
         double unit =
                 digits <= Type.MAX_PRECISION ? Int128.realPowerOfTen((int) digits) : Math.pow(10, (double) digits);
-        double scaled = places < 0 ? value / unit : value * unit;
+        double scaled = indexes < 0 ? value / unit : value * unit;
         double whole = direction == Direction.NEAREST ? NumberCasts.roundHalfAway(scaled) : truncate(scaled);
-        double rounded = places < 0 ? whole * unit : whole / unit;
+        double rounded = indexes < 0 ? whole * unit : whole / unit;
         if (Double.isFinite(rounded)) {
             return rounded;
         }
-        return places < 0 && Double.isFinite(value) ? 0 : value;
+        return indexes < 0 && Double.isFinite(value) ? 0 : value;
     }
 
     private static double truncate(double value) {

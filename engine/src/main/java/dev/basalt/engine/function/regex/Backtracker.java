@@ -85,12 +85,12 @@ final class Backtracker {
 
     /** The run that a pattern such as {@code \w+@} starts with. A start within a run that has failed tries nothing new. */
     private static @Nullable Instruction leadingRun(Instruction[] code) {
-        int place = 0;
-        while (code[place].operation == Program.Operation.SAVE) {
-            place++;
+        int ordinal = 0;
+        while (code[ordinal].operation == Program.Operation.SAVE) {
+            ordinal++;
         }
-        Instruction first = code[place];
-        Instruction run = first.operation == Program.Operation.ONE ? code[place + 1] : first;
+        Instruction first = code[ordinal];
+        Instruction run = first.operation == Program.Operation.ONE ? code[ordinal + 1] : first;
         return run.operation == Program.Operation.RUN && first.set == run.set ? run : null;
     }
 
@@ -100,10 +100,10 @@ final class Backtracker {
 
     private Verdict run(int first) {
         int depth = 0;
-        int place = 0;
+        int ordinal = 0;
         int at = first;
         while (--steps >= 0 && depth < MOST_STACK) {
-            Instruction next = code[place++];
+            Instruction next = code[ordinal++];
             switch (next.operation) {
                 case LITERAL -> at = afterLiteral(next.literal, at);
                 case ONE -> at = at < end && next.members[text[at] & 0xFF] ? afterCharacter(at) : afterListed(next, at);
@@ -112,11 +112,11 @@ final class Backtracker {
                     at = afterRun(next, at);
                     steps -= at - least >> 2;
                     if (next.givesBack && at > least) {
-                        depth = push(depth, place, at, least);
+                        depth = push(depth, ordinal, at, least);
                     }
                 }
                 case TRY -> depth = push(depth, next.operand, at, -1);
-                case JUMP -> place = next.operand;
+                case JUMP -> ordinal = next.operand;
                 case SAVE -> {
                     depth = push(depth, ~next.operand, bounds[next.operand], -1);
                     bounds[next.operand] = at;
@@ -135,13 +135,13 @@ final class Backtracker {
                     return Verdict.NONE;
                 }
                 depth -= 3;
-                place = stack[depth];
-                if (place < 0) {
-                    bounds[~place] = stack[depth + 1];
+                ordinal = stack[depth];
+                if (ordinal < 0) {
+                    bounds[~ordinal] = stack[depth + 1];
                 } else if (stack[depth + 2] < 0) {
                     at = stack[depth + 1];
                 } else {
-                    at = shorterRun(code[place - 1].followers, stack[depth + 1], stack[depth + 2]);
+                    at = shorterRun(code[ordinal - 1].followers, stack[depth + 1], stack[depth + 2]);
                     stack[depth + 1] = at;
                     depth += at > stack[depth + 2] ? 3 : 0;
                 }
@@ -151,11 +151,11 @@ final class Backtracker {
         return Verdict.UNKNOWN;
     }
 
-    private int push(int depth, int place, int position, int least) {
+    private int push(int depth, int ordinal, int position, int least) {
         if (depth == stack.length) {
             stack = Scratch.extend(stack, 2 * depth);
         }
-        stack[depth] = place;
+        stack[depth] = ordinal;
         stack[depth + 1] = position;
         stack[depth + 2] = least;
         return depth + 3;

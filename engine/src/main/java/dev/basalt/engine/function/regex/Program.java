@@ -20,7 +20,7 @@ final class Program {
 
     private final List<Instruction> code = new ArrayList<>();
 
-    /** No literal joins the one before this place, where something may jump to. */
+    /** No literal joins the one before this position, where something may jump to. */
     private int label;
 
     enum Operation {
@@ -90,9 +90,9 @@ final class Program {
         if (program.code.size() > MOST_INSTRUCTIONS) {
             return null;
         }
-        for (int place = 0; place < program.code.size(); place++) {
-            if (program.code.get(place).operation == Operation.RUN) {
-                program.study(program.code.get(place), place);
+        for (int index = 0; index < program.code.size(); index++) {
+            if (program.code.get(index).operation == Operation.RUN) {
+                program.study(program.code.get(index), index);
             }
         }
         return program;
@@ -102,18 +102,18 @@ final class Program {
         return code.toArray(Instruction[]::new);
     }
 
-    /** The bytes at which the instructions from this place on might match. They might at the text's end in any case. */
-    boolean[] starters(int place) {
+    /** The bytes at which the instructions from this position on might match. They might at the text's end in any case. */
+    boolean[] starters(int index) {
         boolean[] bytes = new boolean[BYTES];
-        addStarters(place, bytes, new BitSet());
+        addStarters(index, bytes, new BitSet());
         Arrays.fill(bytes, FIRST_CONTINUATION, FIRST_LEAD, false);
         return bytes;
     }
 
     private void addStarters(int start, boolean[] bytes, BitSet seen) {
-        for (int place = start; !seen.get(place); ) {
-            seen.set(place);
-            Instruction next = code.get(place++);
+        for (int index = start; !seen.get(index); ) {
+            seen.set(index);
+            Instruction next = code.get(index++);
             switch (next.operation) {
                 case LITERAL -> {
                     bytes[next.literal[0] & 0xFF] = true;
@@ -128,7 +128,7 @@ final class Program {
                     }
                 }
                 case TRY -> addStarters(next.operand, bytes, seen);
-                case JUMP -> place = next.operand;
+                case JUMP -> index = next.operand;
                 case SAVE, START, CHECK -> {}
                 case END -> {
                     return;
@@ -141,8 +141,8 @@ final class Program {
         }
     }
 
-    private void study(Instruction run, int place) {
-        run.followers = starters(place + 1);
+    private void study(Instruction run, int index) {
+        run.followers = starters(index + 1);
         run.givesBack = IntStream.range(0, BYTES).anyMatch(value -> run.mayStartWith(value) && run.followers[value]);
         int[] others =
                 IntStream.range(0, BYTES).filter(value -> !run.members[value]).toArray();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A compiled expression and its place in one text, for one thread. Offsets count bytes from the text's start. */
+/** A compiled expression and its position in one text, for one thread. Offsets count bytes from the text's start. */
 public final class Regex {
     /** The backtracker is dropped once it has given up this much more often than on one text in four. */
     private static final int MOST_DEFEATS = 400;

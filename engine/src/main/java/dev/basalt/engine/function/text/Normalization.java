@@ -50,7 +50,7 @@ final class Normalization {
         return Normalizer.normalize(kept, Normalizer.Form.NFC).getBytes(UTF_8);
     }
 
-    /** Whether a character starts here that neither joins nor changes places with those before it. */
+    /** Whether a character starts here that neither joins nor changes positions with those before it. */
     private static boolean startsAfresh(byte[] bytes, int at, int end) {
         if ((bytes[at] & 0xC0) == 0x80) {
             return false;

@@ -121,15 +121,15 @@ final class Placeholder {
     private boolean real(double number, TextBuilder value) {
         require(" fFeEgG".indexOf(code) >= 0, "a floating-point number");
         double size = Math.abs(number);
-        int places = precision < 0 ? DEFAULT_PRECISION : precision;
+        int indexes = precision < 0 ? DEFAULT_PRECISION : precision;
         if (!Double.isFinite(size) || (code == ' ' && precision < 0)) {
             NumberPrinter.real(value, size, false);
         } else if (code == 'f'
-                && places <= Type.MAX_NARROW_PRECISION
-                && size * Int128.realPowerOfTen(places) < EXACT_IN_DOUBLE) {
-            fixed(size, places, value);
+                && indexes <= Type.MAX_NARROW_PRECISION
+                && size * Int128.realPowerOfTen(indexes) < EXACT_IN_DOUBLE) {
+            fixed(size, indexes, value);
         } else {
-            value.appendAscii(digits(new BigDecimal(size), places));
+            value.appendAscii(digits(new BigDecimal(size), indexes));
         }
         for (int at = 0; Character.isUpperCase(code) && at < value.length(); at++) {
             value.array()[at] = (byte) Character.toUpperCase(value.array()[at]);
@@ -138,22 +138,22 @@ final class Placeholder {
     }
 
     /** Where the product lies halfway only because it was rounded, what was rounded away decides. */
-    private static void fixed(double size, int places, TextBuilder value) {
-        double unit = Int128.realPowerOfTen(places);
+    private static void fixed(double size, int indexes, TextBuilder value) {
+        double unit = Int128.realPowerOfTen(indexes);
         double scaled = size * unit;
         double lost = scaled % 1 == 0.5 ? Math.signum(Math.fma(size, unit, -scaled)) : 0;
-        value.appendNumber((long) Math.rint(scaled + lost / 2), places + 1);
-        if (places > 0) {
-            value.insertBeforeLast(places, '.');
+        value.appendNumber((long) Math.rint(scaled + lost / 2), indexes + 1);
+        if (indexes > 0) {
+            value.insertBeforeLast(indexes, '.');
         }
     }
 
-    private String digits(BigDecimal exact, int places) {
+    private String digits(BigDecimal exact, int indexes) {
         char style = Character.toLowerCase(code);
         if (style == 'f') {
-            return exact.setScale(places, RoundingMode.HALF_EVEN).toPlainString();
+            return exact.setScale(indexes, RoundingMode.HALF_EVEN).toPlainString();
         }
-        int significant = style == 'e' ? places + 1 : Math.max(places, 1);
+        int significant = style == 'e' ? indexes + 1 : Math.max(indexes, 1);
         BigDecimal rounded = exact.round(new MathContext(significant, RoundingMode.HALF_EVEN));
         int exponent = rounded.precision() - rounded.scale() - 1;
         boolean plain = style != 'e' && exponent >= LEAST_PLAIN_EXPONENT && exponent < significant;

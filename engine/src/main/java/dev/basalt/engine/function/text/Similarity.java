@@ -171,7 +171,7 @@ public final class Similarity {
         row.setReal((double) inBoth / inEither);
     }
 
-    /** The cells mark the right string's matched places, and then list the left one's matched bytes. */
+    /** The cells mark the right string's matched positions, and then list the left one's matched bytes. */
     private double jaro(Slice left, Slice right, double prefixWeight) {
         int size = right.length();
         int[] marks = cells(left, right, 2L * size);

@@ -93,9 +93,9 @@ final class Template implements RowFunction {
                 literal.append(found.charAt(0));
                 continue;
             }
-            String place = matcher.group("place");
-            numbered += place == null ? 0 : 1;
-            int argument = place == null ? placeholders.size() + 1 : Integer.parseInt(place) + (isPrintf ? 0 : 1);
+            String index = matcher.group("place");
+            numbered += index == null ? 0 : 1;
+            int argument = index == null ? placeholders.size() + 1 : Integer.parseInt(index) + (isPrintf ? 0 : 1);
             if (argument >= arity || (numbered > 0 && numbered <= placeholders.size())) {
                 throw ErrorCode.INVALID_INPUT.error("the format '" + text + "' "
                         + (argument >= arity ? "needs more arguments" : "must number all its placeholders or none"));

@@ -218,7 +218,7 @@ final class FormatReader implements RowFunction {
         return value * Int128.powerOfTen(9 - (text.position() - start));
     }
 
-    /** The place, from 1, of the name that comes next. */
+    /** The position, from 1, of the name that comes next. */
     private int name(TextCursor text, List<String> names) {
         for (int i = 0; i < names.size(); i++) {
             if (text.skipWord(names.get(i))) {

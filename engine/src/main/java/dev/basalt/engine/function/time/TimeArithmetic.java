@@ -181,12 +181,12 @@ public final class TimeArithmetic {
                 Math.multiplyExact(factor, row.high(interval)));
     }
 
-    /** As in PostgreSQL: fractions of a month spill into days, and those of a day into time, each to six places. */
+    /** As in PostgreSQL: fractions of a month spill into days, and those of a day into time, each to six positions. */
     private static void scale(Row row, int interval, double factor) {
         double months = Intervals.months(row.bits(interval)) * factor;
         double days = Intervals.days(row.bits(interval)) * factor;
-        double spilledDays = toSixPlaces(months % 1 * DAYS_PER_MONTH);
-        double seconds = toSixPlaces((days % 1 + spilledDays % 1) * 86_400);
+        double spilledDays = toSixIndexes(months % 1 * DAYS_PER_MONTH);
+        double seconds = toSixIndexes((days % 1 + spilledDays % 1) * 86_400);
         long carriedDays = (long) (seconds / 86_400);
         double spilledMicros = (seconds - (double) carriedDays * 86_400) * 1e6;
         double micros = Math.rint((double) row.high(interval) * factor + spilledMicros);
@@ -196,7 +196,7 @@ public final class TimeArithmetic {
         row.setInterval((long) months, (long) days + (long) spilledDays + carriedDays, (long) micros);
     }
 
-    private static double toSixPlaces(double value) {
+    private static double toSixIndexes(double value) {
         return Math.rint(value * 1e6) / 1e6;
     }
 }

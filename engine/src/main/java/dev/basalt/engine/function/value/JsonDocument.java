@@ -211,29 +211,29 @@ public final class JsonDocument {
         return null;
     }
 
-    /** The place of the next quote, backslash or control character, looking at eight bytes at a time. It may stop early. */
+    /** The position of the next quote, backslash or control character, looking at eight bytes at a time. It may stop early. */
     private int skipPlain(int from) {
-        int place = from;
-        for (; place < end && place <= bytes.length - Long.BYTES; place += Long.BYTES) {
-            long word = LittleEndian.getLong(bytes, place);
+        int slot = from;
+        for (; slot < end && slot <= bytes.length - Long.BYTES; slot += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, slot);
             long special = (((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES) | (word - ONES * ' '))
                     & ~word
                     & Utf8.TOP_BITS;
             if (special != 0) {
-                return Math.min(place + (Long.numberOfTrailingZeros(special) >>> 3), end);
+                return Math.min(slot + (Long.numberOfTrailingZeros(special) >>> 3), end);
             }
         }
-        return Math.min(place, end);
+        return Math.min(slot, end);
     }
 
     private @Nullable Shape bare() {
         if (at < end && bytes[at] > '0' && bytes[at] <= '9') {
-            int place = at + 1;
-            while (place < end && TextCursor.isDigit(bytes[place])) {
-                place++;
+            int slot = at + 1;
+            while (slot < end && TextCursor.isDigit(bytes[slot])) {
+                slot++;
             }
-            if (place == end || (bytes[place] != '.' && (bytes[place] | 0x20) != 'e')) {
-                at = place;
+            if (slot == end || (bytes[slot] != '.' && (bytes[slot] | 0x20) != 'e')) {
+                at = slot;
                 return Shape.INTEGER;
             }
         }

@@ -32,7 +32,7 @@ public record ColumnEstimate(
         return new ColumnEstimate(domain, domain, rows, low, high, statistics.distinct() <= 0 && !isCountable);
     }
 
-    /** A value's place on the number line, or NaN if it has none. */
+    /** A value's position on the number line, or NaN if it has none. */
     static double number(@Nullable Value value) {
         return value == null
                         || value.isNull()

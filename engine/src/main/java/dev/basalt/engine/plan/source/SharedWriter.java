@@ -18,7 +18,7 @@ public interface SharedWriter extends TableWriter {
         boolean writesFiles();
     }
 
-    /** The places of the columns by which rows are best brought together in tasks, since each combination makes one file. */
+    /** The positions of the columns by which rows are best brought together in tasks, since each combination makes one file. */
     List<Integer> fileKeys();
 
     /** @param grouped whether the rows that agree on the {@link #fileKeys}, of which there are some, are in one task */

@@ -69,6 +69,6 @@ public interface TableSource extends Serializable {
         return null;
     }
 
-    /** Opens one thread's reader. It numbers columns by their place in {@code fields}, which may be empty. */
+    /** Opens one thread's reader. It numbers columns by their position in {@code fields}, which may be empty. */
     SplitReader open(List<Integer> fields, ScanOptions options);
 }

@@ -114,10 +114,10 @@ public final class BloomFilter implements Predicate<Value> {
             at += width > 0 ? 0 : Integer.BYTES;
             long hash = XxHash.of64(plain, at, length);
             at += length;
-            for (int word = 0, place = start + blockOf(hash, size);
+            for (int word = 0, index = start + blockOf(hash, size);
                     word < SALTS.length;
-                    word++, place += Integer.BYTES) {
-                LittleEndian.putInt(filter, place, LittleEndian.getInt(filter, place) | 1 << bitOf(hash, word));
+                    word++, index += Integer.BYTES) {
+                LittleEndian.putInt(filter, index, LittleEndian.getInt(filter, index) | 1 << bitOf(hash, word));
             }
         }
     }

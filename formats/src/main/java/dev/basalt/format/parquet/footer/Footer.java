@@ -173,7 +173,7 @@ public final class Footer {
         long start = dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
         long size = column.getTotal_compressed_size();
         if (start < Integer.BYTES || size < 0 || size > file.size() - start) {
-            throw file.corrupt(place(rowGroup, leaf) + " lies outside the file");
+            throw file.corrupt(position(rowGroup, leaf) + " lies outside the file");
         }
         long slack = createdBy.omitsDictionaryHeader() ? LONGEST_DICTIONARY_HEADER : 0;
         long end = Math.min(start + size + slack, file.size());
@@ -253,16 +253,16 @@ public final class Footer {
         ColumnChunk chunk = stored(rowGroup, leaf);
         if (chunk.getFile_path() != null && !chunk.getFile_path().isEmpty()) {
             throw ErrorCode.UNSUPPORTED.error(
-                    "\"" + file.name() + "\": " + place(rowGroup, leaf) + " is stored in another file");
+                    "\"" + file.name() + "\": " + position(rowGroup, leaf) + " is stored in another file");
         }
         ColumnMetaData column = chunk.getMeta_data();
         if (column == null || column.getType() != leaf.physical().toThrift()) {
-            throw file.corrupt(place(rowGroup, leaf) + " does not fit the schema");
+            throw file.corrupt(position(rowGroup, leaf) + " does not fit the schema");
         }
         return column;
     }
 
-    private static String place(int rowGroup, Leaf leaf) {
+    private static String position(int rowGroup, Leaf leaf) {
         return "column \"" + leaf.name() + "\" of row group " + rowGroup;
     }
 

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
  * A primitive column.
  *
  * @param name its path in the schema, for messages
- * @param index the place of its chunk in a row group
+ * @param index the position of its chunk in a row group
  * @param width the bytes of a PLAIN value: 0 where they vary, and 1 for a boolean, once that is unpacked
  * @param repetition the number of lists and maps that it lies in
  * @param nested whether it is a part of a list, map or struct

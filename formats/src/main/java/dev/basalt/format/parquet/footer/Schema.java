@@ -36,7 +36,7 @@ public final class Schema {
     /** Within a variant, names are keys and stay as they are, and blobs stay blobs. */
     private boolean inVariant;
 
-    /** An element in its tree, with its levels and, if it is a leaf, the place of its chunks. */
+    /** An element in its tree, with its levels and, if it is a leaf, the position of its chunks. */
     private record Element(
             SchemaElement stored,
             String path,

@@ -43,8 +43,8 @@ final class ChunkReader {
     private FlatVector dictionaryValues;
     private @Nullable Dictionary dictionary;
 
-    /** The place of the page that is being worked on, for errors. */
-    private long place;
+    /** The position of the page that is being worked on, for errors. */
+    private long index;
 
     ChunkReader(Workspace workspace, Chunk chunk) {
         this.workspace = workspace;
@@ -54,14 +54,14 @@ final class ChunkReader {
         this.dictionaryValues = FlatVector.create(chunk.leaf().type());
         this.chunk = chunk;
         this.pages = new Pages(workspace, chunk);
-        this.place = chunk.start();
+        this.index = chunk.start();
     }
 
     void start(Chunk next) {
         pages.release();
         chunk = next;
         pages = new Pages(workspace, next);
-        place = next.start();
+        index = next.start();
         locations = null;
         firstRow = 0;
         endRow = 0;
@@ -172,7 +172,7 @@ final class ChunkReader {
         try {
             return walk.advance();
         } finally {
-            place = walk.start();
+            index = walk.start();
         }
     }
 
@@ -241,7 +241,7 @@ final class ChunkReader {
     @Nullable
     Dictionary dictionary() {
         if (dictionary == null) {
-            long before = place;
+            long before = index;
             Pages first = new Pages(workspace, chunk);
             Header header = advance(first);
             if (header.type == PageType.DICTIONARY_PAGE && header.values > 0) {
@@ -256,7 +256,7 @@ final class ChunkReader {
                 dictionary = new Dictionary(dictionaryValues, header.values);
             }
             first.release();
-            place = before;
+            index = before;
         }
         return dictionary;
     }
@@ -267,7 +267,7 @@ final class ChunkReader {
             return error;
         }
         String message = "\"%s\", column \"%s\", row group %d, page at byte %d: %s"
-                .formatted(chunk.file().name(), chunk.leaf().name(), chunk.rowGroup(), place, error.detail());
+                .formatted(chunk.file().name(), chunk.leaf().name(), chunk.rowGroup(), index, error.detail());
         return error.code().error(message, error);
     }
 }

@@ -273,7 +273,7 @@ final class ColumnReader {
         return keepDictionaries ? encoded : encoded.flat(wanted);
     }
 
-    /** For each row the place of its value, and for a NULL that of the first value. */
+    /** For each row the position of its value, and for a NULL that of the first value. */
     private int[] sources(long[] valid) {
         int[] sources = workspace.positions(wanted);
         for (int row = 0, next = 0; row < wanted; row++) {

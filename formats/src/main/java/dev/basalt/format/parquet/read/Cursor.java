@@ -4,7 +4,7 @@ import dev.basalt.engine.data.BasaltException;
 import dev.basalt.engine.data.ErrorCode;
 import dev.basalt.engine.data.LittleEndian;
 
-/** A place in some bytes, which fails rather than read past their end. */
+/** A position in some bytes, which fails rather than read past their end. */
 final class Cursor {
     private byte[] bytes = {};
     private int position;

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one primitive column of a list, map or struct: the levels of the wanted rows, and a vector with a place for each
+ * Reads one primitive column of a list, map or struct: the levels of the wanted rows, and a vector with a position for each
  * element of the innermost list, or for each row. The levels of a page say which of its entries those are, and a
  * {@link ColumnReader} then reads them as it would a flat column's rows.
  */
@@ -37,7 +37,7 @@ final class LeafReader {
     private int[] definitions = {};
     private int entries;
 
-    /** The entries of the current page that get a place in the vector. */
+    /** The entries of the current page that get a position in the vector. */
     private int[] picks = {};
 
     private int picked;
@@ -112,7 +112,7 @@ final class LeafReader {
         size = count;
     }
 
-    /** Reads levels and values. An entry has a place in the vector from the definition level {@code placed} on. */
+    /** Reads levels and values. An entry has a position in the vector from the definition level {@code placed} on. */
     void read(long start, int @Nullable [] rows, int count, int placed) {
         entries = 0;
         size = 0;

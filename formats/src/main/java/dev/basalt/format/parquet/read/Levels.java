@@ -76,7 +76,7 @@ final class Levels {
     }
 
     /**
-     * As {@link #copy}, for the rows {@code wanted[from + i] + shift}. Lists the places of their values in
+     * As {@link #copy}, for the rows {@code wanted[from + i] + shift}. Lists the positions of their values in
      * {@code positions}, and returns how many there are.
      */
     int select(int[] wanted, int from, int count, int shift, long[] validity, int at, int[] positions) {

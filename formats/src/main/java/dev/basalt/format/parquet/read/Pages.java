@@ -43,7 +43,7 @@ final class Pages {
         this.next = chunk.start();
     }
 
-    /** The place in the file of the current page's header. */
+    /** The position in the file of the current page's header. */
     long start() {
         return start;
     }
@@ -52,7 +52,7 @@ final class Pages {
         return header;
     }
 
-    /** The place of the page that {@link #advance} moves to. */
+    /** The position of the page that {@link #advance} moves to. */
     long next() {
         return next;
     }

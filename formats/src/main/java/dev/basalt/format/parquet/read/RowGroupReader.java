@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads row groups as splits. Moving to a batch only counts rows: a column catches up when it is next asked for. */
 public final class RowGroupReader implements SplitReader {
-    /** About what an element of a list takes while it is read: its levels, its place and its value. */
+    /** About what an element of a list takes while it is read: its levels, its position and its value. */
     private static final long ENTRY_BYTES = 24;
 
     /** However low the limit, columns keep their pages until those take this much. */

@@ -71,20 +71,20 @@ final class VariableValues implements PlainValues {
         }
         long[] views = vector.values();
         int buffer = vector.addBuffer(bytes);
-        int place = position;
+        int index = position;
         int number = next;
         for (int i = 0; i < count; i++) {
             int wanted = positions[from + i] + shift;
-            place = skip(place, wanted - number);
-            int length = lengthAt(place);
-            setView(views, at + i, bytes, place, length, buffer);
-            place += Integer.BYTES + length;
+            index = skip(index, wanted - number);
+            int length = lengthAt(index);
+            setView(views, at + i, bytes, index, length, buffer);
+            index += Integer.BYTES + length;
             number = wanted + 1;
             if (text) {
-                PlainValues.checkText(bytes, place - length, place);
+                PlainValues.checkText(bytes, index - length, index);
             }
         }
-        position = place;
+        position = index;
         next = number;
     }
 

@@ -80,7 +80,7 @@ final class Workspace implements AutoCloseable {
         return unpacked;
     }
 
-    /** Room for the places of rows among the values that are not NULL. */
+    /** Room for the positions of rows among the values that are not NULL. */
     int[] positions(int count) {
         positions = ensure(positions, count);
         return positions;

@@ -45,7 +45,7 @@ final class ColumnBuffer {
     }
 
     /** Adds entries as {@link Shredder} describes them. */
-    void append(FlatVector vector, int[] places, int[] levels, int count) {
+    void append(FlatVector vector, int[] indexes, int[] levels, int count) {
         if (shape.repetition() > 0) {
             repetitions = Buffers.extend(memory, repetitions, entries, count);
             System.arraycopy(levels, 0, repetitions, entries, count);
@@ -54,10 +54,10 @@ final class ColumnBuffer {
         valued = Buffers.ensure(memory, valued, count);
         int found = 0;
         for (int i = 0; i < count; i++) {
-            int place = places[i];
-            definitions[entries + i] = place < 0 ? ~place : shape.definition();
-            valued[found] = place;
-            found += ~place >>> 31;
+            int index = indexes[i];
+            definitions[entries + i] = index < 0 ? ~index : shape.definition();
+            valued[found] = index;
+            found += ~index >>> 31;
         }
         values.append(vector, valued, found);
         entries += count;

@@ -63,11 +63,11 @@ public final class ParquetEncoder implements Encoder {
         for (int field = 0; field < shapes.size(); field++) {
             try (Reservation scratch = memory.sibling()) {
                 Shredder shredder = new Shredder(shapes.get(field), scratch);
-                int place = field;
+                int index = field;
                 Scratch.runBriefly(() -> {
                     for (Batch batch : rows) {
                         checkpoint.run();
-                        shredder.append(batch.flat(place), batch.size());
+                        shredder.append(batch.flat(index), batch.size());
                     }
                 });
                 shredder.columns().forEachOrdered(column -> chunks.add(writer.write(column)));
@@ -83,7 +83,7 @@ public final class ParquetEncoder implements Encoder {
         List<WrittenChunk> written = new ArrayList<>();
         for (Placed piece : pieces) {
             WrittenGroup group = WrittenGroup.decode(piece.note());
-            groups.add(place(group, piece.offset()));
+            groups.add(index(group, piece.offset()));
             written.addAll(group.chunks());
         }
         List<ColumnChunk> chunks = groups.stream()
@@ -121,8 +121,8 @@ public final class ParquetEncoder implements Encoder {
         into.add(Footer.MAGIC, Integer.BYTES);
     }
 
-    /** Moves a row group's offsets to its place in the file. */
-    private static RowGroup place(WrittenGroup group, long offset) {
+    /** Moves a row group's offsets to its position in the file. */
+    private static RowGroup index(WrittenGroup group, long offset) {
         List<ColumnChunk> chunks = new ArrayList<>();
         long stored = 0;
         long uncompressed = 0;

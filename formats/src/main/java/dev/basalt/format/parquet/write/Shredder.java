@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a column apart into primitive ones, a level of nesting at a time. Each level passes on a series of entries. An
- * entry has a repetition level and a <em>place</em>: its row in that level's vector or, once it has ended in a NULL or an
+ * entry has a repetition level and a <em>position</em>: its row in that level's vector or, once it has ended in a NULL or an
  * empty list, the complement of its definition level.
  */
 final class Shredder {
@@ -24,8 +24,8 @@ final class Shredder {
     private final Reservation memory;
     private final List<Shredder> parts;
     private final @Nullable ColumnBuffer column;
-    private int[] places = {};
-    private int[] innerPlaces = {};
+    private int[] indexes = {};
+    private int[] innerIndexes = {};
     private int[] innerLevels = {};
 
     Shredder(Shape shape, Reservation memory) {
@@ -77,33 +77,33 @@ final class Shredder {
         if (validity == null) {
             return given;
         }
-        places = Buffers.ensure(memory, places, count);
+        indexes = Buffers.ensure(memory, indexes, count);
         int ended = ~(shape.definition() - 1);
         for (int i = 0; i < count; i++) {
-            int place = given[i];
-            places[i] = place < 0 || Validity.bit(validity, place) != 0 ? place : ended;
+            int index = given[i];
+            indexes[i] = index < 0 || Validity.bit(validity, index) != 0 ? index : ended;
         }
-        return places;
+        return indexes;
     }
 
     private void appendLists(ListVector lists, int rows, int[] own, int[] levels, int count) {
         int[] offsets = lists.offsets();
-        innerPlaces = Buffers.ensure(memory, innerPlaces, (long) count + offsets[rows]);
+        innerIndexes = Buffers.ensure(memory, innerIndexes, (long) count + offsets[rows]);
         innerLevels = Buffers.ensure(memory, innerLevels, (long) count + offsets[rows]);
         int made = 0;
         for (int i = 0; i < count; i++) {
-            int place = own[i];
+            int index = own[i];
             int first = made;
-            if (place < 0 || offsets[place] == offsets[place + 1]) {
-                innerPlaces[made++] = place < 0 ? place : ~shape.definition();
+            if (index < 0 || offsets[index] == offsets[index + 1]) {
+                innerIndexes[made++] = index < 0 ? index : ~shape.definition();
             } else {
-                for (int element = offsets[place]; element < offsets[place + 1]; element++) {
+                for (int element = offsets[index]; element < offsets[index + 1]; element++) {
                     innerLevels[made] = shape.repetition() + 1;
-                    innerPlaces[made++] = element;
+                    innerIndexes[made++] = element;
                 }
             }
             innerLevels[first] = levels[i];
         }
-        parts.getFirst().append(lists.elements(), offsets[rows], innerPlaces, innerLevels, made);
+        parts.getFirst().append(lists.elements(), offsets[rows], innerIndexes, innerLevels, made);
     }
 }
