@@ -1,7 +1,7 @@
 package dev.basalt;
 
 import dev.basalt.bridge.TableAppender;
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,21 +1,21 @@
 package dev.basalt;
 
-import dev.basalt.bridge.ColumnReader;
 import dev.basalt.bridge.GuardedAccumulator;
 import dev.basalt.bridge.JavaBodies;
+import dev.basalt.bridge.JavaColumnReader;
 import dev.basalt.bridge.JavaTypes;
 import dev.basalt.bridge.RecordAccumulator;
 import dev.basalt.bridge.RecordSource;
 import dev.basalt.engine.catalog.TableFunction;
 import dev.basalt.engine.catalog.UserFunctions;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.Overload;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -221,7 +221,7 @@ public final class JavaFunctions {
                                 () -> values.stream().anyMatch(Value::isNull)
                                         ? Stream.empty()
                                         : function.apply(IntStream.range(0, values.size())
-                                                .mapToObj(index -> ColumnReader.of(
+                                                .mapToObj(index -> JavaColumnReader.of(
                                                                 values.get(index)
                                                                         .type(),
                                                                 List.of(values.get(index)))

@@ -1,16 +1,16 @@
 package dev.basalt;
 
 import dev.basalt.bridge.RecordMapper;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.Parser;
-import dev.basalt.engine.syntax.Scripts;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.parse.Scripts;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package dev.basalt;
 
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.session.ErrorText;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.basalt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.basalt.bridge.ColumnReader;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
+import dev.basalt.bridge.JavaColumnReader;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** One row of a result. It stays valid after its query has ended. Columns count from 0. */
 public final class Row {
     private final List<String> names;
-    private final ColumnReader[] columns;
+    private final JavaColumnReader[] columns;
     private final int row;
 
-    Row(List<String> names, ColumnReader[] columns, int row) {
+    Row(List<String> names, JavaColumnReader[] columns, int row) {
         this.names = names;
         this.columns = columns;
         this.row = row;
@@ -115,7 +115,7 @@ public final class Row {
                 return index;
             }
         }
-        throw new QueryException(
-                ErrorCode.NAME.error("the result has no column \"" + name + "\"." + NearNames.suggestion(name, names)));
+        throw new QueryException(ErrorCode.NAME.error(
+                "the result has no column \"" + name + "\"." + NameSuggestions.suggestion(name, names)));
     }
 }

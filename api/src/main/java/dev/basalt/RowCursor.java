@@ -1,10 +1,10 @@
 package dev.basalt;
 
-import dev.basalt.bridge.ColumnReader;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.bridge.JavaColumnReader;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Batch;
 import java.util.List;
 import java.util.Spliterators;
 import java.util.function.Consumer;
@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** Walks a result's rows. Each batch gets readers of its own, so that a {@link Row} outlives the cursor's move. */
 final class RowCursor<T extends @Nullable Object> extends Spliterators.AbstractSpliterator<T> {
     interface Mapper<T extends @Nullable Object> {
-        T map(ColumnReader[] columns, int row);
+        T map(JavaColumnReader[] columns, int row);
     }
 
     private final List<Type> types;
     private final Zone zone;
     private final Mapper<T> mapper;
     private final Supplier<@Nullable Batch> batches;
-    private ColumnReader[] columns = {};
+    private JavaColumnReader[] columns = {};
     private int size;
     private int row;
 
@@ -55,10 +55,10 @@ final class RowCursor<T extends @Nullable Object> extends Spliterators.AbstractS
         }
         size = batch.size();
         row = 0;
-        columns = new ColumnReader[types.size()];
+        columns = new JavaColumnReader[types.size()];
         for (int index = 0; index < columns.length; index++) {
             Type type = types.get(index);
-            columns[index] = zone.within(() -> new ColumnReader(type));
+            columns[index] = zone.within(() -> new JavaColumnReader(type));
             columns[index].load(batch.flat(index), size);
         }
         return true;

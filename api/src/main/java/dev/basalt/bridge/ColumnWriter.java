@@ -1,10 +1,10 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.loop.Lanes;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Value;
 import org.jspecify.annotations.Nullable;
 
 /** Stores Java values in a vector of one type, converting them as an INSERT would. */

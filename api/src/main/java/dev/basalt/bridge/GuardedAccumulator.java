@@ -1,9 +1,9 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
 import java.util.List;
 
 /** Reports what the application's aggregate function throws as that function's failure. */

@@ -1,12 +1,12 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Failure;
 import dev.basalt.engine.function.loop.Site;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -38,9 +38,9 @@ public final class JavaBodies {
     /** Calls a function of Java objects for each row that has no NULL argument. */
     public static Body boxed(List<Class<?>> parameters, Function<List<Object>, ? extends @Nullable Object> function) {
         return site -> {
-            ColumnReader[] readers = site.signature().parameters().stream()
-                    .map(ColumnReader::new)
-                    .toArray(ColumnReader[]::new);
+            JavaColumnReader[] readers = site.signature().parameters().stream()
+                    .map(JavaColumnReader::new)
+                    .toArray(JavaColumnReader[]::new);
             ColumnWriter writer = new ColumnWriter(site.signature().result());
             return guarded(site, (arguments, count, result) -> {
                 for (int index = 0; index < readers.length; index++) {
@@ -63,7 +63,7 @@ public final class JavaBodies {
         };
     }
 
-    private static List<Object> objects(ColumnReader[] readers, int row, List<Class<?>> parameters) {
+    private static List<Object> objects(JavaColumnReader[] readers, int row, List<Class<?>> parameters) {
         Object[] objects = new Object[readers.length];
         for (int index = 0; index < objects.length; index++) {
             objects[index] = readers[index].asObject(row, parameters.get(index));

@@ -1,7 +1,7 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Type;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.WildcardType;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Blob;

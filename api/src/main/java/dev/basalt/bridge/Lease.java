@@ -1,6 +1,6 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Database;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,9 +15,9 @@ final class NestedObjects {
     private NestedObjects() {}
 
     /** Gives null if the target cannot hold this kind of value. */
-    static @Nullable Object read(ColumnReader column, int row, java.lang.reflect.Type target) {
+    static @Nullable Object read(JavaColumnReader column, int row, java.lang.reflect.Type target) {
         Class<?> erased = JavaTypes.erase(target);
-        ColumnReader[] parts = column.parts(row);
+        JavaColumnReader[] parts = column.parts(row);
         return switch (column.type().kind()) {
             case LIST -> list(parts[0], target);
             case MAP -> erased.isAssignableFrom(Map.class) ? map(parts[0], parts[1], target) : null;
@@ -26,7 +26,7 @@ final class NestedObjects {
         };
     }
 
-    private static @Nullable Object list(ColumnReader elements, java.lang.reflect.Type target) {
+    private static @Nullable Object list(JavaColumnReader elements, java.lang.reflect.Type target) {
         Class<?> erased = JavaTypes.erase(target);
         List<@Nullable Object> list = new ArrayList<>(elements.size());
         for (int index = 0; index < elements.size(); index++) {
@@ -45,7 +45,7 @@ final class NestedObjects {
         return erased.isInstance(list) ? list : null;
     }
 
-    private static Object map(ColumnReader keys, ColumnReader values, java.lang.reflect.Type target) {
+    private static Object map(JavaColumnReader keys, JavaColumnReader values, java.lang.reflect.Type target) {
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
         for (int index = 0; index < keys.size(); index++) {
             map.put(
@@ -56,7 +56,8 @@ final class NestedObjects {
     }
 
     /** Fields without names are a list. */
-    private static @Nullable Object struct(List<String> names, ColumnReader[] fields, java.lang.reflect.Type target) {
+    private static @Nullable Object struct(
+            List<String> names, JavaColumnReader[] fields, java.lang.reflect.Type target) {
         Class<?> erased = JavaTypes.erase(target);
         if (erased.isRecord()) {
             return new RecordMapper(erased, names).map(fields, 0);

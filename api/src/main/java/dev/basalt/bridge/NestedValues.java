@@ -1,11 +1,11 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Coercion;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.lang.reflect.Array;
 import java.time.LocalDateTime;
 import java.util.ArrayList;

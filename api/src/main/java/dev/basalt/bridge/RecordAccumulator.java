@@ -3,11 +3,11 @@ package dev.basalt.bridge;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.Aggregate;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +23,7 @@ public final class RecordAccumulator<S extends Record, A, R> implements Accumula
     private final Class<S> stateClass;
     private final Class<A> argumentClass;
     private final RecordShape shape;
-    private final ColumnReader reader;
+    private final JavaColumnReader reader;
     private final ColumnWriter writer;
     private final Object[] components;
 
@@ -32,7 +32,7 @@ public final class RecordAccumulator<S extends Record, A, R> implements Accumula
         stateClass = state;
         argumentClass = argument;
         shape = RecordShape.of(state);
-        reader = new ColumnReader(JavaTypes.of(argument));
+        reader = new JavaColumnReader(JavaTypes.of(argument));
         writer = new ColumnWriter(JavaTypes.of(result));
         components = new Object[shape.size()];
         for (int index = 0; index < shape.size(); index++) {

@@ -13,7 +13,7 @@ public final class RecordMapper {
         indexes = shape.match(columns);
     }
 
-    public Object map(ColumnReader[] columns, int row) {
+    public Object map(JavaColumnReader[] columns, int row) {
         @Nullable Object[] values = new Object[indexes.length];
         for (int index = 0; index < indexes.length; index++) {
             values[index] = columns[indexes[index]].get(row, shape.javaType(index), shape.name(index));

@@ -2,15 +2,15 @@ package dev.basalt.bridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Vector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

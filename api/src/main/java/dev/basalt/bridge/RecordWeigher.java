@@ -1,8 +1,8 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,9 +1,9 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Scratch;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Lane;
+import dev.basalt.engine.vector.Scratch;
 
 /** Tells a failure of the application's code from a fault in the engine. */
 final class UserCode {

@@ -1,10 +1,10 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.ValueText;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -58,7 +58,7 @@ final class BasaltArray implements Array {
 
     @Override
     public Object getArray(long first, int count, Map<String, Class<?>> types) throws SQLException {
-        Failures.checkNoTypeMap(types);
+        SqlExceptions.checkNoTypeMap(types);
         return getArray(first, count);
     }
 
@@ -70,7 +70,7 @@ final class BasaltArray implements Array {
     @Override
     public ResultSet getResultSet(long first, int count) throws SQLException {
         List<Value> parts = value.parts();
-        Listing rows = new Listing(List.of(
+        MetadataRows rows = new MetadataRows(List.of(
                 new Field("INDEX", Type.INTEGER),
                 new Field("VALUE", value.type().element())));
         for (int index = start(first, count); index < end(first, count); index++) {
@@ -86,7 +86,7 @@ final class BasaltArray implements Array {
 
     @Override
     public ResultSet getResultSet(long first, int count, Map<String, Class<?>> types) throws SQLException {
-        Failures.checkNoTypeMap(types);
+        SqlExceptions.checkNoTypeMap(types);
         return getResultSet(first, count);
     }
 
@@ -100,9 +100,9 @@ final class BasaltArray implements Array {
     }
 
     private int start(long first, int count) throws SQLException {
-        Failures.checkNotNegative("the count", count);
+        SqlExceptions.checkNotNegative("the count", count);
         if (first < 1 || first > elements.length + 1L) {
-            throw Failures.misuse(
+            throw SqlExceptions.misuse(
                     "there is no element " + first + "; there are " + elements.length + ", counted from 1");
         }
         return (int) first - 1;

@@ -1,7 +1,7 @@
 package dev.basalt.jdbc;
 
 import dev.basalt.Basalt;
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.session.Session;
 import java.sql.Array;
 import java.sql.ClientInfoStatus;
@@ -75,7 +75,7 @@ final class BasaltConnection extends UnsupportedConnection {
     public Struct createStruct(String type, @Nullable Object[] fields) throws SQLException {
         checkOpen();
         if (!(JdbcObjects.create(this, type, fields) instanceof Struct struct)) {
-            throw Failures.misuse(type + " is not a STRUCT");
+            throw SqlExceptions.misuse(type + " is not a STRUCT");
         }
         return struct;
     }
@@ -89,19 +89,19 @@ final class BasaltConnection extends UnsupportedConnection {
     @Override
     public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
         checkOpen();
-        Failures.checkNoTypeMap(types);
+        SqlExceptions.checkNoTypeMap(types);
     }
 
     /** There is no network to wait for. */
     @Override
     public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
         checkOpen();
-        Failures.checkNotNegative("the timeout", milliseconds);
+        SqlExceptions.checkNotNegative("the timeout", milliseconds);
     }
 
     void checkOpen() throws SQLException {
         if (closed) {
-            throw Failures.connectionClosed();
+            throw SqlExceptions.connectionClosed();
         }
     }
 
@@ -179,7 +179,7 @@ final class BasaltConnection extends UnsupportedConnection {
 
     @Override
     public boolean isValid(int seconds) throws SQLException {
-        Failures.checkNotNegative("the timeout", seconds);
+        SqlExceptions.checkNotNegative("the timeout", seconds);
         return !closed;
     }
 
@@ -201,7 +201,7 @@ final class BasaltConnection extends UnsupportedConnection {
     @Override
     public void commit() throws SQLException {
         if (getAutoCommit()) {
-            throw Failures.misuse("there is nothing to commit in auto-commit mode");
+            throw SqlExceptions.misuse("there is nothing to commit in auto-commit mode");
         }
         writtenSinceCommit = false;
     }
@@ -209,7 +209,7 @@ final class BasaltConnection extends UnsupportedConnection {
     @Override
     public void rollback() throws SQLException {
         if (getAutoCommit()) {
-            throw Failures.misuse("there is nothing to roll back in auto-commit mode");
+            throw SqlExceptions.misuse("there is nothing to roll back in auto-commit mode");
         }
         boolean written = writtenSinceCommit;
         writtenSinceCommit = false;
@@ -256,7 +256,7 @@ final class BasaltConnection extends UnsupportedConnection {
         try {
             session().use(schema);
         } catch (BasaltException error) {
-            throw Failures.of(error);
+            throw SqlExceptions.of(error);
         }
     }
 
@@ -327,7 +327,7 @@ final class BasaltConnection extends UnsupportedConnection {
     private void require(boolean supported, String feature) throws SQLException {
         checkOpen();
         if (!supported) {
-            throw Failures.unsupported(feature);
+            throw SqlExceptions.unsupported(feature);
         }
     }
 }

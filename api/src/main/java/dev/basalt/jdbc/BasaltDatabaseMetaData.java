@@ -3,12 +3,12 @@ package dev.basalt.jdbc;
 import static dev.basalt.engine.catalog.Catalog.SCHEMA;
 import static dev.basalt.jdbc.BasaltConnection.CATALOG;
 
-import dev.basalt.bridge.Schema;
+import dev.basalt.bridge.CatalogSnapshot;
 import dev.basalt.engine.catalog.CatalogEntry;
 import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.syntax.ExprPrinter;
+import dev.basalt.engine.syntax.print.ExprPrinter;
+import dev.basalt.engine.type.Type;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What the database holds. Patterns ignore case, as names do. */
 final class BasaltDatabaseMetaData extends EmptyListings {
-    private final Schema contents;
+    private final CatalogSnapshot contents;
 
     BasaltDatabaseMetaData(BasaltConnection connection) {
         super(connection);
-        contents = new Schema(connection.session());
+        contents = new CatalogSnapshot(connection.session());
     }
 
     @Override
@@ -48,7 +48,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
 
     @Override
     public ResultSet getCatalogs() throws SQLException {
-        return Listing.of("TABLE_CAT").add(Map.of("TABLE_CAT", CATALOG)).open(connection);
+        return MetadataRows.of("TABLE_CAT").add(Map.of("TABLE_CAT", CATALOG)).open(connection);
     }
 
     @Override
@@ -58,7 +58,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
 
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schema) throws SQLException {
-        Listing schemas = Listing.of("TABLE_SCHEM TABLE_CATALOG");
+        MetadataRows schemas = MetadataRows.of("TABLE_SCHEM TABLE_CATALOG");
         schemas(catalog, schema)
                 .forEach(each -> schemas.add(Map.of("TABLE_SCHEM", each.name(), "TABLE_CATALOG", CATALOG)));
         return schemas.open(connection);
@@ -66,7 +66,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
 
     @Override
     public ResultSet getTableTypes() throws SQLException {
-        return Listing.of("TABLE_TYPE")
+        return MetadataRows.of("TABLE_TYPE")
                 .add(Map.of("TABLE_TYPE", "TABLE"))
                 .add(Map.of("TABLE_TYPE", "VIEW"))
                 .open(connection);
@@ -76,7 +76,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     public ResultSet getTables(
             @Nullable String catalog, @Nullable String schema, @Nullable String table, String @Nullable [] types)
             throws SQLException {
-        Listing tables = Listing.of("""
+        MetadataRows tables = MetadataRows.of("""
                 TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
                 SELF_REFERENCING_COL_NAME REF_GENERATION""");
         entries(catalog, schema, table).stream()
@@ -98,7 +98,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     public ResultSet getColumns(
             @Nullable String catalog, @Nullable String schema, @Nullable String table, @Nullable String column)
             throws SQLException {
-        Listing listing = Listing.of("""
+        MetadataRows listing = MetadataRows.of("""
                 TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER
                 BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:INTEGER NUM_PREC_RADIX:INTEGER NULLABLE:INTEGER REMARKS
                 COLUMN_DEF SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER
@@ -119,8 +119,8 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     @Override
     public ResultSet getFunctions(@Nullable String catalog, @Nullable String schema, @Nullable String function)
             throws SQLException {
-        Listing functions =
-                Listing.of("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
+        MetadataRows functions = MetadataRows.of(
+                "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
         if (isOwn(catalog, schema)) {
             contents.functions().stream()
                     .filter(like(function))
@@ -177,7 +177,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
 
     @Override
     public ResultSet getTypeInfo() throws SQLException {
-        Listing types = Listing.of("""
+        MetadataRows types = MetadataRows.of("""
                 TYPE_NAME DATA_TYPE:INTEGER PRECISION:INTEGER LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS
                 NULLABLE:SMALLINT CASE_SENSITIVE:BOOLEAN SEARCHABLE:SMALLINT UNSIGNED_ATTRIBUTE:BOOLEAN
                 FIXED_PREC_SCALE:BOOLEAN AUTO_INCREMENT:BOOLEAN LOCAL_TYPE_NAME MINIMUM_SCALE:SMALLINT

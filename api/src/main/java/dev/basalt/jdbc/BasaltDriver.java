@@ -2,8 +2,8 @@ package dev.basalt.jdbc;
 
 import dev.basalt.Basalt;
 import dev.basalt.QueryException;
-import dev.basalt.engine.data.Version;
 import dev.basalt.engine.session.Session;
+import dev.basalt.engine.session.Version;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -51,14 +51,14 @@ public final class BasaltDriver implements Driver {
                             url.substring(URL_PREFIX.length()),
                             settings(properties == null ? new Properties() : properties)));
         } catch (QueryException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 
     @Override
     public boolean acceptsURL(@Nullable String url) throws SQLException {
         if (url == null) {
-            throw Failures.misuse("the URL is null");
+            throw SqlExceptions.misuse("the URL is null");
         }
         return url.startsWith(URL_PREFIX);
     }
@@ -87,7 +87,7 @@ public final class BasaltDriver implements Driver {
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw Failures.unsupported("Driver.getParentLogger");
+        throw SqlExceptions.unsupported("Driver.getParentLogger");
     }
 
     private static Map<String, String> settings(Properties properties) {

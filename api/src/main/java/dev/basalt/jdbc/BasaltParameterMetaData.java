@@ -66,6 +66,6 @@ final class BasaltParameterMetaData extends SelfWrapper implements ParameterMeta
     }
 
     private void check(int parameter) throws SQLException {
-        Failures.checkIndex("parameter", parameter, count);
+        SqlExceptions.checkIndex("parameter", parameter, count);
     }
 }

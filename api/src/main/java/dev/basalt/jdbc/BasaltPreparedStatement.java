@@ -3,13 +3,13 @@ package dev.basalt.jdbc;
 import dev.basalt.bridge.JavaValues;
 import dev.basalt.bridge.LegacyTimes;
 import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.StatementRecord;
-import dev.basalt.engine.syntax.Parser;
-import dev.basalt.engine.syntax.Scripts;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.parse.Scripts;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.math.BigDecimal;
 import java.sql.Blob;
 import java.sql.Date;
@@ -45,12 +45,12 @@ final class BasaltPreparedStatement extends StreamParameters {
         int count = 0;
         for (Scripts.Piece piece : pieces) {
             if (count > 0) {
-                throw refused(piece, Failures.unsupported("parameters in any but the last statement of a script"));
+                throw refused(piece, SqlExceptions.unsupported("parameters in any but the last statement of a script"));
             }
             try {
                 count = Parser.countParameters(piece.sql());
             } catch (BasaltException | StackOverflowError e) {
-                throw refused(piece, Failures.of(BasaltException.from(e), script, piece.offset()));
+                throw refused(piece, SqlExceptions.of(BasaltException.from(e), script, piece.offset()));
             }
         }
         this.values = new Value[count];
@@ -58,7 +58,7 @@ final class BasaltPreparedStatement extends StreamParameters {
 
     @Override
     Command command(String sql) throws SQLException {
-        throw Failures.misuse("a prepared statement runs only the SQL that it was prepared with");
+        throw SqlExceptions.misuse("a prepared statement runs only the SQL that it was prepared with");
     }
 
     @Override
@@ -112,7 +112,8 @@ final class BasaltPreparedStatement extends StreamParameters {
                 return null;
             }
             throw refused(
-                    pieces.getFirst(), Failures.of(e, script, pieces.getFirst().offset()));
+                    pieces.getFirst(),
+                    SqlExceptions.of(e, script, pieces.getFirst().offset()));
         }
     }
 
@@ -285,11 +286,11 @@ final class BasaltPreparedStatement extends StreamParameters {
 
     private void set(int parameter, Supplier<Value> value) throws SQLException {
         checkOpen();
-        int index = Failures.checkIndex("parameter", parameter, values.length);
+        int index = SqlExceptions.checkIndex("parameter", parameter, values.length);
         try {
             values[index] = value.get();
         } catch (BasaltException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 

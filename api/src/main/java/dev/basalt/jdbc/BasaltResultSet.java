@@ -2,12 +2,12 @@ package dev.basalt.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.basalt.bridge.ColumnReader;
+import dev.basalt.bridge.JavaColumnReader;
 import dev.basalt.bridge.LegacyTimes;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.session.Rows;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class BasaltResultSet extends LabelledResultSet {
     /** What stands between a column and one kind of Java object. */
     private interface Getter<T> {
-        T get(ColumnReader reader, int row) throws SQLException;
+        T get(JavaColumnReader reader, int row) throws SQLException;
     }
 
     private final BasaltStatement statement;
-    private final Run run;
+    private final StatementExecution run;
     private final Rows rows;
     private final long maxRows;
-    private final ColumnReader[] readers;
+    private final JavaColumnReader[] readers;
     private final Getter<Object> objects;
     private int size;
     /** The position in the batch: -1 before the first row, and after the last. */
@@ -49,7 +49,7 @@ final class BasaltResultSet extends LabelledResultSet {
     private volatile boolean closed;
 
     /** Waits for the first batch, so that a query which fails at once does so in {@code execute}. */
-    BasaltResultSet(BasaltStatement statement, Run run, Rows rows, long maxRows) throws SQLException {
+    BasaltResultSet(BasaltStatement statement, StatementExecution run, Rows rows, long maxRows) throws SQLException {
         super(rows.names());
         this.statement = statement;
         this.run = run;
@@ -57,13 +57,13 @@ final class BasaltResultSet extends LabelledResultSet {
         this.maxRows = maxRows;
         this.objects = (reader, at) -> requireNonNull(JdbcObjects.read(statement.connection(), reader, at));
         this.readers = rows.zone()
-                .within(() -> rows.types().stream().map(ColumnReader::new).toArray(ColumnReader[]::new));
+                .within(() -> rows.types().stream().map(JavaColumnReader::new).toArray(JavaColumnReader[]::new));
         fetch();
     }
 
     static void checkForward(int direction) throws SQLException {
         if (direction != FETCH_FORWARD) {
-            throw Failures.unsupported("reading a result in any direction but forward");
+            throw SqlExceptions.unsupported("reading a result in any direction but forward");
         }
     }
 
@@ -108,11 +108,11 @@ final class BasaltResultSet extends LabelledResultSet {
 
     @Override
     public boolean getBoolean(int column) throws SQLException {
-        ColumnReader reader = reader(column);
+        JavaColumnReader reader = reader(column);
         try {
             return !wasNull && reader.asBoolean(row);
         } catch (BasaltException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 
@@ -138,32 +138,32 @@ final class BasaltResultSet extends LabelledResultSet {
 
     @Override
     public float getFloat(int column) throws SQLException {
-        ColumnReader reader = reader(column);
+        JavaColumnReader reader = reader(column);
         try {
             return wasNull ? 0 : reader.asFloat(row);
         } catch (BasaltException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 
     @Override
     public double getDouble(int column) throws SQLException {
-        ColumnReader reader = reader(column);
+        JavaColumnReader reader = reader(column);
         try {
             return wasNull ? 0 : reader.asDouble(row);
         } catch (BasaltException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 
     @Override
     public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
-        return get(column, ColumnReader::asDecimal);
+        return get(column, JavaColumnReader::asDecimal);
     }
 
     @Override
     public @Nullable String getString(int column) throws SQLException {
-        return get(column, ColumnReader::asString);
+        return get(column, JavaColumnReader::asString);
     }
 
     @Override
@@ -173,7 +173,7 @@ final class BasaltResultSet extends LabelledResultSet {
 
     @Override
     public byte @Nullable [] getBytes(int column) throws SQLException {
-        return get(column, ColumnReader::asBytes);
+        return get(column, JavaColumnReader::asBytes);
     }
 
     @Override
@@ -230,7 +230,7 @@ final class BasaltResultSet extends LabelledResultSet {
     @Override
     public <T> @Nullable T getObject(int column, @Nullable Class<T> type) throws SQLException {
         if (type == null) {
-            throw Failures.misuse("the class is null");
+            throw SqlExceptions.misuse("the class is null");
         }
         return (T) get(column, (reader, at) -> JdbcObjects.read(statement.connection(), reader, at, type));
     }
@@ -309,7 +309,7 @@ final class BasaltResultSet extends LabelledResultSet {
     @Override
     public void setFetchSize(int count) throws SQLException {
         checkOpen();
-        Failures.checkNotNegative("the fetch size", count);
+        SqlExceptions.checkNotNegative("the fetch size", count);
         fetchSize = count;
     }
 
@@ -328,7 +328,7 @@ final class BasaltResultSet extends LabelledResultSet {
     void checkOpen() throws SQLException {
         statement.checkOpen();
         if (closed) {
-            throw Failures.misuse("the result is closed");
+            throw SqlExceptions.misuse("the result is closed");
         }
     }
 
@@ -364,9 +364,9 @@ final class BasaltResultSet extends LabelledResultSet {
     }
 
     /** Also notes whether the column's value is NULL. */
-    private ColumnReader reader(int column) throws SQLException {
+    private JavaColumnReader reader(int column) throws SQLException {
         checkOpen();
-        ColumnReader reader = readers[Failures.checkIndex("column", column, readers.length)];
+        JavaColumnReader reader = readers[SqlExceptions.checkIndex("column", column, readers.length)];
         if (row < 0) {
             throw new SQLException(ended ? "the result has no more rows" : "call next() before reading a row", "24000");
         }
@@ -375,20 +375,20 @@ final class BasaltResultSet extends LabelledResultSet {
     }
 
     private long integer(int column, Type type) throws SQLException {
-        ColumnReader reader = reader(column);
+        JavaColumnReader reader = reader(column);
         try {
             return wasNull ? 0 : reader.asInteger(row, type);
         } catch (BasaltException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 
     private <T> @Nullable T get(int column, Getter<T> getter) throws SQLException {
-        ColumnReader reader = reader(column);
+        JavaColumnReader reader = reader(column);
         try {
             return wasNull ? null : getter.get(reader, row);
         } catch (BasaltException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.syntax.Identifiers;
+import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.type.Type;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
@@ -134,6 +134,6 @@ final class BasaltResultSetMetaData extends SelfWrapper implements ResultSetMeta
     }
 
     private int index(int column) throws SQLException {
-        return Failures.checkIndex("column", column, names.size());
+        return SqlExceptions.checkIndex("column", column, names.size());
     }
 }

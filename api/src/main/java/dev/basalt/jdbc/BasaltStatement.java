@@ -1,10 +1,10 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
-import dev.basalt.engine.syntax.Scripts;
+import dev.basalt.engine.syntax.parse.Scripts;
+import dev.basalt.engine.vector.Value;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,7 +26,7 @@ class BasaltStatement extends StatementOptions {
 
     private final BasaltConnection connection;
     private final List<Command> batch = new ArrayList<>();
-    private volatile @Nullable Run run;
+    private volatile @Nullable StatementExecution run;
     private volatile @Nullable BasaltResultSet result;
     private volatile boolean closed;
     private long updateCount = NO_COUNT;
@@ -38,13 +38,13 @@ class BasaltStatement extends StatementOptions {
 
     static void checkNoKeys(int generatedKeys) throws SQLException {
         if (generatedKeys != NO_GENERATED_KEYS) {
-            throw Failures.unsupported("generated keys");
+            throw SqlExceptions.unsupported("generated keys");
         }
     }
 
     static List<Scripts.Piece> split(@Nullable String script) throws SQLException {
         if (script == null) {
-            throw Failures.misuse("the SQL text is null");
+            throw SqlExceptions.misuse("the SQL text is null");
         }
         return Scripts.split(script);
     }
@@ -62,13 +62,13 @@ class BasaltStatement extends StatementOptions {
         execute(command);
         ResultSet rows = result;
         if (rows == null) {
-            throw Failures.misuse("the statement has run, but it is not a query; use execute or executeUpdate");
+            throw SqlExceptions.misuse("the statement has run, but it is not a query; use execute or executeUpdate");
         }
         return rows;
     }
 
     final ResultSet list(List<Field> fields, List<List<Value>> rows) throws SQLException {
-        Run started = start();
+        StatementExecution started = start();
         BasaltResultSet listed = new BasaltResultSet(
                 this, started, started.await(() -> connection.session().list(fields, rows)), Long.MAX_VALUE);
         result = listed;
@@ -111,7 +111,7 @@ class BasaltStatement extends StatementOptions {
     final void checkOpen() throws SQLException {
         connection.checkOpen();
         if (closed) {
-            throw Failures.misuse("the statement is closed");
+            throw SqlExceptions.misuse("the statement is closed");
         }
     }
 
@@ -183,7 +183,7 @@ class BasaltStatement extends StatementOptions {
 
     @Override
     public long[] executeLargeBatch() throws SQLException {
-        Run started = start();
+        StatementExecution started = start();
         long[] counts = new long[batch.size()];
         int done = 0;
         try {
@@ -227,7 +227,7 @@ class BasaltStatement extends StatementOptions {
     @Override
     public boolean getMoreResults(int current) throws SQLException {
         if (current == KEEP_CURRENT_RESULT) {
-            throw Failures.unsupported("several open results of one statement");
+            throw SqlExceptions.unsupported("several open results of one statement");
         }
         return getMoreResults();
     }
@@ -268,16 +268,16 @@ class BasaltStatement extends StatementOptions {
         return connection;
     }
 
-    private Run start() throws SQLException {
+    private StatementExecution start() throws SQLException {
         // Published before the check, so that a close() from another thread is seen by one or the other.
-        Run started = new Run(getQueryTimeout());
+        StatementExecution started = new StatementExecution(getQueryTimeout());
         run = started;
         checkOpen();
         dropResult();
         return started;
     }
 
-    private boolean execute(Command command, Run started) throws SQLException {
+    private boolean execute(Command command, StatementExecution started) throws SQLException {
         List<Scripts.Piece> pieces = command.pieces();
         long count = 0;
         for (int index = 0; index < pieces.size(); index++) {
@@ -307,16 +307,16 @@ class BasaltStatement extends StatementOptions {
         return false;
     }
 
-    private long update(Command command, Run started) throws SQLException {
+    private long update(Command command, StatementExecution started) throws SQLException {
         if (execute(command, started)) {
             dropResult();
-            throw Failures.misuse("the statement is a query; use execute or executeQuery");
+            throw SqlExceptions.misuse("the statement is a query; use execute or executeQuery");
         }
         return updateCount;
     }
 
     private void stop() {
-        Run current = run;
+        StatementExecution current = run;
         if (current != null) {
             current.cancel();
         }

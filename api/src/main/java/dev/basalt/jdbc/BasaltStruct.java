@@ -1,8 +1,8 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.session.ValueText;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
 import java.sql.SQLException;
 import java.sql.Struct;
 import java.util.Map;
@@ -36,7 +36,7 @@ final class BasaltStruct implements Struct {
 
     @Override
     public @Nullable Object[] getAttributes(Map<String, Class<?>> types) throws SQLException {
-        Failures.checkNoTypeMap(types);
+        SqlExceptions.checkNoTypeMap(types);
         return getAttributes();
     }
 

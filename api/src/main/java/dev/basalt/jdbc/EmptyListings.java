@@ -113,6 +113,6 @@ abstract class EmptyListings extends DriverMetaData {
     }
 
     private ResultSet none(String columns) throws SQLException {
-        return Listing.of(columns).open(connection);
+        return MetadataRows.of(columns).open(connection);
     }
 }

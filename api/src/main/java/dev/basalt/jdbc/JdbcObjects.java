@@ -2,15 +2,15 @@ package dev.basalt.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.basalt.bridge.ColumnReader;
 import dev.basalt.bridge.ColumnWriter;
+import dev.basalt.bridge.JavaColumnReader;
 import dev.basalt.bridge.JavaValues;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
-import dev.basalt.engine.syntax.Parser;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -33,7 +33,7 @@ final class JdbcObjects {
     private JdbcObjects() {}
 
     /** The value in the class that {@link JdbcType} names. */
-    static @Nullable Object read(BasaltConnection connection, ColumnReader column, int row) throws SQLException {
+    static @Nullable Object read(BasaltConnection connection, JavaColumnReader column, int row) throws SQLException {
         if (column.isNull(row)) {
             return null;
         }
@@ -44,7 +44,7 @@ final class JdbcObjects {
                 new BasaltArray(
                         connection, column.value(row), column.zone(), readAll(connection, column.parts(row)[0]));
             case STRUCT -> {
-                ColumnReader[] fields = column.parts(row);
+                JavaColumnReader[] fields = column.parts(row);
                 @Nullable Object[] values = new Object[fields.length];
                 for (int index = 0; index < values.length; index++) {
                     values[index] = read(connection, fields[index], 0);
@@ -52,7 +52,7 @@ final class JdbcObjects {
                 yield new BasaltStruct(column.value(row), column.zone(), values);
             }
             case MAP -> {
-                ColumnReader[] parts = column.parts(row);
+                JavaColumnReader[] parts = column.parts(row);
                 Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
                 for (int index = 0; index < parts[0].size(); index++) {
                     map.put(read(connection, parts[0], index), read(connection, parts[1], index));
@@ -64,7 +64,8 @@ final class JdbcObjects {
     }
 
     /** A value that is not NULL, in a class of the caller's choice. */
-    static Object read(BasaltConnection connection, ColumnReader column, int row, Class<?> target) throws SQLException {
+    static Object read(BasaltConnection connection, JavaColumnReader column, int row, Class<?> target)
+            throws SQLException {
         if (target == Blob.class) {
             return new SerialBlob(column.asBytes(row));
         }
@@ -86,19 +87,20 @@ final class JdbcObjects {
                     .getFirst()
                     .type();
             if (!type.isNested()) {
-                throw Failures.misuse(typeName + " is not a type such as STRUCT(a INTEGER)");
+                throw SqlExceptions.misuse(typeName + " is not a type such as STRUCT(a INTEGER)");
             }
             if (parts == null) {
-                throw Failures.misuse("the parts of a " + type + " are null; a NULL parameter is set with setNull");
+                throw SqlExceptions.misuse(
+                        "the parts of a " + type + " are null; a NULL parameter is set with setNull");
             }
             Zone zone = connection.session().zone();
             ColumnWriter writer = zone.within(() -> new ColumnWriter(type));
-            ColumnReader reader = zone.within(() -> new ColumnReader(type));
+            JavaColumnReader reader = zone.within(() -> new JavaColumnReader(type));
             reader.load(writer.reset(1), 1);
             writer.set(0, plain(parts));
             return requireNonNull(read(connection, reader, 0));
         } catch (BasaltException e) {
-            throw Failures.of(e);
+            throw SqlExceptions.of(e);
         }
     }
 
@@ -139,7 +141,7 @@ final class JdbcObjects {
     }
 
     static @Nullable String text(@Nullable Reader reader, long length) throws SQLException {
-        Failures.checkNotNegative("the length", length);
+        SqlExceptions.checkNotNegative("the length", length);
         if (reader == null) {
             return null;
         }
@@ -157,7 +159,7 @@ final class JdbcObjects {
     }
 
     static byte @Nullable [] bytes(@Nullable InputStream stream, long length) throws SQLException {
-        Failures.checkNotNegative("the length", length);
+        SqlExceptions.checkNotNegative("the length", length);
         try {
             return stream == null ? null : stream.readNBytes((int) Math.min(length, Integer.MAX_VALUE));
         } catch (IOException e) {
@@ -172,10 +174,12 @@ final class JdbcObjects {
     }
 
     private static SQLException unreadable(IOException cause) {
-        return Failures.of(ErrorCode.IO.error("the parameter's stream cannot be read: " + cause.getMessage(), cause));
+        return SqlExceptions.of(
+                ErrorCode.IO.error("the parameter's stream cannot be read: " + cause.getMessage(), cause));
     }
 
-    private static @Nullable Object[] readAll(BasaltConnection connection, ColumnReader column) throws SQLException {
+    private static @Nullable Object[] readAll(BasaltConnection connection, JavaColumnReader column)
+            throws SQLException {
         @Nullable Object[] values = new Object[column.size()];
         for (int row = 0; row < values.length; row++) {
             values[row] = read(connection, column, row);

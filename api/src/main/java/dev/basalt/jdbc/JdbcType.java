@@ -1,6 +1,6 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;

@@ -3,7 +3,7 @@ package dev.basalt.jdbc;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.syntax.Constraint;
+import dev.basalt.engine.syntax.tree.Constraint;
 import java.sql.DatabaseMetaData;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class KeyListings {
     private KeyListings() {}
 
-    static Listing primary(List<Namespace> schemas, @Nullable String name) {
-        Listing listing = Listing.of("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
+    static MetadataRows primary(List<Namespace> schemas, @Nullable String name) {
+        MetadataRows listing = MetadataRows.of("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
         for (Namespace schema : schemas) {
             for (MemoryTable table : schema.tables()) {
                 List<String> key = table.definition()
@@ -43,8 +43,8 @@ final class KeyListings {
         return listing;
     }
 
-    static Listing foreign(List<Namespace> schemas, @Nullable String parent, @Nullable String child) {
-        Listing listing = Listing.of("""
+    static MetadataRows foreign(List<Namespace> schemas, @Nullable String parent, @Nullable String child) {
+        MetadataRows listing = MetadataRows.of("""
                 PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME
                 FKCOLUMN_NAME KEY_SEQ:SMALLINT UPDATE_RULE:SMALLINT DELETE_RULE:SMALLINT FK_NAME PK_NAME
                 DEFERRABILITY:SMALLINT""");

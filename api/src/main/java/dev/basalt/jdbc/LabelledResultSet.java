@@ -1,7 +1,7 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -42,8 +42,8 @@ abstract class LabelledResultSet extends UnsupportedResultSet {
                 return index + 1;
             }
         }
-        throw Failures.of(ErrorCode.NAME.error(
-                "the result has no column \"" + label + "\"." + NearNames.suggestion(String.valueOf(label), labels)));
+        throw SqlExceptions.of(ErrorCode.NAME.error("the result has no column \"" + label + "\"."
+                + NameSuggestions.suggestion(String.valueOf(label), labels)));
     }
 
     @Override
@@ -178,13 +178,13 @@ abstract class LabelledResultSet extends UnsupportedResultSet {
 
     @Override
     public @Nullable Object getObject(int column, Map<String, Class<?>> types) throws SQLException {
-        Failures.checkNoTypeMap(types);
+        SqlExceptions.checkNoTypeMap(types);
         return getObject(column);
     }
 
     @Override
     public @Nullable Object getObject(String label, Map<String, Class<?>> types) throws SQLException {
-        Failures.checkNoTypeMap(types);
+        SqlExceptions.checkNoTypeMap(types);
         return getObject(label);
     }
 }

@@ -1,6 +1,6 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.syntax.Vocabulary;
+import dev.basalt.engine.syntax.parse.Vocabulary;
 
 /** How things are named, and how many there may be. A limit of 0 is none, and no function has JDBC's escape syntax. */
 abstract class NamingMetaData extends DialectMetaData {

@@ -434,6 +434,6 @@ abstract class ReadOnlyResultSet extends SelfWrapper implements ResultSet {
     }
 
     private static SQLException readOnly() {
-        return Failures.unsupported("updatable results");
+        return SqlExceptions.unsupported("updatable results");
     }
 }

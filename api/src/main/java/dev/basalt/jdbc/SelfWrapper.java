@@ -9,7 +9,7 @@ abstract class SelfWrapper implements Wrapper {
     @Override
     public final <T> T unwrap(Class<T> type) throws SQLException {
         if (!isWrapperFor(type)) {
-            throw Failures.misuse("this is not a " + type.getName());
+            throw SqlExceptions.misuse("this is not a " + type.getName());
         }
         return type.cast(type.isInstance(this) ? this : wrapped());
     }

@@ -31,7 +31,7 @@ abstract class StatementOptions extends UnsupportedStatement {
     @Override
     public void setLargeMaxRows(long rows) throws SQLException {
         checkOpen();
-        Failures.checkNotNegative("the row limit", rows);
+        SqlExceptions.checkNotNegative("the row limit", rows);
         maxRows = rows;
     }
 
@@ -44,7 +44,7 @@ abstract class StatementOptions extends UnsupportedStatement {
     @Override
     public void setQueryTimeout(int seconds) throws SQLException {
         checkOpen();
-        Failures.checkNotNegative("the timeout", seconds);
+        SqlExceptions.checkNotNegative("the timeout", seconds);
         timeoutSeconds = seconds;
     }
 
@@ -57,7 +57,7 @@ abstract class StatementOptions extends UnsupportedStatement {
     @Override
     public void setFetchSize(int rows) throws SQLException {
         checkOpen();
-        Failures.checkNotNegative("the fetch size", rows);
+        SqlExceptions.checkNotNegative("the fetch size", rows);
         fetchSize = rows;
     }
 
@@ -83,7 +83,7 @@ abstract class StatementOptions extends UnsupportedStatement {
     public void setMaxFieldSize(int bytes) throws SQLException {
         checkOpen();
         if (bytes != 0) {
-            throw Failures.unsupported("a limit on the size of values");
+            throw SqlExceptions.unsupported("a limit on the size of values");
         }
     }
 
@@ -91,7 +91,7 @@ abstract class StatementOptions extends UnsupportedStatement {
     public void setEscapeProcessing(boolean enable) throws SQLException {
         checkOpen();
         if (enable) {
-            throw Failures.unsupported("JDBC escape syntax");
+            throw SqlExceptions.unsupported("JDBC escape syntax");
         }
     }
 

@@ -133,27 +133,27 @@ abstract class StreamParameters extends BasaltStatement implements PreparedState
 
     @Override
     public final void setRef(int parameter, Ref value) throws SQLException {
-        throw Failures.unsupported("PreparedStatement.setRef");
+        throw SqlExceptions.unsupported("PreparedStatement.setRef");
     }
 
     @Override
     public final void setRowId(int parameter, RowId value) throws SQLException {
-        throw Failures.unsupported("PreparedStatement.setRowId");
+        throw SqlExceptions.unsupported("PreparedStatement.setRowId");
     }
 
     @Override
     public final void setSQLXML(int parameter, SQLXML value) throws SQLException {
-        throw Failures.unsupported("PreparedStatement.setSQLXML");
+        throw SqlExceptions.unsupported("PreparedStatement.setSQLXML");
     }
 
     @Override
     public final void setURL(int parameter, URL value) throws SQLException {
-        throw Failures.unsupported("PreparedStatement.setURL");
+        throw SqlExceptions.unsupported("PreparedStatement.setURL");
     }
 
     @Deprecated
     @Override
     public final void setUnicodeStream(int parameter, InputStream value, int length) throws SQLException {
-        throw Failures.unsupported("PreparedStatement.setUnicodeStream");
+        throw SqlExceptions.unsupported("PreparedStatement.setUnicodeStream");
     }
 }

@@ -15,66 +15,66 @@ abstract class UnsupportedConnection extends SelfWrapper implements Connection {
 
     @Override
     public final Blob createBlob() throws SQLException {
-        throw Failures.unsupported("Connection.createBlob");
+        throw SqlExceptions.unsupported("Connection.createBlob");
     }
 
     @Override
     public final Clob createClob() throws SQLException {
-        throw Failures.unsupported("Connection.createClob");
+        throw SqlExceptions.unsupported("Connection.createClob");
     }
 
     @Override
     public final NClob createNClob() throws SQLException {
-        throw Failures.unsupported("Connection.createNClob");
+        throw SqlExceptions.unsupported("Connection.createNClob");
     }
 
     @Override
     public final SQLXML createSQLXML() throws SQLException {
-        throw Failures.unsupported("Connection.createSQLXML");
+        throw SqlExceptions.unsupported("Connection.createSQLXML");
     }
 
     @Override
     public final CallableStatement prepareCall(String argument) throws SQLException {
-        throw Failures.unsupported("Connection.prepareCall");
+        throw SqlExceptions.unsupported("Connection.prepareCall");
     }
 
     @Override
     public final CallableStatement prepareCall(String first, int second, int third) throws SQLException {
-        throw Failures.unsupported("Connection.prepareCall");
+        throw SqlExceptions.unsupported("Connection.prepareCall");
     }
 
     @Override
     public final CallableStatement prepareCall(String first, int second, int third, int fourth) throws SQLException {
-        throw Failures.unsupported("Connection.prepareCall");
+        throw SqlExceptions.unsupported("Connection.prepareCall");
     }
 
     @Override
     public final PreparedStatement prepareStatement(String first, int[] second) throws SQLException {
-        throw Failures.unsupported("Connection.prepareStatement");
+        throw SqlExceptions.unsupported("Connection.prepareStatement");
     }
 
     @Override
     public final PreparedStatement prepareStatement(String first, String[] second) throws SQLException {
-        throw Failures.unsupported("Connection.prepareStatement");
+        throw SqlExceptions.unsupported("Connection.prepareStatement");
     }
 
     @Override
     public final void releaseSavepoint(Savepoint argument) throws SQLException {
-        throw Failures.unsupported("Connection.releaseSavepoint");
+        throw SqlExceptions.unsupported("Connection.releaseSavepoint");
     }
 
     @Override
     public final void rollback(Savepoint argument) throws SQLException {
-        throw Failures.unsupported("Connection.rollback");
+        throw SqlExceptions.unsupported("Connection.rollback");
     }
 
     @Override
     public final Savepoint setSavepoint() throws SQLException {
-        throw Failures.unsupported("Connection.setSavepoint");
+        throw SqlExceptions.unsupported("Connection.setSavepoint");
     }
 
     @Override
     public final Savepoint setSavepoint(String argument) throws SQLException {
-        throw Failures.unsupported("Connection.setSavepoint");
+        throw SqlExceptions.unsupported("Connection.setSavepoint");
     }
 }

@@ -14,185 +14,185 @@ import java.sql.SQLXML;
 abstract class UnsupportedResultSet extends ReadOnlyResultSet {
     @Override
     public final boolean absolute(int argument) throws SQLException {
-        throw Failures.unsupported("ResultSet.absolute");
+        throw SqlExceptions.unsupported("ResultSet.absolute");
     }
 
     @Override
     public final void afterLast() throws SQLException {
-        throw Failures.unsupported("ResultSet.afterLast");
+        throw SqlExceptions.unsupported("ResultSet.afterLast");
     }
 
     @Override
     public final void beforeFirst() throws SQLException {
-        throw Failures.unsupported("ResultSet.beforeFirst");
+        throw SqlExceptions.unsupported("ResultSet.beforeFirst");
     }
 
     @Override
     public final void cancelRowUpdates() throws SQLException {
-        throw Failures.unsupported("ResultSet.cancelRowUpdates");
+        throw SqlExceptions.unsupported("ResultSet.cancelRowUpdates");
     }
 
     @Override
     public final void deleteRow() throws SQLException {
-        throw Failures.unsupported("ResultSet.deleteRow");
+        throw SqlExceptions.unsupported("ResultSet.deleteRow");
     }
 
     @Override
     public final boolean first() throws SQLException {
-        throw Failures.unsupported("ResultSet.first");
+        throw SqlExceptions.unsupported("ResultSet.first");
     }
 
     @Override
     public final InputStream getAsciiStream(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getAsciiStream");
+        throw SqlExceptions.unsupported("ResultSet.getAsciiStream");
     }
 
     @Override
     public final InputStream getAsciiStream(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getAsciiStream");
+        throw SqlExceptions.unsupported("ResultSet.getAsciiStream");
     }
 
     @Deprecated
     @Override
     public final BigDecimal getBigDecimal(int column, int option) throws SQLException {
-        throw Failures.unsupported("ResultSet.getBigDecimal");
+        throw SqlExceptions.unsupported("ResultSet.getBigDecimal");
     }
 
     @Deprecated
     @Override
     public final BigDecimal getBigDecimal(String label, int option) throws SQLException {
-        throw Failures.unsupported("ResultSet.getBigDecimal");
+        throw SqlExceptions.unsupported("ResultSet.getBigDecimal");
     }
 
     @Override
     public final String getCursorName() throws SQLException {
-        throw Failures.unsupported("ResultSet.getCursorName");
+        throw SqlExceptions.unsupported("ResultSet.getCursorName");
     }
 
     @Override
     public final Reader getNCharacterStream(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getNCharacterStream");
+        throw SqlExceptions.unsupported("ResultSet.getNCharacterStream");
     }
 
     @Override
     public final Reader getNCharacterStream(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getNCharacterStream");
+        throw SqlExceptions.unsupported("ResultSet.getNCharacterStream");
     }
 
     @Override
     public final NClob getNClob(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getNClob");
+        throw SqlExceptions.unsupported("ResultSet.getNClob");
     }
 
     @Override
     public final NClob getNClob(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getNClob");
+        throw SqlExceptions.unsupported("ResultSet.getNClob");
     }
 
     @Override
     public final Ref getRef(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getRef");
+        throw SqlExceptions.unsupported("ResultSet.getRef");
     }
 
     @Override
     public final Ref getRef(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getRef");
+        throw SqlExceptions.unsupported("ResultSet.getRef");
     }
 
     @Override
     public final RowId getRowId(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getRowId");
+        throw SqlExceptions.unsupported("ResultSet.getRowId");
     }
 
     @Override
     public final RowId getRowId(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getRowId");
+        throw SqlExceptions.unsupported("ResultSet.getRowId");
     }
 
     @Override
     public final SQLXML getSQLXML(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getSQLXML");
+        throw SqlExceptions.unsupported("ResultSet.getSQLXML");
     }
 
     @Override
     public final SQLXML getSQLXML(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getSQLXML");
+        throw SqlExceptions.unsupported("ResultSet.getSQLXML");
     }
 
     @Override
     public final URL getURL(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getURL");
+        throw SqlExceptions.unsupported("ResultSet.getURL");
     }
 
     @Override
     public final URL getURL(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getURL");
+        throw SqlExceptions.unsupported("ResultSet.getURL");
     }
 
     @Deprecated
     @Override
     public final InputStream getUnicodeStream(int column) throws SQLException {
-        throw Failures.unsupported("ResultSet.getUnicodeStream");
+        throw SqlExceptions.unsupported("ResultSet.getUnicodeStream");
     }
 
     @Deprecated
     @Override
     public final InputStream getUnicodeStream(String label) throws SQLException {
-        throw Failures.unsupported("ResultSet.getUnicodeStream");
+        throw SqlExceptions.unsupported("ResultSet.getUnicodeStream");
     }
 
     @Override
     public final void insertRow() throws SQLException {
-        throw Failures.unsupported("ResultSet.insertRow");
+        throw SqlExceptions.unsupported("ResultSet.insertRow");
     }
 
     @Override
     public final boolean isLast() throws SQLException {
-        throw Failures.unsupported("ResultSet.isLast");
+        throw SqlExceptions.unsupported("ResultSet.isLast");
     }
 
     @Override
     public final boolean last() throws SQLException {
-        throw Failures.unsupported("ResultSet.last");
+        throw SqlExceptions.unsupported("ResultSet.last");
     }
 
     @Override
     public final void moveToCurrentRow() throws SQLException {
-        throw Failures.unsupported("ResultSet.moveToCurrentRow");
+        throw SqlExceptions.unsupported("ResultSet.moveToCurrentRow");
     }
 
     @Override
     public final void moveToInsertRow() throws SQLException {
-        throw Failures.unsupported("ResultSet.moveToInsertRow");
+        throw SqlExceptions.unsupported("ResultSet.moveToInsertRow");
     }
 
     @Override
     public final boolean previous() throws SQLException {
-        throw Failures.unsupported("ResultSet.previous");
+        throw SqlExceptions.unsupported("ResultSet.previous");
     }
 
     @Override
     public final void refreshRow() throws SQLException {
-        throw Failures.unsupported("ResultSet.refreshRow");
+        throw SqlExceptions.unsupported("ResultSet.refreshRow");
     }
 
     @Override
     public final boolean relative(int argument) throws SQLException {
-        throw Failures.unsupported("ResultSet.relative");
+        throw SqlExceptions.unsupported("ResultSet.relative");
     }
 
     @Override
     public final boolean rowDeleted() throws SQLException {
-        throw Failures.unsupported("ResultSet.rowDeleted");
+        throw SqlExceptions.unsupported("ResultSet.rowDeleted");
     }
 
     @Override
     public final boolean rowInserted() throws SQLException {
-        throw Failures.unsupported("ResultSet.rowInserted");
+        throw SqlExceptions.unsupported("ResultSet.rowInserted");
     }
 
     @Override
     public final boolean rowUpdated() throws SQLException {
-        throw Failures.unsupported("ResultSet.rowUpdated");
+        throw SqlExceptions.unsupported("ResultSet.rowUpdated");
     }
 }

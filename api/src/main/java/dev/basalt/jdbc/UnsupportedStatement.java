@@ -8,31 +8,31 @@ import java.sql.Statement;
 abstract class UnsupportedStatement extends SelfWrapper implements Statement {
     @Override
     public final boolean execute(String first, int[] second) throws SQLException {
-        throw Failures.unsupported("Statement.execute");
+        throw SqlExceptions.unsupported("Statement.execute");
     }
 
     @Override
     public final boolean execute(String first, String[] second) throws SQLException {
-        throw Failures.unsupported("Statement.execute");
+        throw SqlExceptions.unsupported("Statement.execute");
     }
 
     @Override
     public final int executeUpdate(String first, int[] second) throws SQLException {
-        throw Failures.unsupported("Statement.executeUpdate");
+        throw SqlExceptions.unsupported("Statement.executeUpdate");
     }
 
     @Override
     public final int executeUpdate(String first, String[] second) throws SQLException {
-        throw Failures.unsupported("Statement.executeUpdate");
+        throw SqlExceptions.unsupported("Statement.executeUpdate");
     }
 
     @Override
     public final ResultSet getGeneratedKeys() throws SQLException {
-        throw Failures.unsupported("Statement.getGeneratedKeys");
+        throw SqlExceptions.unsupported("Statement.getGeneratedKeys");
     }
 
     @Override
     public final void setCursorName(String argument) throws SQLException {
-        throw Failures.unsupported("Statement.setCursorName");
+        throw SqlExceptions.unsupported("Statement.setCursorName");
     }
 }

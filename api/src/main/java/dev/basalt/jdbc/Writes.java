@@ -2,13 +2,13 @@ package dev.basalt.jdbc;
 
 import dev.basalt.bridge.TableAppender;
 import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.Expr;
-import dev.basalt.engine.syntax.Parser;
-import dev.basalt.engine.syntax.Query;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -31,7 +31,7 @@ final class Writes {
         if (Parser.parseStatement(sql) instanceof Statement.Insert insert
                 && !insert.byName()
                 && insert.upsert() == null
-                && insert.source() instanceof Query.Values values
+                && insert.source() instanceof QueryNode.Values values
                 && values.rows().size() == 1
                 && session.database()
                                 .catalog()

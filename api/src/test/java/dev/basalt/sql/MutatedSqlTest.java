@@ -2,13 +2,13 @@ package dev.basalt.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package dev.basalt.sql;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.session.ValueText;
+import dev.basalt.engine.vector.Batch;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;

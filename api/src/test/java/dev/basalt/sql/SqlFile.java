@@ -1,8 +1,8 @@
 package dev.basalt.sql;
 
-import dev.basalt.engine.syntax.Parser;
-import dev.basalt.engine.syntax.Query;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.syntax.tree.Statement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,10 +32,10 @@ public record SqlFile(String name, List<Step> steps) {
             return Parser.parseStatement(sql) instanceof Statement.Select select && isOrdered(select.query());
         }
 
-        private static boolean isOrdered(Query query) {
+        private static boolean isOrdered(QueryNode query) {
             return switch (query) {
-                case Query.Ordered ordered -> !ordered.orderBy().isEmpty() || isOrdered(ordered.body());
-                case Query.With with -> isOrdered(with.body());
+                case QueryNode.Ordered ordered -> !ordered.orderBy().isEmpty() || isOrdered(ordered.body());
+                case QueryNode.With with -> isOrdered(with.body());
                 default -> false;
             };
         }

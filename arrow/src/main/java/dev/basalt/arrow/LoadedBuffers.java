@@ -1,6 +1,6 @@
 package dev.basalt.arrow;
 
-import dev.basalt.format.arrow.read.Block;
+import dev.basalt.format.arrow.read.BatchBlock;
 import dev.basalt.format.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,10 +25,10 @@ final class LoadedBuffers implements Storage.Input {
 
     private LoadedBuffers() {}
 
-    static Block of(List<FieldVector> vectors, int rows) {
+    static BatchBlock of(List<FieldVector> vectors, int rows) {
         LoadedBuffers loaded = new LoadedBuffers();
         vectors.forEach(loaded::add);
-        return new Block(
+        return new BatchBlock(
                 loaded,
                 rows,
                 loaded.nodes.build().toArray(),

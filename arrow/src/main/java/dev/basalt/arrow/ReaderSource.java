@@ -1,14 +1,14 @@
 package dev.basalt.arrow;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.format.arrow.read.Block;
+import dev.basalt.format.arrow.read.BatchBlock;
 import dev.basalt.format.arrow.read.Messages;
 import dev.basalt.format.arrow.read.RangeReader;
-import dev.basalt.format.arrow.schema.Columns;
+import dev.basalt.format.arrow.schema.ArrowColumns;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -29,11 +29,11 @@ final class ReaderSource extends LocalSource {
     /** What the planner assumes: enough that the stream is seldom the side of a join that is held in memory. */
     private static final long GUESSED_ROWS = 1_000_000;
 
-    private final Columns columns;
+    private final ArrowColumns columns;
     private final transient Callable<? extends ArrowReader> readers;
     private final boolean closes;
 
-    private ReaderSource(String name, Columns columns, Callable<? extends ArrowReader> readers, boolean closes) {
+    private ReaderSource(String name, ArrowColumns columns, Callable<? extends ArrowReader> readers, boolean closes) {
         super(name, columns.fields(), GUESSED_ROWS);
         this.columns = columns;
         this.readers = readers;
@@ -53,7 +53,7 @@ final class ReaderSource extends LocalSource {
     }
 
     static ReaderSource repeatable(String name, Callable<? extends ArrowReader> readers) {
-        Columns columns = calling(name, () -> {
+        ArrowColumns columns = calling(name, () -> {
             try (ArrowReader reader = readers.call()) {
                 return columnsOf(reader);
             }
@@ -61,7 +61,7 @@ final class ReaderSource extends LocalSource {
         return new ReaderSource(name, columns, readers, true);
     }
 
-    private static Columns columnsOf(ArrowReader reader) throws IOException {
+    private static ArrowColumns columnsOf(ArrowReader reader) throws IOException {
         Schema schema = new Schema(reader.getVectorSchemaRoot().getSchema().getFields().stream()
                 .map(field -> DictionaryUtility.toMessageFormat(field, reader, new HashSet<>()))
                 .toList());
@@ -138,7 +138,7 @@ final class ReaderSource extends LocalSource {
         }
 
         @Override
-        public List<Block> parts(long id) {
+        public List<BatchBlock> parts(long id) {
             FieldVector values = calling(
                     name(), () -> Objects.requireNonNull(reader).lookup(id).getVector());
             return List.of(LoadedBuffers.of(List.of(values), values.getValueCount()));

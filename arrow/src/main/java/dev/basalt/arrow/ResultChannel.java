@@ -1,12 +1,12 @@
 package dev.basalt.arrow;
 
 import dev.basalt.QueryException;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.Rows;
+import dev.basalt.engine.vector.Batch;
 import dev.basalt.format.arrow.write.ArrowEncoder;
 import dev.basalt.format.bytes.Bytes;
 import java.nio.ByteBuffer;

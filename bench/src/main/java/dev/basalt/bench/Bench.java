@@ -96,7 +96,7 @@ public final class Bench {
         if (!Files.isReadable(file)) {
             throw new IOException("cannot read " + file);
         }
-        List<Query> queries = Query.parseAll(Files.readString(file));
+        List<NamedQuery> queries = NamedQuery.parseAll(Files.readString(file));
         if (queries.isEmpty()) {
             throw new IOException("no query in " + file);
         }

@@ -35,7 +35,7 @@ final class FileFormats {
     static boolean race(Path tpch, RaceOptions options, PrintWriter out) throws IOException, SQLException {
         Path folder = Files.createDirectories(tpch.resolve("text"));
         String lineitem = literal(tpch.resolve("lineitem.parquet"));
-        List<Query> queries = new ArrayList<>();
+        List<NamedQuery> queries = new ArrayList<>();
         for (String format : READ) {
             Path file = folder.resolve("lineitem." + format);
             if (!Files.exists(file)) {
@@ -46,12 +46,12 @@ final class FileFormats {
                 }
                 Files.move(partial, file);
             }
-            queries.add(new Query(format + "-some-columns", someColumns(literal(file))));
-            queries.add(new Query(format + "-all-columns", allColumns(literal(file))));
+            queries.add(new NamedQuery(format + "-some-columns", someColumns(literal(file))));
+            queries.add(new NamedQuery(format + "-all-columns", allColumns(literal(file))));
         }
         for (String format : WRITTEN) {
             Files.deleteIfExists(folder.resolve("written." + format));
-            queries.add(new Query(
+            queries.add(new NamedQuery(
                     "write-" + format,
                     "COPY (FROM " + lineitem + ") TO " + literal(folder.resolve("written." + format))));
         }

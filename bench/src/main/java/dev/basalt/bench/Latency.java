@@ -22,12 +22,12 @@ final class Latency {
 
     private static final String SHORT = "SELECT k, sum(v) FROM small WHERE v > 100 GROUP BY k ORDER BY 2 DESC LIMIT 5";
 
-    private static final List<Query> HEAVY = List.of(
-            new Query("nothing", ""),
-            new Query("grouping", "SELECT count(*), max(m) FROM (SELECT k, max(s) AS m FROM large GROUP BY k)"),
-            new Query("join", "SELECT max(a.s), max(b.s) FROM large a JOIN large b USING (k)"),
-            new Query("window", "SELECT max(r) FROM (SELECT rank() OVER (ORDER BY s, k) AS r FROM large)"),
-            new Query("writing", "COPY large TO '%s' (FORMAT parquet, COMPRESSION zstd)"));
+    private static final List<NamedQuery> HEAVY = List.of(
+            new NamedQuery("nothing", ""),
+            new NamedQuery("grouping", "SELECT count(*), max(m) FROM (SELECT k, max(s) AS m FROM large GROUP BY k)"),
+            new NamedQuery("join", "SELECT max(a.s), max(b.s) FROM large a JOIN large b USING (k)"),
+            new NamedQuery("window", "SELECT max(r) FROM (SELECT rank() OVER (ORDER BY s, k) AS r FROM large)"),
+            new NamedQuery("writing", "COPY large TO '%s' (FORMAT parquet, COMPRESSION zstd)"));
 
     private static final int WARM_UP_RUNS = 300;
     private static final int PAUSE_MILLIS = 10;
@@ -69,7 +69,7 @@ final class Latency {
                 quick.run(SHORT);
             }
             List<double[]> times = new ArrayList<>();
-            for (Query heavy : HEAVY) {
+            for (NamedQuery heavy : HEAVY) {
                 times.add(beside(heavy.sql().replace("%s", file.toString().replace("'", "''")), busy, quick));
             }
             return times;

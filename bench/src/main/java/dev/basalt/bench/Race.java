@@ -23,14 +23,14 @@ record Race(Referee referee, String rival, PrintWriter out) {
     private static final int MAX_IDLE_WAITS = 80;
 
     /** One query's times in milliseconds, the first run first. */
-    private record Laps(Query query, List<Double> product, List<Double> oracle) {
+    private record Laps(NamedQuery query, List<Double> product, List<Double> oracle) {
         double ratio(ToDoubleFunction<List<Double>> pick) {
             return (pick.applyAsDouble(product) + FLOOR_MILLIS) / (pick.applyAsDouble(oracle) + FLOOR_MILLIS);
         }
     }
 
     /** Checks all queries in a first pass, makes {@code runs} more passes, and tells whether all answers were right. */
-    boolean run(List<Query> queries, int runs) {
+    boolean run(List<NamedQuery> queries, int runs) {
         List<Laps> field = new ArrayList<>();
         queries.forEach(query -> field.add(new Laps(query, new ArrayList<>(), new ArrayList<>())));
         for (int pass = 0; pass <= runs; pass++) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 /** Judges the answers of the engine under test, the {@code product}, by those of the {@code oracle}. */
 public record Referee(Engine oracle, Engine product) {
     /** Runs the query on both engines, and says what is wrong with the product's answer. */
-    public Optional<String> fault(Query query) throws SQLException {
+    public Optional<String> fault(NamedQuery query) throws SQLException {
         return fault(query, oracle.run(query.sql()), product.run(query.sql()));
     }
 
@@ -14,7 +14,7 @@ public record Referee(Engine oracle, Engine product) {
      * Says what is wrong with {@code actual}. Where ties leave several right answers, each row must be one that the
      * query can give in that place, and the engines must agree on the query with its ties broken.
      */
-    public Optional<String> fault(Query query, Answer expected, Answer actual) {
+    public Optional<String> fault(NamedQuery query, Answer expected, Answer actual) {
         Ties ties = new Ties(query.sql());
         Optional<String> difference = expected.differenceFrom(actual, ties.ordered());
         boolean sameShape = expected.columns() == actual.columns()

@@ -1,7 +1,7 @@
 package dev.basalt.bench;
 
 import dev.basalt.Basalt;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.session.Session;
 import java.io.PrintWriter;
 import java.util.List;
@@ -18,51 +18,53 @@ record Safety(PrintWriter out) {
     private static final String SOME = ROWS.replace("%d", "10000000");
     private static final String ENDLESS = ROWS.replace("%d", "100000000000");
 
-    private static final List<Query> SPILLING = List.of(
-            new Query(
+    private static final List<NamedQuery> SPILLING = List.of(
+            new NamedQuery(
                     "grouping",
                     "SELECT count(*), max(m) FROM (SELECT k, sum(v), max(s) AS m FROM " + SOME + " GROUP BY k)"),
-            new Query("join", "SELECT count(*), max(a.s), max(b.s) FROM " + SOME + " a JOIN " + SOME + " b USING (k)"),
-            new Query("sort", "SELECT max(s), max(v) FROM (FROM " + SOME + " ORDER BY k)"));
+            new NamedQuery(
+                    "join", "SELECT count(*), max(a.s), max(b.s) FROM " + SOME + " a JOIN " + SOME + " b USING (k)"),
+            new NamedQuery("sort", "SELECT max(s), max(v) FROM (FROM " + SOME + " ORDER BY k)"));
 
-    private static final List<Query> STOPPED = Stream.concat(
+    private static final List<NamedQuery> STOPPED = Stream.concat(
                     SPILLING.stream(),
                     Stream.of(
-                            new Query(
+                            new NamedQuery(
                                     "planning",
                                     "SELECT "
                                             + IntStream.range(0, 40_000)
                                                     .mapToObj(i -> "v + " + i)
                                                     .collect(Collectors.joining(", "))
                                             + " FROM " + ENDLESS),
-                            new Query("top-N", "FROM " + ENDLESS + " ORDER BY s LIMIT 1000000"),
-                            new Query(
+                            new NamedQuery("top-N", "FROM " + ENDLESS + " ORDER BY s LIMIT 1000000"),
+                            new NamedQuery(
                                     "cross join",
                                     "SELECT count(*) FROM range(10000000) a(x), range(10000000) b(y) WHERE x * y = -1"),
-                            new Query(
+                            new NamedQuery(
                                     "window",
                                     "SELECT max(m) FROM (SELECT max(s) OVER (ORDER BY k ROWS 1000 PRECEDING) AS m, rank() OVER (ORDER BY k) FROM "
                                             + SOME + ")"),
-                            new Query("quantiles", "SELECT median(k), median(s), len(list(v ORDER BY s)) FROM " + SOME),
-                            new Query(
+                            new NamedQuery(
+                                    "quantiles", "SELECT median(k), median(s), len(list(v ORDER BY s)) FROM " + SOME),
+                            new NamedQuery(
                                     "recursion",
                                     "WITH RECURSIVE c(n) AS (SELECT 1::BIGINT UNION SELECT n + 1 FROM c) SELECT count(*) FROM c"),
-                            new Query(
+                            new NamedQuery(
                                     "slow function",
                                     "SELECT max(regexp_replace(repeat(s, 500), '(\\w+) (\\w+)', '\\2', 'g')) FROM "
                                             + ENDLESS),
-                            new Query(
+                            new NamedQuery(
                                     "long strings",
                                     "SELECT max(length(lower(reverse(upper(replace(repeat(s, 1000), 'a', 'b')))))) FROM "
                                             + ENDLESS),
-                            new Query(
+                            new NamedQuery(
                                     "1 MB strings",
                                     "SELECT max(regexp_replace(repeat(s, 50000), '(\\w+) (\\w+)', '\\2', 'g')) FROM "
                                             + ENDLESS),
-                            new Query(
+                            new NamedQuery(
                                     "sorted strings",
                                     "SELECT max(d) FROM (SELECT repeat(s, 1000) AS d FROM " + ENDLESS + " ORDER BY d)"),
-                            new Query(
+                            new NamedQuery(
                                     "long lists",
                                     "SELECT max(list_sum(list_transform(range(v % 2 + 100000), lambda x: x + v))) FROM "
                                             + ENDLESS)))
@@ -71,7 +73,7 @@ record Safety(PrintWriter out) {
     /** Each query runs without a limit, and then with a quarter of the most that it held. */
     void spilling() {
         out.printf("%-10s %10s %10s %16s %7s%n", "query", "wants MB", "ms", "ms in a quarter", "ratio");
-        for (Query query : SPILLING) {
+        for (NamedQuery query : SPILLING) {
             try (Basalt db = Basalt.open()) {
                 MemoryBudget budget = db.unwrap(Session.class).database().memory();
                 double free = best(db, query);
@@ -88,7 +90,7 @@ record Safety(PrintWriter out) {
     /** Each query is cancelled after ever longer delays, until it ends by itself or has had four seconds. */
     void cancelling() throws InterruptedException {
         out.printf("%-14s %6s %20s%n", "query", "tries", "slowest stop, in ms");
-        for (Query query : STOPPED) {
+        for (NamedQuery query : STOPPED) {
             long slowest = 0;
             int tries = 0;
             try (Basalt db = Basalt.open()) {
@@ -110,7 +112,7 @@ record Safety(PrintWriter out) {
         }
     }
 
-    private static double best(Basalt db, Query query) {
+    private static double best(Basalt db, NamedQuery query) {
         long best = Long.MAX_VALUE;
         for (int run = 0; run < RUNS; run++) {
             long start = System.nanoTime();

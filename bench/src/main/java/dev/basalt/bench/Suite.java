@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A benchmark: a folder of Parquet files, one per table, and the queries over them. */
-public record Suite(Path data, List<Query> queries) {
+public record Suite(Path data, List<NamedQuery> queries) {
     private static final String EXTENSION = ".parquet";
 
     /** The suite with just the named queries, or whole if none is named. */
     Suite only(List<String> names) {
-        List<String> known = queries.stream().map(Query::name).toList();
+        List<String> known = queries.stream().map(NamedQuery::name).toList();
         for (String name : names) {
             if (!known.contains(name)) {
                 throw new IllegalArgumentException(

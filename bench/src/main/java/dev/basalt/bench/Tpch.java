@@ -40,9 +40,9 @@ public final class Tpch {
         return new Suite(folder, queries());
     }
 
-    static List<Query> queries() throws IOException {
+    static List<NamedQuery> queries() throws IOException {
         try (InputStream text = requireNonNull(Tpch.class.getResourceAsStream("tpch.sql"))) {
-            return Query.parseAll(new String(text.readAllBytes(), UTF_8));
+            return NamedQuery.parseAll(new String(text.readAllBytes(), UTF_8));
         }
     }
 

@@ -71,7 +71,8 @@ class RefereeTest {
 
     private static Optional<String> fault(String query, String answer) throws SQLException {
         try (Engine duckdb = Engine.duckdb()) {
-            return new Referee(duckdb, duckdb).fault(new Query("query", query), duckdb.run(query), duckdb.run(answer));
+            return new Referee(duckdb, duckdb)
+                    .fault(new NamedQuery("query", query), duckdb.run(query), duckdb.run(answer));
         }
     }
 }

@@ -29,7 +29,7 @@ class TpchAnswersTest {
                                 .map(query -> dynamicTest(query.name(), () -> check(suite, query, settings)))));
     }
 
-    private static void check(Suite suite, Query query, List<String> settings) throws IOException, SQLException {
+    private static void check(Suite suite, NamedQuery query, List<String> settings) throws IOException, SQLException {
         try (Engine oracle = Engine.duckdb();
                 Engine basalt = Engine.open(Engine.BASALT_URL, settings)) {
             suite.createViews(oracle);

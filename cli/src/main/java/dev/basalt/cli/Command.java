@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.error.NameSuggestions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +33,7 @@ enum Command {
             return QUIT;
         }
         throw new UsageException(
-                "there is no command " + word + "; .help lists them." + NearNames.suggestion(word, words()));
+                "there is no command " + word + "; .help lists them." + NameSuggestions.suggestion(word, words()));
     }
 
     static List<String> words() {

@@ -3,7 +3,7 @@ package dev.basalt.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.basalt.Basalt;
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Session;
 import java.io.IOException;
@@ -43,9 +43,9 @@ final class CommandLine {
 
     int run(List<String> arguments) {
         try {
-            Options options = Options.parse(arguments);
+            Arguments options = Arguments.parse(arguments);
             return switch (options.action()) {
-                case HELP -> print(Options.USAGE);
+                case HELP -> print(Arguments.USAGE);
                 case VERSION -> print(version() + "\n");
                 case RUN -> runSql(options);
             };
@@ -61,14 +61,14 @@ final class CommandLine {
         }
     }
 
-    private int runSql(Options options) throws UsageException, IOException {
+    private int runSql(Arguments options) throws UsageException, IOException {
         // All are read first, so that a misspelled file name is found before anything has run.
         List<String> scripts = new ArrayList<>();
-        for (Options.Input input : options.inputs()) {
+        for (Arguments.Input input : options.inputs()) {
             scripts.add(
                     switch (input) {
-                        case Options.Input.Text text -> text.sql();
-                        case Options.Input.File file -> Script.read(file.path());
+                        case Arguments.Input.Text text -> text.sql();
+                        case Arguments.Input.File file -> Script.read(file.path());
                     });
         }
         if (scripts.isEmpty() && !(screen instanceof Screen.Terminal)) {

@@ -1,12 +1,12 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 4180 with a header and Unix line ends. NULL is an empty field, and the empty string is {@code ""}. */
-record CsvPrinter(Columns columns, Writer out, Screen screen) implements Printer {
+record CsvPrinter(ResultColumns columns, Writer out, Screen screen) implements Printer {
 
     @Override
     public void begin() throws IOException {

@@ -18,7 +18,7 @@ enum Format {
         throw new UsageException("there is no format \"" + name + "\"; choose table, csv, json or markdown.");
     }
 
-    Printer printer(Columns columns, boolean plan, Writer out, Screen screen) {
+    Printer printer(ResultColumns columns, boolean plan, Writer out, Screen screen) {
         return switch (this) {
             case TABLE -> plan ? new PlanPrinter(columns, out, screen) : new TablePrinter(columns, out, screen);
             case CSV -> new CsvPrinter(columns, out, screen);

@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.syntax.Vocabulary;
+import dev.basalt.engine.syntax.parse.Vocabulary;
 import java.util.List;
 import java.util.Locale;
 import org.jline.reader.CompletingParsedLine;

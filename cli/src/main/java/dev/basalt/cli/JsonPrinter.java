@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.HashSet;
@@ -17,7 +17,7 @@ final class JsonPrinter implements Printer {
 
     private boolean empty = true;
 
-    JsonPrinter(Columns columns, Writer out) {
+    JsonPrinter(ResultColumns columns, Writer out) {
         this.values = IntStream.range(0, columns.count())
                 .mapToObj(column -> new JsonValues(columns.type(column), columns.zone()))
                 .toList();
@@ -49,7 +49,7 @@ final class JsonPrinter implements Printer {
     }
 
     /** Most readers keep only one of two equal keys, so a repeated name gets a number. */
-    private static String[] keys(Columns columns) {
+    private static String[] keys(ResultColumns columns) {
         Set<String> taken = new HashSet<>(
                 IntStream.range(0, columns.count()).mapToObj(columns::name).toList());
         Set<String> seen = new HashSet<>();

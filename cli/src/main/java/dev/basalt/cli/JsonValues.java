@@ -1,15 +1,15 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.session.ValueText;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

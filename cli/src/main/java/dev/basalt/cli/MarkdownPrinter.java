@@ -1,12 +1,12 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** A GitHub-flavoured table. Cells are not padded, so that rows can stream. */
-record MarkdownPrinter(Columns columns, Writer out) implements Printer {
+record MarkdownPrinter(ResultColumns columns, Writer out) implements Printer {
     private static final String MARKUP = "\\|`*[]<&~$";
 
     @Override

@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints EXPLAIN's lines without a frame. One that is too long goes on below, inside the branches of the tree. */
-record PlanPrinter(Columns columns, Writer out, Screen screen) implements Printer {
+record PlanPrinter(ResultColumns columns, Writer out, Screen screen) implements Printer {
     private static final Pattern BRANCHES = Pattern.compile("^[ │├└─]*");
     private static final int MIN_TEXT_WIDTH = 20;
 

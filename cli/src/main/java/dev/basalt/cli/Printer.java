@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 
 /** Prints one result as its batches arrive. */

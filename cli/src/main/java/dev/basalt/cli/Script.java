@@ -2,7 +2,7 @@ package dev.basalt.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.syntax.Scripts;
+import dev.basalt.engine.syntax.parse.Scripts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,16 +1,16 @@
 package dev.basalt.cli;
 
-import dev.basalt.bridge.Schema;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.bridge.CatalogSnapshot;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.ErrorText;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.Identifiers;
+import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -46,8 +46,8 @@ final class ScriptRunner {
         this.format = format;
     }
 
-    Schema schema() {
-        return new Schema(session);
+    CatalogSnapshot schema() {
+        return new CatalogSnapshot(session);
     }
 
     /** Stops at the first step that fails, and explains why. */
@@ -87,7 +87,8 @@ final class ScriptRunner {
         try (rows) {
             // Nothing is printed for a query that fails before its first row.
             Batch batch = rows.next();
-            Printer printer = format.printer(new Columns(rows.names(), rows.types(), rows.zone()), plan, out, screen);
+            Printer printer =
+                    format.printer(new ResultColumns(rows.names(), rows.types(), rows.zone()), plan, out, screen);
             if (printer.streams()) {
                 beforeOutput.run();
             }
@@ -140,7 +141,7 @@ final class ScriptRunner {
     }
 
     private Rows tables() {
-        Schema schema = schema();
+        CatalogSnapshot schema = schema();
         return session.list(
                 Stream.of("name", "kind", "columns")
                         .map(name -> new Field(name, Type.VARCHAR))

@@ -1,11 +1,11 @@
 package dev.basalt.cli;
 
-import dev.basalt.bridge.Schema;
+import dev.basalt.bridge.CatalogSnapshot;
 import dev.basalt.engine.catalog.CatalogEntry;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.Identifiers;
-import dev.basalt.engine.syntax.Vocabulary;
+import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.syntax.parse.Vocabulary;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,7 +26,7 @@ import org.jline.reader.ParsedLine;
 import org.jspecify.annotations.Nullable;
 
 /** Completes keywords, functions, settings, tables, the columns of the tables and files in the statement, and paths. */
-record SqlCompleter(Schema schema) implements Completer {
+record SqlCompleter(CatalogSnapshot schema) implements Completer {
     private static final Set<String> BEFORE_TABLE =
             Set.of("FROM", "JOIN", "INTO", "TABLE", "VIEW", "DESCRIBE", "SUMMARIZE", "COPY");
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");

@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.engine.syntax.Vocabulary;
+import dev.basalt.engine.syntax.parse.Vocabulary;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.DefaultHighlighter;
 import org.jline.utils.AttributedString;

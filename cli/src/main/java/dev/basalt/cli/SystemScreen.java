@@ -2,7 +2,7 @@ package dev.basalt.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.basalt.format.storage.StandardOutput;
+import dev.basalt.format.storage.local.StandardOutput;
 import java.io.IOException;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;

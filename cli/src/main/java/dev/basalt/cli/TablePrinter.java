@@ -1,7 +1,7 @@
 package dev.basalt.cli;
 
 import dev.basalt.cli.TableLayout.Slot;
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayDeque;
@@ -24,7 +24,7 @@ final class TablePrinter implements Printer {
 
     private static final int MAX_CELL_WIDTH = 200;
 
-    private final Columns columns;
+    private final ResultColumns columns;
     private final Writer out;
     private final Screen screen;
     private final List<List<Cell>> head = new ArrayList<>();
@@ -43,7 +43,7 @@ final class TablePrinter implements Printer {
         }
     }
 
-    TablePrinter(Columns columns, Writer out, Screen screen) {
+    TablePrinter(ResultColumns columns, Writer out, Screen screen) {
         this.columns = columns;
         this.out = out;
         this.screen = screen;

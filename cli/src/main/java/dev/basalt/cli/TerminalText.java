@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.format.storage.StandardOutput;
+import dev.basalt.format.storage.local.StandardOutput;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.stream.Collectors;

@@ -1,8 +1,8 @@
 package dev.basalt.cli;
 
 import dev.basalt.Basalt;
-import dev.basalt.engine.data.memory.ArrayPool;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.memory.ArrayPool;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.session.Session;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;

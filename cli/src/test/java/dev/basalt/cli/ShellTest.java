@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.Basalt;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.Identifiers;
+import dev.basalt.engine.syntax.lex.Identifiers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.Basalt;
 import dev.basalt.QueryException;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.session.Session;
 import java.io.IOException;
 import java.io.InputStream;

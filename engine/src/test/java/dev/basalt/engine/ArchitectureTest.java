@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.basalt.engine.data.Dictionary;
+import dev.basalt.engine.vector.Dictionary;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -24,10 +24,14 @@ class ArchitectureTest {
 
     /** Each layer is a package with its sub-packages. It may use the layers listed, and whatever those may use. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
-            entry("data", List.of()),
-            entry("kernel", List.of("data")),
+            entry("error", List.of()),
+            entry("memory", List.of("error")),
+            entry("type", List.of("vector")),
+            entry("context", List.of("vector")),
+            entry("vector", List.of("memory", "type", "context")),
+            entry("kernel", List.of("vector")),
             entry("function", List.of("kernel")),
-            entry("syntax", List.of("data")),
+            entry("syntax", List.of("vector")),
             entry("plan", List.of("function")),
             entry("evaluate", List.of("plan")),
             entry("catalog", List.of("syntax", "plan")),
@@ -71,7 +75,7 @@ class ArchitectureTest {
     void onlyTheMapperRunsFunctionsOverADictionary() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(ROOT + ".data..", ROOT + ".kernel..")
+                .resideOutsideOfPackages(ROOT + ".vector..", ROOT + ".kernel..")
                 .and()
                 .doNotHaveSimpleName("DictionaryMapper")
                 .and()
@@ -83,7 +87,7 @@ class ArchitectureTest {
 
     private static void checkLayer(String layer) {
         Set<String> forbidden = new HashSet<>(MAY_USE.keySet());
-        reachableFrom(layer).forEach(forbidden::remove);
+        removeReachable(layer, forbidden);
         noClasses()
                 .that()
                 .resideInAnyPackage(packagesOf(List.of(layer)))
@@ -94,8 +98,10 @@ class ArchitectureTest {
                 .check(ENGINE);
     }
 
-    private static Stream<String> reachableFrom(String layer) {
-        return Stream.concat(Stream.of(layer), MAY_USE.get(layer).stream().flatMap(ArchitectureTest::reachableFrom));
+    private static void removeReachable(String layer, Set<String> layers) {
+        if (layers.remove(layer)) {
+            MAY_USE.get(layer).forEach(used -> removeReachable(used, layers));
+        }
     }
 
     private static String[] packagesOf(Collection<String> layers) {

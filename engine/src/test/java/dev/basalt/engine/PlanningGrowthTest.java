@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.kernel.Kernels;
@@ -20,7 +20,7 @@ import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.PlanText;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.Parser;
+import dev.basalt.engine.syntax.parse.Parser;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -129,7 +129,7 @@ class PlanningGrowthTest {
             session.execute("CREATE TABLE wide (" + list(size, "c# INTEGER") + ")", List.of(), new Cancellation());
             session.execute("CREATE MACRO twice(x) AS greatest(x, x - 1)", List.of(), new Cancellation());
             AtomicLong steps = new AtomicLong();
-            Supervision supervision = new Supervision(
+            TaskContext supervision = new TaskContext(
                     () -> {
                         if (steps.incrementAndGet() > allowed) {
                             throw ErrorCode.CANCELLED.error("too many steps");

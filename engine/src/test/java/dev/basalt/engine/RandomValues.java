@@ -1,9 +1,9 @@
 package dev.basalt.engine;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

@@ -2,14 +2,14 @@ package dev.basalt.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.session.ValueText;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -2,8 +2,8 @@ package dev.basalt.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.basalt.format;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,8 +15,8 @@ import java.util.Set;
 public final class Requests {
     private Requests() {}
 
-    public static Facilities facilities() {
-        return Facilities.alone(new MemoryBudget(1L << 29), "");
+    public static FileContext facilities() {
+        return FileContext.alone(new MemoryBudget(1L << 29), "");
     }
 
     public static TableSource read(FileFormat format, List<String> paths, Map<String, Value> options) {

@@ -3,13 +3,13 @@ package dev.basalt.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.session.ValueText;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Batch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

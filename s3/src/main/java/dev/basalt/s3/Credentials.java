@@ -6,8 +6,8 @@ import static software.amazon.awssdk.core.SdkSystemSetting.AWS_CONTAINER_CREDENT
 import static software.amazon.awssdk.core.SdkSystemSetting.AWS_SECRET_ACCESS_KEY;
 import static software.amazon.awssdk.core.SdkSystemSetting.AWS_WEB_IDENTITY_TOKEN_FILE;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.basalt.s3;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 

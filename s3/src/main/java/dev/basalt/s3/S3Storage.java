@@ -1,6 +1,6 @@
 package dev.basalt.s3;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
 import dev.basalt.format.storage.RemoteInput;
 import dev.basalt.format.storage.Storage;

@@ -1,8 +1,8 @@
 package dev.basalt.s3;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.format.storage.RemoteInput;
 import dev.basalt.format.storage.Storage;
 import java.io.ByteArrayOutputStream;
@@ -49,7 +49,7 @@ final class Upload implements Storage.Output {
         this.client = storage.client();
         this.address = address;
         this.inFolder = inFolder;
-        this.memory = Supervision.budget().open("writing " + address);
+        this.memory = TaskContext.budget().open("writing " + address);
     }
 
     /** The upload that another process has sent, and described in a {@link #receipt}. */

@@ -1,7 +1,7 @@
 package dev.basalt.s3;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
 import java.util.List;

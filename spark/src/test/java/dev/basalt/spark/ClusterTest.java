@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.Basalt;
 import dev.basalt.bench.Engine;
-import dev.basalt.bench.Query;
+import dev.basalt.bench.NamedQuery;
 import dev.basalt.bench.Referee;
 import dev.basalt.bench.Suite;
 import dev.basalt.bench.Tpch;
@@ -84,7 +84,7 @@ class ClusterTest {
             tpch.createViews(oracle);
             tpch.createViews(basalt);
             assertThat(tpch.queries()).hasSize(22);
-            for (Query query : tpch.queries()) {
+            for (NamedQuery query : tpch.queries()) {
                 assertThat(new Referee(oracle, basalt).fault(query))
                         .as(query.name())
                         .isEmpty();

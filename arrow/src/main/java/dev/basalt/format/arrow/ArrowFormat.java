@@ -4,12 +4,12 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.format.arrow.read.Contents;
 import dev.basalt.format.arrow.write.ArrowEncoder;
-import dev.basalt.format.files.Encoder;
-import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.FileSetFormat;
-import dev.basalt.format.files.Listing;
-import dev.basalt.format.files.Options;
-import dev.basalt.format.files.Subfields;
+import dev.basalt.format.files.FormatOptions;
+import dev.basalt.format.files.read.FileOpener;
+import dev.basalt.format.files.read.Listing;
+import dev.basalt.format.files.read.Subfields;
+import dev.basalt.format.files.write.Encoder;
 import dev.basalt.format.values.TimeUnits;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +39,7 @@ public final class ArrowFormat extends FileSetFormat {
     }
 
     @Override
-    protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
+    protected Function<Listing, FileOpener> reader(ReadRequest request, FormatOptions options) {
         boolean truncate = options.isSet(TimeUnits.TRUNCATE_OPTION);
         return listing -> FileOpener.selfDescribing(
                 listing,
@@ -48,7 +48,7 @@ public final class ArrowFormat extends FileSetFormat {
     }
 
     @Override
-    protected Encoder encoder(String path, List<Field> fields, Options options) {
+    protected Encoder encoder(String path, List<Field> fields, FormatOptions options) {
         boolean stream =
                 options.flag("stream").orElse(path.toLowerCase(Locale.ROOT).endsWith(STREAM_EXTENSION));
         long rows = options.number(1, Integer.MAX_VALUE, "row_group_size").orElse(DEFAULT_BATCH_ROWS);

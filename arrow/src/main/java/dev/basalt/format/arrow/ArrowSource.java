@@ -7,7 +7,7 @@ import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.arrow.read.Contents;
 import dev.basalt.format.arrow.read.RangeReader;
 import dev.basalt.format.arrow.read.StoredReader;
-import dev.basalt.format.files.Subfields;
+import dev.basalt.format.files.read.Subfields;
 import java.util.List;
 
 /** One file or stream as a table. Arrow has no statistics. */

@@ -3,8 +3,8 @@ package dev.basalt.format.arrow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes expressions over a scope. Every one has a single right value, whatever the order of the rows. */
-record ExpressionGenerator(Scope scope, QueryGenerator queries) {
+record ExpressionGenerator(FuzzScope scope, QueryGenerator queries) {
     /** Braces with a colon in them are a struct. */
     private static final Pattern HOLE = Pattern.compile("\\{([^}:]*)}");
 
@@ -51,7 +51,7 @@ record ExpressionGenerator(Scope scope, QueryGenerator queries) {
     }
 
     /** Compares a value of this scope with one of another, mostly for equality. */
-    String link(Scope other, Choices parent) {
+    String link(FuzzScope other, Choices parent) {
         Choices choices = parent.branch();
         Family family = other.columns().isEmpty() || choices.percent(50)
                 ? Family.INTEGER
@@ -154,7 +154,7 @@ record ExpressionGenerator(Scope scope, QueryGenerator queries) {
             return operand.endsWith("END") ? "(" + operand + ")" : operand;
         }
         int count = hole.endsWith("*") ? choices.of(List.of(1, 2, 3, 6, 20)) : 1;
-        return Stream.generate(() -> Field.constant(family, choices.branch()))
+        return Stream.generate(() -> FuzzColumn.constant(family, choices.branch()))
                 .limit(count)
                 .collect(Collectors.joining(", "));
     }

@@ -1,6 +1,6 @@
 package dev.basalt.bench.fuzz;
 
-import dev.basalt.bench.fuzz.Scope.Term;
+import dev.basalt.bench.fuzz.FuzzScope.Term;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -33,7 +33,7 @@ final class QueryGenerator {
         }
     }
 
-    private record Source(String sql, Scope scope) {}
+    private record Source(String sql, FuzzScope scope) {}
 
     private QueryGenerator() {}
 
@@ -42,7 +42,7 @@ final class QueryGenerator {
         List<Family> families = families(choices);
         String body = choices.percent(8)
                 ? generator.withCommonTable(families, choices)
-                : generator.body(families, Scope.EMPTY, choices);
+                : generator.body(families, FuzzScope.EMPTY, choices);
         boolean ordered = choices.percent(35);
         return new Statement(body + (ordered ? order(families.size(), choices) : ""), ordered);
     }
@@ -52,12 +52,12 @@ final class QueryGenerator {
     }
 
     /** A query whose columns are named {@code c0}, {@code c1} and so on. */
-    String query(List<Family> families, Scope outer, Choices parent) {
+    String query(List<Family> families, FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         return body(families, outer, choices) + (choices.percent(20) ? order(families.size(), choices) : "");
     }
 
-    String scalar(Family family, Scope scope, Choices parent) {
+    String scalar(Family family, FuzzScope scope, Choices parent) {
         Choices choices = parent.branch();
         if (choices.percent(30)) {
             return "(" + body(List.of(family), scope.nested(), choices) + " ORDER BY 1"
@@ -69,9 +69,9 @@ final class QueryGenerator {
 
     private String withCommonTable(List<Family> families, Choices parent) {
         Choices choices = parent.branch();
-        String definition = query(families, Scope.EMPTY, choices);
-        Scope first = derivedScope("p", families, Scope.EMPTY);
-        Scope second = derivedScope("q", families, Scope.EMPTY);
+        String definition = query(families, FuzzScope.EMPTY, choices);
+        FuzzScope first = derivedScope("p", families, FuzzScope.EMPTY);
+        FuzzScope second = derivedScope("q", families, FuzzScope.EMPTY);
         return "WITH w AS %s(%s LIMIT 40) SELECT %s FROM w p %s w q ON %s"
                 .formatted(
                         choices.of("", "MATERIALIZED "),
@@ -81,7 +81,7 @@ final class QueryGenerator {
                         over(first).link(second, choices));
     }
 
-    private String body(List<Family> families, Scope outer, Choices parent) {
+    private String body(List<Family> families, FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         String first = select(families, outer, choices);
         if (!choices.percent(12) || !hasRoom()) {
@@ -93,7 +93,7 @@ final class QueryGenerator {
                 + select(families, outer, choices);
     }
 
-    private String select(List<Family> families, Scope outer, Choices parent) {
+    private String select(List<Family> families, FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         Source source = filtered(outer, choices);
         ExpressionGenerator expressions = over(source.scope);
@@ -129,7 +129,7 @@ final class QueryGenerator {
                 .distinct()
                 .toList();
         ExpressionGenerator rows = over(source.scope);
-        ExpressionGenerator groups = over(new Scope(keys, List.of(), source.scope.outer()));
+        ExpressionGenerator groups = over(new FuzzScope(keys, List.of(), source.scope.outer()));
         Choices forItems = choices.branch();
         Iterator<Boolean> first = Stream.iterate(true, unused -> false).iterator();
         String items = items(
@@ -148,7 +148,7 @@ final class QueryGenerator {
         return items + source.sql + (keys.isEmpty() ? "" : " GROUP BY " + form.formatted(list)) + having;
     }
 
-    private static Term groupKey(Scope scope, Choices choices) {
+    private static Term groupKey(FuzzScope scope, Choices choices) {
         Term column = choices.of(scope.columns());
         if (!choices.percent(25)) {
             return column;
@@ -161,7 +161,7 @@ final class QueryGenerator {
     }
 
     /** The FROM and WHERE clauses. */
-    private Source filtered(Scope outer, Choices parent) {
+    private Source filtered(FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         Source source = relation(outer, choices);
         for (int joins = 0; joins < 3 && choices.percent(35) && hasRoom(); joins++) {
@@ -180,7 +180,7 @@ final class QueryGenerator {
                 source.scope);
     }
 
-    private Source join(Source left, Scope outer, Choices parent) {
+    private Source join(Source left, FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         if (choices.percent(10)) {
             Source right = derived(left.scope.nested(), choices);
@@ -197,8 +197,8 @@ final class QueryGenerator {
         }
         String kind = choices.of(JOINS);
         boolean inner = kind.equals("JOIN");
-        Source right = relation(inner ? outer : Scope.EMPTY, choices);
-        Scope both = left.scope.plus(right.scope);
+        Source right = relation(inner ? outer : FuzzScope.EMPTY, choices);
+        FuzzScope both = left.scope.plus(right.scope);
         // DuckDB takes neither subqueries nor outer columns in the condition of an outer join.
         int readsBefore = reads;
         reads = TABLE_READS;
@@ -215,7 +215,7 @@ final class QueryGenerator {
         return new Source(left.sql + " " + kind + " " + right.sql + " ON " + condition, leftOnly ? left.scope : both);
     }
 
-    private Source relation(Scope outer, Choices parent) {
+    private Source relation(FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         if (choices.percent(25) && hasRoom()) {
             return derived(outer, choices);
@@ -226,26 +226,26 @@ final class QueryGenerator {
         reads++;
         String alias = "a" + aliases++;
         List<Term> columns = new ArrayList<>(List.of(new Term(alias + ".id", Family.INTEGER)));
-        Field.ALL.forEach(field -> columns.add(new Term(alias + "." + field.name(), field.family())));
-        return new Source("t" + table + " " + alias, new Scope(columns, List.of(alias + ".id"), outer.outer()));
+        FuzzColumn.ALL.forEach(field -> columns.add(new Term(alias + "." + field.name(), field.family())));
+        return new Source("t" + table + " " + alias, new FuzzScope(columns, List.of(alias + ".id"), outer.outer()));
     }
 
-    private Source derived(Scope outer, Choices parent) {
+    private Source derived(FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         List<Family> families = families(choices);
         String alias = "a" + aliases++;
         return new Source("(" + query(families, outer, choices) + ") " + alias, derivedScope(alias, families, outer));
     }
 
-    private ExpressionGenerator over(Scope scope) {
+    private ExpressionGenerator over(FuzzScope scope) {
         return new ExpressionGenerator(scope, this);
     }
 
-    private static Scope derivedScope(String alias, List<Family> families, Scope outer) {
+    private static FuzzScope derivedScope(String alias, List<Family> families, FuzzScope outer) {
         List<Term> columns = IntStream.range(0, families.size())
                 .mapToObj(i -> new Term(alias + ".c" + i, families.get(i)))
                 .toList();
-        return new Scope(columns, columns.stream().map(Term::sql).toList(), outer.outer());
+        return new FuzzScope(columns, columns.stream().map(Term::sql).toList(), outer.outer());
     }
 
     private static List<Family> families(Choices parent) {

@@ -9,7 +9,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A generated table: a unique {@code id}, and every {@link Field}. Each row is the text of a VALUES row. */
+/** A generated table: a unique {@code id}, and every {@link FuzzColumn}. Each row is the text of a VALUES row. */
 record Table(String name, Storage storage, List<String> rows) {
     /** Where Basalt reads the table from. DuckDB always has it in memory. */
     enum Storage {
@@ -24,7 +24,7 @@ record Table(String name, Storage storage, List<String> rows) {
         List<StringJoiner> rows = IntStream.range(0, size)
                 .mapToObj(id -> new StringJoiner(", ", "(", ")").add(String.valueOf(id)))
                 .toList();
-        for (Field field : Field.ALL) {
+        for (FuzzColumn field : FuzzColumn.ALL) {
             int nullPercent = List.of(0, 0, 0, 10, 10, 10, 30, 30, 30, 100).get(random.nextInt(10));
             boolean varied = random.nextInt(100) < Math.min(size, 60);
             rows.forEach(row ->
@@ -64,7 +64,7 @@ record Table(String name, Storage storage, List<String> rows) {
 
     private List<String> filled(String table) {
         List<String> script = new ArrayList<>();
-        script.add(Field.ALL.stream()
+        script.add(FuzzColumn.ALL.stream()
                 .map(field -> field.name() + " " + field.type())
                 .collect(Collectors.joining(", ", "CREATE TABLE " + table + " (id INTEGER, ", ")")));
         if (!rows.isEmpty()) {

@@ -1,14 +1,14 @@
 package dev.basalt.bench.technique;
 
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.membership.MembershipFilter;
 import dev.basalt.engine.kernel.membership.MembershipFilters;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package dev.basalt.bench.technique;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.execute.join.Payload;
+import dev.basalt.engine.execute.join.payload.Payload;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;

@@ -1,24 +1,35 @@
 package dev.basalt.engine.bind;
 
+import dev.basalt.engine.bind.change.ChangeBinder;
+import dev.basalt.engine.bind.change.CopyBinder;
+import dev.basalt.engine.bind.define.AlterBinder;
+import dev.basalt.engine.bind.define.DefinitionBinder;
+import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.macro.MacroExpander;
+import dev.basalt.engine.bind.query.QueryBinder;
+import dev.basalt.engine.bind.scope.CteDefinition;
+import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Ids;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.ReadRequest;
-import dev.basalt.engine.syntax.Expr;
-import dev.basalt.engine.syntax.Name;
-import dev.basalt.engine.syntax.Query;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.Name;
+import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +39,29 @@ import java.util.function.UnaryOperator;
 
 /** Binds one statement, on one thread. */
 public final class Binder {
-    private final Context context;
+    private final BindContext context;
     private final Environment environment;
 
     /** A binder that looks at files on its own thread, and with no limit on memory. */
     public Binder(Catalog catalog, Ids ids, List<Value> parameters) {
-        this(catalog, ids, parameters, Facilities.alone(new MemoryBudget(Long.MAX_VALUE), ""), Set.of(), Host.NONE);
+        this(
+                catalog,
+                ids,
+                parameters,
+                FileContext.alone(new MemoryBudget(Long.MAX_VALUE), ""),
+                Set.of(),
+                SessionAccess.NONE);
     }
 
     /** {@code parameters} has the value of {@code $1} first. {@code facilities} and {@code misjudged} are as in {@link ReadRequest}. */
     public Binder(
-            Catalog catalog, Ids ids, List<Value> parameters, Facilities facilities, Set<String> misjudged, Host host) {
-        this.context = new Context(catalog, ids, List.copyOf(parameters), facilities, Set.copyOf(misjudged), host);
+            Catalog catalog,
+            Ids ids,
+            List<Value> parameters,
+            FileContext facilities,
+            Set<String> misjudged,
+            SessionAccess host) {
+        this.context = new BindContext(catalog, ids, List.copyOf(parameters), facilities, Set.copyOf(misjudged), host);
         this.environment = Environment.of(context);
     }
 
@@ -49,7 +71,7 @@ public final class Binder {
         try {
             return switch (statement) {
                 case Statement.Select select ->
-                    Projection.retyped(query(select.query()), Type::withPlainText, context.ids());
+                    ProjectionBuilder.retyped(query(select.query()), Type::withPlainText, context.ids());
                 case Statement.Explain explain ->
                     new BoundStatement.Explain(bind(explain.statement()), explain.analyze());
                 case Statement.Set set ->
@@ -65,8 +87,8 @@ public final class Binder {
                 case Statement.Merge merge -> ChangeBinder.bind(statement, environment);
                 case Statement.Returning returning -> ChangeBinder.bind(statement, environment);
                 case Statement.Alter alter -> AlterBinder.bind(alter, environment);
-                case Statement.CreateType create -> Definitions.type(create, environment);
-                case Statement.CreateSequence create -> Definitions.sequence(create, environment);
+                case Statement.CreateType create -> DefinitionBinder.type(create, environment);
+                case Statement.CreateSequence create -> DefinitionBinder.sequence(create, environment);
                 case Statement.SetVariable set ->
                     new BoundStatement.SetVariable(
                             set.name(), QueryBinder.constant(set.value(), null, "SET VARIABLE", environment));
@@ -88,12 +110,12 @@ public final class Binder {
                     new BoundStatement.Register<>(
                             context.catalog().macros(),
                             create.name().last(),
-                            Macros.define(create, context.catalog()),
+                            MacroExpander.define(create, context.catalog()),
                             create.onConflict());
 
                 case Statement.Prepare prepare -> new BoundStatement.Prepare(prepare);
                 case Statement.Deallocate deallocate -> new BoundStatement.Deallocate(deallocate.name());
-                case Statement.Execute execute -> throw Refusal.of("EXECUTE inside another statement", position);
+                case Statement.Execute execute -> throw Unsupported.of("EXECUTE inside another statement", position);
             };
         } catch (BasaltException error) {
             throw error.at(position);
@@ -123,16 +145,16 @@ public final class Binder {
                 .toList();
     }
 
-    private BoundStatement.Query query(Query query) {
+    private BoundStatement.Query query(QueryNode query) {
         BoundStatement.Query bound = QueryBinder.bind(query, environment);
         context.requireReadable(bound.columns(), query.position());
         return bound;
     }
 
     private BoundStatement with(Statement.With with) {
-        Environment inside = CommonTable.declare(with.tables(), with.recursive(), environment);
+        Environment inside = CteDefinition.declare(with.tables(), with.recursive(), environment);
         BoundStatement change = ChangeBinder.bind(with.change(), inside);
-        UnaryOperator<BoundStatement.Query> define = query -> CommonTable.define(query, inside);
+        UnaryOperator<BoundStatement.Query> define = query -> CteDefinition.define(query, inside);
         return switch (change) {
             case BoundStatement.Insert insert ->
                 new BoundStatement.Insert(insert.table(), define.apply(insert.query()));
@@ -149,7 +171,7 @@ public final class Binder {
     private BoundStatement createTable(Statement.CreateTable create) {
         admits(create.name(), Statement.ObjectKind.TABLE, create.onConflict());
         return new BoundStatement.CreateTable(
-                context.schemaFor(create.name()), Definitions.table(create, context), null, create.onConflict());
+                context.schemaFor(create.name()), DefinitionBinder.table(create, context), null, create.onConflict());
     }
 
     private BoundStatement createTableAs(Statement.CreateTableAs create) {
@@ -179,7 +201,7 @@ public final class Binder {
     private boolean admits(Name name, Statement.ObjectKind kind, Statement.OnConflict onConflict) {
         try {
             if (onConflict == Statement.OnConflict.REPLACE) {
-                Definitions.requireUnreferenced(name.last(), context.schemaFor(name));
+                DefinitionBinder.requireUnreferenced(name.last(), context.schemaFor(name));
             }
             return context.schemaFor(name).admits(name.last(), kind, onConflict);
         } catch (BasaltException error) {
@@ -199,7 +221,7 @@ public final class Binder {
             case TYPE -> new BoundStatement.Unregister(context.catalog().types(), name, drop.ifExists());
             case SEQUENCE -> {
                 if (!drop.cascade() && context.catalog().sequences().find(name).isPresent()) {
-                    Definitions.requireUndrawn(name, context.catalog());
+                    DefinitionBinder.requireUndrawn(name, context.catalog());
                 }
                 yield new BoundStatement.Unregister(context.catalog().sequences(), name, drop.ifExists());
             }
@@ -212,7 +234,7 @@ public final class Binder {
         }
         Namespace schema = context.schemaOf(drop.name());
         try {
-            Definitions.requireUnreferenced(name, schema);
+            DefinitionBinder.requireUnreferenced(name, schema);
             schema.canDrop(name, drop.kind(), drop.ifExists());
         } catch (BasaltException error) {
             throw error.at(drop.name().position());

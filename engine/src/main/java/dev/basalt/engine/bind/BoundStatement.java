@@ -1,16 +1,17 @@
 package dev.basalt.engine.bind;
 
+import dev.basalt.engine.bind.change.StagedChange;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.Registry;
 import dev.basalt.engine.catalog.TableDefinition;
 import dev.basalt.engine.catalog.View;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

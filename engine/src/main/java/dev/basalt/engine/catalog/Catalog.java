@@ -1,8 +1,8 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

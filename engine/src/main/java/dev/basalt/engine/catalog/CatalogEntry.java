@@ -1,6 +1,6 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.tree.Statement;
 
 /** What a name in the {@link Catalog} stands for. */
 public sealed interface CatalogEntry permits ExternalTable, MemoryTable, View {

@@ -1,12 +1,12 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.Refinement;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.HeapSizes;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.HeapSizes;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Refinement;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayDeque;
 import java.util.Collection;

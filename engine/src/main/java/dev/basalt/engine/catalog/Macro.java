@@ -1,6 +1,6 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.tree.Statement;
 import java.util.List;
 
 /** A named expression or query with parameters. Its overloads are all of one of these kinds. */

@@ -1,7 +1,7 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.vector.Batch;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ final class MemorySplit {
     private final List<Field> fields;
     private final List<Batch> batches;
     private final int rows;
-    private final AtomicReferenceArray<@Nullable ColumnSummary> summaries;
+    private final AtomicReferenceArray<@Nullable BatchStatistics> summaries;
 
     MemorySplit(List<Field> fields, List<Batch> batches) {
         this.fields = fields;
@@ -28,10 +28,10 @@ final class MemorySplit {
         return rows;
     }
 
-    ColumnSummary summary(int field) {
-        ColumnSummary summary = summaries.get(field);
+    BatchStatistics summary(int field) {
+        BatchStatistics summary = summaries.get(field);
         if (summary == null) {
-            summary = new ColumnSummary(fields.get(field).type(), batches, field);
+            summary = new BatchStatistics(fields.get(field).type(), batches, field);
             summaries.set(field, summary);
         }
         return summary;

@@ -1,14 +1,14 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Validity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

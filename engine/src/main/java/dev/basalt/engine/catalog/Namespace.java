@@ -1,9 +1,9 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
+import dev.basalt.engine.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -140,8 +140,8 @@ public sealed class Namespace permits Catalog {
     public BasaltException missing(String name, Statement.ObjectKind kind, List<String> others) {
         List<String> candidates = new ArrayList<>(others);
         candidates.addAll(names());
-        return ErrorCode.NAME.error(
-                "%s \"%s\" does not exist.%s".formatted(word(kind), name, NearNames.suggestion(name, candidates)));
+        return ErrorCode.NAME.error("%s \"%s\" does not exist.%s"
+                .formatted(word(kind), name, NameSuggestions.suggestion(name, candidates)));
     }
 
     /** Drops the schema, which must be empty unless its entries are to go with it. */

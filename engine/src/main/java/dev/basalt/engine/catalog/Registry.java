@@ -1,9 +1,9 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
+import dev.basalt.engine.syntax.tree.Statement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +66,6 @@ public final class Registry<T> {
 
     private BasaltException missing(String name) {
         return ErrorCode.NAME.error("%s \"%s\" does not exist.%s"
-                .formatted(noun, name, NearNames.suggestion(name, List.copyOf(objects.keySet()))));
+                .formatted(noun, name, NameSuggestions.suggestion(name, List.copyOf(objects.keySet()))));
     }
 }

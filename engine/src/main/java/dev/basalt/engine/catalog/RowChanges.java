@@ -1,8 +1,8 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LongVector;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
 import java.util.List;
 import java.util.stream.IntStream;
 

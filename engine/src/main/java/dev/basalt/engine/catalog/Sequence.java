@@ -1,6 +1,6 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 
 /** A counter that hands out each of its numbers once. Safe for any thread. A failed statement gives none back. */
 public final class Sequence {

@@ -1,15 +1,15 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.syntax.Expr;
+import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a {@link MemoryTable}. Its default, or the expression that generates it, is kept as written, and computed for each row that needs it. */

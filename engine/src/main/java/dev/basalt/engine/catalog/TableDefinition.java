@@ -1,10 +1,10 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.syntax.Constraint;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
+import dev.basalt.engine.syntax.tree.Constraint;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ public record TableDefinition(String name, List<TableColumn> columns, List<Const
 
     /** The position of a column, which must exist. */
     public int positionOf(String column) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         for (int index = 0; index < columns.size(); index++) {
             if (columns.get(index).name().equalsIgnoreCase(column)) {
                 return index;
@@ -27,8 +27,8 @@ public record TableDefinition(String name, List<TableColumn> columns, List<Const
 
     /** The error for a column that the table lacks. */
     public BasaltException missing(String column) {
-        return ErrorCode.NAME.error(
-                "table \"%s\" has no column \"%s\".%s".formatted(name, column, NearNames.suggestion(column, names())));
+        return ErrorCode.NAME.error("table \"%s\" has no column \"%s\".%s"
+                .formatted(name, column, NameSuggestions.suggestion(column, names())));
     }
 
     public List<Integer> indexesOf(List<String> listed) {

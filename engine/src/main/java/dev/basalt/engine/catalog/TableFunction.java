@@ -1,8 +1,8 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.function.Function;
 

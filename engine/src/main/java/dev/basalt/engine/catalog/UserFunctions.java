@@ -1,6 +1,6 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;

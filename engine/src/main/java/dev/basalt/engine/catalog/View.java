@@ -1,6 +1,6 @@
 package dev.basalt.engine.catalog;
 
-import dev.basalt.engine.syntax.Query;
+import dev.basalt.engine.syntax.tree.QueryNode;
 import java.util.List;
 
 /**
@@ -8,4 +8,4 @@ import java.util.List;
  *
  * @param columns the names for its first columns
  */
-public record View(String name, List<String> columns, Query query) implements CatalogEntry {}
+public record View(String name, List<String> columns, QueryNode query) implements CatalogEntry {}

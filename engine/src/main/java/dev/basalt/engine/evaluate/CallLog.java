@@ -1,15 +1,15 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the arguments and results of volatile and users' functions while an attempt runs. If the attempt overflows, the next
  * ones take those results, and do not call the function again. A result serves once, and only for equal arguments.
  */
-final class CallLog {
+public final class CallLog {
     private static final ThreadLocal<@Nullable CallLog> CURRENT = new ThreadLocal<>();
 
     /** The calls of attempts that overflowed. */
@@ -74,11 +74,11 @@ final class CallLog {
     /** {@code isNew} tells that the function was called, and not replayed. */
     private record Use(Call call, int rows, boolean isNew) {}
 
-    static boolean concerns(BoundScalar function) {
+    public static boolean concerns(BoundScalar function) {
         return function.has(Trait.VOLATILE) || function.has(Trait.USER_CODE);
     }
 
-    static @Nullable CallLog current() {
+    public static @Nullable CallLog current() {
         return CURRENT.get();
     }
 
@@ -94,7 +94,7 @@ final class CallLog {
     }
 
     /** Gives a function's results, from the log for as many of the first rows as it has. */
-    Vector call(BoundScalar function, Invocation invocation, Vector[] inputs, int count) {
+    public Vector call(BoundScalar function, Invocation invocation, Vector[] inputs, int count) {
         int known = 0;
         FlatVector results = null;
         for (Call call = use(function, inputs, 0); call != null; ) {

@@ -1,17 +1,17 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.memory.HeapSizes;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.HeapSizes;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 
 /** Evaluates expressions that read no column, with the code that runs queries. */
@@ -34,17 +34,17 @@ public final class Constants {
                     ? vector.get(expression.type(), 0)
                     : copyFirst(vector, expression.type());
         });
-        Supervision.chargePlan(planBytes(result));
+        TaskContext.chargePlan(planBytes(result));
         return result;
     }
 
     /** Says that the plan does not keep a value that {@link #evaluate} has computed. */
     public static void drop(Value value) {
-        Supervision.chargePlan(-planBytes(value));
+        TaskContext.chargePlan(-planBytes(value));
     }
 
     /** The first row's value, whose bytes are counted as {@link Scratch} before they are copied. */
-    static Value copyFirst(Vector vector, Type type) {
+    public static Value copyFirst(Vector vector, Type type) {
         FlatVector flat = vector.flat(1);
         if (flat instanceof ViewVector views && !views.isNull(0)) {
             Scratch.resize(0, views.lengths(0, 1));

@@ -1,11 +1,11 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.membership.MembershipFilter;
 import dev.basalt.engine.kernel.membership.MembershipFilters;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -40,7 +40,7 @@ public final class EvaluationContext {
         return memberships.get(values);
     }
 
-    synchronized MembershipFilter membership(Type type, List<Value> values) {
+    public synchronized MembershipFilter membership(Type type, List<Value> values) {
         return memberships.computeIfAbsent(values, unused -> MembershipFilters.of(type, values, kernels));
     }
 }

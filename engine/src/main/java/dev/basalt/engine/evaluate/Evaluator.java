@@ -1,7 +1,7 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Vector;
 
 /** An expression compiled for one thread. */
 public interface Evaluator {

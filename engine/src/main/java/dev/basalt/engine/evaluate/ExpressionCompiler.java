@@ -1,9 +1,24 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.evaluate.Truth.Wanted;
+import dev.basalt.engine.evaluate.dictionary.DictionaryMapper;
+import dev.basalt.engine.evaluate.predicate.BooleanPredicate;
+import dev.basalt.engine.evaluate.predicate.ComparisonPredicate;
+import dev.basalt.engine.evaluate.predicate.DictionaryPredicate;
+import dev.basalt.engine.evaluate.predicate.DynamicPredicate;
+import dev.basalt.engine.evaluate.predicate.InListPredicate;
+import dev.basalt.engine.evaluate.predicate.JunctionPredicate;
+import dev.basalt.engine.evaluate.predicate.NullPredicate;
+import dev.basalt.engine.evaluate.predicate.Predicate;
+import dev.basalt.engine.evaluate.predicate.PrefilterPredicate;
+import dev.basalt.engine.evaluate.predicate.RangePredicate;
+import dev.basalt.engine.evaluate.predicate.Truth.Wanted;
+import dev.basalt.engine.evaluate.value.CallEvaluator;
+import dev.basalt.engine.evaluate.value.CaseEvaluator;
+import dev.basalt.engine.evaluate.value.CoalesceEvaluator;
+import dev.basalt.engine.evaluate.value.LabelEvaluator;
+import dev.basalt.engine.evaluate.value.LambdaEvaluator;
+import dev.basalt.engine.evaluate.value.TruthEvaluator;
+import dev.basalt.engine.evaluate.value.TryEvaluator;
 import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Subset;
@@ -25,6 +40,9 @@ import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.SharedExpression;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.Value;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -36,14 +54,14 @@ import org.jspecify.annotations.Nullable;
  * Compiles expressions for batches whose columns are in a given order. The largest parts that read a single column are
  * put behind a {@link DictionaryMapper}, so that they run once per distinct value where the column is a dictionary.
  */
-final class ExpressionCompiler {
+public final class ExpressionCompiler {
     /** Parts of an expression keep batches as wide as their input. Past this width, they get one of only their own columns. */
     private static final int MOST_UNREAD_COLUMNS = 64;
 
     private final ColumnList layout;
     private final EvaluationContext context;
     private final boolean mapsDictionaries;
-    private final @Nullable CommonParts commonParts;
+    private final @Nullable CommonSubexpressions commonParts;
 
     /** Present inside an expression that has shared parts. */
     private final @Nullable SharedScope scope;
@@ -62,7 +80,7 @@ final class ExpressionCompiler {
             ColumnList layout,
             EvaluationContext context,
             boolean mapsDictionaries,
-            @Nullable CommonParts commonParts,
+            @Nullable CommonSubexpressions commonParts,
             @Nullable SharedScope scope) {
         this.layout = layout;
         this.context = context;
@@ -72,7 +90,7 @@ final class ExpressionCompiler {
     }
 
     /** A compiler whose evaluators compute the common parts once per batch. */
-    ExpressionCompiler sharing(CommonParts parts) {
+    ExpressionCompiler sharing(CommonSubexpressions parts) {
         return new ExpressionCompiler(layout, context, mapsDictionaries, parts, scope);
     }
 
@@ -81,19 +99,19 @@ final class ExpressionCompiler {
         return new ExpressionCompiler(layout, context, mapsDictionaries, null, scope);
     }
 
-    EvaluationContext context() {
+    public EvaluationContext context() {
         return context;
     }
 
     /** Picks rows from the columns that an expression reads. */
-    Subset subsetFor(Expression expression) {
+    public Subset subsetFor(Expression expression) {
         if (subsetRows == null) {
             subsetRows = new Batch(layout.size());
         }
         return new Subset(reads(expression).stream().mapToInt(this::index).toArray(), subsetRows);
     }
 
-    Evaluator value(Expression expression) {
+    public Evaluator value(Expression expression) {
         if (scope == null && hasSharedPart(expression)) {
             SharedValues values =
                     commonParts == null ? new SharedValues(layout.size()) : commonParts.sharedValues(layout.size());
@@ -106,7 +124,7 @@ final class ExpressionCompiler {
         return unsharedValue(expression);
     }
 
-    Predicate predicate(Expression expression, Wanted wanted) {
+    public Predicate predicate(Expression expression, Wanted wanted) {
         if (scope == null && hasSharedPart(expression)) {
             SharedValues values =
                     commonParts == null ? new SharedValues(layout.size()) : commonParts.sharedValues(layout.size());
@@ -256,8 +274,8 @@ final class ExpressionCompiler {
                         ? new RangePredicate(range.get(), this)
                         : new ComparisonPredicate(comparison, this);
             }
-            case And and -> new Junction(and.operands(), false, wanted, conditional());
-            case Or or -> new Junction(or.operands(), true, wanted, conditional());
+            case And and -> new JunctionPredicate(and.operands(), false, wanted, conditional());
+            case Or or -> new JunctionPredicate(or.operands(), true, wanted, conditional());
             case Not not -> {
                 Predicate input = predicate(not.input(), wanted.negated());
                 yield batch -> input.test(batch).negate();

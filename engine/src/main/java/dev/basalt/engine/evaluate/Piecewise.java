@@ -1,12 +1,12 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Scratch;
 import dev.basalt.engine.kernel.RowRanges;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Scratch;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;

@@ -1,11 +1,11 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,12 +22,12 @@ public final class Projection {
     private FlatVector @Nullable [] joined;
 
     private static final class Compiled {
-        private final CommonParts commonParts;
+        private final CommonSubexpressions commonParts;
         private final Evaluator[] evaluators;
         private final Batch output;
 
         Compiled(List<? extends Expression> expressions, List<Column> layout, EvaluationContext context) {
-            commonParts = new CommonParts(expressions);
+            commonParts = new CommonSubexpressions(expressions);
             ExpressionCompiler compiler = new ExpressionCompiler(layout, context).sharing(commonParts);
             evaluators = expressions.stream().map(compiler::value).toArray(Evaluator[]::new);
             output = new Batch(evaluators.length);

@@ -1,10 +1,7 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.evaluate.predicate.Predicate;
+import dev.basalt.engine.evaluate.predicate.Truth;
 import dev.basalt.engine.kernel.Comparisons;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Relation;
@@ -12,6 +9,11 @@ import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 

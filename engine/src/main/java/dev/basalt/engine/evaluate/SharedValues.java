@@ -1,13 +1,14 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.evaluate.value.BranchMerger;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.SharedExpression;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package dev.basalt.engine.execute;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.memory.MemoryTag;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.collect.ResultQueue;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Scheduler;
+import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

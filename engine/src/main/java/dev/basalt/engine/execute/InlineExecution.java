@@ -1,8 +1,7 @@
 package dev.basalt.engine.execute;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Scheduler;
@@ -10,6 +9,7 @@ import dev.basalt.engine.execute.pipeline.TimeSlice;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

@@ -1,7 +1,5 @@
 package dev.basalt.engine.execute;
 
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.aggregate.HashAggregation;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.join.HashJoin;
@@ -18,7 +16,9 @@ import dev.basalt.engine.execute.scan.ValuesSource;
 import dev.basalt.engine.execute.sort.Sort;
 import dev.basalt.engine.execute.sort.TopN;
 import dev.basalt.engine.execute.unnest.Unnest;
-import dev.basalt.engine.execute.window.Window;
+import dev.basalt.engine.execute.window.WindowOperator;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.DynamicFilter;
@@ -110,10 +110,10 @@ final class PipelinePlanner {
                 exactly(limit.input(), output)
                         .thenInOrder(profile, output, "a limit", new Limit(limit.limit(), limit.offset()));
             case Plan.Union union -> union(union, output);
-            case Plan.Window window -> Window.plan(window, stored(window, needed), output);
+            case Plan.Window window -> WindowOperator.plan(window, stored(window, needed), output);
             case Plan.Recursion recursion -> recursion(recursion);
-            case Plan.Share share -> share(share, needed);
-            case Plan.SharedScan scan -> {
+            case Plan.MaterializedCte share -> share(share, needed);
+            case Plan.CteScan scan -> {
                 Shared source = Objects.requireNonNull(shared.get(scan.id()));
                 Flow rows = source.await(Flow.ofLeaf(context, profile.timeOnly(), source.rows.source(), source.layout));
                 yield StreamingOperators.rename(rows, profile, scan.sources(), scan.output());
@@ -153,7 +153,7 @@ final class PipelinePlanner {
         return Flow.concatenate(flows);
     }
 
-    private Flow share(Plan.Share share, Set<Column> needed) {
+    private Flow share(Plan.MaterializedCte share, Set<Column> needed) {
         List<Column> layout = only(share.definition(), sharedColumns(share));
         Reservation memory = context.reserve(MemoryTag.COLUMN_DATA, "a shared subquery");
         Flow definition = exactly(share.definition(), layout);
@@ -165,12 +165,12 @@ final class PipelinePlanner {
     }
 
     /** One walk finds the columns that are read of all the shared results below, which may be many. */
-    private Set<Column> sharedColumns(Plan.Share share) {
+    private Set<Column> sharedColumns(Plan.MaterializedCte share) {
         if (!readColumns.containsKey(share.id())) {
             Plans.nodes(share).forEach(node -> {
-                if (node instanceof Plan.Share inner) {
+                if (node instanceof Plan.MaterializedCte inner) {
                     readColumns.putIfAbsent(inner.id(), new HashSet<>());
-                } else if (node instanceof Plan.SharedScan scan) {
+                } else if (node instanceof Plan.CteScan scan) {
                     readColumns
                             .computeIfAbsent(scan.id(), id -> new HashSet<>())
                             .addAll(scan.sources());

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** A running query's result, which one thread reads as it comes. */

@@ -1,7 +1,7 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
 import java.util.List;
 import java.util.Optional;
 

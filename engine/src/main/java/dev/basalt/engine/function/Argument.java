@@ -1,9 +1,9 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Failure;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
 

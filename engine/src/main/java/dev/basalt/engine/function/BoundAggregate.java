@@ -1,7 +1,7 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.function.aggregate.Ordered;
+import dev.basalt.engine.function.aggregate.OrderedAccumulator;
+import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -81,7 +81,7 @@ public final class BoundAggregate implements Serializable {
                 new Signature("ordered_" + signature.name(), parameters, signature.result()),
                 new Serialized(serialized.name, serialized.arguments, true, Form.COMPLETE),
                 has(Trait.SEES_NULLS) ? Set.of(Trait.SEES_NULLS) : Set.of(),
-                () -> new Ordered(this),
+                () -> new OrderedAccumulator(this),
                 null);
     }
 

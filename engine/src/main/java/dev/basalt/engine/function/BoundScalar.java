@@ -1,6 +1,6 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.type.Zone;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;

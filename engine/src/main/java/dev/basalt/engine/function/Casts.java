@@ -2,15 +2,15 @@ package dev.basalt.engine.function;
 
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.cast.Conversions;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Value;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +67,6 @@ public final class Casts {
         return new BoundScalar(
                 List.of(Argument.of(from), Argument.of(signature.result())),
                 traits,
-                new BodyFactory(signature, cast, lenient ? Failures.NULL : Failures.CONVERSION, zone));
+                new BodyFactory(signature, cast, lenient ? FailureMode.NULL : FailureMode.CONVERSION, zone));
     }
 }

@@ -1,14 +1,14 @@
 package dev.basalt.engine.function;
 
-import static dev.basalt.engine.data.Type.Kind.BLOB;
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
+import static dev.basalt.engine.type.Type.Kind.BLOB;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Refinement;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.type.Refinement;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

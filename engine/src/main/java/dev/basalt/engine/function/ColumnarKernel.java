@@ -1,7 +1,7 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
 
 /**
  * The loop of a function that takes or gives lists, maps or structs. It sees its arguments in any encoding and makes its own

@@ -1,7 +1,7 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.function.IntToLongFunction;
 
 /** How a window gets an aggregate of a frame from the frame's values in order, which it keeps up as rows enter and leave. */

@@ -1,13 +1,13 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.function.aggregate.Aggregates;
 import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.type.Zone;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ public final class Functions {
         Implementation<Body> chosen = declaration.resolve(arguments);
         Signature signature = new Signature(declaration.name(), chosen.parameters(), chosen.result());
         return new BoundScalar(
-                arguments, chosen.traits(), new BodyFactory(signature, chosen, Failures.OVERFLOW, Zone.current()));
+                arguments, chosen.traits(), new BodyFactory(signature, chosen, FailureMode.OVERFLOW, Zone.current()));
     }
 
     /** As {@link #scalar}. {@code count} without arguments counts rows. */
@@ -92,7 +92,7 @@ public final class Functions {
         if (MissingFunctions.contains(name)) {
             return ErrorCode.UNSUPPORTED.error("Basalt does not have the function " + name);
         }
-        return ErrorCode.NAME.error("there is no function " + name + "." + NearNames.suggestion(name, names()));
+        return ErrorCode.NAME.error("there is no function " + name + "." + NameSuggestions.suggestion(name, names()));
     }
 
     /** Fails for a function that another process could not resolve by its name. */

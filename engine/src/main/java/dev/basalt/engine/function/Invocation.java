@@ -1,8 +1,8 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 
 /** Runs a kernel over vectors in any encoding, and handles NULLs around it, once for all functions. */
 public final class Invocation {

@@ -1,6 +1,6 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.vector.FlatVector;
 
 /** An aggregate that needs only a few of its first argument's values, by their positions in ascending order. A window finds those without reading each frame. */
 public interface OrderStatistic {

@@ -1,15 +1,15 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 import java.util.List;
 

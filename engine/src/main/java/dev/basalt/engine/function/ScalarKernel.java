@@ -1,8 +1,8 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
 

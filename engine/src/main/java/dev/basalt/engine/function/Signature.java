@@ -1,6 +1,6 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 import java.util.List;
 

@@ -1,17 +1,17 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.NestedVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.NestedVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

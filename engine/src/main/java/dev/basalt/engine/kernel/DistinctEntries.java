@@ -1,8 +1,8 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import org.jspecify.annotations.Nullable;
 
 /**

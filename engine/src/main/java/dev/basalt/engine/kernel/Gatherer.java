@@ -1,12 +1,12 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.NestedVector;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.NestedVector;
+import dev.basalt.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Picks rows from one column, batch after batch. Constants and dictionaries keep their encoding. */

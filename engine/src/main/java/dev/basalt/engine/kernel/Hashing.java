@@ -1,11 +1,11 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.WideVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.engine.vector.WideVector;
 
 /**
  * 64-bit hashes of order keys, the same in every JVM. The high bits are the best mixed, so tables take their slots from

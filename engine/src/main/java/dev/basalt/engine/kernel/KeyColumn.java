@@ -1,11 +1,11 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 
 /** The {@link OrderKeys} of a vector, for loops that test single values for equality. NULL equals NULL. */
 public final class KeyColumn {

@@ -1,13 +1,13 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.WideVector;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.engine.vector.WideVector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

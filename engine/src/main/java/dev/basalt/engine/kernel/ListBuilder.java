@@ -1,13 +1,13 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 
 /** Makes a column of lists row by row. In one batch, the elements are either all written here or all picked from one vector. */
 public final class ListBuilder {

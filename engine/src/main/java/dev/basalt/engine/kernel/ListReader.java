@@ -1,11 +1,11 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,10 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.NestedVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.NestedVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 
 /** Picks rows from lists or structs, and leaves them as columns of their parts. */

@@ -1,12 +1,12 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.NestedVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.NestedVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Vector;
 
 /** Turns nested values into their {@link OrderKeys} or back, part by part. */
 final class NestedKeys {

@@ -1,11 +1,11 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** A growing list of row numbers and NULLs, and the vector that they pick from another. */

@@ -1,10 +1,10 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 
 /** Packs the rows of some columns as tuples, and unpacks them. The bytes of a tuple of one field are also those of a list's element. */

@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.util.stream.IntStream;
 
 /** Takes ranges of rows from some columns of a batch, as a {@link Subset} does. */

@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.vector.LittleEndian;
 
 /** Bit-unpacking by 64-bit words. Eight values make a group, which starts and ends on a byte. */
 public final class ScalarBitUnpacking implements BitUnpacking {

@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.vector.LittleEndian;
 
 /** Compares eight bytes at a time within a long. */
 public final class ScalarByteMarks implements ByteMarks {

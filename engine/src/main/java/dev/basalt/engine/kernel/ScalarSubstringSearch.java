@@ -1,8 +1,8 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 
 /** Tests eight positions at a time, in the bytes of a long. */

@@ -1,8 +1,8 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
 
 /** Selections, which list rows in ascending order, and the bitmaps that they are made from. */

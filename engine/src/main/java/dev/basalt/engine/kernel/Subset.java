@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.util.Arrays;
 
 /** Picks rows from some columns of a batch. Each column keeps its position, and the other positions stay empty. */

@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 
 /**
  * Finds bytes among bytes. Both twins test many positions at once for the needle's first and last byte, and compare the

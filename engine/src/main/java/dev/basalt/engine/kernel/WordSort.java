@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
 import java.util.Arrays;
 
 /** A stable most-significant-digit radix sort of signed words, each with a row number. It looks only at bits that differ. */
@@ -14,7 +14,7 @@ final class WordSort {
 
     void sort(long[] words, int[] rows, int from, int to) {
         if (to - from > INSERTION_LIMIT) {
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
             spareWords = Words.ensure(spareWords, to);
             spareRows = Selections.ensure(spareRows, to);
         }

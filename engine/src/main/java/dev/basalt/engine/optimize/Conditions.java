@@ -1,7 +1,5 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.kernel.Relation;
@@ -15,6 +13,8 @@ import dev.basalt.engine.plan.Expression.InList;
 import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,7 +1,6 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -14,6 +13,7 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SharedExpression;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

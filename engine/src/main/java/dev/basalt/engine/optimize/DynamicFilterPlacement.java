@@ -156,10 +156,11 @@ final class DynamicFilterPlacement {
                                                 Expressions.substitute(filter, Plans.renaming(union, branch))),
                                         branch.columns()))
                                 .toList());
-            case Plan.Share share -> new Plan.Share(share.id(), share.definition(), push(share.body(), filter));
+            case Plan.MaterializedCte share ->
+                new Plan.MaterializedCte(share.id(), share.definition(), push(share.body(), filter));
             case Plan.Limit unused -> plan;
             case Plan.TopN topN -> plan;
-            case Plan.SharedScan sharedScan -> plan;
+            case Plan.CteScan sharedScan -> plan;
             case Plan.Values values -> plan;
             case Plan.Recursion recursion -> plan;
         };

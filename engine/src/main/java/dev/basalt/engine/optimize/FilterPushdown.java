@@ -1,6 +1,5 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -8,6 +7,7 @@ import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Branch;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -78,12 +78,12 @@ final class FilterPushdown {
                                         push(branch.plan(), substitute(conditions, Plans.renaming(union, branch))),
                                         branch.columns()))
                                 .toList());
-            case Plan.Share share ->
-                new Plan.Share(share.id(), apply(share.definition()), push(share.body(), conditions));
+            case Plan.MaterializedCte share ->
+                new Plan.MaterializedCte(share.id(), apply(share.definition()), push(share.body(), conditions));
             case Plan.Limit unused -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
             case Plan.TopN topN -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
             case Plan.Values values -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
-            case Plan.SharedScan sharedScan -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
+            case Plan.CteScan sharedScan -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
             case Plan.Recursion recursion -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
         };
     }

@@ -1,8 +1,8 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.plan.Bounds;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expression.Constant;
@@ -59,7 +59,7 @@ final class JoinPushdown {
         Expressions.conjuncts(Expressions.and(join.conditions())).forEach(this::placeOwn);
         conditions.forEach(this::placeIncoming);
         for (Expression condition : List.copyOf(own)) {
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
             JoinKey.of(condition, left, right).ifPresent(this::carryAcross);
             deriveFromOr(condition instanceof Expression.Prefilter filter ? filter.condition() : condition);
         }
@@ -194,7 +194,7 @@ final class JoinPushdown {
                 .allMatch(test -> test instanceof Comparison comparison
                         && Expressions.children(comparison).stream()
                                 .allMatch(side -> side instanceof Column column
-                                        && !Bounds.of(pairs, column).mayHaveNulls()));
+                                        && !ColumnBounds.of(pairs, column).mayHaveNulls()));
     }
 
     /** An uncorrelated scalar subquery in a condition is joined to one empty row, and is then a table that joins like any other. */

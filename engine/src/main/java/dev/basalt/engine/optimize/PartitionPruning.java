@@ -1,8 +1,6 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Selector;
 import dev.basalt.engine.kernel.Kernels;
@@ -12,6 +10,8 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.PartitionedSource;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.optimize.joinorder.JoinOrder;
 import dev.basalt.engine.optimize.unnest.Unnester;
 import dev.basalt.engine.plan.Column;
@@ -82,7 +82,7 @@ public enum Pass {
                 passes.add(values()[known.indexOf(name)]);
             } else if (!name.isEmpty()) {
                 throw ErrorCode.NAME.error("there is no optimizer \"%s\".%s The optimizers are %s"
-                        .formatted(name, NearNames.suggestion(name, known), String.join(", ", known)));
+                        .formatted(name, NameSuggestions.suggestion(name, known), String.join(", ", known)));
             }
         }
         return passes;
@@ -92,17 +92,17 @@ public enum Pass {
         return switch (this) {
             case CONSTANT_FOLDING -> ConstantFolding.apply(plan);
             case FILTER_PUSHDOWN -> FilterPushdown.apply(plan);
-            case CTE_FILTER_PUSHDOWN -> SharedFilters.apply(plan);
+            case CTE_FILTER_PUSHDOWN -> CteFilterPushdown.apply(plan);
             case RANK_LIMIT -> RankLimit.apply(plan);
-            case JOIN_ELIMINATION -> IdleJoins.apply(plan, columns);
+            case JOIN_ELIMINATION -> JoinElimination.apply(plan, columns);
             case JOIN_EXTREMES -> JoinExtremes.apply(plan, ids);
             case PARTITION_PRUNING -> PartitionPruning.apply(plan);
             case STRUCT_FIELDS -> StructFields.apply(plan, ids);
             case GROUP_KEYS -> GroupKeys.apply(plan);
             case SHIFTED_SUMS -> ShiftedSums.apply(plan, ids);
-            case KNOWN_AGGREGATES -> KnownAggregates.apply(plan);
+            case KNOWN_AGGREGATES -> AggregatesFromStatistics.apply(plan);
             case EAGER_AGGREGATION -> EagerAggregation.apply(plan, ids);
-            case TOP_N -> TopN.apply(plan);
+            case TOP_N -> TopNRewrite.apply(plan);
             case PROJECTION_PUSHDOWN -> ProjectionPushdown.apply(plan, columns);
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);

@@ -43,11 +43,11 @@ final class ProjectionPushdown {
     /** {@code above} may have columns of other nodes too, so it is added to and handed down without a copy. */
     private Plan prune(Plan plan, Set<Column> above) {
         Plan pruned = withoutUnneeded(plan, above);
-        if (pruned instanceof Plan.Share share) {
+        if (pruned instanceof Plan.MaterializedCte share) {
             Plan body = prune(share.body(), above);
-            return new Plan.Share(share.id(), prune(share.definition(), sharedColumns(share.id())), body);
+            return new Plan.MaterializedCte(share.id(), prune(share.definition(), sharedColumns(share.id())), body);
         }
-        if (pruned instanceof Plan.SharedScan scan) {
+        if (pruned instanceof Plan.CteScan scan) {
             sharedColumns(scan.id()).addAll(scan.sources());
         }
         Set<Column> needed =
@@ -81,9 +81,9 @@ final class ProjectionPushdown {
                         pick(values.output(), kept),
                         values.rows().stream().map(row -> pick(row, kept)).toList());
             }
-            case Plan.SharedScan scan -> {
+            case Plan.CteScan scan -> {
                 int[] kept = indexes(scan.output(), needed);
-                yield new Plan.SharedScan(scan.id(), pick(scan.sources(), kept), pick(scan.output(), kept));
+                yield new Plan.CteScan(scan.id(), pick(scan.sources(), kept), pick(scan.output(), kept));
             }
             case Plan.Union union -> {
                 int[] kept = indexes(union.output(), needed);

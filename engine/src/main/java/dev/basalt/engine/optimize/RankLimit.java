@@ -1,6 +1,5 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -9,6 +8,7 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
+import dev.basalt.engine.vector.Value;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -53,7 +53,7 @@ final class RankLimit {
             return new Plan.GroupLimit(window.input(), window.partition(), window.order(), limit, 0, ties);
         }
         Plan sorted = window.order().isEmpty() ? window.input() : new Plan.Sort(window.input(), window.order());
-        return TopN.rewrite(new Plan.Limit(sorted, limit, 0));
+        return TopNRewrite.rewrite(new Plan.Limit(sorted, limit, 0));
     }
 
     private static long bound(Expression condition, Column rank) {

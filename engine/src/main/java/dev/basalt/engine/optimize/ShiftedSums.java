@@ -1,15 +1,13 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.plan.AggregateCall;
-import dev.basalt.engine.plan.Bounds;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
@@ -18,6 +16,8 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,7 +104,7 @@ final class ShiftedSums {
                         && column.type().isInteger()
                         && column.type().layout().isNarrow()
                         && !shift.isNull()
-                        && fits(Bounds.of(input, column), column.type(), shift)
+                        && fits(ColumnBounds.of(input, column), column.type(), shift)
                 ? Optional.of(new Shifted(call, column, shift))
                 : Optional.empty();
     }

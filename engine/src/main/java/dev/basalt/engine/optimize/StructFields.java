@@ -1,7 +1,5 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -10,6 +8,8 @@ import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

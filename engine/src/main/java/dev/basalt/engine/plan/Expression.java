@@ -1,10 +1,10 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.List;
 

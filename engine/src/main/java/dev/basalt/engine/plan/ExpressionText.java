@@ -1,7 +1,6 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.plan.Expression.And;
 import dev.basalt.engine.plan.Expression.Call;
 import dev.basalt.engine.plan.Expression.Case;
@@ -14,6 +13,7 @@ import dev.basalt.engine.plan.Expression.InList;
 import dev.basalt.engine.plan.Expression.IsNull;
 import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -28,7 +28,7 @@ public final class ExpressionText {
     private ExpressionText() {}
 
     public static String of(Expression expression) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         return switch (expression) {
             case SharedExpression shared ->
                 Expressions.size(shared) <= MOST_SHOWN_NODES

@@ -1,8 +1,6 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Casts;
@@ -23,6 +21,8 @@ import dev.basalt.engine.plan.Expression.Lambda;
 import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.Expression.When;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -91,7 +91,7 @@ public final class Expressions {
 
             @Override
             public Expression apply(Expression expression) {
-                Supervision.checkpoint();
+                TaskContext.checkpoint();
                 if (!(expression instanceof SharedExpression)) {
                     return rule.apply(expression, this);
                 }
@@ -162,7 +162,7 @@ public final class Expressions {
     }
 
     public static List<Expression> children(Expression expression) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         return switch (expression) {
             case Column column -> List.of();
             case Constant constant -> List.of();
@@ -194,7 +194,7 @@ public final class Expressions {
 
     /** The expression with each direct child replaced by one of the same type. To recurse, use a {@link #rewriter}. */
     public static Expression mapChildren(Expression expression, UnaryOperator<Expression> map) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         return switch (expression) {
             case Column column -> expression;
             case Constant constant -> expression;

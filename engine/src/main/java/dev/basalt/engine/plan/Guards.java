@@ -1,8 +1,8 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import java.util.Set;
 

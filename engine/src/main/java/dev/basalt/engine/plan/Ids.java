@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 
 /** Hands out one statement's ids, for columns, shared results and dynamic filters. */
 public final class Ids {

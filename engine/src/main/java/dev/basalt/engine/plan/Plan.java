@@ -259,7 +259,7 @@ public sealed interface Plan extends Serializable {
 
     /**
      * A recursive CTE: the rows of {@code anchor}, and then round after round those of {@code step}, until a round has none.
-     * The step reads the round before through {@link SharedScan}s with this id, whose sources are among {@code output}.
+     * The step reads the round before through {@link CteScan}s with this id, whose sources are among {@code output}.
      *
      * @param distinct whether a row that has come before is dropped
      */
@@ -275,9 +275,9 @@ public sealed interface Plan extends Serializable {
     /** An input of a union: {@code columns[i]} feeds the union's column {@code i}, and has its type. */
     record Branch(Plan plan, List<Column> columns) implements Serializable {}
 
-    /** Computes some columns of {@code definition} once, for the {@link SharedScan}s in {@code body} with this id. */
-    record Share(int id, Plan definition, Plan body, CachedOutput cached) implements Plan {
-        public Share(int id, Plan definition, Plan body) {
+    /** Computes some columns of {@code definition} once, for the {@link CteScan}s in {@code body} with this id. */
+    record MaterializedCte(int id, Plan definition, Plan body, CachedOutput cached) implements Plan {
+        public MaterializedCte(int id, Plan definition, Plan body) {
             this(id, definition, body, new CachedOutput());
         }
 
@@ -287,9 +287,9 @@ public sealed interface Plan extends Serializable {
         }
     }
 
-    /** Reads column {@code sources[i]} of a {@link Share}'s definition as {@code output[i]}. */
-    record SharedScan(int id, List<Column> sources, List<Column> output) implements Plan {
-        public SharedScan {
+    /** Reads column {@code sources[i]} of a {@link MaterializedCte}'s definition as {@code output[i]}. */
+    record CteScan(int id, List<Column> sources, List<Column> output) implements Plan {
+        public CteScan {
             sources = ColumnList.of(sources);
             output = ColumnList.of(output);
         }

@@ -1,19 +1,19 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Branch;
+import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.GroupLimit;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Limit;
 import dev.basalt.engine.plan.Plan.Mark;
+import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plan.Recursion;
 import dev.basalt.engine.plan.Plan.Scan;
-import dev.basalt.engine.plan.Plan.Share;
-import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plan.Sort;
 import dev.basalt.engine.plan.Plan.TopN;
 import dev.basalt.engine.plan.Plan.Unary;
@@ -59,15 +59,15 @@ public final class Plans {
     }
 
     public static List<Plan> inputs(Plan plan) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         return switch (plan) {
             case Scan scan -> List.of();
             case Values values -> List.of();
-            case SharedScan sharedScan -> List.of();
+            case CteScan sharedScan -> List.of();
             case Unary unary -> List.of(unary.input());
             case Join join -> List.of(join.left(), join.right());
             case Union union -> union.branches().stream().map(Branch::plan).toList();
-            case Share share -> List.of(share.definition(), share.body());
+            case MaterializedCte share -> List.of(share.definition(), share.body());
             case Recursion recursion ->
                 List.of(recursion.anchor().plan(), recursion.step().plan());
         };
@@ -75,11 +75,11 @@ public final class Plans {
 
     /** The node with each input replaced, in the order of {@link #inputs}. */
     public static Plan mapInputs(Plan plan, UnaryOperator<Plan> map) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         return switch (plan) {
             case Scan scan -> plan;
             case Values values -> plan;
-            case SharedScan sharedScan -> plan;
+            case CteScan sharedScan -> plan;
             case Unary unary -> withInput(unary, map.apply(unary.input()));
             case Join join -> join.with(map.apply(join.left()), map.apply(join.right()), join.conditions());
             case Recursion(int id, List<Column> output, Branch anchor, Branch step, boolean distinct) ->
@@ -89,7 +89,8 @@ public final class Plans {
                         new Branch(map.apply(anchor.plan()), anchor.columns()),
                         new Branch(map.apply(step.plan()), step.columns()),
                         distinct);
-            case Share share -> new Share(share.id(), map.apply(share.definition()), map.apply(share.body()));
+            case MaterializedCte share ->
+                new MaterializedCte(share.id(), map.apply(share.definition()), map.apply(share.body()));
             case Union union ->
                 new Union(
                         union.output(),
@@ -195,8 +196,8 @@ public final class Plans {
                 all.addAll(recursion.step().columns());
             }
             case Limit unused -> {}
-            case Share share -> {}
-            case SharedScan sharedScan -> {}
+            case MaterializedCte share -> {}
+            case CteScan sharedScan -> {}
         }
         return all;
     }
@@ -243,8 +244,8 @@ public final class Plans {
             case Window window -> plan;
             case Recursion recursion -> plan;
             case Union union -> plan;
-            case Share share -> plan;
-            case SharedScan sharedScan -> plan;
+            case MaterializedCte share -> plan;
+            case CteScan sharedScan -> plan;
         };
     }
 
@@ -261,7 +262,7 @@ public final class Plans {
     public static Set<Column> sharedColumns(Plan plan, int shareId) {
         Set<Column> columns = new LinkedHashSet<>();
         addNodes(plan, node -> {
-            if (node instanceof SharedScan scan && scan.id() == shareId) {
+            if (node instanceof CteScan scan && scan.id() == shareId) {
                 columns.addAll(scan.sources());
             }
         });

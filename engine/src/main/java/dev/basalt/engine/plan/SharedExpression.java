@@ -1,7 +1,7 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +80,7 @@ public final class SharedExpression implements Expression {
         if (this == that || isTwinOf(that) || that.isTwinOf(this)) {
             return true;
         }
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         if (hashCode() != that.hashCode() || size != that.size || !input.equals(that.input)) {
             return false;
         }

@@ -1,9 +1,9 @@
 package dev.basalt.engine.plan;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expression.Constant;
+import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,10 +7,10 @@ import java.util.function.BooleanSupplier;
 /** Where a database's queries run: in this process, or on a cluster. */
 public interface Backend extends AutoCloseable {
     /** Starts a query, and returns without waiting for it. */
-    Run start(Work work);
+    Run start(OptimizedQuery work);
 
     /** The lines of EXPLAIN. */
-    List<String> explain(Work work);
+    List<String> explain(OptimizedQuery work);
 
     /** Called when the database closes, after its queries have stopped. */
     @Override

@@ -1,6 +1,6 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.RowStream;
 import org.jspecify.annotations.Nullable;
 

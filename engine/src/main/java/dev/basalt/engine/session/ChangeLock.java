@@ -1,7 +1,7 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Lane;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;

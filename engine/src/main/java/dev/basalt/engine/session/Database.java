@@ -1,10 +1,10 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
+import dev.basalt.engine.memory.MemoryBudget;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

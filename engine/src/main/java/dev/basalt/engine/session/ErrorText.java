@@ -1,6 +1,6 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 
 /** An error as users see it: the message and, where it has a position in the SQL, that line with a caret under it. */
 public final class ErrorText {

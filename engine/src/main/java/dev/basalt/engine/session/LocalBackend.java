@@ -6,13 +6,13 @@ import java.util.List;
 /** Runs queries on the database's own threads. */
 final class LocalBackend implements Backend {
     @Override
-    public Run start(Work work) {
+    public Run start(OptimizedQuery work) {
         LocalRun run = new LocalRun(work);
         return new Run(run, (rows, nanos) -> PlanText.analyzed(work.plan(), run.context(), rows, nanos), () -> false);
     }
 
     @Override
-    public List<String> explain(Work work) {
+    public List<String> explain(OptimizedQuery work) {
         return PlanText.estimated(work.plan(), new Estimator().knowing(work.plan())::rows);
     }
 }

@@ -1,24 +1,24 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.Execution;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** A query in this process. If its many threads use up the memory before it has given a row, it starts over with few, if nobody can tell. */
 final class LocalRun implements RowStream {
-    private final Work work;
+    private final OptimizedQuery work;
     private volatile QueryContext context;
     private volatile Execution execution;
     private long backlog;
     private boolean settled;
 
-    LocalRun(Work work) {
+    LocalRun(OptimizedQuery work) {
         this.work = work;
         this.context = work.contextFor(work.plan());
         this.execution = Execution.start(work.plan(), work.columns(), context, work.workers());

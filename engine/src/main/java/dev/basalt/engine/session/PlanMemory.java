@@ -1,8 +1,8 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 
 /** What one statement's syntax tree and plan are estimated to take. */
 final class PlanMemory implements AutoCloseable {

@@ -129,8 +129,8 @@ public final class PlanText {
             case Plan.Unnest unnest ->
                 (unnest.outer() ? "Outer unnest " : "Unnest ") + ExpressionText.list(unnest.lists());
             case Plan.Union union -> "Union all";
-            case Plan.Share share -> "Share " + share.id();
-            case Plan.SharedScan scan -> "Scan of share " + scan.id() + " (" + ExpressionText.list(scan.output()) + ")";
+            case Plan.MaterializedCte share -> "Share " + share.id();
+            case Plan.CteScan scan -> "Scan of share " + scan.id() + " (" + ExpressionText.list(scan.output()) + ")";
         };
     }
 

@@ -1,10 +1,10 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.execute.RowStream;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Batch;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

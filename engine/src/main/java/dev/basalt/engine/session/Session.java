@@ -2,17 +2,17 @@ package dev.basalt.engine.session;
 
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.Registry;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Blocking;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.context.Blocking;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -94,7 +94,7 @@ public final class Session implements AutoCloseable {
         starting.incrementAndGet();
         try {
             StatementRun statement = new StatementRun(this, database, settings, cancellation, lane);
-            Supervision supervision = new Supervision(lane::checkCancelled, database.memory(), statement::charge);
+            TaskContext supervision = new TaskContext(lane::checkCancelled, database.memory(), statement::charge);
             Supplier<T> run =
                     () -> supervision.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
             return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
@@ -179,7 +179,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Starts an execution that closing the session will stop. */
-    synchronized Backend.Run start(Work work) {
+    synchronized Backend.Run start(OptimizedQuery work) {
         checkOpen();
         Backend.Run run = database.backend().start(work);
         running.add(run.rows());

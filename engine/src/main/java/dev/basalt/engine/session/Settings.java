@@ -1,20 +1,20 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
-import dev.basalt.engine.data.memory.ByteSizes;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.TemporaryFiles;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
+import dev.basalt.engine.memory.ByteSizes;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.TemporaryFiles;
 import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -235,7 +235,7 @@ final class Settings {
                 return setting;
             }
         }
-        String suggestion = NearNames.suggestion(name, names());
+        String suggestion = NameSuggestions.suggestion(name, names());
         throw ErrorCode.NAME.error("there is no setting \"" + name + "\"." + suggestion, position);
     }
 

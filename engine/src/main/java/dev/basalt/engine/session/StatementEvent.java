@@ -1,7 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.execute.pipeline.Lane;
-import dev.basalt.engine.syntax.Redaction;
+import dev.basalt.engine.syntax.print.Redaction;
 import jdk.jfr.Category;
 import jdk.jfr.Description;
 import jdk.jfr.Event;

@@ -1,6 +1,6 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's event that has begun. It is recorded when it is told how the statement has ended. */

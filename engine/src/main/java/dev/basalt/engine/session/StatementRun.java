@@ -3,15 +3,12 @@ package dev.basalt.engine.session;
 import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.BoundStatement.Query;
-import dev.basalt.engine.bind.Host;
+import dev.basalt.engine.bind.SessionAccess;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.View;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Parallelism;
@@ -21,15 +18,18 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.Misjudgment;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
-import dev.basalt.engine.syntax.Parser;
-import dev.basalt.engine.syntax.Statement;
-import dev.basalt.engine.syntax.Trees;
+import dev.basalt.engine.plan.source.TypeDetectionRetry;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.syntax.tree.Trees;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +42,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One statement's way from text to result: parse, bind, optimize, execute. One that fails changes nothing. */
-final class StatementRun implements Host {
+final class StatementRun implements SessionAccess {
     private static final Result NOTHING = new Result.Count(0);
 
     /** About a row group, which lets each thread finish its morsel while an earlier one is being written. */
@@ -128,7 +128,7 @@ final class StatementRun implements Host {
             try {
                 return attempt.get();
             } catch (BasaltException error) {
-                Misjudgment misjudgment = Misjudgment.behind(error);
+                TypeDetectionRetry misjudgment = TypeDetectionRetry.behind(error);
                 if (misjudgment != null && misjudged.add(misjudgment.file())) {
                     earlier = error;
                 } else if (error.code() == ErrorCode.OUT_OF_MEMORY
@@ -345,10 +345,10 @@ final class StatementRun implements Host {
         return new Binder(database.catalog(), ids, parameters, facilities(), misjudged, this);
     }
 
-    private Facilities facilities() {
+    private FileContext facilities() {
         int count = executionOptions().threads();
         lane.ensure(count);
-        return new Facilities(
+        return new FileContext(
                 database.memory(),
                 lane,
                 count,
@@ -380,7 +380,7 @@ final class StatementRun implements Host {
 
     /** Hands out no row of a guessed type while the result can still be held back, since the query can start over until then. */
     private Rows startSettled(Query query) {
-        Work work = optimize(query, false);
+        OptimizedQuery work = optimize(query, false);
         Rows rows = rowsOf(query, session.start(work));
         if (Plans.contains(
                 work.plan(),
@@ -390,11 +390,11 @@ final class StatementRun implements Host {
         return rows;
     }
 
-    private Work optimize(Query query, boolean analyzed) {
+    private OptimizedQuery optimize(Query query, boolean analyzed) {
         return optimize(query, analyzed, null);
     }
 
-    private Work optimize(Query query, boolean analyzed, @Nullable SharedWriter writer) {
+    private OptimizedQuery optimize(Query query, boolean analyzed, @Nullable SharedWriter writer) {
         Set<Pass> passes = new HashSet<>(settings.passes());
         if (lane.depth() > 1) {
             // A call that fails is made when it is folded and again when it runs, which would multiply with each level
@@ -403,7 +403,7 @@ final class StatementRun implements Host {
         }
         Plan plan = Pass.optimize(query.plan(), query.columns(), passes, ids, cancellation::check);
         irrevocable |= !Plans.isRepeatable(plan);
-        return new Work(
+        return new OptimizedQuery(
                 plan,
                 query.columns(),
                 ids,
@@ -426,7 +426,7 @@ final class StatementRun implements Host {
         if (!(explain.statement() instanceof Query query)) {
             throw ErrorCode.UNSUPPORTED.error("EXPLAIN of a statement that is not a query");
         }
-        Work work = optimize(query, explain.analyze());
+        OptimizedQuery work = optimize(query, explain.analyze());
         List<String> lines;
         if (explain.analyze()) {
 
@@ -469,7 +469,7 @@ final class StatementRun implements Host {
     private Result copy(BoundStatement.CopyTo copy) {
         Query query = copy.query();
         List<Field> fields = fields(query);
-        Facilities facilities = facilities();
+        FileContext facilities = facilities();
         irrevocable |= copy.path().startsWith("/dev/");
         try (SharedWriter writer = copy.format().write(copy.path(), fields, copy.options(), facilities)) {
             Backend.Run run = session.start(optimize(query, false, writer));

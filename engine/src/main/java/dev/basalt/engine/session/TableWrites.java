@@ -1,15 +1,15 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.StagedChange;
+import dev.basalt.engine.bind.change.StagedChange;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.TableDefinition;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,5 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
@@ -14,6 +7,13 @@ import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

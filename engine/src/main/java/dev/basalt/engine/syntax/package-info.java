@@ -1,6 +1,6 @@
 /**
- * SQL text to a syntax tree. {@link dev.basalt.engine.syntax.Parser} is the entry; the tree is immutable records under
- * {@code Statement}, {@code Query}, {@code TableRef}, {@code Expr} and {@code TypeName}.
+ * SQL text to a syntax tree. {@link dev.basalt.engine.syntax.parse.Parser} is the entry; the tree is immutable records under
+ * {@code Statement}, {@code QueryNode}, {@code TableRef}, {@code Expr} and {@code TypeName}.
  *
  * <p>A node's {@code position} is a character offset in the text that was parsed. Names keep the case they were written
  * in, quoted or not, and are matched without regard to case later. A clause that was not written is {@code null}, or an

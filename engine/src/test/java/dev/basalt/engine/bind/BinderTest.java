@@ -6,21 +6,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
+import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.Scan;
-import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.syntax.Parser;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -93,10 +93,10 @@ class BinderTest {
 
     @Test
     void sharesOnlyACommonTableThatIsUsedTwice() {
-        assertThat(nodes(query("WITH c AS (FROM orders) FROM c").plan(), SharedScan.class))
+        assertThat(nodes(query("WITH c AS (FROM orders) FROM c").plan(), CteScan.class))
                 .isEmpty();
         Plan twice = query("WITH c AS (FROM orders) FROM c a, c b").plan();
-        assertThat(nodes(twice, SharedScan.class)).hasSize(2);
+        assertThat(nodes(twice, CteScan.class)).hasSize(2);
         assertThat(nodes(twice, Scan.class)).hasSize(1);
         assertThat(nodes(
                         query("WITH c AS NOT MATERIALIZED (FROM orders) FROM c a, c b")

@@ -1,16 +1,16 @@
 package dev.basalt.engine.function;
 
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.TIME;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;

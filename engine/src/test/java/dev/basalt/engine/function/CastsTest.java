@@ -1,13 +1,13 @@
 package dev.basalt.engine.function;
 
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.basalt.engine.function;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.SqlSession;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.vector.Value;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

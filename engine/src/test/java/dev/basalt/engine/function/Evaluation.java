@@ -5,11 +5,11 @@ import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.basalt.engine.SqlSession;
-import dev.basalt.engine.bind.Forms;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.bind.macro.BuiltInMacros;
 import dev.basalt.engine.function.aggregate.Aggregates;
 import dev.basalt.engine.function.declare.Declaration;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -37,7 +37,7 @@ class FunctionsTest {
             describe(text, family.title(), family.declarations(null));
         }
         describe(text, "Aggregates", Aggregates.declarations(null));
-        describe(text, "Lambdas, named fields and shorthands", Forms.declarations(null));
+        describe(text, "Lambdas, named fields and shorthands", BuiltInMacros.declarations(null));
         if (Boolean.getBoolean("basalt.test.update")) {
             Files.writeString(REFERENCE, text);
         }
@@ -49,7 +49,7 @@ class FunctionsTest {
         try (DuckDbReferee referee = new DuckDbReferee();
                 SqlSession session = new SqlSession()) {
             session.run("SET TimeZone = 'UTC'");
-            for (Declaration<?> function : Stream.concat(all().stream(), Forms.declarations(null).stream())
+            for (Declaration<?> function : Stream.concat(all().stream(), BuiltInMacros.declarations(null).stream())
                     .toList()) {
                 String example = function.example()
                         + (function.example().matches("\\w+\\([xy]\\b.*") || Functions.isAggregate(function.name())
@@ -83,7 +83,7 @@ class FunctionsTest {
                             .skip(1)
                             .filter(name -> !Functions.isScalar(name)
                                     && !Functions.isAggregate(name)
-                                    && Forms.declarations(name).isEmpty()
+                                    && BuiltInMacros.declarations(name).isEmpty()
                                     && !MissingFunctions.contains(name)))
                     .containsExactlyInAnyOrder("if", "nullif", "typeof");
         }

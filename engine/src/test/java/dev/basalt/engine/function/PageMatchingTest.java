@@ -3,11 +3,11 @@ package dev.basalt.engine.function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

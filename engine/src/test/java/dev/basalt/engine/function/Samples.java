@@ -1,7 +1,7 @@
 package dev.basalt.engine.function;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

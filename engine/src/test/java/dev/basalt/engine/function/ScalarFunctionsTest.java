@@ -2,7 +2,7 @@ package dev.basalt.engine.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,10 +3,10 @@ package dev.basalt.engine.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.RandomValues;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -3,8 +3,8 @@ package dev.basalt.engine.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.RandomValues;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -2,12 +2,12 @@ package dev.basalt.engine.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.RandomValues;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.RandomValues;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

@@ -3,7 +3,7 @@ package dev.basalt.engine.kernel;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.OpenFiles;
 import dev.basalt.engine.SqlSession;
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.basalt.engine.SqlSession;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

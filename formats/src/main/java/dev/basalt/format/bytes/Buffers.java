@@ -1,14 +1,14 @@
 package dev.basalt.format.bytes;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.ShortVector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.WideVector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.ShortVector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.WideVector;
 
 /** Scratch arrays and vectors from a reservation. Each method gives the one it is handed or, in exchange, a longer one. */
 public final class Buffers {

@@ -1,8 +1,8 @@
 package dev.basalt.format.bytes;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Views;
 
 /** A growing array of reserved bytes, always with a word to spare after them. */
 public final class Bytes {

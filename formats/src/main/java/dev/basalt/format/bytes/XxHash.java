@@ -1,6 +1,6 @@
 package dev.basalt.format.bytes;
 
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.vector.LittleEndian;
 
 /**
  * The xxHash functions with a seed of 0, which Parquet's Bloom filters and LZ4's frames use. The Java libraries for them

@@ -1,8 +1,8 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.syntax.Identifiers;
+import dev.basalt.engine.syntax.lex.Identifiers;
 import dev.basalt.format.files.FileNames;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class ColumnNames {
 
     private ColumnNames() {}
 
-    static List<String> of(Sheet sheet, CsvOptions options) {
+    static List<String> of(CsvLayout sheet, CsvOptions options) {
         if (!options.columns.isEmpty()) {
             return options.columns.stream().map(Field::name).toList();
         }

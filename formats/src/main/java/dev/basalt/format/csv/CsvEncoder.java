@@ -2,15 +2,15 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.files.FileNames;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.text.Codec;
 import dev.basalt.format.text.TextEncoder;
 import java.util.Arrays;
@@ -35,7 +35,7 @@ final class CsvEncoder extends TextEncoder {
 
     private final boolean[] needsQuotes = new boolean[256];
 
-    CsvEncoder(String path, List<Field> fields, Options options) {
+    CsvEncoder(String path, List<Field> fields, FormatOptions options) {
         super(path, "csv", options);
         this.fields = fields;
         String separator = CsvOptions.delimiter(options).orElse(Codec.hasExtension(path, "tsv") ? "\t" : ",");
@@ -71,7 +71,7 @@ final class CsvEncoder extends TextEncoder {
         }
     }
 
-    private static boolean[] forced(Options options, List<Field> fields) {
+    private static boolean[] forced(FormatOptions options, List<Field> fields) {
         boolean[] forced = new boolean[fields.size()];
         for (String name : options.texts("force_quote").orElse(List.of())) {
             Integer index = FileNames.indexes(fields).get(FileNames.key(name));

@@ -3,11 +3,11 @@ package dev.basalt.format.csv;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.format.files.Encoder;
-import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.FileSetFormat;
-import dev.basalt.format.files.Listing;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
+import dev.basalt.format.files.read.FileOpener;
+import dev.basalt.format.files.read.Listing;
+import dev.basalt.format.files.write.Encoder;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Codec;
 import java.util.List;
@@ -21,7 +21,7 @@ public final class CsvFormat extends FileSetFormat {
 
     @Override
     public List<String> functionNames() {
-        return List.of("read_csv", "read_csv_auto", Guesses.FUNCTION);
+        return List.of("read_csv", "read_csv_auto", SniffResult.FUNCTION);
     }
 
     @Override
@@ -30,7 +30,7 @@ public final class CsvFormat extends FileSetFormat {
     }
 
     @Override
-    protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
+    protected Function<Listing, FileOpener> reader(ReadRequest request, FormatOptions options) {
         CsvOptions csv = new CsvOptions(request, options);
         if (describesFiles(request.function())) {
             // This option of DuckDB's asks that the given options be kept, which they always are.
@@ -51,16 +51,16 @@ public final class CsvFormat extends FileSetFormat {
 
     private static TableSource sniff(StoredFile file, CsvOptions options, ReadRequest request) {
         CsvOpener alone = new CsvOpener(options, new Listing(List.of(file), false, false), request.facilities(), null);
-        return new Guesses(alone.open(file), request).asTable();
+        return new SniffResult(alone.open(file), request).asTable();
     }
 
     @Override
     protected boolean describesFiles(String function) {
-        return function.equals(Guesses.FUNCTION);
+        return function.equals(SniffResult.FUNCTION);
     }
 
     @Override
-    protected Encoder encoder(String path, List<Field> fields, Options options) {
+    protected Encoder encoder(String path, List<Field> fields, FormatOptions options) {
         return new CsvEncoder(path, fields, options);
     }
 }

@@ -1,18 +1,18 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.FileContext;
+import dev.basalt.engine.type.Type;
 import dev.basalt.format.files.FileNames;
-import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.Job;
-import dev.basalt.format.files.Listing;
+import dev.basalt.format.files.read.FileOpener;
+import dev.basalt.format.files.read.Listing;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.ColumnEvidence;
 import dev.basalt.format.text.Conventions;
-import dev.basalt.format.text.Habits;
+import dev.basalt.format.text.FileConventions;
 import dev.basalt.format.text.Sampling;
 import dev.basalt.format.text.Spelling;
 import dev.basalt.format.text.TextType;
@@ -37,11 +37,11 @@ final class CsvOpener implements FileOpener {
 
     private final CsvOptions options;
     private final Conventions conventions;
-    private final Facilities facilities;
+    private final FileContext facilities;
     private final Sampler sampler;
     private final boolean thorough;
     private final @Nullable Rejects rejects;
-    private final Sheet model;
+    private final CsvLayout model;
 
     /** Whether some file has values where the first has only trailing delimiters. */
     private final boolean keepsUnnamed;
@@ -59,14 +59,14 @@ final class CsvOpener implements FileOpener {
     private final Map<String, Type> types = new HashMap<>();
     private final List<String> notNull;
 
-    CsvOpener(CsvOptions options, Listing listing, Facilities facilities, @Nullable Rejects rejects) {
+    CsvOpener(CsvOptions options, Listing listing, FileContext facilities, @Nullable Rejects rejects) {
         this.options = options;
         this.conventions = options.conventions;
         this.facilities = facilities;
         this.sampler = new Sampler(options, facilities);
         this.thorough = listing.thorough();
         this.rejects = rejects;
-        Sheet first = findModel(listing.files());
+        CsvLayout first = findModel(listing.files());
         this.keepsUnnamed = first.width() < first.header().size()
                 && Job.map(
                                 facilities,
@@ -99,16 +99,16 @@ final class CsvOpener implements FileOpener {
     }
 
     /** The first file that is not empty. */
-    private Sheet findModel(List<StoredFile> files) {
-        Sheet sheet = Sniffer.sniff(files.getFirst(), options, null, facilities);
+    private CsvLayout findModel(List<StoredFile> files) {
+        CsvLayout sheet = Sniffer.sniff(files.getFirst(), options, null, facilities);
         for (int next = 1; sheet.width() == 0 && next < files.size(); next++) {
             sheet = Sniffer.sniff(files.get(next), options, null, facilities);
         }
         return sheet;
     }
 
-    private Sheet sniff(StoredFile file) {
-        Sheet sheet = file.equals(model.file().stored()) ? model : Sniffer.sniff(file, options, model, facilities);
+    private CsvLayout sniff(StoredFile file) {
+        CsvLayout sheet = file.equals(model.file().stored()) ? model : Sniffer.sniff(file, options, model, facilities);
         return keepsUnnamed ? sheet.withUnnamedColumns() : sheet;
     }
 
@@ -125,7 +125,7 @@ final class CsvOpener implements FileOpener {
     }
 
     private Sampler.Sample sample(StoredFile file) {
-        Sheet sheet = sniff(file);
+        CsvLayout sheet = sniff(file);
         return options.sampleRows == Sampling.ALL
                 ? sampler.allRows(sheet, questions(sheet))
                 : sampler.firstRows(sheet, questions(sheet));
@@ -143,7 +143,7 @@ final class CsvOpener implements FileOpener {
                         .toList());
     }
 
-    private List<Sampler.Question> questions(Sheet sheet) {
+    private List<Sampler.Question> questions(CsvLayout sheet) {
         return keys(sheet).stream().map(this::question).toList();
     }
 
@@ -161,7 +161,7 @@ final class CsvOpener implements FileOpener {
                         ColumnEvidence.none(conventions.spellingsOf(possible.getOrDefault(key, List.of()))), true);
     }
 
-    private List<String> keys(Sheet sheet) {
+    private List<String> keys(CsvLayout sheet) {
         return ColumnNames.of(sheet, options).stream()
                 .limit(sheet.width())
                 .map(FileNames::key)
@@ -194,7 +194,7 @@ final class CsvOpener implements FileOpener {
     private String existing(String name, String option) {
         if (!names.containsKey(FileNames.key(name))) {
             throw ErrorCode.BINDING.error("the option %s names \"%s\", which is not a column.%s"
-                    .formatted(option, name, NearNames.suggestion(name, names.values())));
+                    .formatted(option, name, NameSuggestions.suggestion(name, names.values())));
         }
         return FileNames.key(name);
     }
@@ -217,7 +217,7 @@ final class CsvOpener implements FileOpener {
         if (known != null) {
             return source(known);
         }
-        Sheet sheet = sniff(file);
+        CsvLayout sheet = sniff(file);
         return source(
                 isSelfEvident(sheet)
                         ? sampler.unread(sheet, questions(sheet))
@@ -228,11 +228,11 @@ final class CsvOpener implements FileOpener {
      * Whether a file needs no sample of its own, because it can be read like the first. A value in another spelling then
      * does not fit, which leads to a thorough look.
      */
-    private boolean isSelfEvident(Sheet sheet) {
+    private boolean isSelfEvident(CsvLayout sheet) {
         CsvSource first = source(Objects.requireNonNull(samples.get(model.file().stored())));
         int evident = SELF_EVIDENT
                 | Spelling.YEAR_FIRST
-                | (sheet.decimalMark() == Habits.DecimalMark.POINT
+                | (sheet.decimalMark() == FileConventions.DecimalMark.POINT
                         ? Spelling.maskOf(Spelling.REAL, Spelling.DECIMAL)
                         : 0);
         return first.columns().stream()
@@ -243,7 +243,7 @@ final class CsvOpener implements FileOpener {
     }
 
     private CsvSource source(Sampler.Sample sample) {
-        Sheet sheet = sample.sheet();
+        CsvLayout sheet = sample.sheet();
         List<String> keys = sheet.width() == 0 ? List.copyOf(names.keySet()) : keys(sheet);
         List<CsvSource.CsvColumn> columns = new ArrayList<>();
         for (int index = 0; index < keys.size(); index++) {

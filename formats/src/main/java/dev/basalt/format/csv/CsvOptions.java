@@ -2,16 +2,16 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
-import dev.basalt.format.files.Options;
+import dev.basalt.engine.type.Type;
+import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.text.Conventions;
-import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.NumberStyle;
 import dev.basalt.format.text.Sampling;
 import dev.basalt.format.text.Spelling;
+import dev.basalt.format.text.TextOpener;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,8 +34,8 @@ final class CsvOptions {
     final boolean strict;
     final Optional<Boolean> header;
     final Optional<Long> skip;
-    final Rules rules;
-    final Inspection inspection;
+    final RecordRules rules;
+    final TextOpener inspection;
     final Optional<Boolean> keepsEmptyRows;
     final Optional<Rejects.Wanted> rejects;
 
@@ -63,7 +63,7 @@ final class CsvOptions {
     final boolean parallel;
     final Optional<Long> splitBytes;
 
-    CsvOptions(ReadRequest request, Options options) {
+    CsvOptions(ReadRequest request, FormatOptions options) {
         detects = options.flag("auto_detect").orElse(true);
         delimiter = delimiter(options);
         quote = character(options, "quote");
@@ -78,7 +78,7 @@ final class CsvOptions {
         rejects = Rejects.Wanted.of(options);
         keepsEmptyRows = options.flag("keep_empty_rows");
         fillsTable = !request.target().isEmpty();
-        rules = new Rules(
+        rules = new RecordRules(
                 options.isSet("null_padding"),
                 options.isSet("ignore_errors") || rejects.isPresent(),
                 options.number(1, MOST_LINE, "max_line_size", "maximum_line_size")
@@ -86,7 +86,7 @@ final class CsvOptions {
                         .intValue(),
                 options.texts("nullstr", "null").orElse(List.of("")),
                 options.flag("allow_quoted_nulls").orElse(true));
-        inspection = Inspection.of(options);
+        inspection = TextOpener.of(options);
         Optional<NumberStyle> style = numberStyle(options);
         detectsNumberStyle = style.isEmpty();
         int marks = style.map(given -> given.point() == '.' ? Spelling.DECIMAL_POINT : Spelling.DECIMAL_COMMA)
@@ -132,7 +132,7 @@ final class CsvOptions {
                 .collect(Collectors.toSet());
     }
 
-    static Optional<String> delimiter(Options options) {
+    static Optional<String> delimiter(FormatOptions options) {
         Optional<String> given =
                 options.text("delim", "sep", "delimiter", "separator").map(text -> text.replace("\\t", "\t"));
         if (given.isPresent()
@@ -144,7 +144,7 @@ final class CsvOptions {
     }
 
     /** An empty string stands for no character. */
-    static Optional<Integer> character(Options options, String name) {
+    static Optional<Integer> character(FormatOptions options, String name) {
         return options.text(name).map(text -> {
             if (!text.matches("[!-~]?")) {
                 throw options.invalid(name, "one visible ASCII character, or empty");
@@ -153,7 +153,7 @@ final class CsvOptions {
         });
     }
 
-    static Optional<String> lineBreak(Options options) {
+    static Optional<String> lineBreak(FormatOptions options) {
         return options.text("new_line").map(text -> {
             String characters = text.replace("\\r", "\r").replace("\\n", "\n");
             if (!characters.matches("\r|\n|\r\n")) {
@@ -163,7 +163,7 @@ final class CsvOptions {
         });
     }
 
-    static void requireDistinct(Options options, String delimiter, int quote, int comment) {
+    static void requireDistinct(FormatOptions options, String delimiter, int quote, int comment) {
         if (quote != Dialect.NONE && (delimiter.indexOf(quote) >= 0 || quote == comment)) {
             throw options.invalid("quote", "a character of its own");
         }
@@ -172,7 +172,7 @@ final class CsvOptions {
         }
     }
 
-    private static Optional<NumberStyle> numberStyle(Options options) {
+    private static Optional<NumberStyle> numberStyle(FormatOptions options) {
         Optional<String> point = options.text("decimal_separator");
         Optional<String> thousands = options.text("thousands");
         if (!point.orElse(".").matches("[.,]")) {
@@ -190,7 +190,7 @@ final class CsvOptions {
         return point.or(() -> thousands).map(given -> new NumberStyle(decimal, groups));
     }
 
-    private static int spellings(ReadRequest request, Options options, int usual) {
+    private static int spellings(ReadRequest request, FormatOptions options, int usual) {
         Optional<List<String>> candidates = options.texts("auto_type_candidates");
         int allowed = candidates.isEmpty() ? usual : 0;
         for (String name : candidates.orElse(List.of())) {

@@ -1,21 +1,21 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.engine.syntax.Identifiers;
+import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.text.Ambiguities;
 import dev.basalt.format.text.Cells;
 import dev.basalt.format.text.Conventions;
 import dev.basalt.format.text.Converter;
-import dev.basalt.format.text.Detector;
-import dev.basalt.format.text.Inspection;
+import dev.basalt.format.text.TextBuffer;
+import dev.basalt.format.text.TextOpener;
 import dev.basalt.format.text.TextType;
-import dev.basalt.format.text.Window;
+import dev.basalt.format.text.TypeDetector;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,7 +32,7 @@ final class CsvReader implements SplitReader {
     private final Cells cells;
     private final List<ColumnReader> columns;
     private final Consumer<BadLine> skipped;
-    private final Detector detector;
+    private final TypeDetector detector;
     private final boolean emptyIsNoNull;
     private final BitSet rejected = new BitSet();
     private int[] kept = {};
@@ -93,7 +93,7 @@ final class CsvReader implements SplitReader {
             return switch (fault) {
                 case AMBIGUOUS -> Ambiguities.explain(type, shown);
                 case NANOSECONDS -> shown + Ambiguities.NANOSECONDS;
-                case NOT_UTF_8 -> shown + Inspection.NOT_UTF_8;
+                case NOT_UTF_8 -> shown + TextOpener.NOT_UTF_8;
                 case NOT_OF_THE_TYPE ->
                     type.guessed()
                             ? ("%s is not of the type %s that the first rows have; give nullstr = %1$s if it stands for a missing value,"
@@ -111,7 +111,7 @@ final class CsvReader implements SplitReader {
         this.emptyIsNoNull =
                 !source.rules().nullTexts().contains("") || !source.rules().quotedNulls();
         this.skipped = source.rejects() == null ? line -> {} : source.rejects().open(source, options.memory());
-        this.detector = new Detector(Conventions.ofNumbers(source.style()), options.memory());
+        this.detector = new TypeDetector(Conventions.ofNumbers(source.style()), options.memory());
         this.tokenizer = new Tokenizer(source.sheet(), source.rules(), options, source.provisional(), this::badLine);
         this.cells = new Cells(options.memory());
         this.columns = wanted.stream().map(ColumnReader::new).toList();
@@ -122,7 +122,7 @@ final class CsvReader implements SplitReader {
                 && line.kind() == BadLine.Kind.TOO_MANY_COLUMNS
                 && source.sheet().width() < source.sheet().header().size();
         if (!source.rules().ignoreErrors() || ofUnnamedColumn) {
-            Window window = tokenizer.window();
+            TextBuffer window = tokenizer.window();
             throw window.error(ErrorCode.INVALID_INPUT, window.position(), ": " + line.reason(), source.provisional());
         }
         skipped.accept(line);
@@ -143,7 +143,7 @@ final class CsvReader implements SplitReader {
             }
         }
         if (!tokenizer.meetsNextSplit()) {
-            Window window = tokenizer.window();
+            TextBuffer window = tokenizer.window();
             throw window.error(
                     ErrorCode.INVALID_INPUT,
                     window.position(),

@@ -1,6 +1,6 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param rejects where the skipped lines go, if they are wanted
  */
 record CsvSource(
-        Sheet sheet,
-        Rules rules,
+        CsvLayout sheet,
+        RecordRules rules,
         NumberStyle style,
         List<CsvColumn> columns,
         List<Field> fields,
@@ -30,8 +30,8 @@ record CsvSource(
     record CsvColumn(String name, int ordinal, TextType type, boolean nullable) implements Serializable {}
 
     CsvSource(
-            Sheet sheet,
-            Rules rules,
+            CsvLayout sheet,
+            RecordRules rules,
             NumberStyle style,
             List<CsvColumn> columns,
             boolean provisional,

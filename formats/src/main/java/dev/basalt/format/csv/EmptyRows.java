@@ -1,7 +1,7 @@
 package dev.basalt.format.csv;
 
 import dev.basalt.engine.plan.source.ScanOptions;
-import dev.basalt.format.text.Window;
+import dev.basalt.format.text.TextBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
 final class EmptyRows implements AutoCloseable {
     private static final int LOOKAHEAD_BYTES = 1 << 16;
 
-    private final Sheet sheet;
+    private final CsvLayout sheet;
     private final ScanOptions options;
 
     /** Reads on where the reader's own window ends. It only moves forward, so a compressed file is read at most twice. */
-    private @Nullable Window ahead;
+    private @Nullable TextBuffer ahead;
 
     private long keptBefore;
     private long droppedFrom = Long.MAX_VALUE;
 
-    EmptyRows(Sheet sheet, ScanOptions options) {
+    EmptyRows(CsvLayout sheet, ScanOptions options) {
         this.sheet = sheet;
         this.options = options;
     }
@@ -42,7 +42,7 @@ final class EmptyRows implements AutoCloseable {
     }
 
     /** Whether the row of bare delimiters at the window's position is to be dropped. */
-    boolean drops(Window text) {
+    boolean drops(TextBuffer text) {
         long offset = text.offset(text.position());
         if (offset >= keptBefore && offset < droppedFrom && sheet.fewestEmptyRows() != Long.MAX_VALUE) {
             follow(text, offset);
@@ -50,11 +50,11 @@ final class EmptyRows implements AutoCloseable {
         return offset >= droppedFrom;
     }
 
-    private void follow(Window text, long start) {
+    private void follow(TextBuffer text, long start) {
         byte delimiter = (byte) sheet.dialect().delimiter().charAt(0);
         long rows = 0;
         byte previous = '\n';
-        Window window = text;
+        TextBuffer window = text;
         for (int at = text.position(); at < window.limit() || !window.hasEnded(); at++) {
             if (at == window.limit()) {
                 window = readOn(window.offset(at));
@@ -73,9 +73,9 @@ final class EmptyRows implements AutoCloseable {
         droppedFrom = rows >= sheet.fewestEmptyRows() ? start : Long.MAX_VALUE;
     }
 
-    private Window readOn(long offset) {
+    private TextBuffer readOn(long offset) {
         if (ahead == null) {
-            ahead = new Window(sheet.file(), offset, LOOKAHEAD_BYTES, options.memory(), options.checkpoint());
+            ahead = new TextBuffer(sheet.file(), offset, LOOKAHEAD_BYTES, options.memory(), options.checkpoint());
         }
         ahead.skipTo(offset);
         return ahead;

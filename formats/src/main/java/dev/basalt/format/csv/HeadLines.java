@@ -2,9 +2,9 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.format.text.Window;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.format.text.TextBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ import java.util.Map;
 final class HeadLines {
     static final int MOST_COLUMNS = 1 << 16;
 
-    private final Window head;
+    private final TextBuffer head;
     private final RecordScanner scanner;
     private final List<Line> lines = new ArrayList<>();
     private final Map<Integer, List<Cell>> cells = new HashMap<>();
@@ -45,7 +45,7 @@ final class HeadLines {
 
     record Cell(String text, boolean quoted) {}
 
-    HeadLines(Dialect dialect, Window head, int mostLines) {
+    HeadLines(Dialect dialect, TextBuffer head, int mostLines) {
         this.head = head;
         this.scanner = new RecordScanner(dialect);
         boolean gap = false;

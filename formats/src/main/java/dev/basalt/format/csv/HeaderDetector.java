@@ -2,13 +2,13 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.FileNames;
-import dev.basalt.format.text.Detector;
 import dev.basalt.format.text.Spelling;
+import dev.basalt.format.text.TypeDetector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -31,7 +31,7 @@ final class HeaderDetector {
 
     private final HeadLines lines;
     private final CsvOptions options;
-    private final Detector detector;
+    private final TypeDetector detector;
 
     enum Verdict {
         HEADER,
@@ -54,7 +54,7 @@ final class HeaderDetector {
         TEXT
     }
 
-    HeaderDetector(HeadLines lines, CsvOptions options, Detector detector) {
+    HeaderDetector(HeadLines lines, CsvOptions options, TypeDetector detector) {
         this.lines = lines;
         this.options = options;
         this.detector = detector;

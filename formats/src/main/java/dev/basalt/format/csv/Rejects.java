@@ -2,16 +2,16 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.ScanReport;
-import dev.basalt.format.files.Options;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.storage.StoredFile;
+import dev.basalt.format.text.TextBuffer;
 import dev.basalt.format.text.TextFile;
-import dev.basalt.format.text.Window;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ final class Rejects implements ScanReport {
 
     /** The options: the names of the two tables, and the most lines to keep. */
     record Wanted(String errorTable, String scanTable, long limit) {
-        static Optional<Wanted> of(Options options) {
+        static Optional<Wanted> of(FormatOptions options) {
             Optional<String> errors = options.text("rejects_table");
             Optional<String> scans = options.text("rejects_scan");
             long limit = options.number(0, Long.MAX_VALUE, "rejects_limit").orElse(0L);
@@ -141,7 +141,7 @@ final class Rejects implements ScanReport {
                 .forEach((file, lines) -> {
                     CsvSource source = Objects.requireNonNull(sources.get(file));
                     List<Value> ids = List.of(scan, number(file));
-                    scans.accept(Stream.concat(ids.stream(), new Guesses(source, request).ofScan().stream())
+                    scans.accept(Stream.concat(ids.stream(), new SniffResult(source, request).ofScan().stream())
                             .toList());
                     describe(
                             source,
@@ -157,7 +157,7 @@ final class Rejects implements ScanReport {
         try (Reservation memory = request.facilities()
                         .memory()
                         .open("the rejects of " + file.stored().name());
-                Window text = new Window(
+                TextBuffer text = new TextBuffer(
                         file, 0, WINDOW_BYTES, memory, request.facilities().checkpoint())) {
             long number = 1;
             for (BadLine line : lines) {

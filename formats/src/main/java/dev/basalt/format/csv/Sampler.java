@@ -1,15 +1,15 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.format.files.Job;
 import dev.basalt.format.text.Cells;
 import dev.basalt.format.text.ColumnEvidence;
-import dev.basalt.format.text.Detector;
-import dev.basalt.format.text.Habits;
+import dev.basalt.format.text.FileConventions;
 import dev.basalt.format.text.Sampling;
-import dev.basalt.format.text.Window;
+import dev.basalt.format.text.TextBuffer;
+import dev.basalt.format.text.TypeDetector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file's rows for what they show about its columns' types. It passes over faulty records, which the scan reports. */
-record Sampler(CsvOptions options, Facilities facilities) {
+record Sampler(CsvOptions options, FileContext facilities) {
     private static final int WINDOW_BYTES = 1 << 16;
 
     /**
@@ -30,24 +30,24 @@ record Sampler(CsvOptions options, Facilities facilities) {
     record Question(ColumnEvidence known, boolean tolerant) {}
 
     /** A file, and the settled evidence of each of its columns. */
-    record Sample(Sheet sheet, List<ColumnEvidence> columns, Habits habits) {}
+    record Sample(CsvLayout sheet, List<ColumnEvidence> columns, FileConventions habits) {}
 
     /** {@code firstFault} is null if all records were sound. */
     private record Pass(
             List<ColumnEvidence> columns, @Nullable BadLine firstFault, boolean meetsNextSplit) {}
 
     /** Looks at the file's first rows. */
-    Sample firstRows(Sheet sheet, List<Question> questions) {
+    Sample firstRows(CsvLayout sheet, List<Question> questions) {
         return settle(sheet, read(sheet.unsplit(), 0, options.sampleRows, questions).columns);
     }
 
     /** Takes a file for one that nothing is known of. */
-    Sample unread(Sheet sheet, List<Question> questions) {
+    Sample unread(CsvLayout sheet, List<Question> questions) {
         return settle(sheet, questions.stream().map(Question::known).toList());
     }
 
     /** Looks at all rows. They may also show that the file cannot be split, or has an escape or a column that its start lacks. */
-    Sample allRows(Sheet sheet, List<Question> questions) {
+    Sample allRows(CsvLayout sheet, List<Question> questions) {
         List<Pass> passes = Job.map(
                 facilities,
                 IntStream.range(0, sheet.splits().count()).boxed().toList(),
@@ -62,7 +62,7 @@ record Sampler(CsvOptions options, Facilities facilities) {
                 .orElse(null);
         if (fault != null && sheet.width() < sheet.header().size() && options.columns.isEmpty()) {
             List<Question> all = new ArrayList<>(questions);
-            Sheet wider = sheet.withUnnamedColumns();
+            CsvLayout wider = sheet.withUnnamedColumns();
             all.addAll(Collections.nCopies(wider.width() - sheet.width(), new Question(ColumnEvidence.TEXT, false)));
             return allRows(wider, all);
         }
@@ -83,19 +83,20 @@ record Sampler(CsvOptions options, Facilities facilities) {
                         .toList());
     }
 
-    private Sample settle(Sheet sheet, List<ColumnEvidence> columns) {
-        Habits habits = new Habits(options.detectsNumberStyle ? decimalMark(sheet) : Habits.DecimalMark.GIVEN, columns);
+    private Sample settle(CsvLayout sheet, List<ColumnEvidence> columns) {
+        FileConventions habits = new FileConventions(
+                options.detectsNumberStyle ? decimalMark(sheet) : FileConventions.DecimalMark.GIVEN, columns);
         return new Sample(sheet, columns.stream().map(habits::settle).toList(), habits);
     }
 
     /** Where nothing is to be detected, a point means what it does in SQL unless the file shows otherwise. */
-    private Habits.DecimalMark decimalMark(Sheet sheet) {
-        return options.detects || sheet.decimalMark() != Habits.DecimalMark.EITHER
+    private FileConventions.DecimalMark decimalMark(CsvLayout sheet) {
+        return options.detects || sheet.decimalMark() != FileConventions.DecimalMark.EITHER
                 ? sheet.decimalMark()
-                : Habits.DecimalMark.LIKELY_POINT;
+                : FileConventions.DecimalMark.LIKELY_POINT;
     }
 
-    private Pass read(Sheet sheet, int split, long mostRows, List<Question> questions) {
+    private Pass read(CsvLayout sheet, int split, long mostRows, List<Question> questions) {
         List<ColumnEvidence> columns =
                 new ArrayList<>(questions.stream().map(Question::known).toList());
         if (sheet.width() == 0) {
@@ -103,7 +104,7 @@ record Sampler(CsvOptions options, Facilities facilities) {
         }
         AtomicReference<@Nullable BadLine> firstFault = new AtomicReference<>();
         return Sampling.examine(sheet.file().stored(), facilities, scan -> {
-            Detector detector = new Detector(options.conventions, scan.memory());
+            TypeDetector detector = new TypeDetector(options.conventions, scan.memory());
             Cells cells = new Cells(scan.memory());
             try (Tokenizer tokenizer =
                     new Tokenizer(sheet, options.rules, scan, false, line -> firstFault.compareAndSet(null, line))) {
@@ -131,10 +132,10 @@ record Sampler(CsvOptions options, Facilities facilities) {
     }
 
     /** Whether a faulty record has the file's first backslash that would be an escape. No earlier value then changes. */
-    private boolean showsFirstEscape(Sheet sheet, BadLine fault) {
+    private boolean showsFirstEscape(CsvLayout sheet, BadLine fault) {
         return Sampling.examine(sheet.file().stored(), facilities, scan -> {
-            try (Window text =
-                    new Window(sheet.file(), sheet.splits().start(), WINDOW_BYTES, scan.memory(), scan.checkpoint())) {
+            try (TextBuffer text = new TextBuffer(
+                    sheet.file(), sheet.splits().start(), WINDOW_BYTES, scan.memory(), scan.checkpoint())) {
                 byte previous = 0;
                 while (text.offset(text.limit()) < fault.end() && text.refill()) {
                     for (int at = 0, end = text.index(fault.end()); at < end; at++) {

@@ -3,13 +3,13 @@ package dev.basalt.format.csv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.format.storage.StoredFile;
-import dev.basalt.format.text.Detector;
 import dev.basalt.format.text.Sampling;
-import dev.basalt.format.text.Window;
+import dev.basalt.format.text.TextBuffer;
+import dev.basalt.format.text.TypeDetector;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,30 +41,35 @@ final class Sniffer {
     private static final Pattern BARE_COMMA = Pattern.compile("(?<!\\d),(?! )|,(?![\\d ])");
 
     private final CsvOptions options;
-    private final Window head;
+    private final TextBuffer head;
     private final int mostLines;
-    private final Detector detector;
+    private final TypeDetector detector;
 
-    private Sniffer(CsvOptions options, Window head, int mostLines, Reservation memory) {
+    private Sniffer(CsvOptions options, TextBuffer head, int mostLines, Reservation memory) {
         this.options = options;
         this.head = head;
         this.mostLines = mostLines;
-        this.detector = new Detector(options.conventions, memory);
+        this.detector = new TypeDetector(options.conventions, memory);
     }
 
     /** {@code model} is another file of the table, which this one is presumed to be like. */
-    static Sheet sniff(StoredFile file, CsvOptions options, @Nullable Sheet model, Facilities facilities) {
-        Sheet sheet = sniff(file, options, model, Sampling.HEAD_BYTES, HEAD_LINES, facilities);
+    static CsvLayout sniff(StoredFile file, CsvOptions options, @Nullable CsvLayout model, FileContext facilities) {
+        CsvLayout sheet = sniff(file, options, model, Sampling.HEAD_BYTES, HEAD_LINES, facilities);
         int longHead = Math.min(Sampling.longHeadBytes(file, facilities), LONG_HEAD_BYTES);
         return sheet != null
                 ? sheet
                 : Objects.requireNonNull(sniff(file, options, model, longHead, LONG_HEAD_LINES, facilities));
     }
 
-    private static @Nullable Sheet sniff(
-            StoredFile file, CsvOptions options, @Nullable Sheet model, int bytes, int lines, Facilities facilities) {
-        return Sampling.<@Nullable Sheet>examine(file, facilities, scan -> {
-            try (Window head = options.inspection.open(file, bytes, scan.memory(), scan.checkpoint())) {
+    private static @Nullable CsvLayout sniff(
+            StoredFile file,
+            CsvOptions options,
+            @Nullable CsvLayout model,
+            int bytes,
+            int lines,
+            FileContext facilities) {
+        return Sampling.<@Nullable CsvLayout>examine(file, facilities, scan -> {
+            try (TextBuffer head = options.inspection.open(file, bytes, scan.memory(), scan.checkpoint())) {
                 head.consume(head.afterByteOrderMark());
                 return new Sniffer(options, head, lines, scan.memory()).sniff(model);
             }
@@ -72,7 +77,7 @@ final class Sniffer {
     }
 
     /** Null if a short head has only undivided lines, which may all be titles. */
-    private @Nullable Sheet sniff(@Nullable Sheet model) {
+    private @Nullable CsvLayout sniff(@Nullable CsvLayout model) {
         for (long line = 0; line < options.skip.orElse(0L); line++) {
             skipLine();
         }
@@ -80,7 +85,8 @@ final class Sniffer {
         Optional<String> known =
                 options.delimiter.or(() -> hinted).or(() -> options.detects ? Optional.empty() : Optional.of(","));
         while (true) {
-            Trial best = known.map(this::bestQuoting).or(() -> like(model)).orElseGet(this::bestDelimiter);
+            DialectTrial best =
+                    known.map(this::bestQuoting).or(() -> like(model)).orElseGet(this::bestDelimiter);
             boolean full = head.limit() - head.position() > options.rules.longestLine();
             if (best.lines().size() >= FEWEST_LINES
                     || head.hasEnded()
@@ -100,7 +106,7 @@ final class Sniffer {
     }
 
     /** The delimiter of another file, if it gives that file's header. The quoting is this file's own. */
-    private Optional<Trial> like(@Nullable Sheet model) {
+    private Optional<DialectTrial> like(@Nullable CsvLayout model) {
         return Optional.ofNullable(model)
                 .filter(other -> other.header().size() > 1)
                 .flatMap(other -> Optional.of(bestQuoting(other.dialect().delimiter()))
@@ -108,7 +114,7 @@ final class Sniffer {
     }
 
     /** The dialect to read in. Unless the head has shown whether there is quoting, later lines may show either. */
-    private Dialect reading(Trial best) {
+    private Dialect reading(DialectTrial best) {
         Dialect dialect = best.dialect();
         if (options.quote.isPresent()
                 || !options.detects
@@ -119,7 +125,7 @@ final class Sniffer {
         if (dialect.quote() != Dialect.NONE) {
             return dialect.doubtingQuotes();
         }
-        Trial quoting = trial(usual(dialect.delimiter()));
+        DialectTrial quoting = trial(usual(dialect.delimiter()));
         return quoting.hasFaults() ? dialect : quoting.dialect().doubtingQuotes();
     }
 
@@ -144,18 +150,18 @@ final class Sniffer {
         return Optional.of(line.group(1));
     }
 
-    private Trial bestDelimiter() {
+    private DialectTrial bestDelimiter() {
         String text = new String(
                 head.bytes(),
                 head.position(),
                 Math.min(head.limit() - head.position(), Sampling.HEAD_BYTES),
                 ISO_8859_1);
-        Trial best = null;
+        DialectTrial best = null;
         for (String delimiter : DELIMITERS) {
             boolean taken = options.quote.equals(Optional.of((int) delimiter.charAt(0)))
                     || options.comment.equals(Optional.of((int) delimiter.charAt(0)));
             if (!taken && occurs(delimiter.charAt(0))) {
-                Trial trial = bestQuoting(delimiter);
+                DialectTrial trial = bestQuoting(delimiter);
                 if (trial.isTable() && (best == null || beats(trial, best, text))) {
                     best = trial;
                 }
@@ -164,9 +170,9 @@ final class Sniffer {
         return best != null ? best : options.columns.size() > 1 ? bestQuoting(",") : oneColumn();
     }
 
-    private Trial oneColumn() {
+    private DialectTrial oneColumn() {
         for (String delimiter : options.columns.isEmpty() ? RARE_DELIMITERS : List.<String>of()) {
-            Trial divided = occurs(delimiter.charAt(0)) ? trial(usual(delimiter)) : null;
+            DialectTrial divided = occurs(delimiter.charAt(0)) ? trial(usual(delimiter)) : null;
             if (divided != null && divided.isPlainlyTable()) {
                 String written =
                         delimiter.charAt(0) < ' ' ? "chr(" + (int) delimiter.charAt(0) + ")" : "'" + delimiter + "'";
@@ -180,7 +186,7 @@ final class Sniffer {
     }
 
     /** Of two that fit alike, a tab wins, and so does a semicolon over commas that only stand in numbers or prose. */
-    private static boolean beats(Trial trial, Trial best, String text) {
+    private static boolean beats(DialectTrial trial, DialectTrial best, String text) {
         if (trial.score() != best.score()) {
             return trial.score() > best.score();
         }
@@ -204,11 +210,11 @@ final class Sniffer {
     }
 
     /** The usual quoting, unless another fits better. */
-    private Trial bestQuoting(String delimiter) {
+    private DialectTrial bestQuoting(String delimiter) {
         Dialect usual = usual(delimiter);
-        Trial best = trial(usual);
+        DialectTrial best = trial(usual);
         if (options.detects && options.escape.isEmpty() && best.hasFaults() && occurs('\\')) {
-            Trial escaped = trial(usual.withQuoting(usual.quote(), '\\'));
+            DialectTrial escaped = trial(usual.withQuoting(usual.quote(), '\\'));
             best = escaped.score() > best.score() ? escaped : best;
         }
         if (!options.detects || options.quote.isPresent()) {
@@ -216,7 +222,7 @@ final class Sniffer {
         }
         if (!occurs('"')) {
             // Apostrophes are quotes only where the lines do not fit otherwise, or where whole columns have them.
-            Trial single = occurs('\'') ? trial(usual.withQuoting('\'', usual.escape())) : best;
+            DialectTrial single = occurs('\'') ? trial(usual.withQuoting('\'', usual.escape())) : best;
             return single.showsQuoting() && !single.hasFaults() && (best.hasFaults() || single.quotesWholeColumns())
                     ? single
                     : best;
@@ -228,12 +234,12 @@ final class Sniffer {
                         && !best.lines().hasUnclosedQuote()
                         && best.lines().from(0).stream().allMatch(line -> line.quoted() == 0)
                         && (!delimiter.isEmpty() || DELIMITERS.stream().noneMatch(other -> occurs(other.charAt(0))));
-        Trial bare = mayLackQuoting ? trial(usual.withoutQuoting()) : best;
+        DialectTrial bare = mayLackQuoting ? trial(usual.withoutQuoting()) : best;
         return bare.hasFaults() ? best : bare;
     }
 
-    private Trial trial(Dialect dialect) {
-        return new Trial(dialect, head, mostLines, options, detector);
+    private DialectTrial trial(Dialect dialect) {
+        return new DialectTrial(dialect, head, mostLines, options, detector);
     }
 
     private boolean occurs(char character) {

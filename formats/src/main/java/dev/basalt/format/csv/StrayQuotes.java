@@ -1,6 +1,6 @@
 package dev.basalt.format.csv;
 
-import dev.basalt.format.text.Window;
+import dev.basalt.format.text.TextBuffer;
 
 /**
  * Judges a line with a field that starts with a quote, in a file whose first lines quote nothing. The quote may be part of
@@ -10,7 +10,7 @@ final class StrayQuotes {
     /** So many lines that are each a whole row are not the inside of one quoted value. */
     private static final int CONVINCING_LINES = 16;
 
-    private final Sheet sheet;
+    private final CsvLayout sheet;
     private final RecordScanner quoting;
     private final RecordScanner bare;
 
@@ -23,14 +23,14 @@ final class StrayQuotes {
         UNDECIDED
     }
 
-    StrayQuotes(Sheet sheet) {
+    StrayQuotes(CsvLayout sheet) {
         this.sheet = sheet;
         this.quoting = new RecordScanner(sheet.dialect());
         this.bare = new RecordScanner(sheet.dialect().withoutQuoting());
     }
 
     /** Judges the line at the window's position. {@code last} tells that no more of the text is to be had. */
-    Reading judge(Window text, boolean last) {
+    Reading judge(TextBuffer text, boolean last) {
         byte[] bytes = text.bytes();
         int start = text.position();
         int lineEnd = RecordScanner.nextLine(bytes, start, text.limit());
@@ -47,7 +47,7 @@ final class StrayQuotes {
         return sheet.dialect().oftenLacksQuoting() ? judgeOpenQuote(text, last) : Reading.QUOTED;
     }
 
-    private Reading judgeOpenQuote(Window text, boolean last) {
+    private Reading judgeOpenQuote(TextBuffer text, boolean last) {
         int end = text.position();
         int rows = 0;
         while (rows < CONVINCING_LINES && end < text.limit() && isRow(text, end)) {
@@ -66,7 +66,7 @@ final class StrayQuotes {
     }
 
     /** Whether the line at an index is a whole row if quotes are ordinary characters. */
-    boolean isRow(Window text, int index) {
+    boolean isRow(TextBuffer text, int index) {
         return bare.scan(text.bytes(), index, text.limit()) == RecordScanner.Outcome.RECORD && fits(bare);
     }
 

@@ -2,13 +2,13 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.text.Cells;
 import dev.basalt.format.text.Splits;
-import dev.basalt.format.text.Window;
+import dev.basalt.format.text.TextBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
@@ -20,20 +20,20 @@ import org.jspecify.annotations.Nullable;
 final class Tokenizer implements AutoCloseable {
     private static final int MOST_ROWS = 1 << 13;
 
-    private final Sheet sheet;
-    private final Rules rules;
+    private final CsvLayout sheet;
+    private final RecordRules rules;
     private final ScanOptions options;
     private final boolean provisional;
     private final Consumer<BadLine> badLines;
     private final RecordScanner scanner;
     private final RecordScanner bareScanner;
     private final StrayQuotes strayQuotes;
-    private final Boundaries boundaries;
-    private final @Nullable Marks marks;
+    private final SplitBoundaries boundaries;
+    private final @Nullable RecordIndexer marks;
     private final byte[][] nullTexts;
     private final boolean hasNullWords;
     private final int stride;
-    private @Nullable Window window;
+    private @Nullable TextBuffer window;
     private @Nullable EmptyRows emptyRows;
     private int split;
 
@@ -46,7 +46,8 @@ final class Tokenizer implements AutoCloseable {
     private int[] ends = {};
 
     /** {@code provisional} tells whether examining the whole file may avoid an error. {@code badLines} throws, or returns to have the line skipped. */
-    Tokenizer(Sheet sheet, Rules rules, ScanOptions options, boolean provisional, Consumer<BadLine> badLines) {
+    Tokenizer(
+            CsvLayout sheet, RecordRules rules, ScanOptions options, boolean provisional, Consumer<BadLine> badLines) {
         this.badLines = badLines;
         this.sheet = sheet;
         this.rules = rules;
@@ -55,9 +56,9 @@ final class Tokenizer implements AutoCloseable {
         this.scanner = new RecordScanner(sheet.dialect());
         this.bareScanner = new RecordScanner(sheet.dialect().withoutQuoting());
         this.strayQuotes = new StrayQuotes(sheet);
-        this.boundaries = new Boundaries(sheet, rules, options.memory(), options.checkpoint());
+        this.boundaries = new SplitBoundaries(sheet, rules, options.memory(), options.checkpoint());
         this.stride = sheet.stride();
-        this.marks = scanner.delimiterLength() > 1 ? null : new Marks(sheet, rules, options);
+        this.marks = scanner.delimiterLength() > 1 ? null : new RecordIndexer(sheet, rules, options);
         this.hasNullWords = !rules.nullTexts().stream().allMatch(String::isEmpty);
         this.nullTexts =
                 rules.nullTexts().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
@@ -68,7 +69,7 @@ final class Tokenizer implements AutoCloseable {
         split = wanted;
         Splits splits = sheet.splits();
         long from = split == 0 ? splits.start() : boundaries.guess(splits.from(split));
-        window = new Window(
+        window = new TextBuffer(
                 sheet.file(),
                 from,
                 splits.windowBytes(sheet.start().rowBytes()),
@@ -77,7 +78,7 @@ final class Tokenizer implements AutoCloseable {
         emptyRows = new EmptyRows(sheet, options);
     }
 
-    Window window() {
+    TextBuffer window() {
         return Objects.requireNonNull(window);
     }
 
@@ -90,7 +91,7 @@ final class Tokenizer implements AutoCloseable {
 
     /** Indexes the next rows, and returns how many: 0 at the split's end. */
     int next(int maxRows) {
-        Window text = window();
+        TextBuffer text = window();
         long end = sheet.splits().to(split);
         int most = Math.clamp(text.capacity() / stride, 1, Math.min(maxRows, MOST_ROWS));
         starts = Buffers.ensure(options.memory(), starts, most);
@@ -124,12 +125,12 @@ final class Tokenizer implements AutoCloseable {
     }
 
     private RecordScanner.Outcome scan(RecordScanner with, int row) {
-        Window text = window();
+        TextBuffer text = window();
         return with.scan(text.bytes(), text.position(), text.limit(), ends, row * stride, stride);
     }
 
     private StrayQuotes.Reading judgeQuotes() {
-        Window text = window();
+        TextBuffer text = window();
         StrayQuotes.Reading reading =
                 strayQuotes.judge(text, text.hasEnded() || text.limit() - text.position() > rules.longestLine());
         if (reading == StrayQuotes.Reading.EITHER) {
@@ -144,7 +145,7 @@ final class Tokenizer implements AutoCloseable {
 
     /** Gets more of a record that is cut off, and tells whether there is more to read. */
     private boolean readOn() {
-        Window text = window();
+        TextBuffer text = window();
         if (text.limit() - text.position() > rules.longestLine() + 1L) {
             throw tooLong();
         }
@@ -170,7 +171,7 @@ final class Tokenizer implements AutoCloseable {
 
     /** Whether the record that was just scanned is a row. */
     private boolean admit(RecordScanner record, RecordScanner.Outcome outcome, int row) {
-        Window text = window();
+        TextBuffer text = window();
         int width = sheet.width();
         if (outcome == RecordScanner.Outcome.COMMENT || (outcome == RecordScanner.Outcome.BLANK && width > 1)) {
             return false;
@@ -237,7 +238,7 @@ final class Tokenizer implements AutoCloseable {
 
     /** Reports the line from the window's position up to {@code next}. {@code reason} gets its text for a message. */
     private boolean refuse(BadLine.Kind kind, int next, int column, UnaryOperator<String> reason) {
-        Window text = window();
+        TextBuffer text = window();
         int end = next;
         while (end > text.position() && (text.bytes()[end - 1] == '\n' || text.bytes()[end - 1] == '\r')) {
             end--;
@@ -255,7 +256,7 @@ final class Tokenizer implements AutoCloseable {
 
     /** A row of the batch as a bad line, for the value at an index of the window. */
     BadLine badValue(BadLine.Kind kind, int row, int index, int column, String reason) {
-        Window text = window();
+        TextBuffer text = window();
         return new BadLine(
                 kind,
                 text.offset(starts[row]),
@@ -269,7 +270,7 @@ final class Tokenizer implements AutoCloseable {
         return window().error(ErrorCode.LIMIT_EXCEEDED, window().position(), tooLong(rules), provisional);
     }
 
-    static String tooLong(Rules rules) {
+    static String tooLong(RecordRules rules) {
         return ": the record is longer than max_line_size, which is " + rules.longestLine()
                 + " bytes, or a quote is never closed";
     }
@@ -342,7 +343,7 @@ final class Tokenizer implements AutoCloseable {
             emptyRows.close();
         }
         if (window != null) {
-            Window open = window;
+            TextBuffer open = window;
             window = null;
             open.close();
         }

@@ -20,21 +20,21 @@ public final class FileNames {
     private FileNames() {}
 
     /** The path in a {@code file:} URL of this machine. Any other text stays as it is. */
-    static String plain(String path) {
+    public static String plain(String path) {
         return FILE_SCHEME.matcher(path).replaceFirst("");
     }
 
-    static boolean isUrl(String path) {
+    public static boolean isUrl(String path) {
         return URL.matcher(path).lookingAt();
     }
 
     /** The path with the user's home folder in place of a leading tilde. */
-    static String withHome(String path) {
+    public static String withHome(String path) {
         return path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path;
     }
 
     /** The names of a path's folders, and then its own. */
-    static List<String> parts(String path) {
+    public static List<String> parts(String path) {
         return SEPARATOR.splitAsStream(path).filter(name -> !name.isEmpty()).toList();
     }
 

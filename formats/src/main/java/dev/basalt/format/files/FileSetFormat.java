@@ -1,13 +1,21 @@
 package dev.basalt.format.files;
 
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Zone;
-import dev.basalt.engine.plan.source.Facilities;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.format.files.read.FileOpener;
+import dev.basalt.format.files.read.FileSet;
+import dev.basalt.format.files.read.Listing;
+import dev.basalt.format.files.read.PathColumns;
+import dev.basalt.format.files.write.CopyPlan;
+import dev.basalt.format.files.write.CopyWriter;
+import dev.basalt.format.files.write.Encoder;
+import dev.basalt.format.files.write.Partitioning;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,13 +36,13 @@ public abstract class FileSetFormat implements FileFormat {
     }
 
     /** Takes the format's options for reading. The function, which may read files, runs once all options are checked. */
-    protected abstract Function<Listing, FileOpener> reader(ReadRequest request, Options options);
+    protected abstract Function<Listing, FileOpener> reader(ReadRequest request, FormatOptions options);
 
     /** Takes the format's options for writing these columns, and refuses a type that it cannot store. */
-    protected abstract Encoder encoder(String path, List<Field> fields, Options options);
+    protected abstract Encoder encoder(String path, List<Field> fields, FormatOptions options);
 
     /** Whether a file in a table's folder has an extension that some writer gives to this format. */
-    protected boolean isExtensionInFolder(String name) {
+    public boolean isExtensionInFolder(String name) {
         return recognizes(name);
     }
 
@@ -45,7 +53,7 @@ public abstract class FileSetFormat implements FileFormat {
 
     @Override
     public final TableSource read(ReadRequest request) {
-        Options options = new Options(request.options(), "reading", title);
+        FormatOptions options = new FormatOptions(request.options(), "reading", title);
         boolean unionByName = options.isSet("union_by_name");
         PathColumns.Wanted wanted = describesFiles(request.function())
                 ? PathColumns.Wanted.NOTHING
@@ -61,21 +69,21 @@ public abstract class FileSetFormat implements FileFormat {
 
     @Override
     public final SharedWriter write(
-            String path, List<Field> fields, Map<String, Value> options, Facilities facilities) {
+            String path, List<Field> fields, Map<String, Value> options, FileContext facilities) {
         return new CopyWriter(
-                understand(new Copy.Request(
+                understand(new CopyPlan.Request(
                         name(), FileNames.plain(path), fields, options, Zone.current(), facilities.access())),
                 facilities);
     }
 
-    final Copy understand(Copy.Request request) {
-        Options options = new Options(request.options(), "writing", title);
+    public final CopyPlan understand(CopyPlan.Request request) {
+        FormatOptions options = new FormatOptions(request.options(), "writing", title);
         Partitioning partitioning = Partitioning.of(options, request.fields());
         Encoder encoder = encoder(request.path(), partitioning.storedFields(), options);
         // These two allow what Basalt has no need of.
         options.isSet("use_tmp_file");
         options.isSet("preserve_order");
         options.refuseOthers();
-        return new Copy(this, request, partitioning, encoder);
+        return new CopyPlan(this, request, partitioning, encoder);
     }
 }

@@ -3,12 +3,14 @@ package dev.basalt.format.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.format.files.read.DataFiles;
+import dev.basalt.format.files.read.Listing;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Spark refuses a folder without a value, and stores the empty string as NULL. Basalt uses NULL's folder for it too,
  * and tells the two apart by the file's name, as in {@code k=__HIVE_DEFAULT_PARTITION__/data_0@k=.csv}.
  */
-final class Hive {
+public final class Hive {
     private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
     /** A text that older versions of DuckDB read as NULL, unless it is encoded. */
@@ -47,23 +49,23 @@ final class Hive {
      * @param spelled whether the user wrote the folder's name in the path
      * @param plainNull whether the value is {@code NULL} without escapes, as older versions of DuckDB write a NULL
      */
-    record Partition(Value text, boolean spelled, boolean plainNull) {
+    public record Partition(Value text, boolean spelled, boolean plainNull) {
         /** The value in a column that does not hold text. */
-        Value unlessPlainNull() {
+        public Value unlessPlainNull() {
             return plainNull ? Value.nullOf(Type.VARCHAR) : text;
         }
     }
 
-    static boolean isPartition(String folder) {
+    public static boolean isPartition(String folder) {
         return folder.indexOf('=') > 0;
     }
 
-    static String keyOf(String partition) {
+    public static String keyOf(String partition) {
         return decode(partition.substring(0, partition.indexOf('=')));
     }
 
     /** A file's partitions, by their keys in alphabetical order. */
-    static SortedMap<String, Partition> partitions(Listing.Match match) {
+    public static SortedMap<String, Partition> partitions(Listing.Match match) {
         SortedMap<String, Partition> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         List<String> parts = FileNames.parts(match.file().name());
         for (int index = 0; index < parts.size() - 1; index++) {
@@ -83,7 +85,7 @@ final class Hive {
     }
 
     /** The name of a partition. It is never a path, and reads back as the same value. */
-    static String folder(String key, @Nullable String value) {
+    public static String folder(String key, @Nullable String value) {
         if (value == null) {
             return encodeKey(key) + "=" + NULL;
         }
@@ -96,12 +98,12 @@ final class Hive {
     }
 
     /** The folder in which a partition's files lie. */
-    static String storedFolder(String partition) {
+    public static String storedFolder(String partition) {
         return partition.endsWith("=") ? partition + NULL : partition;
     }
 
     /** What a file's name must have for those of its partitions whose value is the empty string. */
-    static String emptyMarks(List<String> partitions) {
+    public static String emptyMarks(List<String> partitions) {
         return partitions.stream()
                 .filter(partition -> partition.endsWith("="))
                 .map(partition -> EMPTY_MARK + partition)
@@ -112,7 +114,7 @@ final class Hive {
      * The type that all of a key's values have. A number with a leading zero is text, since {@code 007} would not come back
      * from a number.
      */
-    static Type detect(Collection<Value> values) {
+    public static Type detect(Collection<Value> values) {
         List<Value> present = values.stream().filter(value -> !value.isNull()).toList();
         if (present.isEmpty()
                 || present.stream().anyMatch(value -> value.asString().matches("-?0\\d+"))) {
@@ -129,7 +131,7 @@ final class Hive {
     }
 
     /** NULL where the text is not of that type. */
-    static Value convert(Value text, Type type) {
+    public static Value convert(Value text, Type type) {
         return Constants.evaluate(new Expression.Cast(new Expression.Constant(text), type, true));
     }
 
@@ -156,7 +158,7 @@ final class Hive {
     }
 
     /** Escapes are bytes of UTF-8, as DuckDB and Arrow write them. Where they cannot be, each is a character, as in Spark. */
-    static String decode(String name) {
+    public static String decode(String name) {
         return ESCAPES.matcher(name).replaceAll(run -> {
             byte[] bytes = HexFormat.of().parseHex(run.group().replace("%", ""));
             boolean utf8 = Utf8.isValid(new Slice().wrap(bytes, 0, bytes.length));

@@ -1,8 +1,8 @@
 package dev.basalt.format.files;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Blocking;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.context.Blocking;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.plan.source.FileContext;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,7 +27,7 @@ public final class Job<T> {
         this.work = work;
     }
 
-    static <T> Job<T> start(Facilities facilities, Supplier<T> work) {
+    public static <T> Job<T> start(FileContext facilities, Supplier<T> work) {
         Job<T> job = new Job<>(work);
         if (facilities.threads() > 1) {
             facilities.executor().execute(job::run);
@@ -36,7 +36,7 @@ public final class Job<T> {
     }
 
     /** Applies a function to each item in parallel. Of several failures, the earliest item's is thrown. */
-    public static <I, R> List<R> map(Facilities facilities, List<I> items, Function<I, R> function) {
+    public static <I, R> List<R> map(FileContext facilities, List<I> items, Function<I, R> function) {
         List<Job<R>> jobs = items.stream()
                 .map(item -> new Job<>(() -> {
                     facilities.checkpoint().run();
@@ -66,7 +66,7 @@ public final class Job<T> {
         }
     }
 
-    boolean isDone() {
+    public boolean isDone() {
         return done;
     }
 
@@ -82,7 +82,7 @@ public final class Job<T> {
         }
     }
 
-    T join() {
+    public T join() {
         run();
         awaitEnd();
         if (failure != null) {
@@ -92,7 +92,7 @@ public final class Job<T> {
     }
 
     /** Returns once the work is over or will never begin. */
-    void abandon() {
+    public void abandon() {
         if (claimed.compareAndSet(false, true)) {
             end();
         }

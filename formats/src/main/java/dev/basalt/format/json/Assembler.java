@@ -1,26 +1,26 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.bytes.Buffers;
-import dev.basalt.format.bytes.Utf8;
+import dev.basalt.format.bytes.Utf8Validator;
 import dev.basalt.format.text.Ambiguities;
 import dev.basalt.format.text.Cells;
 import dev.basalt.format.text.CheckedCast;
 import dev.basalt.format.text.Converter;
-import dev.basalt.format.text.Inspection;
+import dev.basalt.format.text.TextOpener;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,15 +29,15 @@ import java.util.stream.IntStream;
 /** Builds one column, or one part of a nested column, from nodes of the tape. */
 abstract sealed class Assembler {
     final String path;
-    final Reading reading;
+    final JsonReadState reading;
 
-    private Assembler(String path, Reading reading) {
+    private Assembler(String path, JsonReadState reading) {
         this.path = path;
         this.reading = reading;
     }
 
     /** {@code path} names the position in messages. */
-    static Assembler of(JsonType type, String path, Reading reading) {
+    static Assembler of(JsonType type, String path, JsonReadState reading) {
         return switch (type) {
             case JsonType.Scalar scalar -> new Scalars(scalar, path, reading);
             case JsonType.Text text -> new Texts(text.verbatim(), path, reading);
@@ -58,7 +58,7 @@ abstract sealed class Assembler {
         private final Converter converter;
         private int[] current = {};
 
-        Scalars(JsonType.Scalar type, String path, Reading reading) {
+        Scalars(JsonType.Scalar type, String path, JsonReadState reading) {
             super(path, reading);
             this.type = type;
             this.cells = new Cells(reading.memory);
@@ -133,7 +133,7 @@ abstract sealed class Assembler {
                                             cells.bytes,
                                             cells.starts[index],
                                             cells.starts[index] + cells.lengths[index]));
-                case NOT_UTF_8 -> reading.misfit(node, path, reading.show(node) + Inspection.NOT_UTF_8);
+                case NOT_UTF_8 -> reading.misfit(node, path, reading.show(node) + TextOpener.NOT_UTF_8);
                 case NANOSECONDS -> reading.fail(node, path, reading.show(node) + Ambiguities.NANOSECONDS);
                 case AMBIGUOUS -> reading.fail(node, path, Ambiguities.explain(type.text(), reading.show(node)));
             }
@@ -146,7 +146,7 @@ abstract sealed class Assembler {
         private final TextBuilder rewritten = new TextBuilder();
         private final ViewVector texts;
 
-        Texts(boolean verbatim, String path, Reading reading) {
+        Texts(boolean verbatim, String path, JsonReadState reading) {
             super(path, reading);
             this.verbatim = verbatim;
             this.texts = new ViewVector(new long[0], new StringHeap(new BufferList(), reading.memory::bytes));
@@ -160,8 +160,8 @@ abstract sealed class Assembler {
                 Slice text = nodes[row] == Records.ABSENT ? null : reading.tape.source(nodes[row]);
                 if (text == null) {
                     texts.setNull(row);
-                } else if (!Utf8.isValid(text.array(), text.offset(), text.offset() + text.length())) {
-                    reading.misfit(nodes[row], path, reading.show(nodes[row]) + Inspection.NOT_UTF_8);
+                } else if (!Utf8Validator.isValid(text.array(), text.offset(), text.offset() + text.length())) {
+                    reading.misfit(nodes[row], path, reading.show(nodes[row]) + TextOpener.NOT_UTF_8);
                     texts.setNull(row);
                 } else if (verbatim) {
                     texts.point(row, text.array(), buffer, text.offset(), text.length());
@@ -179,7 +179,7 @@ abstract sealed class Assembler {
         private final Assembler plain;
         private final CheckedCast cast;
 
-        Refining(JsonType.Refined type, String path, Reading reading) {
+        Refining(JsonType.Refined type, String path, JsonReadState reading) {
             super(path, reading);
             this.type = type.type();
             this.plain = of(type.plain(), path, reading);
@@ -198,7 +198,7 @@ abstract sealed class Assembler {
     private static final class Nulls extends Assembler {
         private final ConstantVector nulls = new ConstantVector(Value.nullOf(Type.NULL), 1);
 
-        Nulls(String path, Reading reading) {
+        Nulls(String path, JsonReadState reading) {
             super(path, reading);
         }
 
@@ -216,7 +216,7 @@ abstract sealed class Assembler {
         private final List<Assembler> parts = new ArrayList<>();
         private final StructVector structs;
 
-        Structs(JsonType.StructOf type, String path, Reading reading) {
+        Structs(JsonType.StructOf type, String path, JsonReadState reading) {
             super(path, reading);
             this.fields = new Fields(
                     type, IntStream.range(0, type.keys().size()).boxed().toList(), path, reading);
@@ -249,7 +249,7 @@ abstract sealed class Assembler {
         private final ListVector lists;
         int[] children = {};
 
-        Containers(Type type, int kind, boolean guessed, String path, Reading reading) {
+        Containers(Type type, int kind, boolean guessed, String path, JsonReadState reading) {
             super(path, reading);
             this.kind = kind;
             this.guessed = guessed;
@@ -308,7 +308,7 @@ abstract sealed class Assembler {
     private static final class Lists extends Containers {
         private final Assembler element;
 
-        Lists(JsonType.ListOf type, String path, Reading reading) {
+        Lists(JsonType.ListOf type, String path, JsonReadState reading) {
             super(type.type(), Tape.ARRAY, type.guessed(), path, reading);
             this.element = of(type.element(), path + "[]", reading);
         }
@@ -328,7 +328,7 @@ abstract sealed class Assembler {
         /** Open addressing over one object's keys: a node plus one, or 0. */
         private int[] slots = {};
 
-        Maps(JsonType.MapOf type, String path, Reading reading) {
+        Maps(JsonType.MapOf type, String path, JsonReadState reading) {
             super(type.type(), Tape.OBJECT, type.guessed(), path, reading);
             this.value = of(type.value(), path + "[]", reading);
             this.cells = new Cells(reading.memory);
@@ -355,7 +355,7 @@ abstract sealed class Assembler {
             for (int index = from; index < to; index++) {
                 int child = children[index];
                 tape.resolveKey(child);
-                int slot = Keys.hash(tape.bytes(), tape.keyStart(child), tape.keyEnd(child)) & (size - 1);
+                int slot = JsonKeyTable.hash(tape.bytes(), tape.keyStart(child), tape.keyEnd(child)) & (size - 1);
                 while (slots[slot] != 0 && !sameKey(slots[slot] - 1, child)) {
                     slot = (slot + 1) & (size - 1);
                 }

@@ -1,11 +1,11 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Splits;
+import dev.basalt.format.text.TextBuffer;
 import dev.basalt.format.text.TextFile;
-import dev.basalt.format.text.Window;
 import java.io.Serializable;
 import java.util.stream.IntStream;
 
@@ -19,7 +19,7 @@ record Document(TextFile file, boolean inArray, int recordBytes, Splits splits) 
     /** Looks at the first record. A file is split if that takes one line, which the readers then check of the others. */
     static Document of(StoredFile stored, JsonOptions options, int headBytes, ScanOptions scan) {
 
-        try (Window head = options.inspection.open(stored, headBytes, scan.memory(), scan.checkpoint())) {
+        try (TextBuffer head = options.inspection.open(stored, headBytes, scan.memory(), scan.checkpoint())) {
             head.consume(head.afterByteOrderMark());
             do {
                 head.consume(Tape.skipSpace(head.bytes(), head.position()));

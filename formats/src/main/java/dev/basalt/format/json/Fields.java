@@ -3,7 +3,7 @@ package dev.basalt.format.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.format.bytes.Buffers;
-import dev.basalt.format.bytes.Utf8;
+import dev.basalt.format.bytes.Utf8Validator;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,8 +11,8 @@ import java.util.List;
 final class Fields {
     private final JsonType.StructOf type;
     private final String path;
-    private final Reading reading;
-    private final Keys keys = new Keys();
+    private final JsonReadState reading;
+    private final JsonKeyTable keys = new JsonKeyTable();
 
     /** For each key, its position among the wanted fields or -1. */
     private final int[] indexes;
@@ -22,7 +22,7 @@ final class Fields {
     /** An unknown key matters only to a query that wants all fields, since only that would have had it as a column. */
     private final boolean complete;
 
-    Fields(JsonType.StructOf type, List<Integer> wanted, String path, Reading reading) {
+    Fields(JsonType.StructOf type, List<Integer> wanted, String path, JsonReadState reading) {
         this.type = type;
         this.path = path;
         this.reading = reading;
@@ -82,7 +82,8 @@ final class Fields {
     }
 
     private void unknown(int child) {
-        boolean valid = Utf8.isValid(reading.tape.bytes(), reading.tape.keyStart(child), reading.tape.keyEnd(child));
+        boolean valid =
+                Utf8Validator.isValid(reading.tape.bytes(), reading.tape.keyStart(child), reading.tape.keyEnd(child));
         reading.misfit(
                 child,
                 path,

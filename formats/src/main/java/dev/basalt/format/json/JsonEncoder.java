@@ -2,17 +2,17 @@ package dev.basalt.format.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.bytes.Bytes;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.text.TextEncoder;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ final class JsonEncoder extends TextEncoder {
         WRITTEN
     }
 
-    JsonEncoder(String path, List<Field> fields, Options options) {
+    JsonEncoder(String path, List<Field> fields, FormatOptions options) {
         super(path, "json", options);
         this.array = options.isSet("array");
         this.prefixes = new byte[fields.size()][];

@@ -2,11 +2,11 @@ package dev.basalt.format.json;
 
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
-import dev.basalt.format.files.Encoder;
-import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.FileSetFormat;
-import dev.basalt.format.files.Listing;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
+import dev.basalt.format.files.read.FileOpener;
+import dev.basalt.format.files.read.Listing;
+import dev.basalt.format.files.write.Encoder;
 import dev.basalt.format.text.Codec;
 import java.util.List;
 import java.util.function.Function;
@@ -35,13 +35,13 @@ public final class JsonFormat extends FileSetFormat {
     }
 
     @Override
-    protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
+    protected Function<Listing, FileOpener> reader(ReadRequest request, FormatOptions options) {
         JsonOptions json = new JsonOptions(request, options);
         return listing -> new JsonOpener(json, listing, request.facilities());
     }
 
     @Override
-    protected Encoder encoder(String path, List<Field> fields, Options options) {
+    protected Encoder encoder(String path, List<Field> fields, FormatOptions options) {
         return new JsonEncoder(path, fields, options);
     }
 }

@@ -1,19 +1,19 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.Misjudgment;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.format.files.FileOpener;
+import dev.basalt.engine.plan.source.TypeDetectionRetry;
+import dev.basalt.engine.type.Type;
 import dev.basalt.format.files.Job;
-import dev.basalt.format.files.Listing;
+import dev.basalt.format.files.read.FileOpener;
+import dev.basalt.format.files.read.Listing;
 import dev.basalt.format.storage.StoredFile;
-import dev.basalt.format.text.Detector;
-import dev.basalt.format.text.Habits;
+import dev.basalt.format.text.FileConventions;
 import dev.basalt.format.text.Sampling;
+import dev.basalt.format.text.TypeDetector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ final class JsonOpener implements FileOpener {
     private static final String SOLE_COLUMN = "json";
 
     private final JsonOptions options;
-    private final Facilities facilities;
+    private final FileContext facilities;
     private final boolean thorough;
     private final boolean detects;
     private final Map<StoredFile, Sample> samples = new HashMap<>();
@@ -33,9 +33,9 @@ final class JsonOpener implements FileOpener {
     private final boolean unpacked;
     private final List<Field> fields;
 
-    private record Sample(Document document, Shape shape) {}
+    private record Sample(Document document, InferredSchema shape) {}
 
-    JsonOpener(JsonOptions options, Listing listing, Facilities facilities) {
+    JsonOpener(JsonOptions options, Listing listing, FileContext facilities) {
         this.options = options;
         this.facilities = facilities;
         this.thorough = listing.thorough();
@@ -45,8 +45,8 @@ final class JsonOpener implements FileOpener {
         JsonType type = detects ? detect(sample(first, whole, false), listing) : declare();
         // Even where the types are known, a thorough look finds the files that cannot be split.
         if (thorough) {
-            Shape all = sample(listing.files(), true, true);
-            type = detects ? all.adapt(type, true, 0, Habits.NONE, options) : type;
+            InferredSchema all = sample(listing.files(), true, true);
+            type = detects ? all.adapt(type, true, 0, FileConventions.NONE, options) : type;
         }
         this.root = type;
         this.datesByFile = detects && listing.files().size() > 1 && root.hasLocalDates();
@@ -72,9 +72,9 @@ final class JsonOpener implements FileOpener {
         return JsonType.declared(options.records.orElse(true) ? record : record.member(0), options.conventions);
     }
 
-    private JsonType detect(Shape shape, Listing listing) {
+    private JsonType detect(InferredSchema shape, Listing listing) {
         if (!options.records.orElse(false)) {
-            return shape.type(0, Habits.NONE, options);
+            return shape.type(0, FileConventions.NONE, options);
         }
         if (!shape.isRecords()) {
             throw ErrorCode.INVALID_INPUT.error("records = true is given, but \""
@@ -94,8 +94,8 @@ final class JsonOpener implements FileOpener {
                         scan));
     }
 
-    private Shape sample(List<StoredFile> files, boolean whole, boolean tolerant) {
-        Shape shape = new Shape();
+    private InferredSchema sample(List<StoredFile> files, boolean whole, boolean tolerant) {
+        InferredSchema shape = new InferredSchema();
         for (Sample sample : Job.map(facilities, files, file -> sample(file, whole, tolerant))) {
             samples.put(sample.document.file().stored(), sample);
             shape.merge(sample.shape);
@@ -119,22 +119,22 @@ final class JsonOpener implements FileOpener {
                                     split -> observe(
                                             document, split, Sampling.ALL, splits.size() > 1 || !thorough, tolerant))
                             .stream()
-                            .reduce(new Shape(), Shape::merge));
+                            .reduce(new InferredSchema(), InferredSchema::merge));
         } catch (BasaltException error) {
-            if (Misjudgment.behind(error) == null) {
+            if (TypeDetectionRetry.behind(error) == null) {
                 throw error;
             }
             return new Sample(document.unsplit(), observe(document.unsplit(), 0, Sampling.ALL, !thorough, tolerant));
         }
     }
 
-    private Shape observe(Document document, int split, long mostRows, boolean provisional, boolean tolerant) {
+    private InferredSchema observe(Document document, int split, long mostRows, boolean provisional, boolean tolerant) {
         return Sampling.examine(document.file().stored(), facilities, scan -> {
-            Shape shape = new Shape();
+            InferredSchema shape = new InferredSchema();
             try (Records records = new Records(document, options.rules, scan, provisional)) {
-                Shape.Observer observer = new Shape.Observer(
+                InferredSchema.Observer observer = new InferredSchema.Observer(
                         records.tape(),
-                        new Detector(options.conventions, scan.memory()),
+                        new TypeDetector(options.conventions, scan.memory()),
                         options,
                         scan.memory(),
                         tolerant);
@@ -169,7 +169,9 @@ final class JsonOpener implements FileOpener {
         return new JsonSource(
                 sample == null ? document(file) : sample.document,
                 options.rules,
-                sample != null && datesByFile ? sample.shape.adapt(root, false, 0, Habits.NONE, options) : root,
+                sample != null && datesByFile
+                        ? sample.shape.adapt(root, false, 0, FileConventions.NONE, options)
+                        : root,
                 unpacked,
                 fields,
                 !thorough);

@@ -1,14 +1,14 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.text.Conventions;
-import dev.basalt.format.text.Inspection;
 import dev.basalt.format.text.NumberStyle;
 import dev.basalt.format.text.Sampling;
 import dev.basalt.format.text.Spelling;
+import dev.basalt.format.text.TextOpener;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,7 +35,7 @@ final class JsonOptions {
     }
 
     final Framing framing;
-    final Inspection inspection;
+    final TextOpener inspection;
     final Records.Rules rules;
     final Optional<Long> splitBytes;
 
@@ -53,7 +53,7 @@ final class JsonOptions {
     final long mapThreshold;
     final double appearanceThreshold;
 
-    JsonOptions(ReadRequest request, Options given) {
+    JsonOptions(ReadRequest request, FormatOptions given) {
         String usual = request.function().contains("ndjson") ? "nd" : given.isSet("array") ? "array" : "auto";
         framing = switch (given.word("format").orElse(usual)) {
             case "auto" -> Framing.AUTO;
@@ -62,7 +62,7 @@ final class JsonOptions {
             case "unstructured" -> Framing.VALUES;
             default -> throw given.invalid("format", "auto, array, newline_delimited or unstructured");
         };
-        inspection = Inspection.of(given);
+        inspection = TextOpener.of(given);
         rules = new Records.Rules(
                 given.isSet("ignore_errors"),
                 given.number(1, Long.MAX_VALUE, "maximum_object_size")
@@ -72,7 +72,7 @@ final class JsonOptions {
         splitBytes = given.number(1, Long.MAX_VALUE, "buffer_size");
         verbatim = request.function().contains("objects");
 
-        Options options = verbatim ? given.none() : given;
+        FormatOptions options = verbatim ? given.none() : given;
         records =
                 options.word("records").filter(word -> !word.equals("auto")).flatMap(unused -> options.flag("records"));
         List<Field> declared = options.fields(request.types(), "columns");

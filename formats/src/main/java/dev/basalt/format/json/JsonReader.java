@@ -1,9 +1,9 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.bytes.Buffers;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class JsonReader implements SplitReader {
     JsonReader(JsonSource source, List<Integer> wanted, ScanOptions options) {
         this.records = new Records(source.document(), source.rules(), options, source.provisional());
         this.memory = options.memory();
-        Reading reading = new Reading(source, records, options);
+        JsonReadState reading = new JsonReadState(source, records, options);
         JsonType.StructOf struct = source.unpacked() ? (JsonType.StructOf) source.root() : null;
         this.fields = struct == null || wanted.isEmpty() ? null : new Fields(struct, wanted, "", reading);
         for (int field : wanted) {

@@ -1,9 +1,9 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import dev.basalt.format.text.ColumnEvidence;
 import dev.basalt.format.text.Conventions;
-import dev.basalt.format.text.Habits;
+import dev.basalt.format.text.FileConventions;
 import dev.basalt.format.text.Spelling;
 import dev.basalt.format.text.TextType;
 import java.io.Serializable;
@@ -68,7 +68,7 @@ sealed interface JsonType extends Serializable {
             case MAP ->
                 new MapOf(
                         type,
-                        conventions.declared(type.element().member(0), ColumnEvidence.TEXT, Habits.NONE),
+                        conventions.declared(type.element().member(0), ColumnEvidence.TEXT, FileConventions.NONE),
                         declared(type.element().member(1), conventions),
                         false);
             case STRUCT ->
@@ -79,7 +79,7 @@ sealed interface JsonType extends Serializable {
                                 .map(field -> declared(field.type(), conventions))
                                 .toList(),
                         false);
-            default -> new Scalar(conventions.declared(type, ColumnEvidence.TEXT, Habits.NONE), Tape.STRING);
+            default -> new Scalar(conventions.declared(type, ColumnEvidence.TEXT, FileConventions.NONE), Tape.STRING);
         };
     }
 }

@@ -1,11 +1,11 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.text.Splits;
-import dev.basalt.format.text.Window;
+import dev.basalt.format.text.TextBuffer;
 import java.io.Serializable;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ final class Records implements AutoCloseable {
     private final boolean provisional;
     private final Tape tape;
     private int[] roots = {};
-    private @Nullable Window window;
+    private @Nullable TextBuffer window;
     private long end;
     private Expected expected = Expected.RECORD;
 
@@ -54,7 +54,7 @@ final class Records implements AutoCloseable {
         return tape;
     }
 
-    Window window() {
+    TextBuffer window() {
         return Objects.requireNonNull(window);
     }
 
@@ -68,7 +68,7 @@ final class Records implements AutoCloseable {
         Splits splits = document.splits();
         end = splits.isLast(split) ? Long.MAX_VALUE : lineFrom(splits.to(split));
         long from = split == 0 ? splits.start() : lineFrom(splits.from(split));
-        window = new Window(
+        window = new TextBuffer(
                 document.file(),
                 from,
                 splits.windowBytes(document.recordBytes()),
@@ -79,7 +79,8 @@ final class Records implements AutoCloseable {
 
     /** Where the first line at or after an offset starts. */
     private long lineFrom(long offset) {
-        try (Window text = new Window(document.file(), offset - 1, LOOKAHEAD, options.memory(), options.checkpoint())) {
+        try (TextBuffer text =
+                new TextBuffer(document.file(), offset - 1, LOOKAHEAD, options.memory(), options.checkpoint())) {
             while (text.refill()) {
                 int next = nextLine(text, 0);
                 if (next > 0) {
@@ -91,7 +92,7 @@ final class Records implements AutoCloseable {
         }
     }
 
-    private static int nextLine(Window text, int from) {
+    private static int nextLine(TextBuffer text, int from) {
         for (int at = from; at < text.limit(); at++) {
             if (text.bytes()[at] == '\n') {
                 return at + 1;
@@ -102,7 +103,7 @@ final class Records implements AutoCloseable {
 
     /** Parses the next records, and returns how many: 0 at the split's end. */
     int next(int maxRows) {
-        Window text = window();
+        TextBuffer text = window();
         int most = Math.min(Math.min(maxRows, MOST_ROWS), text.capacity());
         roots = Buffers.ensure(options.memory(), roots, most);
         tape.reset(text.bytes());
@@ -138,7 +139,7 @@ final class Records implements AutoCloseable {
 
     /** Consumes a record, unless the window cuts it off. */
     private boolean parse(int at, int row) {
-        Window text = window();
+        TextBuffer text = window();
         int node = tape.end();
         int after = tape.parse(at);
         if (!text.hasEnded() && (after < 0 ? tape.faultIndex : after) > text.limit() - LONGEST_TOKEN) {
@@ -166,7 +167,7 @@ final class Records implements AutoCloseable {
     }
 
     private boolean skipMalformed(int at, int row) {
-        Window text = window();
+        TextBuffer text = window();
         if (!rules.ignoreErrors || document.inArray()) {
             boolean cutOff = tape.faultIndex >= text.limit();
             throw malformed(cutOff ? at : tape.faultIndex, cutOff ? "the file ends inside of the value" : tape.fault);
@@ -180,7 +181,7 @@ final class Records implements AutoCloseable {
     }
 
     private boolean readOn() {
-        Window text = window();
+        TextBuffer text = window();
         if (text.limit() - text.position() > rules.longestRecord + (long) LONGEST_TOKEN) {
             throw tooLong();
         }
@@ -216,7 +217,7 @@ final class Records implements AutoCloseable {
 
     @Override
     public void close() {
-        try (Window unused = window) {
+        try (TextBuffer unused = window) {
             window = null;
         }
     }

@@ -1,11 +1,11 @@
 package dev.basalt.format.json;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
 
 /**
  * An index of the JSON values in a window. Its <em>nodes</em> are numbered in the order of the text, so a container's

@@ -1,11 +1,11 @@
 package dev.basalt.format.parquet;
 
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.plan.source.PageRange;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.engine.plan.source.Stretch;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.parquet.footer.Footer;
 import java.util.List;
 import java.util.function.Predicate;
@@ -50,7 +50,7 @@ final class NumberedRows implements SplitReader {
     }
 
     @Override
-    public List<Stretch> stretches(int column) {
+    public List<PageRange> stretches(int column) {
         return indexes[column] == NUMBER ? List.of() : stored.stretches(indexes[column]);
     }
 

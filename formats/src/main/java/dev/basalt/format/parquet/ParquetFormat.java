@@ -2,13 +2,13 @@ package dev.basalt.format.parquet;
 
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
-import dev.basalt.format.files.Encoder;
-import dev.basalt.format.files.FileOpener;
 import dev.basalt.format.files.FileSetFormat;
-import dev.basalt.format.files.Listing;
-import dev.basalt.format.files.Options;
-import dev.basalt.format.parquet.footer.Descriptions;
+import dev.basalt.format.files.FormatOptions;
+import dev.basalt.format.files.read.FileOpener;
+import dev.basalt.format.files.read.Listing;
+import dev.basalt.format.files.write.Encoder;
 import dev.basalt.format.parquet.footer.Footer;
+import dev.basalt.format.parquet.footer.FooterFunctions;
 import dev.basalt.format.parquet.footer.ReadOptions;
 import dev.basalt.format.parquet.write.ParquetEncoder;
 import dev.basalt.format.parquet.write.WriteOptions;
@@ -27,13 +27,13 @@ public final class ParquetFormat extends FileSetFormat {
 
     @Override
     public List<String> functionNames() {
-        return Stream.concat(Stream.of("read_parquet", "parquet_scan"), Descriptions.FUNCTIONS.stream())
+        return Stream.concat(Stream.of("read_parquet", "parquet_scan"), FooterFunctions.FUNCTIONS.stream())
                 .toList();
     }
 
     @Override
     protected boolean describesFiles(String function) {
-        return Descriptions.FUNCTIONS.contains(function);
+        return FooterFunctions.FUNCTIONS.contains(function);
     }
 
     @Override
@@ -42,19 +42,19 @@ public final class ParquetFormat extends FileSetFormat {
     }
 
     @Override
-    protected boolean isExtensionInFolder(String name) {
+    public boolean isExtensionInFolder(String name) {
         return Stream.of(".parquet", ".parq", ".pqt", ".pq").anyMatch(name.toLowerCase(Locale.ROOT)::endsWith);
     }
 
     @Override
-    protected Function<Listing, FileOpener> reader(ReadRequest request, Options options) {
+    protected Function<Listing, FileOpener> reader(ReadRequest request, FormatOptions options) {
         ReadOptions types =
                 new ReadOptions(options.isSet("binary_as_string"), options.isSet(TimeUnits.TRUNCATE_OPTION));
         if (describesFiles(request.function())) {
             return listing -> FileOpener.selfDescribing(
                     listing,
                     request.facilities(),
-                    file -> Descriptions.of(
+                    file -> FooterFunctions.of(
                             request.function(),
                             Footer.of(file, types, request.facilities().memory())));
         }
@@ -67,7 +67,7 @@ public final class ParquetFormat extends FileSetFormat {
     }
 
     @Override
-    protected Encoder encoder(String path, List<Field> fields, Options options) {
+    protected Encoder encoder(String path, List<Field> fields, FormatOptions options) {
         return new ParquetEncoder(fields, WriteOptions.of(options));
     }
 }

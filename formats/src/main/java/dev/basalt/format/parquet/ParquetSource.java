@@ -1,21 +1,21 @@
 package dev.basalt.format.parquet;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.format.files.Subfields;
+import dev.basalt.engine.type.Type;
+import dev.basalt.format.files.read.Subfields;
 import dev.basalt.format.parquet.footer.Cuts;
 import dev.basalt.format.parquet.footer.Footer;
 import dev.basalt.format.parquet.footer.Leaf;
-import dev.basalt.format.parquet.footer.Node;
 import dev.basalt.format.parquet.footer.ReadOptions;
+import dev.basalt.format.parquet.footer.SchemaNode;
 import dev.basalt.format.parquet.read.RowGroupReader;
 import dev.basalt.format.storage.StoredFile;
 import java.util.List;
@@ -59,7 +59,7 @@ final class ParquetSource implements TableSource {
     private Footer footer() {
         Footer known = footer;
         if (known == null) {
-            known = Footer.of(file, types, Supervision.budget());
+            known = Footer.of(file, types, TaskContext.budget());
             footer = known;
         }
         return known;
@@ -138,7 +138,7 @@ final class ParquetSource implements TableSource {
                 wanted.stream()
                         .filter(this::isStored)
                         .map(this::node)
-                        .flatMap(Node::leaves)
+                        .flatMap(SchemaNode::leaves)
                         .toList(),
                 pieces);
     }
@@ -158,12 +158,12 @@ final class ParquetSource implements TableSource {
         return !numbered || field != footer().schema().fields().size();
     }
 
-    private Node node(int field) {
+    private SchemaNode node(int field) {
         int own = footer().schema().fields().size();
         if (field < own) {
             return footer().schema().node(field);
         }
         Subfields.Added added = subfields.added().get(field - own - (numbered ? 1 : 0));
-        return ((Node.Struct) node(added.field())).fields().get(added.member());
+        return ((SchemaNode.Struct) node(added.field())).fields().get(added.member());
     }
 }

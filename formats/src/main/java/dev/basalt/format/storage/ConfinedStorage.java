@@ -1,6 +1,8 @@
 package dev.basalt.format.storage;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.format.storage.local.Glob;
+import dev.basalt.format.storage.local.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

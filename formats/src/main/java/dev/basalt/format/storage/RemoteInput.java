@@ -1,12 +1,12 @@
 package dev.basalt.format.storage;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Blocking;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.context.Blocking;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class RemoteInput implements Storage.Input {
     public RemoteInput(long size, Fetcher fetcher) {
         this.size = size;
         this.fetcher = fetcher;
-        MemoryBudget budget = Supervision.budget();
+        MemoryBudget budget = TaskContext.budget();
         this.memory = budget.open(MemoryTag.SCAN, "reading a remote file");
         this.mostBytes = Math.clamp(
                 budget.limit() / LIMITS_PER_BUFFERS / Runtime.getRuntime().availableProcessors(),
@@ -186,7 +186,7 @@ public final class RemoteInput implements Storage.Input {
             try {
                 return request.get(CHECK_MILLIS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException e) {
-                Supervision.checkpoint();
+                TaskContext.checkpoint();
             } catch (ExecutionException e) {
                 throw BasaltException.from(Objects.requireNonNullElse(e.getCause(), e));
             } catch (InterruptedException e) {

@@ -1,8 +1,10 @@
 package dev.basalt.format.storage;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.format.storage.local.LocalFolder;
+import dev.basalt.format.storage.local.LocalStorage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
 package dev.basalt.format.storage;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.basalt.format.storage;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
 import java.io.Serializable;
 

@@ -3,7 +3,7 @@ package dev.basalt.format.storage;
 import java.util.regex.Pattern;
 
 /** Paths that are URLs. */
-final class Urls {
+public final class Urls {
     private static final Pattern URL = Pattern.compile("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*");
 
     private Urls() {}
@@ -18,7 +18,7 @@ final class Urls {
     }
 
     /** The URL without a user, password or query, any of which may be a secret. */
-    static String shown(String url) {
+    public static String shown(String url) {
         return withoutQuery(url.replaceFirst("://[^/?#]*@", "://"));
     }
 

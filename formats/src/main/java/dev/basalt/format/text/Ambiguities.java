@@ -1,6 +1,6 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.format.bytes.Buffers;
 
 /** One column's values in a batch, as ranges of an array that goes on for 8 bytes after each. A length below 0 is NULL. */

@@ -3,7 +3,7 @@ package dev.basalt.format.text;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.bytes.NativeCodecs;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.parquet.codec.Compression;
 import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public enum Codec {
     }
 
     /** The codec that the option {@code compression} names, if it names one. */
-    public static Optional<Codec> chosen(Options options) {
+    public static Optional<Codec> chosen(FormatOptions options) {
         return switch (options.word("compression").orElse("auto")) {
             case "auto", "auto_detect", "infer" -> Optional.empty();
             case "none", "uncompressed" -> Optional.of(NONE);

@@ -1,7 +1,7 @@
 package dev.basalt.format.text;
 
 /**
- * What some values of a column show about its type. {@link Detector} gathers it.
+ * What some values of a column show about its type. {@link TypeDetector} gathers it.
  *
  * @param spellings the mask of those that all of the values fit
  * @param traits the union of the constants here, each of which at least one value has

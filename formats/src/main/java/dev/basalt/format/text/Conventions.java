@@ -1,11 +1,11 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
-import dev.basalt.format.files.Options;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.format.files.FormatOptions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public record Conventions(
     }
 
     /** Takes the options {@code dateformat} and {@code timestampformat}, which replace the guesses at days and months. */
-    public static Conventions of(Options options, int spellings, NumberStyle style) {
+    public static Conventions of(FormatOptions options, int spellings, NumberStyle style) {
         Optional<Expression> date =
                 format(options, "dateformat", "date_format").map(parsed -> Expressions.cast(parsed, Type.DATE));
         Optional<Expression> timestamp = format(options, "timestampformat", "timestamp_format");
@@ -57,7 +57,7 @@ public record Conventions(
         return new Conventions(candidates, style, options.isSet("truncate_nanoseconds"), date, timestamp);
     }
 
-    private static Optional<Expression> format(Options options, String... names) {
+    private static Optional<Expression> format(FormatOptions options, String... names) {
         return options.text(names)
                 .filter(format -> !format.equalsIgnoreCase("auto") && !format.equalsIgnoreCase("iso"))
                 .map(format ->
@@ -128,7 +128,7 @@ public record Conventions(
     }
 
     /** A column of a detected type, in a file whose values show this. */
-    public TextType detected(ColumnEvidence settled, Type type, Habits habits) {
+    public TextType detected(ColumnEvidence settled, Type type, FileConventions habits) {
         int ofType = spellingsOf(List.of(type));
         Spelling spelling = Spelling.first(settled.fits(ofType) ? settled.spellings() & ofType : ofType);
         int possible = spelling == Spelling.TEXT
@@ -138,7 +138,7 @@ public record Conventions(
     }
 
     /** A column of a declared type. Its numbers and dates may still be written in any way that its values show. */
-    public TextType declared(Type type, ColumnEvidence settled, Habits habits) {
+    public TextType declared(Type type, ColumnEvidence settled, FileConventions habits) {
         if (type.isNumeric()) {
             return declaredNumber(type, settled, habits);
         }
@@ -167,7 +167,7 @@ public record Conventions(
         return Spelling.first(Spelling.maskOf(type.plain()) & ~Spelling.GIVEN);
     }
 
-    private TextType declaredNumber(Type type, ColumnEvidence settled, Habits habits) {
+    private TextType declaredNumber(Type type, ColumnEvidence settled, FileConventions habits) {
         boolean comma =
                 style.point() == ',' || (settled.fits(Spelling.DECIMAL_COMMA) && !settled.fits(Spelling.DECIMAL_POINT));
 

@@ -1,25 +1,25 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.ShortVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.ShortVector;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import dev.basalt.format.bytes.Buffers;
-import dev.basalt.format.bytes.Utf8;
+import dev.basalt.format.bytes.Utf8Validator;
 import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +104,7 @@ public final class Converter {
             int length = cells.lengths[index];
             if (length < 0) {
                 views.setNull(index);
-            } else if (isAscii(bytes, start, length) || Utf8.isValid(bytes, start, start + length)) {
+            } else if (isAscii(bytes, start, length) || Utf8Validator.isValid(bytes, start, start + length)) {
                 views.point(index, bytes, buffer, start, length);
             } else {
                 reject(index, Fault.NOT_UTF_8);
@@ -232,7 +232,7 @@ public final class Converter {
             int start = cells.starts[index];
             int end = start + cells.lengths[index];
             int length = styled ? parser.normalize(cells.bytes, start, end) : end - start;
-            if (!Utf8.isValid(cells.bytes, start, end)) {
+            if (!Utf8Validator.isValid(cells.bytes, start, end)) {
                 reject(index, Fault.NOT_UTF_8);
             } else if (length < 0 || !mayCast(cells.bytes, start, end)) {
                 reject(index, Fault.NOT_OF_THE_TYPE);

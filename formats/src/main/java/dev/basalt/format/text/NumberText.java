@@ -1,9 +1,9 @@
 package dev.basalt.format.text;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.Type;
 
 /**
  * Reads numbers in their plain forms, on one thread. A plus sign or a leading zero does not fit, since a telephone number

@@ -1,12 +1,12 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Kernels;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.ScanOptions;
-import dev.basalt.format.files.Listing;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
+import dev.basalt.format.files.read.Listing;
 import dev.basalt.format.storage.StoredFile;
 import java.util.List;
 import java.util.function.Function;
@@ -25,7 +25,7 @@ public final class Sampling {
     private Sampling() {}
 
     /** An option that counts rows or files, where -1 stands for all. */
-    public static long limit(Options options, String name, long absent) {
+    public static long limit(FormatOptions options, String name, long absent) {
         long count = options.number(-1, Long.MAX_VALUE, name).orElse(absent);
         if (count == 0) {
             throw options.invalid(name, "at least 1, or -1 for all");
@@ -34,7 +34,7 @@ public final class Sampling {
     }
 
     /** How much of a file's start is looked at where {@link #HEAD_BYTES} do not show its layout. */
-    public static int longHeadBytes(StoredFile file, Facilities facilities) {
+    public static int longHeadBytes(StoredFile file, FileContext facilities) {
         long affordable = facilities.memory().limit() / facilities.threads() / HEADS_PER_SHARE;
         return Math.clamp(Math.min(affordable, TextFile.COMPRESSION_RATIO * file.size()), HEAD_BYTES, LONG_HEAD_BYTES);
     }
@@ -48,7 +48,7 @@ public final class Sampling {
 
     /** Runs some work on a file with memory of its own. */
     public static <T extends @Nullable Object> T examine(
-            StoredFile file, Facilities facilities, Function<ScanOptions, T> work) {
+            StoredFile file, FileContext facilities, Function<ScanOptions, T> work) {
         try (Reservation memory = facilities.memory().open(MemoryTag.SCAN, "examining " + file.name())) {
             return work.apply(new ScanOptions(memory, Kernels.scalar(), false, facilities.checkpoint()));
         }

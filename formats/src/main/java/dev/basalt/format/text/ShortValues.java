@@ -1,7 +1,7 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.LittleEndian;
 import dev.basalt.engine.function.value.Civil;
+import dev.basalt.engine.vector.LittleEndian;
 import java.util.Arrays;
 
 /**

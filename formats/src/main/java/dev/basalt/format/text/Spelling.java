@@ -1,6 +1,6 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.util.Arrays;
 import java.util.List;
 

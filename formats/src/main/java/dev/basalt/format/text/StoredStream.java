@@ -1,6 +1,6 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
 import java.io.InputStream;

@@ -1,20 +1,20 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.bytes.Bytes;
-import dev.basalt.format.files.Encoder;
-import dev.basalt.format.files.Options;
+import dev.basalt.format.files.FormatOptions;
+import dev.basalt.format.files.write.Encoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +36,7 @@ public abstract class TextEncoder implements Encoder {
     private final Map<Type, String> formats = new HashMap<>();
 
     /** Takes the options {@code compression}, {@code dateformat} and {@code timestampformat}. */
-    protected TextEncoder(String path, String extension, Options options) {
+    protected TextEncoder(String path, String extension, FormatOptions options) {
         this.codec = Codec.chosen(options).orElse(Codec.ofPath(path));
         this.extension = extension + codec.suffix();
         options.text("dateformat", "date_format").ifPresent(format -> formats.put(Type.DATE, format));

@@ -2,8 +2,8 @@ package dev.basalt.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.storage.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;

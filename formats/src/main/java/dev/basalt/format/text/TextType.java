@@ -1,8 +1,8 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 
 /**
@@ -26,7 +26,7 @@ public record TextType(
     static final Column INPUT = new Column(0, "text", Type.VARCHAR);
 
     /** Whether a value that does not fit has another of the possible spellings, so that a look at all rows may find a way to read it. */
-    public boolean mayFit(Detector detector, byte[] bytes, int from, int to) {
+    public boolean mayFit(TypeDetector detector, byte[] bytes, int from, int to) {
         int fitting = detector.narrow(possible & ~Spelling.GIVEN, bytes, from, to);
         if (guessed || !type.isNumeric()) {
             return (fitting & ~spelling.bit()) != 0;

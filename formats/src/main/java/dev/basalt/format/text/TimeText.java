@@ -1,9 +1,9 @@
 package dev.basalt.format.text;
 
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.vector.Slice;
 import java.util.List;
 
 /** Reads dates and times, on one thread. Each method gives {@link #INVALID} for any other text. */

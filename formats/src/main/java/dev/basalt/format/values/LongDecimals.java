@@ -1,8 +1,8 @@
 package dev.basalt.format.values;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 

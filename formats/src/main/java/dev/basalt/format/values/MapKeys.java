@@ -1,15 +1,15 @@
 package dev.basalt.format.values;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.ElementSet;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.KeyColumn;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 
 /** Makes stored maps keep the engine's rule that keys are distinct and not NULL. Of equal keys, the last has the value. */
 public final class MapKeys {

@@ -1,6 +1,6 @@
 package dev.basalt.format.values;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 
 /** Converts times and timestamps to microseconds. The infinities stay as they are. */
 public final class TimeUnits {

@@ -3,7 +3,7 @@ package dev.basalt.format.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.DiskFaults;
+import dev.basalt.engine.error.DiskFaults;
 import dev.basalt.format.SqlFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.FileAccess;
 import dev.basalt.format.Requests;
 import dev.basalt.format.SqlFixture;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Codec;
+import dev.basalt.format.text.TextBuffer;
 import dev.basalt.format.text.TextFile;
-import dev.basalt.format.text.Window;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -114,7 +114,8 @@ class JsonReadingTest extends SqlFixture {
                 .getFirst();
         for (int round = 0; round < 2; round++) {
             try (Reservation memory = Requests.facilities().memory().open("a test");
-                    Window window = new Window(new TextFile(file, Codec.NONE, "UTF-8"), 0, 8000, memory, () -> {})) {
+                    TextBuffer window =
+                            new TextBuffer(new TextFile(file, Codec.NONE, "UTF-8"), 0, 8000, memory, () -> {})) {
                 assertThat(window.bytes()[window.limit()]).isZero();
                 window.refill();
             }

@@ -3,11 +3,11 @@ package dev.basalt.format.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.Requests;
 import java.math.BigDecimal;
 import java.math.BigInteger;

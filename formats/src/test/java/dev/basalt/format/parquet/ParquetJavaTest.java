@@ -3,7 +3,7 @@ package dev.basalt.format.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.FileAccess;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.format.DuckDb;

@@ -2,10 +2,10 @@ package dev.basalt.format.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.parquet.footer.Physical;
 import java.io.IOException;
 import java.nio.file.Path;

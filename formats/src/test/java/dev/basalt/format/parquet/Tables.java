@@ -2,12 +2,9 @@ package dev.basalt.format.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.FileFormat;
@@ -15,6 +12,9 @@ import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.plan.source.TableWriter;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.Requests;
 import java.nio.file.Path;
 import java.util.ArrayList;

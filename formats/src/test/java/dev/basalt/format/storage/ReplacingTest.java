@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.data.DiskFaults;
+import dev.basalt.engine.error.DiskFaults;
 import dev.basalt.engine.plan.source.FileAccess;
 import dev.basalt.format.SqlFixture;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.basalt.format.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.DiskFaults;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.DiskFaults;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Session;

@@ -3,7 +3,7 @@ package dev.basalt.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.format.SqlFixture;
 import java.io.IOException;
 import java.nio.file.Files;

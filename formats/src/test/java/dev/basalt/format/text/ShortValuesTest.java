@@ -3,7 +3,7 @@ package dev.basalt.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryBudget;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

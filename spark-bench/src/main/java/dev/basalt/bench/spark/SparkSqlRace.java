@@ -1,7 +1,7 @@
 package dev.basalt.bench.spark;
 
 import dev.basalt.bench.Engine;
-import dev.basalt.bench.Query;
+import dev.basalt.bench.NamedQuery;
 import dev.basalt.bench.Referee;
 import dev.basalt.bench.Suite;
 import java.io.IOException;
@@ -26,7 +26,7 @@ record SparkSqlRace(Suite suite, Engine basalt, PrintWriter out) {
                     .parquet(file.toAbsolutePath().toString())
                     .createOrReplaceTempView(file.getFileName().toString().replace(".parquet", ""));
         }
-        List<Query> queries = suite.queries();
+        List<NamedQuery> queries = suite.queries();
         double[][] best = new double[queries.size()][];
         Arrays.setAll(best, unused -> new double[] {Double.MAX_VALUE, Double.MAX_VALUE});
         boolean right = checkAnswers();
@@ -54,7 +54,7 @@ record SparkSqlRace(Suite suite, Engine basalt, PrintWriter out) {
         boolean right = true;
         try (Engine oracle = Engine.duckdb()) {
             suite.createViews(oracle);
-            for (Query query : suite.queries()) {
+            for (NamedQuery query : suite.queries()) {
                 Optional<String> fault = new Referee(oracle, basalt).fault(query);
                 fault.ifPresent(text -> out.printf("FAIL %s: %s%n", query.name(), text));
                 right &= fault.isEmpty();

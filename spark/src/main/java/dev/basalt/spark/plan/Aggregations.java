@@ -1,6 +1,5 @@
 package dev.basalt.spark.plan;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.plan.AggregateCall;
@@ -9,6 +8,7 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,6 @@
 package dev.basalt.spark.plan;
 
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.evaluate.Outcomes;
+import dev.basalt.engine.evaluate.StatisticsPruning;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -12,6 +10,8 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,7 +25,8 @@ record DealtSplits(TableSource table, int[] splits, int tasks) implements TableS
         Expression condition = Expressions.and(scan.filters());
         DynamicFilters none = new DynamicFilters();
         int[] splits = IntStream.range(0, table.splitCount())
-                .filter(split -> Outcomes.of(condition, column -> table.statistics(split, scan.fieldOf(column)), none)
+                .filter(split -> StatisticsPruning.of(
+                                condition, column -> table.statistics(split, scan.fieldOf(column)), none)
                         .canBeTrue())
                 .toArray();
         return new Plan.Scan(

@@ -1,6 +1,5 @@
 package dev.basalt.spark.plan;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
@@ -8,6 +7,7 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.session.ClusterOptions;
+import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ public final class Distributor {
             long most = Exchanges.COLLECTED_BYTES;
             boolean few = Sizes.bytes(top.plan(), columns) <= Exchanges.TOLERANCE * most;
             if (writer != null) {
-                SharedWriter.Deputy deputy = writer.deputy(stage.tasks(), grouped);
+                SharedWriter.TaskWriterFactory deputy = writer.deputy(stage.tasks(), grouped);
                 stage = stage.writtenBy(deputy, ids.column("message", Type.BLOB));
                 given = stage.columns();
                 few |= deputy.writesFiles();
@@ -115,8 +115,8 @@ public final class Distributor {
                         .group(fragment(window.input(), read), read, window.partition())
                         .under(window);
             case Plan.Union union -> union(union, needed);
-            case Plan.Share share -> share(share, needed);
-            case Plan.SharedScan scan -> {
+            case Plan.MaterializedCte share -> share(share, needed);
+            case Plan.CteScan scan -> {
                 Fragment rows = exchanges.read(Objects.requireNonNull(shares.get(scan.id())));
                 yield rows.then(renamed(rows, scan));
             }
@@ -128,7 +128,7 @@ public final class Distributor {
         return !Plans.contains(plan, node -> switch (node) {
             case Plan.Scan scan ->
                 scan.source().rowCount() > exchanges.options().localRows();
-            case Plan.SharedScan scan -> shares.containsKey(scan.id()) && !exchanges.suitsDriver(shares.get(scan.id()));
+            case Plan.CteScan scan -> shares.containsKey(scan.id()) && !exchanges.suitsDriver(shares.get(scan.id()));
             default -> false;
         });
     }
@@ -136,7 +136,7 @@ public final class Distributor {
     private Fragment onDriver(Plan plan) {
         return Fragment.onDriver(Plans.rewriteUp(
                 plan,
-                node -> node instanceof Plan.SharedScan scan && shares.containsKey(scan.id())
+                node -> node instanceof Plan.CteScan scan && shares.containsKey(scan.id())
                         ? renamed(Exchanges.whole(shares.get(scan.id())), scan)
                         : node));
     }
@@ -183,7 +183,7 @@ public final class Distributor {
     }
 
     /** A recursion runs on the driver, which must therefore hold whatever it may read. */
-    private Fragment share(Plan.Share share, Set<Column> needed) {
+    private Fragment share(Plan.MaterializedCte share, Set<Column> needed) {
         Set<Column> shared = Plans.sharedColumns(share.body(), share.id());
         Fragment definition = fragment(share.definition(), shared);
         Routing routing = Exchanges.inOrder(definition);
@@ -194,15 +194,14 @@ public final class Distributor {
                                 node -> node instanceof Plan.Recursion
                                         && Plans.contains(
                                                 node,
-                                                part -> part instanceof Plan.SharedScan scan
-                                                        && scan.id() == share.id()))
+                                                part -> part instanceof Plan.CteScan scan && scan.id() == share.id()))
                         ? exchanges.run(
                                 exchanges.cut(definition, definition.only(shared), routing, List.of()), Long.MAX_VALUE)
                         : exchanges.run(definition, shared, routing));
         return fragment(share.body(), needed);
     }
 
-    private static Plan renamed(Fragment rows, Plan.SharedScan scan) {
+    private static Plan renamed(Fragment rows, Plan.CteScan scan) {
         return new Plan.Project(
                 rows.plan(),
                 IntStream.range(0, scan.output().size())

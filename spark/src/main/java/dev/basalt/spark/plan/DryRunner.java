@@ -1,8 +1,8 @@
 package dev.basalt.spark.plan;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

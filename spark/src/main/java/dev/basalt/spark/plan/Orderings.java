@@ -1,6 +1,5 @@
 package dev.basalt.spark.plan;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -8,6 +7,7 @@ import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Set;
 

@@ -1,9 +1,9 @@
 package dev.basalt.spark.plan;
 
-import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.type.Layout;
 import java.util.List;
 
 /** Estimates of a stage that has yet to run. They start from the measured sizes of the stages that it reads. */

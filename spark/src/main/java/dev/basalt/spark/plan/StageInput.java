@@ -2,8 +2,8 @@ package dev.basalt.spark.plan;
 
 import dev.basalt.engine.optimize.estimate.Estimate;
 import dev.basalt.engine.optimize.estimate.Estimator;
-import dev.basalt.engine.plan.Bounds;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
@@ -51,7 +51,7 @@ public record StageInput(
                         .map(column -> new Field(column.name(), column.type()))
                         .toList(),
                 columns.stream()
-                        .map(column -> Bounds.of(stage.plan(), column).withDistinct(Math.min(output.rows(), (long)
+                        .map(column -> ColumnBounds.of(stage.plan(), column).withDistinct(Math.min(output.rows(), (long)
                                 estimate.column(column).distinct())))
                         .toList(),
                 output.rows(),

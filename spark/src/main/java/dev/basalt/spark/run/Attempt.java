@@ -1,15 +1,15 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.session.Work;
+import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.spark.plan.Output;
 import dev.basalt.spark.plan.Routing;
 import dev.basalt.spark.plan.Stage;
@@ -44,7 +44,7 @@ final class Attempt implements StageRunner, AutoCloseable {
     private static final int SKEW = 4;
 
     private final SparkContext spark;
-    private final Work work;
+    private final OptimizedQuery work;
     private final Stopper stopper;
     private final Jobs jobs;
     private final Reservation memory;
@@ -59,7 +59,7 @@ final class Attempt implements StageRunner, AutoCloseable {
         private static final long serialVersionUID = 1;
     }
 
-    Attempt(SparkContext spark, Work work, Stopper stopper) {
+    Attempt(SparkContext spark, OptimizedQuery work, Stopper stopper) {
         this.spark = spark;
         this.work = work;
         this.stopper = stopper;

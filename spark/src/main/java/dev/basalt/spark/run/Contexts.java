@@ -1,6 +1,6 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Backend;
 import dev.basalt.engine.session.Database;
 import java.security.CodeSource;

@@ -1,14 +1,14 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.execute.Execution;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.session.Work;
+import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.engine.vector.Batch;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.plan.Tasks;
 import dev.basalt.spark.task.BlockSource;
@@ -25,7 +25,7 @@ final class DriverStage implements RowStream {
     private final QueryContext context;
     private final Execution execution;
 
-    DriverStage(Stage stage, Work work, IntFunction<StageRun> earlier, Map<Integer, KeyFilter> filters) {
+    DriverStage(Stage stage, OptimizedQuery work, IntFunction<StageRun> earlier, Map<Integer, KeyFilter> filters) {
         this.stage = stage;
         this.binding = new Tasks((input, from, to) -> new BlockSource(
                 input,

@@ -1,6 +1,6 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.vector.Batch;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.task.BlockBatches;
 import java.util.Arrays;

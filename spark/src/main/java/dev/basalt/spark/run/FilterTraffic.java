@@ -1,11 +1,11 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.vector.Batch;
 import dev.basalt.spark.filter.FilterRegistry;
 import dev.basalt.spark.filter.FilterRegistry.Party;
 import dev.basalt.spark.plan.Stage;

@@ -1,7 +1,7 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

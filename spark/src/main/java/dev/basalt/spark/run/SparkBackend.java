@@ -4,7 +4,7 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.session.Backend;
 import dev.basalt.engine.session.ClusterOptions;
-import dev.basalt.engine.session.Work;
+import dev.basalt.engine.session.OptimizedQuery;
 import dev.basalt.spark.plan.Distributor;
 import dev.basalt.spark.plan.DryRunner;
 import dev.basalt.spark.plan.StageRunner;
@@ -30,13 +30,13 @@ public final class SparkBackend implements Backend {
     }
 
     @Override
-    public Run start(Work work) {
+    public Run start(OptimizedQuery work) {
         SparkQuery query = new SparkQuery(spark, work, runner -> distribute(work, runner));
         return new Run(query, query::analysis, query::isDelegated);
     }
 
     @Override
-    public List<String> explain(Work work) {
+    public List<String> explain(OptimizedQuery work) {
         DryRunner runner = new DryRunner();
         return StageText.estimated(runner.outputs(), distribute(work, runner));
     }
@@ -48,7 +48,7 @@ public final class SparkBackend implements Backend {
         }
     }
 
-    private Distributor.Ending distribute(Work work, StageRunner runner) {
+    private Distributor.Ending distribute(OptimizedQuery work, StageRunner runner) {
         ClusterOptions given = work.cluster();
         ClusterOptions options = new ClusterOptions(
                 given.broadcastBytes(),

@@ -1,7 +1,7 @@
 package dev.basalt.spark.run;
 
 import dev.basalt.bridge.DatabaseProvider;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Database;
 import java.util.Map;
 

@@ -1,11 +1,11 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.session.Work;
+import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.engine.vector.Batch;
 import dev.basalt.spark.plan.Distributor;
 import dev.basalt.spark.plan.Output;
 import dev.basalt.spark.plan.Stage;
@@ -21,7 +21,7 @@ final class SparkQuery implements RowStream {
     private static final int MOST_ATTEMPTS = 4;
 
     private final SparkContext spark;
-    private final Work work;
+    private final OptimizedQuery work;
     private final Function<StageRunner, Distributor.Ending> planner;
     private final Stopper stopper = new Stopper();
     private volatile @Nullable Attempt attempt;
@@ -32,7 +32,7 @@ final class SparkQuery implements RowStream {
     private boolean delivered;
     private boolean ended;
 
-    SparkQuery(SparkContext spark, Work work, Function<StageRunner, Distributor.Ending> planner) {
+    SparkQuery(SparkContext spark, OptimizedQuery work, Function<StageRunner, Distributor.Ending> planner) {
         this.spark = spark;
         this.work = work;
         this.planner = planner;

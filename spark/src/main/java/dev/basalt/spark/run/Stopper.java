@@ -1,6 +1,6 @@
 package dev.basalt.spark.run;
 
-import dev.basalt.engine.data.BasaltException;
+import dev.basalt.engine.error.BasaltException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.basalt.spark.task;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.execute.exchange.BlockReader;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.basalt.spark.task;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.spark.plan.StageInput;
 import java.util.List;
 import java.util.Objects;

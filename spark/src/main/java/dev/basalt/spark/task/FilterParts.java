@@ -1,12 +1,12 @@
 package dev.basalt.spark.task;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.evaluate.dynamic.KeyCollector;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.vector.Batch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,21 +1,21 @@
 package dev.basalt.spark.task;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.MemoryTag;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.execute.InlineExecution;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.plan.source.Facilities;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.TableWriter;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.plan.Tasks;
 import java.util.List;
@@ -55,7 +55,7 @@ public final class StageTask implements AutoCloseable {
         TableWriter files = writing == null
                 ? null
                 : writing.deputy()
-                        .open(task, Facilities.alone(MEMORY, context.options().tempDirectory()), this::send);
+                        .open(task, FileContext.alone(MEMORY, context.options().tempDirectory()), this::send);
         this.copy = files;
         this.execution = new InlineExecution(
                 plan,

@@ -1,13 +1,13 @@
 package dev.basalt.spark.task;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.exchange.HashRouter;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.IntVector;
 import dev.basalt.spark.plan.Routing;
 import dev.basalt.spark.plan.Stage;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.basalt.spark.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.exchange.Block;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -2,8 +2,8 @@ package dev.basalt.spark.filter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.spark.filter.FilterRegistry.Party;
 import dev.basalt.spark.task.Wire;
 import java.util.List;

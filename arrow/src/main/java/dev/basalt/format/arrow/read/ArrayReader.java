@@ -1,13 +1,13 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.arrow.schema.Array;
-import dev.basalt.format.arrow.schema.Form;
+import dev.basalt.format.arrow.schema.ArrowLayout;
 import dev.basalt.format.bytes.Buffers;
 import java.util.Arrays;
 import java.util.List;
@@ -20,16 +20,16 @@ import org.jspecify.annotations.Nullable;
 abstract class ArrayReader {
     final Array array;
     final Reservation memory;
-    private final Window bitmap;
+    private final BufferReader bitmap;
     private long[] validity = {};
 
-    ArrayReader(Array array, Reading reading) {
+    ArrayReader(Array array, ArrowReadState reading) {
         this.array = array;
         this.memory = reading.memory();
-        this.bitmap = new Window(memory);
+        this.bitmap = new BufferReader(memory);
     }
 
-    static ArrayReader of(Array array, Reading reading) {
+    static ArrayReader of(Array array, ArrowReadState reading) {
         return switch (array.form()) {
             case NULL -> new NullReader(array, reading);
             case FIXED_BINARY, BINARY, VIEWS -> new BinaryReader(array, reading);
@@ -43,14 +43,14 @@ abstract class ArrayReader {
     }
 
     /** The values of a range that is not empty. Those outside {@code wanted} are NULL. */
-    final Vector read(Block block, long from, int count, long @Nullable [] wanted) {
+    final Vector read(BatchBlock block, long from, int count, long @Nullable [] wanted) {
         return decode(block, from, count, validity(block, from, count, wanted));
     }
 
     /** Which of the wanted values are not NULL. */
-    final long @Nullable [] validity(Block block, long from, int count, long @Nullable [] wanted) {
-        Block.within(from, block.length(array) - count);
-        if (array.form() == Form.NULL || array.form() == Form.RUNS || !block.hasNulls(array)) {
+    final long @Nullable [] validity(BatchBlock block, long from, int count, long @Nullable [] wanted) {
+        BatchBlock.within(from, block.length(array) - count);
+        if (array.form() == ArrowLayout.NULL || array.form() == ArrowLayout.RUNS || !block.hasNulls(array)) {
             return wanted;
         }
         validity = Buffers.ensure(memory, validity, Validity.words(count));
@@ -59,22 +59,22 @@ abstract class ArrayReader {
         return validity;
     }
 
-    abstract Vector decode(Block block, long from, int count, long @Nullable [] valid);
+    abstract Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid);
 
     /** About the memory that reading a range would take. The vector that was read last no longer holds. */
-    long bytes(Block block, long from, int count) {
+    long bytes(BatchBlock block, long from, int count) {
         return (long) count * array.type().layout().width();
     }
 
     private static final class NullReader extends ArrayReader {
         private FlatVector nulls = FlatVector.create(Type.NULL);
 
-        NullReader(Array array, Reading reading) {
+        NullReader(Array array, ArrowReadState reading) {
             super(array, reading);
         }
 
         @Override
-        Vector decode(Block block, long from, int count, long @Nullable [] valid) {
+        Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
             nulls = Buffers.reset(memory, nulls, count);
             Arrays.fill(nulls.writableValidity(), 0);
             return nulls;
@@ -85,14 +85,14 @@ abstract class ArrayReader {
         private final List<ArrayReader> fields;
         private final StructVector structs;
 
-        StructReader(Array array, Reading reading) {
+        StructReader(Array array, ArrowReadState reading) {
             super(array, reading);
             fields = array.children().stream().map(field -> of(field, reading)).toList();
             structs = new StructVector(array.type());
         }
 
         @Override
-        long bytes(Block block, long from, int count) {
+        long bytes(BatchBlock block, long from, int count) {
             long bytes = 0;
             for (ArrayReader field : fields) {
                 bytes += field.bytes(block, from, count);
@@ -101,7 +101,7 @@ abstract class ArrayReader {
         }
 
         @Override
-        Vector decode(Block block, long from, int count, long @Nullable [] valid) {
+        Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
             structs.reset(count);
             structs.shareValidity(valid);
             for (int field = 0; field < fields.size(); field++) {

@@ -1,17 +1,17 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import dev.basalt.format.arrow.schema.Array;
-import dev.basalt.format.arrow.schema.Form;
+import dev.basalt.format.arrow.schema.ArrowLayout;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Bytes;
-import dev.basalt.format.bytes.Utf8;
+import dev.basalt.format.bytes.Utf8Validator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads strings and blobs: of one width, between offsets, or as views. */
@@ -19,8 +19,8 @@ final class BinaryReader extends ArrayReader {
     private static final int VIEW_BYTES = 2 * Long.BYTES;
 
     private final boolean text;
-    private final Window indexes;
-    private final Window data;
+    private final BufferReader indexes;
+    private final BufferReader data;
     private final FixedBinaryVector fixed;
     private ViewVector views = new ViewVector(new long[0]);
     private long[] offsets = {};
@@ -30,20 +30,20 @@ final class BinaryReader extends ArrayReader {
 
     private final Bytes used;
 
-    BinaryReader(Array array, Reading reading) {
+    BinaryReader(Array array, ArrowReadState reading) {
         super(array, reading);
         text = !array.type().equals(Type.BLOB);
-        indexes = new Window(memory);
-        data = new Window(memory);
+        indexes = new BufferReader(memory);
+        data = new BufferReader(memory);
         fixed = new FixedBinaryVector(array.width());
         used = new Bytes(memory);
     }
 
     @Override
-    Vector decode(Block block, long from, int count, long @Nullable [] valid) {
+    Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
         int buffer = block.firstBuffer(array) + 1;
-        if (array.form() == Form.FIXED_BINARY) {
-            Block.within(from, Long.MAX_VALUE / Math.max(array.width(), 1));
+        if (array.form() == ArrowLayout.FIXED_BINARY) {
+            BatchBlock.within(from, Long.MAX_VALUE / Math.max(array.width(), 1));
             int at = data.show(block, buffer, from * array.width(), (long) count * array.width());
             fixed.wrap(data.bytes(), at, count);
             fixed.shareValidity(valid);
@@ -51,7 +51,7 @@ final class BinaryReader extends ArrayReader {
         }
         views = (ViewVector) Buffers.reset(memory, views, count);
         views.shareValidity(valid);
-        if (array.form() == Form.BINARY) {
+        if (array.form() == ArrowLayout.BINARY) {
             betweenOffsets(block, buffer, from, count);
         } else {
             int at = indexes.show(block, buffer, from * VIEW_BYTES, (long) count * VIEW_BYTES);
@@ -62,13 +62,13 @@ final class BinaryReader extends ArrayReader {
     }
 
     @Override
-    long bytes(Block block, long from, int count) {
+    long bytes(BatchBlock block, long from, int count) {
         int buffer = block.firstBuffer(array) + 1;
         long bytes = (long) count * VIEW_BYTES;
-        if (array.form() == Form.FIXED_BINARY) {
+        if (array.form() == ArrowLayout.FIXED_BINARY) {
             return bytes + (long) count * array.width();
         }
-        if (array.form() == Form.BINARY) {
+        if (array.form() == ArrowLayout.BINARY) {
             offsets = Buffers.ensure(memory, offsets, 1);
             indexes.integers(block, buffer, from, 1, array.width(), offsets);
             long first = offsets[0];
@@ -82,7 +82,7 @@ final class BinaryReader extends ArrayReader {
         return bytes;
     }
 
-    private void betweenOffsets(Block block, int buffer, long from, int count) {
+    private void betweenOffsets(BatchBlock block, int buffer, long from, int count) {
         offsets = Buffers.ensure(memory, offsets, count + 1L);
         indexes.integers(block, buffer, from, count + 1, array.width(), offsets);
         long first = offsets[0];
@@ -91,10 +91,10 @@ final class BinaryReader extends ArrayReader {
         byte[] bytes = data.bytes();
         int index = views.addBuffer(bytes);
         // Where the whole is UTF-8, so is each value that is not empty and ends at the start of a character.
-        boolean sound = !text || Utf8.isValid(bytes, start, start + (int) (last - first));
+        boolean sound = !text || Utf8Validator.isValid(bytes, start, start + (int) (last - first));
         for (int row = 0; row < count; row++) {
             int at = start + (int) (offsets[row] - first);
-            int length = (int) Block.within(offsets[row + 1] - offsets[row], last - offsets[row]);
+            int length = (int) BatchBlock.within(offsets[row + 1] - offsets[row], last - offsets[row]);
             views.point(row, bytes, index, at, length);
             sound &= !text || length == 0 || (bytes[at] & 0xC0) != 0x80;
         }
@@ -106,7 +106,7 @@ final class BinaryReader extends ArrayReader {
     }
 
     /** Copies from each buffer of data the stretch that these views point into. */
-    private void collectData(Block block, int firstBuffer, int start, int count) {
+    private void collectData(BatchBlock block, int firstBuffer, int start, int count) {
         int buffers = block.dataBuffersOf(array);
         ranges = Buffers.ensure(memory, ranges, 2L * buffers);
         for (int buffer = 0; buffer < buffers; buffer++) {
@@ -117,10 +117,10 @@ final class BinaryReader extends ArrayReader {
             int length = lengthOf(row, at);
             if (length > Views.MAX_INLINE) {
                 long tail = LittleEndian.getLong(indexes.bytes(), at + Long.BYTES);
-                int range = 2 * (int) Block.within(Views.buffer(tail), buffers - 1);
+                int range = 2 * (int) BatchBlock.within(Views.buffer(tail), buffers - 1);
                 ranges[range] = Math.min(ranges[range], Views.offset(tail));
                 ranges[range + 1] =
-                        Math.max(ranges[range + 1], Block.within(Views.offset(tail), Integer.MAX_VALUE) + length);
+                        Math.max(ranges[range + 1], BatchBlock.within(Views.offset(tail), Integer.MAX_VALUE) + length);
             }
         }
         used.truncate(0);
@@ -150,11 +150,13 @@ final class BinaryReader extends ArrayReader {
     }
 
     private int lengthOf(int row, int at) {
-        return views.isNull(row) ? 0 : (int) Block.within(LittleEndian.getInt(indexes.bytes(), at), Integer.MAX_VALUE);
+        return views.isNull(row)
+                ? 0
+                : (int) BatchBlock.within(LittleEndian.getInt(indexes.bytes(), at), Integer.MAX_VALUE);
     }
 
     private void checkText(byte[] bytes, int from, int length) {
-        if (text && !Utf8.isValid(bytes, from, from + length)) {
+        if (text && !Utf8Validator.isValid(bytes, from, from + length)) {
             throw ErrorCode.CORRUPT_FILE.error("a string in it is not valid UTF-8");
         }
     }

@@ -1,9 +1,9 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.engine.plan.source.Facilities;
-import dev.basalt.format.arrow.schema.Columns;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.source.FileContext;
+import dev.basalt.format.arrow.schema.ArrowColumns;
 import dev.basalt.format.arrow.schema.SchemaDecoder;
 import dev.basalt.format.storage.StoredFile;
 import java.io.Serializable;
@@ -27,7 +27,7 @@ public final class Contents implements Serializable {
     private static final int FEATHER_1 = 0x3141_4546;
 
     final StoredFile file;
-    final Columns columns;
+    final ArrowColumns columns;
     final List<List<Piece>> splits = new ArrayList<>();
 
     /** The dictionary batches in their order. */
@@ -52,7 +52,7 @@ public final class Contents implements Serializable {
                 : readStream(messages, checkpoint);
     }
 
-    public static Contents read(StoredFile file, Facilities facilities) {
+    public static Contents read(StoredFile file, FileContext facilities) {
         try (Reservation memory = facilities.memory().open("the metadata of \"" + file.name() + "\"");
                 Messages messages = new Messages(file, memory)) {
             return messages.guarded(() -> new Contents(file, messages, facilities.checkpoint()));
@@ -63,7 +63,7 @@ public final class Contents implements Serializable {
         return file;
     }
 
-    public Columns columns() {
+    public ArrowColumns columns() {
         return columns;
     }
 
@@ -76,12 +76,12 @@ public final class Contents implements Serializable {
     }
 
     /** In a file, all dictionary batches apply to all record batches. */
-    private Columns readFile(Messages messages, Runnable checkpoint) {
+    private ArrowColumns readFile(Messages messages, Runnable checkpoint) {
         Footer footer = messages.footer();
         if (footer.schema() == null) {
             throw ErrorCode.CORRUPT_FILE.error("its footer has no schema");
         }
-        Columns schema = SchemaDecoder.decode(footer.schema(), footer.version());
+        ArrowColumns schema = SchemaDecoder.decode(footer.schema(), footer.version());
         LongStream.Builder positions = LongStream.builder();
         for (int index = 0; index < footer.dictionariesLength(); index++) {
             positions.add(footer.dictionaries(index).offset());
@@ -96,9 +96,9 @@ public final class Contents implements Serializable {
         return schema;
     }
 
-    private Columns readStream(Messages messages, Runnable checkpoint) {
+    private ArrowColumns readStream(Messages messages, Runnable checkpoint) {
         Messages.Read read = messages.required(0);
-        Columns schema = Messages.columns(read);
+        ArrowColumns schema = Messages.columns(read);
         for (long position = read.end(); position < file.size(); position = read.end()) {
             checkpoint.run();
             read = messages.message(position);
@@ -119,7 +119,7 @@ public final class Contents implements Serializable {
             updates.add(new Update(batch.id(), position, batch.isDelta()));
             return;
         }
-        Block block = messages.block(read.header(MessageHeader.RecordBatch, new RecordBatch()), read);
+        BatchBlock block = messages.block(read.header(MessageHeader.RecordBatch, new RecordBatch()), read);
         // Each part of a compressed batch would have to decompress all of it.
         int step = block.codec() == CompressionCodec.UNCOMPRESSED
                 ? Math.max(SPLIT_ROWS, block.rows() / SPLITS_PER_BATCH)

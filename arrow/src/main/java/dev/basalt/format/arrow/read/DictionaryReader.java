@@ -1,23 +1,23 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.arrow.schema.Array;
-import dev.basalt.format.arrow.schema.Form;
+import dev.basalt.format.arrow.schema.ArrowLayout;
 import dev.basalt.format.bytes.Buffers;
 import org.jspecify.annotations.Nullable;
 
 /** Reads codes into a dictionary, which is decoded when first needed and again after it has changed. */
 final class DictionaryReader extends ArrayReader {
-    private final Reading reading;
-    private final Window data;
+    private final ArrowReadState reading;
+    private final BufferReader data;
     private final ArrayReader entries;
     private final ConstantVector allNull;
     private long[] words = {};
@@ -25,16 +25,16 @@ final class DictionaryReader extends ArrayReader {
     private @Nullable DictionaryVector encoded;
     private long reserved;
 
-    DictionaryReader(Array array, Reading reading) {
+    DictionaryReader(Array array, ArrowReadState reading) {
         super(array, reading);
         this.reading = reading;
-        data = new Window(memory);
+        data = new BufferReader(memory);
         entries = of(array.children().getLast(), reading);
         allNull = new ConstantVector(Value.nullOf(array.type()), 1);
     }
 
     @Override
-    Vector decode(Block block, long from, int count, long @Nullable [] valid) {
+    Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
         Array stored = array.children().getFirst();
         words = Buffers.ensure(memory, words, count);
         data.integers(block, block.firstBuffer(array) + 1, from, count, stored.width(), words);
@@ -44,7 +44,7 @@ final class DictionaryReader extends ArrayReader {
         DictionaryVector vector = current();
         Dictionary dictionary = vector.dictionary();
         int[] codes = vector.reset(dictionary, count);
-        long mask = stored.form() == Form.UNSIGNED ? -1L >>> (Long.SIZE - Byte.SIZE * stored.width()) : -1;
+        long mask = stored.form() == ArrowLayout.UNSIGNED ? -1L >>> (Long.SIZE - Byte.SIZE * stored.width()) : -1;
         long greatest = dictionary.size() - 1L;
         long signs = 0;
         for (int row = 0; row < count; row++) {
@@ -74,11 +74,11 @@ final class DictionaryReader extends ArrayReader {
         reserved = 0;
         FlatVector values = FlatVector.create(array.type());
         int size = 0;
-        for (Block part : reading.dictionaries().parts(array.dictionary())) {
+        for (BatchBlock part : reading.dictionaries().parts(array.dictionary())) {
             for (int from = 0, count; from < part.rows(); from += count, size += count) {
                 reading.options().checkpoint().run();
                 count = Math.min(part.rows() - from, RangeReader.rowsPerBatch(part));
-                Block.within(count, Integer.MAX_VALUE / 4 - size);
+                BatchBlock.within(count, Integer.MAX_VALUE / 4 - size);
                 values.copy(entries.read(part, from, count, null).flat(count), 0, size, count);
                 memory.grow(Math.max(0, values.retainedBytes() - reserved));
                 reserved = Math.max(reserved, values.retainedBytes());

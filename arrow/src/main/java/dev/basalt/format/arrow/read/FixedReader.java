@@ -1,21 +1,21 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.ShortVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.WideVector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.ShortVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.WideVector;
 import dev.basalt.format.arrow.schema.Array;
-import dev.basalt.format.arrow.schema.Form;
+import dev.basalt.format.arrow.schema.ArrowLayout;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.values.LongDecimals;
 import dev.basalt.format.values.TimeUnits;
@@ -27,37 +27,37 @@ import org.jspecify.annotations.Nullable;
 final class FixedReader extends ArrayReader {
     private static final long MILLIS_PER_DAY = 86_400_000;
 
-    private final Window data;
+    private final BufferReader data;
     private final boolean truncate;
     private final int width;
     private FlatVector values;
     private long[] words = {};
 
-    FixedReader(Array array, Reading reading) {
+    FixedReader(Array array, ArrowReadState reading) {
         super(array, reading);
-        data = new Window(memory);
+        data = new BufferReader(memory);
         truncate = reading.truncateNanoseconds();
         width = array.width();
         values = FlatVector.create(array.type());
     }
 
     @Override
-    FlatVector decode(Block block, long from, int count, long @Nullable [] valid) {
+    FlatVector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
         int buffer = block.firstBuffer(array) + 1;
         values = Buffers.reset(memory, values, count);
         values.shareValidity(valid);
-        boolean asStored = (array.form() == Form.SIGNED
-                        || (array.form() == Form.MICROS && array.type().isTimestamp()))
+        boolean asStored = (array.form() == ArrowLayout.SIGNED
+                        || (array.form() == ArrowLayout.MICROS && array.type().isTimestamp()))
                 && width == values.layout().width();
         if (asStored) {
             copy(data.show(block, buffer, from * width, (long) count * width), count);
             return values;
         }
         words = Buffers.ensure(memory, words, count);
-        if (array.form() == Form.BITS) {
+        if (array.form() == ArrowLayout.BITS) {
             data.bits(block, buffer, from, count, words);
             Selections.unpack(words, count, ((ByteVector) values).values());
-        } else if (width > Long.BYTES || array.form() == Form.LONG_DECIMAL) {
+        } else if (width > Long.BYTES || array.form() == ArrowLayout.LONG_DECIMAL) {
             convertWide(data.show(block, buffer, from * width, (long) count * width), count);
         } else {
             data.integers(block, buffer, from, count, width, words);
@@ -82,7 +82,7 @@ final class FixedReader extends ArrayReader {
     }
 
     private void convertWords(int count) {
-        Form form = array.form();
+        ArrowLayout form = array.form();
         long unsigned = -1L >>> (Long.SIZE - Byte.SIZE * width);
         for (int row = 0; row < count; row++) {
             long word = words[row];

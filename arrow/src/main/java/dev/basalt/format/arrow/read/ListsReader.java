@@ -1,15 +1,15 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Gatherer;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.arrow.schema.Array;
-import dev.basalt.format.arrow.schema.Form;
+import dev.basalt.format.arrow.schema.ArrowLayout;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.values.MapKeys;
 import java.util.Arrays;
@@ -20,8 +20,8 @@ final class ListsReader extends ArrayReader {
     private static final int ELEMENT_BYTES = 8;
 
     private final ArrayReader elements;
-    private final Window offsets;
-    private final Window sizes;
+    private final BufferReader offsets;
+    private final BufferReader sizes;
     private final ListVector lists;
     private final FlatVector none;
     private final Gatherer gatherer = new Gatherer();
@@ -31,18 +31,18 @@ final class ListsReader extends ArrayReader {
     private long[] wanted = {};
     private int[] picks = {};
 
-    ListsReader(Array array, Reading reading) {
+    ListsReader(Array array, ArrowReadState reading) {
         super(array, reading);
         elements = of(array.children().getFirst(), reading);
-        offsets = new Window(memory);
-        sizes = new Window(memory);
+        offsets = new BufferReader(memory);
+        sizes = new BufferReader(memory);
         lists = new ListVector(array.type());
         none = FlatVector.create(array.type().element());
         mapKeys = array.type().kind() == Type.Kind.MAP ? new MapKeys(array.type()) : null;
     }
 
     @Override
-    Vector decode(Block block, long from, int count, long @Nullable [] valid) {
+    Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
         findRanges(block, from, count);
         long available = block.length(elements.array);
         int[] ends = lists.reset(count);
@@ -53,7 +53,7 @@ final class ListsReader extends ArrayReader {
         for (int row = 0; row < count; row++) {
             long length = Validity.isNull(valid, row) ? 0 : lengths[row];
             if (length != 0) {
-                Block.within(length, available - Block.within(starts[row], available));
+                BatchBlock.within(length, available - BatchBlock.within(starts[row], available));
                 inOrder &= ends[row] == 0 || starts[row] == beyond;
                 first = Math.min(first, starts[row]);
                 beyond = Math.max(beyond, starts[row] + length);
@@ -74,7 +74,7 @@ final class ListsReader extends ArrayReader {
     }
 
     @Override
-    long bytes(Block block, long from, int count) {
+    long bytes(BatchBlock block, long from, int count) {
         findRanges(block, from, count);
         long available = block.length(elements.array);
         long first = available;
@@ -94,19 +94,19 @@ final class ListsReader extends ArrayReader {
         return span == 0 || bytes > Scratch.batchBytes() ? bytes : bytes + elements.bytes(block, first, (int) span);
     }
 
-    private void findRanges(Block block, long from, int count) {
+    private void findRanges(BatchBlock block, long from, int count) {
         int buffer = block.firstBuffer(array) + 1;
         starts = Buffers.ensure(memory, starts, count + 1L);
         lengths = Buffers.ensure(memory, lengths, count);
-        if (array.form() == Form.LIST_VIEW) {
+        if (array.form() == ArrowLayout.LIST_VIEW) {
             offsets.integers(block, buffer, from, count, array.width(), starts);
             sizes.integers(block, buffer + 1, from, count, array.width(), lengths);
             return;
         }
-        if (array.form() == Form.LIST) {
+        if (array.form() == ArrowLayout.LIST) {
             offsets.integers(block, buffer, from, count + 1, array.width(), starts);
         }
-        for (int row = 0; array.form() == Form.FIXED_LIST && row <= count; row++) {
+        for (int row = 0; array.form() == ArrowLayout.FIXED_LIST && row <= count; row++) {
             starts[row] = (from + row) * array.width();
         }
         for (int row = 0; row < count; row++) {
@@ -114,7 +114,7 @@ final class ListsReader extends ArrayReader {
         }
     }
 
-    private Vector pick(Block block, long first, int span, int[] ends, int count) {
+    private Vector pick(BatchBlock block, long first, int span, int[] ends, int count) {
         picks = Buffers.ensure(memory, picks, ends[count]);
         wanted = Buffers.ensure(memory, wanted, Validity.words(span));
         Arrays.fill(wanted, 0, Validity.words(span), 0);

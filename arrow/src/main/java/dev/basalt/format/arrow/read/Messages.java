@@ -1,11 +1,11 @@
 package dev.basalt.format.arrow.read;
 
 import com.google.flatbuffers.Table;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.format.arrow.schema.Columns;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.format.arrow.schema.ArrowColumns;
 import dev.basalt.format.arrow.schema.SchemaDecoder;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
@@ -59,12 +59,12 @@ public final class Messages implements AutoCloseable {
     }
 
     /** The columns of a schema that has been serialized as a message. */
-    public static Columns columns(byte[] message) {
+    public static ArrowColumns columns(byte[] message) {
         return columns(
                 new Read(Message.getRootAsMessage(ByteBuffer.wrap(message).position(Long.BYTES)), 0));
     }
 
-    static Columns columns(Read read) {
+    static ArrowColumns columns(Read read) {
         return SchemaDecoder.decode(read.header(MessageHeader.Schema, new Schema()), read.message.version());
     }
 
@@ -113,13 +113,13 @@ public final class Messages implements AutoCloseable {
     }
 
     /** The record batch at a position. */
-    Block records(long position) {
+    BatchBlock records(long position) {
         Read read = required(position);
         return block(read.header(MessageHeader.RecordBatch, new RecordBatch()), read);
     }
 
     /** The values of the dictionary batch at a position. */
-    Block dictionary(long position) {
+    BatchBlock dictionary(long position) {
         Read read = required(position);
         return block(
                 read.header(MessageHeader.DictionaryBatch, new DictionaryBatch())
@@ -127,11 +127,11 @@ public final class Messages implements AutoCloseable {
                 read);
     }
 
-    Block block(@Nullable RecordBatch batch, Read read) {
+    BatchBlock block(@Nullable RecordBatch batch, Read read) {
         if (batch == null) {
-            throw Block.damaged();
+            throw BatchBlock.damaged();
         }
-        return Block.of(batch, input, read.body, read.message.bodyLength());
+        return BatchBlock.of(batch, input, read.body, read.message.bodyLength());
     }
 
     Footer footer() {

@@ -1,18 +1,18 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.arrow.schema.Array;
-import dev.basalt.format.arrow.schema.Columns;
-import dev.basalt.format.arrow.schema.Form;
+import dev.basalt.format.arrow.schema.ArrowColumns;
+import dev.basalt.format.arrow.schema.ArrowLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads ranges of record batches, a column at a time. A subclass says which ranges a split has. */
-public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
+public abstract class RangeReader implements SplitReader, ArrowReadState.Dictionaries {
     /** The most elements that the lists of one column may have in a batch. */
     static final int MOST_ELEMENTS = 1 << 26;
 
@@ -51,7 +51,7 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
      * @param members what leads on from an array that encodes its structs, and so must be read whole
      */
     public record Wanted(String name, List<Array> path, List<Integer> members) {
-        public static Wanted of(Columns columns, int field) {
+        public static Wanted of(ArrowColumns columns, int field) {
             Field column = columns.fields().get(field);
             if (column.refusal() != null) {
                 throw ErrorCode.UNSUPPORTED.error(column.refusal());
@@ -60,7 +60,7 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
         }
 
         public Wanted member(int member) {
-            return path.getLast().form() == Form.STRUCT
+            return path.getLast().form() == ArrowLayout.STRUCT
                     ? new Wanted(
                             name,
                             Stream.concat(
@@ -76,13 +76,13 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
     }
 
     /** Some rows of the record batch with a number. */
-    public record Range(Block block, long number, int from, int to) {}
+    public record Range(BatchBlock block, long number, int from, int to) {}
 
     @SuppressWarnings("this-escape") // No dictionary is asked for before the first batch is read.
     protected RangeReader(String source, List<Wanted> columns, ScanOptions options, boolean truncateNanoseconds) {
         this.source = source;
         this.columns = columns;
-        Reading reading = new Reading(options, truncateNanoseconds, this);
+        ArrowReadState reading = new ArrowReadState(options, truncateNanoseconds, this);
         for (Wanted column : columns) {
             readers.add(column.path.stream()
                     .map(array -> ArrayReader.of(array, reading))
@@ -103,7 +103,7 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
     /** The split's next range, or null after the last. */
     protected abstract @Nullable Range nextRange();
 
-    static int rowsPerBatch(Block block) {
+    static int rowsPerBatch(BatchBlock block) {
         long longest = 1;
         for (int node = 0; node < block.nodes().length; node += 2) {
             longest = Math.max(longest, block.nodes()[node]);
@@ -127,7 +127,7 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
                 return 0;
             }
             batchStart = range.from;
-            Block block = range.block;
+            BatchBlock block = range.block;
             mostRows = rowsPerBatch(block);
             long weight = weight(block);
             isLarge = weight > Scratch.scanBytes();
@@ -147,7 +147,7 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
     }
 
     /** About the memory that reading the wanted columns of a whole record batch would take. */
-    private long weight(Block block) {
+    private long weight(BatchBlock block) {
         long elements = 0;
         for (int node = 0; node < block.nodes().length; node += 2) {
             elements += block.nodes()[node] > block.rows() ? block.nodes()[node] : 0;
@@ -188,7 +188,7 @@ public abstract class RangeReader implements SplitReader, Reading.Dictionaries {
         List<ArrayReader> path = readers.get(column);
         try {
             if (current.block.length(path.getFirst().array) != current.block.rows()) {
-                throw Block.damaged();
+                throw BatchBlock.damaged();
             }
             long[] wanted = null;
             for (ArrayReader struct : path.subList(0, path.size() - 1)) {

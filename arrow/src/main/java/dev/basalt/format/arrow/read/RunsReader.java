@@ -1,8 +1,8 @@
 package dev.basalt.format.arrow.read;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.Gatherer;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.arrow.schema.Array;
 import dev.basalt.format.bytes.Buffers;
 import java.util.Arrays;
@@ -11,21 +11,21 @@ import org.jspecify.annotations.Nullable;
 /** Reads a run-end encoded array: values, each with the row before which its run ends. */
 final class RunsReader extends ArrayReader {
     private final Array endsArray;
-    private final Window endsData;
+    private final BufferReader endsData;
     private final ArrayReader values;
     private final Gatherer gatherer = new Gatherer();
     private long[] ends = new long[1];
     private int[] runs = {};
 
-    RunsReader(Array array, Reading reading) {
+    RunsReader(Array array, ArrowReadState reading) {
         super(array, reading);
         endsArray = array.children().getFirst();
-        endsData = new Window(memory);
+        endsData = new BufferReader(memory);
         values = of(array.children().getLast(), reading);
     }
 
     @Override
-    Vector decode(Block block, long from, int count, long @Nullable [] valid) {
+    Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
         int buffer = block.firstBuffer(endsArray) + 1;
         long total = block.length(endsArray);
         long first = 0;
@@ -41,8 +41,8 @@ final class RunsReader extends ArrayReader {
         runs = Buffers.ensure(memory, runs, count);
         int run = 0;
         for (int row = 0; row < count; run++) {
-            long end = ends[(int) Block.within(run, known - 1)] - from;
-            int stop = (int) Math.min(Block.within(end - row - 1, Long.MAX_VALUE) + row + 1, count);
+            long end = ends[(int) BatchBlock.within(run, known - 1)] - from;
+            int stop = (int) Math.min(BatchBlock.within(end - row - 1, Long.MAX_VALUE) + row + 1, count);
             Arrays.fill(runs, row, stop, run);
             row = stop;
         }

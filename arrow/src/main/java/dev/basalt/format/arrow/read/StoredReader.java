@@ -47,8 +47,8 @@ public final class StoredReader extends RangeReader {
     }
 
     @Override
-    public List<Block> parts(long id) {
-        List<Block> parts = new ArrayList<>();
+    public List<BatchBlock> parts(long id) {
+        List<BatchBlock> parts = new ArrayList<>();
         for (Contents.Update update : contents.updates.subList(0, updates).reversed()) {
             if (update.id() == id) {
                 parts.add(messages.guarded(() -> messages.dictionary(update.position())));

@@ -1,6 +1,6 @@
 package dev.basalt.format.arrow.schema;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 import java.util.List;
 
@@ -12,7 +12,8 @@ import java.util.List;
  * @param children for a dictionary, its codes and then its values, whose position is in the dictionary's own batches
  * @param dictionary the id of the dictionary, if the form is that
  */
-public record Array(Type type, Form form, int width, int scale, Index position, List<Array> children, long dictionary)
+public record Array(
+        Type type, ArrowLayout form, int width, int scale, Index position, List<Array> children, long dictionary)
         implements Serializable {
     /**
      * Where an array is in a record batch.

@@ -1,10 +1,10 @@
 package dev.basalt.format.arrow.schema;
 
 import com.google.flatbuffers.Table;
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.type.Type;
 import dev.basalt.format.files.UniqueNames;
 import dev.basalt.format.values.LongDecimals;
 import java.util.ArrayList;
@@ -51,8 +51,8 @@ public final class SchemaDecoder {
     private Array.Index next = new Array.Index(0, 0, 0);
     private @Nullable String unsupported;
 
-    private record Mapping(Type type, Form form, int width, int scale) {
-        Mapping(Type type, Form form, int width) {
+    private record Mapping(Type type, ArrowLayout form, int width, int scale) {
+        Mapping(Type type, ArrowLayout form, int width) {
             this(type, form, width, 0);
         }
     }
@@ -63,7 +63,7 @@ public final class SchemaDecoder {
     }
 
     /** Damage can also show as any unchecked exception of the flat buffer. */
-    public static Columns decode(Schema schema, short version) {
+    public static ArrowColumns decode(Schema schema, short version) {
         if (schema.endianness() != Endianness.Little) {
             throw ErrorCode.UNSUPPORTED.error("big-endian Arrow data cannot be read");
         }
@@ -87,7 +87,7 @@ public final class SchemaDecoder {
         if (fields.isEmpty()) {
             throw ErrorCode.CORRUPT_FILE.error("its schema has no column");
         }
-        return new Columns(List.copyOf(fields), List.copyOf(arrays));
+        return new ArrowColumns(List.copyOf(fields), List.copyOf(arrays));
     }
 
     private Array array(org.apache.arrow.flatbuf.Field field, int depth) {
@@ -99,14 +99,15 @@ public final class SchemaDecoder {
             return plain(field, depth);
         }
         Mapping index = encoding.indexType() == null
-                ? new Mapping(Type.INTEGER, Form.SIGNED, Integer.BYTES)
+                ? new Mapping(Type.INTEGER, ArrowLayout.SIGNED, Integer.BYTES)
                 : integer(encoding.indexType());
-        Array codes = new Array(index.type, index.form, index.width, 0, take(Form.DICTIONARY), List.of(), 0);
+        Array codes = new Array(index.type, index.form, index.width, 0, take(ArrowLayout.DICTIONARY), List.of(), 0);
         Array.Index after = next;
         next = new Array.Index(0, 0, 0);
         Array values = plain(field, depth);
         next = after;
-        return new Array(values.type(), Form.DICTIONARY, 0, 0, codes.position(), List.of(codes, values), encoding.id());
+        return new Array(
+                values.type(), ArrowLayout.DICTIONARY, 0, 0, codes.position(), List.of(codes, values), encoding.id());
     }
 
     private Array plain(org.apache.arrow.flatbuf.Field field, int depth) {
@@ -129,7 +130,7 @@ public final class SchemaDecoder {
             }
             case RUNS -> {
                 require(children.size() == 2
-                        && children.getFirst().form() == Form.SIGNED
+                        && children.getFirst().form() == ArrowLayout.SIGNED
                         && children.getFirst().type().isInteger());
                 yield children.getLast().type();
             }
@@ -141,20 +142,22 @@ public final class SchemaDecoder {
         };
         if (field.typeType() == org.apache.arrow.flatbuf.Type.Map) {
             Array entries = children.getFirst();
-            require(entries.form() == Form.STRUCT && entries.children().size() == 2);
+            require(entries.form() == ArrowLayout.STRUCT && entries.children().size() == 2);
             type = Type.map(entries.type().member(0), entries.type().member(1));
-            children.set(0, new Array(type.element(), Form.STRUCT, 0, 0, entries.position(), entries.children(), 0));
+            children.set(
+                    0, new Array(type.element(), ArrowLayout.STRUCT, 0, 0, entries.position(), entries.children(), 0));
         }
         return new Array(type, mapping.form, mapping.width, mapping.scale, position, List.copyOf(children), 0);
     }
 
-    private Array.Index take(Form form) {
+    private Array.Index take(ArrowLayout form) {
         Array.Index position = next;
-        boolean oldUnion = version == MetadataVersion.V4 && (form == Form.SPARSE_UNION || form == Form.DENSE_UNION);
+        boolean oldUnion =
+                version == MetadataVersion.V4 && (form == ArrowLayout.SPARSE_UNION || form == ArrowLayout.DENSE_UNION);
         next = new Array.Index(
                 position.node() + 1,
                 position.buffer() + form.buffers + (oldUnion ? 1 : 0),
-                position.views() + (form == Form.VIEWS ? 1 : 0));
+                position.views() + (form == ArrowLayout.VIEWS ? 1 : 0));
         return position;
     }
 
@@ -162,26 +165,26 @@ public final class SchemaDecoder {
     private Mapping map(org.apache.arrow.flatbuf.Field field, String extension) {
         Type text = extension.equals(JSON_EXTENSION) ? Type.JSON : Type.VARCHAR;
         return switch (field.typeType()) {
-            case org.apache.arrow.flatbuf.Type.Null -> new Mapping(Type.NULL, Form.NULL, 0);
-            case org.apache.arrow.flatbuf.Type.Bool -> new Mapping(Type.BOOLEAN, Form.BITS, 0);
+            case org.apache.arrow.flatbuf.Type.Null -> new Mapping(Type.NULL, ArrowLayout.NULL, 0);
+            case org.apache.arrow.flatbuf.Type.Bool -> new Mapping(Type.BOOLEAN, ArrowLayout.BITS, 0);
             case org.apache.arrow.flatbuf.Type.Int -> {
                 Mapping integer = integer(details(field, new Int()));
                 yield extension.equals("arrow.bool8") && integer.width == 1
-                        ? new Mapping(Type.BOOLEAN, Form.BYTE_BOOLEAN, 1)
+                        ? new Mapping(Type.BOOLEAN, ArrowLayout.BYTE_BOOLEAN, 1)
                         : integer;
             }
             case org.apache.arrow.flatbuf.Type.FloatingPoint ->
                 switch (details(field, new FloatingPoint()).precision()) {
-                    case Precision.HALF -> new Mapping(Type.FLOAT, Form.HALF_FLOAT, Short.BYTES);
-                    case Precision.SINGLE -> new Mapping(Type.FLOAT, Form.SIGNED, Float.BYTES);
-                    case Precision.DOUBLE -> new Mapping(Type.DOUBLE, Form.SIGNED, Double.BYTES);
+                    case Precision.HALF -> new Mapping(Type.FLOAT, ArrowLayout.HALF_FLOAT, Short.BYTES);
+                    case Precision.SINGLE -> new Mapping(Type.FLOAT, ArrowLayout.SIGNED, Float.BYTES);
+                    case Precision.DOUBLE -> new Mapping(Type.DOUBLE, ArrowLayout.SIGNED, Double.BYTES);
                     default -> throw damaged();
                 };
             case org.apache.arrow.flatbuf.Type.Decimal -> decimal(details(field, new Decimal()));
             case org.apache.arrow.flatbuf.Type.Date ->
                 details(field, new Date()).unit() == DateUnit.DAY
-                        ? new Mapping(Type.DATE, Form.SIGNED, Integer.BYTES)
-                        : new Mapping(Type.DATE, Form.DAY_MILLIS, Long.BYTES);
+                        ? new Mapping(Type.DATE, ArrowLayout.SIGNED, Integer.BYTES)
+                        : new Mapping(Type.DATE, ArrowLayout.DAY_MILLIS, Long.BYTES);
             case org.apache.arrow.flatbuf.Type.Time -> {
                 Time time = details(field, new Time());
                 require(time.bitWidth() == (time.unit() < TimeUnit.MICROSECOND ? Integer.SIZE : Long.SIZE));
@@ -192,40 +195,43 @@ public final class SchemaDecoder {
                 new Mapping(Type.INTERVAL, unit(details(field, new Duration()).unit()), Long.BYTES);
             case org.apache.arrow.flatbuf.Type.Interval ->
                 switch (details(field, new Interval()).unit()) {
-                    case IntervalUnit.YEAR_MONTH -> new Mapping(Type.INTERVAL, Form.MONTHS, Integer.BYTES);
-                    case IntervalUnit.DAY_TIME -> new Mapping(Type.INTERVAL, Form.DAYS_AND_MILLIS, Long.BYTES);
+                    case IntervalUnit.YEAR_MONTH -> new Mapping(Type.INTERVAL, ArrowLayout.MONTHS, Integer.BYTES);
+                    case IntervalUnit.DAY_TIME -> new Mapping(Type.INTERVAL, ArrowLayout.DAYS_AND_MILLIS, Long.BYTES);
                     case IntervalUnit.MONTH_DAY_NANO ->
-                        new Mapping(Type.INTERVAL, Form.MONTHS_DAYS_AND_NANOS, 2 * Long.BYTES);
+                        new Mapping(Type.INTERVAL, ArrowLayout.MONTHS_DAYS_AND_NANOS, 2 * Long.BYTES);
                     default -> throw damaged();
                 };
-            case org.apache.arrow.flatbuf.Type.Utf8 -> new Mapping(text, Form.BINARY, Integer.BYTES);
-            case org.apache.arrow.flatbuf.Type.LargeUtf8 -> new Mapping(text, Form.BINARY, Long.BYTES);
-            case org.apache.arrow.flatbuf.Type.Utf8View -> new Mapping(text, Form.VIEWS, 0);
-            case org.apache.arrow.flatbuf.Type.Binary -> new Mapping(Type.BLOB, Form.BINARY, Integer.BYTES);
-            case org.apache.arrow.flatbuf.Type.LargeBinary -> new Mapping(Type.BLOB, Form.BINARY, Long.BYTES);
-            case org.apache.arrow.flatbuf.Type.BinaryView -> new Mapping(Type.BLOB, Form.VIEWS, 0);
+            case org.apache.arrow.flatbuf.Type.Utf8 -> new Mapping(text, ArrowLayout.BINARY, Integer.BYTES);
+            case org.apache.arrow.flatbuf.Type.LargeUtf8 -> new Mapping(text, ArrowLayout.BINARY, Long.BYTES);
+            case org.apache.arrow.flatbuf.Type.Utf8View -> new Mapping(text, ArrowLayout.VIEWS, 0);
+            case org.apache.arrow.flatbuf.Type.Binary -> new Mapping(Type.BLOB, ArrowLayout.BINARY, Integer.BYTES);
+            case org.apache.arrow.flatbuf.Type.LargeBinary -> new Mapping(Type.BLOB, ArrowLayout.BINARY, Long.BYTES);
+            case org.apache.arrow.flatbuf.Type.BinaryView -> new Mapping(Type.BLOB, ArrowLayout.VIEWS, 0);
             case org.apache.arrow.flatbuf.Type.FixedSizeBinary -> {
                 int width = size(details(field, new FixedSizeBinary()).byteWidth());
                 yield extension.equals(UUID_EXTENSION) && width == 2 * Long.BYTES
-                        ? new Mapping(Type.UUID, Form.UUID, width)
-                        : new Mapping(Type.BLOB, Form.FIXED_BINARY, width);
+                        ? new Mapping(Type.UUID, ArrowLayout.UUID, width)
+                        : new Mapping(Type.BLOB, ArrowLayout.FIXED_BINARY, width);
             }
             case org.apache.arrow.flatbuf.Type.List, org.apache.arrow.flatbuf.Type.Map ->
-                new Mapping(Type.NULL, Form.LIST, Integer.BYTES);
-            case org.apache.arrow.flatbuf.Type.LargeList -> new Mapping(Type.NULL, Form.LIST, Long.BYTES);
-            case org.apache.arrow.flatbuf.Type.ListView -> new Mapping(Type.NULL, Form.LIST_VIEW, Integer.BYTES);
-            case org.apache.arrow.flatbuf.Type.LargeListView -> new Mapping(Type.NULL, Form.LIST_VIEW, Long.BYTES);
+                new Mapping(Type.NULL, ArrowLayout.LIST, Integer.BYTES);
+            case org.apache.arrow.flatbuf.Type.LargeList -> new Mapping(Type.NULL, ArrowLayout.LIST, Long.BYTES);
+            case org.apache.arrow.flatbuf.Type.ListView -> new Mapping(Type.NULL, ArrowLayout.LIST_VIEW, Integer.BYTES);
+            case org.apache.arrow.flatbuf.Type.LargeListView ->
+                new Mapping(Type.NULL, ArrowLayout.LIST_VIEW, Long.BYTES);
             case org.apache.arrow.flatbuf.Type.FixedSizeList ->
                 new Mapping(
                         Type.NULL,
-                        Form.FIXED_LIST,
+                        ArrowLayout.FIXED_LIST,
                         size(details(field, new FixedSizeList()).listSize()));
-            case org.apache.arrow.flatbuf.Type.Struct_ -> new Mapping(Type.NULL, Form.STRUCT, 0);
-            case org.apache.arrow.flatbuf.Type.RunEndEncoded -> new Mapping(Type.NULL, Form.RUNS, 0);
+            case org.apache.arrow.flatbuf.Type.Struct_ -> new Mapping(Type.NULL, ArrowLayout.STRUCT, 0);
+            case org.apache.arrow.flatbuf.Type.RunEndEncoded -> new Mapping(Type.NULL, ArrowLayout.RUNS, 0);
             case org.apache.arrow.flatbuf.Type.Union ->
                 new Mapping(
                         Type.NULL,
-                        details(field, new Union()).mode() == UnionMode.Sparse ? Form.SPARSE_UNION : Form.DENSE_UNION,
+                        details(field, new Union()).mode() == UnionMode.Sparse
+                                ? ArrowLayout.SPARSE_UNION
+                                : ArrowLayout.DENSE_UNION,
                         0);
             // Without its layout, the columns after it cannot be found either.
             default -> throw ErrorCode.UNSUPPORTED.error("its schema has the unknown type " + field.typeType());
@@ -241,7 +247,7 @@ public final class SchemaDecoder {
             case Long.SIZE -> signed ? Type.BIGINT : Type.UBIGINT;
             default -> throw damaged();
         };
-        return new Mapping(sql, signed ? Form.SIGNED : Form.UNSIGNED, type.bitWidth() / Byte.SIZE);
+        return new Mapping(sql, signed ? ArrowLayout.SIGNED : ArrowLayout.UNSIGNED, type.bitWidth() / Byte.SIZE);
     }
 
     private Mapping decimal(Decimal type) {
@@ -249,28 +255,28 @@ public final class SchemaDecoder {
         int width = type.bitWidth() / Byte.SIZE;
         require(Set.of(32, 64, 128, 256).contains(type.bitWidth()) && precision > 0);
         if (precision <= Type.MAX_PRECISION && type.scale() >= 0 && type.scale() <= precision) {
-            return new Mapping(Type.decimal(precision, type.scale()), Form.SIGNED, width);
+            return new Mapping(Type.decimal(precision, type.scale()), ArrowLayout.SIGNED, width);
         }
         require(Math.abs((long) type.scale()) <= LongDecimals.MOST_DIGITS);
-        return new Mapping(Type.DOUBLE, Form.LONG_DECIMAL, width, type.scale());
+        return new Mapping(Type.DOUBLE, ArrowLayout.LONG_DECIMAL, width, type.scale());
     }
 
     private Mapping timestamp(Timestamp type) {
-        Form unit = unit(type.unit());
+        ArrowLayout unit = unit(type.unit());
         if (!text(type.timezone()).isEmpty()) {
             return new Mapping(Type.TIMESTAMPTZ, unit, Long.BYTES);
         }
-        return unit == Form.NANOS
-                ? new Mapping(Type.TIMESTAMP_NS, Form.SIGNED, Long.BYTES)
+        return unit == ArrowLayout.NANOS
+                ? new Mapping(Type.TIMESTAMP_NS, ArrowLayout.SIGNED, Long.BYTES)
                 : new Mapping(Type.TIMESTAMP, unit, Long.BYTES);
     }
 
-    private static Form unit(short unit) {
+    private static ArrowLayout unit(short unit) {
         return switch (unit) {
-            case TimeUnit.SECOND -> Form.SECONDS;
-            case TimeUnit.MILLISECOND -> Form.MILLIS;
-            case TimeUnit.MICROSECOND -> Form.MICROS;
-            case TimeUnit.NANOSECOND -> Form.NANOS;
+            case TimeUnit.SECOND -> ArrowLayout.SECONDS;
+            case TimeUnit.MILLISECOND -> ArrowLayout.MILLIS;
+            case TimeUnit.MICROSECOND -> ArrowLayout.MICROS;
+            case TimeUnit.NANOSECOND -> ArrowLayout.NANOS;
             default -> throw damaged();
         };
     }

@@ -1,9 +1,9 @@
 package dev.basalt.format.arrow.schema;
 
 import com.google.flatbuffers.FlatBufferBuilder;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.type.Type;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.flatbuf.Date;

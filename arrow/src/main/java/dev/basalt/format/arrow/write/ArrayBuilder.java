@@ -1,23 +1,23 @@
 package dev.basalt.format.arrow.write;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.WideVector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.WideVector;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.values.LongDecimals;
@@ -53,7 +53,7 @@ final class ArrayBuilder {
     }
 
     /** Adds this array and those below it to a record batch. */
-    void finish(Body body) {
+    void finish(BatchBody body) {
         body.addNode(length, nulls);
         if (!type.equals(Type.NULL)) {
             validity.truncate(nulls == 0 ? 0 : validity.size());

@@ -1,15 +1,15 @@
 package dev.basalt.format.arrow.write;
 
 import com.google.flatbuffers.FlatBufferBuilder;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.format.arrow.read.Messages;
 import dev.basalt.format.arrow.schema.SchemaEncoder;
 import dev.basalt.format.bytes.Bytes;
-import dev.basalt.format.files.Encoder;
+import dev.basalt.format.files.write.Encoder;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.arrow.flatbuf.Block;
@@ -64,7 +64,7 @@ public final class ArrowEncoder implements Encoder {
     @Override
     public byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
         try (Reservation whole = memory.sibling()) {
-            Body body = new Body(compressed, whole);
+            BatchBody body = new BatchBody(compressed, whole);
             for (int field = 0; field < fields.size(); field++) {
                 checkpoint.run();
                 try (Reservation scratch = memory.sibling()) {
@@ -127,7 +127,7 @@ public final class ArrowEncoder implements Encoder {
         into.add(Messages.MARKER, Integer.BYTES);
         into.add(Math.ceilDiv(metadata.length, Long.BYTES) * (long) Long.BYTES, Integer.BYTES);
         into.add(metadata);
-        Body.pad(into);
+        BatchBody.pad(into);
         return into.size() - start;
     }
 }

@@ -1,13 +1,13 @@
 package dev.basalt.engine.evaluate.dynamic;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;

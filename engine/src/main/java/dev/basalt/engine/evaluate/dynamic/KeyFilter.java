@@ -1,9 +1,9 @@
 package dev.basalt.engine.evaluate.dynamic;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;

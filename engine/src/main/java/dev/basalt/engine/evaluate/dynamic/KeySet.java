@@ -1,11 +1,11 @@
 package dev.basalt.engine.evaluate.dynamic;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.SharedBits;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;

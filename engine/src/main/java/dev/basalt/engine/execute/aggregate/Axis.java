@@ -1,17 +1,17 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.store.WordPacker;
 import dev.basalt.engine.kernel.DistinctEntries;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**

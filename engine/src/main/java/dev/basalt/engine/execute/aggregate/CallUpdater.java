@@ -1,11 +1,5 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.function.Accumulator;
@@ -16,6 +10,12 @@ import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.engine.evaluate.DictionaryMapper;
+import dev.basalt.engine.evaluate.dictionary.DictionaryMapper;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Batch;
 import java.util.Arrays;
 import java.util.List;
 

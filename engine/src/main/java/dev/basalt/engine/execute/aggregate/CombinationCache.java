@@ -1,14 +1,14 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.store.WordPacker;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 
 /** Finds a row's group by small numbers that stand for its keys, such as dictionary codes, so that each combination is looked up once while the dictionaries last. */
 sealed interface GroupCache permits CodeCache, CombinationCache {

@@ -1,12 +1,12 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 
 /** Turns groups' rows into columns and back, on one thread, so that they spill as any other rows do. */

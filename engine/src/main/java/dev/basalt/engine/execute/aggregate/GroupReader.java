@@ -1,11 +1,5 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Extent;
@@ -13,6 +7,12 @@ import dev.basalt.engine.execute.spill.SpillReader;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,5 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Sink;
@@ -14,7 +7,14 @@ import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Subset;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.Views;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -60,7 +60,7 @@ final class GroupWriter implements Sink.Writer {
     /** Each row may start a group, whose states can be far wider than the row. */
     private final BatchCutter pieces;
 
-    private @Nullable Partitioner overflow;
+    private @Nullable GroupPartitioner overflow;
     private @Nullable BlockWriter spillWriter;
     private @Nullable GroupColumns spillColumns;
     private int[] addresses = {};

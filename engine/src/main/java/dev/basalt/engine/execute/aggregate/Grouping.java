@@ -1,10 +1,5 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -12,7 +7,12 @@ import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.spill.SpilledPartitions;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.AggregateCall;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.StringHeap;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,7 +55,7 @@ final class Grouping implements Source {
     private volatile boolean hasSpilled;
 
     private final int partitions;
-    private final List<Partitioner> partitioners = new ArrayList<>();
+    private final List<GroupPartitioner> partitioners = new ArrayList<>();
     private final List<KeyRows> unpartitioned = new ArrayList<>();
 
     Grouping(KeyLayout layout, List<AggregateCall> calls, double inputRows, QueryContext context, Profile profile) {
@@ -112,19 +112,19 @@ final class Grouping implements Source {
         return new StringHeap(buffers, memory::bytes, memory::free);
     }
 
-    Partitioner newPartitioner() {
-        return new Partitioner(layout, stride, partitions, pageWords, memory);
+    GroupPartitioner newPartitioner() {
+        return new GroupPartitioner(layout, stride, partitions, pageWords, memory);
     }
 
     /** Takes over a writer's last groups, and those that it has partitioned before. */
-    void handIn(GroupTable table, @Nullable Partitioner overflow) {
+    void handIn(GroupTable table, @Nullable GroupPartitioner overflow) {
         if (overflow == null && table.groups() <= FEW_GROUPS) {
             synchronized (this) {
                 unpartitioned.add(table.contents());
             }
             return;
         }
-        Partitioner partitioner = overflow == null ? newPartitioner() : overflow;
+        GroupPartitioner partitioner = overflow == null ? newPartitioner() : overflow;
         partitioner.add(table.contents());
         table.free();
         synchronized (this) {

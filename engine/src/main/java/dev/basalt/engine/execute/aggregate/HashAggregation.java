@@ -1,7 +1,5 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -9,9 +7,11 @@ import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.plan.AggregateCall;
-import dev.basalt.engine.plan.Bounds;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class HashAggregation {
     }
 
     private Grouping grouping(List<Column> keys, List<AggregateCall> calls) {
-        KeyLayout layout = new KeyLayout(keys, key -> Bounds.of(plan.input(), key));
+        KeyLayout layout = new KeyLayout(keys, key -> ColumnBounds.of(plan.input(), key));
         Grouping grouping = new Grouping(layout, calls, context.estimatedRows(plan.input()), context, profile);
         if (!keys.isEmpty()) {
             profile.note(grouping::describe);

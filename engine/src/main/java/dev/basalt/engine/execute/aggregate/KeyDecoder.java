@@ -1,15 +1,15 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.execute.aggregate.KeyLayout.Part;
 import dev.basalt.engine.execute.store.NullFlags;
 import dev.basalt.engine.execute.store.WordPacker.Field;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.ViewVector;
 
 /** Turns one key of groups' rows back into a flat column, which therefore holds only the values that its rows use. */
 final class KeyDecoder {

@@ -1,21 +1,21 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.evaluate.ColumnHasher;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.EvaluationContext;
+import dev.basalt.engine.evaluate.dictionary.ColumnHasher;
 import dev.basalt.engine.execute.aggregate.KeyLayout.Part;
 import dev.basalt.engine.execute.store.WordPacker.Field;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 
 /** Turns a batch's key columns into rows in a {@link KeyLayout}, on one thread. */

@@ -1,13 +1,13 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.execute.store.WordPacker;
 import dev.basalt.engine.execute.store.WordPacker.Field;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;

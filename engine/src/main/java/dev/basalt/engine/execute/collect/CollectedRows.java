@@ -1,9 +1,5 @@
 package dev.basalt.engine.execute.collect;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.Block;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
@@ -15,7 +11,11 @@ import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.spill.SpillReader;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
 import java.io.Reader;
 import java.io.Writer;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.basalt.engine.execute.collect;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Blocking;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.context.Blocking;
 import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.execute.pipeline.Workers;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Batch;
 import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.HashMap;

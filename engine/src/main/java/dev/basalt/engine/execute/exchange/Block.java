@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.exchange;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.ServiceLoader;

@@ -1,11 +1,11 @@
 package dev.basalt.engine.execute.exchange;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.memory.HeapSizes;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.memory.HeapSizes;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 
 /** Deals one thread's rows into partitions, and hands each partition's rows on in blocks, in the order they came. */

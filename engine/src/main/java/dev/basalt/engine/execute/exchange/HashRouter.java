@@ -1,12 +1,12 @@
 package dev.basalt.engine.execute.exchange;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.evaluate.ColumnHasher;
 import dev.basalt.engine.evaluate.EvaluationContext;
+import dev.basalt.engine.evaluate.dictionary.ColumnHasher;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.vector.Batch;
 import java.util.Arrays;
 import java.util.List;
 

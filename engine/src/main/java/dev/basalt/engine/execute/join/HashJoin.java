@@ -1,5 +1,7 @@
 package dev.basalt.engine.execute.join;
 
+import dev.basalt.engine.execute.join.build.JoinTable;
+import dev.basalt.engine.execute.join.spill.JoinInputs;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param nullAware whether this is the mark join of an uncorrelated IN, whose test has become the one key
  * @param twins build columns of the output that equal a probe column, and are taken from that
  */
-record JoinSpec(
+public record JoinSpec(
         JoinKind kind,
         List<Column> probeLayout,
         List<Column> buildLayout,
@@ -28,24 +28,24 @@ record JoinSpec(
         List<Column> output,
         Map<Column, Column> twins) {
 
-    int[] probeKeyIndexes() {
+    public int[] probeKeyIndexes() {
         return keys.stream()
                 .mapToInt(key -> probeLayout.indexOf((Column) key.left()))
                 .toArray();
     }
 
-    int[] buildKeyIndexes() {
+    public int[] buildKeyIndexes() {
         return keys.stream()
                 .mapToInt(key -> buildLayout.indexOf((Column) key.right()))
                 .toArray();
     }
 
-    boolean outputsPairs() {
+    public boolean outputsPairs() {
         return kind.outputsLeft() && kind.outputsRight();
     }
 
     /** Whether build rows come out after the probe, depending on whether they found a match. */
-    boolean tracksBuildRows() {
+    public boolean tracksBuildRows() {
         return kind.keepsUnmatchedRight() || kind == JoinKind.RIGHT_SEMI;
     }
 }

@@ -1,8 +1,8 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Scratch;
 import java.util.List;
 
 /** How large a query's batches may be. */

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.kernel.BatchCutter;
+import dev.basalt.engine.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts batches down to what the next operator may copy at once. */

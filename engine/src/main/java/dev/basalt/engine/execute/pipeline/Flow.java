@@ -1,10 +1,10 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.BatchCutter;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.ColumnList;
+import dev.basalt.engine.type.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,8 +1,8 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;

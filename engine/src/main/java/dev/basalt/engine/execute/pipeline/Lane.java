@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.ThreadScope;
+import dev.basalt.engine.context.ThreadScope;
+import dev.basalt.engine.error.ErrorCode;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;

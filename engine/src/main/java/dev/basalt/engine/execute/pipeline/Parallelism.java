@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 

@@ -1,8 +1,8 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.kernel.Outlined;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.vector.Batch;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;

@@ -1,14 +1,14 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.type.Type;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -1,9 +1,9 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Scratch;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -142,7 +142,7 @@ public final class Scheduler {
 
         private @Nullable Step step;
         private @Nullable Task task;
-        private @Nullable Supervision supervision;
+        private @Nullable TaskContext supervision;
         private @Nullable Reservation vectors;
 
         @Override
@@ -210,7 +210,7 @@ public final class Scheduler {
             }
             if (supervision == null) {
                 vectors = context.budget().open("a batch");
-                supervision = new Supervision(
+                supervision = new TaskContext(
                         context::checkRunning,
                         context.budget(),
                         Scratch.ofTask(context.budget(), vectors, runners.length));

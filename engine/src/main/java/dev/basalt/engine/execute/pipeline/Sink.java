@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 
 /** The end of one or more pipelines, which may run together. Each task writes to state of its own. */
 public interface Sink {

@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.pipeline;
 
-import dev.basalt.engine.data.Blocking;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.context.Blocking;
+import dev.basalt.engine.error.ErrorCode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.project;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.execute.pipeline.OrderedOperator;
+import dev.basalt.engine.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** Skips so many rows and passes the next ones on. It keeps none, and the pipeline before it stops once it has enough. */

@@ -1,6 +1,5 @@
 package dev.basalt.engine.execute.project;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.evaluate.Selector;
@@ -11,6 +10,7 @@ import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan.Assignment;
+import dev.basalt.engine.vector.Batch;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
 package dev.basalt.engine.execute.recursion;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.pipeline.StepGraph;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.vector.Batch;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.basalt.engine.execute.recursion;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.engine.evaluate.ColumnHasher;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Selector;
+import dev.basalt.engine.evaluate.dictionary.ColumnHasher;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.Subset;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

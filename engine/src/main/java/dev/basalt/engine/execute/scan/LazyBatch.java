@@ -1,11 +1,11 @@
 package dev.basalt.engine.execute.scan;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 
 /**

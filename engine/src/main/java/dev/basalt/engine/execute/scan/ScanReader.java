@@ -1,20 +1,20 @@
 package dev.basalt.engine.execute.scan;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.engine.evaluate.Outcomes;
 import dev.basalt.engine.evaluate.Selector;
+import dev.basalt.engine.evaluate.StatisticsPruning;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Dictionary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +34,7 @@ final class ScanReader implements Source.Reader {
 
     private final Plan.Scan scan;
     private final int[] outputIndexes;
-    private final List<Piece> pieces;
+    private final List<SplitRange> pieces;
     private final QueryContext context;
     private final LongAdder splitsRead;
     private final LongAdder rowsRead;
@@ -46,7 +46,7 @@ final class ScanReader implements Source.Reader {
     private final int batchRows;
     private final List<Test> tests = new ArrayList<>();
     private final List<Test> active = new ArrayList<>();
-    private Piece piece = new Piece(0, 0, 0);
+    private SplitRange piece = new SplitRange(0, 0, 0);
     private boolean pruned;
 
     /** A filter with this thread's selector, and its record in the current split. */
@@ -71,7 +71,7 @@ final class ScanReader implements Source.Reader {
             Plan.Scan scan,
             List<Column> outputColumns,
             List<ScanFilter> filters,
-            List<Piece> pieces,
+            List<SplitRange> pieces,
             QueryContext context,
             LongAdder splitsRead,
             LongAdder rowsRead) {
@@ -143,7 +143,7 @@ final class ScanReader implements Source.Reader {
     private boolean chooseTests(int split) {
         active.clear();
         for (Test test : tests) {
-            Outcomes outcomes = Outcomes.of(
+            StatisticsPruning outcomes = StatisticsPruning.of(
                     test.filter.condition,
                     column -> scan.source().statistics(split, scan.fieldOf(column)),
                     context.evaluation().dynamicFilters());

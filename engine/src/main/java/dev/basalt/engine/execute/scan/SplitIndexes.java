@@ -1,7 +1,6 @@
 package dev.basalt.engine.execute.scan;
 
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.evaluate.Outcomes;
+import dev.basalt.engine.evaluate.StatisticsPruning;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.evaluate.dynamic.KeySet;
@@ -10,8 +9,9 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.plan.source.PageRange;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.engine.plan.source.Stretch;
+import dev.basalt.engine.vector.Value;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -30,14 +30,14 @@ final class SplitIndexes {
     private final Plan.Scan scan;
     private final SplitReader reader;
     private final DynamicFilters dynamicFilters;
-    private final Map<Column, List<Stretch>> stretches = new HashMap<>();
+    private final Map<Column, List<PageRange>> stretches = new HashMap<>();
 
     private final Map<Column, Predicate<Value>> tests = new HashMap<>();
 
     /** The ranges of rows that filters have ruled out, by their first rows. They may overlap. */
     private final PriorityQueue<Gap> gaps = new PriorityQueue<>(Comparator.comparingLong(Gap::from));
 
-    private Piece piece = new Piece(0, 0, 0);
+    private SplitRange piece = new SplitRange(0, 0, 0);
     private long position;
 
     private record Gap(long from, long to, ScanFilter filter) {}
@@ -49,7 +49,7 @@ final class SplitIndexes {
     }
 
     /** Comes after the reader has started the split. */
-    void start(Piece next) {
+    void start(SplitRange next) {
         piece = next;
         position = 0;
         stretches.clear();
@@ -102,7 +102,7 @@ final class SplitIndexes {
 
     /** Rules out the stretches of rows in which statistics show that the filter passes nothing. */
     void exclude(ScanFilter filter) {
-        if (Outcomes.of(filter.condition, unused -> ColumnStatistics.NO_ROWS, dynamicFilters)
+        if (StatisticsPruning.of(filter.condition, unused -> ColumnStatistics.NO_ROWS, dynamicFilters)
                 .canBeTrue()) {
             return;
         }
@@ -113,7 +113,7 @@ final class SplitIndexes {
             NavigableMap<Long, ColumnStatistics> byFirstRow = new TreeMap<>();
             byFirstRow.put(0L, scan.source().statistics(piece.split(), scan.fieldOf(column)));
             long row = 0;
-            for (Stretch stretch : stretches.computeIfAbsent(column, unused -> reader.stretches(index))) {
+            for (PageRange stretch : stretches.computeIfAbsent(column, unused -> reader.stretches(index))) {
                 byFirstRow.put(row, stretch.statistics());
                 row += stretch.rows();
                 ends.add(row);
@@ -124,7 +124,7 @@ final class SplitIndexes {
             long from = Objects.requireNonNullElse(ends.lower(end), 0L);
             Function<Column, ColumnStatistics> columns = column ->
                     Objects.requireNonNull(known.get(column)).floorEntry(from).getValue();
-            if (!Outcomes.of(filter.condition, columns, dynamicFilters).canBeTrue()) {
+            if (!StatisticsPruning.of(filter.condition, columns, dynamicFilters).canBeTrue()) {
                 gaps.add(new Gap(from, end, filter));
             }
         }

@@ -1,6 +1,5 @@
 package dev.basalt.engine.execute.scan;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
@@ -8,6 +7,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.vector.Value;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -23,7 +23,7 @@ public final class TableScan implements Source {
     private final List<ScanFilter> filters;
     private final LongAdder splitsRead = new LongAdder();
     private final LongAdder rowsRead = new LongAdder();
-    private List<Piece> pieces = List.of();
+    private List<SplitRange> pieces = List.of();
 
     /**
      * @param bestFirst an order that a top-N above wants of one of the scan's columns. The most promising splits are then
@@ -39,7 +39,7 @@ public final class TableScan implements Source {
         profile.note(() -> "read %d of %d row groups, %d rows"
                 .formatted(
                         splitsRead.sum(),
-                        pieces.stream().mapToInt(Piece::splits).sum(),
+                        pieces.stream().mapToInt(SplitRange::splits).sum(),
                         rowsRead.sum()));
         filters.forEach(filter -> profile.note(() -> filter.report(context.evaluation())));
     }
@@ -53,7 +53,7 @@ public final class TableScan implements Source {
                         .sorted(byPromise(bestFirst))
                         .mapToInt(split -> split)
                         .toArray();
-        pieces = Piece.of(scan, splits, context.options().threads());
+        pieces = SplitRange.of(scan, splits, context.options().threads());
         return pieces.size();
     }
 

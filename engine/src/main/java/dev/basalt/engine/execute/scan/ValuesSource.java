@@ -1,14 +1,14 @@
 package dev.basalt.engine.execute.scan;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.sort;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

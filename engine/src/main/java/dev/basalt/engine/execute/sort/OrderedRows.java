@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.sort;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.kernel.Gatherer;
+import dev.basalt.engine.vector.Batch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.basalt.engine.execute.sort;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Vector;
 import java.util.BitSet;
 import java.util.List;
 

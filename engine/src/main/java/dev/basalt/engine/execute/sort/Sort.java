@@ -1,14 +1,5 @@
 package dev.basalt.engine.execute.sort;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockReader;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -18,10 +9,19 @@ import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.store.Chunk;
-import dev.basalt.engine.execute.store.ChunkWriter;
+import dev.basalt.engine.execute.store.ChunkCollector;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +62,7 @@ public final class Sort {
     private final QueryContext context;
     private final Reservation memory;
     private final BufferList buffers = new BufferList();
-    private final List<Run> runs = new ArrayList<>();
+    private final List<SortedRun> runs = new ArrayList<>();
     private final Random staggers = new Random(0);
     private final AtomicLong indexBytes = new AtomicLong();
     private final Splitters splitters;
@@ -226,7 +226,7 @@ public final class Sort {
         return workspace;
     }
 
-    private synchronized void add(Run run) {
+    private synchronized void add(SortedRun run) {
         runs.add(run);
         hasSpilled |= run instanceof SpilledRun;
     }
@@ -250,8 +250,8 @@ public final class Sort {
 
     private final class RunWriter implements Sink.Writer {
         private final ChunkSorter sorter = new ChunkSorter(keys, layout, groupLimit);
-        private final ChunkWriter inMemory =
-                new ChunkWriter(layouts, rowsIn(workspace() / 2, rowWidth, RUN_ROWS), buffers, memory, this::keep);
+        private final ChunkCollector inMemory =
+                new ChunkCollector(layouts, rowsIn(workspace() / 2, rowWidth, RUN_ROWS), buffers, memory, this::keep);
 
         private final Reservation pending = context.reserve(MemoryTag.ORDER_BY, owner());
         private boolean spills;
@@ -294,7 +294,7 @@ public final class Sort {
 
         private void keep(Chunk full) {
             int count = sorter.sort(full, false);
-            add(new Run.InMemory(gathered(full, sorter.order(), count, buffers, memory)));
+            add(new SortedRun.InMemory(gathered(full, sorter.order(), count, buffers, memory)));
         }
 
         /** Half of the workspace is left for strings, if there are any. */
@@ -381,11 +381,11 @@ public final class Sort {
             close();
             // Strings stay where they are if all are in memory, and are otherwise copied and go with the range.
             BufferList strings = hasSpilled ? new BufferList() : buffers;
-            List<Run.Index> indexes = IntStream.range(0, runs.size())
+            List<SortedRun.Index> indexes = IntStream.range(0, runs.size())
                     .mapToObj(run -> runs.get(run).locate(run, morsel, cuts))
                     .toList();
-            long most = indexes.stream().mapToLong(Run.Index::mostRows).sum();
-            long least = indexes.stream().mapToLong(Run.Index::leastRows).sum();
+            long most = indexes.stream().mapToLong(SortedRun.Index::mostRows).sum();
+            long least = indexes.stream().mapToLong(SortedRun.Index::leastRows).sum();
             StringHeap heap = new StringHeap(strings, held::bytes);
             // With many runs, the blocks at a range's ends hold mostly rows of other ranges.
             Chunk merged =

@@ -1,16 +1,16 @@
 package dev.basalt.engine.execute.sort;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockReader;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.store.Chunk;
 import dev.basalt.engine.kernel.BatchCutter;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.Objects;
  * A run on disk in small blocks. The start of each block's first key stays in memory, so a range reads only the blocks that it
  * overlaps. A sort that is short of memory even for those keeps every few, and reads the others when a search needs them.
  */
-final class SpilledRun implements Run {
+final class SpilledRun implements SortedRun {
     /** What stays of a key is at most this part of its block, or else a few hundred bytes. */
     private static final int KEY_SHARE = 64;
 

@@ -1,9 +1,9 @@
 package dev.basalt.engine.execute.sort;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -42,7 +42,7 @@ final class Splitters {
      *
      * @param rangeBytes 0 if merging copies no strings
      */
-    int choose(List<Run> runs, long rangeRows, long rangeBytes) {
+    int choose(List<SortedRun> runs, long rangeRows, long rangeBytes) {
         for (int index = 0; index < runs.size(); index++) {
             runs.get(index).sample(index, this, rangeBytes);
         }

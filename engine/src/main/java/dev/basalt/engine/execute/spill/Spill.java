@@ -1,11 +1,11 @@
 package dev.basalt.engine.execute.spill;
 
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.Block;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
 import org.jspecify.annotations.Nullable;
 
 /** One operator's spilled blocks, and the room that it has in memory. The file opens at need and goes with the reservation. */

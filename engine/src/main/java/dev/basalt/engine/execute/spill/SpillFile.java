@@ -1,11 +1,11 @@
 package dev.basalt.engine.execute.spill;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.DiskFaults;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.memory.Reservation;
-import dev.basalt.engine.data.memory.TemporaryFiles;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.DiskFaults;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.exchange.Block;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.memory.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.spill;
 
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.exchange.BlockWriter;
+import dev.basalt.engine.memory.Reservation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,17 +1,17 @@
 package dev.basalt.engine.execute.store;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.ShortVector;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.WideVector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.ShortVector;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.store;
 
-import dev.basalt.engine.data.Validity;
 import dev.basalt.engine.execute.store.WordPacker.Field;
+import dev.basalt.engine.vector.Validity;
 
 /** Moves validity to and from a one-bit field of rows, which is set for NULL. */
 public final class NullFlags {

@@ -1,13 +1,5 @@
 package dev.basalt.engine.execute.unnest;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -19,6 +11,14 @@ import dev.basalt.engine.kernel.Picker;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,19 +1,20 @@
 package dev.basalt.engine.execute.window;
 
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.plan.Frame;
 import dev.basalt.engine.plan.WindowCall;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.function.IntConsumer;
 
 /**
  * The results of an aggregate whose value grows with its frame, as a list does. Together they may be far larger than the rows, so
  * they are computed in pieces, each in the memory of the one before. Only the rows of the last piece have their values.
  */
-final class GrowingResult {
+public final class GrowingResult {
     final ViewVector values;
     private final StringHeap heap;
     private final Frames frames;
@@ -21,7 +22,7 @@ final class GrowingResult {
     private int end;
 
     /** The writer puts the value of a row's frame in that row of {@code values}, whose bytes are in the heap. */
-    GrowingResult(ViewVector values, StringHeap heap, Frames frames, IntConsumer writer) {
+    public GrowingResult(ViewVector values, StringHeap heap, Frames frames, IntConsumer writer) {
         this.values = values;
         this.heap = heap;
         this.frames = frames;

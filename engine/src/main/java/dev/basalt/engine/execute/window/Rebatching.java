@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.window;
 
-import dev.basalt.engine.data.Batch;
 import dev.basalt.engine.execute.pipeline.Transform;
+import dev.basalt.engine.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts batches that have grown past the batch size. */

@@ -1,24 +1,29 @@
 package dev.basalt.engine.execute.window;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.MemoryTag;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.OrderedOperator;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.range.CarriedAggregate;
+import dev.basalt.engine.execute.window.range.CarriedCall;
+import dev.basalt.engine.execute.window.range.Carry;
+import dev.basalt.engine.execute.window.range.LoadedRange;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Frame;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,7 +49,7 @@ final class StreamingWindow implements OrderedOperator, Source {
     private final boolean onlyNumbers;
 
     private final Reservation memory;
-    private final Results results;
+    private final WindowResults results;
     private final List<Carry<?>> carries = new ArrayList<>();
     private final List<CarriedCall> calls;
 
@@ -122,14 +127,14 @@ final class StreamingWindow implements OrderedOperator, Source {
                 .map(call -> Margins.of(call).orElseThrow())
                 .reduce(Margins.NONE, Margins::and);
         this.memory = input.context().reserve(MemoryTag.WINDOW, "a window");
-        this.results = new Results(plan, input.layout(), output, input.context());
+        this.results = new WindowResults(plan, input.layout(), output, input.context());
         this.onlyNumbers = plan.calls().stream().allMatch(call -> call.function() == WindowFunction.ROW_NUMBER);
         Carry.Maker maker = new Carry.Maker(1, memory, carries::add);
         this.calls = plan.calls().stream()
                 .<CarriedCall>map(call -> switch (call.function()) {
                     case ROW_NUMBER -> (space, span) -> numbers(rowsGiven - span.from(), space.size);
                     case FIRST_VALUE, LAST_VALUE, AGGREGATE -> CarriedCall.of(call, maker);
-                    default -> (space, span) -> Results.compute(call, space);
+                    default -> (space, span) -> WindowResults.compute(call, space);
                 })
                 .toList();
     }
@@ -227,7 +232,7 @@ final class StreamingWindow implements OrderedOperator, Source {
 
     private Batch computeUpTo(int end) {
         Batch rows = results.load(kept, keptRows);
-        Span span = new Span(0, 1, done, end);
+        LoadedRange span = new LoadedRange(0, 1, done, end);
         for (int call = 0; call < calls.size(); call++) {
             try (Workspace space = results.newWorkspace()) {
                 results.set(plan.calls().get(call), calls.get(call).compute(space, span));

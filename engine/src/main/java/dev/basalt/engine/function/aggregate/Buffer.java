@@ -1,12 +1,12 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 import java.util.stream.Stream;
 

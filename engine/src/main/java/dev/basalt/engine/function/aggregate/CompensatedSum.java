@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
 import java.util.List;
 
 /** A sum or mean that keeps what each addition rounds away (Neumaier, 1974). The state is the count, the sum and that remainder. */

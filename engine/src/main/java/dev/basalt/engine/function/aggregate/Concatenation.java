@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ViewVector;
 
 /** The strings, joined. The buffer has the separator before each, even the first, so merging is appending. */
 final class Concatenation extends Collector {

@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
 import java.util.List;
 
 /** Covariance, correlation and the regression of the first argument on the second, computed as {@link Variance} is. The constants name the words of the state. */

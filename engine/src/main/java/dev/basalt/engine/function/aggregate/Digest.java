@@ -1,15 +1,15 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Scratch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;

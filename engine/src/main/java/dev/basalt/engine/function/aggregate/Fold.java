@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.loop.Lanes;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 
 /** Combines values word by word with one operation. The state is 1 once a row was seen, then the value's words. */

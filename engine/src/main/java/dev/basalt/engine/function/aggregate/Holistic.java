@@ -1,26 +1,26 @@
 package dev.basalt.engine.function.aggregate;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.INTERVAL;
-import static dev.basalt.engine.data.Type.Kind.LIST;
-import static dev.basalt.engine.data.Type.Kind.TIME;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.IGNORES_DUPLICATES;
 import static dev.basalt.engine.function.Trait.ORDER_SENSITIVE;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static dev.basalt.engine.function.declare.Overload.ANY;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.INTERVAL;
+import static dev.basalt.engine.type.Type.Kind.LIST;
+import static dev.basalt.engine.type.Type.Kind.TIME;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.aggregate.Quantiles.Method;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Value;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;

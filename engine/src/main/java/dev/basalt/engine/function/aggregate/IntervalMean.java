@@ -1,14 +1,14 @@
 package dev.basalt.engine.function.aggregate;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 
 /** The mean of intervals. The state is the count and the sums of the months, the days, and the microseconds as whole days and a rest. */

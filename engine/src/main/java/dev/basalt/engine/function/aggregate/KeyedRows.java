@@ -1,12 +1,12 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Packed;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.RowPacker;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Packed;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 
 /** The list of the values. The buffer holds its packed form but for the end mark, so finishing copies nothing. */

@@ -1,16 +1,16 @@
 package dev.basalt.engine.function.aggregate;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.loop.Lanes;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.WideVector;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
 

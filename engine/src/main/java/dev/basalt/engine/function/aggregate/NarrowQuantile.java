@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.OrderStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
 import java.util.Arrays;
 import java.util.Optional;
 

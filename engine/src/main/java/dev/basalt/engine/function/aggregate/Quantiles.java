@@ -1,16 +1,16 @@
 package dev.basalt.engine.function.aggregate;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.OrderStatistic;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.WideVector;
 import org.jspecify.annotations.Nullable;
 
 /** Which values a quantile picks, and how it interpolates between two. A fraction with a minus sign counts from the greatest value. */

@@ -1,18 +1,18 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 
 /** Runs an aggregate over each of some consecutive ranges of rows, such as the elements of lists. */

@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.loop.Lanes;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
 import java.util.List;
 
 /** The least or greatest FLOAT or DOUBLE: that of integers which are in the same order, with every NaN greatest. */

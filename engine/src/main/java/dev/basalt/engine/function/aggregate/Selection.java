@@ -1,7 +1,7 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.vector.LittleEndian;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Moves the longs at some positions of a byte array to where sorting would put them, in linear expected time. */
@@ -22,7 +22,7 @@ final class Selection {
             return;
         }
         if (to - from > 1 << 16) {
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
         }
         long pivot = get(bytes, start, ThreadLocalRandom.current().nextInt(from, to));
         int less = partition(bytes, start, from, to, pivot);

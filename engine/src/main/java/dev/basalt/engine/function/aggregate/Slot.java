@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.function.value.StoredOrder;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.List;
 
 /** The one or two words of a state that hold a value of any type. A long string's bytes are copied to the heap. */

@@ -1,12 +1,5 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Packed;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.general.SortKeys;
@@ -16,6 +9,13 @@ import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.RowPacker;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Packed;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,15 +1,15 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.OrderStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.kernel.Picker;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,15 +1,15 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.WideVector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.Quotients;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 
 /**

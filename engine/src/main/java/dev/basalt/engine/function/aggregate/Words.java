@@ -1,7 +1,7 @@
 package dev.basalt.engine.function.aggregate;
 
-import dev.basalt.engine.data.Layout;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
 import java.util.Collections;
 import java.util.List;
 

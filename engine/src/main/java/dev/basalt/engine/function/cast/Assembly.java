@@ -1,18 +1,18 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;

@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
 
 /** The text forms of blobs and UUIDs, and the bytes of a UUID. */
 final class BinaryText {
@@ -12,7 +12,7 @@ final class BinaryText {
 
     private BinaryText() {}
 
-    static void printBlob(Row row) {
+    static void printBlob(ArgumentRow row) {
         TextCursor bytes = row.cursor(0);
         TextBuilder text = row.builder();
         while (!bytes.atEnd()) {
@@ -26,7 +26,7 @@ final class BinaryText {
         row.set(text);
     }
 
-    static void parseBlob(Row row) {
+    static void parseBlob(ArgumentRow row) {
         TextCursor text = row.cursor(0);
         TextBuilder bytes = row.builder();
         while (!text.atEnd()) {
@@ -45,7 +45,7 @@ final class BinaryText {
         row.set(bytes);
     }
 
-    static void printUuid(Row row) {
+    static void printUuid(ArgumentRow row) {
         long high = row.high(0) ^ Long.MIN_VALUE;
         long low = row.bits(0);
         TextBuilder text = row.builder();
@@ -57,7 +57,7 @@ final class BinaryText {
     }
 
     /** Reads 32 hexadecimal digits, with hyphens anywhere and perhaps in braces. */
-    static void parseUuid(Row row) {
+    static void parseUuid(ArgumentRow row) {
         TextCursor text = row.cursor(0);
         boolean braced = text.skip('{');
         long high = 0;
@@ -77,7 +77,7 @@ final class BinaryText {
         }
     }
 
-    static void uuidToBytes(Row row) {
+    static void uuidToBytes(ArgumentRow row) {
         TextBuilder bytes = row.builder();
         bytes.extend(UUID_BYTES);
         LittleEndian.putLong(bytes.array(), 0, Long.reverseBytes(row.high(0) ^ Long.MIN_VALUE));
@@ -85,7 +85,7 @@ final class BinaryText {
         row.set(bytes);
     }
 
-    static void bytesToUuid(Row row) {
+    static void bytesToUuid(ArgumentRow row) {
         Slice bytes = row.text(0);
         if (bytes.length() != UUID_BYTES) {
             row.fail();

@@ -1,28 +1,28 @@
 package dev.basalt.engine.function.cast;
 
-import static dev.basalt.engine.data.Type.Kind.BLOB;
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.FLOAT;
-import static dev.basalt.engine.data.Type.Kind.TIME;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.UUID;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BLOB;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.FLOAT;
+import static dev.basalt.engine.type.Type.Kind.TIME;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.UUID;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
 
 /** Chooses the body of a cast. A body fails the rows that it cannot convert, and so serves TRY_CAST too. */
@@ -51,7 +51,7 @@ public final class Conversions {
             return cast(from, to, rows(row -> row.setArgument(0)), NEVER_FAILS, KEEPS_STORAGE);
         }
         if (from.kind() == Kind.NULL) {
-            return cast(from, to, rows(Row::setNull), NEVER_FAILS);
+            return cast(from, to, rows(ArgumentRow::setNull), NEVER_FAILS);
         }
         if (from.refinement() != null || to.refinement() != null) {
             return RefinedCasts.between(from, to);
@@ -90,7 +90,7 @@ public final class Conversions {
             return cast(from, to, rows(BinaryText::bytesToUuid));
         }
         // As in DuckDB, types that have nothing in common still convert their NULLs.
-        return cast(from, to, rows(Row::fail));
+        return cast(from, to, rows(ArgumentRow::fail));
     }
 
     static Implementation<Body> cast(Type from, Type to, Body body, Trait... traits) {

@@ -2,8 +2,8 @@ package dev.basalt.engine.function.cast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
 
 /** Finds a struct's fields by the exact bytes of their names. It looks after the last one found first, since texts mostly keep the order. */

@@ -2,10 +2,6 @@ package dev.basalt.engine.function.cast;
 
 import static dev.basalt.engine.function.loop.Bodies.rows;
 
-import dev.basalt.engine.data.Refinement;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.ScalarKernel;
@@ -16,6 +12,10 @@ import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.type.Refinement;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
 
 /** Reads JSON as a value of another type. JSON's null becomes NULL. */
 final class FromJson implements Assembly.Splitter {

@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.cast;
 
-import static dev.basalt.engine.data.Intervals.DAYS_PER_MONTH;
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Intervals.DAYS_PER_MONTH;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.function.value.DatePart;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.Type;
 
 /** Reads intervals such as {@code 1 year 2.5 days 03:00:00 ago}. */
 final class IntervalParser implements RowFunction {
@@ -16,7 +16,7 @@ final class IntervalParser implements RowFunction {
     private long micros;
 
     @Override
-    public void apply(Row row) {
+    public void apply(ArgumentRow row) {
         TextCursor text = row.cursor(0).trim();
         months = 0;
         days = 0;

@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
 import dev.basalt.engine.kernel.ElementSet;
 import dev.basalt.engine.kernel.KeyColumn;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Unpacker;
 import org.jspecify.annotations.Nullable;
 
 /** Holds new maps to their rule: keys are distinct and never NULL. */

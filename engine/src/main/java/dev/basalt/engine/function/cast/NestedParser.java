@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** Splits the text that {@link NestedPrinter} writes: {@code [a, b]}, <code>{k=v}</code>, <code>{'name': v}</code> or {@code (a, b)}. */

@@ -2,14 +2,6 @@ package dev.basalt.engine.function.cast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.loop.Site;
@@ -17,6 +9,14 @@ import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

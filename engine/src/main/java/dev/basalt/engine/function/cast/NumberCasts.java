@@ -1,19 +1,19 @@
 package dev.basalt.engine.function.cast;
 
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.FLOAT;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.realUnary;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 import static dev.basalt.engine.function.loop.Bodies.unary;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.FLOAT;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.Quotients;
+import dev.basalt.engine.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.cast;
 
-import static dev.basalt.engine.data.Type.Kind.FLOAT;
+import static dev.basalt.engine.type.Type.Kind.FLOAT;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.Type;
 
 /** Reads numbers of one type: a sign, digits that single underscores may group, a fraction and an exponent. */
 final class NumberParser {
@@ -28,7 +28,7 @@ final class NumberParser {
         this.type = type;
     }
 
-    static void parseBoolean(Row row) {
+    static void parseBoolean(ArgumentRow row) {
         TextCursor text = row.cursor(0);
         if (text.skipRest("true")
                 || text.skipRest("t")
@@ -47,7 +47,7 @@ final class NumberParser {
         }
     }
 
-    void parseExact(Row row) {
+    void parseExact(ArgumentRow row) {
         TextCursor text = row.cursor(0).trim();
         int marker = text.peek(1) | 0x20;
         if (type.isInteger() && text.peek() == '0' && (marker == 'x' || marker == 'b')) {
@@ -94,7 +94,7 @@ final class NumberParser {
         return (long) text.next() - '0';
     }
 
-    private static void parseInRadix(Row row, TextCursor text, int radix) {
+    private static void parseInRadix(ArgumentRow row, TextCursor text, int radix) {
         Int128 value = row.scratch().set(0);
         do {
             int digit = Character.digit(text.next(), radix);
@@ -107,7 +107,7 @@ final class NumberParser {
         row.set(value);
     }
 
-    void parseReal(Row row) {
+    void parseReal(ArgumentRow row) {
         TextCursor text = row.cursor(0).trim();
         int sign = text.skipSign() ? -1 : 1;
         if (scan(text)) {
@@ -125,7 +125,7 @@ final class NumberParser {
     }
 
     /** Where both the digits and the power of ten are exact, one operation rounds correctly (Clinger, 1990). */
-    private double magnitude(TextCursor text, Row row) {
+    private double magnitude(TextCursor text, ArgumentRow row) {
         boolean single = type.kind() == FLOAT;
         if (digitCount <= (single ? 7 : 15) && Math.abs(exponent) <= (single ? 10 : 22)) {
             double power = Int128.realPowerOfTen((int) Math.abs(exponent));

@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.type.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
 

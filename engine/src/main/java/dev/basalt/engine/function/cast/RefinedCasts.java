@@ -1,10 +1,5 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Refinement;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
@@ -12,6 +7,11 @@ import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Refinement;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Unpacker;
 import java.util.Arrays;
 import java.util.List;
 

@@ -2,11 +2,11 @@ package dev.basalt.engine.function.cast;
 
 import static dev.basalt.engine.function.loop.Bodies.unary;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.Civil;
+import dev.basalt.engine.type.Type;
 
 /** Casts among dates, times and timestamps. Each goes by way of TIMESTAMP, which for an instant is the session's local time. */
 final class TimeCasts {

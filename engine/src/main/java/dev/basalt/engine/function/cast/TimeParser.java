@@ -1,15 +1,15 @@
 package dev.basalt.engine.function.cast;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
 
-import dev.basalt.engine.data.Zone;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.Zone;
 import java.util.Optional;
 
 /** Reads dates and times in ISO order. Each of DATE, TIME and TIMESTAMP also accepts a whole timestamp. */
@@ -18,23 +18,23 @@ final class TimeParser {
 
     private TimeParser() {}
 
-    static void parseDate(Row row) {
+    static void parseDate(ArgumentRow row) {
         TextCursor text = row.cursor(0).trim();
         long date = date(text);
         set(row, date == INVALID || timeAfterDate(text, date) == INVALID ? INVALID : date);
     }
 
-    static void parseTimestamp(Row row) {
+    static void parseTimestamp(ArgumentRow row) {
         set(row, timestamp(row.cursor(0).trim()));
     }
 
-    static void parseNanoseconds(Row row) {
+    static void parseNanoseconds(ArgumentRow row) {
         long micros = timestamp(row.cursor(0).trim());
         set(row, micros == INVALID ? INVALID : Civil.toNanoseconds(micros) + finerDigits(row.cursor(0)));
     }
 
     /** Without an offset or a zone's name, the text is a local time of the session's zone. */
-    static void parseInstant(Row row) {
+    static void parseInstant(ArgumentRow row) {
         TextCursor text = row.cursor(0).trim();
         long date = date(text);
         long time = date == INVALID ? INVALID : localTimeAfterDate(text, date);
@@ -68,7 +68,7 @@ final class TimeParser {
         return digits * Int128.powerOfTen(9 - (text.position() - start)) % 1000;
     }
 
-    static void parseTime(Row row) {
+    static void parseTime(ArgumentRow row) {
         TextCursor text = row.cursor(0).trim();
         int start = text.position();
         long time = time(text);
@@ -80,7 +80,7 @@ final class TimeParser {
         set(row, time);
     }
 
-    private static void set(Row row, long value) {
+    private static void set(ArgumentRow row, long value) {
         if (value == INVALID) {
             row.fail();
         } else {

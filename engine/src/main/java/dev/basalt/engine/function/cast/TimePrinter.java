@@ -4,10 +4,10 @@ import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Zone;
 
 /** Writes dates, times and intervals as DuckDB does. */
 public final class TimePrinter {

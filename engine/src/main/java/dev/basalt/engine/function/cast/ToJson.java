@@ -2,7 +2,6 @@ package dev.basalt.engine.function.cast;
 
 import static dev.basalt.engine.function.loop.Bodies.rows;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.declare.Implementation;
@@ -10,6 +9,7 @@ import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.JsonWriter;
+import dev.basalt.engine.type.Type;
 
 /** Any value as JSON. What JSON has no type for becomes a string of its text. */
 public final class ToJson {

@@ -1,9 +1,9 @@
 package dev.basalt.engine.function.declare;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

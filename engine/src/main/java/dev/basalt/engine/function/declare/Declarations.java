@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.declare;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

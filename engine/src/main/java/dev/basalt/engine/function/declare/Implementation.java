@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.declare;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -1,25 +1,25 @@
 package dev.basalt.engine.function.declare;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.DECIMAL;
-import static dev.basalt.engine.data.Type.Kind.HUGEINT;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.SMALLINT;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.TINYINT;
-import static dev.basalt.engine.data.Type.Kind.UBIGINT;
-import static dev.basalt.engine.data.Type.Kind.UINTEGER;
-import static dev.basalt.engine.data.Type.Kind.USMALLINT;
-import static dev.basalt.engine.data.Type.Kind.UTINYINT;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.declare.Overload.ANY;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.DECIMAL;
+import static dev.basalt.engine.type.Type.Kind.HUGEINT;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.SMALLINT;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.TINYINT;
+import static dev.basalt.engine.type.Type.Kind.UBIGINT;
+import static dev.basalt.engine.type.Type.Kind.UINTEGER;
+import static dev.basalt.engine.type.Type.Kind.USMALLINT;
+import static dev.basalt.engine.type.Type.Kind.UTINYINT;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 
 /** Which conversions happen without CAST, and how overloads are ranked by them. The ranks are DuckDB's. */

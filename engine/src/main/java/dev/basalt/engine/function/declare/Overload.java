@@ -1,7 +1,7 @@
 package dev.basalt.engine.function.declare;
 
-import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;

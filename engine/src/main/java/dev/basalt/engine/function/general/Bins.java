@@ -1,7 +1,6 @@
 package dev.basalt.engine.function.general;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Coercion;
 import dev.basalt.engine.function.Trait;
@@ -9,6 +8,7 @@ import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Lanes;
+import dev.basalt.engine.type.Type;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.DoubleStream;

@@ -1,29 +1,29 @@
 package dev.basalt.engine.function.general;
 
-import static dev.basalt.engine.data.Type.Kind.BLOB;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.UBIGINT;
-import static dev.basalt.engine.data.Type.Kind.UUID;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static dev.basalt.engine.function.Trait.VOLATILE;
 import static dev.basalt.engine.function.declare.Overload.ANY;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BLOB;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.UBIGINT;
+import static dev.basalt.engine.type.Type.Kind.UUID;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Coercion;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.StoredOrder;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -169,7 +169,7 @@ public final class GeneralFunctions {
         return Implementation.of(Collections.nCopies(arguments.size(), type), type, chosen, SEES_NULLS, NEVER_FAILS);
     }
 
-    private static int compare(Row row, Type type, int one, int other) {
+    private static int compare(ArgumentRow row, Type type, int one, int other) {
         if (type.layout() != Layout.VIEW) {
             return StoredOrder.compare(type, row.high(one), row.bits(one), row.high(other), row.bits(other));
         }

@@ -1,12 +1,12 @@
 package dev.basalt.engine.function.general;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 
 /** Hashes its arguments as a join or grouping does, so that equal values hash alike. */

@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.general;
 
-import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.vector.FlatVector;
 
 /** {@code greatest} or {@code least} of integers of up to 8 bytes, a column at a time. Batches with NULLs go to {@code general}. */
 final class NarrowExtreme implements ScalarKernel {

@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.general;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.kernel.OrderKeys;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 
 /** {@code greatest} and {@code least} of nested values that are not their own order keys. It compares keys, and gives values. */

@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.json;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -29,7 +29,7 @@ final class JsonEdits {
         paths = new PathArgument(site);
     }
 
-    void edit(Row row, Edit edit) {
+    void edit(ArgumentRow row, Edit edit) {
         json.require(row.text(0));
         if (edit != Edit.REMOVE) {
             value.require(row.text(2));
@@ -42,12 +42,12 @@ final class JsonEdits {
         }
     }
 
-    void stripNulls(Row row) {
+    void stripNulls(ArgumentRow row) {
         json.require(row.text(0));
         row.set(copy(0, false, row.builder()));
     }
 
-    void sortKeys(Row row) {
+    void sortKeys(ArgumentRow row) {
         json.require(row.text(0));
         row.set(copy(0, true, row.builder()));
     }

@@ -1,18 +1,15 @@
 package dev.basalt.engine.function.json;
 
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.JSON;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static dev.basalt.engine.function.declare.Overload.ANY;
 import static dev.basalt.engine.function.loop.Bodies.lists;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.JSON;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
@@ -21,13 +18,16 @@ import dev.basalt.engine.function.cast.ToJson;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.Overload;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Vector;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -294,7 +294,7 @@ public final class JsonFunctions {
         };
     }
 
-    private static void join(Row row, boolean isObject) {
+    private static void join(ArgumentRow row, boolean isObject) {
         TextBuilder text = row.builder().appendByte(isObject ? '{' : '[');
         for (int i = 0; i < row.arity(); i++) {
             text.appendAscii(i == 0 ? "" : isObject && i % 2 == 1 ? ":" : ",");

@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.json;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.vector.Slice;
 
 /** The functions that walk two documents side by side. */
 final class JsonPairs {
@@ -16,14 +16,14 @@ final class JsonPairs {
     private final Slice slice = new Slice();
 
     /** Whether some node of the first has all that the second has. */
-    void contains(Row row) {
+    void contains(ArgumentRow row) {
         first.require(row.text(0));
         second.require(row.text(1));
         row.set(occursUnder(0));
     }
 
     /** Applies each further argument to the first as a patch (RFC 7396). A NULL patch makes the result so far NULL. */
-    void mergePatch(Row row) {
+    void mergePatch(ArgumentRow row) {
         boolean isNull = true;
         for (int argument = 0; argument < row.arity(); argument++) {
             if (!row.isNull(argument)) {

@@ -2,14 +2,14 @@ package dev.basalt.engine.function.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,13 @@
 package dev.basalt.engine.function.json;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.LIST;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.loop.Bodies.lists;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.LIST;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
@@ -24,6 +20,10 @@ import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
 import java.math.BigInteger;
 import java.util.List;
 

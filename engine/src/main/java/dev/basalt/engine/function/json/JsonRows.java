@@ -1,21 +1,14 @@
 package dev.basalt.engine.function.json;
 
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.loop.Bodies.lists;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.ListFunction;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
@@ -25,6 +18,13 @@ import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +68,7 @@ final class JsonRows implements ListFunction {
     }
 
     @Override
-    public boolean apply(Row row, ListBuilder list) {
+    public boolean apply(ArgumentRow row, ListBuilder list) {
         int node = start.find(row, json.require(row.text(0)));
         if (row.arity() > 1) {
             path.clear().append(row.text(1));

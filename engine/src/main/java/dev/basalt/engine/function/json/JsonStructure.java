@@ -1,9 +1,9 @@
 package dev.basalt.engine.function.json;
 
-import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.vector.Slice;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.function.json;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.TextBuilder;
@@ -20,7 +20,7 @@ final class PathArgument {
     }
 
     /** -1 if there is none, and without a second argument the root. */
-    int find(Row row, JsonDocument json) {
+    int find(ArgumentRow row, JsonDocument json) {
         if (row.arity() == 1) {
             return 0;
         }
@@ -30,7 +30,7 @@ final class PathArgument {
         return path(row).first(json);
     }
 
-    JsonPath path(Row row) {
+    JsonPath path(ArgumentRow row) {
         if (path == null || (!isConstant && !previous.matches(row.text(1)))) {
             JsonPath next = new JsonPath(row.text(1));
             if (next.hasWildcard()) {

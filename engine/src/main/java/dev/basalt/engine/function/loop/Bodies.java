@@ -1,12 +1,12 @@
 package dev.basalt.engine.function.loop;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;

@@ -1,7 +1,7 @@
 package dev.basalt.engine.function.loop;
 
-import dev.basalt.engine.data.FlatVector;
 import dev.basalt.engine.function.Signature;
+import dev.basalt.engine.vector.FlatVector;
 
 /** What becomes of a row whose result is out of range, or whose argument cannot be converted. */
 public interface Failure {

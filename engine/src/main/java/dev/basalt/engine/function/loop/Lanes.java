@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.loop;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.ShortVector;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.ShortVector;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the array of a fixed-width vector as longs. Where the width is a constant, one access remains. */

@@ -5,5 +5,5 @@ import dev.basalt.engine.kernel.ListBuilder;
 /** Computes one row's list from scalar arguments, by adding its elements. */
 public interface ListFunction {
     /** Returns false for NULL. */
-    boolean apply(Row row, ListBuilder list);
+    boolean apply(ArgumentRow row, ListBuilder list);
 }

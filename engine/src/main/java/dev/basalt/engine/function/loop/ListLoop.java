@@ -1,17 +1,17 @@
 package dev.basalt.engine.function.loop;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
 
 /** The loop that makes a list of each row's arguments, unless one is NULL. Only its {@link Clones} run. */
 final class ListLoop implements ColumnarKernel {
     private final Site site;
     private final ListFunction function;
-    private final Row row;
+    private final ArgumentRow row;
     private final ListBuilder lists;
     private final FlatVector[] flatArguments;
     private final FlatVector nulls = FlatVector.create(Type.BOOLEAN);
@@ -19,7 +19,7 @@ final class ListLoop implements ColumnarKernel {
     ListLoop(Site site, ListFunction function) {
         this.site = site;
         this.function = function;
-        this.row = new Row(site);
+        this.row = new ArgumentRow(site);
         this.lists = new ListBuilder(site.signature().result());
         this.flatArguments = new FlatVector[site.arity()];
     }

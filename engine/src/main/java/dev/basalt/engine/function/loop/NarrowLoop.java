@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.loop;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.ScalarKernel;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
 import java.lang.invoke.MethodHandles;
 import java.math.BigInteger;
 import java.util.function.DoubleBinaryOperator;

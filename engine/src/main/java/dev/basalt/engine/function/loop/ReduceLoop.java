@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.loop;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LongVector;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.DoubleBinaryOperator;

@@ -1,9 +1,9 @@
 package dev.basalt.engine.function.loop;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.function.ScalarKernel;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ViewVector;
 
 /** The loop for any arguments, which skips NULL rows. Only its {@link Clones} run. */
 final class RowLoop implements ScalarKernel {
@@ -11,11 +11,11 @@ final class RowLoop implements ScalarKernel {
     private static final int BYTES_PER_CHECKPOINT = 1 << 15;
 
     private final RowFunction function;
-    private final Row row;
+    private final ArgumentRow row;
 
     RowLoop(Site site, RowFunction function) {
         this.function = function;
-        this.row = new Row(site);
+        this.row = new ArgumentRow(site);
     }
 
     @Override
@@ -23,11 +23,11 @@ final class RowLoop implements ScalarKernel {
         row.open(arguments, result);
         long[] validity = result.validity();
         for (int start = 0; start < count; start += Long.SIZE) {
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
             boolean isSlow = hasLongStrings(arguments, start, Math.min(Long.SIZE, count - start));
             for (long rest = Lanes.wanted(validity, start, count); rest != 0; rest &= rest - 1) {
                 if (isSlow) {
-                    Supervision.checkpoint();
+                    TaskContext.checkpoint();
                 }
                 row.moveTo(start + Long.numberOfTrailingZeros(rest));
                 try {

@@ -1,15 +1,15 @@
 package dev.basalt.engine.function.loop;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.Signature;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

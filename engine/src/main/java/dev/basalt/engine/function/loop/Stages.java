@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.loop;
 
-import static dev.basalt.engine.data.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.DATE;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.value.Civil;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
 import java.util.List;
 
 /** Bodies that are made of other bodies, each of which keeps its own tight loop. */

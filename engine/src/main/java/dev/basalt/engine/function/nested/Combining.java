@@ -1,19 +1,19 @@
 package dev.basalt.engine.function.nested;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.ListReader;
 import dev.basalt.engine.kernel.Picker;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.StructVector;
 
 /** The loops that make one list or struct of several arguments. */
 final class Combining {

@@ -1,19 +1,12 @@
 package dev.basalt.engine.function.nested;
 
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.LIST;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.declare.Overload.ANY;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.LIST;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.ColumnarKernel;
@@ -25,6 +18,13 @@ import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ListReader;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -143,8 +143,8 @@ public final class ListAggregates {
         BoundAggregate function = Functions.aggregate(
                 name,
                 Stream.concat(
-                                Stream.of(Argument.of(
-                                        Parameters.list(arguments.getFirst()).element())),
+                                Stream.of(Argument.of(GenericParameters.list(arguments.getFirst())
+                                        .element())),
                                 further.stream())
                         .toList());
         List<Type> parameters = new ArrayList<>(function.signature().parameters());

@@ -1,14 +1,14 @@
 package dev.basalt.engine.function.nested;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ElementSet;
 import dev.basalt.engine.kernel.KeyColumn;
 import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.ListReader;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.Vector;
 
 /** The loops that take lists as sets of the elements that are not NULL. */
 final class ListSets {

@@ -3,12 +3,7 @@ package dev.basalt.engine.function.nested;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.declare.Implementation;
@@ -16,6 +11,11 @@ import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.KeySorter;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +38,7 @@ final class ListSort implements ColumnarKernel {
 
     /** The arguments after the list are constants that name the direction and the position of NULLs. */
     static Implementation<Body> bind(List<Argument> arguments, boolean reversed, boolean givesIndexes) {
-        Type list = Parameters.list(arguments.getFirst());
+        Type list = GenericParameters.list(arguments.getFirst());
         List<Type> parameters = new ArrayList<>(List.of(list));
         boolean descending = reversed;
         boolean nullsFirst = false;

@@ -1,23 +1,23 @@
 package dev.basalt.engine.function.nested;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.LIST;
-import static dev.basalt.engine.data.Type.Kind.MAP;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static dev.basalt.engine.function.declare.Overload.ANY;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.LIST;
+import static dev.basalt.engine.type.Type.Kind.MAP;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -58,7 +58,7 @@ public final class Lists {
     }
 
     public static Implementation<Body> concat(List<Argument> arguments, Trait... traits) {
-        Type type = Parameters.commonList(arguments);
+        Type type = GenericParameters.commonList(arguments);
         return Implementation.of(Collections.nCopies(arguments.size(), type), type, Combining::concat, traits);
     }
 
@@ -96,7 +96,7 @@ public final class Lists {
         }
         if (functions.declares("flatten", "Joins the lists in a list.", "flatten([[1, 2], NULL, [3]])", "[1, 2, 3]")) {
             functions.addGeneric(List.of(LIST), LIST, arguments -> {
-                Type inner = Parameters.list(Argument.of(first(arguments).element()));
+                Type inner = GenericParameters.list(Argument.of(first(arguments).element()));
                 return Implementation.of(List.of(Type.list(inner)), inner, Reshaping::flatten);
             });
         }
@@ -238,11 +238,11 @@ public final class Lists {
     }
 
     private static Type first(List<Argument> arguments) {
-        return Parameters.list(arguments.getFirst());
+        return GenericParameters.list(arguments.getFirst());
     }
 
     private static Implementation<Body> listOf(List<Argument> arguments) {
-        Type element = Parameters.common(arguments);
+        Type element = GenericParameters.common(arguments);
         return Implementation.of(
                 Collections.nCopies(arguments.size(), element),
                 Type.list(element),
@@ -255,7 +255,7 @@ public final class Lists {
         boolean hasFlag = arguments.getLast().type().equals(Type.BOOLEAN);
         List<Type> parameters = new ArrayList<>(arguments.stream()
                 .limit(arguments.size() - (hasFlag ? 1L : 0L))
-                .map(Parameters::list)
+                .map(GenericParameters::list)
                 .toList());
         Type result =
                 Type.list(Type.tuple(parameters.stream().map(Type::element).toList()));
@@ -284,7 +284,7 @@ public final class Lists {
     }
 
     private static Implementation<Body> search(List<Argument> arguments, Search.Answer answer) {
-        Type element = Parameters.meeting(first(arguments).element(), arguments.getLast());
+        Type element = GenericParameters.meeting(first(arguments).element(), arguments.getLast());
         List<Type> parameters = List.of(Type.list(element), element);
         Body body = site -> new Search(site, answer);
         return answer == Search.Answer.CONTAINS
@@ -293,7 +293,7 @@ public final class Lists {
     }
 
     private static Implementation<Body> distinct(List<Argument> arguments) {
-        Type type = Parameters.commonList(arguments);
+        Type type = GenericParameters.commonList(arguments);
         return Implementation.of(
                 Collections.nCopies(arguments.size(), type), type, ListSets::distinct, NEVER_FAILS, COSTLY);
     }
@@ -311,7 +311,7 @@ public final class Lists {
                 List.of(LIST, LIST),
                 BOOLEAN,
                 arguments -> Implementation.of(
-                        Collections.nCopies(2, Parameters.commonList(arguments)),
+                        Collections.nCopies(2, GenericParameters.commonList(arguments)),
                         Type.BOOLEAN,
                         body,
                         NEVER_FAILS,

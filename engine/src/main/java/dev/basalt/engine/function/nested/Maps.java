@@ -1,38 +1,38 @@
 package dev.basalt.engine.function.nested;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.LIST;
-import static dev.basalt.engine.data.Type.Kind.MAP;
-import static dev.basalt.engine.data.Type.Kind.STRUCT;
-import static dev.basalt.engine.data.Type.Kind.UBIGINT;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static dev.basalt.engine.function.declare.Overload.ANY;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.LIST;
+import static dev.basalt.engine.type.Type.Kind.MAP;
+import static dev.basalt.engine.type.Type.Kind.STRUCT;
+import static dev.basalt.engine.type.Type.Kind.UBIGINT;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.cast.MapCheck;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ElementSet;
 import dev.basalt.engine.kernel.KeyColumn;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.Collections;
 import java.util.List;
 
@@ -61,8 +61,8 @@ public final class Maps {
                     MAP,
                     Implementation.of(List.of(), Type.map(Type.NULL, Type.NULL), Combining::list, NEVER_FAILS));
             functions.addGeneric(List.of(LIST, LIST), MAP, arguments -> {
-                Type keys = Parameters.list(arguments.getFirst());
-                Type values = Parameters.list(arguments.getLast());
+                Type keys = GenericParameters.list(arguments.getFirst());
+                Type values = GenericParameters.list(arguments.getLast());
                 return Implementation.of(
                         List.of(keys, values),
                         Type.map(keys.element(), values.element()),
@@ -79,7 +79,7 @@ public final class Maps {
                 "map_concat(MAP {'a': 1, 'b': 2}, MAP {'a': 3})",
                 "{a=3, b=2}")) {
             functions.addVariadic(List.of(MAP), MAP, arguments -> {
-                Type type = Parameters.map(Argument.of(Parameters.common(arguments)));
+                Type type = GenericParameters.map(Argument.of(GenericParameters.common(arguments)));
                 return Implementation.of(Collections.nCopies(arguments.size(), type), type, Maps::merge, SEES_NULLS);
             });
         }
@@ -110,7 +110,7 @@ public final class Maps {
         if (functions.declares(
                 "map_entries", "The list of the entries.", "map_entries(MAP {'a': 1})", "[{'key': a, 'value': 1}]")) {
             functions.addGeneric(List.of(MAP), LIST, arguments -> {
-                Type map = Parameters.map(arguments.getFirst());
+                Type map = GenericParameters.map(arguments.getFirst());
                 return Implementation.of(
                         List.of(map),
                         Type.list(map.element()),
@@ -124,7 +124,7 @@ public final class Maps {
                     List.of(MAP),
                     UBIGINT,
                     arguments -> Implementation.of(
-                            List.of(Parameters.map(arguments.getFirst())),
+                            List.of(GenericParameters.map(arguments.getFirst())),
                             Type.UBIGINT,
                             Reshaping::length,
                             NEVER_FAILS));
@@ -132,7 +132,7 @@ public final class Maps {
                     List.of(LIST),
                     UBIGINT,
                     arguments -> Implementation.of(
-                            List.of(Parameters.list(arguments.getFirst())),
+                            List.of(GenericParameters.list(arguments.getFirst())),
                             Type.UBIGINT,
                             Reshaping::length,
                             NEVER_FAILS));
@@ -140,8 +140,8 @@ public final class Maps {
     }
 
     static Implementation<Body> lookUp(List<Argument> arguments, Search.Answer answer) {
-        Type entry = Parameters.map(arguments.getFirst()).element();
-        Type key = Parameters.meeting(entry.member(0), arguments.getLast());
+        Type entry = GenericParameters.map(arguments.getFirst()).element();
+        Type key = GenericParameters.meeting(entry.member(0), arguments.getLast());
         List<Type> parameters = List.of(Type.map(key, entry.member(1)), key);
         Body body = site -> new Search(site, answer);
         return answer == Search.Answer.VALUES
@@ -161,12 +161,12 @@ public final class Maps {
         boolean byIndex = key.type().isInteger();
         List<Type> parameters = List.of(struct, byIndex ? Type.BIGINT : Type.VARCHAR);
         if (struct.equals(Type.NULL)) {
-            return Implementation.of(parameters, Type.NULL, rows(Row::setNull), NEVER_FAILS);
+            return Implementation.of(parameters, Type.NULL, rows(ArgumentRow::setNull), NEVER_FAILS);
         }
         int field = byIndex ? Math.clamp(key.bits(), 0, Integer.MAX_VALUE) - 1 : struct.indexOf(key.asString());
         if (field < 0 || field >= struct.members().size()) {
             throw ErrorCode.NAME.error(struct + " has no field " + key + "."
-                    + NearNames.suggestion(
+                    + NameSuggestions.suggestion(
                             key.asString(),
                             struct.members().stream().map(Type.Member::name).toList()));
         }
@@ -179,7 +179,7 @@ public final class Maps {
     }
 
     private static Implementation<Body> side(List<Argument> arguments, int side) {
-        Type map = Parameters.map(arguments.getFirst());
+        Type map = GenericParameters.map(arguments.getFirst());
         Type type = Type.list(map.element().member(side));
         Body body = site -> {
             Unpacker maps = new Unpacker(map);
@@ -197,7 +197,7 @@ public final class Maps {
     }
 
     private static Implementation<Body> fromEntries(List<Argument> arguments) {
-        Type given = Parameters.list(arguments.getFirst()).element();
+        Type given = GenericParameters.list(arguments.getFirst()).element();
         Type pair = given.equals(Type.NULL) ? Type.tuple(List.of(Type.NULL, Type.NULL)) : given;
         if (pair.kind() != STRUCT || pair.members().size() != 2) {
             throw ErrorCode.BINDING.error("map_from_entries takes a list of structs of two fields, not of " + pair);

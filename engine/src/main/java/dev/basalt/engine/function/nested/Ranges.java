@@ -1,21 +1,21 @@
 package dev.basalt.engine.function.nested;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.INTERVAL;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
 import static dev.basalt.engine.function.loop.Bodies.lists;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.INTERVAL;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.time.TimeArithmetic;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class Ranges {
                 lists((row, list) -> times(row, row.zone(), inclusive, list)));
     }
 
-    private static boolean numbers(Row row, boolean inclusive, ListBuilder list) {
+    private static boolean numbers(ArgumentRow row, boolean inclusive, ListBuilder list) {
         long end = row.bits(Math.min(row.arity() - 1, 1));
         long step = row.arity() == 3 ? row.bits(2) : 1;
         long start = row.arity() == 1 ? 0 : row.bits(0);
@@ -57,7 +57,7 @@ final class Ranges {
     }
 
     /** The zone is that of instants, and null for plain timestamps. */
-    private static boolean times(Row row, @Nullable Zone zone, boolean inclusive, ListBuilder list) {
+    private static boolean times(ArgumentRow row, @Nullable Zone zone, boolean inclusive, ListBuilder list) {
         long months = Intervals.months(row.bits(2));
         long days = Intervals.days(row.bits(2));
         long micros = row.high(2);

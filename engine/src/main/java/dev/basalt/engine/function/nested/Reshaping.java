@@ -1,10 +1,6 @@
 package dev.basalt.engine.function.nested;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.function.loop.Site;
@@ -12,6 +8,10 @@ import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.ListReader;
 import dev.basalt.engine.kernel.Picker;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Vector;
 
 /** The loops that make a list of some elements of another. Positions count from 1, or back from -1. */
 final class Reshaping {

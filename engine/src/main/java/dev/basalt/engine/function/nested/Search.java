@@ -1,13 +1,5 @@
 package dev.basalt.engine.function.nested;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.kernel.ElementSet;
@@ -16,6 +8,14 @@ import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.ListReader;
 import dev.basalt.engine.kernel.Picker;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Vector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,5 @@
 package dev.basalt.engine.function.numeric;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DECIMAL;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.FLOAT;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
@@ -11,11 +7,13 @@ import static dev.basalt.engine.function.loop.Bodies.realBinary;
 import static dev.basalt.engine.function.loop.Bodies.realUnary;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 import static dev.basalt.engine.function.loop.Bodies.unary;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DECIMAL;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.FLOAT;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
@@ -23,6 +21,8 @@ import dev.basalt.engine.function.declare.ImplicitCasts;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.time.TimeArithmetic;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
 
 /** The arithmetic operators. Their overloads for dates and intervals come from {@link TimeArithmetic}. */

@@ -1,23 +1,23 @@
 package dev.basalt.engine.function.numeric;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.HUGEINT;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.SMALLINT;
-import static dev.basalt.engine.data.Type.Kind.TINYINT;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 import static dev.basalt.engine.function.loop.Bodies.unary;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.HUGEINT;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.SMALLINT;
+import static dev.basalt.engine.type.Type.Kind.TINYINT;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
 
 /** The operators on the bits of integers. */
@@ -92,7 +92,7 @@ public final class Bitwise {
         return count.high() == 0 && Long.compareUnsigned(count.low(), limit) < 0;
     }
 
-    private static void shiftLeft(Row row) {
+    private static void shiftLeft(ArgumentRow row) {
         Int128 value = row.wide(0);
         Int128 count = row.wide(1);
         if (value.signum() < 0 || count.signum() < 0) {

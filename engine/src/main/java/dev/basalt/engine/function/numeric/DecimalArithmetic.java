@@ -4,12 +4,12 @@ import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
 import static dev.basalt.engine.function.loop.Bodies.realBinary;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import java.util.Set;
 

@@ -1,19 +1,19 @@
 package dev.basalt.engine.function.numeric;
 
-import static dev.basalt.engine.data.Type.Kind.DECIMAL;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.DECIMAL;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
 
 /** {@code round_even}, which rounds a half to the even neighbour. */
@@ -47,7 +47,7 @@ final class EvenRounding {
         }
     }
 
-    private static void exact(Row row, int scale) {
+    private static void exact(ArgumentRow row, int scale) {
         Int128 value = row.wide(0);
         int indexes = Math.clamp(row.bits(1), -Type.MAX_PRECISION, scale);
         if (indexes < scale) {
@@ -60,7 +60,7 @@ final class EvenRounding {
         row.set(value.scaleUp(Math.max(-indexes, 0)));
     }
 
-    private static void real(Row row) {
+    private static void real(ArgumentRow row) {
         long indexes = row.bits(1);
         double unit = Math.pow(10, Math.abs((double) indexes));
         double value = row.real(0);

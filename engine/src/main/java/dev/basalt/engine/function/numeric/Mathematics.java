@@ -1,21 +1,21 @@
 package dev.basalt.engine.function.numeric;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.FLOAT;
-import static dev.basalt.engine.data.Type.Kind.HUGEINT;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
 import static dev.basalt.engine.function.loop.Bodies.realBinary;
 import static dev.basalt.engine.function.loop.Bodies.realUnary;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 import static dev.basalt.engine.function.loop.Bodies.unary;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.FLOAT;
+import static dev.basalt.engine.type.Type.Kind.HUGEINT;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.Civil;

@@ -1,29 +1,29 @@
 package dev.basalt.engine.function.numeric;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DECIMAL;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.FLOAT;
-import static dev.basalt.engine.data.Type.Kind.HUGEINT;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.SMALLINT;
-import static dev.basalt.engine.data.Type.Kind.TINYINT;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.realUnary;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 import static dev.basalt.engine.function.loop.Bodies.unary;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DECIMAL;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.FLOAT;
+import static dev.basalt.engine.type.Type.Kind.HUGEINT;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.SMALLINT;
+import static dev.basalt.engine.type.Type.Kind.TINYINT;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.cast.NumberCasts;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 
 /** The functions that drop digits or the sign. */

@@ -1,6 +1,6 @@
 package dev.basalt.engine.function.regex;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 
 /** A matcher whose search always takes linear time. Offsets count bytes from the text's start. */
 sealed interface Automaton permits SafeReAutomaton, PikeVm {

@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.regex;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.regex.Program.Instruction;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Program} on one text after another, and gives up on a text once it has cost more than linear time. */
@@ -46,8 +46,8 @@ final class Backtracker {
     }
 
     /** Null if the expression is too long, or has a loop that can go round without reading. */
-    static @Nullable Backtracker of(Node tree, int groups) {
-        Program program = tree.contains(Node::isEmptyLoop) ? null : Program.of(tree);
+    static @Nullable Backtracker of(RegexNode tree, int groups) {
+        Program program = tree.contains(RegexNode::isEmptyLoop) ? null : Program.of(tree);
         return program == null ? null : new Backtracker(program, groups);
     }
 

@@ -1,7 +1,7 @@
 package dev.basalt.engine.function.regex;
 
-import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +33,7 @@ final class PikeVm implements Automaton {
 
     private record Save(int bound, int next) implements Step {}
 
-    private record Check(Node.Anchor anchor, int next) implements Step {}
+    private record Check(RegexNode.Anchor anchor, int next) implements Step {}
 
     private record Accept() implements Step {}
 
@@ -49,9 +49,9 @@ final class PikeVm implements Automaton {
         }
     }
 
-    PikeVm(Node tree, int groups) {
+    PikeVm(RegexNode tree, int groups) {
         List<Step> program = new ArrayList<>();
-        entry = compile(new Node.Group(0, tree), add(program, new Accept()), program);
+        entry = compile(new RegexNode.Group(0, tree), add(program, new Accept()), program);
         steps = program.toArray(Step[]::new);
         bounds = new int[2 * groups + 2];
         working = new int[bounds.length];
@@ -63,38 +63,39 @@ final class PikeVm implements Automaton {
     }
 
     /** Adds the steps that match a node and then go on to {@code then}, and gives the first. */
-    private static int compile(Node node, int then, List<Step> program) {
+    private static int compile(RegexNode node, int then, List<Step> program) {
         return switch (node) {
-            case Node.Literal(int character) -> add(program, new Read(CodePoints.range(character, character), then));
-            case Node.OneOf set -> add(program, new Read(set.members(), then));
-            case Node.Anchor anchor -> add(program, new Check(anchor, then));
-            case Node.Group group -> {
+            case RegexNode.Literal(int character) ->
+                add(program, new Read(CodePoints.range(character, character), then));
+            case RegexNode.OneOf set -> add(program, new Read(set.members(), then));
+            case RegexNode.Anchor anchor -> add(program, new Check(anchor, then));
+            case RegexNode.Group group -> {
                 int inner = compile(group.inner(), add(program, new Save(2 * group.number() + 1, then)), program);
                 yield add(program, new Save(2 * group.number(), inner));
             }
-            case Node.Sequence sequence -> {
+            case RegexNode.Sequence sequence -> {
                 int first = then;
-                for (Node part : sequence.parts().reversed()) {
+                for (RegexNode part : sequence.parts().reversed()) {
                     first = compile(part, first, program);
                 }
                 yield first;
             }
-            case Node.Choice choice -> {
+            case RegexNode.Choice choice -> {
                 int first = compile(choice.parts().getLast(), then, program);
                 for (int i = choice.parts().size() - 2; i >= 0; i--) {
                     first = add(program, new Fork(compile(choice.parts().get(i), then, program), first));
                 }
                 yield first;
             }
-            case Node.Repeat repeat -> compileRepeat(repeat, then, program);
+            case RegexNode.Repeat repeat -> compileRepeat(repeat, then, program);
         };
     }
 
     /** As in RE2, {@code x*} is {@code (?:x+)?} where x can be empty, so that one empty round is allowed. */
-    private static int compileRepeat(Node.Repeat repeat, int then, List<Step> program) {
+    private static int compileRepeat(RegexNode.Repeat repeat, int then, List<Step> program) {
         int first = then;
         int required = repeat.least();
-        if (repeat.most() == Node.UNBOUNDED) {
+        if (repeat.most() == RegexNode.UNBOUNDED) {
             int loop = add(program, new Accept());
             first = compile(repeat.inner(), loop, program);
             program.set(loop, fork(repeat, first, then));
@@ -111,7 +112,7 @@ final class PikeVm implements Automaton {
         return first;
     }
 
-    private static Fork fork(Node.Repeat repeat, int again, int done) {
+    private static Fork fork(RegexNode.Repeat repeat, int again, int done) {
         return repeat.greedy() ? new Fork(again, done) : new Fork(done, again);
     }
 

@@ -45,7 +45,7 @@ final class Program {
         final Operation operation;
         int operand;
         byte[] literal = {};
-        Node.Anchor anchor = Node.Anchor.START;
+        RegexNode.Anchor anchor = RegexNode.Anchor.START;
         CodePoints set = NOTHING;
 
         /** The set by first bytes. Those beyond ASCII are members only if the set has every such character. */
@@ -83,7 +83,7 @@ final class Program {
     }
 
     /** Null if counted repeats make it too long. */
-    static @Nullable Program of(Node tree) {
+    static @Nullable Program of(RegexNode tree) {
         Program program = new Program();
         program.emit(tree);
         program.add(Operation.ACCEPT, 0);
@@ -149,15 +149,15 @@ final class Program {
         run.stop = others.length == 1 ? others[0] : -1;
     }
 
-    private void emit(Node node) {
+    private void emit(RegexNode node) {
         if (code.size() > MOST_INSTRUCTIONS) {
             return;
         }
         switch (node) {
-            case Node.Literal literal ->
+            case RegexNode.Literal literal ->
                 emitLiteral(Character.toString(literal.codePoint()).getBytes(UTF_8));
-            case Node.OneOf set -> add(Operation.ONE, 0).read(set.members());
-            case Node.Anchor anchor ->
+            case RegexNode.OneOf set -> add(Operation.ONE, 0).read(set.members());
+            case RegexNode.Anchor anchor ->
                 add(
                                 switch (anchor) {
                                     case START -> Operation.START;
@@ -166,13 +166,13 @@ final class Program {
                                 },
                                 0)
                         .anchor = anchor;
-            case Node.Sequence sequence -> sequence.parts().forEach(this::emit);
-            case Node.Group group -> {
+            case RegexNode.Sequence sequence -> sequence.parts().forEach(this::emit);
+            case RegexNode.Group group -> {
                 add(Operation.SAVE, 2 * group.number());
                 emit(group.inner());
                 add(Operation.SAVE, 2 * group.number() + 1);
             }
-            case Node.Choice choice -> {
+            case RegexNode.Choice choice -> {
                 List<Instruction> exits = new ArrayList<>();
                 for (int i = 0; i < choice.parts().size() - 1 && code.size() <= MOST_INSTRUCTIONS; i++) {
                     Instruction fork = add(Operation.TRY, 0);
@@ -183,7 +183,7 @@ final class Program {
                 emit(choice.parts().getLast());
                 exits.forEach(exit -> exit.operand = here());
             }
-            case Node.Repeat repeat -> emitRepeat(repeat);
+            case RegexNode.Repeat repeat -> emitRepeat(repeat);
         }
     }
 
@@ -198,12 +198,12 @@ final class Program {
         System.arraycopy(bytes, 0, last.literal, length, bytes.length);
     }
 
-    private void emitRepeat(Node.Repeat repeat) {
+    private void emitRepeat(RegexNode.Repeat repeat) {
         for (int i = 0; i < repeat.least(); i++) {
             emit(repeat.inner());
         }
-        boolean loops = repeat.most() == Node.UNBOUNDED;
-        if (loops && repeat.greedy() && repeat.inner() instanceof Node.OneOf set) {
+        boolean loops = repeat.most() == RegexNode.UNBOUNDED;
+        if (loops && repeat.greedy() && repeat.inner() instanceof RegexNode.OneOf set) {
             add(Operation.RUN, 0).read(set.members());
             return;
         }

@@ -1,6 +1,6 @@
 package dev.basalt.engine.function.regex;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ public final class Regex {
     /** The backtracker is dropped once it has given up this much more often than on one text in four. */
     private static final int MOST_DEFEATS = 400;
 
-    private final Node tree;
+    private final RegexNode tree;
     private final int groups;
     private final boolean suitsSafeRe;
     private final Slice text = new Slice();
@@ -33,7 +33,8 @@ public final class Regex {
         groups = parsed.groups();
         suitsSafeRe = SafeReAutomaton.canRun(tree);
         searcher = Backtracker.of(tree, groups);
-        anchored = Backtracker.of(new Node.Sequence(List.of(Node.Anchor.START, tree, Node.Anchor.END)), groups);
+        anchored = Backtracker.of(
+                new RegexNode.Sequence(List.of(RegexNode.Anchor.START, tree, RegexNode.Anchor.END)), groups);
     }
 
     public int groupCount() {

@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.regex;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Scratch;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,7 @@ final class RegexParser {
     /** The position of the last {@code :]}, beyond which no search for one is needed. */
     private final int lastPosixEnd;
 
-    record Parsed(Node tree, int groups) {}
+    record Parsed(RegexNode tree, int groups) {}
 
     private RegexParser(String source) {
         this.source = source;
@@ -68,7 +68,8 @@ final class RegexParser {
                 }
             }
         }
-        Node tree = options.contains("l") ? new Node.Sequence(parser.literals(expression.length())) : parser.choice();
+        RegexNode tree =
+                options.contains("l") ? new RegexNode.Sequence(parser.literals(expression.length())) : parser.choice();
         if (parser.peek() >= 0) {
             throw parser.invalid("a ) closes no group");
         }
@@ -80,30 +81,30 @@ final class RegexParser {
     }
 
     /** The number of nodes once the counted repeats are written out. */
-    private long expandedSize(Node node, int copies) {
-        int inner = node instanceof Node.Repeat repeat
+    private long expandedSize(RegexNode node, int copies) {
+        int inner = node instanceof RegexNode.Repeat repeat
                 ? copies * Math.max(1, Math.max(repeat.least(), repeat.most()))
                 : copies;
         if (inner > MOST_REPEATS) {
             throw invalid("it repeats something more than " + MOST_REPEATS + " times");
         }
         long size = copies;
-        for (Node part : node.parts()) {
+        for (RegexNode part : node.parts()) {
             size += expandedSize(part, inner);
         }
         return size;
     }
 
-    private Node choice() {
-        List<Node> alternatives = new ArrayList<>();
+    private RegexNode choice() {
+        List<RegexNode> alternatives = new ArrayList<>();
         do {
             alternatives.add(sequence());
         } while (take("|"));
-        return alternatives.size() == 1 ? alternatives.getFirst() : new Node.Choice(alternatives);
+        return alternatives.size() == 1 ? alternatives.getFirst() : new RegexNode.Choice(alternatives);
     }
 
-    private Node sequence() {
-        List<Node> parts = new ArrayList<>();
+    private RegexNode sequence() {
+        List<RegexNode> parts = new ArrayList<>();
         boolean afterRepeat = false;
         int stacked = 0;
         while (peek() >= 0 && peek() != '|' && peek() != ')') {
@@ -119,29 +120,29 @@ final class RegexParser {
             }
             afterRepeat = counts != null;
         }
-        return parts.size() == 1 ? parts.getFirst() : new Node.Sequence(parts);
+        return parts.size() == 1 ? parts.getFirst() : new RegexNode.Sequence(parts);
     }
 
     /** As in RE2, two of {@code *}, {@code +} and {@code ?} around one thing become one. */
-    private static Node repeat(Node inner, int least, int most, boolean greedy) {
-        if (inner instanceof Node.Repeat other
+    private static RegexNode repeat(RegexNode inner, int least, int most, boolean greedy) {
+        if (inner instanceof RegexNode.Repeat other
                 && other.greedy() == greedy
                 && isOperator(least, most)
                 && isOperator(other.least(), other.most())) {
-            return new Node.Repeat(other.inner(), least * other.least(), Math.min(most, other.most()), greedy);
+            return new RegexNode.Repeat(other.inner(), least * other.least(), Math.min(most, other.most()), greedy);
         }
-        return new Node.Repeat(inner, least, most, greedy);
+        return new RegexNode.Repeat(inner, least, most, greedy);
     }
 
     private static boolean isOperator(int least, int most) {
-        return most == Node.UNBOUNDED ? least <= 1 : least == 0 && most == 1;
+        return most == RegexNode.UNBOUNDED ? least <= 1 : least == 0 && most == 1;
     }
 
     /** The least and most times of the repeat that comes next. A brace that starts no count is an ordinary character. */
     private int @Nullable [] counts() {
         int start = at;
         if (take("*") || take("+")) {
-            return new int[] {source.charAt(start) == '+' ? 1 : 0, Node.UNBOUNDED};
+            return new int[] {source.charAt(start) == '+' ? 1 : 0, RegexNode.UNBOUNDED};
         }
         if (take("?")) {
             return new int[] {0, 1};
@@ -156,7 +157,7 @@ final class RegexParser {
         if (most < least || most > MOST_REPEATS) {
             throw invalid("the counts of a repeat must ascend, up to " + MOST_REPEATS);
         }
-        return new int[] {least, endless ? Node.UNBOUNDED : most};
+        return new int[] {least, endless ? RegexNode.UNBOUNDED : most};
     }
 
     /** A number of up to nine digits without a leading zero, or -1. */
@@ -171,7 +172,7 @@ final class RegexParser {
     }
 
     /** Adds none for a change of flags, and any number for a quotation. */
-    private void addAtoms(List<Node> parts) {
+    private void addAtoms(List<RegexNode> parts) {
         if (take("\\Q")) {
             int end = source.indexOf("\\E", at);
             parts.addAll(literals(end < 0 ? source.length() : end));
@@ -183,30 +184,31 @@ final class RegexParser {
         }
     }
 
-    private Node atom() {
+    private RegexNode atom() {
         CodePoints named = escapedClass();
         if (named != null) {
-            return new Node.OneOf(named);
+            return new RegexNode.OneOf(named);
         }
         int next = next();
         return switch (next) {
-            case '[' -> new Node.OneOf(bracketed());
+            case '[' -> new RegexNode.OneOf(bracketed());
             case '.' ->
-                new Node.OneOf(CodePoints.ofRanges(has(DOT_ALL) ? "" : "\n\n").complement());
-            case '^' -> has(MULTILINE) ? Node.Anchor.LINE_START : Node.Anchor.START;
-            case '$' -> has(MULTILINE) ? Node.Anchor.LINE_END : Node.Anchor.END;
+                new RegexNode.OneOf(
+                        CodePoints.ofRanges(has(DOT_ALL) ? "" : "\n\n").complement());
+            case '^' -> has(MULTILINE) ? RegexNode.Anchor.LINE_START : RegexNode.Anchor.START;
+            case '$' -> has(MULTILINE) ? RegexNode.Anchor.LINE_END : RegexNode.Anchor.END;
             case '\\' -> escape();
             default -> literal(next);
         };
     }
 
-    private Node escape() {
+    private RegexNode escape() {
         int letter = next();
         return switch (letter) {
-            case 'A' -> Node.Anchor.START;
-            case 'z' -> Node.Anchor.END;
-            case 'b' -> Node.Anchor.WORD_BOUNDARY;
-            case 'B' -> Node.Anchor.NO_WORD_BOUNDARY;
+            case 'A' -> RegexNode.Anchor.START;
+            case 'z' -> RegexNode.Anchor.END;
+            case 'b' -> RegexNode.Anchor.WORD_BOUNDARY;
+            case 'B' -> RegexNode.Anchor.NO_WORD_BOUNDARY;
             case 'C' ->
                 throw ErrorCode.UNSUPPORTED.error(
                         "Basalt does not have \\C in regular expressions, as it would split a character");
@@ -214,7 +216,7 @@ final class RegexParser {
         };
     }
 
-    private void addGroup(List<Node> parts) {
+    private void addGroup(List<RegexNode> parts) {
         if (source.startsWith("?=", at)
                 || source.startsWith("?!", at)
                 || source.startsWith("?<=", at)
@@ -237,13 +239,13 @@ final class RegexParser {
         if (++depth > DEEPEST) {
             throw invalid("groups are nested more than " + DEEPEST + " deep");
         }
-        Node inner = choice();
+        RegexNode inner = choice();
         if (!take(")")) {
             throw invalid("a ) is missing");
         }
         depth--;
         flags = outerFlags;
-        parts.add(number > 0 ? new Node.Group(number, inner) : inner);
+        parts.add(number > 0 ? new RegexNode.Group(number, inner) : inner);
     }
 
     /** Gives the colon or parenthesis that ends them. */
@@ -361,20 +363,22 @@ final class RegexParser {
         return character < 0 || character > 0x7F ? -1 : Character.digit(character, radix);
     }
 
-    private List<Node> literals(int end) {
-        List<Node> parts = new ArrayList<>();
+    private List<RegexNode> literals(int end) {
+        List<RegexNode> parts = new ArrayList<>();
         while (at < end) {
             parts.add(literal(next()));
         }
         return parts;
     }
 
-    private Node literal(int character) {
+    private RegexNode literal(int character) {
         if (!Utf8.isCharacter(character)) {
-            return new Node.OneOf(CodePoints.ofRanges(""));
+            return new RegexNode.OneOf(CodePoints.ofRanges(""));
         }
         CodePoints cases = cased(CodePoints.range(character, character));
-        return cases.first(0) == cases.last(cases.ranges() - 1) ? new Node.Literal(character) : new Node.OneOf(cases);
+        return cases.first(0) == cases.last(cases.ranges() - 1)
+                ? new RegexNode.Literal(character)
+                : new RegexNode.OneOf(cases);
     }
 
     private CodePoints cased(CodePoints members) {

@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.regex;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Slice;
 import java.util.Objects;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +17,10 @@ final class SafeReAutomaton implements Automaton {
     private final boolean hasWordBoundary;
     private @Nullable Utf8Matcher matcher;
 
-    SafeReAutomaton(Node tree) {
-        hasLineStart = tree.contains(node -> node == Node.Anchor.LINE_START);
-        hasWordBoundary =
-                tree.contains(node -> node == Node.Anchor.WORD_BOUNDARY || node == Node.Anchor.NO_WORD_BOUNDARY);
+    SafeReAutomaton(RegexNode tree) {
+        hasLineStart = tree.contains(node -> node == RegexNode.Anchor.LINE_START);
+        hasWordBoundary = tree.contains(
+                node -> node == RegexNode.Anchor.WORD_BOUNDARY || node == RegexNode.Anchor.NO_WORD_BOUNDARY);
         StringBuilder text = new StringBuilder();
         write(tree, text);
         try {
@@ -31,8 +31,8 @@ final class SafeReAutomaton implements Automaton {
     }
 
     /** For the JDK an empty round ends a loop. */
-    static boolean canRun(Node tree) {
-        return !tree.contains(Node::isEmptyLoop);
+    static boolean canRun(RegexNode tree) {
+        return !tree.contains(RegexNode::isEmptyLoop);
     }
 
     /** For the JDK no line starts at the text's end, and a combining mark continues a word. */
@@ -83,11 +83,11 @@ final class SafeReAutomaton implements Automaton {
         return Utf8Input.trusted(text.array(), text.offset(), text.length());
     }
 
-    private static void write(Node node, StringBuilder into) {
+    private static void write(RegexNode node, StringBuilder into) {
         switch (node) {
-            case Node.Literal literal -> write(literal.codePoint(), into);
-            case Node.OneOf set -> write(set.members(), into);
-            case Node.Anchor anchor ->
+            case RegexNode.Literal literal -> write(literal.codePoint(), into);
+            case RegexNode.OneOf set -> write(set.members(), into);
+            case RegexNode.Anchor anchor ->
                 into.append(
                         switch (anchor) {
                             case START -> "\\A";
@@ -97,18 +97,18 @@ final class SafeReAutomaton implements Automaton {
                             case WORD_BOUNDARY -> "\\b";
                             case NO_WORD_BOUNDARY -> "\\B";
                         });
-            case Node.Sequence sequence -> sequence.parts().forEach(part -> write(part, into));
-            case Node.Choice choice -> {
+            case RegexNode.Sequence sequence -> sequence.parts().forEach(part -> write(part, into));
+            case RegexNode.Choice choice -> {
                 for (int i = 0; i < choice.parts().size(); i++) {
                     write(choice.parts().get(i), into.append(i == 0 ? "(?:" : "|"));
                 }
                 into.append(')');
             }
-            case Node.Group group -> {
+            case RegexNode.Group group -> {
                 write(group.inner(), into.append('('));
                 into.append(')');
             }
-            case Node.Repeat repeat -> {
+            case RegexNode.Repeat repeat -> {
                 write(repeat.inner(), into.append("(?:"));
                 String counts = "{" + repeat.least() + "," + (repeat.most() < 0 ? "" : repeat.most()) + "}";
                 into.append(')')

@@ -1,13 +1,13 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.TextBuilder;
 import java.util.List;
 
@@ -32,7 +32,7 @@ final class Bars {
         }
     }
 
-    private static void draw(Row row, double width) {
+    private static void draw(ArgumentRow row, double width) {
         if (!(width >= 1 && width <= MAX_WIDTH)) {
             throw ErrorCode.OUT_OF_RANGE.error("the width of a bar must be from 1 to " + MAX_WIDTH);
         }

@@ -1,26 +1,26 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BLOB;
-import static dev.basalt.engine.data.Type.Kind.HUGEINT;
-import static dev.basalt.engine.data.Type.Kind.UBIGINT;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BLOB;
+import static dev.basalt.engine.type.Type.Kind.HUGEINT;
+import static dev.basalt.engine.type.Type.Kind.UBIGINT;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
 import java.security.DigestException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -98,7 +98,7 @@ public final class Encodings {
         }
 
         @Override
-        public void apply(Row row) {
+        public void apply(ArgumentRow row) {
             Slice bytes = row.text(0);
             digest.update(bytes.array(), bytes.offset(), bytes.length());
             try {
@@ -134,7 +134,7 @@ public final class Encodings {
         }
     }
 
-    private static void unhex(Row row) {
+    private static void unhex(ArgumentRow row) {
         boolean odd = row.text(0).length() % 2 == 1;
         TextCursor digits = row.cursor(0);
         TextBuilder bytes = row.builder();
@@ -149,7 +149,7 @@ public final class Encodings {
         row.set(bytes);
     }
 
-    private static void fromBase64(Row row) {
+    private static void fromBase64(ArgumentRow row) {
         Slice text = row.text(0);
         if (text.length() % 4 != 0) {
             throw ErrorCode.CONVERSION.error("'" + text + "' is not Base64: its length is not a multiple of 4");
@@ -167,7 +167,7 @@ public final class Encodings {
         return bytes.toBytes();
     }
 
-    private static void set(Row row, byte[] bytes) {
+    private static void set(ArgumentRow row, byte[] bytes) {
         row.set(row.builder().append(bytes, 0, bytes.length));
     }
 }

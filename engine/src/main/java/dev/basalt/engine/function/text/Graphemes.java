@@ -1,17 +1,17 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
 import java.text.BreakIterator;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +26,7 @@ final class Graphemes {
     private int count;
 
     private interface Use {
-        void apply(Graphemes text, Row row);
+        void apply(Graphemes text, ArgumentRow row);
     }
 
     private Graphemes() {}
@@ -87,13 +87,13 @@ final class Graphemes {
         return this;
     }
 
-    private void substring(Row row) {
+    private void substring(ArgumentRow row) {
         long start = row.bits(1) < 0 ? count + row.bits(1) : row.bits(1) - 1;
         long end = row.arity() > 2 ? Math.addExact(start, row.bits(2)) : Long.MAX_VALUE;
         cut(row, Math.min(start, end), Math.max(start, end));
     }
 
-    private void cut(Row row, long from, long to) {
+    private void cut(ArgumentRow row, long from, long to) {
         int first = Math.clamp(from, 0, count);
         row.setPart(starts[first], starts[Math.clamp(to, first, count)]);
     }

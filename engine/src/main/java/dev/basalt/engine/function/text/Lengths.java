@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.text;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 
 /** The lengths of strings. That in bytes is in the view, and so is all of a short string. */
 final class Lengths {

@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.text;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Views;
 import java.util.function.IntUnaryOperator;
 
 /** Changes case character by character, whatever the locale; eight at a time where they are ASCII. */

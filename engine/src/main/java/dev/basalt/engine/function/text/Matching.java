@@ -1,24 +1,24 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.nested.Lists;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -147,7 +147,7 @@ public final class Matching {
                 : Segments.ofLike(pattern, character);
     }
 
-    private static int escape(Row row) {
+    private static int escape(ArgumentRow row) {
         return row.arity() == 2 ? Wildcards.NO_ESCAPE : escape(row.text(2));
     }
 

@@ -2,12 +2,12 @@ package dev.basalt.engine.function.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Supervision;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
 import java.text.Normalizer;
 
 /** Unicode's composed normal form. The JDK copies a text several times over, so it gets a long one in pieces. */
@@ -19,7 +19,7 @@ final class Normalization {
 
     private Normalization() {}
 
-    static void apply(Row row, boolean dropsMarks) {
+    static void apply(ArgumentRow row, boolean dropsMarks) {
         Slice text = row.text(0);
         if (Utf8.length(text) == text.length()) {
             row.setArgument(0);
@@ -32,7 +32,7 @@ final class Normalization {
             while (to < end && !startsAfresh(text.array(), to, end)) {
                 to++;
             }
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
             Scratch.requireRoom((long) COPIES * (to - from));
             byte[] piece = normalize(new String(text.array(), from, to - from, UTF_8), dropsMarks);
             result.append(piece, 0, piece.length);

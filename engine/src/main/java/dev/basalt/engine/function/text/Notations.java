@@ -1,21 +1,21 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BLOB;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BLOB;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Slice;
 import java.util.List;
 
 /** The functions that write numbers and strings in some notation. */
@@ -93,7 +93,7 @@ public final class Notations {
     }
 
     /** Cuts off after one decimal place. */
-    private static void size(Row row, long step, List<String> units) {
+    private static void size(ArgumentRow row, long step, List<String> units) {
         TextBuilder text = row.builder().appendAscii(row.bits(0) < 0 ? "-" : "");
         long whole = row.bits(0);
         long rest = 0;
@@ -109,7 +109,7 @@ public final class Notations {
                         : text.appendByte('.').appendNumber(rest * 10 / step).appendAscii(units.get(unit)));
     }
 
-    private static void toBase(Row row) {
+    private static void toBase(ArgumentRow row) {
         long base = row.bits(1);
         long least = row.arity() > 2 ? row.bits(2) : 0;
         if (row.bits(0) < 0
@@ -130,7 +130,7 @@ public final class Notations {
         row.set(text);
     }
 
-    private static void fromBinary(Row row) {
+    private static void fromBinary(ArgumentRow row) {
         Slice digits = row.text(0);
         TextBuilder bytes = row.builder();
         for (int at = 0, value = 0; at < digits.length(); at++) {
@@ -146,7 +146,7 @@ public final class Notations {
         row.set(bytes);
     }
 
-    private static void encodeUrl(Row row) {
+    private static void encodeUrl(ArgumentRow row) {
         TextCursor text = row.cursor(0);
         TextBuilder encoded = row.builder();
         while (!text.atEnd()) {
@@ -159,7 +159,7 @@ public final class Notations {
         row.set(encoded);
     }
 
-    private static void decodeUrl(Row row, Slice scratch) {
+    private static void decodeUrl(ArgumentRow row, Slice scratch) {
         TextCursor text = row.cursor(0);
         TextBuilder decoded = row.builder();
         while (!text.atEnd()) {

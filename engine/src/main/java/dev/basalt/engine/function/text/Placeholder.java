@@ -1,19 +1,19 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.cast.NumberPrinter;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -56,7 +56,7 @@ final class Placeholder {
     }
 
     /** {@code value} is empty scratch. */
-    void write(Row row, TextBuilder value, TextBuilder into) {
+    void write(ArgumentRow row, TextBuilder value, TextBuilder into) {
         Kind kind = row.type(argument).kind();
         boolean isText = kind == VARCHAR
                 || (kind == BOOLEAN && (code == ' ' || code == 's'))
@@ -84,7 +84,7 @@ final class Placeholder {
         pad(into, align == '=' ? 0 : missing - before);
     }
 
-    private void text(Row row, Kind kind, TextBuilder value) {
+    private void text(ArgumentRow row, Kind kind, TextBuilder value) {
         if (kind == VARCHAR) {
             require(code == ' ' || code == 's', "a string");
             Slice text = row.text(argument);
@@ -98,7 +98,7 @@ final class Placeholder {
     }
 
     /** Writes the digits, and tells whether a minus belongs before them. C's codes other than the decimal ones know no sign. */
-    private boolean integer(Row row, TextBuilder value) {
+    private boolean integer(ArgumentRow row, TextBuilder value) {
         int radix = switch (code) {
             case 'x', 'X' -> 16;
             case 'o' -> 8;

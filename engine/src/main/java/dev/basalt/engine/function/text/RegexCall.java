@@ -1,16 +1,16 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.regex.Regex;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ final class RegexCall {
         }
     }
 
-    void find(Row row) {
+    void find(ArgumentRow row) {
         Regex changed = prepare(row, false);
         if (changed != null) {
             matched = changed.occursIn(row.text(0));
@@ -60,7 +60,7 @@ final class RegexCall {
         row.set(matched);
     }
 
-    void matchWhole(Row row) {
+    void matchWhole(ArgumentRow row) {
         Regex changed = prepare(row, false);
         if (changed != null) {
             matched = changed.matchesAllOf(row.text(0));
@@ -69,7 +69,7 @@ final class RegexCall {
         row.set(matched);
     }
 
-    void extract(Row row) {
+    void extract(ArgumentRow row) {
         long group = row.arity() > 2 && optionsIndex != 2 ? row.bits(2) : 0;
         if (group < 0 || group > 9) {
             throw ErrorCode.INVALID_INPUT.error("regexp_extract takes a group from 0 to 9, not " + group);
@@ -91,7 +91,7 @@ final class RegexCall {
         row.set(output);
     }
 
-    void replace(Row row) {
+    void replace(ArgumentRow row) {
         Regex changed = prepare(row, changed(row, 2));
         if (changed != null) {
             replace(row.text(0), changed, previous[2].toSlice(window));
@@ -101,7 +101,7 @@ final class RegexCall {
     }
 
     /** An empty match where a part starts ends that part after one character. */
-    boolean split(Row row, ListBuilder list) {
+    boolean split(ArgumentRow row, ListBuilder list) {
         Regex matcher = begin(row);
         Slice text = row.text(0);
         int copied = 0;
@@ -116,7 +116,7 @@ final class RegexCall {
         return true;
     }
 
-    boolean extractAll(Row row, ListBuilder list) {
+    boolean extractAll(ArgumentRow row, ListBuilder list) {
         Regex matcher = begin(row);
         long group = row.arity() > 2 ? row.bits(2) : 0;
         while (group >= 0 && matcher.find()) {
@@ -133,7 +133,7 @@ final class RegexCall {
     }
 
     /** The first so many groups of the first match, empty where they have none. */
-    boolean extractGroups(Row row, int groups, ListBuilder list) {
+    boolean extractGroups(ArgumentRow row, int groups, ListBuilder list) {
         Regex matcher = begin(row);
         if (groups > matcher.groupCount()) {
             throw ErrorCode.INVALID_INPUT.error("the regular expression has fewer groups than there are names");
@@ -146,7 +146,7 @@ final class RegexCall {
         return true;
     }
 
-    private Regex begin(Row row) {
+    private Regex begin(ArgumentRow row) {
         Regex matcher = Objects.requireNonNull(prepare(row, true)).reset(row.text(0));
         settled = true;
         return matcher;
@@ -207,7 +207,7 @@ final class RegexCall {
     }
 
     /** The row's pattern, or {@code null} if the previous result stands. */
-    private @Nullable Regex prepare(Row row, boolean otherChanged) {
+    private @Nullable Regex prepare(ArgumentRow row, boolean otherChanged) {
         boolean expressionChanged = changed(row, 1);
         boolean optionsChanged = optionsIndex >= 0 && changed(row, optionsIndex);
         boolean textChanged = changed(row, 0);
@@ -224,7 +224,7 @@ final class RegexCall {
         return pattern;
     }
 
-    private boolean changed(Row row, int argument) {
+    private boolean changed(ArgumentRow row, int argument) {
         if (settled && constant[argument]) {
             return false;
         }

@@ -1,27 +1,27 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BLOB;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static dev.basalt.engine.function.declare.Overload.ANY;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BLOB;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.function.nested.Lists;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
 import java.util.Collections;
 import java.util.List;
 
@@ -159,7 +159,7 @@ public final class Rewriting {
                 Collections.nCopies(arguments.size(), Type.VARCHAR), Type.VARCHAR, rows(function), SEES_NULLS);
     }
 
-    private static void join(Row row, int firstArgument, Slice separator) {
+    private static void join(ArgumentRow row, int firstArgument, Slice separator) {
         TextBuilder joined = row.builder();
         Slice before = Segments.EMPTY;
         for (int argument = firstArgument; argument < row.arity(); argument++) {
@@ -171,7 +171,7 @@ public final class Rewriting {
         row.set(joined);
     }
 
-    private static void replace(Row row) {
+    private static void replace(ArgumentRow row) {
         Slice text = row.text(0);
         Slice old = row.text(1);
         int found = old.length() == 0 ? -1 : row.search().indexIn(text, 0, old);
@@ -189,7 +189,7 @@ public final class Rewriting {
         row.set(result.appendPart(text, copied, text.length()));
     }
 
-    private static void translate(Row row) {
+    private static void translate(ArgumentRow row) {
         Slice text = row.text(0);
         Slice from = row.text(1);
         Slice to = row.text(2);
@@ -206,7 +206,7 @@ public final class Rewriting {
         row.set(result);
     }
 
-    private static void pad(Row row, boolean left) {
+    private static void pad(ArgumentRow row, boolean left) {
         Slice text = row.text(0);
         long missing = row.bits(1) - Utf8.length(text);
         if (missing <= 0) {
@@ -235,7 +235,7 @@ public final class Rewriting {
         return into;
     }
 
-    private static void reverse(Row row) {
+    private static void reverse(ArgumentRow row) {
         Slice text = row.text(0);
         TextBuilder result = row.builder();
         for (int end = text.length(), start = end; end > 0; end = start) {
@@ -283,7 +283,7 @@ public final class Rewriting {
                 || category == Character.COMBINING_SPACING_MARK;
     }
 
-    private static void overlay(Row row) {
+    private static void overlay(ArgumentRow row) {
         Slice text = row.text(0);
         Slice inserted = row.text(1);
         long start = row.bits(2);

@@ -1,9 +1,9 @@
 package dev.basalt.engine.function.text;
 
-import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.kernel.ScalarSubstringSearch;
 import dev.basalt.engine.kernel.SubstringSearch;
+import dev.basalt.engine.vector.Slice;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.basalt.engine.function.text;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.SubstringSearch;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,19 +1,19 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type.Kind;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
 import java.util.List;
 
@@ -93,7 +93,7 @@ public final class Similarity {
         functions.add(List.of(VARCHAR, VARCHAR, DOUBLE), DOUBLE, body, COSTLY);
     }
 
-    private void levenshtein(Row row) {
+    private void levenshtein(ArgumentRow row) {
         Slice left = row.text(0);
         Slice right = row.text(1);
         int[] distances = cells(left, right, right.length() + 1L);
@@ -111,7 +111,7 @@ public final class Similarity {
     }
 
     /** After Lowrance and Wagner (1975). {@code byByte} has the last row of the matrix for each byte. */
-    private void damerau(Row row) {
+    private void damerau(ArgumentRow row) {
         Slice left = row.text(0);
         Slice right = row.text(1);
         int width = right.length() + 1;
@@ -138,7 +138,7 @@ public final class Similarity {
         row.set(matrix[left.length() * width + right.length()]);
     }
 
-    private static void hamming(Row row) {
+    private static void hamming(ArgumentRow row) {
         Slice left = row.text(0);
         Slice right = row.text(1);
         if (left.length() != right.length() || left.length() == 0) {
@@ -151,7 +151,7 @@ public final class Similarity {
         row.set(differences);
     }
 
-    private void jaccard(Row row) {
+    private void jaccard(ArgumentRow row) {
         Arrays.fill(byByte, 0);
         for (int side = 0; side < 2; side++) {
             Slice text = row.text(side);

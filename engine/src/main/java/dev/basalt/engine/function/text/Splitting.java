@@ -1,21 +1,21 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BOOLEAN;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
 import static dev.basalt.engine.function.loop.Bodies.lists;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
 import java.io.File;
 import java.util.List;
 
@@ -68,7 +68,7 @@ public final class Splitting {
         list.addText(text.array(), text.offset() + from, to - from);
     }
 
-    private static boolean split(Row row, ListBuilder list) {
+    private static boolean split(ArgumentRow row, ListBuilder list) {
         if (row.isNull(0)) {
             return false;
         }
@@ -87,7 +87,7 @@ public final class Splitting {
         return true;
     }
 
-    private static int next(Row row, Slice text, int from, Slice separator) {
+    private static int next(ArgumentRow row, Slice text, int from, Slice separator) {
         return separator.length() == 0
                 ? Utf8.forward(text, from, 1)
                 : row.search().indexIn(text, from, separator);
@@ -98,7 +98,7 @@ public final class Splitting {
         functions.add(List.of(VARCHAR, VARCHAR), VARCHAR, body, NEVER_FAILS);
     }
 
-    private static boolean parts(Row row, ListBuilder list) {
+    private static boolean parts(ArgumentRow row, ListBuilder list) {
         Slice path = row.text(0);
         for (int from = 0, end; from < path.length(); from = end + 1) {
             end = nextSeparator(row, from);
@@ -109,7 +109,7 @@ public final class Splitting {
         return true;
     }
 
-    private static void fileName(Row row, boolean dropsExtension) {
+    private static void fileName(ArgumentRow row, boolean dropsExtension) {
         int start = lastSeparator(row) + 1;
         Slice path = row.text(0);
         int dot = dropsExtension ? path.length() - 1 : -1;
@@ -119,7 +119,7 @@ public final class Splitting {
         row.setPart(start, dot < start ? path.length() : dot);
     }
 
-    private static int nextSeparator(Row row, int from) {
+    private static int nextSeparator(ArgumentRow row, int from) {
         String separators = separators(row);
         Slice path = row.text(0);
         int at = from;
@@ -129,7 +129,7 @@ public final class Splitting {
         return at;
     }
 
-    private static int lastSeparator(Row row) {
+    private static int lastSeparator(ArgumentRow row) {
         String separators = separators(row);
         Slice path = row.text(0);
         int at = path.length() - 1;
@@ -139,7 +139,7 @@ public final class Splitting {
         return at;
     }
 
-    private static String separators(Row row) {
+    private static String separators(ArgumentRow row) {
         int last = row.arity() - 1;
         if (last == 0 || row.type(last).kind() != VARCHAR) {
             return "/\\";

@@ -1,18 +1,18 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.BLOB;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.BLOB;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.nested.Lists;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Views;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +112,7 @@ public final class Substrings {
     }
 
     /** Position 0 is before the first character, and a negative length reaches back from the position. */
-    private static void substring(Row row, long position, long length) {
+    private static void substring(ArgumentRow row, long position, long length) {
         Slice text = row.text(0);
         long start = position >= 0 ? bounded(position) - 1 : Utf8.length(text) + bounded(position);
         long end = start + Math.clamp(length, -2 * ALL, 2 * ALL);
@@ -128,7 +128,7 @@ public final class Substrings {
         functions.add(List.of(VARCHAR, VARCHAR), VARCHAR, body, NEVER_FAILS);
     }
 
-    private static void trim(Row row, int sides) {
+    private static void trim(ArgumentRow row, int sides) {
         Slice text = row.text(0);
         Slice unwanted = row.arity() == 1 ? null : row.text(1);
         int from = 0;
@@ -160,7 +160,7 @@ public final class Substrings {
         return -1;
     }
 
-    private static void splitPart(Row row) {
+    private static void splitPart(ArgumentRow row) {
         Slice text = row.text(0);
         Slice separator = row.text(1);
         long wanted = row.bits(2);
@@ -186,7 +186,7 @@ public final class Substrings {
     }
 
     /** An empty separator splits into characters. */
-    private static int partEnd(Row row, Slice text, int from, Slice separator) {
+    private static int partEnd(ArgumentRow row, Slice text, int from, Slice separator) {
         int found = separator.length() == 0
                 ? Utf8.forward(text, from, 1)
                 : row.search().indexIn(text, from, separator);

@@ -1,20 +1,20 @@
 package dev.basalt.engine.function.text;
 
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.declare.Overload.ANY;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.Overload;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -55,7 +55,7 @@ final class Template implements RowFunction {
     }
 
     @Override
-    public void apply(Row row) {
+    public void apply(ArgumentRow row) {
         if (!isRead || !format.matches(row.text(0))) {
             isRead = false;
             read(format.clear().append(row.text(0)).toString(), row.arity());

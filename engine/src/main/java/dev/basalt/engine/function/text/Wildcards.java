@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.text;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.vector.Slice;
 
 /**
  * Matches any LIKE or GLOB pattern. A mismatch returns only to the latest wildcard for many characters, which is

@@ -1,21 +1,21 @@
 package dev.basalt.engine.function.time;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.INTERVAL;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.INTERVAL;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.value.Civil;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.type.Zone;
 import java.util.List;
 
 /** The overloads of {@code time_bucket}. Unless it is given a zone, it cuts instants as they are in UTC. */
@@ -63,7 +63,7 @@ final class Buckets {
         });
     }
 
-    private static long start(Row row, long time, long origin) {
+    private static long start(ArgumentRow row, long time, long origin) {
         long months = Intervals.months(row.bits(0));
         long micros = Math.addExact(Math.multiplyExact(MICROS_PER_DAY, Intervals.days(row.bits(0))), row.high(0));
         if (months < 0 || micros < 0 || (months == 0) == (micros == 0)) {
@@ -81,11 +81,11 @@ final class Buckets {
                 Civil.firstOfMonth(month - Math.floorMod(month - Civil.months(Civil.dateOf(origin)), months)), 0);
     }
 
-    private static long origin(Row row) {
+    private static long origin(ArgumentRow row) {
         return Intervals.months(row.bits(0)) == 0 ? DAYS_ORIGIN : MONTHS_ORIGIN;
     }
 
-    private static long shifted(Row row, Kind kind, long time, long sign) {
+    private static long shifted(ArgumentRow row, Kind kind, long time, long sign) {
         long months = sign * Intervals.months(row.bits(2));
         long days = sign * Intervals.days(row.bits(2));
         long micros = Math.multiplyExact(sign, row.high(2));
@@ -94,11 +94,11 @@ final class Buckets {
                 : TimeArithmetic.shift(time, months, days, micros);
     }
 
-    private static long time(Row row, int argument, Kind kind) {
+    private static long time(ArgumentRow row, int argument, Kind kind) {
         return kind == DATE ? Civil.timestamp(row.bits(argument), 0) : row.bits(argument);
     }
 
-    private static void set(Row row, Kind kind, long time) {
+    private static void set(ArgumentRow row, Kind kind, long time) {
         row.set(kind == DATE ? Civil.dateOf(time) : time);
     }
 }

@@ -1,33 +1,33 @@
 package dev.basalt.engine.function.time;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.INTERVAL;
-import static dev.basalt.engine.data.Type.Kind.TIME;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP_NS;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 import static dev.basalt.engine.function.loop.Bodies.unary;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.INTERVAL;
+import static dev.basalt.engine.type.Type.Kind.TIME;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP_NS;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Stages;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.DatePart;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.type.Zone;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 
@@ -196,7 +196,7 @@ public final class Construction {
         }));
     }
 
-    private static long date(Row row) {
+    private static long date(ArgumentRow row) {
         if (!Civil.isDate(row.bits(0), row.bits(1), row.bits(2))) {
             throw ErrorCode.CONVERSION.error(
                     "there is no date %d-%d-%d".formatted(row.bits(0), row.bits(1), row.bits(2)));
@@ -204,7 +204,7 @@ public final class Construction {
         return Civil.date(row.bits(0), row.bits(1), row.bits(2));
     }
 
-    private static long time(Row row, int first) {
+    private static long time(ArgumentRow row, int first) {
         long hour = row.bits(first);
         long minute = row.bits(first + 1);
         double second = row.real(first + 2);

@@ -1,16 +1,5 @@
 package dev.basalt.engine.function.time;
 
-import static dev.basalt.engine.data.Intervals.DAYS_PER_MONTH;
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.INTERVAL;
-import static dev.basalt.engine.data.Type.Kind.TIME;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP_NS;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.rows;
@@ -18,21 +7,32 @@ import static dev.basalt.engine.function.loop.Bodies.unary;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
+import static dev.basalt.engine.type.Intervals.DAYS_PER_MONTH;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.INTERVAL;
+import static dev.basalt.engine.type.Type.Kind.TIME;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP_NS;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Stages;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.DatePart;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
@@ -178,7 +178,7 @@ public final class Extraction {
         };
     }
 
-    private static double value(DatePart part, Kind kind, Row row, int argument) {
+    private static double value(DatePart part, Kind kind, ArgumentRow row, int argument) {
         long offset = kind == TIMESTAMPTZ && part != DatePart.EPOCH ? row.zone().offsetAt(row.bits(argument)) : 0;
         return part.isOfZone()
                 ? (double) field(part).applyAsLong(offset)

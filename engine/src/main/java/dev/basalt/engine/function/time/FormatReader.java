@@ -1,20 +1,20 @@
 package dev.basalt.engine.function.time;
 
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP_NS;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP_NS;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Zone;
-import dev.basalt.engine.function.loop.Row;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Slice;
 import java.util.List;
 
 /** Reads a timestamp as {@code strptime} does. Fields that the format lacks are those of 1900-01-01 00:00. */
@@ -65,7 +65,7 @@ final class FormatReader implements RowFunction {
     }
 
     @Override
-    public void apply(Row row) {
+    public void apply(ArgumentRow row) {
         for (int i = 0; i < Math.max(formats.size(), 1); i++) {
             if (read(row, formats.isEmpty() ? row.text(1) : formats.get(i))) {
                 return;
@@ -78,7 +78,7 @@ final class FormatReader implements RowFunction {
         row.setNull();
     }
 
-    private boolean read(Row row, Slice format) {
+    private boolean read(ArgumentRow row, Slice format) {
         fits = true;
         year = 1900;
         month = 1;

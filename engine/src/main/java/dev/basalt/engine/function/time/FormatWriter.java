@@ -1,19 +1,19 @@
 package dev.basalt.engine.function.time;
 
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP_NS;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP_NS;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.cast.TimePrinter;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Slice;
 
 /** Writes an instant as {@code strftime} does. A minus after the percent sign drops leading zeros. */
 final class FormatWriter {

@@ -1,14 +1,5 @@
 package dev.basalt.engine.function.time;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.INTERVAL;
-import static dev.basalt.engine.data.Type.Kind.TIME;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
-import static dev.basalt.engine.data.Type.Kind.VARCHAR;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
 import static dev.basalt.engine.function.loop.Bodies.rows;
@@ -16,19 +7,28 @@ import static dev.basalt.engine.function.loop.Bodies.unary;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.INTERVAL;
+import static dev.basalt.engine.type.Type.Kind.TIME;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
+import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.loop.Stages;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.DatePart;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Zone;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
@@ -246,7 +246,7 @@ public final class Periods {
     }
 
     /** Subtracts field by field. A borrowed month has as many days as that of the earlier instant. */
-    private static void age(Row row) {
+    private static void age(ArgumentRow row) {
         long earlier = Math.min(row.bits(0), row.bits(1));
         long later = Math.max(row.bits(0), row.bits(1));
         long first = Civil.dateOf(earlier);

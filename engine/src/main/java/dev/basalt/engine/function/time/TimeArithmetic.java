@@ -1,28 +1,28 @@
 package dev.basalt.engine.function.time;
 
-import static dev.basalt.engine.data.Intervals.DAYS_PER_MONTH;
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
-import static dev.basalt.engine.data.Type.Kind.BIGINT;
-import static dev.basalt.engine.data.Type.Kind.DATE;
-import static dev.basalt.engine.data.Type.Kind.DOUBLE;
-import static dev.basalt.engine.data.Type.Kind.INTEGER;
-import static dev.basalt.engine.data.Type.Kind.INTERVAL;
-import static dev.basalt.engine.data.Type.Kind.TIME;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMP;
-import static dev.basalt.engine.data.Type.Kind.TIMESTAMPTZ;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
 import static dev.basalt.engine.function.loop.Bodies.rows;
+import static dev.basalt.engine.type.Intervals.DAYS_PER_MONTH;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Type.Kind.BIGINT;
+import static dev.basalt.engine.type.Type.Kind.DATE;
+import static dev.basalt.engine.type.Type.Kind.DOUBLE;
+import static dev.basalt.engine.type.Type.Kind.INTEGER;
+import static dev.basalt.engine.type.Type.Kind.INTERVAL;
+import static dev.basalt.engine.type.Type.Kind.TIME;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMP;
+import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type.Kind;
-import dev.basalt.engine.data.Zone;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Row;
 import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.function.value.Civil;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.type.Zone;
 import java.util.List;
 
 /** The overloads of the arithmetic operators for dates, times and intervals. An infinite date stays as it is. */
@@ -32,7 +32,7 @@ public final class TimeArithmetic {
     /** Adds an interval, times the sign, to the argument of this kind at index {@code moved}. */
     private record Shift(Kind kind, int moved, int sign) implements RowFunction {
         @Override
-        public void apply(Row row) {
+        public void apply(ArgumentRow row) {
             long value = row.bits(moved);
             long low = row.bits(1 - moved);
             long micros = row.high(1 - moved);
@@ -166,7 +166,7 @@ public final class TimeArithmetic {
     }
 
     /** Gives whole days of the zone's calendar, and then the time that is left. */
-    private static void subtractInstants(Row row) {
+    private static void subtractInstants(ArgumentRow row) {
         long start = Civil.checkTimestamp(Math.min(row.bits(0), row.bits(1)));
         long end = Civil.checkTimestamp(Math.max(row.bits(0), row.bits(1)));
         long days = wholeDays(start, end, row.zone());
@@ -174,7 +174,7 @@ public final class TimeArithmetic {
         row.setInterval(0, sign * days, sign * (end - shiftDays(start, days, row.zone())));
     }
 
-    private static void multiply(Row row, int interval, long factor) {
+    private static void multiply(ArgumentRow row, int interval, long factor) {
         row.setInterval(
                 Math.multiplyExact(factor, Intervals.months(row.bits(interval))),
                 Math.multiplyExact(factor, Intervals.days(row.bits(interval))),
@@ -182,7 +182,7 @@ public final class TimeArithmetic {
     }
 
     /** As in PostgreSQL: fractions of a month spill into days, and those of a day into time, each to six positions. */
-    private static void scale(Row row, int interval, double factor) {
+    private static void scale(ArgumentRow row, int interval, double factor) {
         double months = Intervals.months(row.bits(interval)) * factor;
         double days = Intervals.days(row.bits(interval)) * factor;
         double spilledDays = toSixIndexes(months % 1 * DAYS_PER_MONTH);

@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.time;
 
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Zone;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the zones that one call's rows name, and looks a name up only where it differs from the row before. */

@@ -1,6 +1,6 @@
 package dev.basalt.engine.function.value;
 
-import static dev.basalt.engine.data.Intervals.MICROS_PER_DAY;
+import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
 
 /**
  * The proleptic Gregorian calendar, in integer arithmetic on days since 1970-01-01. Year 0 is 1 BC. Inside, years

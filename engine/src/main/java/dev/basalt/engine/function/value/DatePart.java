@@ -4,9 +4,9 @@ import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.NearNames;
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
+import dev.basalt.engine.vector.Slice;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,8 +71,8 @@ public enum DatePart {
         DatePart part = read(text);
         if (part == null || !text.atEnd()) {
             List<String> names = ALL.stream().map(DatePart::sqlName).toList();
-            throw ErrorCode.CONVERSION.error(
-                    "'" + name + "' is not a part of a date or time." + NearNames.suggestion(name.toString(), names));
+            throw ErrorCode.CONVERSION.error("'" + name + "' is not a part of a date or time."
+                    + NameSuggestions.suggestion(name.toString(), names));
         }
         return part;
     }

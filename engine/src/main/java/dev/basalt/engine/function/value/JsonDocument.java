@@ -1,9 +1,9 @@
 package dev.basalt.engine.function.value;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.basalt.engine.function.value;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 
 /** The escapes in JSON's strings. */
 public final class JsonStrings {

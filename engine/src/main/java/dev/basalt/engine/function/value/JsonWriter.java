@@ -1,6 +1,6 @@
 package dev.basalt.engine.function.value;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 import java.math.BigDecimal;
 
 /** Writes JSON in the one form that DuckDB gives it: no spaces, the fewest escapes, and the shortest numbers. */

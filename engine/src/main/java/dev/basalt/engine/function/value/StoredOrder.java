@@ -1,7 +1,7 @@
 package dev.basalt.engine.function.value;
 
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
 
 /** SQL's order of fixed-width stored values: the zeros are equal, NaN is greatest, and a month is 30 days. */
 public final class StoredOrder {

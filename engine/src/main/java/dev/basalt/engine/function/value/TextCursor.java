@@ -2,7 +2,7 @@ package dev.basalt.engine.function.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 
 /** A reusable reading position in one string, for parsers of numbers and dates. */
 public final class TextCursor {

@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.value;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 
 /** Characters (code points) in valid UTF-8. Positions count bytes from the start of a slice. */

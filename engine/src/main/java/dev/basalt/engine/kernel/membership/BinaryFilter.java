@@ -1,8 +1,8 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,8 +1,8 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.Vector;
 
 /** A bit for each of the 256 one-byte keys. The bitmap fits in registers, where a shuffle looks up many rows at once. */
 final class ByteBitmapFilter implements MembershipFilter {
@@ -10,7 +10,7 @@ final class ByteBitmapFilter implements MembershipFilter {
     private final ListComparisons comparisons;
     private final String description;
 
-    ByteBitmapFilter(Keys members, ListComparisons comparisons) {
+    ByteBitmapFilter(ListKeys members, ListComparisons comparisons) {
         this.comparisons = comparisons;
         this.description = members.describe("bitmap");
         for (long key : members.words()) {

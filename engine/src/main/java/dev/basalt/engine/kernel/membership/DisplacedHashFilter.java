@@ -1,7 +1,7 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.kernel.Hashing;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class DisplacedHashFilter implements KeyTable {
     private final boolean pairs;
     private final String description;
 
-    private DisplacedHashFilter(Keys members, Placement placement) {
+    private DisplacedHashFilter(ListKeys members, Placement placement) {
         this.hash = placement.hash;
         this.bucketShift = placement.bucketShift;
         this.slotShift = placement.slotShift;
@@ -40,7 +40,7 @@ final class DisplacedHashFilter implements KeyTable {
     }
 
     /** Null if no function was found. There must be a member. */
-    static @Nullable DisplacedHashFilter tryBuild(Keys members) {
+    static @Nullable DisplacedHashFilter tryBuild(ListKeys members) {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Placement placement = new Placement(members, KeyHash.number(attempt));
             if (placement.placeAll()) {
@@ -60,14 +60,14 @@ final class DisplacedHashFilter implements KeyTable {
     }
 
     long hit(long key) {
-        return Keys.isZero(table[slot(hash.of(key)) & (table.length - 1)] ^ key);
+        return ListKeys.isZero(table[slot(hash.of(key)) & (table.length - 1)] ^ key);
     }
 
     @Override
     public long hit(long first, long second) {
         int at = 2 * slot(hash.of(first, second));
         int mask = table.length - 1;
-        return Keys.isZero((table[at & mask] ^ first) | (table[(at + 1) & mask] ^ second));
+        return ListKeys.isZero((table[at & mask] ^ first) | (table[(at + 1) & mask] ^ second));
     }
 
     /** Still to be masked to the table's size. */
@@ -98,7 +98,7 @@ final class DisplacedHashFilter implements KeyTable {
         private final int[] sizes;
         private final BitSet taken;
 
-        Placement(Keys members, KeyHash hash) {
+        Placement(ListKeys members, KeyHash hash) {
             int size = members.size();
             int bucketBits = KeyHash.bitsFor(size / KEYS_PER_BUCKET);
             int slotBits = KeyHash.bitsFor(size + size / 2L);

@@ -1,19 +1,19 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.ByteVector;
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.ShortVector;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.WideVector;
 import dev.basalt.engine.kernel.Hashing;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.ShortVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 
 /**

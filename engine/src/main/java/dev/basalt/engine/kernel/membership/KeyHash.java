@@ -18,7 +18,7 @@ record KeyHash(long multiplier, long pairMultiplier) {
         return of(mixed ^ mixed >>> 32 ^ second);
     }
 
-    long of(Keys keys, int index) {
+    long of(ListKeys keys, int index) {
         long[] words = keys.words();
         return keys.arePairs() ? of(words[2 * index], words[2 * index + 1]) : of(words[index]);
     }

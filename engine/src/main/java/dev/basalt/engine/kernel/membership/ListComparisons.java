@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.Vector;
 
 /** The membership kernels that have a SIMD twin. Each writes a bit per row, as {@link MembershipFilter#test} does. */
 public interface ListComparisons {

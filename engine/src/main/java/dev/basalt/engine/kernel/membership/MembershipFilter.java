@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.Vector;
 
 /** A set of constants, built once and then safe for any thread. {@link MembershipFilters} picks the strategy. */
 public interface MembershipFilter {

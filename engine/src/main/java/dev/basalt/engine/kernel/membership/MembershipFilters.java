@@ -1,11 +1,11 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.OrderKeys;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Views;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ public final class MembershipFilters {
         Layout layout = type.layout();
         return layout == Layout.VIEW
                 ? new BinaryFilter(members, comparisons)
-                : orGeneral(forKeys(Keys.of(layout, members), comparisons), layout, members);
+                : orGeneral(forKeys(ListKeys.of(layout, members), comparisons), layout, members);
     }
 
     /** The filter that serves every list, against which the others are measured. */
@@ -34,7 +34,7 @@ public final class MembershipFilters {
     /** Where all members are inline, a view is the key: a longer input differs in its length, and its bytes stay unread. */
     static MembershipFilter forViews(List<Value> members, ListComparisons comparisons) {
         boolean inline = members.stream().allMatch(member -> member.bytes().length <= Views.MAX_INLINE);
-        return orGeneral(inline ? forKeys(Keys.of(Layout.VIEW, members), comparisons) : null, Layout.VIEW, members);
+        return orGeneral(inline ? forKeys(ListKeys.of(Layout.VIEW, members), comparisons) : null, Layout.VIEW, members);
     }
 
     static MembershipFilter forFixedBinary(int width, List<Value> members, ListComparisons comparisons) {
@@ -42,12 +42,12 @@ public final class MembershipFilters {
                 .filter(member -> member.bytes().length == width)
                 .toList();
         MembershipFilter keyed =
-                Keys.isKeyWidth(width) ? forKeys(Keys.ofFixedBinary(width, fitting), comparisons) : null;
+                ListKeys.isKeyWidth(width) ? forKeys(ListKeys.ofFixedBinary(width, fitting), comparisons) : null;
         return orGeneral(keyed, Layout.VIEW, fitting);
     }
 
     /** Null if the keys collide under every hash function tried, which takes a list made for the purpose. */
-    private static @Nullable MembershipFilter forKeys(Keys keys, ListComparisons comparisons) {
+    private static @Nullable MembershipFilter forKeys(ListKeys keys, ListComparisons comparisons) {
         if (keys.size() <= comparisons.maxMembers(keys.width())) {
             return new ComparisonFilter(keys, comparisons);
         }

@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.Vector;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ final class PerfectHashFilter implements KeyTable {
     private final boolean pairs;
     private final String description;
 
-    private PerfectHashFilter(Keys members, KeyHash hash, int slotBits, int[] slots) {
+    private PerfectHashFilter(ListKeys members, KeyHash hash, int slotBits, int[] slots) {
         this.hash = hash;
         this.shift = Long.SIZE - slotBits;
         this.table = members.table(1 << slotBits, slots);
@@ -29,7 +29,7 @@ final class PerfectHashFilter implements KeyTable {
     }
 
     /** Null if no function was found. There must be a member. */
-    static @Nullable PerfectHashFilter tryBuild(Keys members) {
+    static @Nullable PerfectHashFilter tryBuild(ListKeys members) {
         int size = members.size();
         int slotBits = KeyHash.bitsFor(Math.max(4 * size, size * size / SQUARE_DIVISOR));
         int[] slots = new int[size];
@@ -58,14 +58,14 @@ final class PerfectHashFilter implements KeyTable {
     }
 
     long hit(long key) {
-        return Keys.isZero(table[(int) (hash.of(key) >>> shift) & (table.length - 1)] ^ key);
+        return ListKeys.isZero(table[(int) (hash.of(key) >>> shift) & (table.length - 1)] ^ key);
     }
 
     @Override
     public long hit(long first, long second) {
         int at = 2 * (int) (hash.of(first, second) >>> shift);
         int mask = table.length - 1;
-        return Keys.isZero((table[at & mask] ^ first) | (table[(at + 1) & mask] ^ second));
+        return ListKeys.isZero((table[at & mask] ^ first) | (table[(at + 1) & mask] ^ second));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ final class RangeBitmapFilter implements MembershipFilter {
     private final long[] bitmap;
     private final String description;
 
-    private RangeBitmapFilter(Keys members, long least, int rangeBits) {
+    private RangeBitmapFilter(ListKeys members, long least, int rangeBits) {
         this.least = least;
         this.rangeBits = rangeBits;
         this.bitmap = new long[(int) Math.ceilDiv(1L << rangeBits, Long.SIZE)];
@@ -26,7 +26,7 @@ final class RangeBitmapFilter implements MembershipFilter {
     }
 
     /** Null if the keys lie too far apart. */
-    static @Nullable RangeBitmapFilter tryBuild(Keys members) {
+    static @Nullable RangeBitmapFilter tryBuild(ListKeys members) {
         if (members.arePairs()) {
             return null;
         }
@@ -45,7 +45,7 @@ final class RangeBitmapFilter implements MembershipFilter {
     /** A key outside the range wraps around to some bit, which is then masked. */
     long hit(long key) {
         long offset = key - least;
-        return bitmap[(int) (offset >>> 6) & (bitmap.length - 1)] >>> offset & Keys.isZero(offset >>> rangeBits);
+        return bitmap[(int) (offset >>> 6) & (bitmap.length - 1)] >>> offset & ListKeys.isZero(offset >>> rangeBits);
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.Vector;
 
 /** A bit for each of the 65,536 two-byte keys: 8 KB, which stay in the first-level cache. */
 final class ShortBitmapFilter implements MembershipFilter {
     private final long[] bitmap = new long[(1 << Short.SIZE) / Long.SIZE];
     private final String description;
 
-    ShortBitmapFilter(Keys members) {
+    ShortBitmapFilter(ListKeys members) {
         description = members.describe("bitmap");
         for (long key : members.words()) {
             bitmap[wordOf(key)] |= 1L << key;

@@ -1,10 +1,10 @@
 package dev.basalt.engine.kernel.membership;
 
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.PairVector;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 
 /**
  * A table of 16-byte keys behind a {@link Sieve} on their first word, which costs about a third of a lookup. The first rows
@@ -19,7 +19,7 @@ final class SievedFilter implements MembershipFilter {
     private final KeyTable table;
     private final Sieve sieve;
 
-    SievedFilter(Keys members, KeyTable table) {
+    SievedFilter(ListKeys members, KeyTable table) {
         this.table = table;
         this.sieve = new Sieve(members.size());
         for (int key = 0; key < members.size(); key++) {
@@ -53,7 +53,7 @@ final class SievedFilter implements MembershipFilter {
 
     private long hit(Vector keys, int row) {
         if (keys instanceof FixedBinaryVector fixed) {
-            int at = fixed.offset() + row * Keys.PAIR_WIDTH;
+            int at = fixed.offset() + row * ListKeys.PAIR_WIDTH;
             return table.hit(
                     LittleEndian.getLong(fixed.bytes(), at), LittleEndian.getLong(fixed.bytes(), at + Long.BYTES));
         }

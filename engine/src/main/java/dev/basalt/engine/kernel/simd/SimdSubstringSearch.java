@@ -1,8 +1,8 @@
 package dev.basalt.engine.kernel.simd;
 
-import dev.basalt.engine.data.Slice;
 import dev.basalt.engine.kernel.ScalarSubstringSearch;
 import dev.basalt.engine.kernel.SubstringSearch;
+import dev.basalt.engine.vector.Slice;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorSpecies;

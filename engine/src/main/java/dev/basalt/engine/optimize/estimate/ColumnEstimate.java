@@ -1,8 +1,8 @@
 package dev.basalt.engine.optimize.estimate;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

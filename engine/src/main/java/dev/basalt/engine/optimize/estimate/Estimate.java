@@ -1,6 +1,6 @@
 package dev.basalt.engine.optimize.estimate;
 
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.plan.Column;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,7 +42,7 @@ public final class Estimate {
     ColumnEstimate find(Column column) {
         ColumnEstimate found = known.get(column);
         if (found == null) {
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
             found = source.apply(column);
             if (found != null) {
                 known.put(column, found);

@@ -1,6 +1,6 @@
 package dev.basalt.engine.optimize.estimate;
 
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -49,7 +49,7 @@ public final class Estimator {
     public Estimate of(Plan plan) {
         Estimate estimate = known.get(plan);
         if (estimate == null) {
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
             estimate = compute(plan);
             known.put(plan, estimate);
         }
@@ -58,7 +58,7 @@ public final class Estimator {
 
     /** Makes the shares in a plan known, for a pass that works from the leaves up and so meets their scans first. */
     public Estimator knowing(Plan plan) {
-        if (Plans.contains(plan, node -> node instanceof Plan.Share || node instanceof Plan.Recursion)) {
+        if (Plans.contains(plan, node -> node instanceof Plan.MaterializedCte || node instanceof Plan.Recursion)) {
             of(plan);
         }
         return this;
@@ -130,11 +130,11 @@ public final class Estimator {
                 yield unknown(first.rows() + ROUNDS * rows(recursion.step().plan()), recursion.output());
             }
             case Plan.Union union -> union(union);
-            case Plan.Share share -> {
+            case Plan.MaterializedCte share -> {
                 shares.put(share.id(), of(share.definition()));
                 yield of(share.body());
             }
-            case Plan.SharedScan scan -> {
+            case Plan.CteScan scan -> {
                 Estimate source = shares.getOrDefault(scan.id(), new Estimate(UNSEEN_SHARE_ROWS, column -> null));
                 yield estimate(
                         source.rows(),

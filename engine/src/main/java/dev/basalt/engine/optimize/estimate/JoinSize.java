@@ -1,6 +1,6 @@
 package dev.basalt.engine.optimize.estimate;
 
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.JoinBound;
@@ -20,7 +20,7 @@ public final class JoinSize {
     private JoinSize() {}
 
     public static Estimate of(JoinKind kind, Estimate left, Estimate right, List<Expression> conditions) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         List<Expression> residual = new ArrayList<>();
         double combinations = 1;
         double widestKey = 1;

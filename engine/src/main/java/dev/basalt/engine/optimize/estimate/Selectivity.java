@@ -1,12 +1,12 @@
 package dev.basalt.engine.optimize.estimate;
 
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.vector.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.basalt.engine.optimize.joinorder;
 
-import dev.basalt.engine.data.Supervision;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
@@ -53,7 +53,7 @@ public final class JoinOrder {
             best[1 << relation] = graph.leaf(relation);
         }
         for (int set = 1; set < best.length; set++) {
-            Supervision.checkpoint();
+            TaskContext.checkpoint();
             for (int part = (set - 1) & set; part > (set ^ part); part = (part - 1) & set) {
                 JoinTree one = best[part];
                 JoinTree other = best[set ^ part];
@@ -104,7 +104,7 @@ public final class JoinOrder {
             List<JoinTree> trees,
             Map<Pair, Optional<JoinTree>> tried,
             BiFunction<JoinTree, JoinTree, Optional<JoinTree>> join) {
-        Supervision.checkpoint();
+        TaskContext.checkpoint();
         JoinTree best = null;
         double bestScore = Double.POSITIVE_INFINITY;
         for (int i = 0; i < trees.size(); i++) {

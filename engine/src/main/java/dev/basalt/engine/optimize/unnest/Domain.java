@@ -10,11 +10,11 @@ import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Branch;
+import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.Join;
+import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Project;
-import dev.basalt.engine.plan.Plan.Share;
-import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plan.Sort;
 import dev.basalt.engine.plan.Plans;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ final class Domain {
     Branch instance() {
         if (shared != null) {
             List<Column> read = columns.stream().map(ids::copy).toList();
-            return distinct(new SharedScan(shareId, shared.renamed(columns), read), read);
+            return distinct(new CteScan(shareId, shared.renamed(columns), read), read);
         }
         PlanCopy copy = new PlanCopy(supplier, ids);
         return distinct(copy.plan(), copy.renamed(columns));
@@ -68,12 +68,12 @@ final class Domain {
 
     /** The outer rows under their own ids, to stand in place of the outer plan. */
     Plan outer() {
-        return shared == null ? outer : new SharedScan(shareId, shared.renamed(outer.output()), outer.output());
+        return shared == null ? outer : new CteScan(shareId, shared.renamed(outer.output()), outer.output());
     }
 
     /** Completes the plan that holds {@link #outer} and all instances. */
     Plan enclose(Plan plan) {
-        return shared == null ? plan : new Share(shareId, shared.plan(), plan);
+        return shared == null ? plan : new MaterializedCte(shareId, shared.plan(), plan);
     }
 
     /** The conditions under which two rows are about the same value of the domain. */

@@ -1,10 +1,5 @@
 package dev.basalt.engine.optimize.unnest;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.States;
@@ -14,6 +9,11 @@ import dev.basalt.engine.plan.Expression.Coalesce;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan.Assignment;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 

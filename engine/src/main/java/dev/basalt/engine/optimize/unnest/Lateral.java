@@ -55,7 +55,7 @@ final class Lateral {
 
     private static Plan over(Plan input, Plan.Unary node, Plan outer) {
         return node instanceof Plan.Project project
-                ? Ordered.passing(input, project.assignments(), outer.output())
+                ? SortedInput.passing(input, project.assignments(), outer.output())
                 : Plans.withInput(node, input);
     }
 }

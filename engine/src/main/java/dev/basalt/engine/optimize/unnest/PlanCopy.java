@@ -8,15 +8,15 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Branch;
+import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.GroupLimit;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Limit;
 import dev.basalt.engine.plan.Plan.Mark;
+import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plan.Scan;
-import dev.basalt.engine.plan.Plan.Share;
-import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plan.Sort;
 import dev.basalt.engine.plan.Plan.TopN;
 import dev.basalt.engine.plan.Plan.Union;
@@ -64,7 +64,7 @@ final class PlanCopy {
     }
 
     private Plan copy(Plan original) {
-        if (original instanceof Share share) {
+        if (original instanceof MaterializedCte share) {
             shares.put(share.id(), ids.next());
         }
         if (original instanceof Plan.Recursion recursion) {
@@ -138,10 +138,10 @@ final class PlanCopy {
                 new Union(
                         defineAll(union.output()),
                         union.branches().stream().map(this::copyBranch).toList());
-            case Share share ->
-                new Share(shares.getOrDefault(share.id(), share.id()), share.definition(), share.body());
-            case SharedScan scan ->
-                new SharedScan(
+            case MaterializedCte share ->
+                new MaterializedCte(shares.getOrDefault(share.id(), share.id()), share.definition(), share.body());
+            case CteScan scan ->
+                new CteScan(
                         shares.getOrDefault(scan.id(), scan.id()), renamed(scan.sources()), defineAll(scan.output()));
         };
     }

@@ -1,6 +1,5 @@
 package dev.basalt.engine.optimize.unnest;
 
-import dev.basalt.engine.data.Type;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -12,19 +11,20 @@ import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Assignment;
+import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.GroupLimit;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Limit;
+import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plan.Scan;
-import dev.basalt.engine.plan.Plan.Share;
-import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plan.Sort;
 import dev.basalt.engine.plan.Plan.TopN;
 import dev.basalt.engine.plan.Plan.Union;
 import dev.basalt.engine.plan.Plan.Values;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -126,9 +126,9 @@ final class PullUp {
             case Project project -> pullProject(project);
             case Join join -> pullJoin(join);
             case Aggregate aggregate -> aggregate.keys().isEmpty() ? null : group(aggregate);
-            case Limit limit -> pullLimit(Ordered.asGroupLimit((Plan.Unary) plan));
-            case TopN topN -> pullLimit(Ordered.asGroupLimit((Plan.Unary) plan));
-            case GroupLimit groupLimit -> pullLimit(Ordered.asGroupLimit((Plan.Unary) plan));
+            case Limit limit -> pullLimit(SortedInput.asGroupLimit((Plan.Unary) plan));
+            case TopN topN -> pullLimit(SortedInput.asGroupLimit((Plan.Unary) plan));
+            case GroupLimit groupLimit -> pullLimit(SortedInput.asGroupLimit((Plan.Unary) plan));
             case Sort sort -> {
                 Pulled input = pull(sort.input());
                 yield input == null || !input.serves(sort) ? null : input.over(new Sort(input.plan(), sort.keys()));
@@ -140,9 +140,9 @@ final class PullUp {
                                 : pull(unnest.input());
                 yield input == null || !input.serves(unnest) ? null : input.over(Plans.withInput(unnest, input.plan()));
             }
-            case Share share -> {
+            case MaterializedCte share -> {
                 Pulled body = correlation.isIn(share.definition()) ? null : pull(share.body());
-                yield body == null ? null : body.over(new Share(share.id(), share.definition(), body.plan()));
+                yield body == null ? null : body.over(new MaterializedCte(share.id(), share.definition(), body.plan()));
             }
             case Plan.Window window -> {
                 Keyed keyed = keyed(window, window.partition());
@@ -155,7 +155,7 @@ final class PullUp {
             case Scan scan -> null;
             case Values values -> null;
             case Union union -> null;
-            case SharedScan sharedScan -> null;
+            case CteScan sharedScan -> null;
             case Plan.Recursion recursion -> null;
         };
     }
@@ -208,7 +208,7 @@ final class PullUp {
         Set<Column> needed = new LinkedHashSet<>(Expressions.columns(input.conditions()));
         needed.addAll(Expressions.columns(postponed.values()));
         needed.retainAll(input.plan().outputSet());
-        return new Pulled(Ordered.passing(input.plan(), own, needed), input.conditions(), postponed);
+        return new Pulled(SortedInput.passing(input.plan(), own, needed), input.conditions(), postponed);
     }
 
     private @Nullable Pulled pullJoin(Join join) {

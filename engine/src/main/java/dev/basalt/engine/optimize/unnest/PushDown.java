@@ -12,14 +12,14 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Branch;
+import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.GroupLimit;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Limit;
+import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plan.Scan;
-import dev.basalt.engine.plan.Plan.Share;
-import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plan.Sort;
 import dev.basalt.engine.plan.Plan.TopN;
 import dev.basalt.engine.plan.Plan.Union;
@@ -72,12 +72,13 @@ final class PushDown {
             case Plan.Unnest unnest -> pushThrough(unnest);
             case Project project -> {
                 Branch input = push(project.input());
-                yield resolved(Ordered.passing(input.plan(), project.assignments(), input.columns()), input.columns());
+                yield resolved(
+                        SortedInput.passing(input.plan(), project.assignments(), input.columns()), input.columns());
             }
             case Aggregate aggregate -> pushAggregate(aggregate);
-            case Limit limit -> pushLimit(Ordered.asGroupLimit(limit));
-            case TopN limit -> pushLimit(Ordered.asGroupLimit(limit));
-            case GroupLimit limit -> pushLimit(Ordered.asGroupLimit(limit));
+            case Limit limit -> pushLimit(SortedInput.asGroupLimit(limit));
+            case TopN limit -> pushLimit(SortedInput.asGroupLimit(limit));
+            case GroupLimit limit -> pushLimit(SortedInput.asGroupLimit(limit));
             case Plan.Window window -> {
                 Branch input = push(window.input());
                 List<Column> partition = concat(window.partition(), input.columns());
@@ -87,11 +88,11 @@ final class PushDown {
             case Plan.Recursion recursion -> pushRecursion(recursion);
             case Join join -> pushJoin(join);
             case Union union -> pushUnion(union);
-            case Share share -> pushShare(share);
-            case SharedScan scan -> {
+            case MaterializedCte share -> pushShare(share);
+            case CteScan scan -> {
                 List<Column> read = newColumns();
                 List<Column> sources = concat(scan.sources(), requireNonNull(shares.get(scan.id())));
-                yield new Branch(new SharedScan(scan.id(), sources, concat(scan.output(), read)), read);
+                yield new Branch(new CteScan(scan.id(), sources, concat(scan.output(), read)), read);
             }
         };
     }
@@ -99,8 +100,7 @@ final class PushDown {
     private boolean isCorrelated(Plan plan) {
         return Plans.contains(
                 plan,
-                node -> correlation.isInNode(node)
-                        || (node instanceof SharedScan scan && shares.containsKey(scan.id())));
+                node -> correlation.isInNode(node) || (node instanceof CteScan scan && shares.containsKey(scan.id())));
     }
 
     /** The node, reading the given columns in place of the outer ones. */
@@ -217,7 +217,7 @@ final class PushDown {
                 columns);
     }
 
-    private Branch pushShare(Share share) {
+    private Branch pushShare(MaterializedCte share) {
         Plan definition = share.definition();
         if (isCorrelated(definition)) {
             Branch pushed = push(definition);
@@ -225,7 +225,7 @@ final class PushDown {
             definition = pushed.plan();
         }
         Branch body = push(share.body());
-        return new Branch(new Share(share.id(), definition, body.plan()), body.columns());
+        return new Branch(new MaterializedCte(share.id(), definition, body.plan()), body.columns());
     }
 
     private List<Column> newColumns() {

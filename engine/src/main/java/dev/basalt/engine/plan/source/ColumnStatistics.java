@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

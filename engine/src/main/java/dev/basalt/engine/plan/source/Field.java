@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

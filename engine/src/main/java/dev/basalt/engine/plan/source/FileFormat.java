@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -22,7 +22,7 @@ public interface FileFormat {
     /** Finds the files and their columns. */
     TableSource read(ReadRequest request);
 
-    SharedWriter write(String path, List<Field> fields, Map<String, Value> options, Facilities facilities);
+    SharedWriter write(String path, List<Field> fields, Map<String, Value> options, FileContext facilities);
 
     static List<FileFormat> installed() {
         return ServiceLoader.load(FileFormat.class, FileFormat.class.getClassLoader()).stream()

@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import java.util.List;
 
 /** A table whose rows are objects of this process, and which therefore cannot be sent to another. */

@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.vector.Value;
 import java.util.BitSet;
 
 /** A table of parts, such as files, with some fields that are constant in each part and known without opening it. */

@@ -1,7 +1,7 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +15,7 @@ import java.util.function.Function;
  * @param paths files, folders or glob patterns
  * @param target the columns that COPY FROM fills, for a format whose files do not declare their own; otherwise empty
  * @param types resolves the name of a type, as in {@code columns = {a: 'INTEGER'}}
- * @param misjudged the files of which an earlier attempt at this statement has reported a {@link Misjudgment}
+ * @param misjudged the files of which an earlier attempt at this statement has reported a {@link TypeDetectionRetry}
  * @param reports takes what is to be written when the statement ends
  */
 public record ReadRequest(
@@ -26,4 +26,4 @@ public record ReadRequest(
         Function<String, Type> types,
         Set<String> misjudged,
         Consumer<ScanReport> reports,
-        Facilities facilities) {}
+        FileContext facilities) {}

@@ -1,7 +1,7 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.Reservation;
 
 /**
  * What a reader gets from its query.

@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public interface SplitReader extends AutoCloseable {
     }
 
     /** Divides all rows of this split into stretches, if the source has finer statistics. Asked before {@link #next}. */
-    default List<Stretch> stretches(int column) {
+    default List<PageRange> stretches(int column) {
         return List.of();
     }
 

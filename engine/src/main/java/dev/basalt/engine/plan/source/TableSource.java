@@ -20,7 +20,7 @@ public interface TableSource extends Serializable {
         return fields();
     }
 
-    /** Whether reading may end in a {@link Misjudgment}. */
+    /** Whether reading may end in a {@link TypeDetectionRetry}. */
     default boolean isProvisional() {
         return false;
     }

@@ -1,6 +1,6 @@
 package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.data.Batch;
+import dev.basalt.engine.vector.Batch;
 
 /** Writes a file or a folder of files. One thread calls it. Nothing shows under the final name before {@link #commit}. */
 public interface TableWriter extends AutoCloseable {

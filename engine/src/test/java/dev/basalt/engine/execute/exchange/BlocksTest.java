@@ -2,17 +2,17 @@ package dev.basalt.engine.execute.exchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.RandomValues;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Gatherer;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.RandomValues;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

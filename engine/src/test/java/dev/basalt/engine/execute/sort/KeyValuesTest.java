@@ -2,10 +2,10 @@ package dev.basalt.engine.execute.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,12 +3,12 @@ package dev.basalt.engine.execute.sort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.RandomValues;
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.basalt.engine.OpenFiles;
 import dev.basalt.engine.SqlSession;
-import dev.basalt.engine.data.DiskFaults;
+import dev.basalt.engine.error.DiskFaults;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.basalt.engine.function.regex;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.Slice;
+import dev.basalt.engine.vector.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -42,7 +42,7 @@ class RegexTest {
     void anAutomatonTakesOverWhereBacktrackingExplodes() {
         Slice text = slice("ab c " + "a".repeat(5000) + " c aab");
         for (String expression : List.of("(a|aa)+b|c", "(a|aa)+b\\b|c")) {
-            Node tree = RegexParser.parse(expression, "", false).tree();
+            RegexNode tree = RegexParser.parse(expression, "", false).tree();
             Backtracker backtracker = Backtracker.of(tree, 1);
             backtracker.reset(text);
             assertThat(backtracker.search(4)).isEqualTo(Backtracker.Verdict.UNKNOWN);

@@ -2,16 +2,16 @@ package dev.basalt.engine.kernel.membership;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

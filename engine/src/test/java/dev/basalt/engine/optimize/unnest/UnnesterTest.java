@@ -7,22 +7,22 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.memory.MemoryBudget;
 import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
+import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.GroupLimit;
 import dev.basalt.engine.plan.Plan.Join;
+import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Scan;
-import dev.basalt.engine.plan.Plan.Share;
-import dev.basalt.engine.plan.Plan.SharedScan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.syntax.Parser;
-import dev.basalt.engine.syntax.Statement;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.type.Type;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,8 +95,8 @@ class UnnesterTest {
         String inputs = Plans.inputs(plan).stream().map(UnnesterTest::shape).collect(Collectors.joining(", "));
         return switch (plan) {
             case Scan scan -> scan.source().name();
-            case SharedScan sharedScan -> "shared";
-            case Share share -> "share(" + inputs + ")";
+            case CteScan sharedScan -> "shared";
+            case MaterializedCte share -> "share(" + inputs + ")";
             case Join join ->
                 join.kind().name()
                         + join.conditions().stream().map(UnnesterTest::symbol).toList() + "(" + inputs + ")";

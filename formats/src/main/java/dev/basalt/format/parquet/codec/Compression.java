@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.codec;
 
 import com.github.luben.zstd.Zstd;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.bytes.NativeCodecs;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;

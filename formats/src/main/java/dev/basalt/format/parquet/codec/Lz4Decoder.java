@@ -1,6 +1,6 @@
 package dev.basalt.format.parquet.codec;
 
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.format.bytes.XxHash;
 
 /** Decodes LZ4. The Java libraries for it use {@code sun.misc.Unsafe}, about which the JVM warns the user. */

@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.codec;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Views;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

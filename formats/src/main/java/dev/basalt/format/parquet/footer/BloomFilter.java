@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.footer;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.bytes.XxHash;
 import java.nio.ByteBuffer;

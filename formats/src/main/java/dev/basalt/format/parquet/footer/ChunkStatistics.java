@@ -1,15 +1,15 @@
 package dev.basalt.format.parquet.footer;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;

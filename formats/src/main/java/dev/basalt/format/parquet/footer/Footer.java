@@ -1,14 +1,14 @@
 package dev.basalt.format.parquet.footer;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.memory.MemoryBudget;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
-import dev.basalt.format.files.ColumnSummary;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.format.files.read.ColumnSummary;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ public final class Footer {
     private final List<RowGroup> rowGroups;
     private final List<ColumnOrder> orders;
     private final CreatedBy createdBy;
-    private final Schema schema;
+    private final FileSchema schema;
     private final int length;
     private final AtomicReferenceArray<@Nullable ColumnSummary> summaries;
 
@@ -69,12 +69,12 @@ public final class Footer {
         this.length = length;
         this.createdBy = CreatedBy.of(metadata.getCreated_by());
         Optional<HybridCalendar> calendar = HybridCalendar.of(metadata);
-        this.schema = new Schema(
+        this.schema = new FileSchema(
                 file,
                 Objects.requireNonNull(metadata.getSchema()),
                 options,
                 (leaf, element) -> calendar.isPresent() && calendar.get().governs(leaf, element) && !isModern(leaf)
-                        ? new Node.Rebased(leaf, calendar.get())
+                        ? new SchemaNode.Rebased(leaf, calendar.get())
                         : leaf);
         this.summaries = new AtomicReferenceArray<>(schema.leafCount());
         for (RowGroup group : rowGroups) {
@@ -153,7 +153,7 @@ public final class Footer {
         return metadata;
     }
 
-    public Schema schema() {
+    public FileSchema schema() {
         return schema;
     }
 
@@ -165,7 +165,7 @@ public final class Footer {
         return rowGroups.get(rowGroup).getNum_rows();
     }
 
-    public Chunk chunk(int rowGroup, Leaf leaf) {
+    public ChunkMetadata chunk(int rowGroup, Leaf leaf) {
         ColumnMetaData column = column(rowGroup, leaf);
         // Writers give 0 for a dictionary's offset both when there is none and when it leads the data pages.
         long dictionary = column.getDictionary_page_offset();
@@ -177,7 +177,7 @@ public final class Footer {
         }
         long slack = createdBy.omitsDictionaryHeader() ? LONGEST_DICTIONARY_HEADER : 0;
         long end = Math.min(start + size + slack, file.size());
-        return new Chunk(
+        return new ChunkMetadata(
                 file,
                 rowGroup,
                 leaf,

@@ -1,6 +1,6 @@
 package dev.basalt.format.parquet.footer;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;

@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.footer;
 
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.plan.source.Stretch;
+import dev.basalt.engine.plan.source.PageRange;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.storage.StoredFile;
 import java.util.List;
 import java.util.Objects;
@@ -78,7 +78,7 @@ public final class Indexes {
     }
 
     /** The statistics of each page of a column that is in no list; none without an index. */
-    public List<Stretch> statistics(PageLocations pages, Reader reader) {
+    public List<PageRange> statistics(PageLocations pages, Reader reader) {
         ColumnIndex index = new ColumnIndex();
         if (pages.count() < 2
                 || decode(reader, chunk.getColumn_index_offset(), chunk.getColumn_index_length(), index) < 0
@@ -90,7 +90,7 @@ public final class Indexes {
         ChunkStatistics decoder = new ChunkStatistics(leaf, order);
         return IntStream.range(0, pages.count())
                 .mapToObj(page ->
-                        new Stretch(pages.rows(page), decoder.decode(statistics(index, page), pages.rows(page), 0)))
+                        new PageRange(pages.rows(page), decoder.decode(statistics(index, page), pages.rows(page), 0)))
                 .toList();
     }
 

@@ -1,6 +1,6 @@
 package dev.basalt.format.parquet.footer;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.util.stream.Stream;
 
 /**
@@ -22,7 +22,7 @@ public record Leaf(
         int definition,
         int repetition,
         boolean nested)
-        implements Node {
+        implements SchemaNode {
     /** Whether pages have definition levels. */
     public boolean optional() {
         return definition > 0;

@@ -1,6 +1,6 @@
 package dev.basalt.format.parquet.footer;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import dev.basalt.format.values.LongDecimals;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;

@@ -1,10 +1,10 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import dev.basalt.format.parquet.footer.PageLocations;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class ChunkReader {
     private static final byte[] NO_BYTES = {};
 
-    private final Workspace workspace;
+    private final ParquetReadState workspace;
     private final Levels levels;
     private final NestedLevels nestedLevels;
-    private final Runs codes;
+    private final RleDecoder codes;
     private final Cursor cursor = new Cursor();
 
     /** Pages that have been left, but into which views of the current batch point. */
     private final List<byte[]> retired = new ArrayList<>();
 
-    private Chunk chunk;
+    private ChunkMetadata chunk;
     private Pages pages;
     private @Nullable PageLocations locations;
     private byte[] page = NO_BYTES;
@@ -46,18 +46,18 @@ final class ChunkReader {
     /** The position of the page that is being worked on, for errors. */
     private long index;
 
-    ChunkReader(Workspace workspace, Chunk chunk) {
+    ChunkReader(ParquetReadState workspace, ChunkMetadata chunk) {
         this.workspace = workspace;
         this.levels = new Levels(workspace);
         this.nestedLevels = new NestedLevels(workspace);
-        this.codes = new Runs(workspace);
+        this.codes = new RleDecoder(workspace);
         this.dictionaryValues = FlatVector.create(chunk.leaf().type());
         this.chunk = chunk;
         this.pages = new Pages(workspace, chunk);
         this.index = chunk.start();
     }
 
-    void start(Chunk next) {
+    void start(ChunkMetadata next) {
         pages.release();
         chunk = next;
         pages = new Pages(workspace, next);
@@ -68,7 +68,7 @@ final class ChunkReader {
         dictionary = null;
     }
 
-    Chunk chunk() {
+    ChunkMetadata chunk() {
         return chunk;
     }
 
@@ -107,7 +107,7 @@ final class ChunkReader {
         return plain;
     }
 
-    Runs codes() {
+    RleDecoder codes() {
         return codes;
     }
 

@@ -1,21 +1,21 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ConstantVector;
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.DictionaryVector;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * put side by side, as codes for as long as the pages have codes. They are spread over the rows at the end.
  */
 final class ColumnReader {
-    private final Workspace workspace;
+    private final ParquetReadState workspace;
     private final ChunkReader pages;
     private final boolean keepDictionaries;
     private final Type type;
@@ -48,7 +48,7 @@ final class ColumnReader {
     /** Whether {@link #validity} covers the rows so far. It is not kept before a page with NULLs is met. */
     private boolean tracksNulls;
 
-    ColumnReader(Workspace workspace, Chunk chunk, boolean keepDictionaries) {
+    ColumnReader(ParquetReadState workspace, ChunkMetadata chunk, boolean keepDictionaries) {
         this.workspace = workspace;
         this.pages = new ChunkReader(workspace, chunk);
         this.keepDictionaries = keepDictionaries;
@@ -62,7 +62,7 @@ final class ColumnReader {
         return pages;
     }
 
-    void start(Chunk chunk) {
+    void start(ChunkMetadata chunk) {
         pages.start(chunk);
     }
 
@@ -192,9 +192,9 @@ final class ColumnReader {
 
     private void appendCodes(int @Nullable [] positions, int from, int count, int shift) {
         int size = dictionary().size();
-        codes = workspace.ensure(codes, wanted + Runs.OVERRUN);
+        codes = workspace.ensure(codes, wanted + RleDecoder.OVERRUN);
         int at = flat ? 0 : valuesDone;
-        Runs runs = pages.codes();
+        RleDecoder runs = pages.codes();
         if (positions == null) {
             runs.read(shift, count, codes, at);
         } else {

@@ -1,8 +1,8 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.vector.LittleEndian;
 
 /** A position in some bytes, which fails rather than read past their end. */
 final class Cursor {

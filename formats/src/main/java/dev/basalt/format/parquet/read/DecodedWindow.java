@@ -1,19 +1,19 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.StringHeap;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Gatherer;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ScanOptions;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.StringHeap;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import dev.basalt.format.parquet.footer.Leaf;
-import dev.basalt.format.parquet.footer.Node;
+import dev.basalt.format.parquet.footer.SchemaNode;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * ahead that fit its share of the memory, and lets the pages go. A page is thus decompressed once for each window in it.
  */
 final class DecodedWindow implements NodeReader {
-    private final Node node;
-    private final Workspace workspace;
+    private final SchemaNode node;
+    private final ParquetReadState workspace;
     private final ScanOptions options;
     private final long bytes;
     private final Reservation memory;
     private final Gatherer gatherer = new Gatherer();
-    private Function<Leaf, Chunk> chunks;
+    private Function<Leaf, ChunkMetadata> chunks;
     private long groupRows;
 
     /** The row group's rows from {@link #first} up to {@link #end}. */
@@ -38,11 +38,11 @@ final class DecodedWindow implements NodeReader {
     private long end;
 
     DecodedWindow(
-            Node node,
-            Function<Leaf, Chunk> chunks,
+            SchemaNode node,
+            Function<Leaf, ChunkMetadata> chunks,
             long groupRows,
             long bytes,
-            Workspace workspace,
+            ParquetReadState workspace,
             ScanOptions options) {
         this.node = node;
         this.chunks = chunks;
@@ -55,7 +55,7 @@ final class DecodedWindow implements NodeReader {
     }
 
     @Override
-    public void start(Function<Leaf, Chunk> next, long rows) {
+    public void start(Function<Leaf, ChunkMetadata> next, long rows) {
         chunks = next;
         groupRows = rows;
         end = 0;
@@ -92,8 +92,8 @@ final class DecodedWindow implements NodeReader {
         memory.close();
         try (Reservation pages = memory.sibling()) {
             ScanOptions own = new ScanOptions(pages, options.kernels(), true, options.checkpoint());
-            Scratch.runBriefly(
-                    () -> decode(NodeReader.of(node, chunks, new Workspace(workspace, pages), own), from, least));
+            Scratch.runBriefly(() ->
+                    decode(NodeReader.of(node, chunks, new ParquetReadState(workspace, pages), own), from, least));
         }
     }
 

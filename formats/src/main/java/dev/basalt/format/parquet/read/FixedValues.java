@@ -1,22 +1,22 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.FixedBinaryVector;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.ViewVector;
+import dev.basalt.engine.vector.FixedBinaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.parquet.footer.Leaf;
 
 /** PLAIN values of one width, any of which can be reached directly. */
 final class FixedValues implements PlainValues {
     private final Leaf leaf;
-    private final Workspace workspace;
+    private final ParquetReadState workspace;
     private final byte[] bytes;
     private final int offset;
     private final int width;
 
-    FixedValues(Leaf leaf, Workspace workspace, byte[] bytes, int offset) {
+    FixedValues(Leaf leaf, ParquetReadState workspace, byte[] bytes, int offset) {
         this.leaf = leaf;
         this.workspace = workspace;
         this.bytes = bytes;

@@ -1,12 +1,12 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.bytes.Buffers;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import dev.basalt.format.parquet.footer.Leaf;
 import dev.basalt.format.parquet.footer.PageLocations;
 import java.util.function.Function;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * {@link ColumnReader} then reads them as it would a flat column's rows.
  */
 final class LeafReader {
-    private final Workspace workspace;
+    private final ParquetReadState workspace;
     private final Runnable checkpoint;
     private final Leaf leaf;
     private final ColumnReader column;
@@ -48,7 +48,7 @@ final class LeafReader {
     private Vector values;
     private int size;
 
-    LeafReader(Workspace workspace, Chunk chunk, ScanOptions options) {
+    LeafReader(ParquetReadState workspace, ChunkMetadata chunk, ScanOptions options) {
         this.workspace = workspace;
         this.checkpoint = options.checkpoint();
         this.leaf = chunk.leaf();
@@ -58,7 +58,7 @@ final class LeafReader {
         this.values = joined;
     }
 
-    void start(Function<Leaf, Chunk> chunks) {
+    void start(Function<Leaf, ChunkMetadata> chunks) {
         column.start(chunks.apply(leaf));
         pageRow = 0;
         pageRows = 0;

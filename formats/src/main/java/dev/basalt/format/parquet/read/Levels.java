@@ -1,12 +1,12 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
 
 /** Which rows of a page have a value, and where among the page's values that is. */
 final class Levels {
-    private final Workspace workspace;
-    private final Runs runs;
+    private final ParquetReadState workspace;
+    private final RleDecoder runs;
     private long[] bits = {};
 
     /** The number of values before each word of {@link #bits}. */
@@ -15,9 +15,9 @@ final class Levels {
     private int rows;
     private int values;
 
-    Levels(Workspace workspace) {
+    Levels(ParquetReadState workspace) {
         this.workspace = workspace;
-        this.runs = new Runs(workspace);
+        this.runs = new RleDecoder(workspace);
     }
 
     void setAllValid(int count) {

@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.format.parquet.footer.Leaf;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The repetition and definition levels of one page of a nested column. */
 final class NestedLevels {
-    private final Workspace workspace;
-    private final Runs runs;
+    private final ParquetReadState workspace;
+    private final RleDecoder runs;
     private int[] repetitions = {};
     private int[] definitions = {};
 
-    NestedLevels(Workspace workspace) {
+    NestedLevels(ParquetReadState workspace) {
         this.workspace = workspace;
-        this.runs = new Runs(workspace);
+        this.runs = new RleDecoder(workspace);
     }
 
     /** Only of a column that lies in a list. */
@@ -48,7 +48,7 @@ final class NestedLevels {
     }
 
     private static int room(int count) {
-        return (int) Math.min((long) count + Runs.OVERRUN, Integer.MAX_VALUE);
+        return (int) Math.min((long) count + RleDecoder.OVERRUN, Integer.MAX_VALUE);
     }
 
     /** Reads levels of one kind, and says whether all are the greatest. None are stored where that is 0. */

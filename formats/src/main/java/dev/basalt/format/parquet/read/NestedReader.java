@@ -1,16 +1,16 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.NestedVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.NestedVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import dev.basalt.format.parquet.footer.Leaf;
-import dev.basalt.format.parquet.footer.Node;
+import dev.basalt.format.parquet.footer.SchemaNode;
 import dev.basalt.format.values.MapKeys;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * it, and in which that list has an element.
  */
 final class NestedReader {
-    private final Node node;
+    private final SchemaNode node;
 
     /** The number of lists around the node, and the definition level from which the innermost has an element. */
     private final int depth;
@@ -41,33 +41,34 @@ final class NestedReader {
     private final @Nullable Translator translator;
     private int size;
 
-    NestedReader(Node node, Function<Leaf, LeafReader> leaves, ScanOptions options) {
+    NestedReader(SchemaNode node, Function<Leaf, LeafReader> leaves, ScanOptions options) {
         this(node, 0, 0, false, leaves, options);
     }
 
     private NestedReader(
-            Node wanted,
+            SchemaNode wanted,
             int depth,
             int placed,
             boolean shapesParent,
             Function<Leaf, LeafReader> leaves,
             ScanOptions options) {
-        this.node = wanted instanceof Node.Translated translated ? translated.stored() : wanted;
-        this.translator = wanted instanceof Node.Translated translated ? Translator.of(translated, options) : null;
+        this.node = wanted instanceof SchemaNode.Translated translated ? translated.stored() : wanted;
+        this.translator =
+                wanted instanceof SchemaNode.Translated translated ? Translator.of(translated, options) : null;
         this.depth = depth;
         this.placed = placed;
         this.withLevels = shapesParent || depth > 0;
         switch (node) {
             case Leaf unused -> vector = null;
-            case Node.Translated unused -> vector = null;
-            case Node.Struct struct -> {
+            case SchemaNode.Translated unused -> vector = null;
+            case SchemaNode.Struct struct -> {
                 vector = new StructVector(struct.type());
-                for (Node field : struct.fields()) {
+                for (SchemaNode field : struct.fields()) {
                     boolean shapes = parts.isEmpty() && (shapesParent || struct.definition() > 0);
                     parts.add(new NestedReader(field, depth, placed, shapes, leaves, options));
                 }
             }
-            case Node.Repeated list -> {
+            case SchemaNode.Repeated list -> {
                 vector = new ListVector(list.type());
                 parts.add(new NestedReader(list.element(), depth + 1, list.definition() + 1, true, leaves, options));
             }
@@ -76,7 +77,7 @@ final class NestedReader {
         this.mapKeys = node.type().kind() == Type.Kind.MAP ? new MapKeys(node.type()) : null;
     }
 
-    void start(Function<Leaf, Chunk> chunks) {
+    void start(Function<Leaf, ChunkMetadata> chunks) {
         if (parts.isEmpty()) {
             shape.start(chunks);
         }

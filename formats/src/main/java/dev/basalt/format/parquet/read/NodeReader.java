@@ -1,17 +1,18 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.Vector;
 import dev.basalt.engine.plan.source.ScanOptions;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import dev.basalt.format.parquet.footer.Leaf;
-import dev.basalt.format.parquet.footer.Node;
+import dev.basalt.format.parquet.footer.SchemaNode;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one of a scan's columns, in one row group after another. Rows are asked for in ascending order. */
 sealed interface NodeReader permits NodeReader.Flat, NodeReader.Nested, DecodedWindow {
     /** A reader that keeps its current pages. */
-    static NodeReader of(Node node, Function<Leaf, Chunk> chunks, Workspace workspace, ScanOptions options) {
+    static NodeReader of(
+            SchemaNode node, Function<Leaf, ChunkMetadata> chunks, ParquetReadState workspace, ScanOptions options) {
         return node instanceof Leaf leaf
                 ? new Flat(leaf, new ColumnReader(workspace, chunks.apply(leaf), options.keepDictionaries()))
                 : new Nested(new NestedReader(
@@ -19,7 +20,7 @@ sealed interface NodeReader permits NodeReader.Flat, NodeReader.Nested, DecodedW
     }
 
     /** Moves to a row group with this many rows. */
-    void start(Function<Leaf, Chunk> chunks, long rows);
+    void start(Function<Leaf, ChunkMetadata> chunks, long rows);
 
     /**
      * How many rows from this one on can be read without opening further pages, apart from the rest of a last list. The
@@ -32,7 +33,7 @@ sealed interface NodeReader permits NodeReader.Flat, NodeReader.Nested, DecodedW
 
     record Flat(Leaf leaf, ColumnReader column) implements NodeReader {
         @Override
-        public void start(Function<Leaf, Chunk> chunks, long rows) {
+        public void start(Function<Leaf, ChunkMetadata> chunks, long rows) {
             column.start(chunks.apply(leaf));
         }
 
@@ -49,7 +50,7 @@ sealed interface NodeReader permits NodeReader.Flat, NodeReader.Nested, DecodedW
 
     record Nested(NestedReader column) implements NodeReader {
         @Override
-        public void start(Function<Leaf, Chunk> chunks, long rows) {
+        public void start(Function<Leaf, ChunkMetadata> chunks, long rows) {
             column.start(chunks);
         }
 

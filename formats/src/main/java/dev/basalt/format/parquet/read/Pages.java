@@ -1,9 +1,9 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.parquet.codec.Decompression;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
@@ -20,8 +20,8 @@ final class Pages {
     /** Statistics of long strings can make a header this long, but no writer goes beyond it. */
     private static final int LONGEST_HEADER = 1 << 26;
 
-    private final Workspace workspace;
-    private final Chunk chunk;
+    private final ParquetReadState workspace;
+    private final ChunkMetadata chunk;
     private final Cursor cursor = new Cursor();
     private final Header header = new Header();
     private byte[] window = {};
@@ -36,7 +36,7 @@ final class Pages {
 
     private boolean loaded;
 
-    Pages(Workspace workspace, Chunk chunk) {
+    Pages(ParquetReadState workspace, ChunkMetadata chunk) {
         this.workspace = workspace;
         this.chunk = chunk;
         this.start = chunk.start();

@@ -1,8 +1,8 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.format.bytes.Utf8;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.format.bytes.Utf8Validator;
 import dev.basalt.format.parquet.footer.Leaf;
 
 /**
@@ -11,7 +11,7 @@ import dev.basalt.format.parquet.footer.Leaf;
  */
 sealed interface PlainValues permits FixedValues, VariableValues {
     /** Takes the {@code count} values that the cursor stands before. */
-    static PlainValues of(Leaf leaf, Workspace workspace, Cursor page, int count) {
+    static PlainValues of(Leaf leaf, ParquetReadState workspace, Cursor page, int count) {
         return leaf.width() == 0
                 ? new VariableValues(leaf, page, count)
                 : new FixedValues(leaf, workspace, page.bytes(), page.take((long) count * leaf.width()));
@@ -24,7 +24,7 @@ sealed interface PlainValues permits FixedValues, VariableValues {
     void select(int[] positions, int from, int count, int shift, FlatVector into, int at);
 
     static void checkText(byte[] bytes, int from, int to) {
-        if (!Utf8.isValid(bytes, from, to)) {
+        if (!Utf8Validator.isValid(bytes, from, to)) {
             throw ErrorCode.CORRUPT_FILE.error("a string in it is not valid UTF-8");
         }
     }

@@ -1,17 +1,17 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.Dictionary;
-import dev.basalt.engine.data.Layout;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
+import dev.basalt.engine.plan.source.PageRange;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
-import dev.basalt.engine.plan.source.Stretch;
-import dev.basalt.format.parquet.footer.Chunk;
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.format.parquet.footer.ChunkMetadata;
 import dev.basalt.format.parquet.footer.Footer;
 import dev.basalt.format.parquet.footer.Leaf;
-import dev.basalt.format.parquet.footer.Node;
+import dev.basalt.format.parquet.footer.SchemaNode;
 import dev.basalt.format.storage.Storage;
 import java.util.Arrays;
 import java.util.List;
@@ -28,9 +28,9 @@ public final class RowGroupReader implements SplitReader {
     private static final long LEAST_PAGE_BYTES = 2 << 20;
 
     private final Footer footer;
-    private final List<Node> nodes;
+    private final List<SchemaNode> nodes;
     private final List<List<Leaf>> leaves;
-    private final Workspace workspace;
+    private final ParquetReadState workspace;
     private final ScanOptions options;
     private final @Nullable NodeReader[] columns;
 
@@ -47,11 +47,11 @@ public final class RowGroupReader implements SplitReader {
     private int batchSize;
 
     /** The nodes lie in no list. */
-    public RowGroupReader(Footer footer, List<Node> nodes, ScanOptions options) {
+    public RowGroupReader(Footer footer, List<SchemaNode> nodes, ScanOptions options) {
         this.footer = footer;
         this.nodes = nodes;
         this.leaves = nodes.stream().map(node -> node.leaves().toList()).toList();
-        this.workspace = new Workspace(options);
+        this.workspace = new ParquetReadState(options);
         this.options = options;
         this.columns = new NodeReader[nodes.size()];
         this.started = new boolean[nodes.size()];
@@ -67,7 +67,7 @@ public final class RowGroupReader implements SplitReader {
         workspace
                 .inputOf(footer.file())
                 .expect(() -> nodes.stream()
-                        .flatMap(Node::leaves)
+                        .flatMap(SchemaNode::leaves)
                         .map(leaf -> footer.chunk(next, leaf))
                         .map(chunk -> new Storage.Range(chunk.start(), chunk.end()))
                         .toList());
@@ -89,7 +89,7 @@ public final class RowGroupReader implements SplitReader {
     }
 
     @Override
-    public List<Stretch> stretches(int column) {
+    public List<PageRange> stretches(int column) {
         if (rows == 0 || !(column(column) instanceof NodeReader.Flat flat)) {
             return List.of();
         }
@@ -125,7 +125,7 @@ public final class RowGroupReader implements SplitReader {
         long[] decoded = new long[nodes.size()];
         for (int column = 0; column < decoded.length; column++) {
             for (Leaf leaf : leaves.get(column)) {
-                Chunk chunk = footer.chunk(split, leaf);
+                ChunkMetadata chunk = footer.chunk(split, leaf);
                 long bytes = chunk.uncompressedBytes() + (leaf.repetition() > 0 ? chunk.rows() * ENTRY_BYTES : 0);
                 stored += bytes;
                 decoded[column] += leaf.repetition() > 0 || leaf.type().layout() == Layout.VIEW ? bytes : 0;
@@ -162,7 +162,7 @@ public final class RowGroupReader implements SplitReader {
         return column;
     }
 
-    private Chunk chunk(Leaf leaf) {
+    private ChunkMetadata chunk(Leaf leaf) {
         return footer.chunk(split, leaf);
     }
 

@@ -1,9 +1,9 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Validity;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Validity;
 import dev.basalt.format.parquet.footer.Leaf;
 import dev.basalt.format.parquet.footer.Physical;
 import java.util.Arrays;
@@ -17,12 +17,12 @@ final class Transcoder {
     private static final int BLOCK_UNIT = 128;
     private static final int MINIBLOCK_UNIT = 32;
 
-    private final Workspace workspace;
+    private final ParquetReadState workspace;
     private final Leaf leaf;
     private final Cursor page;
     private final int count;
 
-    private Transcoder(Workspace workspace, Leaf leaf, Cursor page, int count) {
+    private Transcoder(ParquetReadState workspace, Leaf leaf, Cursor page, int count) {
         this.workspace = workspace;
         this.leaf = leaf;
         this.page = page;
@@ -30,7 +30,7 @@ final class Transcoder {
     }
 
     /** Moves the cursor to PLAIN values, which are in a newly lent array unless they were PLAIN already. */
-    static void toPlain(Workspace workspace, Leaf leaf, Encoding encoding, Cursor page, int count) {
+    static void toPlain(ParquetReadState workspace, Leaf leaf, Encoding encoding, Cursor page, int count) {
         Physical physical = leaf.physical();
         boolean integer = physical == Physical.INT32 || physical == Physical.INT64;
         boolean binary = physical == Physical.BYTE_ARRAY || physical == Physical.FIXED_LEN_BYTE_ARRAY;
@@ -63,7 +63,7 @@ final class Transcoder {
             }
         } else {
             int from = page.take(page.nextInt());
-            Runs runs = new Runs(workspace);
+            RleDecoder runs = new RleDecoder(workspace);
             runs.start(page.bytes(), from, page.position(), 1);
             Arrays.fill(bits, 0);
             runs.readBits(count, bits);

@@ -1,27 +1,27 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.IntVector;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.plan.source.ScanOptions;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.parquet.footer.HybridCalendar;
-import dev.basalt.format.parquet.footer.Node;
+import dev.basalt.format.parquet.footer.SchemaNode;
 import dev.basalt.format.parquet.variant.Variants;
 import dev.basalt.format.values.LongDecimals;
 
-/** Turns the stored form of a {@link Node.Translated} into its SQL type, batch after batch. */
+/** Turns the stored form of a {@link SchemaNode.Translated} into its SQL type, batch after batch. */
 interface Translator {
     Vector apply(Vector stored, int count);
 
-    static Translator of(Node.Translated node, ScanOptions options) {
+    static Translator of(SchemaNode.Translated node, ScanOptions options) {
         return switch (node) {
-            case Node.Variant variant -> new Variants(variant.stored().type(), options)::toJson;
-            case Node.Rebased rebased ->
+            case SchemaNode.Variant variant -> new Variants(variant.stored().type(), options)::toJson;
+            case SchemaNode.Rebased rebased ->
                 rebased.type().equals(Type.DATE) ? rebasedDates() : rebasedTimestamps(rebased.calendar());
-            case Node.LongDecimal decimal -> longDecimals(decimal.scale());
+            case SchemaNode.LongDecimal decimal -> longDecimals(decimal.scale());
         };
     }
 

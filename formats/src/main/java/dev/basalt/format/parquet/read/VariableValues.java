@@ -1,9 +1,9 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
 import dev.basalt.format.parquet.footer.Leaf;
 
 /** PLAIN byte arrays, each after its length, so that a value is reached by passing all before it. */

@@ -1,16 +1,16 @@
 package dev.basalt.format.parquet.variant;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Views;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Views;
 import java.util.HashMap;
 import java.util.Map;
 

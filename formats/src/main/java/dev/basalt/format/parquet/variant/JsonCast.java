@@ -1,15 +1,15 @@
 package dev.basalt.format.parquet.variant;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 
 /** SQL's {@code to_json}, for one type. */

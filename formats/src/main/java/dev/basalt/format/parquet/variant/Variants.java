@@ -1,16 +1,16 @@
 package dev.basalt.format.parquet.variant;
 
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.ViewVector;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.plan.source.ScanOptions;
-import dev.basalt.format.parquet.footer.Node;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.format.parquet.footer.SchemaNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +36,8 @@ public final class Variants {
 
     public Vector toJson(Vector stored, int count) {
         StructVector structs = (StructVector) stored;
-        ViewVector metadata = (ViewVector)
-                structs.field(structs.type().indexOf(Node.Variant.METADATA)).flat(count);
+        ViewVector metadata = (ViewVector) structs.field(structs.type().indexOf(SchemaNode.Variant.METADATA))
+                .flat(count);
         root.open(structs, count);
         texts.reset(count);
         for (int row = 0; row < count; row++) {
@@ -72,8 +72,8 @@ public final class Variants {
 
         Group(String name, Type type) {
             key = Value.of(name).bytes();
-            encodedField = type.indexOf(Node.Variant.ENCODED);
-            typedField = type.indexOf(Node.Variant.TYPED);
+            encodedField = type.indexOf(SchemaNode.Variant.ENCODED);
+            typedField = type.indexOf(SchemaNode.Variant.TYPED);
             Type shredded = typedField < 0 ? Type.NULL : type.member(typedField);
             parts = shredded.members().stream()
                     .map(part -> new Group(part.name(), part.type()))

@@ -1,19 +1,19 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.BasaltException;
-import dev.basalt.engine.data.BufferList;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.Intervals;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.Slice;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
-import dev.basalt.engine.data.ViewVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.WideVector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Hashing;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.engine.vector.WideVector;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.values.LongDecimals;
@@ -156,7 +156,7 @@ final class ByteStrings extends Values {
     }
 
     @Override
-    Bounds bounds(int from, int to) {
+    MinMax bounds(int from, int to) {
         byte[][] bytes = buffers.array();
         int least = from;
         int greatest = from;
@@ -173,7 +173,7 @@ final class ByteStrings extends Values {
                 greatest = value;
             }
         }
-        return new Bounds(copy(least), copy(greatest), 0);
+        return new MinMax(copy(least), copy(greatest), 0);
     }
 
     /** Only the first byte of a big-endian decimal has a sign, which is the lowest of a view's prefix. */

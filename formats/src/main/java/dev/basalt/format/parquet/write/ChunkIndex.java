@@ -1,6 +1,6 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.Type;
+import dev.basalt.engine.type.Type;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,9 +24,9 @@ final class ChunkIndex {
     private final ColumnIndex index = new ColumnIndex().setBoundary_order(BoundaryOrder.UNORDERED);
 
     /** The bounds of the pages that have values; null for a page whose bounds cannot be published. */
-    private final List<@Nullable Bounds> published = new ArrayList<>();
+    private final List<@Nullable MinMax> published = new ArrayList<>();
 
-    private @Nullable Bounds whole;
+    private @Nullable MinMax whole;
     private long nulls;
 
     ChunkIndex(Values values) {
@@ -36,9 +36,9 @@ final class ChunkIndex {
 
     /** Adds a page with so many entries and a range of the values. */
     void add(PageLocation location, int entries, int from, int to) {
-        Bounds shown = null;
+        MinMax shown = null;
         if (from < to) {
-            Bounds bounds = values.bounds(from, to);
+            MinMax bounds = values.bounds(from, to);
             whole = whole == null ? bounds : whole.union(bounds, values);
             shown = bounds.published(type);
             published.add(shown);
@@ -69,8 +69,8 @@ final class ChunkIndex {
 
     private boolean follows(int direction) {
         return IntStream.range(1, published.size()).allMatch(page -> {
-            Bounds before = Objects.requireNonNull(published.get(page - 1));
-            Bounds after = Objects.requireNonNull(published.get(page));
+            MinMax before = Objects.requireNonNull(published.get(page - 1));
+            MinMax after = Objects.requireNonNull(published.get(page));
             return direction * values.compare(before.least(), after.least()) <= 0
                     && direction * values.compare(before.greatest(), after.greatest()) <= 0;
         });
@@ -84,7 +84,7 @@ final class ChunkIndex {
         } else if (values.distinct > 0) {
             statistics.setDistinct_count(values.distinct);
         }
-        Bounds shown = whole == null ? null : whole.published(type);
+        MinMax shown = whole == null ? null : whole.published(type);
         if (whole != null && shown != null) {
             statistics.setMin_value(shown.least()).setIs_min_value_exact(Arrays.equals(shown.least(), whole.least()));
             statistics

@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.parquet.codec.Compression;
 import dev.basalt.format.parquet.footer.BloomFilter;
@@ -90,7 +90,7 @@ final class ChunkWriter {
 
     private ChunkIndex writeData(ColumnBuffer column) {
         Values values = column.values;
-        Shape shape = column.shape;
+        ColumnShape shape = column.shape;
         ChunkIndex index = new ChunkIndex(values);
         long row = 0;
         for (int from = 0, first = 0; from < column.entries(); ) {

@@ -1,13 +1,13 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.format.bytes.Buffers;
 import java.util.Arrays;
 
 /** One primitive column of the row group that is being collected: its levels and its values. */
 final class ColumnBuffer {
-    final Shape shape;
+    final ColumnShape shape;
     final Values values;
     private final Reservation memory;
     private int[] repetitions = {};
@@ -17,7 +17,7 @@ final class ColumnBuffer {
     /** The rows of a vector that give values. */
     private int[] valued = {};
 
-    ColumnBuffer(Shape shape, Reservation memory) {
+    ColumnBuffer(ColumnShape shape, Reservation memory) {
         this.shape = shape;
         this.values = Values.of(StoredType.of(shape.type()), shape.path().getFirst(), memory);
         this.memory = memory;

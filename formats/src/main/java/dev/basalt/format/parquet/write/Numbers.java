@@ -1,12 +1,12 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.LittleEndian;
-import dev.basalt.engine.data.LongVector;
-import dev.basalt.engine.data.Views;
-import dev.basalt.engine.data.WideVector;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.engine.vector.WideVector;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.parquet.footer.Physical;
@@ -115,7 +115,7 @@ final class Numbers extends Values {
     }
 
     @Override
-    Bounds bounds(int from, int to) {
+    MinMax bounds(int from, int to) {
         if (stored.type().isFloating()) {
             return floatingBounds(from, to);
         }
@@ -126,11 +126,11 @@ final class Numbers extends Values {
             least = Math.min(least, words[value] ^ flip);
             greatest = Math.max(greatest, words[value] ^ flip);
         }
-        return new Bounds(plain(least ^ flip), plain(greatest ^ flip), 0);
+        return new MinMax(plain(least ^ flip), plain(greatest ^ flip), 0);
     }
 
     /** The format wants a least zero to be negative, and a greatest one positive. */
-    private Bounds floatingBounds(int from, int to) {
+    private MinMax floatingBounds(int from, int to) {
         double least = Double.POSITIVE_INFINITY;
         double greatest = Double.NEGATIVE_INFINITY;
         long nans = 0;
@@ -140,7 +140,7 @@ final class Numbers extends Values {
             greatest = number > greatest ? number : greatest;
             nans += Double.isNaN(number) ? 1 : 0;
         }
-        return new Bounds(plain(bits(least == 0 ? -0.0 : least)), plain(bits(greatest + 0.0)), nans);
+        return new MinMax(plain(bits(least == 0 ? -0.0 : least)), plain(bits(greatest + 0.0)), nans);
     }
 
     @Override

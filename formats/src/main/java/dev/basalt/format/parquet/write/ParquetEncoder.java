@@ -1,12 +1,12 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.Batch;
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Scratch;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.format.bytes.Bytes;
-import dev.basalt.format.files.Encoder;
+import dev.basalt.format.files.write.Encoder;
 import dev.basalt.format.parquet.footer.Footer;
 import dev.basalt.format.parquet.footer.Thrift;
 import java.util.ArrayList;
@@ -28,12 +28,12 @@ public final class ParquetEncoder implements Encoder {
 
     private final WriteOptions options;
     private final List<SchemaElement> schema = new ArrayList<>();
-    private final List<Shape> shapes = new ArrayList<>();
+    private final List<ColumnShape> shapes = new ArrayList<>();
 
     public ParquetEncoder(List<Field> fields, WriteOptions options) {
         this.options = options;
         schema.add(new SchemaElement("schema").setNum_children(fields.size()));
-        fields.forEach(field -> shapes.add(Shape.of(field, schema)));
+        fields.forEach(field -> shapes.add(ColumnShape.of(field, schema)));
     }
 
     @Override

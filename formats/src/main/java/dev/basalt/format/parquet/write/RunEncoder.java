@@ -1,6 +1,6 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.LittleEndian;
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.format.bytes.Bytes;
 import java.util.Arrays;
 

@@ -1,13 +1,13 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.ListVector;
-import dev.basalt.engine.data.StructVector;
-import dev.basalt.engine.data.Unpacker;
-import dev.basalt.engine.data.Validity;
-import dev.basalt.engine.data.Vector;
-import dev.basalt.engine.data.memory.Reservation;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.StructVector;
+import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.bytes.Buffers;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * empty list, the complement of its definition level.
  */
 final class Shredder {
-    private final Shape shape;
+    private final ColumnShape shape;
     private final Reservation memory;
     private final List<Shredder> parts;
     private final @Nullable ColumnBuffer column;
@@ -28,7 +28,7 @@ final class Shredder {
     private int[] innerIndexes = {};
     private int[] innerLevels = {};
 
-    Shredder(Shape shape, Reservation memory) {
+    Shredder(ColumnShape shape, Reservation memory) {
         this.shape = shape;
         this.memory = memory;
         this.parts =

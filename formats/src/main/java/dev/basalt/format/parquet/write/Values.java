@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.FlatVector;
-import dev.basalt.engine.data.memory.Reservation;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.parquet.footer.Physical;
 import java.util.Arrays;
@@ -66,7 +66,7 @@ abstract sealed class Values permits Numbers, ByteStrings {
     abstract void addPlain(int @Nullable [] listed, int from, int to, Bytes into);
 
     /** The bounds of a range that is not empty. */
-    abstract Bounds bounds(int from, int to);
+    abstract MinMax bounds(int from, int to);
 
     /** Compares bounds in the order that the format defines for the type. */
     abstract int compare(byte[] left, byte[] right);

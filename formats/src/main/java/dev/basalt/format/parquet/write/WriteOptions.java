@@ -1,10 +1,10 @@
 package dev.basalt.format.parquet.write;
 
-import dev.basalt.engine.data.ErrorCode;
-import dev.basalt.engine.data.Type;
-import dev.basalt.engine.data.Value;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Casts;
-import dev.basalt.format.files.Options;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.parquet.codec.Compression;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ public record WriteOptions(
 
     private static final long MOST_ROW_GROUP_BYTES = 1 << 28;
 
-    public static WriteOptions of(Options options) {
+    public static WriteOptions of(FormatOptions options) {
         long rows = options.number(1, Long.MAX_VALUE, "row_group_size", "chunk_size")
                 .orElse(ROW_GROUP_ROWS);
         Compression compression = switch (options.word("compression", "codec").orElse("snappy")) {
@@ -65,7 +65,7 @@ public record WriteOptions(
                 metadata(options));
     }
 
-    private static double falsePositives(Options options) {
+    private static double falsePositives(FormatOptions options) {
         String name = "bloom_filter_false_positive_ratio";
         String text = options.text(name).orElse(Double.toString(FALSE_POSITIVES));
         double ratio = text.matches("\\d*\\.?\\d+([eE]-?\\d+)?") ? Double.parseDouble(text) : 0;
@@ -75,7 +75,7 @@ public record WriteOptions(
         return ratio;
     }
 
-    private static List<KeyValue> metadata(Options options) {
+    private static List<KeyValue> metadata(FormatOptions options) {
         Value given = options.value("kv_metadata").orElse(null);
         if (given == null) {
             return List.of();

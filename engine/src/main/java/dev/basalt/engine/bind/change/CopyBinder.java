@@ -1,0 +1,94 @@
+package dev.basalt.engine.bind.change;
+
+import dev.basalt.engine.bind.BindContext;
+import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.from.FormatLookup;
+import dev.basalt.engine.bind.from.FromBinder;
+import dev.basalt.engine.bind.query.QueryBinder;
+import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.bind.scope.ProjectionBuilder;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.Casts;
+import dev.basalt.engine.plan.source.FileFormat;
+import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Binds COPY, in both directions. */
+public final class CopyBinder {
+    /** Extensions that would mislead if a file of that name held CSV, which is what other unknown ones get. */
+    private static final Pattern NOT_CSV =
+            Pattern.compile("(?is).*\\.(arrows?|feather|avro|orc|xlsx?|xml|db|zip|bz2|xz)");
+
+    private CopyBinder() {}
+
+    public static BoundStatement to(Statement.CopyTo copy, Environment environment) {
+        Map<String, Value> options = options(copy.options(), environment);
+        FileFormat format = format(copy.path(), options.remove("format"));
+        BoundStatement.Query query = QueryBinder.bind(copy.query(), environment);
+        environment.context().requireReadable(query.columns(), copy.query().position());
+        return new BoundStatement.CopyTo(
+                ProjectionBuilder.retyped(Names.unique(query), Type::plainThroughout, environment.ids()),
+                format,
+                copy.path(),
+                options);
+    }
+
+    public static BoundStatement from(Statement.CopyFrom copy, Environment environment) {
+        Map<String, Value> options = options(copy.options(), environment);
+        FileFormat format = format(copy.path(), options.remove("format"));
+        BindContext context = environment.context();
+        return InsertBinder.bind(copy.table(), copy.columns(), context, target -> {
+            TableSource source =
+                    context.read(format, format.functionNames().getFirst(), List.of(copy.path()), options, target);
+            BoundStatement.Query scan = FromBinder.scan(source, context);
+            int listed = source.listedFields().size();
+            return new BoundStatement.Query(
+                    scan.plan(), scan.columns().subList(0, listed), scan.names().subList(0, listed));
+        });
+    }
+
+    private static FileFormat format(String path, @Nullable Value named) {
+        if (named != null) {
+            String name = Casts.toText(named);
+            return FormatLookup.forPath("." + name).orElseGet(() -> FormatLookup.requireNamed(name));
+        }
+        return FormatLookup.forPath(path)
+                .orElseGet(() -> NOT_CSV.matcher(path).matches()
+                        ? FormatLookup.requireForPath(path)
+                        : FormatLookup.requireNamed("csv"));
+    }
+
+    /** Several values in parentheses become a list of strings. */
+    private static Map<String, Value> options(List<Statement.CopyOption> written, Environment environment) {
+        Map<String, Value> options = new LinkedHashMap<>();
+        for (Statement.CopyOption option : written) {
+            List<Value> values = option.values().stream()
+                    .map(value -> value instanceof Expr.Star
+                            ? Value.of("*")
+                            : ExpressionBinder.constant(value, environment, null, "an option of COPY"))
+                    .toList();
+            Value value = switch (values.size()) {
+                case 0 -> Value.TRUE;
+                case 1 -> values.getFirst();
+                default ->
+                    Value.ofParts(
+                            Type.list(Type.VARCHAR),
+                            values.stream().map(Casts::toText).map(Value::of).toList());
+            };
+            if (options.put(option.name(), value) != null) {
+                throw ErrorCode.BINDING.error("the option " + option.name() + " is given twice", option.position());
+            }
+        }
+        return options;
+    }
+}

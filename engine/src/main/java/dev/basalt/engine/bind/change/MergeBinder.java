@@ -1,0 +1,313 @@
+package dev.basalt.engine.bind.change;
+
+import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.Unsupported;
+import dev.basalt.engine.bind.expression.CallBinder;
+import dev.basalt.engine.bind.expression.Collations;
+import dev.basalt.engine.bind.expression.Operand;
+import dev.basalt.engine.bind.from.FromBinder;
+import dev.basalt.engine.bind.query.WindowBinder;
+import dev.basalt.engine.bind.scope.BoundFrom;
+import dev.basalt.engine.bind.scope.Clause;
+import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.ProjectionBuilder;
+import dev.basalt.engine.bind.scope.Scope;
+import dev.basalt.engine.bind.scope.SelectContext;
+import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.JoinKind;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.syntax.tree.Constraint;
+import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.syntax.tree.Statement.Action;
+import dev.basalt.engine.syntax.tree.Statement.Match;
+import dev.basalt.engine.syntax.tree.Statement.MergeClause;
+import dev.basalt.engine.syntax.tree.TableRef;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Binds MERGE and ON CONFLICT: an outer join of the source with the table, in which the first clause that applies makes each row's change. */
+final class MergeBinder {
+    private final MemoryTable table;
+    private final TableDefinition definition;
+    private final Environment environment;
+    private final ChangeBinder.Target target;
+    private final BoundFrom source;
+
+    /** Numbers the source's rows, whose order the changes keep. */
+    private final Column turn;
+
+    private MergeBinder(ChangeBinder.Target target, BoundFrom source, Environment environment) {
+        this.table = target.table();
+        this.definition = table.definition();
+        this.environment = environment;
+        this.target = target;
+        this.turn = environment.ids().column("turn", Type.BIGINT);
+        this.source = new BoundFrom(WindowBinder.numbered(source.plan(), List.of(), turn), source.scope());
+    }
+
+    static BoundStatement.Change merge(Statement.Merge merge, Environment environment) {
+        ChangeBinder.Target target = ChangeBinder.Target.of(merge.table(), environment.context());
+        MergeBinder binder = new MergeBinder(target, FromBinder.bind(merge.source(), environment), environment);
+        Scope own = target.source().scope();
+        Scope other = binder.source.scope();
+        List<Expression> conditions =
+                new ArrayList<>(ConstraintChecks.equalities(named(own, merge.using()), named(other, merge.using())));
+        Set<Column> shared = Set.copyOf(named(other, merge.using()));
+        Scope both = own.plus(new Scope(other.entries().stream()
+                .map(entry -> shared.contains(entry.column()) ? entry.hide() : entry)
+                .toList()));
+        if (merge.on() != null) {
+            SelectContext block = new SelectContext(environment, both);
+            Expression condition = block.binder(Clause.ON).condition(merge.on());
+            if (block.deferred().isNeededBy(condition)) {
+                throw Unsupported.of("a subquery in the ON of MERGE", merge.on().position());
+            }
+            conditions.addAll(Expressions.conjuncts(condition));
+        }
+        return binder.change(binder.source.plan(), conditions, merge.clauses(), both);
+    }
+
+    /** Of the new rows with one key, only the first counts. {@code given} are the columns that the statement has values for. */
+    static BoundStatement.Change upsert(
+            Statement.Insert insert,
+            Statement.Upsert upsert,
+            BoundStatement.Query rows,
+            List<String> given,
+            Environment environment) {
+        int position = insert.position();
+        TableRef.Table written = new TableRef.Table(
+                insert.table(),
+                upsert.alias() == null ? null : new TableRef.Alias(upsert.alias(), List.of(), position),
+                position);
+        MergeBinder binder = new MergeBinder(
+                ChangeBinder.Target.of(written, environment.context()), BoundFrom.of("excluded", rows), environment);
+        MergeClause action = upsert.action();
+        List<List<String>> keys = binder.conflictKeys(upsert);
+        Plan plan = binder.source.plan();
+        for (List<String> key : action.action() == Action.NOTHING ? keys : List.<List<String>>of()) {
+            BoundFrom stored =
+                    ChangeBinder.Target.of(written, environment.context()).source();
+            plan = new Plan.Join(
+                    JoinKind.ANTI,
+                    plan,
+                    stored.plan(),
+                    ConstraintChecks.equalities(named(binder.source.scope(), key), named(stored.scope(), key)));
+        }
+        for (List<String> key : keys) {
+            plan = binder.firstOfEach(plan, named(binder.source.scope(), key));
+        }
+        if (action.action() == Action.NOTHING) {
+            return StagedChange.of(
+                    binder.table,
+                    new Plan.Sort(plan, List.of(SortKey.ascending(binder.turn))),
+                    rows.columns(),
+                    null,
+                    Action.INSERT,
+                    List.of(),
+                    environment.context());
+        }
+        if (action.values() == null) {
+            List<Expr> values = given.stream()
+                    .<Expr>map(name -> new Expr.ColumnRef(List.of("excluded", name), position))
+                    .toList();
+            action = new MergeClause(Match.BOTH, null, Action.UPDATE, given, values, false, position);
+        }
+        List<String> stored = InsertBinder.storedNames(binder.definition);
+        List<Expr> inserted = stored.stream()
+                .<Expr>map(name -> new Expr.ColumnRef(List.of(name), position))
+                .toList();
+        Scope own = binder.target.source().scope();
+        return binder.change(
+                plan,
+                ConstraintChecks.equalities(named(own, keys.getFirst()), named(binder.source.scope(), keys.getFirst())),
+                List.of(
+                        action,
+                        new MergeClause(Match.SOURCE_ONLY, null, Action.INSERT, stored, inserted, false, position)),
+                own.plus(new Scope(binder.source.scope().entries().stream()
+                        .map(Scope.Entry::hide)
+                        .toList())));
+    }
+
+    private List<List<String>> conflictKeys(Statement.Upsert upsert) {
+        Set<Integer> wanted = Set.copyOf(definition.indexesOf(upsert.key()));
+        List<List<String>> keys = definition.constraints(Constraint.Key.class).stream()
+                .map(Constraint.Key::columns)
+                .filter(key -> wanted.isEmpty() || wanted.equals(Set.copyOf(definition.indexesOf(key))))
+                .toList();
+        if (keys.isEmpty()) {
+            throw ErrorCode.BINDING.error("table \"%s\" has no PRIMARY KEY or UNIQUE constraint%s to conflict with"
+                    .formatted(table.name(), wanted.isEmpty() ? "" : " on these columns"));
+        }
+        if (keys.size() > 1 && wanted.isEmpty() && upsert.action().action() == Action.UPDATE) {
+            throw ErrorCode.BINDING.error(
+                    "table \"" + table.name() + "\" has several keys, so ON CONFLICT must name one");
+        }
+        return keys;
+    }
+
+    /** A key with a NULL in it equals no other. */
+    private Plan firstOfEach(Plan rows, List<Column> key) {
+        ProjectionBuilder projection = new ProjectionBuilder(rows, environment.ids());
+        rows.output().forEach(column -> projection.add(column, column.name()));
+        List<Expression> groups = new ArrayList<>(Expressions.mapAll(key, Collations::key));
+        groups.add(CallBinder.choose(
+                Expressions.or(Expressions.mapAll(key, Expression.IsNull::new)),
+                turn,
+                Expressions.nullOf(Type.BIGINT)));
+        List<Column> columns = groups.stream()
+                .map(group -> projection.add(group, "key"))
+                .distinct()
+                .toList();
+        return new Plan.GroupLimit(projection.build(), columns, List.of(SortKey.ascending(turn)), 1, 0);
+    }
+
+    private BoundStatement.Change change(
+            Plan incoming, List<Expression> conditions, List<MergeClause> clauses, Scope both) {
+        boolean keepsTarget = clauses.stream().anyMatch(clause -> clause.match() == Match.TARGET_ONLY);
+        Plan plan = new Plan.Join(
+                keepsTarget ? JoinKind.FULL : JoinKind.LEFT,
+                incoming,
+                target.source().plan(),
+                conditions);
+        Column step = environment.ids().column("step", Type.INTEGER);
+        List<Expression.When> choices = new ArrayList<>();
+        List<List<Expression.When>> cells = Stream.<List<Expression.When>>generate(ArrayList::new)
+                .limit(table.columns().size() + 2L)
+                .toList();
+        Set<Integer> assigned = new HashSet<>();
+        for (MergeClause clause : clauses) {
+            SelectContext block = new SelectContext(
+                    environment,
+                    clause.match() == Match.BOTH
+                            ? both
+                            : clause.match() == Match.SOURCE_ONLY
+                                    ? source.scope()
+                                    : target.source().scope());
+            Expression taken = new Expression.Constant(Value.of(choices.size()));
+            Expression test = clause.condition() == null
+                    ? applies(clause.match())
+                    : CallBinder.choose(
+                            applies(clause.match()),
+                            block.binder(Clause.WHERE).condition(clause.condition()),
+                            Expressions.FALSE);
+            List<Expression> row = new ArrayList<>();
+            Expression choice = switch (clause.action()) {
+                case NOTHING -> Expressions.nullOf(Type.INTEGER);
+                case ERROR -> Operand.convert(Expressions.call("error", message(clause, block)), Type.INTEGER);
+                case INSERT, UPDATE, DELETE -> {
+                    row.addAll(row(clause, block, assigned));
+                    row.addAll(List.of(target.number(), StagedChange.nameOf(clause.action())));
+                    yield taken;
+                }
+            };
+            plan = block.deferred().attach(block.deferred().attach(plan, List.of(test, choice)), row);
+            choices.add(new Expression.When(test, choice));
+            for (int ordinal = 0; ordinal < row.size(); ordinal++) {
+                cells.get(ordinal).add(new Expression.When(Expressions.equal(step, taken), row.get(ordinal)));
+            }
+        }
+        plan = Plans.extend(
+                plan,
+                List.of(new Plan.Assignment(step, new Expression.Case(choices, Expressions.nullOf(Type.INTEGER)))));
+        plan = new Plan.Sort(new Plan.Filter(plan, Expressions.isNotNull(step)), List.of(SortKey.ascending(turn)));
+        List<Expression> values = new ArrayList<>();
+        for (List<Expression.When> cell : cells) {
+            int ordinal = values.size() - table.columns().size();
+            Expression none = Expressions.nullOf(
+                    ordinal < 0
+                            ? table.columns().get(values.size()).type()
+                            : ordinal == 0 ? Type.BIGINT : Type.VARCHAR);
+            values.add(cell.isEmpty() ? none : new Expression.Case(cell, none));
+        }
+        return StagedChange.of(
+                table,
+                plan,
+                values,
+                clauses.stream().map(MergeClause::action).collect(Collectors.toSet()),
+                assigned,
+                environment.context());
+    }
+
+    /** Never NULL, which {@code error} would pass on without failing. */
+    private static Expression message(MergeClause clause, SelectContext block) {
+        List<Expression> messages = new ArrayList<>();
+        for (Expr written : Objects.requireNonNull(clause.values())) {
+            messages.add(block.binder(Clause.VALUES).bind(written, Type.VARCHAR));
+        }
+        Expression standard = new Expression.Constant(Value.of("a row meets the ERROR clause of MERGE"));
+        messages.add(standard);
+        return messages.size() == 1 ? standard : new Expression.Coalesce(List.copyOf(messages));
+    }
+
+    private Expression applies(Match match) {
+        return switch (match) {
+            case BOTH -> Expressions.and(List.of(Expressions.isNotNull(turn), Expressions.isNotNull(target.number())));
+            case SOURCE_ONLY -> new Expression.IsNull(target.number());
+            case TARGET_ONLY -> new Expression.IsNull(turn);
+        };
+    }
+
+    /** The table's columns after a clause. Notes those that an update assigns. */
+    private List<Expression> row(MergeClause clause, SelectContext block, Set<Integer> assigned) {
+        List<Expression> row = new ArrayList<>(target.columns());
+        if (clause.action() == Action.DELETE) {
+            return row;
+        }
+        List<Expr> written = clause.values();
+        if (written == null && clause.match() == Match.TARGET_ONLY) {
+            throw ErrorCode.BINDING.error("without a source row, UPDATE needs SET", clause.position());
+        }
+        List<Scope.Entry> offered = source.scope().star(List.of());
+        List<String> names = clause.byName()
+                ? source.scope().names(List.of())
+                : clause.columns().isEmpty() && (written == null || !written.isEmpty())
+                        ? InsertBinder.storedNames(definition)
+                        : clause.columns();
+        List<Integer> indexes = InsertBinder.indexesOf(names, definition);
+        InsertBinder.requireWidth(
+                written == null ? offered.size() : written.size(), indexes.size(), table, clause.position());
+        for (int ordinal = 0; ordinal < row.size(); ordinal++) {
+            TableColumn column = table.columns().get(ordinal);
+            int index = indexes.indexOf(ordinal);
+            if (index >= 0) {
+                row.set(
+                        ordinal,
+                        written == null
+                                ? Operand.convert(offered.get(index).column(), column.type())
+                                : InsertBinder.valueOf(written.get(index), column, block, Clause.UPDATE));
+            } else if (clause.action() == Action.INSERT) {
+                row.set(ordinal, InsertBinder.defaultOf(column, block));
+            }
+        }
+        if (clause.action() == Action.UPDATE) {
+            assigned.addAll(indexes);
+        }
+        return row;
+    }
+
+    private static List<Column> named(Scope scope, List<String> names) {
+        return names.stream()
+                .map(name -> Optional.ofNullable(scope.find(List.of(), name))
+                        .orElseThrow(
+                                () -> ErrorCode.NAME.error("column \"" + name + "\" is not on both sides of MERGE"))
+                        .column())
+                .toList();
+    }
+}

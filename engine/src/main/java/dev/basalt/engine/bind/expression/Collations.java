@@ -1,0 +1,194 @@
+package dev.basalt.engine.bind.expression;
+
+import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.bind.scope.ProjectionBuilder;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.function.BoundScalar;
+import dev.basalt.engine.function.Coercion;
+import dev.basalt.engine.function.Signature;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.type.Refinement;
+import dev.basalt.engine.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Binds COLLATE. A collation is part of a string's type, and passes through the functions that make strings of it. Whatever
+ * compares such strings is given their {@linkplain #key keys}, so no operator knows of collations.
+ */
+public final class Collations {
+    private static final Map<String, String> FUNCTIONS =
+            Map.of("nfc", "nfc_normalize", "noaccent", "strip_accents", "nocase", "lower");
+    private static final List<String> ORDER = List.of("nfc", "noaccent", "nocase");
+    private static final Set<String> BY_BYTES = Set.of("binary", "c", "posix");
+    private static final Set<String> SEARCHES = Set.of(
+            "like", "like_escape", "ilike", "ilike_escape", "glob", "contains", "starts_with", "ends_with", "instr");
+
+    private Collations() {}
+
+    public static Expression apply(Expression text, String collation) {
+        Type type = collated(text.type().equals(Type.NULL) ? Type.VARCHAR : text.type(), collation);
+        // A string that is told to compare by bytes must not quietly take the collation of one that it meets.
+        return Operand.convert(
+                text, type.refinement() == null ? type.refined(new Refinement.Collation(List.of())) : type);
+    }
+
+    public static Type collated(Type type, String collation) {
+        if (type.kind() != Type.Kind.VARCHAR) {
+            throw ErrorCode.BINDING.error("COLLATE takes a VARCHAR, not " + type);
+        }
+        List<String> names = List.of(Names.key(collation).split("\\.", -1));
+        if (!BY_BYTES.contains(Names.key(collation)) && !ORDER.containsAll(names)) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "the collation " + collation + " is not supported; NOCASE, NOACCENT, NFC and \"binary\" are");
+        }
+        List<String> functions = ORDER.stream()
+                .filter(names::contains)
+                .map(name -> Objects.requireNonNull(FUNCTIONS.get(name)))
+                .toList();
+        return type.refined(functions.isEmpty() ? null : new Refinement.Collation(functions));
+    }
+
+    /** The type of a cast: a string that stays a string keeps its collation, in a list or struct too. */
+    static Type keptThrough(Type from, Type to) {
+        if (!hasCollation(from) || from.kind() != to.kind()) {
+            return to;
+        }
+        if (to.kind() == Type.Kind.VARCHAR) {
+            return to.refinement() == null ? from : to;
+        }
+        boolean byName = to.kind() == Type.Kind.STRUCT && !from.isTuple() && !to.isTuple();
+        List<Type.Member> members = new ArrayList<>();
+        for (Type.Member member : to.members()) {
+            int source = byName ? from.indexOf(member.name()) : members.size();
+            members.add(
+                    source < 0 || source >= from.members().size()
+                            ? member
+                            : new Type.Member(member.name(), keptThrough(from.member(source), member.type())));
+        }
+        return new Type(to.kind(), 0, 0, List.copyOf(members), to.refinement());
+    }
+
+    /** A part of a string, with the collation of the whole. */
+    static Expression like(Expression whole, Expression part) {
+        return isCollated(whole) ? Operand.convert(part, whole.type()) : part;
+    }
+
+    /** Whether the value is a collated string, or a list or struct that holds one. */
+    public static boolean isCollated(Expression value) {
+        return hasCollation(value.type());
+    }
+
+    private static boolean hasCollation(Type type) {
+        return (type.refinement() instanceof Refinement.Collation(List<String> functions) && !functions.isEmpty())
+                || (type.kind() != Type.Kind.MAP
+                        && type.isNested()
+                        && type.memberTypes().stream().anyMatch(Collations::hasCollation));
+    }
+
+    /** What is compared in a value's position, which for most is the value itself. */
+    public static Expression key(Expression value) {
+        if (value.type().refinement() instanceof Refinement.Collation(List<String> functions)) {
+            Expression key = functions.isEmpty() ? Operand.convert(value, Type.VARCHAR) : value;
+            for (String function : functions) {
+                key = Expressions.call(function, key);
+            }
+            return key;
+        }
+        return isCollated(value) ? NestedCollations.key(value) : value;
+    }
+
+    /** A call in which a search goes by the collation of its strings, and a string result has it. */
+    static Expression call(BoundScalar function, List<Operand> operands) {
+        Signature signature = function.signature();
+        List<Argument> collated = operands.stream()
+                .filter(operand -> operand.expression().type().refinement() instanceof Refinement.Collation)
+                .map(Operand::argument)
+                .toList();
+        List<Expression> arguments = CallBinder.converted(operands, signature);
+        if (!arguments.isEmpty()
+                && arguments.getFirst().type().kind() == Type.Kind.LIST
+                && isCollated(arguments.getFirst())) {
+            Expression byKeys = NestedCollations.call(signature.name(), arguments);
+            if (byKeys != null) {
+                return byKeys;
+            }
+        }
+        if (collated.isEmpty()) {
+            return new Expression.Call(function, arguments);
+        }
+        Type type = Coercion.common(collated).orElseThrow();
+        if (SEARCHES.contains(signature.name())
+                && signature.parameters().getFirst().equals(Type.VARCHAR)) {
+            arguments = Expressions.mapAll(
+                    arguments,
+                    argument -> Operand.of(key(Operand.convert(argument, type)))
+                            .folded()
+                            .expression());
+        }
+        Expression call = new Expression.Call(function, arguments);
+        return call.type().equals(Type.VARCHAR) ? Operand.convert(call, type) : call;
+    }
+
+    /** The collated value that an argument is, or was until it was converted to a function's plain VARCHAR. */
+    public static Optional<Expression> behind(Expression argument) {
+        Expression value = argument instanceof Expression.Cast cast
+                        && cast.type().equals(Type.VARCHAR)
+                        && cast.input().type().kind() == Type.Kind.VARCHAR
+                ? cast.input()
+                : argument;
+        return Optional.of(value).filter(Collations::isCollated);
+    }
+
+    /** An aggregate's name and arguments. */
+    record Aggregate(String name, List<Operand> operands) {}
+
+    /** The aggregate that does by keys what the given one would do by bytes. */
+    static Aggregate aggregate(String name, List<Operand> operands) {
+        if (operands.stream().noneMatch(operand -> isCollated(operand.expression()))) {
+            return new Aggregate(name, operands);
+        }
+        List<Operand> keyed = new ArrayList<>(operands);
+        if (name.equals("min") || name.equals("max")) {
+            keyed.add(1, Operand.of(key(operands.getFirst().expression())));
+            return new Aggregate("arg_" + name, keyed);
+        }
+        int compared = name.equals("count") || name.equals("approx_count_distinct")
+                ? 0
+                : name.startsWith("arg") || name.endsWith("_by") ? 1 : -1;
+        if (compared >= 0 && compared < keyed.size()) {
+            keyed.set(compared, Operand.of(key(keyed.get(compared).expression())));
+        }
+
+        return new Aggregate(name, keyed);
+    }
+
+    /** One row for each combination of the columns, which are all that the plan has. */
+    public static Plan distinct(Plan plan, List<Column> columns, Ids ids) {
+        if (columns.stream().noneMatch(Collations::isCollated)) {
+            return new Plan.Aggregate(plan, columns, List.of());
+        }
+        Plan.Branch keys = keys(plan, columns, ids);
+        return Plans.keep(new Plan.GroupLimit(keys.plan(), keys.columns(), List.of(), 1, 0), columns);
+    }
+
+    /** The keys of the columns, and a plan that has both. */
+    public static Plan.Branch keys(Plan plan, List<Column> columns, Ids ids) {
+        ProjectionBuilder projection = new ProjectionBuilder(plan, ids);
+        columns.forEach(column -> projection.add(column, column.name()));
+        List<Column> keys = columns.stream()
+                .map(column -> projection.add(key(column), "key"))
+                .toList();
+        return new Plan.Branch(projection.build(), keys);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.basalt.engine.bind.expression;
+
+import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Collations} of the strings inside lists and structs. */
+final class NestedCollations {
+    private static final Expression FIRST = new Expression.Constant(Value.of(1L));
+    private static final Expression DESCENDING = new Expression.Constant(Value.of("DESC"));
+
+    private NestedCollations() {}
+
+    /** The list or struct with each string replaced by its key. */
+    static Expression key(Expression value) {
+        if (value.type().kind() == Type.Kind.LIST) {
+            return transform(value, Collations::key);
+        }
+        return once(value, struct -> {
+            Expression keys = Expressions.call(
+                    "row",
+                    StructBinder.fieldsOf(struct).stream()
+                            .map(field -> Collations.key(field.value()))
+                            .toArray(Expression[]::new));
+            return CallBinder.choose(new Expression.IsNull(struct), Expressions.nullOf(keys.type()), keys);
+        });
+    }
+
+    /** A search or sort of a list by the keys of its elements; null for any other function. */
+    static @Nullable Expression call(String name, List<Expression> arguments) {
+        Expression list = arguments.getFirst();
+        List<Expression> options = arguments.subList(1, arguments.size());
+        return switch (name) {
+            case "contains", "list_contains", "list_position", "list_grade_up" ->
+                Expressions.call(name, arguments.stream().map(Collations::key).toArray(Expression[]::new));
+            case "list_sort" -> sorted(list, options);
+            case "list_reverse_sort" ->
+                sorted(
+                        list,
+                        Stream.concat(Stream.of(DESCENDING), options.stream()).toList());
+            case "list_min" -> Expressions.call("list_extract", sorted(list, List.of()), FIRST);
+            case "list_max" -> Expressions.call("list_extract", sorted(list, List.of(DESCENDING)), FIRST);
+            case "list_aggregate" ->
+                options.size() == 1
+                                && options.getFirst() instanceof Expression.Constant(Value aggregate)
+                                && !aggregate.isNull()
+                                && Set.of("min", "max").contains(Names.key(aggregate.asString()))
+                        ? call("list_" + Names.key(aggregate.asString()), List.of(list))
+                        : null;
+            default -> null;
+        };
+    }
+
+    private static Expression sorted(Expression value, List<Expression> options) {
+        return once(
+                value,
+                list -> Expressions.call(
+                        "list_select",
+                        list,
+                        Expressions.call(
+                                "list_grade_up",
+                                Stream.concat(Stream.of(key(list)), options.stream())
+                                        .toArray(Expression[]::new))));
+    }
+
+    /** An expression that reads a value several times, and computes it once if it is volatile. */
+    private static Expression once(Expression value, UnaryOperator<Expression> body) {
+        return Expressions.isVolatile(value)
+                ? Expressions.call("list_extract", transform(Expressions.call("list_value", value), body), FIRST)
+                : body.apply(value);
+    }
+
+    private static Expression transform(Expression list, UnaryOperator<Expression> body) {
+        Column element = new Column(-1, "element", list.type().element());
+        return LambdaBinder.closed(
+                Expression.Lambda.Mode.TRANSFORM,
+                List.of(Operand.convert(list, list.type().plain())),
+                List.of(element, new Column(-2, "place", Type.BIGINT)),
+                body.apply(element));
+    }
+}

@@ -1,0 +1,164 @@
+package dev.basalt.engine.bind.expression;
+
+import dev.basalt.engine.bind.Unsupported;
+import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.error.NameSuggestions;
+import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.syntax.tree.TypeName;
+import dev.basalt.engine.type.Refinement;
+import dev.basalt.engine.type.Type;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The names of types. */
+public final class TypeNames {
+    private static final Type DEFAULT_DECIMAL = Type.decimal(18, 3);
+    private static final int FLOAT_MANTISSA_BITS = 24;
+    private static final int DOUBLE_MANTISSA_BITS = 53;
+    private static final int MAX_ARRAY_LENGTH = 100_000;
+    private static final Map<String, Type> BY_NAME = new LinkedHashMap<>();
+    private static final List<String> REFUSED = List.of(
+            "TIMETZ",
+            "TIMESTAMPTZ_NS",
+            "TIME_NS",
+            "UHUGEINT",
+            "UINT128",
+            "BIT",
+            "BITSTRING",
+            "BIGNUM",
+            "VARINT",
+            "VARIANT",
+            "GEOMETRY",
+            "UNION");
+
+    static {
+        declare(Type.BOOLEAN, "BOOL", "LOGICAL");
+        declare(Type.TINYINT, "INT1");
+        declare(Type.SMALLINT, "INT2", "INT16", "SHORT");
+        declare(Type.INTEGER, "INT", "INT4", "INT32", "SIGNED", "INTEGRAL");
+        declare(Type.BIGINT, "INT8", "INT64", "LONG", "OID");
+        declare(Type.HUGEINT, "INT128");
+        declare(Type.UTINYINT, "UINT8");
+        declare(Type.USMALLINT, "UINT16");
+        declare(Type.UINTEGER, "UINT32");
+        declare(Type.UBIGINT, "UINT64");
+        declare(Type.FLOAT, "FLOAT4", "REAL");
+        declare(Type.DOUBLE, "FLOAT8");
+        declare(DEFAULT_DECIMAL, "NUMERIC", "DEC");
+        declare(Type.VARCHAR, "TEXT", "STRING", "CHAR", "BPCHAR", "NVARCHAR");
+        declare(Type.BLOB, "BYTEA", "BINARY", "VARBINARY");
+        declare(Type.UUID, "GUID");
+        declare(Type.DATE);
+        declare(Type.TIME);
+        declare(Type.TIMESTAMP, "DATETIME", "TIMESTAMP_US");
+        declare(Type.TIMESTAMP_NS);
+        declare(Type.TIMESTAMPTZ);
+        declare(Type.INTERVAL);
+        declare(Type.JSON);
+        for (Refinement.Unit unit : Refinement.Unit.values()) {
+            BY_NAME.put(unit.name(), Type.TIMESTAMP.refined(unit));
+        }
+    }
+
+    private TypeNames() {}
+
+    public static Type resolve(TypeName name, Catalog catalog) {
+        try {
+            return switch (name) {
+                case TypeName.Simple simple ->
+                    simple.modifiers().isEmpty()
+                            ? catalog.types().find(simple.name()).orElseGet(() -> resolveSimple(simple))
+                            : resolveSimple(simple);
+                case TypeName.EnumOf labels -> enumOf(labels.labels());
+                case TypeName.ListOf list
+                when list.size() != null -> array(resolve(list.element(), catalog), list.size());
+                case TypeName.ListOf list -> Type.list(resolve(list.element(), catalog));
+                case TypeName.StructOf struct ->
+                    StructBinder.type(struct.fields().stream()
+                            .map(field -> new Type.Member(field.name(), resolve(field.type(), catalog)))
+                            .toList());
+                case TypeName.MapOf map -> Type.map(resolve(map.key(), catalog), resolve(map.value(), catalog));
+            };
+        } catch (BasaltException error) {
+            throw error.at(name.position());
+        }
+    }
+
+    public static boolean isBuiltIn(String name) {
+        String key = name.toUpperCase(Locale.ROOT);
+        return BY_NAME.containsKey(key) || REFUSED.contains(key);
+    }
+
+    public static Type array(Type element, int length) {
+        if (length < 1 || length > MAX_ARRAY_LENGTH) {
+            throw ErrorCode.BINDING.error("an ARRAY has from 1 to " + MAX_ARRAY_LENGTH + " elements");
+        }
+        return Type.list(element).refined(new Refinement.Length(length));
+    }
+
+    static Type enumOf(List<String> labels) {
+        Set<String> seen = new HashSet<>();
+        for (String label : labels) {
+            if (!seen.add(label)) {
+                throw ErrorCode.BINDING.error("an ENUM cannot have " + Identifiers.quoteString(label) + " twice");
+            }
+        }
+        return Type.enumOf(labels);
+    }
+
+    /** The type as {@code typeof} and DESCRIBE spell it. */
+    public static String nameOf(Type type) {
+        return type.equals(Type.NULL) ? "\"NULL\"" : type.toString(Identifiers::quoteIfNeeded);
+    }
+
+    private static Type resolveSimple(TypeName.Simple simple) {
+        String name = simple.name();
+        List<Integer> modifiers = simple.modifiers();
+        Type type = BY_NAME.get(name);
+        if (type == null) {
+            throw REFUSED.contains(name)
+                    ? Unsupported.of("the type " + name, simple.position())
+                    : ErrorCode.NAME.error("type %s does not exist.%s"
+                            .formatted(name, NameSuggestions.suggestion(name, BY_NAME.keySet())));
+        }
+        if (modifiers.isEmpty()) {
+            return type;
+        }
+        int first = modifiers.getFirst();
+        if (type.isDecimal() && modifiers.size() <= 2) {
+            return Type.decimal(first, modifiers.size() == 2 ? modifiers.getLast() : 0);
+        }
+        if (modifiers.size() == 1) {
+            if (type.equals(Type.VARCHAR)) {
+                return type;
+            }
+            if (type.equals(Type.FLOAT) && first >= 1 && first <= DOUBLE_MANTISSA_BITS) {
+                return first <= FLOAT_MANTISSA_BITS ? Type.FLOAT : Type.DOUBLE;
+            }
+            if (type.equals(Type.TIMESTAMP)) {
+                if (first > 9) {
+                    throw Unsupported.of("the type TIMESTAMP(" + first + ")", simple.position());
+                }
+                return first > 6
+                        ? Type.TIMESTAMP_NS
+                        : first > 3
+                                ? type
+                                : type.refined(first > 0 ? Refinement.Unit.TIMESTAMP_MS : Refinement.Unit.TIMESTAMP_S);
+            }
+        }
+        throw ErrorCode.BINDING.error("the type " + name + " does not take these modifiers");
+    }
+
+    private static void declare(Type type, String... synonyms) {
+        BY_NAME.put(type.kind().name(), type);
+        for (String synonym : synonyms) {
+            BY_NAME.put(synonym, type);
+        }
+    }
+}

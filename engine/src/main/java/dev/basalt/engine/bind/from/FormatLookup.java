@@ -1,0 +1,51 @@
+package dev.basalt.engine.bind.from;
+
+import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.source.FileFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Finds a file format among those installed, which are loaded when the first file is named. */
+public final class FormatLookup {
+    private static final List<FileFormat> INSTALLED = FileFormat.installed();
+
+    private FormatLookup() {}
+
+    public static Optional<FileFormat> forPath(String path) {
+        return INSTALLED.stream().filter(format -> format.recognizes(path)).findFirst();
+    }
+
+    public static FileFormat requireForPath(String path) {
+        return forPath(path)
+                .orElseThrow(() -> ErrorCode.UNSUPPORTED.error(
+                        "the extension of '" + path + "' is not that of a supported file format" + listed()));
+    }
+
+    public static FileFormat requireNamed(String name) {
+        return INSTALLED.stream()
+                .filter(format -> Names.same(format.name(), name))
+                .findFirst()
+                .orElseThrow(
+                        () -> ErrorCode.UNSUPPORTED.error("the file format " + name + " is not supported" + listed()));
+    }
+
+    static Optional<FileFormat> forFunction(String name) {
+        return INSTALLED.stream()
+                .filter(format -> format.functionNames().contains(name))
+                .findFirst();
+    }
+
+    static List<String> functionNames() {
+        return INSTALLED.stream()
+                .flatMap(format -> format.functionNames().stream())
+                .toList();
+    }
+
+    private static String listed() {
+        return INSTALLED.isEmpty()
+                ? ""
+                : INSTALLED.stream().map(FileFormat::name).collect(Collectors.joining(", ", " (there is ", ")"));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.basalt.engine.bind.macro;
+
+import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.catalog.Sequence;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.function.Functions;
+import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.loop.Bodies;
+import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.session.Version;
+import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.Name;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** The functions that tell of the session and its database. */
+final class SessionMacros {
+    private SessionMacros() {}
+
+    static void declare(Declarations<BuiltInMacro> forms) {
+        if (forms.declares(
+                "current_setting",
+                "The value of a setting, whose name must be a constant.",
+                "current_setting('threads') > 0",
+                "true")) {
+            BuiltInMacros.add(forms, SessionMacros::setting, Type.Kind.VARCHAR);
+        }
+        if (forms.declares(
+                "getvariable",
+                "The value that SET VARIABLE gave a constant name, or NULL.",
+                "getvariable('unset')",
+                "NULL")) {
+            BuiltInMacros.add(
+                    forms,
+                    call -> new Expression.Constant(
+                            call.binder().context().host().variable(name(call)).orElse(Value.nullOf(Type.NULL))),
+                    Type.Kind.VARCHAR);
+        }
+        if (forms.declares(
+                "nextval", "The next number of the sequence with a constant name.", "nextval(NULL)", "NULL")) {
+            BuiltInMacros.add(forms, call -> number(call, Sequence::next), Type.Kind.VARCHAR);
+        }
+        if (forms.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
+            BuiltInMacros.add(forms, call -> number(call, Sequence::current), Type.Kind.VARCHAR);
+        }
+        if (forms.declares("current_schema", "The schema that USE chose.", "current_schema()", Catalog.SCHEMA)) {
+            forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
+                    Value.of(call.binder().context().host().schema())));
+        }
+        if (forms.declares(
+                "current_database current_catalog",
+                "The name of the one database.",
+                "current_database()",
+                Catalog.DATABASE)) {
+            text(forms, Catalog.DATABASE);
+        }
+        if (forms.declares(
+                "current_user session_user current_role",
+                "The name of the one user, basalt.",
+                "current_user <> ''",
+                "true")) {
+            text(forms, "basalt");
+        }
+        if (forms.declares("version", "The version of Basalt.", "version() LIKE 'v%.%'", "true")) {
+            text(forms, "v" + Version.MAJOR + "." + Version.MINOR);
+        }
+    }
+
+    private static void text(Declarations<BuiltInMacro> forms, String text) {
+        forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) formCall -> new Expression.Constant(Value.of(text)));
+    }
+
+    private static Expression setting(BuiltInMacroCall call) {
+        return new Expression.Constant(call.binder().context().host().setting(name(call)));
+    }
+
+    private static Expression number(BuiltInMacroCall call, ToLongFunction<Sequence> draw) {
+        if (call.argument(0) instanceof Expr.NullLiteral) {
+            return Expressions.nullOf(Type.BIGINT);
+        }
+        String name = Names.unqualified(Name.of(name(call), call.position()));
+        Sequence sequence = call.binder().context().catalog().sequences().require(name);
+        Declarations<Body> own = new Declarations<>(null);
+        own.declares(call.name(), "", "", "");
+        own.add(
+                List.of(Type.Kind.VARCHAR),
+                Type.Kind.BIGINT,
+                Bodies.rows(row -> row.set(draw.applyAsLong(sequence))),
+                Trait.VOLATILE);
+        return new Expression.Call(
+                Functions.scalar(own.found().getFirst(), List.of(Argument.of(Type.VARCHAR))),
+                List.of(new Expression.Constant(Value.of(name))));
+    }
+
+    private static String name(BuiltInMacroCall call) {
+        Value name = ExpressionBinder.constant(
+                call.argument(0), call.binder().block().environment(), Type.VARCHAR, call.name());
+        if (name.isNull()) {
+            throw ErrorCode.BINDING.error(call.name() + " needs a name, not NULL");
+        }
+        return Names.key(name.asString());
+    }
+}

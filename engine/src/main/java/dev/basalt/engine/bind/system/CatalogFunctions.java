@@ -1,0 +1,93 @@
+package dev.basalt.engine.bind.system;
+
+import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.query.QueryBinder;
+import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.syntax.tree.Name;
+import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.syntax.tree.TableRef;
+import dev.basalt.engine.syntax.tree.Trees;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The table functions that tell of the catalog, or read a query or table that an argument names. */
+public final class CatalogFunctions {
+    /** The queries of those without arguments. They have the columns of DuckDB's that mean something here. */
+    private static final Map<String, String> QUERIES = Map.of(
+            "duckdb_tables", """
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, false AS internal, false AS "temporary", count(*) AS column_count
+            FROM information_schema.tables JOIN information_schema.columns USING (table_catalog, table_schema, table_name)
+            WHERE table_type <> 'VIEW' GROUP BY ALL ORDER BY ALL""",
+            "duckdb_views", """
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS view_name, false AS internal, false AS "temporary"
+            FROM information_schema.tables WHERE table_type = 'VIEW'""",
+            "duckdb_columns", """
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, column_name, ordinal_position AS column_index,
+                false AS internal, column_default, is_nullable = 'YES' AS is_nullable, data_type, numeric_precision, numeric_precision_radix, numeric_scale
+            FROM information_schema.columns""");
+
+    private static final String TABLE_INFO = """
+        SELECT (row_number() OVER () - 1)::INTEGER AS cid, column_name AS "name", column_type AS "type", "null" = 'NO' AS "notnull",
+            "default" AS dflt_value, "key" IS NOT DISTINCT FROM 'PRI' AS pk
+        FROM (DESCRIBE\s""";
+
+    private CatalogFunctions() {}
+
+    /** Empty if the function is not one of these. */
+    public static Optional<BoundStatement.Query> bind(TableRef.Function call, Environment environment) {
+        String sql = switch (call.name()) {
+            case "query" -> text(call, environment);
+            case "pragma_table_info" -> TABLE_INFO + tableName(call, environment) + ")";
+            case "pragma_show" -> "DESCRIBE " + tableName(call, environment);
+            default -> QUERIES.get(call.name());
+        };
+        if (sql == null) {
+            return Optional.empty();
+        }
+        if (QUERIES.containsKey(call.name())
+                && !(call.arguments().isEmpty() && call.namedArguments().isEmpty())) {
+            throw ErrorCode.BINDING.error(call.name() + " takes no arguments");
+        }
+        return Optional.of(environment
+                .context()
+                .macros()
+                .nested(call.name(), () -> QueryBinder.bind(Trees.movedTo(parse(sql), call.position()), environment)));
+    }
+
+    private static QueryNode parse(String sql) {
+        try {
+            if (Parser.parseStatement(sql) instanceof Statement.Select select) {
+                return select.query();
+            }
+        } catch (BasaltException error) {
+            // Its position is one in the argument.
+            throw error.code().error("in the text of query: " + error.detail(), error);
+        }
+        throw ErrorCode.BINDING.error("query takes a query, and no other statement");
+    }
+
+    private static String tableName(TableRef.Function call, Environment environment) {
+        return Name.of(text(call, environment), call.position()).parts().stream()
+                .map(Identifiers::quote)
+                .collect(Collectors.joining("."));
+    }
+
+    private static String text(TableRef.Function call, Environment environment) {
+        Value text = call.arguments().size() == 1 && call.namedArguments().isEmpty()
+                ? ExpressionBinder.constant(call.arguments().getFirst(), environment, Type.VARCHAR, call.name())
+                : null;
+        if (text == null || text.isNull()) {
+            throw ErrorCode.BINDING.error(call.name() + " takes one string");
+        }
+        return text.asString();
+    }
+}

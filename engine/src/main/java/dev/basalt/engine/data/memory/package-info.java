@@ -1,5 +1,0 @@
-/** The memory budget that operators reserve from before they grow, and the pool that recycles their large arrays. */
-@NullMarked
-package dev.basalt.engine.data.memory;
-
-import org.jspecify.annotations.NullMarked;

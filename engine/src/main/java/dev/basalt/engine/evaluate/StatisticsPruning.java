@@ -1,0 +1,126 @@
+package dev.basalt.engine.evaluate;
+
+import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
+import dev.basalt.engine.evaluate.dynamic.KeyFilter;
+import dev.basalt.engine.function.Casts;
+import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expression.And;
+import dev.basalt.engine.plan.Expression.Cast;
+import dev.basalt.engine.plan.Expression.Comparison;
+import dev.basalt.engine.plan.Expression.Constant;
+import dev.basalt.engine.plan.Expression.DynamicFilter;
+import dev.basalt.engine.plan.Expression.InList;
+import dev.basalt.engine.plan.Expression.IsNull;
+import dev.basalt.engine.plan.Expression.Not;
+import dev.basalt.engine.plan.Expression.Or;
+import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.vector.Value;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a condition can give on some rows, going by their statistics alone. In doubt, an outcome is possible. */
+public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean canBeNull) {
+    private static final StatisticsPruning ANY = new StatisticsPruning(true, true, true);
+    private static final StatisticsPruning TRUE = new StatisticsPruning(true, false, false);
+
+    public boolean isAlwaysTrue() {
+        return !canBeFalse && !canBeNull;
+    }
+
+    public static StatisticsPruning of(
+            Expression condition, Function<Column, ColumnStatistics> columns, DynamicFilters filters) {
+        return switch (condition) {
+            case And and ->
+                and.operands().stream()
+                        .map(operand -> of(operand, columns, filters))
+                        .reduce(TRUE, StatisticsPruning::and);
+            case Or or ->
+                or.operands().stream()
+                        .map(operand -> of(operand, columns, filters).negate())
+                        .reduce(TRUE, StatisticsPruning::and)
+                        .negate();
+            case Not not -> of(not.input(), columns, filters).negate();
+            case IsNull test -> {
+                ColumnStatistics input = statistics(test.input(), columns);
+                yield new StatisticsPruning(input.mayHaveNulls(), input.mayHaveValues(), false);
+            }
+            case Comparison(Relation relation, Expression left, Expression right) ->
+                compare(relation, statistics(left, columns), statistics(right, columns));
+            case InList list -> {
+                ColumnStatistics input = statistics(list.input(), columns);
+                boolean found = list.values().stream()
+                        .anyMatch(value -> compare(Relation.EQUAL, input, exactly(value)).canBeTrue);
+                yield new StatisticsPruning(found, true, true);
+            }
+            case DynamicFilter dynamic -> {
+                KeyFilter filter = filters.get(dynamic.id());
+                yield new StatisticsPruning(
+                        filter == null || filter.mayPass(statistics(dynamic.input(), columns)), true, false);
+            }
+            case Expression.Prefilter filter ->
+                new StatisticsPruning(of(filter.condition(), columns, filters).canBeTrue, true, false);
+            case Column column -> compare(Relation.EQUAL, statistics(condition, columns), exactly(Value.TRUE));
+            case Constant constant -> compare(Relation.EQUAL, statistics(condition, columns), exactly(Value.TRUE));
+            default -> ANY;
+        };
+    }
+
+    private StatisticsPruning negate() {
+        return new StatisticsPruning(/* canBeTrue= */ canBeFalse, /* canBeFalse= */ canBeTrue, canBeNull);
+    }
+
+    private StatisticsPruning and(StatisticsPruning other) {
+        return new StatisticsPruning(
+                canBeTrue && other.canBeTrue, canBeFalse || other.canBeFalse, canBeNull || other.canBeNull);
+    }
+
+    private static StatisticsPruning compare(Relation relation, ColumnStatistics left, ColumnStatistics right) {
+        boolean nulls = left.mayHaveNulls() || right.mayHaveNulls();
+        if (relation.seesNulls() && nulls) {
+            return new StatisticsPruning(true, true, false);
+        }
+        boolean canBeTrue = false;
+        boolean canBeFalse = false;
+        if (left.mayHaveValues() && right.mayHaveValues()) {
+            int least = order(left.minimum(), right.maximum(), -1);
+            int greatest = order(left.maximum(), right.minimum(), 1);
+            for (int order = least; order <= greatest; order++) {
+                canBeTrue |= relation.holds(order);
+                canBeFalse |= !relation.holds(order);
+            }
+        }
+        return new StatisticsPruning(canBeTrue, canBeFalse, nulls);
+    }
+
+    private static int order(@Nullable Value left, @Nullable Value right, int unknown) {
+        return left == null || right == null ? unknown : Integer.signum(Value.compare(left, right));
+    }
+
+    private static ColumnStatistics statistics(Expression expression, Function<Column, ColumnStatistics> columns) {
+        return switch (expression) {
+            case Column column -> columns.apply(column);
+            case Constant(Value value) -> exactly(value);
+            case Cast cast
+            when Casts.isLossless(cast.input().type(), cast.type()) -> {
+                ColumnStatistics input = statistics(cast.input(), columns);
+                yield new ColumnStatistics(
+                        convert(input.minimum(), cast),
+                        convert(input.maximum(), cast),
+                        input.mayHaveNulls(),
+                        input.mayHaveValues(),
+                        input.distinct());
+            }
+            default -> ColumnStatistics.UNKNOWN;
+        };
+    }
+
+    private static @Nullable Value convert(@Nullable Value bound, Cast cast) {
+        return bound == null ? null : Constants.evaluate(new Cast(new Constant(bound), cast.type(), false));
+    }
+
+    private static ColumnStatistics exactly(Value value) {
+        return value.isNull() ? ColumnStatistics.ONLY_NULLS : new ColumnStatistics(value, value, false, true, 1);
+    }
+}

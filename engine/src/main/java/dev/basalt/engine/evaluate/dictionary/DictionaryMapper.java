@@ -1,0 +1,112 @@
+package dev.basalt.engine.evaluate.dictionary;
+
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.evaluate.EvaluationContext;
+import dev.basalt.engine.evaluate.Evaluator;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one place where a function of a column runs on a dictionary's values instead of on the rows. Its work is bounded
+ * by the rows: a slice of a dictionary vector keeps all the values, so mapping them for every batch would be quadratic.
+ */
+public final class DictionaryMapper implements Evaluator {
+    /** Past this many values per row, only the values in use are mapped. */
+    public static final int MAX_VALUES_PER_ROW = 64;
+
+    private final int column;
+    private final Evaluator function;
+    private final boolean keepsNulls;
+    private final EvaluationContext context;
+    private final Batch values;
+    private final DictionaryCompactor compactor = new DictionaryCompactor();
+
+    /** The function's own result vector, and so good only until the function runs again. */
+    private @Nullable Dictionary cached;
+
+    private long cachedId;
+    private long failedId;
+    private @Nullable DictionaryVector result;
+
+    /**
+     * @param function deterministic, and reads only the batch's column number {@code column}
+     * @param keepsNulls whether it gives NULL for NULL; if not, batches with NULLs go through it row by row
+     */
+    public DictionaryMapper(int column, Evaluator function, boolean keepsNulls, EvaluationContext context) {
+        this.column = column;
+        this.function = function;
+        this.keepsNulls = keepsNulls;
+        this.context = context;
+        this.values = Batch.ofColumns(column, column + 1);
+    }
+
+    public boolean applies(Batch batch) {
+        return batch.column(column) instanceof DictionaryVector coded && (keepsNulls || coded.validity() == null);
+    }
+
+    @Override
+    public Vector evaluate(Batch batch) {
+        if (!applies(batch)) {
+            cached = null;
+            return function.evaluate(batch);
+        }
+        DictionaryVector input = (DictionaryVector) batch.column(column);
+        int count = batch.size();
+        Dictionary mapped = mapWhole(input.dictionary(), count);
+        if (mapped != null) {
+            return recode(mapped, input, count);
+        }
+        cached = null;
+        if (Validity.countValid(input.validity(), count) == 0) {
+            values.setColumn(column, input.flat(count));
+            return function.evaluate(values.setSize(count));
+        }
+        DictionaryVector compact = compactor.compact(input, count);
+        return recode(map(compact.dictionary()), compact, count);
+    }
+
+    private @Nullable Dictionary mapWhole(Dictionary dictionary, int count) {
+        if (cached != null && cachedId == dictionary.id()) {
+            return cached;
+        }
+        if (dictionary.id() == failedId || dictionary.size() > (long) MAX_VALUES_PER_ROW * count) {
+            return null;
+        }
+        if (dictionary.size() > count && (count == 1 || Scratch.isTight())) {
+            // Fewer rows are no help against an overflow if all values are mapped anyway.
+            return null;
+        }
+        try {
+            cached = map(dictionary);
+            cachedId = dictionary.id();
+            return cached;
+        } catch (BasaltException onValueThatNoRowMayUse) {
+            failedId = dictionary.id();
+            return null;
+        }
+    }
+
+    private Dictionary map(Dictionary dictionary) {
+        int size = dictionary.size();
+        context.dictionaryValuesTouched().add(size);
+        values.setColumn(column, dictionary.values());
+        FlatVector mapped = function.evaluate(values.setSize(size)).flat(size);
+        return new Dictionary(mapped, size);
+    }
+
+    private Vector recode(Dictionary mapped, DictionaryVector input, int count) {
+        if (result == null) {
+            result = new DictionaryVector(mapped);
+        }
+        result.share(mapped, input.codes());
+        result.gatherValidity(mapped.values().validity(), input.codes(), count);
+        result.intersectValidity(input.validity(), count);
+        return result;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.basalt.engine.evaluate.predicate;
+
+import dev.basalt.engine.evaluate.Evaluator;
+import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ByteVector;
+
+/** A BOOLEAN value as a condition. */
+public final class BooleanPredicate implements Predicate {
+    private final Evaluator input;
+    private final Truth truth = new Truth();
+
+    public BooleanPredicate(Evaluator input) {
+        this.input = input;
+    }
+
+    @Override
+    public Truth test(Batch batch) {
+        int count = batch.size();
+        ByteVector flags = (ByteVector) input.evaluate(batch).flat(count);
+        Selections.pack(flags.values(), count, truth.begin(count));
+        return truth.finish(flags.validity(), count);
+    }
+}

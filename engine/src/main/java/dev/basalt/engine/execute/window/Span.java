@@ -1,7 +1,0 @@
-package dev.basalt.engine.execute.window;
-
-/**
- * A loaded stretch with its margins: the cells from {@code firstCell} up to {@code endCell}. The stretch's own rows are those
- * from {@code from} up to {@code to} among the loaded ones.
- */
-record Span(int firstCell, int endCell, int from, int to) {}

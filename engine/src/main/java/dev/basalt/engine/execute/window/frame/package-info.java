@@ -1,0 +1,5 @@
+/** Finds partitions, peers and each row's frame. */
+@NullMarked
+package dev.basalt.engine.execute.window.frame;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,199 @@
+package dev.basalt.engine.execute.window.range;
+
+import dev.basalt.engine.execute.collect.CollectedRows;
+import dev.basalt.engine.execute.pipeline.Profile;
+import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.execute.spill.Spill;
+import dev.basalt.engine.execute.window.WindowResults;
+import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.WindowCall;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Scratch;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes a window over sorted rows that need not fit in memory. They are cut into cells of about equal bytes, and a few cells make
+ * a stretch, which is a morsel. A stretch is loaded with as many cells beside it as its rows {@link MarginCheck}, and computed as
+ * if there were no others. What lies further out counts only in sum, which a first pass leaves in each {@link Carry}.
+ */
+public final class RangedWindow implements Source {
+    private static final int CELLS = 8;
+    private static final int MOST_CELL_ROWS = 1 << 16;
+
+    /** All threads' stretches take this part of the room, which leaves some for their margins and for the next operator. */
+    private static final int ROOM_SHARE = 3;
+
+    private static final int LEAST_BYTES = 1 << 18;
+
+    /** Forced spilling makes up to so many stretches. */
+    private static final int FORCED_STRETCHES = 32;
+
+    private final Plan.Window plan;
+    private final CollectedRows rows;
+    private final Supplier<WindowResults> newResults;
+    private final QueryContext context;
+    private final Reservation memory;
+    private final List<Carry<?>> carries = new ArrayList<>();
+    private List<CarriedCall> calls = List.of();
+    private long total;
+
+    /** The first row of each cell, and then the end. */
+    private long[] cuts = {0};
+
+    private int cellsPerStretch = CELLS;
+    private int cells;
+
+    public RangedWindow(
+            Plan.Window plan,
+            CollectedRows rows,
+            Supplier<WindowResults> newResults,
+            QueryContext context,
+            Reservation memory) {
+        this.plan = plan;
+        this.rows = rows;
+        this.newResults = newResults;
+        this.context = context;
+        this.memory = memory;
+    }
+
+    /** Whether no call needs all of its partition at hand. */
+    public static boolean canCompute(Plan.Window plan) {
+        return plan.calls().stream().allMatch(call -> CarriedAggregate.canCarry(call) || MarginCheck.isBounded(call));
+    }
+
+    /** Sizes the cells, once all rows are collected, and returns how many stretches are to be surveyed. */
+    public int cut(Profile profile) {
+        total = rows.rows();
+        if (context.options().forceSpilling()) {
+            cellsPerStretch = 2;
+            cuts = rows.cuts(
+                    Long.MAX_VALUE, 1, Math.clamp(total / cellsPerStretch / FORCED_STRETCHES, 1, MOST_CELL_ROWS));
+        } else {
+            long room = (new Spill(context, memory, profile).room() - memory.held())
+                    / context.options().threads();
+
+            long stretchBytes = Math.max(room / ROOM_SHARE, LEAST_BYTES);
+            cuts = rows.cuts(stretchBytes / CELLS, WindowResults.workBytes(plan), MOST_CELL_ROWS);
+            // A row that is larger than a cell is a cell of its own.
+            cellsPerStretch = Math.clamp(stretchBytes / Math.max(rows.largestRowBytes(), 1), 1, CELLS);
+        }
+        cells = cuts.length - 1;
+        Carry.Maker maker = new Carry.Maker(cells, memory, carries::add);
+        calls = plan.calls().stream().map(call -> CarriedCall.of(call, maker)).toList();
+        profile.note(() -> "in " + morsels() + " stretches");
+        return carries.isEmpty() ? 0 : morsels();
+    }
+
+    /** One thread's worker for the first pass. It loads a row more on each side, to see whether runs go on there. */
+    public IntConsumer newSurveyor() {
+        WindowResults results = newResults.get();
+        CollectedRows.Cursor cursor = rows.cursor();
+        return stretch -> {
+            int first = stretch * cellsPerStretch;
+            int end = Math.min(cells, first + cellsPerStretch);
+            long from = Math.max(rowAt(first) - 1, 0);
+            results.load(cursor, from, Math.min(rowAt(end) + 1, total));
+            for (int cell = first; cell < end; cell++) {
+                try (Workspace space = results.newWorkspace()) {
+                    for (Carry<?> carry : carries) {
+                        int number = cell;
+                        Scratch.runBriefly(() -> carry.survey(
+                                number, space, (int) (rowAt(number) - from), (int) (rowAt(number + 1) - from)));
+                    }
+                }
+            }
+            results.memory.close();
+        };
+    }
+
+    public void finishSurvey() {
+        carries.forEach(carry -> carry.accumulate(context));
+    }
+
+    @Override
+    public int morsels() {
+        return Math.ceilDiv(cells, cellsPerStretch);
+    }
+
+    @Override
+    public Reader open() {
+        return new StretchReader();
+    }
+
+    private long rowAt(int cut) {
+        return cuts[Math.min(cut, cells)];
+    }
+
+    private final class StretchReader implements Reader {
+        private final WindowResults results = newResults.get();
+        private final WindowResults.Slices slices = results.slices();
+        private final CollectedRows.Cursor cursor = rows.cursor();
+
+        /** The margins, in cells. What one stretch needed is the first guess for the next. */
+        private int before;
+
+        private int after;
+
+        @Override
+        public void start(int stretch) {
+            int first = stretch * cellsPerStretch;
+            int end = Math.min(cells, first + cellsPerStretch);
+            LoadedRange span;
+            do {
+                int low = Math.max(first - before, 0);
+                int high = end + Math.min(after, cells - end);
+                results.load(cursor, rowAt(low), rowAt(high));
+                span = new LoadedRange(low, high, (int) (rowAt(first) - rowAt(low)), (int) (rowAt(end) - rowAt(low)));
+            } while (widen(span));
+            for (int call = 0; call < calls.size(); call++) {
+                if (results.grows(call)) {
+                    results.startGrowing(call, span.from(), span.to());
+                    continue;
+                }
+                try (Workspace space = results.newWorkspace()) {
+                    CarriedCall carried = calls.get(call);
+                    LoadedRange loaded = span;
+                    results.set(plan.calls().get(call), Scratch.briefly(() -> carried.compute(space, loaded)));
+                }
+            }
+            slices.start(span.from(), span.to());
+        }
+
+        /** Widens the margins that the loaded rows reach beyond, and tells whether there are any. */
+        private boolean widen(LoadedRange span) {
+            MarginCheck reach = new MarginCheck(span);
+            for (WindowCall call : plan.calls()) {
+                try (Workspace space = results.newWorkspace()) {
+                    Scratch.runBriefly(() -> reach.add(call, space));
+                }
+            }
+            boolean earlier = reach.earlier() && span.firstCell() > 0;
+            boolean later = reach.later() && span.endCell() < cells;
+            before = earlier ? wider(before) : before;
+            after = later ? wider(after) : after;
+            return earlier || later;
+        }
+
+        private int wider(int margin) {
+            return margin + margin / 2 + 1;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            return slices.next();
+        }
+
+        @Override
+        public void close() {
+            results.memory.close();
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.basalt.engine.memory;
+
+import dev.basalt.engine.error.ErrorCode;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.stream.Stream;
+
+/**
+ * The bytes that a database's queries and tables may hold together. Databases without a limit of their own share one, so that
+ * together they leave the application its part of the heap.
+ */
+public final class MemoryBudget implements AutoCloseable {
+    public static final long SHARED_LIMIT = Runtime.getRuntime().maxMemory() / 10 * 6;
+
+    private static final AtomicLong SHARED_RESERVED = new AtomicLong();
+    private static final AtomicLong SHARED_CACHED = new AtomicLong();
+    private static final AtomicLong SHARED_COMPETITORS = new AtomicLong();
+
+    /** The budgets that have been shared, so that one which is dropped without being closed stops counting. */
+    private static final Set<Member> MEMBERS = ConcurrentHashMap.newKeySet();
+
+    private static final ReferenceQueue<MemoryBudget> DROPPED = new ReferenceQueue<>();
+
+    private final Account reserved = new Account(SHARED_RESERVED);
+    private final Account cached = new Account(SHARED_CACHED);
+    private final Account competitors = new Account(SHARED_COMPETITORS);
+    private final Member member = new Member(this);
+    private final TemporaryFiles temporaryFiles = new TemporaryFiles();
+    private final AtomicLong[] byTag =
+            Stream.generate(AtomicLong::new).limit(MemoryTag.values().length).toArray(AtomicLong[]::new);
+    private final Cache cache = new Cache(this);
+    private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
+    private volatile long limit;
+
+    private static final class Member extends WeakReference<MemoryBudget> {
+        private final List<Account> accounts;
+
+        Member(MemoryBudget budget) {
+            super(budget, DROPPED);
+            this.accounts = List.of(budget.reserved, budget.cached, budget.competitors);
+        }
+
+        void setShared(boolean shared) {
+            accounts.forEach(account -> account.setShared(shared));
+            if (shared) {
+                MEMBERS.add(this);
+            } else {
+                MEMBERS.remove(this);
+            }
+        }
+    }
+
+    public MemoryBudget(long limit) {
+        this.limit = limit;
+    }
+
+    public static MemoryBudget shared() {
+        MemoryBudget budget = new MemoryBudget(SHARED_LIMIT);
+        budget.share();
+        return budget;
+    }
+
+    public long limit() {
+        return limit;
+    }
+
+    /** Gives the budget a limit of its own. */
+    public synchronized void setLimit(long bytes) {
+        member.setShared(false);
+        limit = bytes;
+        cache.giveWay();
+    }
+
+    /** Has the budget share {@link #SHARED_LIMIT} with all others that do. */
+    public synchronized void share() {
+        forgetDropped();
+        member.setShared(true);
+        limit = SHARED_LIMIT;
+        cache.giveWay();
+    }
+
+    /** What this budget's own reservations hold. */
+    public long reserved() {
+        return reserved.own();
+    }
+
+    /** What counts against the limit: with a shared one, the other databases' reservations too. */
+    public long used() {
+        return reserved.withOthers();
+    }
+
+    /** How many queries under this limit hold many rows that they could spill. */
+    public long competitors() {
+        return competitors.withOthers();
+    }
+
+    public void countCompetitors(int change) {
+        competitors.add(change);
+    }
+
+    /** The most that has been reserved at once. */
+    public long peak() {
+        return peak.get();
+    }
+
+    public Cache cache() {
+        return cache;
+    }
+
+    public TemporaryFiles temporaryFiles() {
+        return temporaryFiles;
+    }
+
+    /** What this budget's own reservations, or its cache, hold for one use. */
+    public long reserved(MemoryTag tag) {
+        return tag == MemoryTag.OBJECT_CACHE ? cache.bytes() : byTag[tag.ordinal()].get();
+    }
+
+    /** Opens an empty reservation. Errors name the owner, such as "a hash join". */
+    public Reservation open(MemoryTag tag, String owner) {
+        return new Reservation(this, tag, owner);
+    }
+
+    public Reservation open(String owner) {
+        return open(MemoryTag.ALLOCATOR, owner);
+    }
+
+    /** Empties the cache, and takes no more of a shared limit. */
+    @Override
+    public synchronized void close() {
+        cache.clear();
+        member.setShared(false);
+    }
+
+    void acquire(long bytes, MemoryTag tag, String owner) {
+        if (!tryAcquire(bytes) && !(forgetDropped() && tryAcquire(bytes))) {
+            long used = used();
+            long others = used - reserved();
+            throw ErrorCode.OUT_OF_MEMORY.error("%s needs %s more, but %s of memory_limit (%s) are in use%s"
+                    .formatted(
+                            owner,
+                            mebibytes(bytes),
+                            mebibytes(used),
+                            mebibytes(limit),
+                            others > 0
+                                    ? ", " + mebibytes(others)
+                                            + " of them by other databases that share the default limit"
+                                    : ""));
+        }
+        byTag[tag.ordinal()].addAndGet(bytes);
+        cache.giveWay();
+    }
+
+    void release(long bytes, MemoryTag tag) {
+        byTag[tag.ordinal()].addAndGet(-bytes);
+        reserved.add(-bytes);
+    }
+
+    void countCached(long bytes) {
+        cached.add(bytes);
+    }
+
+    long cachedByOthers() {
+        return cached.withOthers() - cached.own();
+    }
+
+    /** The first test keeps a hopeless request from making others fail while it is counted. */
+    private boolean tryAcquire(long bytes) {
+        if (bytes > limit - used()) {
+            return false;
+        }
+        if (reserved.add(bytes) > limit) {
+            reserved.add(-bytes);
+            return false;
+        }
+        peak.accumulate(reserved());
+        return true;
+    }
+
+    private static boolean forgetDropped() {
+        boolean any = false;
+        while (DROPPED.poll() instanceof Member dropped) {
+            dropped.setShared(false);
+            any = true;
+        }
+        return any;
+    }
+
+    private static String mebibytes(long bytes) {
+        return String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
+    }
+}

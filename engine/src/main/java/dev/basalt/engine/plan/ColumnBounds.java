@@ -1,0 +1,52 @@
+package dev.basalt.engine.plan;
+
+import dev.basalt.engine.plan.Plan.Aggregate;
+import dev.basalt.engine.plan.Plan.CteScan;
+import dev.basalt.engine.plan.Plan.Join;
+import dev.basalt.engine.plan.Plan.MaterializedCte;
+import dev.basalt.engine.plan.Plan.Project;
+import dev.basalt.engine.plan.Plan.Scan;
+import dev.basalt.engine.plan.Plan.Unary;
+import dev.basalt.engine.plan.Plan.Union;
+import dev.basalt.engine.plan.Plan.Values;
+import dev.basalt.engine.plan.source.ColumnStatistics;
+
+/** Follows a column down to its source, to find what is certain of it: its range, and whether it can be NULL. */
+public final class ColumnBounds {
+    private ColumnBounds() {}
+
+    public static ColumnStatistics of(Plan plan, Column column) {
+        return switch (plan) {
+            case Scan scan ->
+                scan.output().contains(column)
+                        ? scan.source().statistics(scan.fieldOf(column))
+                        : ColumnStatistics.UNKNOWN;
+            case Project project ->
+                project.definition(column) instanceof Column source
+                        ? of(project.input(), source)
+                        : ColumnStatistics.UNKNOWN;
+            case Aggregate aggregate ->
+                aggregate.keys().contains(column) ? of(aggregate.input(), column) : ColumnStatistics.UNKNOWN;
+            case Unary unary -> of(unary.input(), column);
+            case Join join -> {
+                boolean isLeft = join.left().output().contains(column);
+                ColumnStatistics input = of(isLeft ? join.left() : join.right(), column);
+                boolean padded = isLeft ? join.kind().padsLeft() : join.kind().padsRight();
+                yield padded ? input.union(ColumnStatistics.ONLY_NULLS) : input;
+            }
+            case Union union -> {
+                int index = union.output().indexOf(column);
+                yield index < 0
+                        ? ColumnStatistics.UNKNOWN
+                        : union.branches().stream()
+                                .map(branch ->
+                                        of(branch.plan(), branch.columns().get(index)))
+                                .reduce(ColumnStatistics.NO_ROWS, ColumnStatistics::union);
+            }
+            case MaterializedCte share -> of(share.body(), column);
+            case Values values -> ColumnStatistics.UNKNOWN;
+            case CteScan sharedScan -> ColumnStatistics.UNKNOWN;
+            case Plan.Recursion recursion -> ColumnStatistics.UNKNOWN;
+        };
+    }
+}

@@ -1,0 +1,48 @@
+package dev.basalt.engine.session;
+
+import dev.basalt.engine.execute.pipeline.ExecutionOptions;
+import dev.basalt.engine.execute.pipeline.Lane;
+import dev.basalt.engine.execute.pipeline.Parallelism;
+import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.optimize.estimate.Estimator;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.source.SharedWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An optimized query, with the settings and the resources of the process that it was given to.
+ *
+ * @param analyzed whether it runs for EXPLAIN ANALYZE
+ * @param writer where the rows go, for COPY
+ */
+public record OptimizedQuery(
+        Plan plan,
+        List<Column> columns,
+        Ids ids,
+        ExecutionOptions options,
+        boolean simd,
+        ClusterOptions cluster,
+        boolean analyzed,
+        @Nullable SharedWriter writer,
+        MemoryBudget memory,
+        Lane workers) {
+
+    /** A context for running the plan, or a part of it, in this process. */
+    public QueryContext contextFor(Plan part) {
+        return contextFor(part, Parallelism.threads(options.threads(), memory, part));
+    }
+
+    QueryContext contextFor(Plan part, int threads) {
+        return new QueryContext(
+                options.withThreads(threads),
+                memory,
+                Kernels.choose(simd, Plans.scannedRows(part)),
+                new Estimator().knowing(part)::rows);
+    }
+}

@@ -1,0 +1,5 @@
+/** Cuts SQL text into tokens. */
+@NullMarked
+package dev.basalt.engine.syntax.lex;
+
+import org.jspecify.annotations.NullMarked;

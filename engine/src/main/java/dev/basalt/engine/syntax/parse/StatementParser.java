@@ -1,0 +1,288 @@
+package dev.basalt.engine.syntax.parse;
+
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.syntax.lex.Token;
+import dev.basalt.engine.syntax.lex.Token.Kind;
+import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.Name;
+import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.syntax.tree.TableRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Chooses the kind of statement, and parses the small ones. */
+final class StatementParser {
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "ABORT",
+            "ATTACH",
+            "BEGIN",
+            "COMMENT",
+            "COMMIT",
+            "CONNECT",
+            "DETACH",
+            "DISCONNECT",
+            "END",
+            "EXPORT",
+            "FORCE",
+            "GRANT",
+            "IMPORT",
+            "RELEASE",
+            "REVOKE",
+            "ROLLBACK",
+            "SAVEPOINT",
+            "START");
+    private static final Set<String> BUILT_IN_EXTENSIONS = Set.of("core_functions", "httpfs", "icu", "json", "parquet");
+
+    private StatementParser() {}
+
+    static Statement statement(Tokens in) {
+        int position = in.position();
+        if (in.at("WITH")) {
+            return QueryParser.statementWith(in);
+        }
+        if (in.at("(") || QueryParser.atQuery(in)) {
+            return new Statement.Select(QueryParser.query(in), position);
+        }
+        String keyword = in.peek().key();
+        return switch (keyword) {
+            case "EXPLAIN" -> explain(in);
+            case "SET", "RESET" -> setting(in);
+            case "CREATE" -> DefinitionParser.create(in);
+            case "DROP" -> DefinitionParser.drop(in);
+            case "ALTER" -> TableParser.alter(in);
+            case "INSERT", "UPDATE", "DELETE", "TRUNCATE", "MERGE" -> ChangeParser.change(in);
+            case "PRAGMA" -> pragma(in);
+            case "USE" -> {
+                in.next();
+                yield new Statement.Use(in.qualifiedName("a schema"), position);
+            }
+            case "CALL" -> call(in);
+            case "INSTALL", "LOAD" -> extension(in);
+            case "ANALYZE", "ANALYSE", "VACUUM", "CHECKPOINT" -> upkeep(in);
+            case "COPY" -> copy(in);
+            case "PREPARE" -> prepare(in);
+            case "EXECUTE" -> execute(in);
+            case "DEALLOCATE" -> {
+                in.next();
+                in.accept("PREPARE");
+                yield new Statement.Deallocate(statementName(in), position);
+            }
+            default -> throw UNSUPPORTED.contains(keyword) ? in.unsupported(keyword) : in.unexpected("a statement");
+        };
+    }
+
+    private static Statement explain(Tokens in) {
+        int position = in.next().start();
+        boolean analyze = in.accept("ANALYZE") || in.accept("ANALYSE") || in.accept("(", "ANALYZE", ")");
+        if (in.at("VERBOSE") || (in.at("(") && !QueryParser.atParenthesized(in))) {
+            throw in.unsupported("EXPLAIN with options other than ANALYZE");
+        }
+        if (in.at("EXPLAIN") || in.at("PREPARE") || in.at("DEALLOCATE")) {
+            throw in.unexpected("a statement to explain");
+        }
+        return new Statement.Explain(statement(in), analyze, position);
+    }
+
+    private static Statement prepare(Tokens in) {
+        int position = in.next().start();
+        String name = statementName(in);
+        in.expect("AS");
+        if (in.at("PREPARE") || in.at("EXECUTE") || in.at("DEALLOCATE") || in.at("EXPLAIN")) {
+            throw in.unexpected("a statement to prepare");
+        }
+        Statement statement = statement(in);
+        ParameterNumbering parameters = in.parameters();
+        // They get their values from EXECUTE, and so are not this statement's own.
+        in.startStatement();
+        return new Statement.Prepare(name, statement, parameters.count(), parameters.names(), position);
+    }
+
+    private static Statement execute(Tokens in) {
+        int position = in.next().start();
+        String name = statementName(in);
+        List<Expr> arguments = new ArrayList<>();
+        List<Expr.NamedArgument> named = new ArrayList<>();
+        if (!in.accept("(", ")") && in.accept("(")) {
+            CallParser.arguments(in, false, arguments, named);
+            in.expect(")");
+        }
+        return new Statement.Execute(name, List.copyOf(arguments), List.copyOf(named), position);
+    }
+
+    private static String statementName(Tokens in) {
+        return in.name("the name of a prepared statement").toLowerCase(Locale.ROOT);
+    }
+
+    private static Statement setting(Tokens in) {
+        String verb = in.next().key();
+        if (in.peek(1).isLabel() && !in.peek(1).is("TO") && in.accept("VARIABLE")) {
+            return variable(in, verb);
+        }
+        if (in.peek(1).isName() && in.at("LOCAL")) {
+            throw in.unsupported(verb + " " + in.peek().key());
+        }
+        if (in.peek(1).isName() && (in.at("SESSION") || in.at("GLOBAL"))) {
+            in.next();
+        }
+        int position = in.position();
+        boolean timeZone = in.accept("TIME", "ZONE");
+        String name =
+                timeZone ? "timezone" : in.qualifiedName("a setting").toString().toLowerCase(Locale.ROOT);
+        if (verb.equals("RESET")) {
+            return new Statement.Reset(name, position);
+        }
+        if (!timeZone && !in.accept("=") && !in.accept("TO")) {
+            throw in.unexpected("\"=\" or TO");
+        }
+        return in.accept("DEFAULT")
+                ? new Statement.Reset(name, position)
+                : new Statement.Set(name, value(in), position);
+    }
+
+    private static Statement variable(Tokens in, String verb) {
+        int position = in.position();
+        String name = in.label("a variable").toLowerCase(Locale.ROOT);
+        if (verb.equals("RESET")) {
+            return new Statement.SetVariable(name, new Expr.NullLiteral(position), position);
+        }
+        if (!in.accept("TO")) {
+            in.expect("=");
+        }
+        return new Statement.SetVariable(name, value(in), position);
+    }
+
+    /** The value of a setting or an option, where a bare word is a string. */
+    private static Expr value(Tokens in) {
+        if (in.at("ON")) {
+            return LiteralParser.constant(in.next());
+        }
+        Expr value = ExpressionParser.expression(in);
+        return value instanceof Expr.ColumnRef word
+                ? new Expr.StringLiteral(String.join(".", word.parts()), word.position())
+                : value;
+    }
+
+    /** {@code PRAGMA name = value} is SET, and any other one calls the table function of its name. */
+    private static Statement pragma(Tokens in) {
+        if (in.peek(2).is("=")) {
+            return setting(in);
+        }
+        int position = in.next().start();
+        String name = in.label("a pragma").toLowerCase(Locale.ROOT);
+        if (name.equals("enable_progress_bar") || name.equals("disable_progress_bar")) {
+            return new Statement.Idle(position);
+        }
+        if (name.equals("show_tables") || name.equals("show_tables_expanded")) {
+            return new Statement.Select(new QueryNode.ShowTables(!name.equals("show_tables"), position), position);
+        }
+        if (!name.equals("table_info") && !name.equals("show")) {
+            throw ErrorCode.UNSUPPORTED.error("PRAGMA " + name + " is not supported", position);
+        }
+        TableRef call = new TableRef.Function(
+                "pragma_" + name, in.parenthesized(StatementParser::value), List.of(), false, null, position);
+        return new Statement.Select(QueryParser.everythingFrom(call), position);
+    }
+
+    private static Statement call(Tokens in) {
+        int position = in.next().start();
+        if (!in.peek(1).is("(")) {
+            throw in.unexpected("a table function");
+        }
+        return new Statement.Select(QueryParser.everythingFrom(TableRefParser.joined(in)), position);
+    }
+
+    private static Statement extension(Tokens in) {
+        Token verb = in.next();
+        String name = in.label("an extension");
+        if (!BUILT_IN_EXTENSIONS.contains(name.toLowerCase(Locale.ROOT))) {
+            throw ErrorCode.UNSUPPORTED.error("the extension " + name + " is not supported", verb.start());
+        }
+        return new Statement.Idle(verb.start());
+    }
+
+    /** Statistics are always current, and there is no file to tidy. */
+    private static Statement upkeep(Tokens in) {
+        int position = in.next().start();
+        in.accept("ANALYZE");
+        if (!in.atStatementEnd()) {
+            in.qualifiedName("a table name");
+            in.optionalColumnNames();
+        }
+        return new Statement.Idle(position);
+    }
+
+    private static Statement copy(Tokens in) {
+        int position = in.next().start();
+        if (in.at("FROM", "DATABASE")) {
+            throw in.unsupported("COPY FROM DATABASE");
+        }
+        if (in.at("(")) {
+            QueryNode query = QueryParser.parenthesized(in);
+            in.expect("TO");
+            return new Statement.CopyTo(query, path(in), copyOptions(in), position);
+        }
+        Name table = in.qualifiedName("a table name or a query in parentheses");
+        List<String> columns = in.optionalColumnNames();
+        if (in.accept("FROM")) {
+            return new Statement.CopyFrom(table, columns, path(in), copyOptions(in), position);
+        }
+        if (!in.accept("TO")) {
+            throw in.unexpected("TO or FROM");
+        }
+        return new Statement.CopyTo(columnsOf(table, columns), path(in), copyOptions(in), position);
+    }
+
+    private static QueryNode columnsOf(Name table, List<String> columns) {
+        int position = table.position();
+        TableRef from = new TableRef.Table(table, null, position);
+        if (columns.isEmpty()) {
+            return QueryParser.everythingFrom(from);
+        }
+        List<QueryNode.SelectItem> items = columns.stream()
+                .map(column -> new QueryNode.SelectItem(new Expr.ColumnRef(List.of(column), position), null))
+                .toList();
+        return new QueryNode.Select(false, List.of(), items, from, null, null, null, List.of(), null, position);
+    }
+
+    private static String path(Tokens in) {
+        in.refuse("STDIN");
+        in.refuse("STDOUT");
+        return in.at(Kind.QUOTED_NAME) ? in.next().text() : in.string("a file name in quotes");
+    }
+
+    private static List<Statement.CopyOption> copyOptions(Tokens in) {
+        in.accept("WITH");
+        if (in.at("(")) {
+            return in.parenthesized(StatementParser::copyOption);
+        }
+        // PostgreSQL's older form: CSV HEADER DELIMITER '|'.
+        List<Statement.CopyOption> options = new ArrayList<>();
+        while (in.at(Kind.WORD)) {
+            Token word = in.next();
+            if (word.is("CSV")) {
+                options.add(new Statement.CopyOption("format", List.of(LiteralParser.constant(word)), word.start()));
+            } else {
+                in.accept("AS");
+                List<Expr> values = in.at(Kind.STRING) ? List.of(LiteralParser.constant(in.next())) : List.of();
+                options.add(new Statement.CopyOption(word.text().toLowerCase(Locale.ROOT), values, word.start()));
+            }
+        }
+        return List.copyOf(options);
+    }
+
+    private static Statement.CopyOption copyOption(Tokens in) {
+        int position = in.position();
+        String name = in.label("an option").toLowerCase(Locale.ROOT);
+        List<Expr> values;
+        if (in.at(",") || in.at(")")) {
+            values = List.of();
+        } else {
+            in.accept("=");
+            values = in.at("(") ? in.parenthesized(StatementParser::value) : List.of(value(in));
+        }
+        return new Statement.CopyOption(name, values, position);
+    }
+}

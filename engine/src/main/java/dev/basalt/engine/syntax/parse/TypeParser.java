@@ -1,0 +1,94 @@
+package dev.basalt.engine.syntax.parse;
+
+import dev.basalt.engine.syntax.lex.Keywords;
+import dev.basalt.engine.syntax.lex.Token.Kind;
+import dev.basalt.engine.syntax.tree.TypeName;
+import java.util.List;
+import java.util.Locale;
+
+/** Type names. */
+final class TypeParser {
+    private TypeParser() {}
+
+    static TypeName type(Tokens in) {
+        int outer = in.enter();
+        int position = in.position();
+        TypeName type = element(in);
+        while (in.at("[") || in.at("ARRAY")) {
+            in.accept("ARRAY");
+            Integer size = null;
+            if (in.accept("[") && !in.accept("]")) {
+                size = in.integer("an array's size or \"]\"");
+                in.expect("]");
+            }
+            type = new TypeName.ListOf(type, size, position);
+            in.wrap();
+        }
+        in.leave(outer);
+        return type;
+    }
+
+    private static TypeName element(Tokens in) {
+        int position = in.position();
+        if (in.at("UNION", "(")) {
+            throw in.unsupported("the UNION type");
+        }
+        if (in.accept("ENUM", "(")) {
+            return new TypeName.EnumOf(in.listUntil(")", tokens -> tokens.string("a label in quotes")), position);
+        }
+
+        // All types are in the first schema of the one database.
+        for (String qualifier : List.of("MEMORY", "MAIN")) {
+            in.accept(qualifier, ".");
+        }
+        if (!in.peek().isLabel() || !Keywords.mayNameFunction(in.peek().key())) {
+            throw in.unexpected("a type");
+        }
+        String name = in.next().text().toUpperCase(Locale.ROOT);
+        if ((name.equals("STRUCT") || name.equals("ROW")) && in.at("(")) {
+            return new TypeName.StructOf(in.parenthesized(TypeParser::field), position);
+        }
+        if (name.equals("MAP") && in.accept("(")) {
+            TypeName key = type(in);
+            in.expect(",");
+            TypeName value = type(in);
+            in.expect(")");
+            return new TypeName.MapOf(key, value, position);
+        }
+        switch (name) {
+            case "DOUBLE" -> in.accept("PRECISION");
+            case "CHARACTER", "CHAR", "NCHAR" -> {
+                in.accept("VARYING");
+                name = "VARCHAR";
+            }
+            default -> {}
+        }
+        List<Integer> modifiers = in.at("(") ? in.parenthesized(tokens -> tokens.integer("a whole number")) : List.of();
+        if ((name.equals("TIMESTAMP") || name.equals("TIME"))
+                && !in.accept("WITHOUT", "TIME", "ZONE")
+                && in.accept("WITH", "TIME", "ZONE")) {
+            name += "TZ";
+        }
+        return new TypeName.Simple(name, modifiers, position);
+    }
+
+    private static TypeName.Field field(Tokens in) {
+        return new TypeName.Field(in.label("a field name"), type(in));
+    }
+
+    /** Whether a type and a string come next, as in {@code DATE '2020-01-01'}. */
+    static boolean atTypedLiteral(Tokens in) {
+        int ahead = 1;
+        switch (in.peek().key()) {
+            case "DOUBLE" -> ahead += in.peek(1).is("PRECISION") ? 1 : 0;
+            case "CHARACTER" -> ahead += in.peek(1).is("VARYING") ? 1 : 0;
+            case "DECIMAL", "NUMERIC", "VARCHAR", "CHAR" -> ahead = in.peek(1).is("(") ? in.pastGroup(1) : 1;
+            case "TIMESTAMP", "TIME" -> {
+                ahead = in.peek(1).is("(") ? in.pastGroup(1) : 1;
+                ahead += in.peek(ahead + 1).is("TIME") && in.peek(ahead + 2).is("ZONE") ? 3 : 0;
+            }
+            default -> {}
+        }
+        return in.peek().isName() && in.peek(ahead).kind() == Kind.STRING;
+    }
+}

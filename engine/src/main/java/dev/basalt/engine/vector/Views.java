@@ -1,0 +1,106 @@
+package dev.basalt.engine.vector;
+
+import java.util.Arrays;
+
+/**
+ * The 16-byte view of a string, as in Arrow. Its <em>head</em> holds the length (low half) and the first four bytes.
+ * Its <em>tail</em> holds bytes 4 to 11 of a string of up to 12 bytes, and otherwise a buffer's index (low half) and an
+ * offset in it. Unused bytes are zero, so two short strings are equal exactly when their views are.
+ */
+public final class Views {
+    public static final int MAX_INLINE = 12;
+
+    private Views() {}
+
+    public static int length(long head) {
+        return (int) head;
+    }
+
+    public static boolean isInline(long head) {
+        return (int) head <= MAX_INLINE;
+    }
+
+    public static int buffer(long tail) {
+        return (int) tail;
+    }
+
+    public static int offset(long tail) {
+        return (int) (tail >>> 32);
+    }
+
+    /** The tail of a long string. */
+    public static long location(int buffer, int offset) {
+        return buffer | (long) offset << 32;
+    }
+
+    public static long head(byte[] bytes, int offset, int length) {
+        return length | load(bytes, offset, Math.min(length, Integer.BYTES)) << 32;
+    }
+
+    /** The tail of a string of up to 12 bytes. */
+    public static long inlineTail(byte[] bytes, int offset, int length) {
+        return load(bytes, offset + Integer.BYTES, Math.max(length - Integer.BYTES, 0));
+    }
+
+    /** From 0 to 8 bytes as a little-endian long, zero-padded. */
+    public static long load(byte[] bytes, int offset, int length) {
+        if (offset <= bytes.length - Long.BYTES) {
+            // Two shifts, because one of 64 bits would shift nothing.
+            return LittleEndian.getLong(bytes, offset) & ~(-1L << (length << 2) << (length << 2));
+        }
+        long word = 0;
+        for (int i = 0; i < length; i++) {
+            word |= (bytes[offset + i] & 0xFFL) << (i << 3);
+        }
+        return word;
+    }
+
+    /** Whether two strings with the same head are equal. */
+    public static boolean equalTails(long head, long tail, byte[][] buffers, long otherTail, byte[][] otherBuffers) {
+        if (isInline(head)) {
+            return tail == otherTail;
+        }
+        int length = length(head);
+        int from = offset(tail);
+        int otherFrom = offset(otherTail);
+        return Arrays.equals(
+                buffers[buffer(tail)],
+                from,
+                from + length,
+                otherBuffers[buffer(otherTail)],
+                otherFrom,
+                otherFrom + length);
+    }
+
+    /** Orders two strings by their unsigned bytes. */
+    public static int compare(
+            long head, long tail, byte[][] buffers, long otherHead, long otherTail, byte[][] otherBuffers) {
+        int prefix = (int) (head >>> 32);
+        int otherPrefix = (int) (otherHead >>> 32);
+        if (prefix != otherPrefix) {
+            return Integer.compareUnsigned(Integer.reverseBytes(prefix), Integer.reverseBytes(otherPrefix));
+        }
+        int length = length(head);
+        int otherLength = length(otherHead);
+        if (length > MAX_INLINE && otherLength > MAX_INLINE) {
+            int from = offset(tail);
+            int otherFrom = offset(otherTail);
+            return Arrays.compareUnsigned(
+                    buffers[buffer(tail)],
+                    from,
+                    from + length,
+                    otherBuffers[buffer(otherTail)],
+                    otherFrom,
+                    otherFrom + otherLength);
+        }
+        int order = Long.compareUnsigned(
+                Long.reverseBytes(afterPrefix(head, tail, buffers)),
+                Long.reverseBytes(afterPrefix(otherHead, otherTail, otherBuffers)));
+        return order != 0 ? order : Integer.compare(length, otherLength);
+    }
+
+    /** Bytes 4 to 11 of any string. */
+    public static long afterPrefix(long head, long tail, byte[][] buffers) {
+        return isInline(head) ? tail : LittleEndian.getLong(buffers[buffer(tail)], offset(tail) + Integer.BYTES);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.basalt.format.files.write;
+
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.format.bytes.Bytes;
+import java.util.List;
+
+/**
+ * Turns rows into the bytes of a file. The file is a start, pieces such as row groups, and an end. Pieces are encoded
+ * independently, on many threads or machines at once and before their file and their position in it are known.
+ */
+public interface Encoder {
+    /** A piece that has been written at an offset, with the note that {@link #encode} gave. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Placed(byte[] note, long offset) {}
+
+    /** The extension of files that Basalt names, without the dot. */
+    String extension();
+
+    /** The rows of a full piece. */
+    long pieceRows();
+
+    /** A piece ends early once its rows take this much memory. */
+    long pieceBytes();
+
+    /** Whether small pieces make a file worse, as row groups do. */
+    default boolean wantsFullPieces() {
+        return true;
+    }
+
+    void start(Bytes into, Reservation memory);
+
+    /**
+     * Encodes flat batches that are not empty, and returns what the end of the file must know of them. {@code checkpoint} throws
+     * once the work is of no use.
+     */
+    byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint);
+
+    /** Writes what stands between two pieces. */
+    default void separate(Bytes into, Reservation memory) {}
+
+    /** {@code offset} is where the end starts. */
+    void end(List<Placed> pieces, long offset, Bytes into, Reservation memory);
+}

@@ -1,0 +1,280 @@
+package dev.basalt.format.files.write;
+
+import dev.basalt.engine.evaluate.EvaluationContext;
+import dev.basalt.engine.evaluate.Projection;
+import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.source.FileContext;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.format.files.Hive;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deals rows into a partition for each combination of the key columns' values, with Hive's folder names. When too many rows
+ * wait, the largest partitions give up their memory.
+ */
+final class Partitioner {
+    /** A partition hands on its rows in batches of at least this many. */
+    private static final int BATCH_ROWS = 1 << 11;
+
+    /** What a partition's names and bookkeeping take, roughly. */
+    private static final int PARTITION_BYTES = 1 << 10;
+
+    /** The share of the free memory that waiting rows may take. */
+    private static final int BACKLOGS_PER_LIMIT = 4;
+
+    /** The rows that the average partition is to get at a time, as far as these two bounds on their bytes allow. */
+    private static final int ROWS_PER_DEAL = 128;
+
+    private static final int MOST_DEAL_BYTES = 16 << 20;
+    private static final int DEALS_PER_LIMIT = 32;
+
+    private final Partitioning partitioning;
+
+    private final FileContext facilities;
+    private final Projection keyTexts;
+    private final Function<List<String>, Destination> destinations;
+    private final PieceEncoder pieces;
+    private final Map<Key, Partition> partitions = new LinkedHashMap<>();
+    private final List<Partition> touched = new ArrayList<>();
+    private final Key probe = new Key();
+    private final Slice slice = new Slice();
+    private final FlatVector[] gathered;
+    private int[] nextRows = {};
+    private int[] selection = {};
+    private long waitingBytes;
+    private @Nullable Batch undealt;
+    private long undealtBytes;
+
+    /** The key columns of a row: each as its length, or -1 for NULL, and its text. */
+    private static final class Key {
+        final TextBuilder bytes = new TextBuilder();
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key
+                    && Arrays.equals(bytes.array(), 0, bytes.length(), key.bytes.array(), 0, key.bytes.length());
+        }
+
+        @Override
+        public int hashCode() {
+            int hash = 0;
+            for (int at = 0; at < bytes.length(); at++) {
+                hash = 31 * hash + bytes.array()[at];
+            }
+            return hash;
+        }
+    }
+
+    private final class Partition {
+
+        final PieceEncoder.File file;
+
+        @Nullable
+        Batch rows;
+
+        long rowBytes;
+
+        /** The partition's rows in the current batch, as a chain through {@link #nextRows}. */
+        int count;
+
+        int lastRow;
+
+        Partition(Destination destination) {
+            this.file = pieces.open(destination);
+        }
+
+        long waitingBytes() {
+            return rowBytes + file.waitingBytes();
+        }
+
+        void take(Batch batch) {
+            for (int index = count - 1, row = lastRow; index >= 0; index--, row = nextRows[row]) {
+                selection[index] = row;
+            }
+            if (rows == null) {
+                rows = new Batch(
+                        Arrays.stream(gathered)
+                                .map(column -> FlatVector.create(column.layout(), count))
+                                .toArray(Vector[]::new),
+                        0);
+            }
+            for (int column = 0; column < gathered.length; column++) {
+                gathered[column].gather(batch.flat(partitioning.stored().get(column)), selection, count);
+                rows.flat(column).copy(gathered[column], 0, rows.size(), count);
+            }
+            rows.setSize(rows.size() + count);
+            count = 0;
+            long grown = rows.retainedBytes() - rowBytes;
+            pieces.memory().grow(grown);
+            rowBytes += grown;
+            if (rows.size() >= BATCH_ROWS) {
+                handOn();
+            }
+        }
+
+        void handOn() {
+            Batch full = rows;
+            pieces.memory().shrink(rowBytes);
+            rows = null;
+            rowBytes = 0;
+            if (full != null) {
+                file.add(full);
+            }
+        }
+
+        void release() {
+            waitingBytes -= waitingBytes();
+            handOn();
+            file.release();
+        }
+    }
+
+    Partitioner(
+            Partitioning partitioning,
+            PieceEncoder pieces,
+            Function<List<String>, Destination> destinations,
+            FileContext facilities) {
+        this.partitioning = partitioning;
+        this.pieces = pieces;
+        this.destinations = destinations;
+        this.facilities = facilities;
+        List<Column> layout = new ArrayList<>();
+        partitioning.fields().forEach(field -> layout.add(new Column(layout.size(), field.name(), field.type())));
+        this.keyTexts = new Projection(
+                partitioning.keys().stream()
+                        .map(key -> Expressions.cast(layout.get(key), Type.VARCHAR))
+                        .toList(),
+                layout,
+                new EvaluationContext(Kernels.scalar()));
+        this.gathered = partitioning.storedFields().stream()
+                .map(field -> FlatVector.create(field.type()))
+                .toArray(FlatVector[]::new);
+    }
+
+    /** With many partitions, rows are first gathered, since dealing a few to each would miss the cache for every one. */
+    void add(Batch batch) {
+        long wanted = (long) ROWS_PER_DEAL * partitions.size();
+        if (undealt == null && batch.size() >= wanted) {
+            deal(batch);
+            return;
+        }
+        Batch all = undealt == null ? batch : append(undealt, batch);
+        undealt = all;
+        pieces.memory().grow(all.retainedBytes() - undealtBytes);
+        undealtBytes = all.retainedBytes();
+        if (all.size() >= wanted
+                || undealtBytes > Math.min(MOST_DEAL_BYTES, facilities.memory().limit() / DEALS_PER_LIMIT)) {
+            dealAll();
+        }
+    }
+
+    private static Batch append(Batch all, Batch more) {
+        for (int column = 0; column < all.width(); column++) {
+            all.flat(column).copy(more.flat(column), 0, all.size(), more.size());
+        }
+        return all.setSize(all.size() + more.size());
+    }
+
+    private void dealAll() {
+        if (undealt != null) {
+            deal(undealt);
+            undealt = null;
+            pieces.memory().shrink(undealtBytes);
+            undealtBytes = 0;
+        }
+    }
+
+    private void deal(Batch batch) {
+        nextRows = Selections.ensure(nextRows, batch.size());
+        selection = Selections.ensure(selection, batch.size());
+        Batch texts = keyTexts.apply(batch);
+        ViewVector[] keys = new ViewVector[texts.width()];
+        Arrays.setAll(keys, texts::flat);
+        touched.clear();
+        for (int row = 0; row < batch.size(); row++) {
+            Partition partition = partitionOf(keys, row);
+            if (partition.count++ == 0) {
+                touched.add(partition);
+            }
+            nextRows[row] = partition.lastRow;
+            partition.lastRow = row;
+        }
+        for (Partition partition : touched) {
+            waitingBytes -= partition.waitingBytes();
+            partition.take(batch);
+            waitingBytes += partition.waitingBytes();
+            relieve();
+        }
+    }
+
+    private Partition partitionOf(ViewVector[] keys, int row) {
+        probe.bytes.clear();
+        for (ViewVector key : keys) {
+            if (key.isNull(row)) {
+                probe.bytes.appendWord(-1, Integer.BYTES);
+            } else {
+                probe.bytes.appendWord(key.read(row, slice).length(), Integer.BYTES);
+                probe.bytes.append(slice);
+            }
+        }
+        Partition known = partitions.get(probe);
+        return known != null ? known : add(keys, row);
+    }
+
+    private Partition add(ViewVector[] keys, int row) {
+        facilities.checkpoint().run();
+        pieces.memory().grow(PARTITION_BYTES);
+        List<String> names = new ArrayList<>();
+        for (ViewVector key : keys) {
+            String name = partitioning
+                    .fields()
+                    .get(partitioning.keys().get(names.size()))
+                    .name();
+            names.add(Hive.folder(
+                    name, key.isNull(row) ? null : key.read(row, slice).toString()));
+        }
+        Partition partition = new Partition(destinations.apply(names));
+        Key key = new Key();
+        key.bytes.append(probe.bytes.array(), 0, probe.bytes.length());
+        partitions.put(key, partition);
+        return partition;
+    }
+
+    private void relieve() {
+        MemoryBudget budget = facilities.memory();
+        long most = Math.max(budget.limit() - budget.used() + waitingBytes, 0) / BACKLOGS_PER_LIMIT;
+        if (waitingBytes > most) {
+            List<Partition> bySize = new ArrayList<>(partitions.values());
+            bySize.sort(Comparator.comparingLong(Partition::waitingBytes));
+            while (waitingBytes > most / 2 && !bySize.isEmpty()) {
+                bySize.removeLast().release();
+            }
+        }
+    }
+
+    /** Makes pieces of all rows that wait. */
+    void flush() {
+        dealAll();
+        for (Partition partition : partitions.values()) {
+            partition.handOn();
+            partition.file.flush();
+        }
+    }
+}

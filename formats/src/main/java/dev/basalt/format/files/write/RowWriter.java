@@ -1,0 +1,68 @@
+package dev.basalt.format.files.write;
+
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.source.FileContext;
+import dev.basalt.engine.plan.source.TableWriter;
+import dev.basalt.engine.vector.Batch;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One process's part of a COPY: deals rows into their partitions' pieces, and those to their destinations. */
+final class RowWriter implements TableWriter {
+    private final FileContext facilities;
+    private final PieceEncoder pieces;
+    private final BiFunction<List<String>, Reservation, Destination> opener;
+    private final Map<List<String>, Destination> destinations = new LinkedHashMap<>();
+    private final @Nullable Partitioner partitioner;
+    private PieceEncoder.@Nullable File whole;
+
+    /** {@code opener} gets the names of a partition's folders, which are none without partitions. */
+    RowWriter(CopyPlan copy, FileContext facilities, BiFunction<List<String>, Reservation, Destination> opener) {
+        this.facilities = facilities;
+        this.pieces = new PieceEncoder(copy.request().path(), copy.encoder(), facilities);
+        this.opener = opener;
+        this.partitioner = copy.partitioning().keys().isEmpty()
+                ? null
+                : new Partitioner(copy.partitioning(), pieces, this::destination, facilities);
+    }
+
+    Destination destination(List<String> folders) {
+        return destinations.computeIfAbsent(folders, unused -> opener.apply(folders, pieces.memory()));
+    }
+
+    @Override
+    public void write(Batch batch) {
+        if (partitioner != null) {
+            partitioner.add(batch);
+            return;
+        }
+        if (whole == null) {
+            whole = pieces.open(destination(List.of()));
+        }
+        whole.add(batch);
+    }
+
+    @Override
+    public void commit() {
+        if (partitioner != null) {
+            partitioner.flush();
+        } else if (whole != null) {
+            whole.flush();
+        }
+        pieces.drain();
+        for (Destination destination : destinations.values()) {
+            facilities.checkpoint().run();
+            destination.commit();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (pieces) {
+            destinations.values().forEach(Destination::close);
+        }
+    }
+}
