@@ -129,7 +129,7 @@ class PlanningGrowthTest {
             session.execute("CREATE TABLE wide (" + list(size, "c# INTEGER") + ")", List.of(), new Cancellation());
             session.execute("CREATE MACRO twice(x) AS greatest(x, x - 1)", List.of(), new Cancellation());
             AtomicLong steps = new AtomicLong();
-            TaskContext supervision = new TaskContext(
+            TaskContext taskContext = new TaskContext(
                     () -> {
                         if (steps.incrementAndGet() > allowed) {
                             throw ErrorCode.CANCELLED.error("too many steps");
@@ -138,7 +138,7 @@ class PlanningGrowthTest {
                     database.memory(),
                     bytes -> {});
             FutureTask<Object> task = new FutureTask<>(
-                    () -> supervision.over(() -> plan(shape.statement.apply(size), database.catalog())));
+                    () -> taskContext.over(() -> plan(shape.statement.apply(size), database.catalog())));
             Thread.ofPlatform().stackSize(32 << 20).start(task);
             task.get();
             return steps.get();

@@ -28,6 +28,9 @@ import java.util.Set;
  * it, with what follows from them for the other side.
  */
 final class JoinPushdown {
+    /** More conditions than this are not handed down a chain of joins one join at a time, which takes quadratic time. */
+    private static final int FEW_CONDITIONS = 16;
+
     private final Join join;
     private final JoinKind kind;
     private final Set<Column> left;
@@ -51,8 +54,51 @@ final class JoinPushdown {
                         || (conditions.contains(new Not(mark.column())) && isNeverNull(join, mark)))) {
             return withoutMark(join, mark, conditions);
         }
+        if (join.kind() == JoinKind.INNER
+                && conditions.size() > FEW_CONDITIONS
+                && conditions.stream().anyMatch(JoinPushdown::comparesColumns)) {
+            return push(
+                    withComparisons(join, conditions),
+                    conditions.stream()
+                            .filter(condition -> !comparesColumns(condition))
+                            .toList());
+        }
         Join simpler = withOneRow(join, conditions);
         return new JoinPushdown(simpler, conditions).distribute(conditions);
+    }
+
+    private static boolean comparesColumns(Expression condition) {
+        return condition instanceof Comparison comparison
+                && comparison.left() instanceof Column
+                && comparison.right() instanceof Column;
+    }
+
+    /** Gives each comparison of two columns to the lowest join that has both, in the chain of inner joins on the left. */
+    private static Join withComparisons(Join top, List<Expression> conditions) {
+        List<Join> chain = new ArrayList<>();
+        List<List<Expression>> placed = new ArrayList<>();
+        for (Plan node = top; node instanceof Join join && join.kind() == JoinKind.INNER; node = join.left()) {
+            chain.add(join);
+            placed.add(new ArrayList<>(join.conditions()));
+        }
+        for (Expression condition : conditions) {
+            if (comparesColumns(condition)) {
+                Set<Column> columns = Expressions.columns(condition);
+                int lowest = 0;
+                for (int step = Integer.highestOneBit(chain.size()); step > 0; step /= 2) {
+                    if (lowest + step < chain.size()
+                            && chain.get(lowest + step).outputSet().containsAll(columns)) {
+                        lowest += step;
+                    }
+                }
+                placed.get(lowest).add(condition);
+            }
+        }
+        Plan result = chain.getLast().left();
+        for (int level = chain.size() - 1; level >= 0; level--) {
+            result = chain.get(level).with(result, chain.get(level).right(), List.copyOf(placed.get(level)));
+        }
+        return (Join) result;
     }
 
     private Plan distribute(List<Expression> conditions) {
