@@ -19,6 +19,10 @@ public final class Lane implements Executor {
     private final Runnable cancellation;
     private final AtomicInteger userCalls = new AtomicInteger();
     private volatile long lastUserCallNanos;
+
+    /** When the statement's own thread last went on after {@link #giveWay}. */
+    volatile long resumedNanos = System.nanoTime();
+
     private final int depth;
 
     /** Changed only under the workers' lock. */
@@ -114,7 +118,7 @@ public final class Lane implements Executor {
 
     /** See {@link Workers#giveWay}. */
     public void giveWay() {
-        workers.giveWay();
+        workers.giveWay(this);
     }
 
     /** Whoever waits for the statement calls this now and then. See {@link Workers#relieve}. */

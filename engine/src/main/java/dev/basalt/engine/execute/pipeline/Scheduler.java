@@ -142,7 +142,7 @@ public final class Scheduler {
 
         private @Nullable Step step;
         private @Nullable Task task;
-        private @Nullable TaskContext supervision;
+        private @Nullable TaskContext taskContext;
         private @Nullable Reservation vectors;
 
         @Override
@@ -208,9 +208,9 @@ public final class Scheduler {
             if (failure != null) {
                 return Task.Outcome.FINISHED;
             }
-            if (supervision == null) {
+            if (taskContext == null) {
                 vectors = context.budget().open("a batch");
-                supervision = new TaskContext(
+                taskContext = new TaskContext(
                         context::checkRunning,
                         context.budget(),
                         Scratch.ofTask(context.budget(), vectors, runners.length));
@@ -218,9 +218,9 @@ public final class Scheduler {
             Step current = Objects.requireNonNull(step);
             Task own = task;
             if (own != null) {
-                return supervision.over(() -> own.run(deadlineNanos, resumer));
+                return taskContext.over(() -> own.run(deadlineNanos, resumer));
             }
-            started(current, supervision.over(current.work::start));
+            started(current, taskContext.over(current.work::start));
             return Task.Outcome.FINISHED;
         }
 
@@ -229,7 +229,7 @@ public final class Scheduler {
             Task own = task;
             step = null;
             task = null;
-            supervision = null;
+            taskContext = null;
             if (finished == null) {
                 return;
             }

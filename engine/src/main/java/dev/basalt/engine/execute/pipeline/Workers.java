@@ -60,9 +60,23 @@ public final class Workers implements AutoCloseable {
      * Long work that cannot be cut into slices calls this often. Once its slice is over, it waits while young statements have to
      * share the processors with it, though no longer than a slice can be delayed.
      */
-    public void giveWay() {
-        if (runningYoung > 0 && Thread.currentThread() instanceof Worker worker && worker.owner() == this) {
+    void giveWay(Lane lane) {
+        if (runningYoung == 0 || lane.usedNanos() < YOUNG_NANOS) {
+            return;
+        }
+        if (Thread.currentThread() instanceof Worker worker && worker.owner() == this) {
             worker.giveWay();
+        } else if (running >= target && System.nanoTime() - lane.resumedNanos >= SLICE_NANOS) {
+            // The statement's own thread does such work too.
+            awaitYoung();
+            lane.resumedNanos = System.nanoTime();
+        }
+    }
+
+    private void awaitYoung() {
+        long start = System.nanoTime();
+        while (runningYoung > 0 && running >= target && System.nanoTime() - start < LONGEST_DELAY_NANOS) {
+            LockSupport.parkNanos(SLICE_NANOS / 8);
         }
     }
 
@@ -304,11 +318,9 @@ public final class Workers implements AutoCloseable {
                     return;
                 }
                 leave(now);
-                young = isYoung(Objects.requireNonNull(slice));
+                young = false;
             }
-            while (!young && runningYoung > 0 && running >= target && System.nanoTime() - now < LONGEST_DELAY_NANOS) {
-                LockSupport.parkNanos(SLICE_NANOS / 8);
-            }
+            awaitYoung();
             synchronized (Workers.this) {
                 enter();
                 wake();
