@@ -30,7 +30,8 @@ class ManualTest {
     Path folder;
 
     static Stream<Page> pages() throws IOException {
-        return Stream.of(files(ROOT), files(ROOT.resolve("docs")), files(ROOT.resolve("docs/internals"))).flatMap(List::stream)
+        return Stream.of(files(ROOT), files(ROOT.resolve("docs")), files(ROOT.resolve("docs/internals")))
+                .flatMap(List::stream)
                 .filter(file -> file.toString().endsWith(".md"))
                 .map(Page::read);
     }

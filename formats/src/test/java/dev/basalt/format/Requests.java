@@ -15,7 +15,7 @@ import java.util.Set;
 public final class Requests {
     private Requests() {}
 
-    public static FileContext facilities() {
+    public static FileContext fileContext() {
         return FileContext.alone(new MemoryBudget(1L << 29), "");
     }
 
@@ -28,6 +28,6 @@ public final class Requests {
                 name -> Type.of(Type.Kind.valueOf(name)),
                 Set.of(),
                 report -> {},
-                facilities()));
+                fileContext()));
     }
 }

@@ -41,8 +41,9 @@ class LayersTest {
             entry(".spark.run..", List.of(".spark.filter..", ".bridge..")),
             entry(".spark", List.of(".spark.run..")));
 
-    private static final JavaClasses PRODUCT =
-            new ClassFileImporter().withImportOption(LayersTest::isAboveTheEngine).importPackages("dev.basalt");
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(LayersTest::isAboveTheEngine)
+            .importPackages("dev.basalt");
 
     private static boolean isAboveTheEngine(Location location) {
         return Stream.of("/test-classes/", "-tests.jar", "/dev/basalt/engine/", "/dev/basalt/bench/", "package-info")

@@ -43,8 +43,8 @@ public final class ArrowFormat extends FileSetFormat {
         boolean truncate = options.isSet(TimeUnits.TRUNCATE_OPTION);
         return listing -> FileOpener.selfDescribing(
                 listing,
-                request.facilities(),
-                file -> new ArrowSource(Contents.read(file, request.facilities()), truncate, Subfields.NONE));
+                request.fileContext(),
+                file -> new ArrowSource(Contents.read(file, request.fileContext()), truncate, Subfields.NONE));
     }
 
     @Override

@@ -74,7 +74,7 @@ class ArrowFilesTest extends SqlFixture {
         sql.rows("COPY (SELECT 2 AS n FROM range(200000)) TO '@/u.arrow'");
         Path file = Files.setLastModifiedTime(folder.resolve("t.arrow"), FileTime.fromMillis(0));
         TableSource source = Requests.read(new ArrowFormat(), List.of(file.toString()), Map.of());
-        try (Reservation memory = Requests.facilities().memory().open("a test");
+        try (Reservation memory = Requests.fileContext().memory().open("a test");
                 SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar(), false))) {
             reader.start(0);
             reader.read(0, null, reader.next(100));

@@ -45,7 +45,7 @@ public final class BindContext {
     private final Catalog catalog;
     private final Ids ids;
     private final List<Value> parameters;
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final Set<String> misjudged;
     private final SessionAccess host;
     /** The schema that is searched first: the session's, or that of the view which is being bound. */
@@ -63,7 +63,7 @@ public final class BindContext {
             Catalog catalog,
             Ids ids,
             List<Value> parameters,
-            FileContext facilities,
+            FileContext fileContext,
             Set<String> misjudged,
             SessionAccess host) {
         this.host = host;
@@ -71,12 +71,12 @@ public final class BindContext {
         this.catalog = catalog;
         this.ids = ids;
         this.parameters = parameters;
-        this.facilities = facilities;
+        this.fileContext = fileContext;
         this.misjudged = misjudged;
     }
 
     public BindContext withoutParameters() {
-        return new BindContext(catalog, ids, List.of(), facilities, misjudged, host);
+        return new BindContext(catalog, ids, List.of(), fileContext, misjudged, host);
     }
 
     public SessionAccess host() {
@@ -84,7 +84,7 @@ public final class BindContext {
     }
 
     public void checkCancelled() {
-        facilities.checkpoint().run();
+        fileContext.checkpoint().run();
     }
 
     public RepeatedArguments repeats() {
@@ -162,7 +162,7 @@ public final class BindContext {
     public TableSource read(
             FileFormat format, String function, List<String> paths, Map<String, Value> options, List<Field> target) {
         return format.read(new ReadRequest(
-                function, paths, options, target, this::typeNamed, misjudged, host::report, facilities));
+                function, paths, options, target, this::typeNamed, misjudged, host::report, fileContext));
     }
 
     public Type typeNamed(String name) {

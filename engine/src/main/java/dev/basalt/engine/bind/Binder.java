@@ -53,15 +53,15 @@ public final class Binder {
                 SessionAccess.NONE);
     }
 
-    /** {@code parameters} has the value of {@code $1} first. {@code facilities} and {@code misjudged} are as in {@link ReadRequest}. */
+    /** {@code parameters} has the value of {@code $1} first. {@code fileContext} and {@code misjudged} are as in {@link ReadRequest}. */
     public Binder(
             Catalog catalog,
             Ids ids,
             List<Value> parameters,
-            FileContext facilities,
+            FileContext fileContext,
             Set<String> misjudged,
             SessionAccess host) {
-        this.context = new BindContext(catalog, ids, List.copyOf(parameters), facilities, Set.copyOf(misjudged), host);
+        this.context = new BindContext(catalog, ids, List.copyOf(parameters), fileContext, Set.copyOf(misjudged), host);
         this.environment = Environment.of(context);
     }
 

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 public final class TaskContext {
     private static final ThreadScope<TaskContext> CURRENT = new ThreadScope<>();
 
-    private static final MemoryBudget UNSUPERVISED =
+    private static final MemoryBudget OUTSIDE_STATEMENTS =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 2);
 
     private final Runnable check;
@@ -73,6 +73,6 @@ public final class TaskContext {
     /** The statement's budget, or outside a statement one for the whole process. */
     public static MemoryBudget budget() {
         TaskContext current = CURRENT.get();
-        return current == null ? UNSUPERVISED : current.budget;
+        return current == null ? OUTSIDE_STATEMENTS : current.budget;
     }
 }

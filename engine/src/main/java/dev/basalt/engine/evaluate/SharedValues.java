@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The values of the {@link SharedExpression}s in one batch. Each is compiled once, and computed for a row when the first position
+ * The values of the {@link SharedExpression}s in one batch. Each is compiled once, and computed for a row when the first use
  * that uses it gets to that row, so it fails no sooner than a copy in each position would.
  *
  * <p>A position may see only some of the batch's rows. It tells which by one more column, {@link #ROW}, that numbers the rows.

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A large expression that stands in several positions, as that of an alias or the first argument of NULLIF does. It means the same as
+ * A large expression that is used several times, such as that of an alias or the first argument of NULLIF. It means the same as
  * its input. {@link Expressions#share} makes one.
  *
  * <p>These make an expression a graph, whose tree may be exponentially larger. So a walk visits each only once, or takes its answer

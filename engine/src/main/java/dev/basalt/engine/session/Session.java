@@ -94,9 +94,9 @@ public final class Session implements AutoCloseable {
         starting.incrementAndGet();
         try {
             StatementRun statement = new StatementRun(this, database, settings, cancellation, lane);
-            TaskContext supervision = new TaskContext(lane::checkCancelled, database.memory(), statement::charge);
+            TaskContext taskContext = new TaskContext(lane::checkCancelled, database.memory(), statement::charge);
             Supplier<T> run =
-                    () -> supervision.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
+                    () -> taskContext.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
             return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
         } catch (RuntimeException | Error e) {
             throw BasaltException.from(e);

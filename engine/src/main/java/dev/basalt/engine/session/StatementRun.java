@@ -128,8 +128,8 @@ final class StatementRun implements SessionAccess {
             try {
                 return attempt.get();
             } catch (BasaltException error) {
-                TypeDetectionRetry misjudgment = TypeDetectionRetry.behind(error);
-                if (misjudgment != null && misjudged.add(misjudgment.file())) {
+                TypeDetectionRetry retry = TypeDetectionRetry.behind(error);
+                if (retry != null && misjudged.add(retry.file())) {
                     earlier = error;
                 } else if (error.code() == ErrorCode.OUT_OF_MEMORY
                         && threads > Parallelism.FEWEST_THREADS
@@ -342,10 +342,10 @@ final class StatementRun implements SessionAccess {
     }
 
     private Binder binder(List<Value> parameters) {
-        return new Binder(database.catalog(), ids, parameters, facilities(), misjudged, this);
+        return new Binder(database.catalog(), ids, parameters, fileContext(), misjudged, this);
     }
 
-    private FileContext facilities() {
+    private FileContext fileContext() {
         int count = executionOptions().threads();
         lane.ensure(count);
         return new FileContext(
@@ -469,12 +469,12 @@ final class StatementRun implements SessionAccess {
     private Result copy(BoundStatement.CopyTo copy) {
         Query query = copy.query();
         List<Field> fields = fields(query);
-        FileContext facilities = facilities();
+        FileContext fileContext = fileContext();
         irrevocable |= copy.path().startsWith("/dev/");
-        try (SharedWriter writer = copy.format().write(copy.path(), fields, copy.options(), facilities)) {
+        try (SharedWriter writer = copy.format().write(copy.path(), fields, copy.options(), fileContext)) {
             Backend.Run run = session.start(optimize(query, false, writer));
             Rows result = rowsOf(query, run);
-            result.allowBacklog(COPY_BACKLOG_BYTES * facilities.threads());
+            result.allowBacklog(COPY_BACKLOG_BYTES * fileContext.threads());
             AtomicLong rows = new AtomicLong();
             drain(
                     result,

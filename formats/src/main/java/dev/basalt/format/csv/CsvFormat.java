@@ -36,7 +36,7 @@ public final class CsvFormat extends FileSetFormat {
             // This option of DuckDB's asks that the given options be kept, which they always are.
             options.isSet("force_match");
             return listing ->
-                    FileOpener.selfDescribing(listing, request.facilities(), file -> sniff(file, csv, request));
+                    FileOpener.selfDescribing(listing, request.fileContext(), file -> sniff(file, csv, request));
         }
         return listing -> {
             Rejects rejects = csv.rejects
@@ -45,12 +45,12 @@ public final class CsvFormat extends FileSetFormat {
             if (rejects != null) {
                 request.reports().accept(rejects);
             }
-            return new CsvOpener(csv, listing, request.facilities(), rejects);
+            return new CsvOpener(csv, listing, request.fileContext(), rejects);
         };
     }
 
     private static TableSource sniff(StoredFile file, CsvOptions options, ReadRequest request) {
-        CsvOpener alone = new CsvOpener(options, new Listing(List.of(file), false, false), request.facilities(), null);
+        CsvOpener alone = new CsvOpener(options, new Listing(List.of(file), false, false), request.fileContext(), null);
         return new SniffResult(alone.open(file), request).asTable();
     }
 

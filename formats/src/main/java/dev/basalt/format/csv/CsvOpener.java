@@ -37,7 +37,7 @@ final class CsvOpener implements FileOpener {
 
     private final CsvOptions options;
     private final Conventions conventions;
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final Sampler sampler;
     private final boolean thorough;
     private final @Nullable Rejects rejects;
@@ -59,19 +59,19 @@ final class CsvOpener implements FileOpener {
     private final Map<String, Type> types = new HashMap<>();
     private final List<String> notNull;
 
-    CsvOpener(CsvOptions options, Listing listing, FileContext facilities, @Nullable Rejects rejects) {
+    CsvOpener(CsvOptions options, Listing listing, FileContext fileContext, @Nullable Rejects rejects) {
         this.options = options;
         this.conventions = options.conventions;
-        this.facilities = facilities;
-        this.sampler = new Sampler(options, facilities);
+        this.fileContext = fileContext;
+        this.sampler = new Sampler(options, fileContext);
         this.thorough = listing.thorough();
         this.rejects = rejects;
         CsvLayout first = findModel(listing.files());
         this.keepsUnnamed = first.width() < first.header().size()
                 && Job.map(
-                                facilities,
+                                fileContext,
                                 Sampling.files(listing, options.sampleFiles),
-                                file -> Sniffer.sniff(file, options, first, facilities))
+                                file -> Sniffer.sniff(file, options, first, fileContext))
                         .stream()
                         .anyMatch(sheet ->
                                 sheet.width() > first.width() && sheet.header().equals(first.header()));
@@ -79,12 +79,12 @@ final class CsvOpener implements FileOpener {
         declareTypes();
         boolean whole = options.sampleRows == Sampling.ALL;
         List<Sampler.Sample> sampled =
-                Job.map(facilities, Sampling.files(listing, whole ? Sampling.ALL : options.sampleFiles), this::sample);
+                Job.map(fileContext, Sampling.files(listing, whole ? Sampling.ALL : options.sampleFiles), this::sample);
         adopt(sampled, listing);
         evidence(sampled).forEach((key, files) -> possible.put(key, conventions.commonTypes(files)));
         Map<String, List<ColumnEvidence>> late = Map.of();
         if (thorough && !whole) {
-            List<Sampler.Sample> all = Job.map(facilities, listing.files(), this::examine);
+            List<Sampler.Sample> all = Job.map(fileContext, listing.files(), this::examine);
             adopt(all, listing);
             late = evidence(all);
         }
@@ -100,15 +100,15 @@ final class CsvOpener implements FileOpener {
 
     /** The first file that is not empty. */
     private CsvLayout findModel(List<StoredFile> files) {
-        CsvLayout sheet = Sniffer.sniff(files.getFirst(), options, null, facilities);
+        CsvLayout sheet = Sniffer.sniff(files.getFirst(), options, null, fileContext);
         for (int next = 1; sheet.width() == 0 && next < files.size(); next++) {
-            sheet = Sniffer.sniff(files.get(next), options, null, facilities);
+            sheet = Sniffer.sniff(files.get(next), options, null, fileContext);
         }
         return sheet;
     }
 
     private CsvLayout sniff(StoredFile file) {
-        CsvLayout sheet = file.equals(model.file().stored()) ? model : Sniffer.sniff(file, options, model, facilities);
+        CsvLayout sheet = file.equals(model.file().stored()) ? model : Sniffer.sniff(file, options, model, fileContext);
         return keepsUnnamed ? sheet.withUnnamedColumns() : sheet;
     }
 

@@ -154,11 +154,11 @@ final class Rejects implements ScanReport {
     /** Reads the file once more, for the lines' numbers and for their text as it is written. */
     private void describe(CsvSource source, List<BadLine> lines, Consumer<List<Value>> rows) {
         TextFile file = source.sheet().file();
-        try (Reservation memory = request.facilities()
+        try (Reservation memory = request.fileContext()
                         .memory()
                         .open("the rejects of " + file.stored().name());
                 TextBuffer text = new TextBuffer(
-                        file, 0, WINDOW_BYTES, memory, request.facilities().checkpoint())) {
+                        file, 0, WINDOW_BYTES, memory, request.fileContext().checkpoint())) {
             long number = 1;
             for (BadLine line : lines) {
                 number += text.skipTo(line.start());

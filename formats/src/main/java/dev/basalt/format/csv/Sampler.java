@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file's rows for what they show about its columns' types. It passes over faulty records, which the scan reports. */
-record Sampler(CsvOptions options, FileContext facilities) {
+record Sampler(CsvOptions options, FileContext fileContext) {
     private static final int WINDOW_BYTES = 1 << 16;
 
     /**
@@ -49,7 +49,7 @@ record Sampler(CsvOptions options, FileContext facilities) {
     /** Looks at all rows. They may also show that the file cannot be split, or has an escape or a column that its start lacks. */
     Sample allRows(CsvLayout sheet, List<Question> questions) {
         List<Pass> passes = Job.map(
-                facilities,
+                fileContext,
                 IntStream.range(0, sheet.splits().count()).boxed().toList(),
                 split -> read(sheet, split, Sampling.ALL, questions));
         if (passes.size() > 1 && !passes.stream().allMatch(Pass::meetsNextSplit)) {
@@ -103,7 +103,7 @@ record Sampler(CsvOptions options, FileContext facilities) {
             return new Pass(columns, null, true);
         }
         AtomicReference<@Nullable BadLine> firstFault = new AtomicReference<>();
-        return Sampling.examine(sheet.file().stored(), facilities, scan -> {
+        return Sampling.examine(sheet.file().stored(), fileContext, scan -> {
             TypeDetector detector = new TypeDetector(options.conventions, scan.memory());
             Cells cells = new Cells(scan.memory());
             try (Tokenizer tokenizer =
@@ -133,7 +133,7 @@ record Sampler(CsvOptions options, FileContext facilities) {
 
     /** Whether a faulty record has the file's first backslash that would be an escape. No earlier value then changes. */
     private boolean showsFirstEscape(CsvLayout sheet, BadLine fault) {
-        return Sampling.examine(sheet.file().stored(), facilities, scan -> {
+        return Sampling.examine(sheet.file().stored(), fileContext, scan -> {
             try (TextBuffer text = new TextBuffer(
                     sheet.file(), sheet.splits().start(), WINDOW_BYTES, scan.memory(), scan.checkpoint())) {
                 byte previous = 0;

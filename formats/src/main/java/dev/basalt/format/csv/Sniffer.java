@@ -53,12 +53,12 @@ final class Sniffer {
     }
 
     /** {@code model} is another file of the table, which this one is presumed to be like. */
-    static CsvLayout sniff(StoredFile file, CsvOptions options, @Nullable CsvLayout model, FileContext facilities) {
-        CsvLayout sheet = sniff(file, options, model, Sampling.HEAD_BYTES, HEAD_LINES, facilities);
-        int longHead = Math.min(Sampling.longHeadBytes(file, facilities), LONG_HEAD_BYTES);
+    static CsvLayout sniff(StoredFile file, CsvOptions options, @Nullable CsvLayout model, FileContext fileContext) {
+        CsvLayout sheet = sniff(file, options, model, Sampling.HEAD_BYTES, HEAD_LINES, fileContext);
+        int longHead = Math.min(Sampling.longHeadBytes(file, fileContext), LONG_HEAD_BYTES);
         return sheet != null
                 ? sheet
-                : Objects.requireNonNull(sniff(file, options, model, longHead, LONG_HEAD_LINES, facilities));
+                : Objects.requireNonNull(sniff(file, options, model, longHead, LONG_HEAD_LINES, fileContext));
     }
 
     private static @Nullable CsvLayout sniff(
@@ -67,8 +67,8 @@ final class Sniffer {
             @Nullable CsvLayout model,
             int bytes,
             int lines,
-            FileContext facilities) {
-        return Sampling.<@Nullable CsvLayout>examine(file, facilities, scan -> {
+            FileContext fileContext) {
+        return Sampling.<@Nullable CsvLayout>examine(file, fileContext, scan -> {
             try (TextBuffer head = options.inspection.open(file, bytes, scan.memory(), scan.checkpoint())) {
                 head.consume(head.afterByteOrderMark());
                 return new Sniffer(options, head, lines, scan.memory()).sniff(model);

@@ -69,11 +69,11 @@ public abstract class FileSetFormat implements FileFormat {
 
     @Override
     public final SharedWriter write(
-            String path, List<Field> fields, Map<String, Value> options, FileContext facilities) {
+            String path, List<Field> fields, Map<String, Value> options, FileContext fileContext) {
         return new CopyWriter(
                 understand(new CopyPlan.Request(
-                        name(), FileNames.plain(path), fields, options, Zone.current(), facilities.access())),
-                facilities);
+                        name(), FileNames.plain(path), fields, options, Zone.current(), fileContext.access())),
+                fileContext);
     }
 
     public final CopyPlan understand(CopyPlan.Request request) {

@@ -27,19 +27,19 @@ public final class Job<T> {
         this.work = work;
     }
 
-    public static <T> Job<T> start(FileContext facilities, Supplier<T> work) {
+    public static <T> Job<T> start(FileContext fileContext, Supplier<T> work) {
         Job<T> job = new Job<>(work);
-        if (facilities.threads() > 1) {
-            facilities.executor().execute(job::run);
+        if (fileContext.threads() > 1) {
+            fileContext.executor().execute(job::run);
         }
         return job;
     }
 
     /** Applies a function to each item in parallel. Of several failures, the earliest item's is thrown. */
-    public static <I, R> List<R> map(FileContext facilities, List<I> items, Function<I, R> function) {
+    public static <I, R> List<R> map(FileContext fileContext, List<I> items, Function<I, R> function) {
         List<Job<R>> jobs = items.stream()
                 .map(item -> new Job<>(() -> {
-                    facilities.checkpoint().run();
+                    fileContext.checkpoint().run();
                     return function.apply(item);
                 }))
                 .toList();
@@ -54,8 +54,8 @@ public final class Job<T> {
             }
         };
         try {
-            for (int helpers = 1; helpers < Math.min(facilities.threads(), jobs.size()); helpers++) {
-                facilities.executor().execute(helper);
+            for (int helpers = 1; helpers < Math.min(fileContext.threads(), jobs.size()); helpers++) {
+                fileContext.executor().execute(helper);
             }
             helper.run();
             return jobs.stream().map(Job::join).toList();

@@ -37,7 +37,7 @@ public final class JsonFormat extends FileSetFormat {
     @Override
     protected Function<Listing, FileOpener> reader(ReadRequest request, FormatOptions options) {
         JsonOptions json = new JsonOptions(request, options);
-        return listing -> new JsonOpener(json, listing, request.facilities());
+        return listing -> new JsonOpener(json, listing, request.fileContext());
     }
 
     @Override

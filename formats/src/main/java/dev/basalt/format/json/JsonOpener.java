@@ -24,7 +24,7 @@ final class JsonOpener implements FileOpener {
     private static final String SOLE_COLUMN = "json";
 
     private final JsonOptions options;
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final boolean thorough;
     private final boolean detects;
     private final Map<StoredFile, Sample> samples = new HashMap<>();
@@ -35,9 +35,9 @@ final class JsonOpener implements FileOpener {
 
     private record Sample(Document document, InferredSchema shape) {}
 
-    JsonOpener(JsonOptions options, Listing listing, FileContext facilities) {
+    JsonOpener(JsonOptions options, Listing listing, FileContext fileContext) {
         this.options = options;
-        this.facilities = facilities;
+        this.fileContext = fileContext;
         this.thorough = listing.thorough();
         this.detects = !options.verbatim && options.columns.isEmpty();
         boolean whole = options.sampleRows == Sampling.ALL;
@@ -86,17 +86,17 @@ final class JsonOpener implements FileOpener {
     private Document document(StoredFile file) {
         return Sampling.examine(
                 file,
-                facilities,
+                fileContext,
                 scan -> Document.of(
                         file,
                         options,
-                        thorough ? Sampling.longHeadBytes(file, facilities) : Sampling.HEAD_BYTES,
+                        thorough ? Sampling.longHeadBytes(file, fileContext) : Sampling.HEAD_BYTES,
                         scan));
     }
 
     private InferredSchema sample(List<StoredFile> files, boolean whole, boolean tolerant) {
         InferredSchema shape = new InferredSchema();
-        for (Sample sample : Job.map(facilities, files, file -> sample(file, whole, tolerant))) {
+        for (Sample sample : Job.map(fileContext, files, file -> sample(file, whole, tolerant))) {
             samples.put(sample.document.file().stored(), sample);
             shape.merge(sample.shape);
         }
@@ -114,7 +114,7 @@ final class JsonOpener implements FileOpener {
             return new Sample(
                     document,
                     Job.map(
-                                    facilities,
+                                    fileContext,
                                     splits,
                                     split -> observe(
                                             document, split, Sampling.ALL, splits.size() > 1 || !thorough, tolerant))
@@ -129,7 +129,7 @@ final class JsonOpener implements FileOpener {
     }
 
     private InferredSchema observe(Document document, int split, long mostRows, boolean provisional, boolean tolerant) {
-        return Sampling.examine(document.file().stored(), facilities, scan -> {
+        return Sampling.examine(document.file().stored(), fileContext, scan -> {
             InferredSchema shape = new InferredSchema();
             try (Records records = new Records(document, options.rules, scan, provisional)) {
                 InferredSchema.Observer observer = new InferredSchema.Observer(

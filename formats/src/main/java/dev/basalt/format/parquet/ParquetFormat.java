@@ -53,17 +53,17 @@ public final class ParquetFormat extends FileSetFormat {
         if (describesFiles(request.function())) {
             return listing -> FileOpener.selfDescribing(
                     listing,
-                    request.facilities(),
+                    request.fileContext(),
                     file -> FooterFunctions.of(
                             request.function(),
-                            Footer.of(file, types, request.facilities().memory())));
+                            Footer.of(file, types, request.fileContext().memory())));
         }
         boolean numbered = options.isSet("file_row_number");
         return listing -> FileOpener.selfDescribing(
                 listing,
-                request.facilities(),
+                request.fileContext(),
                 file -> new ParquetSource(
-                        file, types, numbered, request.facilities().memory()));
+                        file, types, numbered, request.fileContext().memory()));
     }
 
     @Override

@@ -34,8 +34,8 @@ public final class Sampling {
     }
 
     /** How much of a file's start is looked at where {@link #HEAD_BYTES} do not show its layout. */
-    public static int longHeadBytes(StoredFile file, FileContext facilities) {
-        long affordable = facilities.memory().limit() / facilities.threads() / HEADS_PER_SHARE;
+    public static int longHeadBytes(StoredFile file, FileContext fileContext) {
+        long affordable = fileContext.memory().limit() / fileContext.threads() / HEADS_PER_SHARE;
         return Math.clamp(Math.min(affordable, TextFile.COMPRESSION_RATIO * file.size()), HEAD_BYTES, LONG_HEAD_BYTES);
     }
 
@@ -48,9 +48,9 @@ public final class Sampling {
 
     /** Runs some work on a file with memory of its own. */
     public static <T extends @Nullable Object> T examine(
-            StoredFile file, FileContext facilities, Function<ScanOptions, T> work) {
-        try (Reservation memory = facilities.memory().open(MemoryTag.SCAN, "examining " + file.name())) {
-            return work.apply(new ScanOptions(memory, Kernels.scalar(), false, facilities.checkpoint()));
+            StoredFile file, FileContext fileContext, Function<ScanOptions, T> work) {
+        try (Reservation memory = fileContext.memory().open(MemoryTag.SCAN, "examining " + file.name())) {
+            return work.apply(new ScanOptions(memory, Kernels.scalar(), false, fileContext.checkpoint()));
         }
     }
 }

@@ -7,7 +7,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 
-/** Finds the spellings and the traits of values, on one thread. */
+/** Detects a text column's type from sample values: finds the {@link Spelling}s that all of them fit. It is for one thread. */
 public final class TypeDetector {
     /** A shorter integer is exact as a DOUBLE. */
     private static final int LONG_INTEGER_LENGTH = 16;

@@ -184,7 +184,7 @@ class FilesTest {
     private Path write(String name, Value value) {
         Path file = folder.resolve(name);
         try (TableWriter writer = Tables.PARQUET.write(
-                file.toString(), List.of(new Field("c", value.type())), Map.of(), Requests.facilities())) {
+                file.toString(), List.of(new Field("c", value.type())), Map.of(), Requests.fileContext())) {
             writer.write(new Batch(new Vector[] {new ConstantVector(value, 1)}, 1).copy());
             writer.commit();
         }

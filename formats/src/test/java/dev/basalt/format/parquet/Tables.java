@@ -77,7 +77,7 @@ final class Tables {
 
     static void copy(TableSource source, Path target, Map<String, Value> options) {
         List<Field> fields = readable(source).stream().map(source.fields()::get).toList();
-        try (TableWriter writer = PARQUET.write(target.toString(), fields, options, Requests.facilities())) {
+        try (TableWriter writer = PARQUET.write(target.toString(), fields, options, Requests.fileContext())) {
             scan(source, 777, batch -> writer.write(batch.copy()));
             writer.commit();
         }

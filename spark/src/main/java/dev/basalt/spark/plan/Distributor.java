@@ -73,10 +73,10 @@ public final class Distributor {
             long most = Exchanges.COLLECTED_BYTES;
             boolean few = Sizes.bytes(top.plan(), columns) <= Exchanges.TOLERANCE * most;
             if (writer != null) {
-                SharedWriter.TaskWriterFactory deputy = writer.deputy(stage.tasks(), grouped);
-                stage = stage.writtenBy(deputy, ids.column("message", Type.BLOB));
+                SharedWriter.TaskWriterFactory taskWriters = writer.taskWriters(stage.tasks(), grouped);
+                stage = stage.writtenBy(taskWriters, ids.column("message", Type.BLOB));
                 given = stage.columns();
-                few |= deputy.writesFiles();
+                few |= taskWriters.writesFiles();
             }
             Output output = exchanges.run(stage, few ? most : 0);
             if (!output.held()) {

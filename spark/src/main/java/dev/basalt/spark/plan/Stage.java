@@ -25,7 +25,7 @@ public record Stage(
         @Nullable Writing writing)
         implements Serializable {
     /** @param columns those of the plan that are written */
-    public record Writing(SharedWriter.TaskWriterFactory deputy, List<Column> columns) implements Serializable {}
+    public record Writing(SharedWriter.TaskWriterFactory taskWriters, List<Column> columns) implements Serializable {}
 
     public Stage(
             int id,
@@ -39,8 +39,9 @@ public record Stage(
     }
 
     /** This stage with its rows written by its tasks. */
-    Stage writtenBy(SharedWriter.TaskWriterFactory deputy, Column message) {
-        return new Stage(id, plan, List.of(message), onDriver, routing, filters, anchors, new Writing(deputy, columns));
+    Stage writtenBy(SharedWriter.TaskWriterFactory taskWriters, Column message) {
+        return new Stage(
+                id, plan, List.of(message), onDriver, routing, filters, anchors, new Writing(taskWriters, columns));
     }
 
     public int tasks() {

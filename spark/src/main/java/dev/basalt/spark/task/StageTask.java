@@ -54,7 +54,7 @@ public final class StageTask implements AutoCloseable {
         Stage.Writing writing = stage.writing();
         TableWriter files = writing == null
                 ? null
-                : writing.deputy()
+                : writing.taskWriters()
                         .open(task, FileContext.alone(MEMORY, context.options().tempDirectory()), this::send);
         this.copy = files;
         this.execution = new InlineExecution(

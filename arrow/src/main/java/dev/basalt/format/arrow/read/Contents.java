@@ -52,10 +52,10 @@ public final class Contents implements Serializable {
                 : readStream(messages, checkpoint);
     }
 
-    public static Contents read(StoredFile file, FileContext facilities) {
-        try (Reservation memory = facilities.memory().open("the metadata of \"" + file.name() + "\"");
+    public static Contents read(StoredFile file, FileContext fileContext) {
+        try (Reservation memory = fileContext.memory().open("the metadata of \"" + file.name() + "\"");
                 Messages messages = new Messages(file, memory)) {
-            return messages.guarded(() -> new Contents(file, messages, facilities.checkpoint()));
+            return messages.guarded(() -> new Contents(file, messages, fileContext.checkpoint()));
         }
     }
 

@@ -42,7 +42,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds calls of scalar and aggregate functions, and the forms that only look like calls. */
+/** Binds calls of scalar and aggregate functions, and the built-in macros, which only look like calls. */
 public final class CallBinder {
     private CallBinder() {}
 

@@ -9,38 +9,39 @@ import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.system.CatalogFunctions;
 import dev.basalt.engine.bind.system.Histograms;
 import dev.basalt.engine.bind.system.MemoryFunctions;
-import dev.basalt.engine.catalog.Series;
 import dev.basalt.engine.catalog.TableFunction;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.evaluate.Constants;
-import dev.basalt.engine.plan.Column;
-import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
-import dev.basalt.engine.plan.Plan.Values;
 import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.TableRef;
-import dev.basalt.engine.type.Intervals;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
-/** Binds the functions that stand in FROM: series, and the readers of file formats. */
+/** Binds the functions that stand in FROM: the user's own, the built-in ones, and the readers of file formats. */
 final class TableFunctions {
-    private static final List<String> SERIES = List.of("range", "generate_series");
+    private static final Map<String, BiFunction<TableRef.Function, Environment, BoundStatement.Query>> BUILT_IN =
+            new HashMap<>();
 
-    /** A series that steps by months is computed while binding, which this bounds. */
-    private static final int MAX_CALENDAR_ROWS = 1_000_000;
-
-    private static final int MICROS_PER_SECOND = 1_000_000;
+    static {
+        SeriesBinder.NAMES.forEach(name -> BUILT_IN.put(name, SeriesBinder::bind));
+        CatalogFunctions.NAMES.forEach(name -> BUILT_IN.put(name, CatalogFunctions::bind));
+        BUILT_IN.put("histogram", Histograms::bind);
+        BUILT_IN.put("histogram_values", Histograms::bind);
+        BUILT_IN.put("duckdb_memory", MemoryFunctions::memory);
+        BUILT_IN.put("duckdb_temporary_files", MemoryFunctions::temporaryFiles);
+    }
 
     private TableFunctions() {}
 
@@ -63,17 +64,11 @@ final class TableFunctions {
         if (own.isPresent()) {
             return call(own.get(), function, environment);
         }
-        if (SERIES.contains(name)) {
-            return series(function, environment);
-        }
-        if (name.equals("histogram") || name.equals("histogram_values")) {
-            return Histograms.bind(function, environment);
-        }
-        Optional<BoundStatement.Query> described = CatalogFunctions.bind(function, environment)
-                .or(() -> MemoryFunctions.bind(function, environment.context()));
-        if (described.isPresent()) {
-            return described.get();
-        }
+        return BUILT_IN.getOrDefault(name, TableFunctions::read).apply(function, environment);
+    }
+
+    private static BoundStatement.Query read(TableRef.Function function, Environment environment) {
+        String name = function.name();
         FileFormat format = FormatLookup.forFunction(name).orElseThrow(() -> missing(name));
         if (function.arguments().size() != 1) {
             throw ErrorCode.BINDING.error(name + " takes a path or a list of paths, and then only named options");
@@ -90,7 +85,7 @@ final class TableFunctions {
     }
 
     static boolean isSeries(String name) {
-        return SERIES.contains(name);
+        return SeriesBinder.NAMES.contains(name);
     }
 
     private static BoundStatement.Query call(TableFunction own, TableRef.Function function, Environment environment) {
@@ -111,8 +106,8 @@ final class TableFunctions {
         if (name.matches("(duckdb|pragma|pg)_.*|repeat(_row)?|summary")) {
             return ErrorCode.UNSUPPORTED.error("Basalt does not have the table function " + name);
         }
-        List<String> known = new ArrayList<>(SERIES);
-        known.addAll(FormatLookup.functionNames());
+        List<String> known = Stream.concat(BUILT_IN.keySet().stream().sorted(), FormatLookup.functionNames().stream())
+                .toList();
         return ErrorCode.NAME.error(
                 "table function %s does not exist.%s".formatted(name, NameSuggestions.suggestion(name, known)));
     }
@@ -132,82 +127,5 @@ final class TableFunctions {
             paths.add(path.asString());
         }
         return paths;
-    }
-
-    private static BoundStatement.Query series(TableRef.Function function, Environment environment) {
-        String name = function.name();
-        List<Value> values = function.arguments().stream()
-                .map(argument -> ExpressionBinder.constant(argument, environment, null, "an argument of " + name))
-                .toList();
-        if (values.isEmpty() || values.size() > 3 || !function.namedArguments().isEmpty()) {
-            throw ErrorCode.BINDING.error(name + " takes an end; a start and an end; or a start, an end and a step");
-        }
-        boolean timed = values.size() == 3 && values.stream().map(Value::type).anyMatch(TableFunctions::isTemporal);
-        Type type = timed ? Type.TIMESTAMP : Type.BIGINT;
-        Value start = values.size() == 1 ? Value.of(0L) : converted(values.getFirst(), type, name);
-        Value end = converted(values.get(values.size() == 1 ? 0 : 1), type, name);
-        Value step = values.size() < 3 ? Value.of(1L) : converted(values.getLast(), timed ? Type.INTERVAL : type, name);
-        boolean inclusive = name.equals("generate_series");
-        if (start.isNull() || end.isNull() || step.isNull()) {
-            return FromBinder.scan(new Series(name, type, 0, 1, 0), environment.context());
-        }
-        if (timed) {
-            return timestamps(name, start.bits(), end.bits(), step, inclusive, environment.context());
-        }
-        return FromBinder.scan(
-                Series.between(name, type, start.bits(), end.bits(), step.bits(), inclusive), environment.context());
-    }
-
-    private static boolean isTemporal(Type type) {
-        return type.equals(Type.DATE) || type.kind() == Type.Kind.TIMESTAMP || type.equals(Type.INTERVAL);
-    }
-
-    private static Value converted(Value value, Type type, String name) {
-        Type from = value.type();
-        boolean fits =
-                value.isNull() || from.equals(Type.VARCHAR) || (type.isInteger() ? from.isInteger() : isTemporal(from));
-        if (!fits) {
-            throw ErrorCode.BINDING.error(name + " needs a value of type " + type + " here, not " + from);
-        }
-        return from.equals(type) ? value : Constants.evaluate(Operand.convert(new Constant(value), type));
-    }
-
-    private static BoundStatement.Query timestamps(
-            String name, long start, long end, Value step, boolean inclusive, BindContext context) {
-        int months = Intervals.months(step.bits());
-        int days = Intervals.days(step.bits());
-        if (Math.abs(start) == Long.MAX_VALUE || Math.abs(end) == Long.MAX_VALUE) {
-            throw ErrorCode.INVALID_INPUT.error(name + " cannot have an infinite bound");
-        }
-        if ((months > 0 || days > 0 || step.high() > 0) && (months < 0 || days < 0 || step.high() < 0)) {
-            throw ErrorCode.INVALID_INPUT.error("the step of " + name + " cannot mix positive and negative parts");
-        }
-        try {
-            long micros = Math.addExact(Math.multiplyExact(Intervals.MICROS_PER_DAY, days), step.high());
-            if (months == 0) {
-                return FromBinder.scan(Series.between(name, Type.TIMESTAMP, start, end, micros, inclusive), context);
-            }
-            List<List<Expression>> rows = new ArrayList<>();
-            for (long at = start;
-                    at == end ? inclusive : (at < end) == (months > 0);
-                    at = Math.addExact(plusMonths(at, months), micros)) {
-                if (rows.size() == MAX_CALENDAR_ROWS) {
-                    throw ErrorCode.LIMIT_EXCEEDED.error(
-                            name + " by months gives more than " + MAX_CALENDAR_ROWS + " rows");
-                }
-                rows.add(List.of(new Constant(Value.ofBits(Type.TIMESTAMP, at))));
-            }
-            List<Column> columns = List.of(context.ids().column(name, Type.TIMESTAMP));
-            return new BoundStatement.Query(new Values(columns, rows), columns, List.of(name));
-        } catch (ArithmeticException overflow) {
-            throw ErrorCode.OUT_OF_RANGE.error("the step of " + name + " leaves the range of TIMESTAMP", overflow);
-        }
-    }
-
-    private static long plusMonths(long micros, int months) {
-        long seconds = LocalDateTime.ofEpochSecond(Math.floorDiv(micros, MICROS_PER_SECOND), 0, ZoneOffset.UTC)
-                .plusMonths(months)
-                .toEpochSecond(ZoneOffset.UTC);
-        return Math.addExact(Math.multiplyExact(seconds, MICROS_PER_SECOND), Math.floorMod(micros, MICROS_PER_SECOND));
     }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * The arguments that a macro or a built-in macro has put in several positions of its body. Each is bound once and shared, since
+ * The arguments that a macro or a built-in macro uses several times in its body. Each is bound once and shared, since
  * otherwise nested calls would double the work at each level.
  */
 public final class RepeatedArguments {

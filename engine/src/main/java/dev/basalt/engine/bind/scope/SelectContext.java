@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The state that the clauses of one SELECT share. An expression outside any SELECT has a block without items. */
+/** The state that the clauses of one SELECT share. An expression outside any SELECT gets one without items. */
 public final class SelectContext {
     private final Environment environment;
     private final Scope scope;

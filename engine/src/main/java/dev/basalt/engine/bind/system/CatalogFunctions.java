@@ -15,9 +15,11 @@ import dev.basalt.engine.syntax.tree.TableRef;
 import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The table functions that tell of the catalog, or read a query or table that an argument names. */
 public final class CatalogFunctions {
@@ -40,27 +42,27 @@ public final class CatalogFunctions {
             "default" AS dflt_value, "key" IS NOT DISTINCT FROM 'PRI' AS pk
         FROM (DESCRIBE\s""";
 
+    public static final List<String> NAMES = Stream.concat(
+                    QUERIES.keySet().stream(), Stream.of("query", "pragma_table_info", "pragma_show"))
+            .toList();
+
     private CatalogFunctions() {}
 
-    /** Empty if the function is not one of these. */
-    public static Optional<BoundStatement.Query> bind(TableRef.Function call, Environment environment) {
+    public static BoundStatement.Query bind(TableRef.Function call, Environment environment) {
         String sql = switch (call.name()) {
             case "query" -> text(call, environment);
             case "pragma_table_info" -> TABLE_INFO + tableName(call, environment) + ")";
             case "pragma_show" -> "DESCRIBE " + tableName(call, environment);
-            default -> QUERIES.get(call.name());
+            default -> Objects.requireNonNull(QUERIES.get(call.name()));
         };
-        if (sql == null) {
-            return Optional.empty();
-        }
         if (QUERIES.containsKey(call.name())
                 && !(call.arguments().isEmpty() && call.namedArguments().isEmpty())) {
             throw ErrorCode.BINDING.error(call.name() + " takes no arguments");
         }
-        return Optional.of(environment
+        return environment
                 .context()
                 .macros()
-                .nested(call.name(), () -> QueryBinder.bind(Trees.movedTo(parse(sql), call.position()), environment)));
+                .nested(call.name(), () -> QueryBinder.bind(Trees.movedTo(parse(sql), call.position()), environment));
     }
 
     private static QueryNode parse(String sql) {

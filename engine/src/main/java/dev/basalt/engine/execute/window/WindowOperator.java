@@ -77,40 +77,37 @@ public final class WindowOperator {
                         WindowResults.workBytes(plan),
                         profile.timeOnly())
                 .then(profile, output, PerPartition::new);
-        RangedWindow stretches = stretches(() -> collected.rows() > 0);
-        return whole.after(context.steps().last())
-                .followedBy(profile, stretches)
-                .holding(memory);
+        RangedWindow ranges = ranges(() -> collected.rows() > 0);
+        return whole.after(context.steps().last()).followedBy(profile, ranges).holding(memory);
     }
 
     private Flow overAllRows() {
         (plan.order().isEmpty() ? input : Sort.sorted(input, plan.order(), profile.timeOnly()))
                 .into(profile, collected);
         Spill spill = new Spill(context, memory, profile);
-        RangedWindow stretches = stretches(() -> RangedWindow.canCompute(plan)
+        RangedWindow ranges = ranges(() -> RangedWindow.canCompute(plan)
                 && spill.isNeededFor(
                         memory.held() + collected.bytes() + collected.rows() * WindowResults.workBytes(plan)));
         WindowResults results = newResults();
         context.addStep(profile, () -> {
-            if (stretches.morsels() == 0) {
+            if (ranges.morsels() == 0) {
                 results.load(collected.cursor(), 0, collected.rows());
                 memory.close();
             }
         });
         context.addParallelStep(profile, () -> results.size() == 0 ? 0 : results.calls.size(), () -> results::compute);
-        Source source = Source.later(() -> stretches.morsels() == 0 ? new AllRows(results) : stretches);
+        Source source = Source.later(() -> ranges.morsels() == 0 ? new AllRows(results) : ranges);
         return Flow.from(context, profile, source, output)
                 .holding(results.memory)
                 .holding(memory);
     }
 
-    /** Adds the steps that ready the collected rows' stretches, of which there are none unless they turn out to be needed. */
-    private RangedWindow stretches(BooleanSupplier needed) {
-        RangedWindow stretches = new RangedWindow(plan, collected, this::newResults, context, memory);
-        context.addParallelStep(
-                profile, () -> needed.getAsBoolean() ? stretches.cut(profile) : 0, stretches::newSurveyor);
-        context.addStep(profile, stretches::finishSurvey);
-        return stretches;
+    /** Adds the steps that ready the collected rows' ranges, of which there are none unless they turn out to be needed. */
+    private RangedWindow ranges(BooleanSupplier needed) {
+        RangedWindow ranges = new RangedWindow(plan, collected, this::newResults, context, memory);
+        context.addParallelStep(profile, () -> needed.getAsBoolean() ? ranges.cut(profile) : 0, ranges::newSurveyor);
+        context.addStep(profile, ranges::finishSurvey);
+        return ranges;
     }
 
     private WindowResults newResults() {

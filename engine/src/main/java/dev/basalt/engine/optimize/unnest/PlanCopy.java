@@ -28,7 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A copy of a plan in which every column and share that the plan defines has a new id. */
+/** A copy of a plan in which every column and materialized CTE that the plan defines has a new id. */
 final class PlanCopy {
     private final Ids ids;
     private final Map<Column, Column> columns = new HashMap<>();

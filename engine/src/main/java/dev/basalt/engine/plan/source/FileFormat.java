@@ -22,7 +22,7 @@ public interface FileFormat {
     /** Finds the files and their columns. */
     TableSource read(ReadRequest request);
 
-    SharedWriter write(String path, List<Field> fields, Map<String, Value> options, FileContext facilities);
+    SharedWriter write(String path, List<Field> fields, Map<String, Value> options, FileContext fileContext);
 
     static List<FileFormat> installed() {
         return ServiceLoader.load(FileFormat.class, FileFormat.class.getClassLoader()).stream()

@@ -26,4 +26,4 @@ public record ReadRequest(
         Function<String, Type> types,
         Set<String> misjudged,
         Consumer<ScanReport> reports,
-        FileContext facilities) {}
+        FileContext fileContext) {}

@@ -12,7 +12,7 @@ public interface SharedWriter extends TableWriter {
     /** What a task needs in order to write its rows. */
     interface TaskWriterFactory extends Serializable {
         /** A task's writer. Whatever it does, nothing shows unless its messages are received. */
-        TableWriter open(int task, FileContext facilities, Consumer<byte[]> messages);
+        TableWriter open(int task, FileContext fileContext, Consumer<byte[]> messages);
 
         /** Whether the tasks are expected to write files themselves, and so to send few bytes. */
         boolean writesFiles();
@@ -22,7 +22,7 @@ public interface SharedWriter extends TableWriter {
     List<Integer> fileKeys();
 
     /** @param grouped whether the rows that agree on the {@link #fileKeys}, of which there are some, are in one task */
-    TaskWriterFactory deputy(int tasks, boolean grouped);
+    TaskWriterFactory taskWriters(int tasks, boolean grouped);
 
     /** Takes a task's next message, and returns the number of rows that it completes. */
     long receive(byte[] message);

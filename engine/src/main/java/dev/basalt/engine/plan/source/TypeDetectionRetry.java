@@ -16,7 +16,7 @@ public final class TypeDetectionRetry extends Exception {
         this.file = file;
     }
 
-    /** The misjudgment behind a failure, if there is one. */
+    /** The retry behind a failure, if there is one. */
     public static @Nullable TypeDetectionRetry behind(Throwable failure) {
         Throwable cause = failure;
         while (cause != null && !(cause instanceof TypeDetectionRetry)) {

@@ -32,10 +32,10 @@ public interface FileOpener {
     }
 
     /** The opener for a format whose files declare their columns, and store a struct's members apart. */
-    static FileOpener selfDescribing(Listing listing, FileContext facilities, Function<StoredFile, TableSource> open) {
+    static FileOpener selfDescribing(Listing listing, FileContext fileContext, Function<StoredFile, TableSource> open) {
         List<StoredFile> consulted =
                 listing.unionByName() ? listing.files() : listing.files().subList(0, 1);
-        List<TableSource> tables = Job.map(facilities, consulted, open);
+        List<TableSource> tables = Job.map(fileContext, consulted, open);
         Map<StoredFile, TableSource> opened = new HashMap<>();
         Map<String, Field> union = new LinkedHashMap<>();
         for (int index = 0; index < tables.size(); index++) {

@@ -50,7 +50,7 @@ public final class FileSet implements PartitionedSource {
             Subfields subfields)
             implements Serializable {}
 
-    private record Opening(FileOpener opener, boolean unionByName, String firstName, FileContext facilities) {}
+    private record Opening(FileOpener opener, boolean unionByName, String firstName, FileContext fileContext) {}
 
     /** {@code firstSplits} has each file's first split, and then the count of all. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -69,7 +69,7 @@ public final class FileSet implements PartitionedSource {
                         opener,
                         listing.unionByName(),
                         listing.files().getFirst().name(),
-                        request.facilities()));
+                        request.fileContext()));
     }
 
     private FileSet(Identity identity, PathColumns columns, Opening opening) {
@@ -289,7 +289,7 @@ public final class FileSet implements PartitionedSource {
             return known;
         }
         List<MemberFile> members = Job.map(
-                opening.facilities,
+                opening.fileContext,
                 identity.files,
                 file -> MemberFile.of(file, opening.opener.open(file), columns, opening.unionByName, opening.firstName)
                         .with(identity.subfields, fields()));

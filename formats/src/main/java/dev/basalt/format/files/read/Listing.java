@@ -35,17 +35,17 @@ public record Listing(List<StoredFile> files, boolean unionByName, boolean thoro
             throw ErrorCode.INVALID_INPUT.error(request.function() + " needs at least one file");
         }
         return Job.map(
-                        request.facilities(),
+                        request.fileContext(),
                         request.paths(),
-                        path -> find(FileNames.plain(path), request.facilities(), hasExtension, asRows))
+                        path -> find(FileNames.plain(path), request.fileContext(), hasExtension, asRows))
                 .stream()
                 .flatMap(List::stream)
                 .toList();
     }
 
     private static List<Match> find(
-            String path, FileContext facilities, Predicate<String> hasExtension, boolean asRows) {
-        Storage storage = Storage.of(path, facilities.access());
+            String path, FileContext fileContext, Predicate<String> hasExtension, boolean asRows) {
+        Storage storage = Storage.of(path, fileContext.access());
         Optional<List<StoredFile>> below = storage.listFolder(path);
         List<StoredFile> all = below.orElseGet(() -> storage.list(path));
         if (below.isEmpty() && isNamedFile(path, all)) {
@@ -66,8 +66,8 @@ public record Listing(List<StoredFile> files, boolean unionByName, boolean thoro
         }
         if (asRows) {
             TableLogs logs = below.isPresent()
-                    ? TableLogs.ofFolder(pattern, all, storage, facilities)
-                    : TableLogs.ofMatches(pattern, files, storage, facilities);
+                    ? TableLogs.ofFolder(pattern, all, storage, fileContext)
+                    : TableLogs.ofMatches(pattern, files, storage, fileContext);
             files = logs.committed(files);
             if (files.isEmpty()) {
                 throw ErrorCode.IO.error("no file of \"" + path + "\" is committed in " + StreamingLog.FOLDER);

@@ -39,7 +39,7 @@ final class StreamingLog {
     private StreamingLog() {}
 
     /** The paths of the committed files, in full and as they were when written. */
-    static Set<String> committed(String table, List<StoredFile> logs, FileContext facilities) {
+    static Set<String> committed(String table, List<StoredFile> logs, FileContext fileContext) {
         Map<Long, StoredFile> batches = new TreeMap<>();
         long first = 0;
         long last = -1;
@@ -65,7 +65,7 @@ final class StreamingLog {
             needed.add(log);
         }
         Set<String> paths = new HashSet<>();
-        for (List<Entry> entries : Job.map(facilities, needed, log -> entries(log, facilities))) {
+        for (List<Entry> entries : Job.map(fileContext, needed, log -> entries(log, fileContext))) {
             for (Entry entry : entries) {
                 if (entry.added) {
                     paths.add(entry.path);
@@ -77,11 +77,11 @@ final class StreamingLog {
         return paths;
     }
 
-    private static List<Entry> entries(StoredFile log, FileContext facilities) {
+    private static List<Entry> entries(StoredFile log, FileContext fileContext) {
         List<Entry> entries = new ArrayList<>();
         JsonDocument json = new JsonDocument();
         boolean[] started = {false};
-        forEachLine(log, facilities, line -> {
+        forEachLine(log, fileContext, line -> {
             if (!started[0]) {
                 if (!new String(line, UTF_8).strip().equals("v1")) {
                     throw log.corrupt("it is not a log of Spark's streaming in version 1");
@@ -103,12 +103,12 @@ final class StreamingLog {
         return node >= 0 && json.isString(node) ? Optional.of(json.string(node).toString()) : Optional.empty();
     }
 
-    private static void forEachLine(StoredFile log, FileContext facilities, Consumer<byte[]> action) {
+    private static void forEachLine(StoredFile log, FileContext fileContext, Consumer<byte[]> action) {
         byte[] buffer = new byte[(int) Math.min(log.size(), BUFFER_BYTES)];
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try (Storage.Input input = Storage.read(log)) {
             for (long position = 0; position < log.size(); position += buffer.length) {
-                facilities.checkpoint().run();
+                fileContext.checkpoint().run();
                 int length = (int) Math.min(buffer.length, log.size() - position);
                 input.read(position, buffer, 0, length);
                 int start = 0;

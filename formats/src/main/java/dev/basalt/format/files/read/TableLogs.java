@@ -33,7 +33,7 @@ public final class TableLogs {
     private static final String ICEBERG_DATA = "data";
 
     private final Storage storage;
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final Map<String, Log> logs = new TreeMap<>();
 
     /** The folder that was listed whole, if one was. */
@@ -64,14 +64,14 @@ public final class TableLogs {
     /** A position where a log may be. One above what the user named may be out of this user's reach. */
     private record Probe(String table, Kind kind, boolean above) {}
 
-    private TableLogs(Storage storage, FileContext facilities) {
+    private TableLogs(Storage storage, FileContext fileContext) {
         this.storage = storage;
-        this.facilities = facilities;
+        this.fileContext = fileContext;
     }
 
     /** The logs in a folder, all of whose files are given, and that of a table of which the folder is a part. */
-    static TableLogs ofFolder(PathPattern path, List<StoredFile> files, Storage storage, FileContext facilities) {
-        TableLogs found = new TableLogs(storage, facilities);
+    static TableLogs ofFolder(PathPattern path, List<StoredFile> files, Storage storage, FileContext fileContext) {
+        TableLogs found = new TableLogs(storage, fileContext);
         String root = location(files.getFirst());
         for (int left = path.matchedNames(files.getFirst().name()).size(); left > 0; left--) {
             root = parentOf(root);
@@ -96,7 +96,7 @@ public final class TableLogs {
     }
 
     /** The logs of the tables in which a pattern's matches lie. */
-    static TableLogs ofMatches(PathPattern pattern, List<StoredFile> files, Storage storage, FileContext facilities) {
+    static TableLogs ofMatches(PathPattern pattern, List<StoredFile> files, Storage storage, FileContext fileContext) {
         Set<Probe> probes = new LinkedHashSet<>();
         for (StoredFile file : files) {
             // Each probe of an object store is a request, so there one file's partitions stand for all.
@@ -110,16 +110,16 @@ public final class TableLogs {
             }
             addProbesAbove(folder, probes);
         }
-        return new TableLogs(storage, facilities).search(probes);
+        return new TableLogs(storage, fileContext).search(probes);
     }
 
     /** Refuses a folder in which new files would be no rows, or in which old ones are still needed. */
-    public static void refuseWriting(String path, Storage storage, FileContext facilities) {
+    public static void refuseWriting(String path, Storage storage, FileContext fileContext) {
         String root = absolute(path);
         Set<Probe> probes = new LinkedHashSet<>(List.of(new Probe(root, Kind.ICEBERG, true)));
         addProbes(root, true, probes);
         addProbesAbove(root, probes);
-        new TableLogs(storage, facilities).search(probes).logs.forEach((table, log) -> {
+        new TableLogs(storage, fileContext).search(probes).logs.forEach((table, log) -> {
             throw ErrorCode.UNSUPPORTED.error("cannot write \"%s\": \"%s\" is %s, and COPY does not keep its %s"
                     .formatted(path, table, log.kind.title, log.kind.folder));
         });
@@ -159,7 +159,7 @@ public final class TableLogs {
         Set<String> present = Set.copyOf(unnamed.keySet());
         boolean whole =
                 listed.filter(root -> (table + "/").startsWith(root + "/")).isPresent();
-        for (String path : StreamingLog.committed(table, log.files, facilities)) {
+        for (String path : StreamingLog.committed(table, log.files, fileContext)) {
             String end = "/" + path;
             while (!end.isEmpty() && !present.contains(end)) {
                 int next = end.indexOf('/', 1);
@@ -212,7 +212,7 @@ public final class TableLogs {
 
     private TableLogs search(Set<Probe> probes) {
         List<Probe> all = List.copyOf(probes);
-        List<Optional<List<StoredFile>>> found = Job.map(facilities, all, this::look);
+        List<Optional<List<StoredFile>>> found = Job.map(fileContext, all, this::look);
         for (int index = 0; index < all.size(); index++) {
             Probe probe = all.get(index);
             found.get(index)

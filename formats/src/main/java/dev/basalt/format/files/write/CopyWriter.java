@@ -13,24 +13,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CopyWriter implements SharedWriter {
     private final CopyPlan copy;
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final Storage storage;
     private final Storage.@Nullable Folder folder;
     private final RowWriter rows;
     private boolean adopted;
 
-    public CopyWriter(CopyPlan copy, FileContext facilities) {
+    public CopyWriter(CopyPlan copy, FileContext fileContext) {
         String path = copy.request().path();
         Partitioning partitioning = copy.partitioning();
         this.copy = copy;
-        this.facilities = facilities;
-        this.storage = Storage.of(path, facilities.access());
-        TargetCheck.check(copy, storage, facilities);
+        this.fileContext = fileContext;
+        this.storage = Storage.of(path, fileContext.access());
+        TargetCheck.check(copy, storage, fileContext);
         if (!partitioning.isFolder()) {
             this.folder = null;
             this.rows = new RowWriter(
                     copy,
-                    facilities,
+                    fileContext,
                     (unused, memory) ->
                             new EncodedFiles(copy.encoder(), partitioning, ignored -> storage.create(path), memory));
             // A path that cannot be written is to fail before the query runs.
@@ -39,7 +39,7 @@ public final class CopyWriter implements SharedWriter {
         }
         Storage.Folder created = storage.createFolder(path);
         this.folder = created;
-        this.rows = new RowWriter(copy, facilities, (folders, memory) -> copy.filesIn(created, folders, "", memory));
+        this.rows = new RowWriter(copy, fileContext, (folders, memory) -> copy.filesIn(created, folders, "", memory));
     }
 
     @Override
@@ -53,7 +53,7 @@ public final class CopyWriter implements SharedWriter {
     }
 
     @Override
-    public TaskWriterFactory deputy(int tasks, boolean grouped) {
+    public TaskWriterFactory taskWriters(int tasks, boolean grouped) {
         boolean ownFiles = grouped || copy.partitioning().perTask();
         return new TaskWriter.Order(copy.request(), tasks, folder != null && ownFiles ? folder.share() : null);
     }
@@ -82,11 +82,11 @@ public final class CopyWriter implements SharedWriter {
         }
         // Files may have arrived while the query ran, so the target is checked again.
         if (folder == null) {
-            TargetCheck.check(copy, storage, facilities);
+            TargetCheck.check(copy, storage, fileContext);
             rows.commit();
         } else {
             rows.commit();
-            TargetCheck.check(copy, storage, facilities);
+            TargetCheck.check(copy, storage, fileContext);
             folder.commit(copy.partitioning().existing() == Partitioning.Existing.OVERWRITE);
         }
     }

@@ -47,7 +47,7 @@ final class Partitioner {
 
     private final Partitioning partitioning;
 
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final Projection keyTexts;
     private final Function<List<String>, Destination> destinations;
     private final PieceEncoder pieces;
@@ -150,11 +150,11 @@ final class Partitioner {
             Partitioning partitioning,
             PieceEncoder pieces,
             Function<List<String>, Destination> destinations,
-            FileContext facilities) {
+            FileContext fileContext) {
         this.partitioning = partitioning;
         this.pieces = pieces;
         this.destinations = destinations;
-        this.facilities = facilities;
+        this.fileContext = fileContext;
         List<Column> layout = new ArrayList<>();
         partitioning.fields().forEach(field -> layout.add(new Column(layout.size(), field.name(), field.type())));
         this.keyTexts = new Projection(
@@ -180,7 +180,7 @@ final class Partitioner {
         pieces.memory().grow(all.retainedBytes() - undealtBytes);
         undealtBytes = all.retainedBytes();
         if (all.size() >= wanted
-                || undealtBytes > Math.min(MOST_DEAL_BYTES, facilities.memory().limit() / DEALS_PER_LIMIT)) {
+                || undealtBytes > Math.min(MOST_DEAL_BYTES, fileContext.memory().limit() / DEALS_PER_LIMIT)) {
             dealAll();
         }
     }
@@ -239,7 +239,7 @@ final class Partitioner {
     }
 
     private Partition add(ViewVector[] keys, int row) {
-        facilities.checkpoint().run();
+        fileContext.checkpoint().run();
         pieces.memory().grow(PARTITION_BYTES);
         List<String> names = new ArrayList<>();
         for (ViewVector key : keys) {
@@ -258,7 +258,7 @@ final class Partitioner {
     }
 
     private void relieve() {
-        MemoryBudget budget = facilities.memory();
+        MemoryBudget budget = fileContext.memory();
         long most = Math.max(budget.limit() - budget.used() + waitingBytes, 0) / BACKLOGS_PER_LIMIT;
         if (waitingBytes > most) {
             List<Partition> bySize = new ArrayList<>(partitions.values());

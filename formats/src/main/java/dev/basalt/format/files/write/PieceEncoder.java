@@ -33,21 +33,21 @@ final class PieceEncoder implements AutoCloseable {
     private static final int EXTENT_BYTES = 40;
 
     private final Encoder encoder;
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final Reservation memory;
     private final long pieceBytes;
 
     private final Deque<Piece> queue = new ArrayDeque<>();
     private long queuedBytes;
-    private @Nullable SpillBuffer shelf;
+    private @Nullable SpillBuffer spillBuffer;
     private volatile boolean closed;
 
-    PieceEncoder(String path, Encoder encoder, FileContext facilities) {
+    PieceEncoder(String path, Encoder encoder, FileContext fileContext) {
         this.encoder = encoder;
-        this.facilities = facilities;
+        this.fileContext = fileContext;
 
-        this.memory = facilities.memory().open("writing " + path);
-        this.pieceBytes = Math.min(encoder.pieceBytes(), facilities.memory().limit() / PIECES_PER_LIMIT);
+        this.memory = fileContext.memory().open("writing " + path);
+        this.pieceBytes = Math.min(encoder.pieceBytes(), fileContext.memory().limit() / PIECES_PER_LIMIT);
     }
 
     Reservation memory() {
@@ -60,9 +60,9 @@ final class PieceEncoder implements AutoCloseable {
 
         private List<Batch> waiting = new ArrayList<>();
         /** The waiting rows that are on disk. They come before those in memory. */
-        private final List<Extent> shelved = new ArrayList<>();
+        private final List<Extent> spilled = new ArrayList<>();
 
-        private long shelvedBytes;
+        private long spilledBytes;
         private long repeatedBytes;
         private long rows;
         private long bytes;
@@ -87,7 +87,7 @@ final class PieceEncoder implements AutoCloseable {
                 bytes += part.retainedBytes();
                 rows += count;
                 from += count;
-                if (rows == encoder.pieceRows() || shelvedBytes + bytes >= pieceBytes || repeatedBytes >= pieceBytes) {
+                if (rows == encoder.pieceRows() || spilledBytes + bytes >= pieceBytes || repeatedBytes >= pieceBytes) {
                     flush();
                 }
             }
@@ -95,39 +95,39 @@ final class PieceEncoder implements AutoCloseable {
 
         /** Frees the memory of the rows that wait. They go to disk where a small piece would harm the file. */
         void release() {
-            if (!encoder.wantsFullPieces() || facilities.tempDirectory().isEmpty()) {
+            if (!encoder.wantsFullPieces() || fileContext.tempDirectory().isEmpty()) {
                 flush();
                 return;
             }
             for (Batch batch : waiting) {
-                shelved.add(shelfFor(batch).put(batch));
+                spilled.add(spillBufferFor(batch).put(batch));
             }
             memory.shrink(bytes);
             memory.grow((long) EXTENT_BYTES * waiting.size());
-            shelvedBytes += bytes;
+            spilledBytes += bytes;
             bytes = 0;
             waiting.clear();
         }
 
-        private void unshelve() {
+        private void readBack() {
             List<Batch> earlier = new ArrayList<>();
-            for (Extent extent : shelved) {
-                facilities.checkpoint().run();
-                Batch batch = Objects.requireNonNull(shelf).get(extent);
+            for (Extent extent : spilled) {
+                fileContext.checkpoint().run();
+                Batch batch = Objects.requireNonNull(spillBuffer).get(extent);
                 memory.grow(batch.retainedBytes());
                 bytes += batch.retainedBytes();
                 earlier.add(batch);
             }
             waiting.addAll(0, earlier);
-            memory.shrink((long) EXTENT_BYTES * shelved.size());
-            shelved.clear();
-            shelvedBytes = 0;
+            memory.shrink((long) EXTENT_BYTES * spilled.size());
+            spilled.clear();
+            spilledBytes = 0;
         }
 
         /** Makes a piece of the rows that wait, however few. */
         void flush() {
             if (rows > 0) {
-                unshelve();
+                readBack();
                 Piece piece = new Piece(this);
                 waiting = new ArrayList<>();
                 rows = 0;
@@ -152,12 +152,12 @@ final class PieceEncoder implements AutoCloseable {
             this.weight = file.bytes + file.repeatedBytes;
             List<Batch> rows = file.waiting;
 
-            this.job = Job.start(facilities, () -> encode(rows));
+            this.job = Job.start(fileContext, () -> encode(rows));
         }
 
         private byte[] encode(List<Batch> rows) {
             try (Reservation vectors = memory.sibling()) {
-                return Scratch.ofTask(facilities.memory(), vectors, facilities.threads())
+                return Scratch.ofTask(fileContext.memory(), vectors, fileContext.threads())
                         .over(() -> encoder.encode(rows, encoded, scratch, PieceEncoder.this::checkWanted));
             }
         }
@@ -172,26 +172,26 @@ final class PieceEncoder implements AutoCloseable {
         while (!queue.isEmpty()) {
             writeOldest();
         }
-        facilities.checkpoint().run();
+        fileContext.checkpoint().run();
     }
 
-    private SpillBuffer shelfFor(Batch batch) {
-        if (shelf == null) {
+    private SpillBuffer spillBufferFor(Batch batch) {
+        if (spillBuffer == null) {
             List<Layout> layouts = IntStream.range(0, batch.width())
                     .mapToObj(column -> batch.column(column).layout())
                     .toList();
-            shelf = new SpillBuffer(Path.of(facilities.tempDirectory()), layouts, memory);
-            memory.onClose(shelf::close);
+            spillBuffer = new SpillBuffer(Path.of(fileContext.tempDirectory()), layouts, memory);
+            memory.onClose(spillBuffer::close);
         }
-        return shelf;
+        return spillBuffer;
     }
 
     private void enqueue(Piece piece) {
         queue.add(piece);
         queuedBytes += piece.weight;
-        long mostBytes = facilities.memory().limit() / QUEUES_PER_LIMIT;
+        long mostBytes = fileContext.memory().limit() / QUEUES_PER_LIMIT;
         while (!queue.isEmpty()
-                && (queue.getFirst().job.isDone() || queue.size() > facilities.threads() || queuedBytes > mostBytes)) {
+                && (queue.getFirst().job.isDone() || queue.size() > fileContext.threads() || queuedBytes > mostBytes)) {
             writeOldest();
         }
     }
@@ -207,7 +207,7 @@ final class PieceEncoder implements AutoCloseable {
     }
 
     private void checkWanted() {
-        facilities.checkpoint().run();
+        fileContext.checkpoint().run();
         if (closed) {
             throw ErrorCode.CANCELLED.error("the file is no longer wanted");
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's part of a COPY: deals rows into their partitions' pieces, and those to their destinations. */
 final class RowWriter implements TableWriter {
-    private final FileContext facilities;
+    private final FileContext fileContext;
     private final PieceEncoder pieces;
     private final BiFunction<List<String>, Reservation, Destination> opener;
     private final Map<List<String>, Destination> destinations = new LinkedHashMap<>();
@@ -20,13 +20,13 @@ final class RowWriter implements TableWriter {
     private PieceEncoder.@Nullable File whole;
 
     /** {@code opener} gets the names of a partition's folders, which are none without partitions. */
-    RowWriter(CopyPlan copy, FileContext facilities, BiFunction<List<String>, Reservation, Destination> opener) {
-        this.facilities = facilities;
-        this.pieces = new PieceEncoder(copy.request().path(), copy.encoder(), facilities);
+    RowWriter(CopyPlan copy, FileContext fileContext, BiFunction<List<String>, Reservation, Destination> opener) {
+        this.fileContext = fileContext;
+        this.pieces = new PieceEncoder(copy.request().path(), copy.encoder(), fileContext);
         this.opener = opener;
         this.partitioner = copy.partitioning().keys().isEmpty()
                 ? null
-                : new Partitioner(copy.partitioning(), pieces, this::destination, facilities);
+                : new Partitioner(copy.partitioning(), pieces, this::destination, fileContext);
     }
 
     Destination destination(List<String> folders) {
@@ -54,7 +54,7 @@ final class RowWriter implements TableWriter {
         }
         pieces.drain();
         for (Destination destination : destinations.values()) {
-            facilities.checkpoint().run();
+            fileContext.checkpoint().run();
             destination.commit();
         }
     }

@@ -15,7 +15,7 @@ import java.util.List;
 final class TargetCheck {
     private TargetCheck() {}
 
-    static void check(CopyPlan copy, Storage storage, FileContext facilities) {
+    static void check(CopyPlan copy, Storage storage, FileContext fileContext) {
         String path = copy.request().path();
         Partitioning.Existing existing = copy.partitioning().existing();
         if (!copy.partitioning().isFolder()) {
@@ -24,7 +24,7 @@ final class TargetCheck {
             }
             return;
         }
-        TableLogs.refuseWriting(path, storage, facilities);
+        TableLogs.refuseWriting(path, storage, fileContext);
         if (existing == Partitioning.Existing.REFUSE && !files(path, storage).isEmpty()) {
             throw ErrorCode.IO.error("the folder \"" + path
                     + "\" is not empty; give OVERWRITE to replace its files, or APPEND to add to them");

@@ -21,8 +21,8 @@ final class TaskWriter implements TableWriter {
     record Order(
             CopyPlan.Request request, int tasks, @Nullable String ticket) implements SharedWriter.TaskWriterFactory {
         @Override
-        public TableWriter open(int task, FileContext facilities, Consumer<byte[]> messages) {
-            return request.zone().within(() -> new TaskWriter(this, task, facilities, messages));
+        public TableWriter open(int task, FileContext fileContext, Consumer<byte[]> messages) {
+            return request.zone().within(() -> new TaskWriter(this, task, fileContext, messages));
         }
 
         @Override
@@ -31,7 +31,7 @@ final class TaskWriter implements TableWriter {
         }
     }
 
-    private TaskWriter(Order order, int task, FileContext facilities, Consumer<byte[]> messages) {
+    private TaskWriter(Order order, int task, FileContext fileContext, Consumer<byte[]> messages) {
         CopyPlan copy = order.request.understand();
         Storage.Folder joined = order.ticket == null
                 ? null
@@ -46,7 +46,7 @@ final class TaskWriter implements TableWriter {
         this.messages = messages;
         this.rows = new RowWriter(
                 copy,
-                facilities,
+                fileContext,
                 (folders, memory) -> joined == null
                         ? TaskMessage.relay(folders, messages)
                         : copy.filesIn(joined, folders, prefix, memory));

@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 
 /**
  * Decodes Snappy a word at a time. Parquet pages compress to very short elements, about four bytes each, so the work
- * per element is what counts; {@code docs/files.md} has the comparison with the native library.
+ * per element is what counts; {@code docs/internals/readers.md} has the comparison with the native library.
  *
  * <p>Two loops take the common elements while both arrays have room to copy too much, one tuned for numbers and one for
  * text. Whatever they leave is taken by {@link #element}, which checks everything and copies exactly.

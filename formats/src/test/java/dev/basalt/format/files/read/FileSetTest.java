@@ -89,7 +89,7 @@ class FileSetTest extends SqlFixture {
         for (int split = source.splitCount() - 1; split >= 0; split--) {
             TableSource copy =
                     (TableSource) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
-            try (Reservation memory = Requests.facilities().memory().open("a test");
+            try (Reservation memory = Requests.fileContext().memory().open("a test");
                     SplitReader reader = copy.open(List.of(0), new ScanOptions(memory, Kernels.scalar(), false))) {
                 reader.start(split);
                 int at = 0;

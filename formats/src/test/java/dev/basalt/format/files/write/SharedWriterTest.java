@@ -34,7 +34,7 @@ class SharedWriterTest {
             Map.of("partition_by", Value.of("odd"), "per_thread_output", Value.TRUE);
 
     private final MemoryBudget budget = new MemoryBudget(64 << 20);
-    private final FileContext facilities = FileContext.alone(budget, "");
+    private final FileContext fileContext = FileContext.alone(budget, "");
 
     @TempDir
     Path folder;
@@ -47,15 +47,15 @@ class SharedWriterTest {
     @Test
     void onlyTheAttemptsThatAreReceivedShow() throws IOException {
         try (SharedWriter writer = open("csv", "out", PARTITIONED)) {
-            SharedWriter.TaskWriterFactory deputy = writer.deputy(2, false);
-            attempt(deputy, 0, 100, 101);
-            try (TableWriter failed = deputy.open(1, facilities, unused -> {})) {
+            SharedWriter.TaskWriterFactory taskWriters = writer.taskWriters(2, false);
+            attempt(taskWriters, 0, 100, 101);
+            try (TableWriter failed = taskWriters.open(1, fileContext, unused -> {})) {
                 failed.write(rows(200));
             }
-            assertThat(deliver(attempt(deputy, 0, 1, 2), writer) + deliver(attempt(deputy, 1, 3, 5), writer))
+            assertThat(deliver(attempt(taskWriters, 0, 1, 2), writer) + deliver(attempt(taskWriters, 1, 3, 5), writer))
                     .isEqualTo(4);
             assertThat(folder.resolve("out")).doesNotExist();
-            try (TableWriter late = deputy.open(1, facilities, unused -> {})) {
+            try (TableWriter late = taskWriters.open(1, fileContext, unused -> {})) {
                 writer.commit();
                 late.write(rows(300));
                 assertThatThrownBy(late::commit).hasMessageContaining("cannot write");
@@ -74,9 +74,9 @@ class SharedWriterTest {
     @Test
     void aWriteThatIsGivenUpLeavesNothingOfItsTasks() {
         try (SharedWriter writer = open("csv", "out", PARTITIONED)) {
-            SharedWriter.TaskWriterFactory deputy = writer.deputy(2, false);
-            deliver(attempt(deputy, 0, 1), writer);
-            attempt(deputy, 1, 2);
+            SharedWriter.TaskWriterFactory taskWriters = writer.taskWriters(2, false);
+            deliver(attempt(taskWriters, 0, 1), writer);
+            attempt(taskWriters, 1, 2);
         }
         assertThat(folder).isEmptyDirectory();
     }
@@ -84,7 +84,7 @@ class SharedWriterTest {
     @Test
     void aTaskThatCannotReachTheFolderSendsItsPieces() throws IOException {
         try (SharedWriter writer = open("csv", "out", PARTITIONED)) {
-            TaskWriter.Order near = (TaskWriter.Order) writer.deputy(3, false);
+            TaskWriter.Order near = (TaskWriter.Order) writer.taskWriters(3, false);
             TaskWriter.Order far = new TaskWriter.Order(
                     near.request(), 3, folder.resolve("elsewhere").toString());
             deliver(attempt(near, 0, 1), writer);
@@ -98,10 +98,10 @@ class SharedWriterTest {
     @Test
     void piecesMakeOneFileEvenIfTheFirstTaskHasNoRows() throws IOException {
         try (SharedWriter writer = open("json", "out.json", Map.of("array", Value.TRUE))) {
-            SharedWriter.TaskWriterFactory deputy = writer.deputy(3, false);
-            deliver(attempt(deputy, 0), writer);
-            deliver(attempt(deputy, 1, 1), writer);
-            deliver(attempt(deputy, 2, 2), writer);
+            SharedWriter.TaskWriterFactory taskWriters = writer.taskWriters(3, false);
+            deliver(attempt(taskWriters, 0), writer);
+            deliver(attempt(taskWriters, 1, 1), writer);
+            deliver(attempt(taskWriters, 2, 2), writer);
             writer.commit();
         }
         assertThat(files()).isEqualTo(Map.of("out.json", "[\n\t{\"n\":1,\"odd\":1},\n\t{\"n\":2,\"odd\":0}\n]\n"));
@@ -112,12 +112,12 @@ class SharedWriterTest {
                 .filter(installed -> installed.name().equals(format))
                 .findAny()
                 .orElseThrow()
-                .write(folder.resolve(name).toString(), FIELDS, options, facilities);
+                .write(folder.resolve(name).toString(), FIELDS, options, fileContext);
     }
 
-    private List<byte[]> attempt(SharedWriter.TaskWriterFactory deputy, int task, long... numbers) {
+    private List<byte[]> attempt(SharedWriter.TaskWriterFactory taskWriters, int task, long... numbers) {
         List<byte[]> messages = new ArrayList<>();
-        try (TableWriter writer = deputy.open(task, facilities, messages::add)) {
+        try (TableWriter writer = taskWriters.open(task, fileContext, messages::add)) {
             if (numbers.length > 0) {
                 writer.write(rows(numbers));
             }

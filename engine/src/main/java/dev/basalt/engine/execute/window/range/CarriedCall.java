@@ -8,7 +8,7 @@ import dev.basalt.engine.vector.FlatVector;
 
 /** A call as {@link RangedWindow} computes it: from the loaded rows, and from sums of the others. */
 public interface CarriedCall {
-    /** The results for the loaded rows. Only those of the stretch's own rows need be right. */
+    /** The results for the loaded rows. Only those of the range's own rows need be right. */
     FlatVector compute(Workspace space, LoadedRange span);
 
     static CarriedCall of(WindowCall call, Carry.Maker carries) {

@@ -10,7 +10,7 @@ import dev.basalt.engine.vector.Validity;
 import java.util.List;
 
 /**
- * Finds out whether a stretch's rows may need a row that is neither loaded nor carried. An edge that lands on an end of the
+ * Finds out whether a range's rows may need a row that is neither loaded nor carried. An edge that lands on an end of the
  * loaded rows may truly lie beyond it.
  */
 final class MarginCheck {

@@ -20,21 +20,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes a window over sorted rows that need not fit in memory. They are cut into cells of about equal bytes, and a few cells make
- * a stretch, which is a morsel. A stretch is loaded with as many cells beside it as its rows {@link MarginCheck}, and computed as
- * if there were no others. What lies further out counts only in sum, which a first pass leaves in each {@link Carry}.
+ * Computes a window over sorted rows that need not fit in memory. The rows are cut into cells of about equal bytes, and a few cells
+ * make a range. A thread computes one range at a time. It also loads the cells on either side that the range's frames need, which
+ * {@link MarginCheck} decides. For unbounded frames, a first pass stores counts and partial aggregates of the rows further out in a
+ * {@link Carry}.
  */
 public final class RangedWindow implements Source {
     private static final int CELLS = 8;
     private static final int MOST_CELL_ROWS = 1 << 16;
 
-    /** All threads' stretches take this part of the room, which leaves some for their margins and for the next operator. */
+    /** All threads' ranges take this part of the room, which leaves some for their margins and for the next operator. */
     private static final int ROOM_SHARE = 3;
 
     private static final int LEAST_BYTES = 1 << 18;
 
-    /** Forced spilling makes up to so many stretches. */
-    private static final int FORCED_STRETCHES = 32;
+    /** Forced spilling makes up to so many ranges. */
+    private static final int FORCED_RANGES = 32;
 
     private final Plan.Window plan;
     private final CollectedRows rows;
@@ -48,7 +49,7 @@ public final class RangedWindow implements Source {
     /** The first row of each cell, and then the end. */
     private long[] cuts = {0};
 
-    private int cellsPerStretch = CELLS;
+    private int cellsPerRange = CELLS;
     private int cells;
 
     public RangedWindow(
@@ -69,26 +70,25 @@ public final class RangedWindow implements Source {
         return plan.calls().stream().allMatch(call -> CarriedAggregate.canCarry(call) || MarginCheck.isBounded(call));
     }
 
-    /** Sizes the cells, once all rows are collected, and returns how many stretches are to be surveyed. */
+    /** Sizes the cells, once all rows are collected, and returns how many ranges are to be surveyed. */
     public int cut(Profile profile) {
         total = rows.rows();
         if (context.options().forceSpilling()) {
-            cellsPerStretch = 2;
-            cuts = rows.cuts(
-                    Long.MAX_VALUE, 1, Math.clamp(total / cellsPerStretch / FORCED_STRETCHES, 1, MOST_CELL_ROWS));
+            cellsPerRange = 2;
+            cuts = rows.cuts(Long.MAX_VALUE, 1, Math.clamp(total / cellsPerRange / FORCED_RANGES, 1, MOST_CELL_ROWS));
         } else {
             long room = (new Spill(context, memory, profile).room() - memory.held())
                     / context.options().threads();
 
-            long stretchBytes = Math.max(room / ROOM_SHARE, LEAST_BYTES);
-            cuts = rows.cuts(stretchBytes / CELLS, WindowResults.workBytes(plan), MOST_CELL_ROWS);
+            long rangeBytes = Math.max(room / ROOM_SHARE, LEAST_BYTES);
+            cuts = rows.cuts(rangeBytes / CELLS, WindowResults.workBytes(plan), MOST_CELL_ROWS);
             // A row that is larger than a cell is a cell of its own.
-            cellsPerStretch = Math.clamp(stretchBytes / Math.max(rows.largestRowBytes(), 1), 1, CELLS);
+            cellsPerRange = Math.clamp(rangeBytes / Math.max(rows.largestRowBytes(), 1), 1, CELLS);
         }
         cells = cuts.length - 1;
         Carry.Maker maker = new Carry.Maker(cells, memory, carries::add);
         calls = plan.calls().stream().map(call -> CarriedCall.of(call, maker)).toList();
-        profile.note(() -> "in " + morsels() + " stretches");
+        profile.note(() -> "in " + morsels() + " ranges");
         return carries.isEmpty() ? 0 : morsels();
     }
 
@@ -96,9 +96,9 @@ public final class RangedWindow implements Source {
     public IntConsumer newSurveyor() {
         WindowResults results = newResults.get();
         CollectedRows.Cursor cursor = rows.cursor();
-        return stretch -> {
-            int first = stretch * cellsPerStretch;
-            int end = Math.min(cells, first + cellsPerStretch);
+        return range -> {
+            int first = range * cellsPerRange;
+            int end = Math.min(cells, first + cellsPerRange);
             long from = Math.max(rowAt(first) - 1, 0);
             results.load(cursor, from, Math.min(rowAt(end) + 1, total));
             for (int cell = first; cell < end; cell++) {
@@ -120,32 +120,32 @@ public final class RangedWindow implements Source {
 
     @Override
     public int morsels() {
-        return Math.ceilDiv(cells, cellsPerStretch);
+        return Math.ceilDiv(cells, cellsPerRange);
     }
 
     @Override
     public Reader open() {
-        return new StretchReader();
+        return new RangeReader();
     }
 
     private long rowAt(int cut) {
         return cuts[Math.min(cut, cells)];
     }
 
-    private final class StretchReader implements Reader {
+    private final class RangeReader implements Reader {
         private final WindowResults results = newResults.get();
         private final WindowResults.Slices slices = results.slices();
         private final CollectedRows.Cursor cursor = rows.cursor();
 
-        /** The margins, in cells. What one stretch needed is the first guess for the next. */
+        /** The margins, in cells. What one range needed is the first guess for the next. */
         private int before;
 
         private int after;
 
         @Override
-        public void start(int stretch) {
-            int first = stretch * cellsPerStretch;
-            int end = Math.min(cells, first + cellsPerStretch);
+        public void start(int range) {
+            int first = range * cellsPerRange;
+            int end = Math.min(cells, first + cellsPerRange);
             LoadedRange span;
             do {
                 int low = Math.max(first - before, 0);

@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** A window that is computed in stretches of a few rows, or as its rows stream by, gives what it gives with all rows at hand. */
-class WindowStretchesTest {
+/** A window that is computed in ranges of a few rows, or as its rows stream by, gives what it gives with all rows at hand. */
+class WindowRangesTest {
     private static final List<String> CALLS = List.of(
             "row_number()",
             "rank()",
