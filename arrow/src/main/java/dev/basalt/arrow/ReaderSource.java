@@ -1,5 +1,6 @@
 package dev.basalt.arrow;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.LocalSource;
@@ -100,13 +101,11 @@ final class ReaderSource extends LocalSource {
     }
 
     private final class Scan extends RangeReader {
-        private final Runnable checkpoint;
         private @Nullable ArrowReader reader;
         private long batches;
 
         Scan(List<Wanted> wanted, ScanOptions options) {
             super(name(), wanted, options, false);
-            checkpoint = options.checkpoint();
         }
 
         @Override
@@ -121,7 +120,7 @@ final class ReaderSource extends LocalSource {
 
         @Override
         protected @Nullable Range nextRange() {
-            checkpoint.run();
+            TaskContext.checkpoint();
             ArrowReader open = Objects.requireNonNull(reader);
             if (!calling(name(), open::loadNextBatch)) {
                 return null;

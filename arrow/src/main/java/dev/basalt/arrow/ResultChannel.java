@@ -57,7 +57,7 @@ final class ResultChannel implements ReadableByteChannel {
             pending.truncate(0);
             position = 0;
             if (batch != null) {
-                encoder.encode(List.of(batch), pending, memory, () -> {});
+                encoder.encode(List.of(batch), pending, memory);
             }
             return batch != null;
         } catch (BasaltException e) {

@@ -151,7 +151,7 @@ class PlanningGrowthTest {
         if (!(bound instanceof BoundStatement.Query query)) {
             return bound;
         }
-        Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids, () -> {});
+        Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids);
         EvaluationContext context = new EvaluationContext(Kernels.scalar());
         List<Projection> compiled = Plans.nodes(plan)
                 .filter(Plan.Project.class::isInstance)

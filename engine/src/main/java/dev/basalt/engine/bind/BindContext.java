@@ -83,10 +83,6 @@ public final class BindContext {
         return host;
     }
 
-    public void checkCancelled() {
-        fileContext.checkpoint().run();
-    }
-
     public RepeatedArguments repeats() {
         return repeats;
     }

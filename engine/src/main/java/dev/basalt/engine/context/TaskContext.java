@@ -4,10 +4,11 @@ import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.vector.Scratch;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What code deep inside a statement needs to know of it, without being handed it through every call: whether it has been
- * cancelled, and what memory it may use. Outside a statement, no check has any effect.
+ * What code deep inside a statement needs to know of it, without being handed it through every call: whether it should stop,
+ * and what memory it may use. Every thread that does a statement's work has one. Outside a statement, no check has any effect.
  */
 public final class TaskContext {
     private static final ThreadScope<TaskContext> CURRENT = new ThreadScope<>();
@@ -17,8 +18,8 @@ public final class TaskContext {
 
     private final Runnable check;
     private final MemoryBudget budget;
-    private final Scratch scratch;
-    private final LongConsumer plan;
+    private final @Nullable Scratch scratch;
+    private final @Nullable LongConsumer plan;
     private long charged;
 
     /**
@@ -33,21 +34,52 @@ public final class TaskContext {
 
     /** For a task, whose vectors are counted in {@code scratch}. */
     public TaskContext(Runnable check, MemoryBudget budget, Scratch scratch) {
-        this(check, budget, scratch, bytes -> {});
+        this(check, budget, scratch, null);
     }
 
-    private TaskContext(Runnable check, MemoryBudget budget, Scratch scratch, LongConsumer plan) {
+    /** For jobs, such as reading footers. Several threads may use it at once, and each keeps the {@link Scratch} that it has. */
+    public TaskContext(Runnable check, MemoryBudget budget) {
+        this(check, budget, null, null);
+    }
+
+    private TaskContext(Runnable check, MemoryBudget budget, @Nullable Scratch scratch, @Nullable LongConsumer plan) {
         this.plan = plan;
         this.scratch = scratch;
         this.check = check;
         this.budget = budget;
     }
 
-    public <T> T over(Supplier<T> work) {
-        return CURRENT.with(this, () -> scratch.over(work));
+    public <T extends @Nullable Object> T over(Supplier<T> work) {
+        return CURRENT.with(this, scratch == null ? work : () -> scratch.over(work));
     }
 
-    /** Fails if the statement has been cancelled. It costs a few nanoseconds. */
+    public void run(Runnable work) {
+        over(() -> {
+            work.run();
+            return work;
+        });
+    }
+
+    /** A context for jobs that stop when this one does, and also once {@code further} throws. */
+    public TaskContext stoppingAlso(Runnable further) {
+        return new TaskContext(
+                () -> {
+                    check.run();
+                    further.run();
+                },
+                budget);
+    }
+
+    /** Readies work to run on another thread, as a job of the calling thread's statement. */
+    public static <T> Supplier<T> handOver(Supplier<T> work) {
+        TaskContext current = CURRENT.get();
+        return current == null ? work : () -> new TaskContext(current.check, current.budget).over(work);
+    }
+
+    /**
+     * Fails if the work at hand should stop: its statement has been cancelled, or its query has failed on another thread. This
+     * is the only way to ask. It costs a few nanoseconds.
+     */
     public static void checkpoint() {
         TaskContext current = CURRENT.get();
         if (current != null) {
@@ -55,10 +87,10 @@ public final class TaskContext {
         }
     }
 
-    /** Counts bytes that the plan gains, or with a negative number loses. It has no effect in a task. */
+    /** Counts bytes that the plan gains, or with a negative number loses. It has no effect in a task or a job. */
     public static void chargePlan(long bytes) {
         TaskContext current = bytes == 0 ? null : CURRENT.get();
-        if (current != null) {
+        if (current != null && current.plan != null) {
             current.plan.accept(bytes);
             current.charged += bytes;
         }

@@ -14,7 +14,7 @@ public final class ThreadScope<V> {
         return current.get();
     }
 
-    public <T> T with(V value, Supplier<T> work) {
+    public <T extends @Nullable Object> T with(V value, Supplier<T> work) {
         V outer = current.get();
         current.set(value);
         try {

@@ -1,5 +1,6 @@
 package dev.basalt.engine.optimize;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.optimize.joinorder.JoinOrder;
@@ -55,12 +56,12 @@ public enum Pass {
 
     /**
      * Unnests the plan's subqueries, which is not optional, and runs the enabled passes. The result has at least the given
-     * columns. {@code checkpoint} runs between passes, and may throw.
+     * columns.
      */
-    public static Plan optimize(Plan plan, List<Column> columns, Set<Pass> enabled, Ids ids, Runnable checkpoint) {
+    public static Plan optimize(Plan plan, List<Column> columns, Set<Pass> enabled, Ids ids) {
         Plan result = Unnester.unnest(enabled.contains(CONSTANT_FOLDING) ? ConstantFolding.apply(plan) : plan, ids);
         for (Pass pass : ORDER) {
-            checkpoint.run();
+            TaskContext.checkpoint();
             if (enabled.contains(pass)) {
                 result = pass.apply(result, columns, ids);
             }

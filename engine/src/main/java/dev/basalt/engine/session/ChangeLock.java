@@ -1,5 +1,6 @@
 package dev.basalt.engine.session;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Lane;
@@ -21,9 +22,9 @@ final class ChangeLock {
     private final ReentrantLock lock = new ReentrantLock(true);
     private volatile @Nullable Lane holder;
 
-    /** {@code checkpoint} runs while the statement waits, and may throw. */
-    <T> T hold(Lane lane, Runnable checkpoint, Supplier<T> work) {
-        acquire(lane, checkpoint);
+    /** {@code whileWaiting} runs while the statement waits, and may throw. */
+    <T> T hold(Lane lane, Runnable whileWaiting, Supplier<T> work) {
+        acquire(lane, whileWaiting);
         Lane before = holder;
         try {
             holder = lane;
@@ -41,12 +42,13 @@ final class ChangeLock {
         }
     }
 
-    private void acquire(Lane lane, Runnable checkpoint) {
+    private void acquire(Lane lane, Runnable whileWaiting) {
         long start = System.nanoTime();
         long longest = TimeUnit.SECONDS.toNanos(LONGEST_CALL_SECONDS);
         try {
             while (!lock.tryLock(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-                checkpoint.run();
+                whileWaiting.run();
+                TaskContext.checkpoint();
                 refuseIfNested(lane);
                 Lane other = holder;
                 if (other != null && Math.min(other.nanosInUserCode(), System.nanoTime() - start) > longest) {

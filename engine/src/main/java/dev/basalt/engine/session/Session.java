@@ -94,7 +94,7 @@ public final class Session implements AutoCloseable {
         starting.incrementAndGet();
         try {
             StatementRun statement = new StatementRun(this, database, settings, cancellation, lane);
-            TaskContext taskContext = new TaskContext(lane::checkCancelled, database.memory(), statement::charge);
+            TaskContext taskContext = lane.planningContext(database.memory(), statement::charge);
             Supplier<T> run =
                     () -> taskContext.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
             return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));

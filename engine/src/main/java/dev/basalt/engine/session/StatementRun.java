@@ -7,6 +7,7 @@ import dev.basalt.engine.bind.SessionAccess;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.View;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
@@ -149,7 +150,8 @@ final class StatementRun implements SessionAccess {
     }
 
     private Result attempt(String sql, List<Value> parameters) {
-        checkWanted();
+        session.checkOpen();
+        TaskContext.checkpoint();
         reports.clear();
         planMemory.close();
         Call call = parse(sql, parameters);
@@ -186,12 +188,7 @@ final class StatementRun implements SessionAccess {
     }
 
     private <T> T locked(Supplier<T> work) {
-        return database.changeLock().hold(lane, this::checkWanted, work);
-    }
-
-    private void checkWanted() {
-        session.checkOpen();
-        lane.checkCancelled();
+        return database.changeLock().hold(lane, session::checkOpen, work);
     }
 
     private Result carryOut(BoundStatement statement) {
@@ -352,10 +349,7 @@ final class StatementRun implements SessionAccess {
                 database.memory(),
                 lane,
                 count,
-                () -> {
-                    cancellation.check();
-                    lane.giveWay();
-                },
+                lane.jobContext(database.memory()),
                 settings.fileAccess(),
                 settings.executionOptions().tempDirectory());
     }
@@ -401,7 +395,7 @@ final class StatementRun implements SessionAccess {
             // of nesting.
             passes.remove(Pass.CONSTANT_FOLDING);
         }
-        Plan plan = Pass.optimize(query.plan(), query.columns(), passes, ids, cancellation::check);
+        Plan plan = Pass.optimize(query.plan(), query.columns(), passes, ids);
         irrevocable |= !Plans.isRepeatable(plan);
         return new OptimizedQuery(
                 plan,
@@ -502,7 +496,7 @@ final class StatementRun implements SessionAccess {
         try (rows) {
             long count = 0;
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-                cancellation.check();
+                TaskContext.checkpoint();
                 count += batch.size();
                 consumer.accept(batch);
             }

@@ -35,24 +35,27 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a cluster needs of plans: that they can be shipped, and that an aggregation can be done in two steps. */
 class PortablePlansTest {
     private static final String TABLE = """
-            WITH t AS NOT MATERIALIZED (
-              SELECT i, i % 7 AS part, nullif(i % 4, 3) AS k, CASE WHEN i % 4 > 0 THEN i % 90 - 40 END AS n, n / 4 AS d,
-                (n / 4)::DECIMAL(9,2) AS m, n * (1::HUGEINT << 100) AS h, repeat('ab', i % 9) || n AS s, DATE '2020-01-01' + n::INTEGER AS day
-              FROM range(500) r(i))
-            """;
+        WITH t AS NOT MATERIALIZED (
+          SELECT i, i % 7 AS part, nullif(i % 4, 3) AS k, CASE WHEN i % 4 > 0 THEN i % 90 - 40 END AS n, n / 4 AS d,
+            (n / 4)::DECIMAL(9,2) AS m, n * (1::HUGEINT << 100) AS h, repeat('ab', i % 9) || n AS s, DATE '2020-01-01' + n::INTEGER AS day
+          FROM range(500) r(i))
+        """;
 
     private final Ids ids = new Ids();
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SELECT upper(s), s LIKE '%ba%', regexp_replace(s, 'b+', '-'), m * 2, strftime(day, '%d'), TRY_CAST(s AS DATE) FROM t",
-                "SELECT CASE WHEN n IN (1, 2, NULL) THEN 'x' ELSE coalesce(s, 'y') END FROM t WHERE n IS NULL OR NOT d > 3",
+                "SELECT upper(s), s LIKE '%ba%', regexp_replace(s, 'b+', '-'), m * 2, strftime(day, '%d'), TRY_CAST(s"
+                        + " AS DATE) FROM t",
+                "SELECT CASE WHEN n IN (1, 2, NULL) THEN 'x' ELSE coalesce(s, 'y') END FROM t WHERE n IS NULL OR NOT d"
+                        + " > 3",
                 "SELECT k, sum(m), count(DISTINCT s) FILTER (WHERE n > 0) FROM t GROUP BY k",
                 "SELECT min(i), max(i) FROM t",
                 "SELECT n AS a, a + a + a + a AS b, b + b + b + b AS c, c + c + c + c AS e, e + e FROM t",
                 "SELECT a.i, b.s FROM t a JOIN t b ON a.i = b.n FULL JOIN (VALUES (1), (-1)) v(x) ON x = a.i",
-                "SELECT n IN (SELECT k FROM t), (SELECT count(*) FROM t u WHERE u.n < o.k) FROM (FROM t ORDER BY i LIMIT 9) o",
+                "SELECT n IN (SELECT k FROM t), (SELECT count(*) FROM t u WHERE u.n < o.k) FROM (FROM t ORDER BY i"
+                        + " LIMIT 9) o",
                 "SELECT DISTINCT ON (k) k, i FROM t ORDER BY k, i DESC",
                 "SELECT k FROM t UNION SELECT n FROM t ORDER BY 1 OFFSET 2"
             })
@@ -105,7 +108,7 @@ class PortablePlansTest {
 
     private Query optimized(String sql) {
         Query query = (Query) new Binder(new Catalog(), ids, List.of()).bind(Parser.parseStatement(sql));
-        Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids, () -> {});
+        Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids);
         return new Query(plan, query.columns(), query.names());
     }
 

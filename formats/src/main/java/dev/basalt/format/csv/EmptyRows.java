@@ -75,7 +75,7 @@ final class EmptyRows implements AutoCloseable {
 
     private TextBuffer readOn(long offset) {
         if (ahead == null) {
-            ahead = new TextBuffer(sheet.file(), offset, LOOKAHEAD_BYTES, options.memory(), options.checkpoint());
+            ahead = new TextBuffer(sheet.file(), offset, LOOKAHEAD_BYTES, options.memory());
         }
         ahead.skipTo(offset);
         return ahead;

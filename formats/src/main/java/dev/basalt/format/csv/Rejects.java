@@ -143,11 +143,13 @@ final class Rejects implements ScanReport {
                     List<Value> ids = List.of(scan, number(file));
                     scans.accept(Stream.concat(ids.stream(), new SniffResult(source, request).ofScan().stream())
                             .toList());
-                    describe(
-                            source,
-                            lines,
-                            row -> errors.accept(
-                                    Stream.concat(ids.stream(), row.stream()).toList()));
+                    request.fileContext()
+                            .jobs()
+                            .run(() -> describe(
+                                    source,
+                                    lines,
+                                    row -> errors.accept(Stream.concat(ids.stream(), row.stream())
+                                            .toList())));
                 });
     }
 
@@ -157,8 +159,7 @@ final class Rejects implements ScanReport {
         try (Reservation memory = request.fileContext()
                         .memory()
                         .open("the rejects of " + file.stored().name());
-                TextBuffer text = new TextBuffer(
-                        file, 0, WINDOW_BYTES, memory, request.fileContext().checkpoint())) {
+                TextBuffer text = new TextBuffer(file, 0, WINDOW_BYTES, memory)) {
             long number = 1;
             for (BadLine line : lines) {
                 number += text.skipTo(line.start());

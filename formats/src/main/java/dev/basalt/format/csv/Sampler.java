@@ -134,8 +134,7 @@ record Sampler(CsvOptions options, FileContext fileContext) {
     /** Whether a faulty record has the file's first backslash that would be an escape. No earlier value then changes. */
     private boolean showsFirstEscape(CsvLayout sheet, BadLine fault) {
         return Sampling.examine(sheet.file().stored(), fileContext, scan -> {
-            try (TextBuffer text = new TextBuffer(
-                    sheet.file(), sheet.splits().start(), WINDOW_BYTES, scan.memory(), scan.checkpoint())) {
+            try (TextBuffer text = new TextBuffer(sheet.file(), sheet.splits().start(), WINDOW_BYTES, scan.memory())) {
                 byte previous = 0;
                 while (text.offset(text.limit()) < fault.end() && text.refill()) {
                     for (int at = 0, end = text.index(fault.end()); at < end; at++) {

@@ -69,7 +69,7 @@ final class Sniffer {
             int lines,
             FileContext fileContext) {
         return Sampling.<@Nullable CsvLayout>examine(file, fileContext, scan -> {
-            try (TextBuffer head = options.inspection.open(file, bytes, scan.memory(), scan.checkpoint())) {
+            try (TextBuffer head = options.inspection.open(file, bytes, scan.memory())) {
                 head.consume(head.afterByteOrderMark());
                 return new Sniffer(options, head, lines, scan.memory()).sniff(model);
             }

@@ -18,18 +18,16 @@ final class SplitBoundaries {
     private final RecordRules rules;
     private final RecordScanner scanner;
     private final Reservation memory;
-    private final Runnable checkpoint;
 
-    SplitBoundaries(CsvLayout sheet, RecordRules rules, Reservation memory, Runnable checkpoint) {
+    SplitBoundaries(CsvLayout sheet, RecordRules rules, Reservation memory) {
         this.sheet = sheet;
         this.rules = rules;
         this.scanner = new RecordScanner(sheet.dialect());
         this.memory = memory;
-        this.checkpoint = checkpoint;
     }
 
     long guess(long offset) {
-        try (TextBuffer window = new TextBuffer(sheet.file(), offset - 1, LOOKAHEAD, memory, checkpoint)) {
+        try (TextBuffer window = new TextBuffer(sheet.file(), offset - 1, LOOKAHEAD, memory)) {
             int outside = -1;
             while (outside < 0 && window.refill()) {
                 outside = RecordScanner.nextLine(window.bytes(), 0, window.limit());

@@ -2,6 +2,7 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
@@ -56,7 +57,7 @@ final class Tokenizer implements AutoCloseable {
         this.scanner = new RecordScanner(sheet.dialect());
         this.bareScanner = new RecordScanner(sheet.dialect().withoutQuoting());
         this.strayQuotes = new StrayQuotes(sheet);
-        this.boundaries = new SplitBoundaries(sheet, rules, options.memory(), options.checkpoint());
+        this.boundaries = new SplitBoundaries(sheet, rules, options.memory());
         this.stride = sheet.stride();
         this.marks = scanner.delimiterLength() > 1 ? null : new RecordIndexer(sheet, rules, options);
         this.hasNullWords = !rules.nullTexts().stream().allMatch(String::isEmpty);
@@ -70,11 +71,7 @@ final class Tokenizer implements AutoCloseable {
         Splits splits = sheet.splits();
         long from = split == 0 ? splits.start() : boundaries.guess(splits.from(split));
         window = new TextBuffer(
-                sheet.file(),
-                from,
-                splits.windowBytes(sheet.start().rowBytes()),
-                options.memory(),
-                options.checkpoint());
+                sheet.file(), from, splits.windowBytes(sheet.start().rowBytes()), options.memory());
         emptyRows = new EmptyRows(sheet, options);
     }
 
@@ -137,7 +134,8 @@ final class Tokenizer implements AutoCloseable {
             throw text.error(
                     ErrorCode.INVALID_INPUT,
                     text.position(),
-                    ": a quote may start a value of several lines, or be an ordinary character; give quote = '\"' or quote = ''",
+                    ": a quote may start a value of several lines, or be an ordinary character; give quote = '\"' or"
+                            + " quote = ''",
                     false);
         }
         return reading;
@@ -158,7 +156,7 @@ final class Tokenizer implements AutoCloseable {
         if (text.position() == text.limit()) {
             return false;
         }
-        options.checkpoint().run();
+        TaskContext.checkpoint();
         int next = RecordScanner.nextLine(text.bytes(), text.position(), text.limit());
         refuse(
                 BadLine.Kind.UNQUOTED_VALUE,

@@ -1,6 +1,7 @@
 package dev.basalt.format.files;
 
 import dev.basalt.engine.context.Blocking;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.FileContext;
 import java.util.List;
@@ -17,18 +18,20 @@ import org.jspecify.annotations.Nullable;
  * in a full heap too.
  */
 public final class Job<T> {
+    private final TaskContext context;
     private final Supplier<T> work;
     private final AtomicBoolean claimed = new AtomicBoolean();
     private volatile boolean done;
     private @Nullable T result;
     private @Nullable Throwable failure;
 
-    private Job(Supplier<T> work) {
+    private Job(FileContext fileContext, Supplier<T> work) {
+        this.context = fileContext.jobs();
         this.work = work;
     }
 
     public static <T> Job<T> start(FileContext fileContext, Supplier<T> work) {
-        Job<T> job = new Job<>(work);
+        Job<T> job = new Job<>(fileContext, work);
         if (fileContext.threads() > 1) {
             fileContext.executor().execute(job::run);
         }
@@ -38,8 +41,8 @@ public final class Job<T> {
     /** Applies a function to each item in parallel. Of several failures, the earliest item's is thrown. */
     public static <I, R> List<R> map(FileContext fileContext, List<I> items, Function<I, R> function) {
         List<Job<R>> jobs = items.stream()
-                .map(item -> new Job<>(() -> {
-                    fileContext.checkpoint().run();
+                .map(item -> new Job<>(fileContext, () -> {
+                    TaskContext.checkpoint();
                     return function.apply(item);
                 }))
                 .toList();
@@ -74,7 +77,7 @@ public final class Job<T> {
     void run() {
         if (claimed.compareAndSet(false, true)) {
             try {
-                result = work.get();
+                result = context.over(work);
             } catch (Throwable cause) {
                 failure = cause;
             }

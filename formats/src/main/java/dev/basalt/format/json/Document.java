@@ -19,7 +19,7 @@ record Document(TextFile file, boolean inArray, int recordBytes, Splits splits) 
     /** Looks at the first record. A file is split if that takes one line, which the readers then check of the others. */
     static Document of(StoredFile stored, JsonOptions options, int headBytes, ScanOptions scan) {
 
-        try (TextBuffer head = options.inspection.open(stored, headBytes, scan.memory(), scan.checkpoint())) {
+        try (TextBuffer head = options.inspection.open(stored, headBytes, scan.memory())) {
             head.consume(head.afterByteOrderMark());
             do {
                 head.consume(Tape.skipSpace(head.bytes(), head.position()));

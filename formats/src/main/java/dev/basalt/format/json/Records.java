@@ -68,19 +68,13 @@ final class Records implements AutoCloseable {
         Splits splits = document.splits();
         end = splits.isLast(split) ? Long.MAX_VALUE : lineFrom(splits.to(split));
         long from = split == 0 ? splits.start() : lineFrom(splits.from(split));
-        window = new TextBuffer(
-                document.file(),
-                from,
-                splits.windowBytes(document.recordBytes()),
-                options.memory(),
-                options.checkpoint());
+        window = new TextBuffer(document.file(), from, splits.windowBytes(document.recordBytes()), options.memory());
         expected = Expected.RECORD;
     }
 
     /** Where the first line at or after an offset starts. */
     private long lineFrom(long offset) {
-        try (TextBuffer text =
-                new TextBuffer(document.file(), offset - 1, LOOKAHEAD, options.memory(), options.checkpoint())) {
+        try (TextBuffer text = new TextBuffer(document.file(), offset - 1, LOOKAHEAD, options.memory())) {
             while (text.refill()) {
                 int next = nextLine(text, 0);
                 if (next > 0) {

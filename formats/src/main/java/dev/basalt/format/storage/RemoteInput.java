@@ -153,10 +153,11 @@ public final class RemoteInput implements Storage.Input {
             memory.shrink(oldest.getKey().end() - oldest.getKey().start());
         }
         memory.grow(span.end() - span.start());
+        Supplier<byte[]> fetch = TaskContext.handOver(() -> fetcher.fetch(span));
         FutureTask<byte[]> task = new FutureTask<>(() -> {
             requests.acquire();
             try {
-                return fetcher.fetch(span);
+                return fetch.get();
             } finally {
                 requests.release();
             }
@@ -168,7 +169,7 @@ public final class RemoteInput implements Storage.Input {
 
     /** Makes a slow call on another thread, so that cancelling the statement need not wait for it. */
     public static <T> T patiently(Supplier<T> call) {
-        FutureTask<T> task = new FutureTask<>(call::get);
+        FutureTask<T> task = new FutureTask<>(TaskContext.handOver(call)::get);
         Thread.startVirtualThread(task);
         try {
             return await(task);

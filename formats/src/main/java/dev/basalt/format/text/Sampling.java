@@ -50,7 +50,7 @@ public final class Sampling {
     public static <T extends @Nullable Object> T examine(
             StoredFile file, FileContext fileContext, Function<ScanOptions, T> work) {
         try (Reservation memory = fileContext.memory().open(MemoryTag.SCAN, "examining " + file.name())) {
-            return work.apply(new ScanOptions(memory, Kernels.scalar(), false, fileContext.checkpoint()));
+            return fileContext.jobs().over(() -> work.apply(new ScanOptions(memory, Kernels.scalar(), false)));
         }
     }
 }

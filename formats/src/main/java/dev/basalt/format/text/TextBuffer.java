@@ -2,6 +2,7 @@ package dev.basalt.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.Reservation;
@@ -25,7 +26,6 @@ public final class TextBuffer implements AutoCloseable {
 
     private final TextFile file;
     private final Reservation memory;
-    private final Runnable checkpoint;
     private final InputStream input;
     private byte[] bytes;
     private int capacity;
@@ -35,10 +35,9 @@ public final class TextBuffer implements AutoCloseable {
     private boolean ended;
 
     /** The window is empty until {@link #refill}. It grows past {@code wanted} bytes only for a longer record. */
-    public TextBuffer(TextFile file, long offset, int wanted, Reservation memory, Runnable checkpoint) {
+    public TextBuffer(TextFile file, long offset, int wanted, Reservation memory) {
         this.file = file;
         this.memory = memory;
-        this.checkpoint = checkpoint;
         this.base = offset;
         long rest = file.isSeekable() ? file.stored().size() - offset + 1 : wanted;
         this.capacity = (int) Math.max(SMALLEST, Math.min(wanted, rest));
@@ -100,7 +99,7 @@ public final class TextBuffer implements AutoCloseable {
         if (ended) {
             return false;
         }
-        checkpoint.run();
+        TaskContext.checkpoint();
         byte[] old = bytes;
         int kept = limit - position;
         if (kept > capacity / 2) {
@@ -156,7 +155,7 @@ public final class TextBuffer implements AutoCloseable {
         }
         long offset = offset(index);
         try (Reservation scratch = memory.sibling();
-                TextBuffer text = new TextBuffer(file, 0, (int) Math.min(offset + 1, 1 << 16), scratch, checkpoint)) {
+                TextBuffer text = new TextBuffer(file, 0, (int) Math.min(offset + 1, 1 << 16), scratch)) {
             return 1 + text.skipTo(offset);
         }
     }

@@ -1,5 +1,6 @@
 package dev.basalt.format.text;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.kernel.Kernels;
@@ -101,7 +102,7 @@ public abstract class TextEncoder implements Encoder {
     }
 
     @Override
-    public final byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
+    public final byte[] encode(List<Batch> rows, Bytes into, Reservation memory) {
         Projection projection = new Projection(texts, layout, new EvaluationContext(Kernels.scalar()));
         ViewVector[] columns = new ViewVector[texts.size()];
         List<byte[]> notes = new ArrayList<>();
@@ -110,7 +111,7 @@ public abstract class TextEncoder implements Encoder {
             for (int index = 0; index < rows.size(); index++) {
                 projection.start(rows.get(index));
                 for (Batch piece = projection.next(); piece != null; piece = projection.next()) {
-                    checkpoint.run();
+                    TaskContext.checkpoint();
                     Arrays.setAll(columns, piece::flat);
                     writeRows(columns, piece.size(), index == 0 && projection.first() == 0, plain);
                 }

@@ -18,7 +18,8 @@ import java.util.function.Function;
 public record TextOpener(Optional<Codec> codec, Optional<Charset> charset) {
     /** How a message about bytes that are not UTF-8 ends. */
     public static final String NOT_UTF_8 =
-            " is not valid UTF-8; name the file's encoding, as in encoding = 'windows-1252' for Western European text from Windows";
+            " is not valid UTF-8; name the file's encoding, as in encoding = 'windows-1252' for Western European text"
+                    + " from Windows";
 
     private static final Map<String, String> NOT_TEXT = Map.of(
             "PK\3\4", "a ZIP archive, or a workbook that must be saved as text first",
@@ -42,8 +43,8 @@ public record TextOpener(Optional<Codec> codec, Optional<Charset> charset) {
     }
 
     /** A window on the start of the text, filled with up to so many bytes. */
-    public TextBuffer open(StoredFile stored, int bytes, Reservation memory, Runnable checkpoint) {
-        Function<TextFile, TextBuffer> opener = file -> filled(new TextBuffer(file, 0, bytes, memory, checkpoint));
+    public TextBuffer open(StoredFile stored, int bytes, Reservation memory) {
+        Function<TextFile, TextBuffer> opener = file -> filled(new TextBuffer(file, 0, bytes, memory));
         TextBuffer window = opener.apply(new TextFile(stored, codec.orElse(Codec.NONE), UTF_8.name()));
         try {
             Codec found = codec.isPresent() || window.limit() < Integer.BYTES

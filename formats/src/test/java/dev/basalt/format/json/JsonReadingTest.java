@@ -114,8 +114,7 @@ class JsonReadingTest extends SqlFixture {
                 .getFirst();
         for (int round = 0; round < 2; round++) {
             try (Reservation memory = Requests.fileContext().memory().open("a test");
-                    TextBuffer window =
-                            new TextBuffer(new TextFile(file, Codec.NONE, "UTF-8"), 0, 8000, memory, () -> {})) {
+                    TextBuffer window = new TextBuffer(new TextFile(file, Codec.NONE, "UTF-8"), 0, 8000, memory)) {
                 assertThat(window.bytes()[window.limit()]).isZero();
                 window.refill();
             }

@@ -89,7 +89,8 @@ final class StageRdd extends RDD<Tuple2<Integer, byte[]>> {
                                         part -> () -> Objects.requireNonNull(feeds.get(input.stage()))
                                                 .read(part, context))
                                 .toList()),
-                (part, block) -> ready.add(new Tuple2<>(part, block)));
+                (part, block) -> ready.add(new Tuple2<>(part, block)),
+                context::isInterrupted);
         context.addTaskCompletionListener((TaskCompletionListener) unused -> task.close());
         filters.forEach((id, filter) ->
                 task.dynamicFilters().publish(id, Wire.read(filter.open().getFirst(), KeyFilter.class)));

@@ -1,5 +1,6 @@
 package dev.basalt.spark.task;
 
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.execute.InlineExecution;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -19,6 +20,7 @@ import dev.basalt.engine.vector.Vector;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.plan.Tasks;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One task's run of a stage, as the blocks that it gives. The work is done while they are asked for, on that thread. */
@@ -36,7 +38,13 @@ public final class StageTask implements AutoCloseable {
     private final InlineExecution execution;
     private final @Nullable TableWriter copy;
 
-    public StageTask(Order order, int task, Tasks.Inputs inputs, StageWriter.Target target) {
+    /** The work stops at its next checkpoint once {@code killed} holds. */
+    public StageTask(Order order, int task, Tasks.Inputs inputs, StageWriter.Target target, BooleanSupplier killed) {
+        Runnable check = () -> {
+            if (killed.getAsBoolean()) {
+                throw ErrorCode.CANCELLED.error("the task was stopped");
+            }
+        };
         Stage stage = order.stage();
         this.order = order;
         this.task = task;
@@ -47,6 +55,7 @@ public final class StageTask implements AutoCloseable {
                 MEMORY,
                 Kernels.choose(order.simd(), Plans.scannedRows(plan)),
                 new Estimator().knowing(plan)::rows);
+        context.onCheck(check);
         this.writer = new StageWriter(
                 stage, task, context.evaluation(), context.reserve(MemoryTag.COLUMN_DATA, "an exchange"), target);
         this.filters = new FilterParts(
@@ -55,7 +64,7 @@ public final class StageTask implements AutoCloseable {
         TableWriter files = writing == null
                 ? null
                 : writing.taskWriters()
-                        .open(task, FileContext.alone(MEMORY, context.options().tempDirectory()), this::send);
+                        .open(task, FileContext.alone(MEMORY, context.options().tempDirectory(), check), this::send);
         this.copy = files;
         this.execution = new InlineExecution(
                 plan,

@@ -1,5 +1,6 @@
 package dev.basalt.format.arrow.read;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.FileContext;
@@ -42,20 +43,19 @@ public final class Contents implements Serializable {
 
     record Update(long id, long position, boolean adds) implements Serializable {}
 
-    private Contents(StoredFile file, Messages messages, Runnable checkpoint) {
+    private Contents(StoredFile file, Messages messages) {
         this.file = file;
         if (messages.number(0, Integer.BYTES) == FEATHER_1) {
             throw ErrorCode.UNSUPPORTED.error("version 1 of Feather cannot be read");
         }
-        columns = messages.number(0, Messages.MAGIC_BYTES) == Messages.MAGIC
-                ? readFile(messages, checkpoint)
-                : readStream(messages, checkpoint);
+        columns =
+                messages.number(0, Messages.MAGIC_BYTES) == Messages.MAGIC ? readFile(messages) : readStream(messages);
     }
 
     public static Contents read(StoredFile file, FileContext fileContext) {
         try (Reservation memory = fileContext.memory().open("the metadata of \"" + file.name() + "\"");
                 Messages messages = new Messages(file, memory)) {
-            return messages.guarded(() -> new Contents(file, messages, fileContext.checkpoint()));
+            return fileContext.jobs().over(() -> messages.guarded(() -> new Contents(file, messages)));
         }
     }
 
@@ -76,7 +76,7 @@ public final class Contents implements Serializable {
     }
 
     /** In a file, all dictionary batches apply to all record batches. */
-    private ArrowColumns readFile(Messages messages, Runnable checkpoint) {
+    private ArrowColumns readFile(Messages messages) {
         Footer footer = messages.footer();
         if (footer.schema() == null) {
             throw ErrorCode.CORRUPT_FILE.error("its footer has no schema");
@@ -90,17 +90,17 @@ public final class Contents implements Serializable {
             positions.add(footer.recordBatches(index).offset());
         }
         positions.build().forEach(position -> {
-            checkpoint.run();
+            TaskContext.checkpoint();
             add(messages, position, messages.required(position));
         });
         return schema;
     }
 
-    private ArrowColumns readStream(Messages messages, Runnable checkpoint) {
+    private ArrowColumns readStream(Messages messages) {
         Messages.Read read = messages.required(0);
         ArrowColumns schema = Messages.columns(read);
         for (long position = read.end(); position < file.size(); position = read.end()) {
-            checkpoint.run();
+            TaskContext.checkpoint();
             read = messages.message(position);
             if (read == null) {
                 if (messages.afterLength(position) < file.size()) {

@@ -1,5 +1,6 @@
 package dev.basalt.format.arrow.read;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.vector.ConstantVector;
@@ -76,7 +77,7 @@ final class DictionaryReader extends ArrayReader {
         int size = 0;
         for (BatchBlock part : reading.dictionaries().parts(array.dictionary())) {
             for (int from = 0, count; from < part.rows(); from += count, size += count) {
-                reading.options().checkpoint().run();
+                TaskContext.checkpoint();
                 count = Math.min(part.rows() - from, RangeReader.rowsPerBatch(part));
                 BatchBlock.within(count, Integer.MAX_VALUE / 4 - size);
                 values.copy(entries.read(part, from, count, null).flat(count), 0, size, count);

@@ -1,6 +1,7 @@
 package dev.basalt.format.arrow.write;
 
 import com.google.flatbuffers.FlatBufferBuilder;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
@@ -62,11 +63,11 @@ public final class ArrowEncoder implements Encoder {
     }
 
     @Override
-    public byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
+    public byte[] encode(List<Batch> rows, Bytes into, Reservation memory) {
         try (Reservation whole = memory.sibling()) {
             BatchBody body = new BatchBody(compressed, whole);
             for (int field = 0; field < fields.size(); field++) {
-                checkpoint.run();
+                TaskContext.checkpoint();
                 try (Reservation scratch = memory.sibling()) {
                     ArrayBuilder column = new ArrayBuilder(
                             fields.get(field).name(), fields.get(field).type(), scratch);

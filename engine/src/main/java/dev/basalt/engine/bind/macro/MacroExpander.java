@@ -14,6 +14,7 @@ import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
 import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.catalog.Macro;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -187,7 +188,7 @@ public final class MacroExpander {
 
     private Expr expand(
             Macro macro, List<Expr> positional, List<Expr.NamedArgument> named, ExpressionBinder caller, int position) {
-        caller.context().checkCancelled();
+        TaskContext.checkpoint();
         int call = callers.size();
         callers.add(caller);
         List<Statement.MacroOverload> shortestFirst = macro.overloads().stream()

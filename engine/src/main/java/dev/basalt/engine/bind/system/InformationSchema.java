@@ -13,6 +13,7 @@ import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.catalog.Namespace;
 import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.catalog.View;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Column;
@@ -37,29 +38,33 @@ public final class InformationSchema {
 
     /** A column is VARCHAR unless a type follows its name. */
     private static final String SCHEMATA_COLUMNS = """
-            catalog_name schema_name schema_owner default_character_set_catalog default_character_set_schema
-            default_character_set_name sql_path""";
+        catalog_name schema_name schema_owner default_character_set_catalog default_character_set_schema
+        default_character_set_name sql_path\
+        """;
 
     private static final String TABLES_COLUMNS = """
-            table_catalog table_schema table_name table_type self_referencing_column_name reference_generation
-            user_defined_type_catalog user_defined_type_schema user_defined_type_name is_insertable_into is_typed
-            commit_action TABLE_COMMENT""";
+        table_catalog table_schema table_name table_type self_referencing_column_name reference_generation
+        user_defined_type_catalog user_defined_type_schema user_defined_type_name is_insertable_into is_typed
+        commit_action TABLE_COMMENT\
+        """;
 
     private static final String COLUMNS_COLUMNS = """
-            table_catalog table_schema table_name column_name ordinal_position:INTEGER column_default is_nullable
-            data_type character_maximum_length:INTEGER character_octet_length:INTEGER numeric_precision:INTEGER
-            numeric_precision_radix:INTEGER numeric_scale:INTEGER datetime_precision:INTEGER interval_type
-            interval_precision:INTEGER character_set_catalog character_set_schema character_set_name collation_catalog
-            collation_schema collation_name domain_catalog domain_schema domain_name udt_catalog udt_schema udt_name
-            scope_catalog scope_schema scope_name maximum_cardinality:BIGINT dtd_identifier is_self_referencing:BOOLEAN
-            is_identity:BOOLEAN identity_generation identity_start identity_increment identity_maximum identity_minimum
-            identity_cycle:BOOLEAN is_generated generation_expression is_updatable:BOOLEAN COLUMN_COMMENT""";
+        table_catalog table_schema table_name column_name ordinal_position:INTEGER column_default is_nullable
+        data_type character_maximum_length:INTEGER character_octet_length:INTEGER numeric_precision:INTEGER
+        numeric_precision_radix:INTEGER numeric_scale:INTEGER datetime_precision:INTEGER interval_type
+        interval_precision:INTEGER character_set_catalog character_set_schema character_set_name collation_catalog
+        collation_schema collation_name domain_catalog domain_schema domain_name udt_catalog udt_schema udt_name
+        scope_catalog scope_schema scope_name maximum_cardinality:BIGINT dtd_identifier is_self_referencing:BOOLEAN
+        is_identity:BOOLEAN identity_generation identity_start identity_increment identity_maximum identity_minimum
+        identity_cycle:BOOLEAN is_generated generation_expression is_updatable:BOOLEAN COLUMN_COMMENT\
+        """;
 
     private static final String ALL_TABLES = """
-            SELECT table_catalog AS "database", table_schema AS "schema", table_name AS "name",
-                list(column_name ORDER BY ordinal_position) AS column_names,
-                list(data_type ORDER BY ordinal_position) AS column_types, false AS "temporary"
-            FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 2, 3""";
+        SELECT table_catalog AS "database", table_schema AS "schema", table_name AS "name",
+            list(column_name ORDER BY ordinal_position) AS column_names,
+            list(data_type ORDER BY ordinal_position) AS column_types, false AS "temporary"
+        FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 2, 3\
+        """;
 
     private InformationSchema() {}
 
@@ -166,7 +171,7 @@ public final class InformationSchema {
                                     query.columns().get(index).type()))
                             .toList();
                 } catch (BasaltException broken) {
-                    context.checkCancelled();
+                    TaskContext.checkpoint();
                     yield List.of();
                 }
             }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.aggregate;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Extent;
@@ -74,7 +75,7 @@ final class GroupReader implements Source.Reader {
         List<KeyRows> pages = grouping.pages(morsel);
         table.clear((int) Math.min(pages.stream().mapToLong(KeyRows::count).sum(), PRESIZED_GROUPS));
         for (KeyRows page : pages) {
-            grouping.context.checkRunning();
+            TaskContext.checkpoint();
             merge(page);
             grouping.memory.free(page.words());
         }

@@ -1,9 +1,12 @@
 package dev.basalt.engine.execute.pipeline;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.context.ThreadScope;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.MemoryBudget;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,7 @@ public final class Lane implements Executor {
     private final AtomicInteger userCalls = new AtomicInteger();
     private volatile long lastUserCallNanos;
 
-    /** When the statement's own thread last went on after {@link #giveWay}. */
+    /** When the statement's own thread last went on after {@link Workers#giveWay}. */
     volatile long resumedNanos = System.nanoTime();
 
     private final int depth;
@@ -60,11 +63,25 @@ public final class Lane implements Executor {
         return workers == others || (caller != null && caller.holdsUp(others));
     }
 
-    /** Fails if this statement, or one that waits for it, has been cancelled. */
-    public void checkCancelled() {
+    /** The context of the statement's own thread. It stops when this statement, or one that waits for it, is cancelled. */
+    public TaskContext planningContext(MemoryBudget budget, LongConsumer plan) {
+        return new TaskContext(this::failIfCancelled, budget, plan);
+    }
+
+    /** The context of the statement's jobs, which are not cut into slices. Its checkpoints also {@linkplain Workers#giveWay give way}. */
+    public TaskContext jobContext(MemoryBudget budget) {
+        return new TaskContext(
+                () -> {
+                    failIfCancelled();
+                    workers.giveWay(this);
+                },
+                budget);
+    }
+
+    private void failIfCancelled() {
         cancellation.run();
         if (caller != null) {
-            caller.checkCancelled();
+            caller.failIfCancelled();
         }
     }
 
@@ -114,11 +131,6 @@ public final class Lane implements Executor {
                 return false;
             }
         });
-    }
-
-    /** See {@link Workers#giveWay}. */
-    public void giveWay() {
-        workers.giveWay(this);
     }
 
     /** Whoever waits for the statement calls this now and then. See {@link Workers#relieve}. */

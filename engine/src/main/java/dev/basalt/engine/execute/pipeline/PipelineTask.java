@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.pipeline;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.vector.Batch;
@@ -89,7 +90,7 @@ final class PipelineTask implements Task {
 
     private Outcome pump(Source.Reader source, Sink.Writer sink, long deadlineNanos, Runnable resume) {
         do {
-            context.checkRunning();
+            TaskContext.checkpoint();
             if (level == BETWEEN_MORSELS) {
                 int morsel =
                         isSurplus() ? pipeline.morsels() : pipeline.nextMorsel().getAndIncrement();

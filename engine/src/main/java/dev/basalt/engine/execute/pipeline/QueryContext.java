@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.pipeline;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.kernel.Kernels;
@@ -9,6 +10,7 @@ import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Scratch;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -139,11 +141,15 @@ public final class QueryContext {
         }
     }
 
-    /** Fails if the query has been cancelled, or has failed on another thread. */
-    public void checkRunning() {
+    /** The context of one task. It stops when the query has been cancelled, or has failed on another thread. */
+    TaskContext taskContext(Scratch vectors) {
+        return new TaskContext(this::failIfStopped, budget, vectors);
+    }
+
+    private void failIfStopped() {
         onCheck.run();
         if (parent != null) {
-            parent.checkRunning();
+            parent.failIfStopped();
         } else if (stopped) {
             throw ErrorCode.CANCELLED.error("the statement was cancelled");
         }
@@ -193,8 +199,8 @@ public final class QueryContext {
         return steps;
     }
 
-    /** Lets a test throw wherever the query checks for cancellation. It must be called before the query starts. */
-    void onCheck(Runnable action) {
+    /** Runs an action, which may throw, at each of the tasks' checkpoints. It must be called before the query starts. */
+    public void onCheck(Runnable action) {
         onCheck = action;
     }
 
@@ -222,7 +228,7 @@ public final class QueryContext {
     private Task pieceTask(Profile profile, int count, AtomicInteger next, IntConsumer worker) {
         return (deadline, unused) -> {
             for (int piece = next.getAndIncrement(); piece < count; piece = next.getAndIncrement()) {
-                checkRunning();
+                TaskContext.checkpoint();
                 long start = System.nanoTime();
                 worker.accept(piece);
                 long end = System.nanoTime();

@@ -210,10 +210,7 @@ public final class Scheduler {
             }
             if (taskContext == null) {
                 vectors = context.budget().open("a batch");
-                taskContext = new TaskContext(
-                        context::checkRunning,
-                        context.budget(),
-                        Scratch.ofTask(context.budget(), vectors, runners.length));
+                taskContext = context.taskContext(Scratch.ofTask(context.budget(), vectors, runners.length));
             }
             Step current = Objects.requireNonNull(step);
             Task own = task;

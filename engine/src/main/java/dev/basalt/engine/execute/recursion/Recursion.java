@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.recursion;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -112,7 +113,7 @@ public final class Recursion implements Source.Instalments {
         last = new ArrayList<>();
         lastBytes = 0;
         for (Batch batch : batches) {
-            context.checkRunning();
+            TaskContext.checkpoint();
             Batch fresh = seen == null ? batch : seen.addNew(batch);
             if (fresh.size() > 0) {
                 last.add(fresh);

@@ -92,10 +92,7 @@ final class ScanReader implements Source.Reader {
                 .open(
                         scan.fields(),
                         new ScanOptions(
-                                memory,
-                                context.kernels(),
-                                context.options().keepDictionaries(),
-                                context::checkRunning));
+                                memory, context.kernels(), context.options().keepDictionaries()));
         this.indexes = new SplitIndexes(scan, reader, context.evaluation().dynamicFilters());
         this.rows = new LazyBatch(reader, scan.output().size(), filters.size());
         this.output = new Batch(outputIndexes.length);

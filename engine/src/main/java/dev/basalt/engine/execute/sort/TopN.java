@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.sort;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.evaluate.Selector;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
@@ -135,7 +136,7 @@ public final class TopN implements Source {
         @Override
         public @Nullable Batch next() {
             while (ranges != null && range < rangeCount && !limit.isSatisfied()) {
-                context.checkRunning();
+                TaskContext.checkpoint();
                 Batch batch = ranges.next();
                 Batch passed = batch == null ? null : Scratch.briefly(() -> limit.apply(batch));
                 if (passed != null) {

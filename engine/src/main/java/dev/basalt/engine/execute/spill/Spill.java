@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.spill;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.exchange.Block;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -67,7 +68,7 @@ public final class Spill {
     }
 
     public Block read(Extent extent) {
-        context.checkRunning();
+        TaskContext.checkpoint();
         return file().read(extent);
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.window;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -82,7 +83,7 @@ public final class WindowResults {
         Chunk copy = newChunk(to - from);
         rows.start(from, to);
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-            context.checkRunning();
+            TaskContext.checkpoint();
             copy.append(batch, 0, batch.size());
         }
         load(copy.batch());

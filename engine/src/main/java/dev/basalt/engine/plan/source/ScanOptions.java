@@ -8,10 +8,5 @@ import dev.basalt.engine.memory.Reservation;
  *
  * @param memory where buffers come from; it is closed, and its arrays are recycled, after the reader is
  * @param keepDictionaries whether dictionary-encoded data is to come as dictionary vectors
- * @param checkpoint throws once the query has stopped, for a reader that can take long to find its next row
  */
-public record ScanOptions(Reservation memory, Kernels kernels, boolean keepDictionaries, Runnable checkpoint) {
-    public ScanOptions(Reservation memory, Kernels kernels, boolean keepDictionaries) {
-        this(memory, kernels, keepDictionaries, () -> {});
-    }
-}
+public record ScanOptions(Reservation memory, Kernels kernels, boolean keepDictionaries) {}

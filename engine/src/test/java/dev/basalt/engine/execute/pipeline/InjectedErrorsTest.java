@@ -59,7 +59,8 @@ class InjectedErrorsTest {
     @ValueSource(
             strings = {
                 "SELECT a.i % 7, count(DISTINCT b.i) FROM t a FULL JOIN t b ON a.i = 2 * b.i GROUP BY 1 ORDER BY 2, 1",
-                "SELECT lead(i) OVER (), row_number() OVER () FROM (FROM t UNION ALL FROM t UNION ALL FROM t) LIMIT 300 OFFSET 5",
+                "SELECT lead(i) OVER (), row_number() OVER () FROM (FROM t UNION ALL FROM t UNION ALL FROM t) LIMIT"
+                        + " 300 OFFSET 5",
                 "SELECT sum(i) OVER (PARTITION BY i % 3 ORDER BY i) FROM t UNION ALL (FROM t ORDER BY -i LIMIT 3)",
                 "WITH RECURSIVE c(n) AS (SELECT 1 UNION SELECT n + 1 FROM c, t WHERE n = i AND n < 5) FROM c"
             })
@@ -67,7 +68,7 @@ class InjectedErrorsTest {
         Ids ids = new Ids();
         Query query = (Query) new Binder(new Catalog(), ids, List.of())
                 .bind(Parser.parseStatement("WITH t AS (FROM range(150) r(i)) FROM (" + sql + ")"));
-        Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids, () -> {});
+        Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids);
         for (boolean spilling : new boolean[] {false, true}) {
             int failures = 0;
             for (int point = 1; ; point += 1 + point / 40) {

@@ -86,10 +86,7 @@ final class FileSetReader implements SplitReader {
             }
         }
         memory = options.memory().sibling();
-        reader = member.source()
-                .open(
-                        stored,
-                        new ScanOptions(memory, options.kernels(), options.keepDictionaries(), options.checkpoint()));
+        reader = member.source().open(stored, new ScanOptions(memory, options.kernels(), options.keepDictionaries()));
         part = wanted;
         return reader;
     }

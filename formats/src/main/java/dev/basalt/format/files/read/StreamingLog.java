@@ -2,6 +2,7 @@ package dev.basalt.format.files.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.plan.source.FileContext;
@@ -65,7 +66,7 @@ final class StreamingLog {
             needed.add(log);
         }
         Set<String> paths = new HashSet<>();
-        for (List<Entry> entries : Job.map(fileContext, needed, log -> entries(log, fileContext))) {
+        for (List<Entry> entries : Job.map(fileContext, needed, log -> entries(log))) {
             for (Entry entry : entries) {
                 if (entry.added) {
                     paths.add(entry.path);
@@ -77,11 +78,11 @@ final class StreamingLog {
         return paths;
     }
 
-    private static List<Entry> entries(StoredFile log, FileContext fileContext) {
+    private static List<Entry> entries(StoredFile log) {
         List<Entry> entries = new ArrayList<>();
         JsonDocument json = new JsonDocument();
         boolean[] started = {false};
-        forEachLine(log, fileContext, line -> {
+        forEachLine(log, line -> {
             if (!started[0]) {
                 if (!new String(line, UTF_8).strip().equals("v1")) {
                     throw log.corrupt("it is not a log of Spark's streaming in version 1");
@@ -103,12 +104,12 @@ final class StreamingLog {
         return node >= 0 && json.isString(node) ? Optional.of(json.string(node).toString()) : Optional.empty();
     }
 
-    private static void forEachLine(StoredFile log, FileContext fileContext, Consumer<byte[]> action) {
+    private static void forEachLine(StoredFile log, Consumer<byte[]> action) {
         byte[] buffer = new byte[(int) Math.min(log.size(), BUFFER_BYTES)];
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try (Storage.Input input = Storage.read(log)) {
             for (long position = 0; position < log.size(); position += buffer.length) {
-                fileContext.checkpoint().run();
+                TaskContext.checkpoint();
                 int length = (int) Math.min(buffer.length, log.size() - position);
                 input.read(position, buffer, 0, length);
                 int start = 0;

@@ -30,11 +30,8 @@ public interface Encoder {
 
     void start(Bytes into, Reservation memory);
 
-    /**
-     * Encodes flat batches that are not empty, and returns what the end of the file must know of them. {@code checkpoint} throws
-     * once the work is of no use.
-     */
-    byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint);
+    /** Encodes flat batches that are not empty, and returns what the end of the file must know of them. */
+    byte[] encode(List<Batch> rows, Bytes into, Reservation memory);
 
     /** Writes what stands between two pieces. */
     default void separate(Bytes into, Reservation memory) {}

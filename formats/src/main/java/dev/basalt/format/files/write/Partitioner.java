@@ -1,5 +1,6 @@
 package dev.basalt.format.files.write;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.function.value.TextBuilder;
@@ -8,7 +9,6 @@ import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
-import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.FlatVector;
@@ -47,10 +47,10 @@ final class Partitioner {
 
     private final Partitioning partitioning;
 
-    private final FileContext fileContext;
     private final Projection keyTexts;
     private final Function<List<String>, Destination> destinations;
     private final PieceEncoder pieces;
+    private final MemoryBudget budget;
     private final Map<Key, Partition> partitions = new LinkedHashMap<>();
     private final List<Partition> touched = new ArrayList<>();
     private final Key probe = new Key();
@@ -150,11 +150,12 @@ final class Partitioner {
             Partitioning partitioning,
             PieceEncoder pieces,
             Function<List<String>, Destination> destinations,
-            FileContext fileContext) {
+            MemoryBudget budget) {
+        this.budget = budget;
         this.partitioning = partitioning;
         this.pieces = pieces;
         this.destinations = destinations;
-        this.fileContext = fileContext;
+
         List<Column> layout = new ArrayList<>();
         partitioning.fields().forEach(field -> layout.add(new Column(layout.size(), field.name(), field.type())));
         this.keyTexts = new Projection(
@@ -179,8 +180,7 @@ final class Partitioner {
         undealt = all;
         pieces.memory().grow(all.retainedBytes() - undealtBytes);
         undealtBytes = all.retainedBytes();
-        if (all.size() >= wanted
-                || undealtBytes > Math.min(MOST_DEAL_BYTES, fileContext.memory().limit() / DEALS_PER_LIMIT)) {
+        if (all.size() >= wanted || undealtBytes > Math.min(MOST_DEAL_BYTES, budget.limit() / DEALS_PER_LIMIT)) {
             dealAll();
         }
     }
@@ -239,7 +239,7 @@ final class Partitioner {
     }
 
     private Partition add(ViewVector[] keys, int row) {
-        fileContext.checkpoint().run();
+        TaskContext.checkpoint();
         pieces.memory().grow(PARTITION_BYTES);
         List<String> names = new ArrayList<>();
         for (ViewVector key : keys) {
@@ -258,7 +258,7 @@ final class Partitioner {
     }
 
     private void relieve() {
-        MemoryBudget budget = fileContext.memory();
+
         long most = Math.max(budget.limit() - budget.used() + waitingBytes, 0) / BACKLOGS_PER_LIMIT;
         if (waitingBytes > most) {
             List<Partition> bySize = new ArrayList<>(partitions.values());

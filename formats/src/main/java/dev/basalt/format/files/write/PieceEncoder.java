@@ -1,5 +1,6 @@
 package dev.basalt.format.files.write;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.SpillBuffer;
@@ -34,6 +35,7 @@ final class PieceEncoder implements AutoCloseable {
 
     private final Encoder encoder;
     private final FileContext fileContext;
+    private final TaskContext encoding;
     private final Reservation memory;
     private final long pieceBytes;
 
@@ -45,6 +47,7 @@ final class PieceEncoder implements AutoCloseable {
     PieceEncoder(String path, Encoder encoder, FileContext fileContext) {
         this.encoder = encoder;
         this.fileContext = fileContext;
+        this.encoding = fileContext.jobs().stoppingAlso(this::failIfClosed);
 
         this.memory = fileContext.memory().open("writing " + path);
         this.pieceBytes = Math.min(encoder.pieceBytes(), fileContext.memory().limit() / PIECES_PER_LIMIT);
@@ -112,7 +115,7 @@ final class PieceEncoder implements AutoCloseable {
         private void readBack() {
             List<Batch> earlier = new ArrayList<>();
             for (Extent extent : spilled) {
-                fileContext.checkpoint().run();
+                TaskContext.checkpoint();
                 Batch batch = Objects.requireNonNull(spillBuffer).get(extent);
                 memory.grow(batch.retainedBytes());
                 bytes += batch.retainedBytes();
@@ -157,8 +160,8 @@ final class PieceEncoder implements AutoCloseable {
 
         private byte[] encode(List<Batch> rows) {
             try (Reservation vectors = memory.sibling()) {
-                return Scratch.ofTask(fileContext.memory(), vectors, fileContext.threads())
-                        .over(() -> encoder.encode(rows, encoded, scratch, PieceEncoder.this::checkWanted));
+                Scratch account = Scratch.ofTask(fileContext.memory(), vectors, fileContext.threads());
+                return encoding.over(() -> account.over(() -> encoder.encode(rows, encoded, scratch)));
             }
         }
     }
@@ -172,7 +175,7 @@ final class PieceEncoder implements AutoCloseable {
         while (!queue.isEmpty()) {
             writeOldest();
         }
-        fileContext.checkpoint().run();
+        TaskContext.checkpoint();
     }
 
     private SpillBuffer spillBufferFor(Batch batch) {
@@ -206,8 +209,7 @@ final class PieceEncoder implements AutoCloseable {
         memory.shrink(piece.rowBytes);
     }
 
-    private void checkWanted() {
-        fileContext.checkpoint().run();
+    private void failIfClosed() {
         if (closed) {
             throw ErrorCode.CANCELLED.error("the file is no longer wanted");
         }

@@ -1,5 +1,6 @@
 package dev.basalt.format.files.write;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.TableWriter;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's part of a COPY: deals rows into their partitions' pieces, and those to their destinations. */
 final class RowWriter implements TableWriter {
-    private final FileContext fileContext;
+    private final TaskContext jobs;
     private final PieceEncoder pieces;
     private final BiFunction<List<String>, Reservation, Destination> opener;
     private final Map<List<String>, Destination> destinations = new LinkedHashMap<>();
@@ -21,12 +22,12 @@ final class RowWriter implements TableWriter {
 
     /** {@code opener} gets the names of a partition's folders, which are none without partitions. */
     RowWriter(CopyPlan copy, FileContext fileContext, BiFunction<List<String>, Reservation, Destination> opener) {
-        this.fileContext = fileContext;
+        this.jobs = fileContext.jobs();
         this.pieces = new PieceEncoder(copy.request().path(), copy.encoder(), fileContext);
         this.opener = opener;
         this.partitioner = copy.partitioning().keys().isEmpty()
                 ? null
-                : new Partitioner(copy.partitioning(), pieces, this::destination, fileContext);
+                : new Partitioner(copy.partitioning(), pieces, this::destination, fileContext.memory());
     }
 
     Destination destination(List<String> folders) {
@@ -35,6 +36,10 @@ final class RowWriter implements TableWriter {
 
     @Override
     public void write(Batch batch) {
+        jobs.run(() -> add(batch));
+    }
+
+    private void add(Batch batch) {
         if (partitioner != null) {
             partitioner.add(batch);
             return;
@@ -47,6 +52,10 @@ final class RowWriter implements TableWriter {
 
     @Override
     public void commit() {
+        jobs.run(this::finish);
+    }
+
+    private void finish() {
         if (partitioner != null) {
             partitioner.flush();
         } else if (whole != null) {
@@ -54,7 +63,7 @@ final class RowWriter implements TableWriter {
         }
         pieces.drain();
         for (Destination destination : destinations.values()) {
-            fileContext.checkpoint().run();
+            TaskContext.checkpoint();
             destination.commit();
         }
     }

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.memory.Reservation;
@@ -87,11 +88,11 @@ final class DecodedWindow implements NodeReader {
     }
 
     private void fill(long from, int least) {
-        options.checkpoint().run();
+        TaskContext.checkpoint();
         end = 0;
         memory.close();
         try (Reservation pages = memory.sibling()) {
-            ScanOptions own = new ScanOptions(pages, options.kernels(), true, options.checkpoint());
+            ScanOptions own = new ScanOptions(pages, options.kernels(), true);
             Scratch.runBriefly(() ->
                     decode(NodeReader.of(node, chunks, new ParquetReadState(workspace, pages), own), from, least));
         }

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.ScanOptions;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class LeafReader {
     private final ParquetReadState workspace;
-    private final Runnable checkpoint;
     private final Leaf leaf;
     private final ColumnReader column;
     private final ChunkReader pages;
@@ -50,7 +50,6 @@ final class LeafReader {
 
     LeafReader(ParquetReadState workspace, ChunkMetadata chunk, ScanOptions options) {
         this.workspace = workspace;
-        this.checkpoint = options.checkpoint();
         this.leaf = chunk.leaf();
         this.column = new ColumnReader(workspace, chunk, options.keepDictionaries());
         this.pages = column.pages();
@@ -163,7 +162,7 @@ final class LeafReader {
 
     /** Opens the page of a later row. Without an index, a list's rows have to be counted in every page on the way. */
     private void openPage(long row) {
-        checkpoint.run();
+        TaskContext.checkpoint();
         try {
             if (leaf.repetition() == 0) {
                 pages.seek(row);

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.write;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.format.bytes.Bytes;
@@ -27,17 +28,15 @@ final class ChunkWriter {
 
     private final Bytes output;
     private final WriteOptions options;
-    private final Runnable checkpoint;
     private final Bytes page;
     private final Bytes compressed;
     private final Bytes filters;
     private final List<ColumnMetaData> filtered = new ArrayList<>();
     private long uncompressedBytes;
 
-    ChunkWriter(Bytes output, WriteOptions options, Reservation memory, Runnable checkpoint) {
+    ChunkWriter(Bytes output, WriteOptions options, Reservation memory) {
         this.output = output;
         this.options = options;
-        this.checkpoint = checkpoint;
         this.page = new Bytes(memory);
         this.filters = new Bytes(memory);
         this.compressed = new Bytes(memory);
@@ -157,7 +156,7 @@ final class ChunkWriter {
     }
 
     private void flushPage(PageHeader header) {
-        checkpoint.run();
+        TaskContext.checkpoint();
         compressed.truncate(0);
         compressed.extend(Compression.largestOutput(page.size()));
         int length = options.compression().compress(page.array(), page.size(), compressed.array(), options.level());

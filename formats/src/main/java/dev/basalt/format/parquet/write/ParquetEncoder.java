@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.write;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
@@ -57,8 +58,8 @@ public final class ParquetEncoder implements Encoder {
     }
 
     @Override
-    public byte[] encode(List<Batch> rows, Bytes into, Reservation memory, Runnable checkpoint) {
-        ChunkWriter writer = new ChunkWriter(into, options, memory, checkpoint);
+    public byte[] encode(List<Batch> rows, Bytes into, Reservation memory) {
+        ChunkWriter writer = new ChunkWriter(into, options, memory);
         List<WrittenChunk> chunks = new ArrayList<>();
         for (int field = 0; field < shapes.size(); field++) {
             try (Reservation scratch = memory.sibling()) {
@@ -66,7 +67,7 @@ public final class ParquetEncoder implements Encoder {
                 int index = field;
                 Scratch.runBriefly(() -> {
                     for (Batch batch : rows) {
-                        checkpoint.run();
+                        TaskContext.checkpoint();
                         shredder.append(batch.flat(index), batch.size());
                     }
                 });

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.join.build;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import java.util.function.BooleanSupplier;
@@ -32,7 +33,7 @@ public interface BuildSteps {
         };
     }
 
-    static BuildSteps immediate(QueryContext context) {
+    static BuildSteps immediate() {
         return new BuildSteps() {
             @Override
             public void serial(Runnable work) {
@@ -43,7 +44,7 @@ public interface BuildSteps {
             public void parallel(IntSupplier pieces, Supplier<IntConsumer> workers) {
                 IntConsumer worker = workers.get();
                 for (int piece = 0, count = pieces.getAsInt(); piece < count; piece++) {
-                    context.checkRunning();
+                    TaskContext.checkpoint();
                     worker.accept(piece);
                 }
             }

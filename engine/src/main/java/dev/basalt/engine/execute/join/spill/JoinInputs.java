@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.join.spill;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.evaluate.dynamic.KeyCollector;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.execute.exchange.BlockWriter;
@@ -254,7 +255,7 @@ public final class JoinInputs implements Sink {
         /** Takes other threads' chunks too, since they may have finished. */
         void spillChunks() {
             for (Chunk chunk = table.removeChunk(); chunk != null; chunk = table.removeChunk()) {
-                context.checkRunning();
+                TaskContext.checkpoint();
                 accept(chunk.batch());
                 chunk.free();
             }

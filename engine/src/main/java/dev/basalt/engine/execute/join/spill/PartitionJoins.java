@@ -106,7 +106,7 @@ final class PartitionJoins implements Source {
                 nextBuildRows = buildRows.next();
             }
             writer.finish();
-            Scratch.runBriefly(() -> table.addBuildSteps(List.of(), BuildSteps.immediate(context)));
+            Scratch.runBriefly(() -> table.addBuildSteps(List.of(), BuildSteps.immediate()));
             if (carry == null && nextBuildRows != null) {
                 carry = new ProbeRowStates(carryMemory);
             }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.window.aggregate;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
@@ -95,7 +96,7 @@ final class RecomputedAggregate {
     }
 
     private void flush() {
-        space.context.checkRunning();
+        TaskContext.checkpoint();
         state.update(aggregate.arguments, aggregate.rows, ONLY_STATE, listed);
         listed = 0;
     }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.window.frame;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.store.Chunk;
 import dev.basalt.engine.kernel.Selections;
@@ -111,7 +112,7 @@ public final class Workspace implements AutoCloseable {
     /** Checks for cancellation now and then, as {@code turn} counts up. */
     public void poll(int turn) {
         if (turn % STEP == 0) {
-            context.checkRunning();
+            TaskContext.checkpoint();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.window.range;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.window.WindowResults;
 import dev.basalt.engine.execute.window.aggregate.FramedAggregate;
 import dev.basalt.engine.execute.window.aggregate.StateArray;
@@ -92,7 +93,7 @@ public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
         int[] rows = new int[Workspace.STEP];
         int[] states = new int[Workspace.STEP];
         for (int first = span.from(); first < span.to(); first += Workspace.STEP) {
-            space.context.checkRunning();
+            TaskContext.checkpoint();
             int end = Math.min(span.to(), first + Workspace.STEP);
             try (Reservation scratch = space.scratch.sibling()) {
                 StateArray merged = new StateArray(function.merging(), end - first, scratch);

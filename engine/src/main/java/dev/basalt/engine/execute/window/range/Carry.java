@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.window.range;
 
-import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.window.frame.RowRuns;
 import dev.basalt.engine.execute.window.frame.Workspace;
 import dev.basalt.engine.memory.Reservation;
@@ -78,9 +78,9 @@ public final class Carry<T> {
     }
 
     /** Adds the cells' sums up along each run, once all are surveyed. */
-    void accumulate(QueryContext context) {
+    void accumulate() {
         for (int i = 1; i < sums.size(); i++) {
-            context.checkRunning();
+            TaskContext.checkpoint();
             int cut = side == Side.BEFORE ? i : sums.size() - 1 - i;
             if (goesOn[cut]) {
                 set(

@@ -115,7 +115,7 @@ public final class RangedWindow implements Source {
     }
 
     public void finishSurvey() {
-        carries.forEach(carry -> carry.accumulate(context));
+        carries.forEach(Carry::accumulate);
     }
 
     @Override
