@@ -98,8 +98,9 @@ public final class Basalt implements AutoCloseable {
         return new Query(
                 session,
                 sql,
-                QueryException.translating(
-                        () -> Arrays.stream(parameters).map(JavaValues::of).toList()));
+                QueryException.translating(() -> Arrays.stream(parameters)
+                        .map(parameter -> JavaValues.of(parameter, session.zone()))
+                        .toList()));
     }
 
     /**
@@ -143,7 +144,7 @@ public final class Basalt implements AutoCloseable {
                     instanceof MemoryTable stored)) {
                 throw ErrorCode.BINDING.error("\"" + table + "\" is a view or a read-only table, and takes no rows");
             }
-            return new Appender(new TableAppender(stored));
+            return new Appender(new TableAppender(stored, session.zone()));
         });
     }
 

@@ -8,6 +8,7 @@ import dev.basalt.bridge.RecordAccumulator;
 import dev.basalt.bridge.RecordSource;
 import dev.basalt.engine.catalog.TableFunction;
 import dev.basalt.engine.catalog.UserFunctions;
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
@@ -15,6 +16,7 @@ import dev.basalt.engine.function.declare.Overload;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.util.Collections;
 import java.util.HashSet;
@@ -211,22 +213,22 @@ public final class JavaFunctions {
     public <R extends Record> JavaFunctions table(
             String name, List<Class<?>> arguments, Class<R> row, Function<List<Object>, Stream<R>> function) {
         List<Class<?>> classes = List.copyOf(arguments);
-        return add(() -> functions.addTable(
-                name,
-                new TableFunction(
-                        types(classes),
-                        values -> RecordSource.ofStream(
-                                name,
-                                row,
-                                () -> values.stream().anyMatch(Value::isNull)
-                                        ? Stream.empty()
-                                        : function.apply(IntStream.range(0, values.size())
-                                                .mapToObj(index -> JavaColumnReader.of(
-                                                                values.get(index)
-                                                                        .type(),
-                                                                List.of(values.get(index)))
-                                                        .asObject(0, classes.get(index)))
-                                                .toList())))));
+        return add(() -> functions.addTable(name, new TableFunction(types(classes), values -> {
+            Zone zone = TaskContext.planningZone();
+            return RecordSource.ofStream(
+                    name,
+                    row,
+                    () -> values.stream().anyMatch(Value::isNull)
+                            ? Stream.empty()
+                            : function.apply(objects(values, classes, zone)));
+        })));
+    }
+
+    private static List<Object> objects(List<Value> values, List<Class<?>> classes, Zone zone) {
+        return IntStream.range(0, values.size())
+                .mapToObj(index -> JavaColumnReader.of(values.get(index).type(), List.of(values.get(index)), zone)
+                        .asObject(0, classes.get(index)))
+                .toList();
     }
 
     private JavaFunctions primitive(String name, Type type, int arity, Body loop, Function<List<Value>, Number> again) {

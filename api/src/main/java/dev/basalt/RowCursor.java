@@ -58,7 +58,7 @@ final class RowCursor<T extends @Nullable Object> extends Spliterators.AbstractS
         columns = new JavaColumnReader[types.size()];
         for (int index = 0; index < columns.length; index++) {
             Type type = types.get(index);
-            columns[index] = zone.within(() -> new JavaColumnReader(type));
+            columns[index] = new JavaColumnReader(type, zone);
             columns[index].load(batch.flat(index), size);
         }
         return true;

@@ -14,6 +14,7 @@ import dev.basalt.engine.vector.Vector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Casts single values as SQL does, and keeps each cast ready for the next value. An instance serves one thread. */
 public final class Caster {
@@ -22,7 +23,12 @@ public final class Caster {
     private record Cast(FlatVector input, Projection projection) {}
 
     private final Map<Route, Cast> casts = new HashMap<>();
-    private final Zone zone = Zone.current();
+    private final @Nullable Zone zone;
+
+    /** The zone may be null only if no cast will involve instants. */
+    public Caster(@Nullable Zone zone) {
+        this.zone = zone;
+    }
 
     public Value cast(Value value, Type target) {
         if (value.type().equals(target)) {

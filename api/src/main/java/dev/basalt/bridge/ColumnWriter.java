@@ -2,6 +2,7 @@ package dev.basalt.bridge;
 
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Value;
@@ -10,14 +11,24 @@ import org.jspecify.annotations.Nullable;
 /** Stores Java values in a vector of one type, converting them as an INSERT would. */
 public final class ColumnWriter {
     private final Type type;
-    private final Caster caster = new Caster();
+    private final Caster caster;
     private final int width;
     /** Whether a long is stored as it is, provided that the width holds it. */
     private final boolean takesLongs;
 
     private FlatVector vector;
 
-    public ColumnWriter(Type type) {
+    public ColumnWriter(Type type, Zone zone) {
+        this(type, new Caster(zone));
+    }
+
+    /** For values of the class that the type was derived from, whose instants need no cast and so no zone. */
+    static ColumnWriter ofOwnType(Type type) {
+        return new ColumnWriter(type, new Caster(null));
+    }
+
+    private ColumnWriter(Type type, Caster caster) {
+        this.caster = caster;
         this.type = type;
         width = type.layout().width();
         takesLongs = type.isInteger() && !type.isUnsigned() && type.layout().isNarrow();

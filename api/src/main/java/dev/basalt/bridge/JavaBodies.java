@@ -39,9 +39,9 @@ public final class JavaBodies {
     public static Body boxed(List<Class<?>> parameters, Function<List<Object>, ? extends @Nullable Object> function) {
         return site -> {
             JavaColumnReader[] readers = site.signature().parameters().stream()
-                    .map(JavaColumnReader::new)
+                    .map(type -> new JavaColumnReader(type, site.zone()))
                     .toArray(JavaColumnReader[]::new);
-            ColumnWriter writer = new ColumnWriter(site.signature().result());
+            ColumnWriter writer = new ColumnWriter(site.signature().result(), site.zone());
             return guarded(site, (arguments, count, result) -> {
                 for (int index = 0; index < readers.length; index++) {
                     readers[index].load(arguments[index], count);

@@ -40,8 +40,8 @@ public final class JavaColumnReader {
 
     private final Type type;
     private final boolean narrowInteger;
-    private final Zone zone = Zone.current();
-    private final Caster caster = new Caster();
+    private final Zone zone;
+    private final Caster caster;
     private final @Nullable JavaColumnReader[] members;
     private FlatVector vector;
     private int size;
@@ -49,7 +49,9 @@ public final class JavaColumnReader {
     /** The whole batch as text, made when the first value is asked for in that form. */
     private @Nullable String @Nullable [] texts;
 
-    public JavaColumnReader(Type type) {
+    public JavaColumnReader(Type type, Zone zone) {
+        this.zone = zone;
+        this.caster = new Caster(zone);
         this.type = type;
         this.narrowInteger =
                 (type.isInteger() || type.equals(Type.BOOLEAN)) && type.layout().isNarrow();
@@ -58,8 +60,8 @@ public final class JavaColumnReader {
                 [type.kind() == Type.Kind.MAP ? 2 : type.members().size()];
     }
 
-    public static JavaColumnReader of(Type type, List<Value> values) {
-        return new JavaColumnReader(type).load(values);
+    public static JavaColumnReader of(Type type, List<Value> values, Zone zone) {
+        return new JavaColumnReader(type, zone).load(values);
     }
 
     public Type type() {
@@ -143,7 +145,7 @@ public final class JavaColumnReader {
     public BigDecimal asDecimal(int row) {
         return type.isExact() && type.layout().isNarrow()
                 ? BigDecimal.valueOf(bits(row), type.scale())
-                : JavaValues.number(vector.get(type, row));
+                : JavaValues.number(vector.get(type, row), zone);
     }
 
     public String asString(int row) {
@@ -253,7 +255,7 @@ public final class JavaColumnReader {
     private JavaColumnReader member(int index, Type memberType) {
         JavaColumnReader member = members[index];
         if (member == null) {
-            member = zone.within(() -> new JavaColumnReader(memberType));
+            member = new JavaColumnReader(memberType, zone);
             members[index] = member;
         }
         return member;

@@ -2,10 +2,12 @@ package dev.basalt.bridge;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.Constants;
+import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Intervals;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -34,7 +36,14 @@ public final class JavaValues {
 
     private JavaValues() {}
 
-    public static Value of(@Nullable Object object) {
+    /** The zone serves a collection that has both instants and local times. */
+    public static Value of(@Nullable Object object, Zone zone) {
+        return object != null && NestedValues.isNested(object)
+                ? NestedValues.of(object, new Caster(zone))
+                : scalar(object);
+    }
+
+    static Value scalar(@Nullable Object object) {
         try {
             return switch (object) {
                 case null -> Value.nullOf(Type.NULL);
@@ -59,17 +68,17 @@ public final class JavaValues {
                 case LocalTime time -> Value.ofBits(Type.TIME, time.toNanoOfDay() / NANOS_PER_MICRO);
                 case LocalDateTime time -> timestamp(Type.TIMESTAMP, time.toInstant(ZoneOffset.UTC));
                 case Instant time -> timestamp(Type.TIMESTAMPTZ, time);
-                case OffsetDateTime time -> of(time.toInstant());
-                case ZonedDateTime time -> of(time.toInstant());
-                case Date date -> of(LegacyTimes.local(date, null).toLocalDate());
-                case Time time -> of(LegacyTimes.local(time, null).toLocalTime());
-                case java.util.Date time -> of(LegacyTimes.local(time, null));
+                case OffsetDateTime time -> scalar(time.toInstant());
+                case ZonedDateTime time -> scalar(time.toInstant());
+                case Date date -> scalar(LegacyTimes.local(date, null).toLocalDate());
+                case Time time -> scalar(LegacyTimes.local(time, null).toLocalTime());
+                case java.util.Date time -> scalar(LegacyTimes.local(time, null));
                 case Duration length ->
                     Value.ofWide(Type.INTERVAL, length.dividedBy(Duration.ofNanos(NANOS_PER_MICRO)), 0);
                 case Period length ->
                     Value.ofWide(Type.INTERVAL, 0, Intervals.low(Math.toIntExact(length.toTotalMonths()), (int)
                             length.get(ChronoUnit.DAYS)));
-                case Object nested when NestedValues.isNested(nested) -> NestedValues.of(nested);
+
                 default ->
                     throw ErrorCode.UNSUPPORTED.error(
                             "a value of class " + object.getClass().getName());
@@ -79,23 +88,23 @@ public final class JavaValues {
         }
     }
 
-    /** As {@link #of(Object)}, then cast to one of {@link Types}. */
-    public static Value of(@Nullable Object object, int sqlType) {
-        Value value = of(object);
+    /** As {@link #of(Object, Zone)}, then cast to one of {@link Types}. */
+    public static Value of(@Nullable Object object, int sqlType, Zone zone) {
+        Value value = of(object, zone);
         if (value.isNull()) {
             return value;
         }
         return switch (sqlType) {
             case Types.OTHER, Types.JAVA_OBJECT, Types.ARRAY, Types.STRUCT -> value;
-            case Types.TIMESTAMP_WITH_TIMEZONE -> cast(value, Type.TIMESTAMPTZ);
-            case Types.DECIMAL, Types.NUMERIC -> decimal(number(value));
-            case Types.BOOLEAN, Types.BIT -> cast(value, Type.BOOLEAN);
-            case Types.TINYINT -> cast(value, Type.TINYINT);
-            case Types.SMALLINT -> cast(value, Type.SMALLINT);
-            case Types.INTEGER -> cast(value, Type.INTEGER);
-            case Types.BIGINT -> cast(value, Type.BIGINT);
-            case Types.REAL, Types.FLOAT -> cast(value, Type.FLOAT);
-            case Types.DOUBLE -> cast(value, Type.DOUBLE);
+            case Types.TIMESTAMP_WITH_TIMEZONE -> cast(value, Type.TIMESTAMPTZ, zone);
+            case Types.DECIMAL, Types.NUMERIC -> decimal(number(value, zone));
+            case Types.BOOLEAN, Types.BIT -> cast(value, Type.BOOLEAN, zone);
+            case Types.TINYINT -> cast(value, Type.TINYINT, zone);
+            case Types.SMALLINT -> cast(value, Type.SMALLINT, zone);
+            case Types.INTEGER -> cast(value, Type.INTEGER, zone);
+            case Types.BIGINT -> cast(value, Type.BIGINT, zone);
+            case Types.REAL, Types.FLOAT -> cast(value, Type.FLOAT, zone);
+            case Types.DOUBLE -> cast(value, Type.DOUBLE, zone);
             case Types.CHAR,
                     Types.VARCHAR,
                     Types.LONGVARCHAR,
@@ -103,27 +112,25 @@ public final class JavaValues {
                     Types.NVARCHAR,
                     Types.LONGNVARCHAR,
                     Types.CLOB,
-                    Types.NCLOB -> cast(value, Type.VARCHAR);
-            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> cast(value, Type.BLOB);
-            case Types.DATE -> cast(value, Type.DATE);
-            case Types.TIME -> cast(value, Type.TIME);
-            case Types.TIMESTAMP -> cast(value, Type.TIMESTAMP);
+                    Types.NCLOB -> cast(value, Type.VARCHAR, zone);
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> cast(value, Type.BLOB, zone);
+            case Types.DATE -> cast(value, Type.DATE, zone);
+            case Types.TIME -> cast(value, Type.TIME, zone);
+            case Types.TIMESTAMP -> cast(value, Type.TIMESTAMP, zone);
             default -> throw ErrorCode.UNSUPPORTED.error("a parameter of JDBC type " + sqlType);
         };
     }
 
-    public static Value cast(Value value, Type type) {
-        return value.type().equals(type)
-                ? value
-                : Constants.evaluate(Expressions.cast(new Expression.Constant(value), type));
+    public static Value cast(Value value, Type type, Zone zone) {
+        return Constants.evaluate(Expressions.cast(new Expression.Constant(value), type, zone));
     }
 
     /** The exact number that a value which is not NULL stands for; of a float, the one that its text shows. */
-    public static BigDecimal number(Value value) {
+    public static BigDecimal number(Value value, Zone zone) {
         if (value.type().isExact() || value.type().equals(Type.BOOLEAN)) {
             return value.asDecimal();
         }
-        String text = cast(value, Type.VARCHAR).asString();
+        String text = Casts.toText(value, zone);
         try {
             return new BigDecimal(text.strip());
         } catch (NumberFormatException e) {

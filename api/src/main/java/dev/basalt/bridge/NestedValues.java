@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,8 @@ final class NestedValues {
     }
 
     /** In the type that the contents have. */
-    static Value of(Object object) {
-        return of(object, typeOf(object), new Caster());
+    static Value of(Object object, Caster caster) {
+        return of(object, typeOf(object), caster);
     }
 
     /** Each part goes straight to its own type. A struct takes a record or a map by name, and a list by position. */
@@ -38,7 +39,9 @@ final class NestedValues {
         if (object == null || !isNested(object) || !type.isNested()) {
             return object instanceof LocalDateTime time && type.equals(Type.TIMESTAMP_NS)
                     ? JavaValues.nanoseconds(time)
-                    : caster.cast(JavaValues.of(object), type);
+                    : caster.cast(
+                            isNested(object) ? of(Objects.requireNonNull(object), caster) : JavaValues.scalar(object),
+                            type);
         }
         List<? extends @Nullable Object> parts = switch (type.kind()) {
             case LIST -> elements(object, type);
@@ -63,7 +66,7 @@ final class NestedValues {
 
     private static Type typeOf(@Nullable Object object) {
         if (object == null || !isNested(object)) {
-            return JavaValues.of(object).type();
+            return JavaValues.scalar(object).type();
         }
         return switch (object) {
             case Record unused -> JavaTypes.of(object.getClass());

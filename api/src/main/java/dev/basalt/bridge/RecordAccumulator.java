@@ -7,6 +7,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.FlatVector;
 import java.util.Collections;
 import java.util.List;
@@ -32,8 +33,9 @@ public final class RecordAccumulator<S extends Record, A, R> implements Accumula
         stateClass = state;
         argumentClass = argument;
         shape = RecordShape.of(state);
-        reader = new JavaColumnReader(JavaTypes.of(argument));
-        writer = new ColumnWriter(JavaTypes.of(result));
+        // An aggregate is the same in every zone, and so sees instants in UTC.
+        reader = new JavaColumnReader(JavaTypes.of(argument), Zone.UTC);
+        writer = ColumnWriter.ofOwnType(JavaTypes.of(result));
         components = new Object[shape.size()];
         for (int index = 0; index < shape.size(); index++) {
             if (!WORDS.contains(JavaTypes.erase(shape.javaType(index)))) {

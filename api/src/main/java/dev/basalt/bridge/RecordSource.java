@@ -116,7 +116,7 @@ public final class RecordSource extends LocalSource {
                             : wanted.stream().mapToInt(Integer::intValue));
             components = wanted.stream().mapToInt(Integer::intValue).toArray();
             writers = wanted.stream()
-                    .map(field -> new ColumnWriter(fields().get(field).type()))
+                    .map(field -> ColumnWriter.ofOwnType(fields().get(field).type()))
                     .toArray(ColumnWriter[]::new);
         }
 

@@ -3,6 +3,7 @@ package dev.basalt.bridge;
 import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
@@ -26,14 +27,14 @@ public final class TableAppender {
     private long stringBytes;
     private int column;
 
-    public TableAppender(MemoryTable table) {
+    public TableAppender(MemoryTable table, Zone zone) {
         if (!table.definition().takesAnyRows()) {
             throw ErrorCode.UNSUPPORTED.error("table \"" + table.name()
                     + "\" has keys, checks or generated columns, and takes rows only by INSERT");
         }
         this.table = table;
         columns = table.columns().stream()
-                .map(each -> new ColumnWriter(each.type()))
+                .map(each -> new ColumnWriter(each.type(), zone))
                 .toArray(ColumnWriter[]::new);
         nulls = new boolean[columns.length];
         int width = table.columns().stream()

@@ -96,7 +96,7 @@ final class BasaltArray implements Array {
 
     @Override
     public String toString() {
-        return zone.within(() -> String.valueOf(ValueText.of(value)));
+        return String.valueOf(ValueText.of(value, zone));
     }
 
     private int start(long first, int count) throws SQLException {

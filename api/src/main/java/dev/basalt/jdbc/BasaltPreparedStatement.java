@@ -9,6 +9,7 @@ import dev.basalt.engine.session.StatementRecord;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.parse.Scripts;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.math.BigDecimal;
 import java.sql.Blob;
@@ -101,7 +102,9 @@ final class BasaltPreparedStatement extends StreamParameters {
                     .session()
                     .describe(
                             pieces.getFirst().sql(),
-                            Arrays.stream(values).map(JavaValues::of).toList());
+                            Arrays.stream(values)
+                                    .map(value -> JavaValues.of(value, zone()))
+                                    .toList());
             return fields.isEmpty()
                     ? null
                     : new BasaltResultSetMetaData(
@@ -128,7 +131,7 @@ final class BasaltPreparedStatement extends StreamParameters {
         beforeWrite(pieces.getFirst());
         StatementRecord event = connection().session().record(pieces.getFirst().sql());
         int added = Writes.append(
-                table.get(), commands.stream().map(Command::parameters).toList());
+                table.get(), commands.stream().map(Command::parameters).toList(), zone());
         // A row that fails runs again as a statement, which has an event of its own.
         if (added > 0) {
             event.ended(added, null);
@@ -150,20 +153,23 @@ final class BasaltPreparedStatement extends StreamParameters {
 
     @Override
     public void setObject(int parameter, @Nullable Object value) throws SQLException {
-        Object plain = JdbcObjects.plain(value);
-        set(parameter, () -> JavaValues.of(plain));
+        Object plain = JdbcObjects.plain(value, zone());
+        set(parameter, () -> JavaValues.of(plain, zone()));
     }
 
     @Override
     public void setObject(int parameter, @Nullable Object value, int sqlType) throws SQLException {
-        Object plain = JdbcObjects.plain(value);
-        set(parameter, () -> JavaValues.of(plain, sqlType));
+        Object plain = JdbcObjects.plain(value, zone());
+        set(parameter, () -> JavaValues.of(plain, sqlType, zone()));
     }
 
     @Override
     public void setObject(int parameter, @Nullable Object value, int sqlType, int scale) throws SQLException {
         if (sqlType == Types.DECIMAL || sqlType == Types.NUMERIC) {
-            set(parameter, () -> JavaValues.cast(JavaValues.of(value), Type.decimal(Type.MAX_PRECISION, scale)));
+            set(
+                    parameter,
+                    () -> JavaValues.cast(
+                            JavaValues.of(value, zone()), Type.decimal(Type.MAX_PRECISION, scale), zone()));
         } else {
             setObject(parameter, value, sqlType);
         }
@@ -306,5 +312,9 @@ final class BasaltPreparedStatement extends StreamParameters {
             parameters.add(value);
         }
         return new Command(script, pieces, parameters);
+    }
+
+    private Zone zone() {
+        return connection().session().zone();
     }
 }

@@ -56,8 +56,9 @@ final class BasaltResultSet extends LabelledResultSet {
         this.rows = rows;
         this.maxRows = maxRows;
         this.objects = (reader, at) -> requireNonNull(JdbcObjects.read(statement.connection(), reader, at));
-        this.readers = rows.zone()
-                .within(() -> rows.types().stream().map(JavaColumnReader::new).toArray(JavaColumnReader[]::new));
+        this.readers = rows.types().stream()
+                .map(type -> new JavaColumnReader(type, rows.zone()))
+                .toArray(JavaColumnReader[]::new);
         fetch();
     }
 

@@ -42,6 +42,6 @@ final class BasaltStruct implements Struct {
 
     @Override
     public String toString() {
-        return zone.within(() -> String.valueOf(ValueText.of(value)));
+        return String.valueOf(ValueText.of(value, zone));
     }
 }

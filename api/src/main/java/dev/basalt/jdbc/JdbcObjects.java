@@ -94,10 +94,10 @@ final class JdbcObjects {
                         "the parts of a " + type + " are null; a NULL parameter is set with setNull");
             }
             Zone zone = connection.session().zone();
-            ColumnWriter writer = zone.within(() -> new ColumnWriter(type));
-            JavaColumnReader reader = zone.within(() -> new JavaColumnReader(type));
+            ColumnWriter writer = new ColumnWriter(type, zone);
+            JavaColumnReader reader = new JavaColumnReader(type, zone);
             reader.load(writer.reset(1), 1);
-            writer.set(0, plain(parts));
+            writer.set(0, plain(parts, zone));
             return requireNonNull(read(connection, reader, 0));
         } catch (BasaltException e) {
             throw SqlExceptions.of(e);
@@ -105,24 +105,24 @@ final class JdbcObjects {
     }
 
     /** A parameter, with each of JDBC's own objects replaced by its content. */
-    static @Nullable Object plain(@Nullable Object object) throws SQLException {
+    static @Nullable Object plain(@Nullable Object object, Zone zone) throws SQLException {
         return switch (object) {
             case null -> null;
             case BasaltArray array -> array.value();
             case BasaltStruct struct -> struct.value();
-            case Array array -> plain(array.getArray());
+            case Array array -> plain(array.getArray(), zone);
             case Struct struct -> {
                 List<Value> fields = new ArrayList<>();
                 for (Object field : struct.getAttributes()) {
-                    fields.add(JavaValues.of(plain(field)));
+                    fields.add(JavaValues.of(plain(field, zone), zone));
                 }
                 yield Value.ofParts(Type.tuple(fields.stream().map(Value::type).toList()), fields);
             }
-            case Collection<?> elements -> plain(elements.toArray());
+            case Collection<?> elements -> plain(elements.toArray(), zone);
             case Map<?, ?> map -> {
                 Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
                 for (Map.Entry<?, ?> entry : map.entrySet()) {
-                    entries.put(plain(entry.getKey()), plain(entry.getValue()));
+                    entries.put(plain(entry.getKey(), zone), plain(entry.getValue(), zone));
                 }
                 yield entries;
             }
@@ -132,7 +132,7 @@ final class JdbcObjects {
             case Object[] elements -> {
                 List<@Nullable Object> list = new ArrayList<>();
                 for (Object element : elements) {
-                    list.add(plain(element));
+                    list.add(plain(element, zone));
                 }
                 yield list;
             }

@@ -4,6 +4,7 @@ import dev.basalt.bridge.Caster;
 import dev.basalt.bridge.JavaValues;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -37,10 +38,11 @@ final class MetadataRows {
     }
 
     ResultSet open(BasaltConnection connection) throws SQLException {
-        Caster caster = new Caster();
+        Zone zone = connection.session().zone();
+        Caster caster = new Caster(zone);
         List<List<Value>> values = rows.stream()
                 .map(row -> fields.stream()
-                        .map(field -> caster.cast(JavaValues.of(row.get(field.name())), field.type()))
+                        .map(field -> caster.cast(JavaValues.of(row.get(field.name()), zone), field.type()))
                         .toList())
                 .toList();
         BasaltStatement statement = new BasaltStatement(connection);

@@ -8,6 +8,7 @@ import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.QueryNode;
 import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
@@ -61,8 +62,8 @@ final class Writes {
     }
 
     /** Returns how many rows went in. It stops before one that fails, whose statement then runs as usual and reports why. */
-    static int append(MemoryTable table, List<List<Value>> rows) {
-        TableAppender appender = new TableAppender(table);
+    static int append(MemoryTable table, List<List<Value>> rows, Zone zone) {
+        TableAppender appender = new TableAppender(table, zone);
         int stored = 0;
         int ended = 0;
         try {

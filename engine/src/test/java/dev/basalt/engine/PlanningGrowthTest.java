@@ -21,6 +21,7 @@ import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.PlanText;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.type.Zone;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -136,6 +137,7 @@ class PlanningGrowthTest {
                         }
                     },
                     database.memory(),
+                    Zone.UTC,
                     bytes -> {});
             FutureTask<Object> task = new FutureTask<>(
                     () -> taskContext.over(() -> plan(shape.statement.apply(size), database.catalog())));

@@ -9,6 +9,7 @@ import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.session.ValueText;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,7 @@ public final class SqlSession implements AutoCloseable {
     public static List<String> lines(Batch batch, List<Type> types) {
         return IntStream.range(0, batch.size())
                 .mapToObj(row -> IntStream.range(0, types.size())
-                        .mapToObj(column -> ValueText.of(batch.column(column).get(types.get(column), row)))
+                        .mapToObj(column -> ValueText.of(batch.column(column).get(types.get(column), row), Zone.UTC))
                         .collect(Collectors.joining(" | ")))
                 .toList();
     }

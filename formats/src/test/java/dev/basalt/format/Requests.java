@@ -6,6 +6,7 @@ import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ public final class Requests {
     private Requests() {}
 
     public static FileContext fileContext() {
-        return FileContext.alone(new MemoryBudget(1L << 29), "");
+        return FileContext.alone(new MemoryBudget(1L << 29), Zone.UTC, "");
     }
 
     public static TableSource read(FileFormat format, List<String> paths, Map<String, Value> options) {

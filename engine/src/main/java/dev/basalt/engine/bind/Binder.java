@@ -29,6 +29,7 @@ import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.QueryNode;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class Binder {
                 catalog,
                 ids,
                 parameters,
-                FileContext.alone(new MemoryBudget(Long.MAX_VALUE), ""),
+                FileContext.alone(new MemoryBudget(Long.MAX_VALUE), Zone.UTC, ""),
                 Set.of(),
                 SessionAccess.NONE);
     }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.context;
 
 import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Scratch;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -20,6 +21,7 @@ public final class TaskContext {
     private final MemoryBudget budget;
     private final @Nullable Scratch scratch;
     private final @Nullable LongConsumer plan;
+    private final @Nullable Zone zone;
     private long charged;
 
     /**
@@ -28,21 +30,27 @@ public final class TaskContext {
      * @param check throws once the statement is cancelled
      * @param plan counts bytes that the statement's plan gains, or with a negative number loses
      */
-    public TaskContext(Runnable check, MemoryBudget budget, LongConsumer plan) {
-        this(check, budget, Scratch.ofStatement(budget), plan);
+    public TaskContext(Runnable check, MemoryBudget budget, Zone zone, LongConsumer plan) {
+        this(check, budget, Scratch.ofStatement(budget), zone, plan);
     }
 
     /** For a task, whose vectors are counted in {@code scratch}. */
     public TaskContext(Runnable check, MemoryBudget budget, Scratch scratch) {
-        this(check, budget, scratch, null);
+        this(check, budget, scratch, null, null);
     }
 
     /** For jobs, such as reading footers. Several threads may use it at once, and each keeps the {@link Scratch} that it has. */
     public TaskContext(Runnable check, MemoryBudget budget) {
-        this(check, budget, null, null);
+        this(check, budget, null, null, null);
     }
 
-    private TaskContext(Runnable check, MemoryBudget budget, @Nullable Scratch scratch, @Nullable LongConsumer plan) {
+    private TaskContext(
+            Runnable check,
+            MemoryBudget budget,
+            @Nullable Scratch scratch,
+            @Nullable Zone zone,
+            @Nullable LongConsumer plan) {
+        this.zone = zone;
         this.plan = plan;
         this.scratch = scratch;
         this.check = check;
@@ -85,6 +93,19 @@ public final class TaskContext {
         if (current != null) {
             current.check.run();
         }
+    }
+
+    /**
+     * The time zone of the statement that this thread is planning. It is for the binder and the optimizer, and fails anywhere else,
+     * in a task or a job too. All other code is handed its zone.
+     */
+    public static Zone planningZone() {
+        TaskContext current = CURRENT.get();
+        if (current == null || current.zone == null) {
+            throw new IllegalStateException(
+                    "a time zone is needed, but none was given and no statement is being planned");
+        }
+        return current.zone;
     }
 
     /** Counts bytes that the plan gains, or with a negative number loses. It has no effect in a task or a job. */

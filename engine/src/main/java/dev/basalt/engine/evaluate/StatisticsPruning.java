@@ -117,7 +117,9 @@ public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean c
     }
 
     private static @Nullable Value convert(@Nullable Value bound, Cast cast) {
-        return bound == null ? null : Constants.evaluate(new Cast(new Constant(bound), cast.type(), false));
+        return bound == null
+                ? null
+                : Constants.evaluate(new Cast(new Constant(bound), cast.type(), false, cast.zone()));
     }
 
     private static ColumnStatistics exactly(Value value) {

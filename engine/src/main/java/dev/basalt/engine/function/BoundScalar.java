@@ -19,9 +19,10 @@ public final class BoundScalar implements Serializable {
     private final transient BodyFactory factory;
     private transient int hash;
 
-    private record Serialized(String name, List<Argument> arguments, Zone zone) implements Serializable {
+    private record Serialized(
+            String name, List<Argument> arguments, @Nullable Zone zone) implements Serializable {
         private Object readResolve() {
-            return zone.within(() -> Functions.scalar(name, arguments));
+            return Functions.scalar(name, arguments, zone);
         }
     }
 

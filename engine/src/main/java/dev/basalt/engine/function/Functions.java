@@ -1,5 +1,6 @@
 package dev.basalt.engine.function;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
@@ -7,6 +8,7 @@ import dev.basalt.engine.function.aggregate.Aggregates;
 import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,23 +32,45 @@ public final class Functions {
         return findAggregate(name) != null;
     }
 
-    /** Picks the overload that fits best, or fails with near names or the candidates. */
+    /**
+     * Picks the overload that fits best, or fails with near names or the candidates. One that takes or gives instants gets the zone
+     * of the statement that is being planned.
+     */
     public static BoundScalar scalar(String name, List<Argument> arguments) {
+        Declaration<Body> declaration = requireScalar(name);
+        Implementation<Body> chosen = declaration.resolve(arguments);
+        boolean zoned =
+                chosen.result().hasInstants() || chosen.parameters().stream().anyMatch(Type::hasInstants);
+        return bind(declaration, arguments, chosen, zoned ? TaskContext.planningZone() : null);
+    }
+
+    /** As {@link #scalar(String, List)}, in a given zone, which may be null if the overload has no instants. */
+    public static BoundScalar scalar(String name, List<Argument> arguments, @Nullable Zone zone) {
         if (name.equals(Casts.STRICT) || name.equals(Casts.LENIENT)) {
-            return Casts.resolve(arguments.get(0).type(), arguments.get(1).type(), name.equals(Casts.LENIENT));
+            return Casts.resolve(arguments.get(0).type(), arguments.get(1).type(), name.equals(Casts.LENIENT), zone);
         }
+        Declaration<Body> declaration = requireScalar(name);
+        return bind(declaration, arguments, declaration.resolve(arguments), zone);
+    }
+
+    /** Resolves one of the application's functions, in the zone of the statement that is being planned. */
+    public static BoundScalar scalar(Declaration<Body> declaration, List<Argument> arguments) {
+        return bind(declaration, arguments, declaration.resolve(arguments), TaskContext.planningZone());
+    }
+
+    private static BoundScalar bind(
+            Declaration<Body> declaration, List<Argument> arguments, Implementation<Body> chosen, @Nullable Zone zone) {
+        Signature signature = new Signature(declaration.name(), chosen.parameters(), chosen.result());
+        return new BoundScalar(
+                arguments, chosen.traits(), new BodyFactory(signature, chosen, FailureMode.OVERFLOW, zone));
+    }
+
+    private static Declaration<Body> requireScalar(String name) {
         Declaration<Body> declaration = findScalar(name);
         if (declaration == null) {
             throw unknown(name);
         }
-        return scalar(declaration, arguments);
-    }
-
-    public static BoundScalar scalar(Declaration<Body> declaration, List<Argument> arguments) {
-        Implementation<Body> chosen = declaration.resolve(arguments);
-        Signature signature = new Signature(declaration.name(), chosen.parameters(), chosen.result());
-        return new BoundScalar(
-                arguments, chosen.traits(), new BodyFactory(signature, chosen, FailureMode.OVERFLOW, Zone.current()));
+        return declaration;
     }
 
     /** As {@link #scalar}. {@code count} without arguments counts rows. */

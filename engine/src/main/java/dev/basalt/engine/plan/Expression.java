@@ -1,12 +1,16 @@
 package dev.basalt.engine.plan;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.function.BoundScalar;
+import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A typed expression. Every conversion is an explicit {@link Cast}: operands that meet have exactly the same type, and
@@ -39,10 +43,25 @@ public sealed interface Expression extends Serializable
         }
     }
 
-    /** A lenient cast gives NULL where a strict one fails. */
-    record Cast(Expression input, Type type, boolean lenient, Zone zone) implements Expression {
+    /**
+     * A lenient cast gives NULL where a strict one fails.
+     *
+     * @param zone is kept only where {@link Casts#needsZone} holds, and is required there
+     */
+    record Cast(
+            Expression input,
+            Type type,
+            boolean lenient,
+            @Nullable Zone zone) implements Expression {
+        public Cast {
+            zone = Casts.needsZone(input.type(), type)
+                    ? Objects.requireNonNull(zone, "a cast of instants needs a time zone")
+                    : null;
+        }
+
+        /** In the zone of the statement that is being planned, if it needs one. */
         public Cast(Expression input, Type type, boolean lenient) {
-            this(input, type, lenient, Zone.current());
+            this(input, type, lenient, Casts.needsZone(input.type(), type) ? TaskContext.planningZone() : null);
         }
     }
 

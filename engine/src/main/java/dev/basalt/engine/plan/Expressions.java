@@ -22,6 +22,7 @@ import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.Expression.When;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -113,6 +114,10 @@ public final class Expressions {
         return input.type().equals(type) ? input : new Cast(input, type, false);
     }
 
+    public static Expression cast(Expression input, Type type, Zone zone) {
+        return input.type().equals(type) ? input : new Cast(input, type, false, zone);
+    }
+
     public static Expression equal(Expression left, Expression right) {
         return new Comparison(Relation.EQUAL, left, right);
     }
@@ -123,14 +128,27 @@ public final class Expressions {
 
     /** Calls a built-in function, with the casts that its arguments need. */
     public static Expression call(String name, Expression... arguments) {
+        return call(known -> Functions.scalar(name, known), Expressions::cast, arguments);
+    }
+
+    /** As {@link #call(String, Expression...)}, for code that has a zone, and may run outside of planning. */
+    public static Expression call(Zone zone, String name, Expression... arguments) {
+        return call(known -> Functions.scalar(name, known, zone), (input, type) -> cast(input, type, zone), arguments);
+    }
+
+    private static Expression call(
+            Function<List<Argument>, BoundScalar> resolver,
+            BiFunction<Expression, Type, Expression> caster,
+            Expression[] arguments) {
         List<Argument> known = new ArrayList<>();
         for (Expression argument : arguments) {
             known.add(argument instanceof Constant(Value value) ? Argument.of(value) : Argument.of(argument.type()));
         }
-        BoundScalar function = Functions.scalar(name, known);
+        BoundScalar function = resolver.apply(known);
         List<Expression> converted = new ArrayList<>();
         for (int i = 0; i < arguments.length; i++) {
-            converted.add(cast(arguments[i], function.signature().parameters().get(i)));
+            converted.add(
+                    caster.apply(arguments[i], function.signature().parameters().get(i)));
         }
         return new Call(function, converted);
     }

@@ -16,15 +16,16 @@ import org.jspecify.annotations.Nullable;
 public final class Rows implements Result, AutoCloseable {
     private final List<String> names;
     private final List<Type> types;
-    private final Zone zone = Zone.current();
+    private final Zone zone;
     private final RowStream execution;
     private final Consumer<RowStream> onEnd;
     private final Queue<Outcome> listeners = new ConcurrentLinkedQueue<>();
     private final AtomicLong rowsRead = new AtomicLong();
 
-    Rows(List<String> names, List<Type> types, RowStream execution, Consumer<RowStream> onEnd) {
+    Rows(List<String> names, List<Type> types, Zone zone, RowStream execution, Consumer<RowStream> onEnd) {
         this.names = names;
         this.types = types;
+        this.zone = zone;
         this.execution = execution;
         this.onEnd = onEnd;
     }

@@ -94,9 +94,8 @@ public final class Session implements AutoCloseable {
         starting.incrementAndGet();
         try {
             StatementRun statement = new StatementRun(this, database, settings, cancellation, lane);
-            TaskContext taskContext = lane.planningContext(database.memory(), statement::charge);
-            Supplier<T> run =
-                    () -> taskContext.over(() -> settings.zone().within(() -> lane.over(() -> work.apply(statement))));
+            TaskContext taskContext = lane.planningContext(database.memory(), statement.zone(), statement::charge);
+            Supplier<T> run = () -> taskContext.over(() -> lane.over(() -> work.apply(statement)));
             return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
         } catch (RuntimeException | Error e) {
             throw BasaltException.from(e);

@@ -29,6 +29,7 @@ import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
@@ -61,6 +62,7 @@ final class StatementRun implements SessionAccess {
     private final Set<String> misjudged = new HashSet<>();
     private final List<ScanReport> reports = new ArrayList<>();
     private final Lane lane;
+    private final Zone zone;
     private final Ids ids = new Ids();
     private final TableWrites writes;
     private final PlanMemory planMemory;
@@ -78,9 +80,14 @@ final class StatementRun implements SessionAccess {
         this.session = session;
         this.database = database;
         this.settings = settings;
+        this.zone = settings.zone();
         this.cancellation = cancellation;
         this.planMemory = new PlanMemory(database.memory());
         this.writes = new TableWrites(database, (query, consumer) -> drain(start(query), consumer));
+    }
+
+    Zone zone() {
+        return zone;
     }
 
     Result run(String sql, List<Value> parameters) {
@@ -350,6 +357,7 @@ final class StatementRun implements SessionAccess {
                 lane,
                 count,
                 lane.jobContext(database.memory()),
+                zone,
                 settings.fileAccess(),
                 settings.executionOptions().tempDirectory());
     }
@@ -413,7 +421,7 @@ final class StatementRun implements SessionAccess {
     private Rows rowsOf(Query query, Backend.Run run) {
         cancellation.watch(run.rows());
         return new Rows(
-                query.names(), query.columns().stream().map(Column::type).toList(), run.rows(), session::untrack);
+                query.names(), query.columns().stream().map(Column::type).toList(), zone, run.rows(), session::untrack);
     }
 
     private Rows explain(BoundStatement.Explain explain) {

@@ -1,12 +1,11 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
+import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
@@ -30,11 +29,8 @@ public final class ValueText {
                 new EvaluationContext(Kernels.scalar()));
     }
 
-    public static @Nullable String of(Value value) {
-        return value.isNull()
-                ? null
-                : Constants.evaluate(Expressions.cast(new Expression.Constant(value), Type.VARCHAR))
-                        .asString();
+    public static @Nullable String of(Value value, Zone zone) {
+        return value.isNull() ? null : Casts.toText(value, zone);
     }
 
     /** Each row's text, or null for NULL. */

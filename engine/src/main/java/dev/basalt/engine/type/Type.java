@@ -248,6 +248,16 @@ public record Type(
         return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ || kind == Kind.TIMESTAMP_NS;
     }
 
+    /** Whether it is TIMESTAMPTZ, or has such a part at any depth. Only then can its values' text or conversion depend on a zone. */
+    public boolean hasInstants() {
+        for (Member member : members) {
+            if (member.type.hasInstants()) {
+                return true;
+            }
+        }
+        return kind == Kind.TIMESTAMPTZ;
+    }
+
     public boolean isDecimal() {
         return kind == Kind.DECIMAL;
     }

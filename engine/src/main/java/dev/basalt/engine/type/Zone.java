@@ -1,6 +1,5 @@
 package dev.basalt.engine.type;
 
-import dev.basalt.engine.context.ThreadScope;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
 import java.io.Serializable;
@@ -15,11 +14,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * A time zone, as a table of its offsets from UTC, so that converting a value allocates nothing. All times are in
  * microseconds, and the infinities stay as they are.
  *
- * <p>A statement is planned {@link #within} its session's zone. Each cast and function takes the {@link #current} zone when it
- * is resolved and keeps it, so a plan means the same in any thread or process.
+ * <p>No zone is a default. A cast or function that deals with instants is given a zone when it is resolved and keeps it, so a
+ * plan means the same in any thread or process.
  */
 public final class Zone implements Serializable {
     private static final long serialVersionUID = 1;
@@ -41,7 +38,7 @@ public final class Zone implements Serializable {
     private static final long CYCLE_START =
             Instant.parse("2100-01-01T00:00:00Z").getEpochSecond() * MICROS_PER_SECOND;
     private static final Pattern OFFSET = Pattern.compile("(?i)(?:UTC|GMT)([+-])(\\d{1,2})(?::?(\\d\\d))?");
-    private static final ThreadScope<Zone> CURRENT = new ThreadScope<>();
+
     private static final Map<String, Zone> KNOWN = new ConcurrentHashMap<>();
 
     public static final Zone UTC = new Zone("UTC", ZoneOffset.UTC);
@@ -106,15 +103,6 @@ public final class Zone implements Serializable {
         ZoneId system = ZoneId.systemDefault();
         return find(system instanceof ZoneOffset ? "UTC" + system.getId() : system.getId())
                 .orElse(UTC);
-    }
-
-    /** The zone of the statement that this thread is planning, and otherwise UTC. */
-    public static Zone current() {
-        return Objects.requireNonNullElse(CURRENT.get(), UTC);
-    }
-
-    public <T> T within(Supplier<T> planning) {
-        return CURRENT.with(this, planning);
     }
 
     public String name() {

@@ -40,13 +40,15 @@ class CastsTest {
                 check(
                         referee,
                         to,
-                        "| |+|-|.|5.|.5|-.5|+7| 12 |1 2|127|128|-128|-129|1.49|2.5|1e2|1E-2|15e-1|1e|1_000|1__0|_1|1_|0x1F|0b101|0x|007|12a|999.95|9223372036854775808|0.00000000000000000000000000000000000000000001|123456789012345678901234.56789012345|0000000000000000000000001|inf|-Infinity|NaN|1e400|1d");
+                        "| |+|-|.|5.|.5|-.5|+7| 12 |1"
+                            + " 2|127|128|-128|-129|1.49|2.5|1e2|1E-2|15e-1|1e|1_000|1__0|_1|1_|0x1F|0b101|0x|007|12a|999.95|9223372036854775808|0.00000000000000000000000000000000000000000001|123456789012345678901234.56789012345|0000000000000000000000001|inf|-Infinity|NaN|1e400|1d");
             }
             check(referee, Type.BOOLEAN, "t|TRUE|yes|Y|1|f|No|0|2|on| true|");
             check(
                     referee,
                     Type.DATE,
-                    "2024-2-9| 2024-02-09 |2024/02/09|2024-02/09|2023-02-29|2024-13-01|24-02-09|2024-02-09x|2024-02-09 10:00:00|2024-02-09T10:00|2024-02-091|epoch|Infinity|-0001-01-01|0000-01-01|5881580-07-10|5881580-07-11|20240209|");
+                    "2024-2-9| 2024-02-09 |2024/02/09|2024-02/09|2023-02-29|2024-13-01|24-02-09|2024-02-09x|2024-02-09"
+                        + " 10:00:00|2024-02-09T10:00|2024-02-091|epoch|Infinity|-0001-01-01|0000-01-01|5881580-07-10|5881580-07-11|20240209|");
             check(
                     referee,
                     Type.TIME,
@@ -54,11 +56,15 @@ class CastsTest {
             check(
                     referee,
                     Type.TIMESTAMP,
-                    "2024-02-09|2024-02-09T10:30:00Z|2024-02-09 10:30|2024-02-09 10:30:00+02|2024-02-09 10:30:00-0130|2024-02-09 10:30:00 UTC|2024-02-09 24:00:00|2024-02-09 25:00:00|294247-01-10 04:00:54.775806|294248-01-01|epoch|2024-02-09 x");
+                    "2024-02-09|2024-02-09T10:30:00Z|2024-02-09 10:30|2024-02-09 10:30:00+02|2024-02-09"
+                        + " 10:30:00-0130|2024-02-09 10:30:00 UTC|2024-02-09 24:00:00|2024-02-09 25:00:00|294247-01-10"
+                        + " 04:00:54.775806|294248-01-01|epoch|2024-02-09 x");
             check(
                     referee,
                     Type.INTERVAL,
-                    "5|1.5|1 y 2 mon|2 weeks ago|@ 3 DAYS|1.5 years|1.5 months|1.5 weeks|1.25 days|0.5 quarters|1.5 hours|2h30m|-01:30:00|100:00:00|1 day 10:00|3 ms|1 century|3 fortnights|day|3000000000 days|");
+                    "5|1.5|1 y 2 mon|2 weeks ago|@ 3 DAYS|1.5 years|1.5 months|1.5 weeks|1.25 days|0.5 quarters|1.5"
+                            + " hours|2h30m|-01:30:00|100:00:00|1 day 10:00|3 ms|1 century|3 fortnights|day|3000000000"
+                            + " days|");
             check(
                     referee,
                     Type.UUID,
@@ -72,7 +78,8 @@ class CastsTest {
         for (Type from : Samples.TYPES) {
             for (Type to : Samples.TYPES) {
                 if (Casts.isLossless(from, to)) {
-                    assertThat(Casts.resolve(from, to, false).has(NEVER_FAILS)).isTrue();
+                    assertThat(Casts.resolve(from, to, false, null).has(NEVER_FAILS))
+                            .isTrue();
                     for (Term term : Samples.ofType(from)) {
                         assertThat(Evaluation.cast(Evaluation.cast(term.value(), to, false), from, false))
                                 .as("%s as %s", term.sql(), to)
@@ -83,7 +90,7 @@ class CastsTest {
         }
         assertThat(Casts.isLossless(Type.INTEGER, Type.DOUBLE)).isTrue();
         assertThat(Casts.isLossless(Type.BIGINT, Type.DOUBLE)).isFalse();
-        assertThat(Casts.resolve(Type.decimal(15, 2), Type.decimal(18, 2), false)
+        assertThat(Casts.resolve(Type.decimal(15, 2), Type.decimal(18, 2), false, null)
                         .has(KEEPS_STORAGE))
                 .isTrue();
     }

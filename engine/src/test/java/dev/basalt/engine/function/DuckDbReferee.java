@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.basalt.engine.SqlSession;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -72,7 +73,7 @@ final class DuckDbReferee implements AutoCloseable {
     static String outcome(Supplier<Value> computation) {
         try {
             Value value = computation.get();
-            return value.type() + " " + Casts.toText(value);
+            return value.type() + " " + Casts.toText(value, Zone.UTC);
         } catch (BasaltException e) {
             return ERROR;
         }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
@@ -19,11 +20,11 @@ final class Evaluation {
     private Evaluation() {}
 
     static Value cast(Value value, Type to, boolean lenient) {
-        return run(Casts.resolve(value.type(), to, lenient), List.of(value), false);
+        return run(Casts.resolve(value.type(), to, lenient, Zone.UTC), List.of(value), false);
     }
 
     static Value call(String name, List<Argument> arguments, boolean constant) {
-        BoundScalar function = Functions.scalar(name, arguments);
+        BoundScalar function = Functions.scalar(name, arguments, Zone.UTC);
         List<Value> values = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
             values.add(cast(

@@ -78,7 +78,8 @@ class FunctionsTest {
     void everyOtherFunctionOfDuckDbIsRefusedByName() throws SQLException {
         try (DuckDbReferee referee = new DuckDbReferee()) {
             String names = referee.ask(
-                    "string_agg(DISTINCT lower(function_name), ' ') FROM duckdb_functions() WHERE function_type IN ('scalar', 'aggregate', 'macro') AND regexp_full_match(function_name, '[a-z]\\w*')");
+                    "string_agg(DISTINCT lower(function_name), ' ') FROM duckdb_functions() WHERE function_type IN"
+                            + " ('scalar', 'aggregate', 'macro') AND regexp_full_match(function_name, '[a-z]\\w*')");
             assertThat(Stream.of(names.split(" ", -1))
                             .skip(1)
                             .filter(name -> !Functions.isScalar(name)
@@ -104,7 +105,7 @@ class FunctionsTest {
     @Test
     void resolvedFunctionsSurviveSerialization() throws IOException, ClassNotFoundException {
         List<Object> functions = List.of(
-                Casts.resolve(Type.VARCHAR, Type.decimal(9, 2), true),
+                Casts.resolve(Type.VARCHAR, Type.decimal(9, 2), true, null),
                 Functions.scalar("pow", List.of(Argument.of(Type.INTEGER), Argument.literal(Value.of(2)))),
                 Functions.aggregate("count_star", List.of()));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -67,7 +67,7 @@ final class CsvEncoder extends TextEncoder {
         boolean usual = ",;|\t".contains(separator) && quote == '"' && nulls.isEmpty();
         for (int column = 0; column < checked.length; column++) {
             checked[column] = !usual || !fields.get(column).type().isNumeric();
-            addColumn(fields.get(column), values -> Expressions.cast(values, Type.VARCHAR));
+            addColumn(fields.get(column), values -> Expressions.cast(values, Type.VARCHAR, options.zone()));
         }
     }
 

@@ -216,7 +216,8 @@ final class HeaderDetector {
 
     private boolean castsToDeclaredType(String text, int column) {
         Type type = options.columns.get(column).type();
-        return !Constants.evaluate(new Expression.Cast(new Expression.Constant(Value.of(text)), type, true))
+        return !Constants.evaluate(new Expression.Cast(
+                        new Expression.Constant(Value.of(text)), type, true, options.conventions.zone()))
                 .isNull();
     }
 

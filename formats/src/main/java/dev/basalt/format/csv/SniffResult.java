@@ -43,7 +43,7 @@ record SniffResult(CsvSource source, ReadRequest request) {
     /** The options whose outcome the prompt spells out. */
     private static final Pattern SPELLED_OUT = Pattern.compile(
             "auto_detect|delim|sep|delimiter|separator|quote|escape|new_line"
-                    + "|skip|comment|header|columns|(column_)?names|(d|column_)?types|normalize_names|all_varchar|auto_type_candidates|force_match");
+                + "|skip|comment|header|columns|(column_)?names|(d|column_)?types|normalize_names|all_varchar|auto_type_candidates|force_match");
 
     TableSource asTable() {
         Value columns = Value.ofParts(
@@ -131,7 +131,7 @@ record SniffResult(CsvSource source, ReadRequest request) {
     private Optional<String> format(Type type, String option) {
         List<String> example = sheet().start().firstRow();
         return Optional.ofNullable(request.options().get(option))
-                .map(Casts::toText)
+                .map(this::text)
                 .or(() -> source.columns().stream()
                         .filter(column -> column.type().spelling().type().equals(type)
                                 && column.type().spelling().isIn(Spelling.DAY_FIRST | Spelling.MONTH_FIRST)
@@ -160,9 +160,13 @@ record SniffResult(CsvSource source, ReadRequest request) {
                         .toList();
     }
 
-    private static String literal(Value value) {
+    private String text(Value value) {
+        return Casts.toText(value, request.fileContext().zone());
+    }
+
+    private String literal(Value value) {
         if (value.type().kind() == Type.Kind.LIST) {
-            return value.parts().stream().map(SniffResult::literal).collect(Collectors.joining(", ", "[", "]"));
+            return value.parts().stream().map(this::literal).collect(Collectors.joining(", ", "[", "]"));
         }
         if (value.type().kind() == Type.Kind.STRUCT) {
             return IntStream.range(0, value.parts().size())
@@ -171,7 +175,7 @@ record SniffResult(CsvSource source, ReadRequest request) {
                             + literal(value.parts().get(member)))
                     .collect(Collectors.joining(", ", "{", "}"));
         }
-        String text = Casts.toText(value);
+        String text = text(value);
         return value.type().isNumeric() || value.type().equals(Type.BOOLEAN) ? text : Identifiers.quoteString(text);
     }
 

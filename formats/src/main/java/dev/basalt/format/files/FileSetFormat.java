@@ -6,7 +6,6 @@ import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.read.FileOpener;
 import dev.basalt.format.files.read.FileSet;
@@ -53,7 +52,8 @@ public abstract class FileSetFormat implements FileFormat {
 
     @Override
     public final TableSource read(ReadRequest request) {
-        FormatOptions options = new FormatOptions(request.options(), "reading", title);
+        FormatOptions options =
+                new FormatOptions(request.options(), request.fileContext().zone(), "reading", title);
         boolean unionByName = options.isSet("union_by_name");
         PathColumns.Wanted wanted = describesFiles(request.function())
                 ? PathColumns.Wanted.NOTHING
@@ -64,7 +64,7 @@ public abstract class FileSetFormat implements FileFormat {
                 Listing.find(request, this::isExtensionInFolder, !describesFiles(request.function()));
         Listing listing = Listing.of(matches, request, unionByName);
         FileOpener opener = reader.apply(listing);
-        return new FileSet(request, listing, opener, PathColumns.of(wanted, matches, opener.fields()));
+        return new FileSet(request, listing, opener, PathColumns.of(wanted, matches, opener.fields(), options.zone()));
     }
 
     @Override
@@ -72,12 +72,12 @@ public abstract class FileSetFormat implements FileFormat {
             String path, List<Field> fields, Map<String, Value> options, FileContext fileContext) {
         return new CopyWriter(
                 understand(new CopyPlan.Request(
-                        name(), FileNames.plain(path), fields, options, Zone.current(), fileContext.access())),
+                        name(), FileNames.plain(path), fields, options, fileContext.zone(), fileContext.access())),
                 fileContext);
     }
 
     public final CopyPlan understand(CopyPlan.Request request) {
-        FormatOptions options = new FormatOptions(request.options(), "writing", title);
+        FormatOptions options = new FormatOptions(request.options(), request.zone(), "writing", title);
         Partitioning partitioning = Partitioning.of(options, request.fields());
         Encoder encoder = encoder(request.path(), partitioning.storedFields(), options);
         // These two allow what Basalt has no need of.

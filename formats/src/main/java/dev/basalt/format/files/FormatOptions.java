@@ -7,6 +7,7 @@ import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.memory.ByteSizes;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -25,15 +26,22 @@ import java.util.function.Function;
  */
 public final class FormatOptions {
     private final Map<String, Value> given;
+    private final Zone zone;
     private final String activity;
     private final String format;
     private final Set<String> known = new TreeSet<>();
 
     /** Messages speak of {@code activity + " " + format}, as in "reading CSV". */
-    FormatOptions(Map<String, Value> given, String activity, String format) {
+    FormatOptions(Map<String, Value> given, Zone zone, String activity, String format) {
+        this.zone = zone;
         this.given = given;
         this.activity = activity;
         this.format = format;
+    }
+
+    /** The statement's time zone, in which times without an offset are read and instants are written. */
+    public Zone zone() {
+        return zone;
     }
 
     public Optional<Value> value(String... names) {
@@ -50,7 +58,7 @@ public final class FormatOptions {
     }
 
     public Optional<String> text(String... names) {
-        return value(names).map(Casts::toText);
+        return value(names).map(value -> Casts.toText(value, zone));
     }
 
     /** The value as text, in lower case. */
@@ -105,7 +113,7 @@ public final class FormatOptions {
     public Optional<List<String>> texts(String... names) {
         return value(names)
                 .map(value -> (value.type().kind() == Type.Kind.LIST ? value.parts() : List.of(value))
-                        .stream().map(Casts::toText).toList());
+                        .stream().map(element -> Casts.toText(element, zone)).toList());
     }
 
     /** The fields that a value such as {@code {a: 'INTEGER', b: 'DATE'}} declares; none if the option is absent. */
@@ -119,14 +127,15 @@ public final class FormatOptions {
         }
         List<Field> fields = new ArrayList<>();
         for (Value type : value.parts()) {
-            fields.add(new Field(value.type().members().get(fields.size()).name(), types.apply(Casts.toText(type))));
+            fields.add(
+                    new Field(value.type().members().get(fields.size()).name(), types.apply(Casts.toText(type, zone))));
         }
         return List.copyOf(fields);
     }
 
     /** Options of which none is given, for taking defaults without accepting the names. */
     public FormatOptions none() {
-        return new FormatOptions(Map.of(), activity, format);
+        return new FormatOptions(Map.of(), zone, activity, format);
     }
 
     public void refuseOthers() {

@@ -7,6 +7,7 @@ import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.read.DataFiles;
@@ -124,15 +125,16 @@ public final class Hive {
                 .filter(spelling -> present.stream()
                         .allMatch(value ->
                                 spelling.getValue().matcher(value.asString()).matches()
-                                        && !convert(value, spelling.getKey()).isNull()))
+                                        && !convert(value, spelling.getKey(), null)
+                                                .isNull()))
                 .map(Map.Entry::getKey)
                 .findAny()
                 .orElse(Type.VARCHAR);
     }
 
-    /** NULL where the text is not of that type. */
-    public static Value convert(Value text, Type type) {
-        return Constants.evaluate(new Expression.Cast(new Expression.Constant(text), type, true));
+    /** NULL where the text is not of that type. Only a type with instants needs the zone. */
+    public static Value convert(Value text, Type type, @Nullable Zone zone) {
+        return Constants.evaluate(new Expression.Cast(new Expression.Constant(text), type, true, zone));
     }
 
     private static String encodeKey(String key) {

@@ -183,7 +183,7 @@ abstract sealed class Assembler {
             super(path, reading);
             this.type = type.type();
             this.plain = of(type.plain(), path, reading);
-            this.cast = new CheckedCast(type.plain().type(), type.type(), reading.options.kernels());
+            this.cast = new CheckedCast(type.plain().type(), type.type(), type.zone(), reading.options.kernels());
         }
 
         @Override

@@ -54,7 +54,9 @@ final class JsonEncoder extends TextEncoder {
             // The text of a decimal below 1 may lack the zero that JSON needs.
             boolean asJson =
                     type.isNested() || type.isFloating() || (type.isDecimal() && type.scale() == type.precision());
-            addColumn(fields.get(column), values -> Expressions.cast(values, asJson ? Type.JSON : Type.VARCHAR));
+            addColumn(
+                    fields.get(column),
+                    values -> Expressions.cast(values, asJson ? Type.JSON : Type.VARCHAR, options.zone()));
         }
     }
 

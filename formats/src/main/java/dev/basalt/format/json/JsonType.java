@@ -1,6 +1,7 @@
 package dev.basalt.format.json;
 
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.format.text.ColumnEvidence;
 import dev.basalt.format.text.Conventions;
 import dev.basalt.format.text.FileConventions;
@@ -38,7 +39,7 @@ sealed interface JsonType extends Serializable {
     }
 
     /** A declared type that takes only some values of the type that is read, as an array does of a list. */
-    record Refined(Type type, JsonType plain) implements JsonType {}
+    record Refined(Type type, JsonType plain, Zone zone) implements JsonType {}
 
     record ListOf(Type type, JsonType element, boolean guessed) implements JsonType {}
 
@@ -60,7 +61,7 @@ sealed interface JsonType extends Serializable {
 
     static JsonType declared(Type type, Conventions conventions) {
         if (type.isNested() && type.refinement() != null) {
-            return new Refined(type, declared(type.plain(), conventions));
+            return new Refined(type, declared(type.plain(), conventions), conventions.zone());
         }
         return switch (type.kind()) {
             case JSON -> new Text(false);

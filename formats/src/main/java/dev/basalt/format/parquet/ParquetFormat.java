@@ -56,7 +56,8 @@ public final class ParquetFormat extends FileSetFormat {
                     request.fileContext(),
                     file -> FooterFunctions.of(
                             request.function(),
-                            Footer.of(file, types, request.fileContext().memory())));
+                            Footer.of(file, types, request.fileContext().memory()),
+                            options.zone()));
         }
         boolean numbered = options.isSet("file_row_number");
         return listing -> FileOpener.selfDescribing(

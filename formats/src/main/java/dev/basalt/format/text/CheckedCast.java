@@ -7,6 +7,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Vector;
@@ -18,19 +19,20 @@ public final class CheckedCast {
     private final Projection projection;
     private final Batch input = new Batch(1);
 
-    public CheckedCast(Type from, Type to, Kernels kernels) {
+    public CheckedCast(Type from, Type to, Zone zone, Kernels kernels) {
         Column column = new Column(0, "value", from);
-        this.projection = new Projection(List.of(orNull(column, to)), List.of(column), new EvaluationContext(kernels));
+        this.projection =
+                new Projection(List.of(orNull(column, to, zone)), List.of(column), new EvaluationContext(kernels));
     }
 
     /** A cast that gives NULL for the whole value if any part of it fails. */
-    static Expression orNull(Expression value, Type type) {
+    static Expression orNull(Expression value, Type type, Zone zone) {
         if (value.type().equals(type)) {
             return value;
         }
         return type.isNested()
-                ? new Expression.Try(Expressions.cast(value, type))
-                : new Expression.Cast(value, type, true);
+                ? new Expression.Try(Expressions.cast(value, type, zone))
+                : new Expression.Cast(value, type, true, zone);
     }
 
     /** The vector holds until the next call. {@code misfits} gets the rows that had a value and are now NULL. */

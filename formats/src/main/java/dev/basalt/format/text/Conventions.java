@@ -4,6 +4,7 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.FormatOptions;
 import java.util.Collection;
@@ -16,26 +17,29 @@ import java.util.Optional;
  *
  * @param candidates the spellings that detection tries
  * @param truncates whether a time of a detected type may lose its digits beyond microseconds
+ * @param zone in which a time without an offset becomes an instant
  */
 public record Conventions(
         int candidates,
         NumberStyle style,
         boolean truncates,
         Optional<Expression> givenDate,
-        Optional<Expression> givenTimestamp) {
+        Optional<Expression> givenTimestamp,
+        Zone zone) {
     private static final int GROUP_DIGITS = 3;
 
     public static final Conventions PLAIN = ofNumbers(NumberStyle.PLAIN);
 
-    /** Conventions that try no spelling of their own, and say only how numbers are written. */
+    /** Conventions that try no spelling of their own, and say only how numbers are written. They serve to tell whether a value
+     * fits a type, which is the same in every zone. */
     public static Conventions ofNumbers(NumberStyle style) {
-        return new Conventions(0, style, false, Optional.empty(), Optional.empty());
+        return new Conventions(0, style, false, Optional.empty(), Optional.empty(), Zone.UTC);
     }
 
     /** Takes the options {@code dateformat} and {@code timestampformat}, which replace the guesses at days and months. */
     public static Conventions of(FormatOptions options, int spellings, NumberStyle style) {
-        Optional<Expression> date =
-                format(options, "dateformat", "date_format").map(parsed -> Expressions.cast(parsed, Type.DATE));
+        Optional<Expression> date = format(options, "dateformat", "date_format")
+                .map(parsed -> Expressions.cast(parsed, Type.DATE, options.zone()));
         Optional<Expression> timestamp = format(options, "timestampformat", "timestamp_format");
         int candidates = spellings;
         if (date.isPresent() && spellings != 0) {
@@ -54,19 +58,20 @@ public record Conventions(
             candidates &= format.matches("%-?m.%-?[de].*") ? -1 : ~Spelling.MONTH_FIRST;
             candidates &= ~Spelling.NAMED_MONTH;
         }
-        return new Conventions(candidates, style, options.isSet("truncate_nanoseconds"), date, timestamp);
+        return new Conventions(
+                candidates, style, options.isSet("truncate_nanoseconds"), date, timestamp, options.zone());
     }
 
     private static Optional<Expression> format(FormatOptions options, String... names) {
         return options.text(names)
                 .filter(format -> !format.equalsIgnoreCase("auto") && !format.equalsIgnoreCase("iso"))
-                .map(format ->
-                        Expressions.call("try_strptime", TextType.INPUT, new Expression.Constant(Value.of(format))));
+                .map(format -> Expressions.call(
+                        options.zone(), "try_strptime", TextType.INPUT, new Expression.Constant(Value.of(format))));
     }
 
     /** These conventions, with other spellings to try. */
     public Conventions trying(int spellings) {
-        return new Conventions(spellings, style, truncates, givenDate, givenTimestamp);
+        return new Conventions(spellings, style, truncates, givenDate, givenTimestamp, zone);
     }
 
     Type typeOf(Spelling spelling) {
@@ -134,7 +139,7 @@ public record Conventions(
         int possible = spelling == Spelling.TEXT
                 ? 0
                 : spelling == Spelling.REAL ? habits.presume(settled) : settled.spellings();
-        return new TextType(type, spelling, possible, true, truncates, style, cast(spelling, type));
+        return new TextType(type, spelling, possible, true, truncates, style, cast(spelling, type), zone);
     }
 
     /** A column of a declared type. Its numbers and dates may still be written in any way that its values show. */
@@ -160,7 +165,8 @@ public record Conventions(
                 false,
                 true,
                 NumberStyle.PLAIN,
-                Expressions.cast(cast(spelling, parsed), parsed));
+                Expressions.cast(cast(spelling, parsed), parsed, zone),
+                zone);
     }
 
     private static Spelling isoTimestamp(Type type) {
@@ -192,14 +198,15 @@ public record Conventions(
                 false,
                 true,
                 style.withPoint(comma ? ',' : '.'),
-                cast(spelling, type));
+                cast(spelling, type),
+                zone);
     }
 
     private Expression cast(Spelling spelling, Type type) {
         return switch (spelling) {
             case GIVEN_DATE -> givenDate.orElseThrow();
             case GIVEN_TIMESTAMP -> givenTimestamp.orElseThrow();
-            default -> CheckedCast.orNull(TextType.INPUT, type);
+            default -> CheckedCast.orNull(TextType.INPUT, type, zone);
         };
     }
 }

@@ -69,7 +69,8 @@ public final class Converter {
         Type target = type.cast().type();
         this.parsedType = target;
         this.rivals = type.rivals();
-        this.declaredCast = target.equals(type.type()) ? null : new CheckedCast(target, type.type(), kernels);
+        this.declaredCast =
+                target.equals(type.type()) ? null : new CheckedCast(target, type.type(), type.zone(), kernels);
         this.notOfTheType = index -> misfits.found(index, Fault.NOT_OF_THE_TYPE);
         this.parser = new ValueParser(type.style(), target.scale());
         boolean bounded = target.isExact() && target.layout() != Layout.WIDE;

@@ -10,6 +10,7 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.ViewVector;
@@ -30,6 +31,7 @@ public abstract class TextEncoder implements Encoder {
     /** Enough for a codec to do well, and little enough to stay in the cache. */
     private static final long PIECE_BYTES = 2 << 20;
 
+    private final Zone zone;
     private final Codec codec;
     private final String extension;
     private final List<Column> layout = new ArrayList<>();
@@ -38,6 +40,7 @@ public abstract class TextEncoder implements Encoder {
 
     /** Takes the options {@code compression}, {@code dateformat} and {@code timestampformat}. */
     protected TextEncoder(String path, String extension, FormatOptions options) {
+        this.zone = options.zone();
         this.codec = Codec.chosen(options).orElse(Codec.ofPath(path));
         this.extension = extension + codec.suffix();
         options.text("dateformat", "date_format").ifPresent(format -> formats.put(Type.DATE, format));
@@ -55,7 +58,7 @@ public abstract class TextEncoder implements Encoder {
         texts.add(text.apply(
                 format == null
                         ? column
-                        : Expressions.call("strftime", column, new Expression.Constant(Value.of(format)))));
+                        : Expressions.call(zone, "strftime", column, new Expression.Constant(Value.of(format)))));
     }
 
     protected abstract void writeStart(Bytes into);

@@ -3,6 +3,7 @@ package dev.basalt.format.text;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import java.io.Serializable;
 
 /**
@@ -13,6 +14,7 @@ import java.io.Serializable;
  * @param truncates whether a time may lose its digits beyond microseconds
  * @param cast converts {@link #INPUT} where the spelling does not, and gives NULL for what it cannot convert. Its type is
  *     the one that is parsed, from which a {@link CheckedCast} leads to {@code type} if that is another
+ * @param zone in which a time without an offset becomes an instant
  */
 public record TextType(
         Type type,
@@ -21,7 +23,8 @@ public record TextType(
         boolean guessed,
         boolean truncates,
         NumberStyle style,
-        Expression cast)
+        Expression cast,
+        Zone zone)
         implements Serializable {
     static final Column INPUT = new Column(0, "text", Type.VARCHAR);
 

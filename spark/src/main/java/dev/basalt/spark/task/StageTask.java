@@ -64,7 +64,14 @@ public final class StageTask implements AutoCloseable {
         TableWriter files = writing == null
                 ? null
                 : writing.taskWriters()
-                        .open(task, FileContext.alone(MEMORY, context.options().tempDirectory(), check), this::send);
+                        .open(
+                                task,
+                                FileContext.alone(
+                                        MEMORY,
+                                        writing.taskWriters().zone(),
+                                        context.options().tempDirectory(),
+                                        check),
+                                this::send);
         this.copy = files;
         this.execution = new InlineExecution(
                 plan,

@@ -4,6 +4,7 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.context.ThreadScope;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.type.Zone;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
@@ -64,8 +65,8 @@ public final class Lane implements Executor {
     }
 
     /** The context of the statement's own thread. It stops when this statement, or one that waits for it, is cancelled. */
-    public TaskContext planningContext(MemoryBudget budget, LongConsumer plan) {
-        return new TaskContext(this::failIfCancelled, budget, plan);
+    public TaskContext planningContext(MemoryBudget budget, Zone zone, LongConsumer plan) {
+        return new TaskContext(this::failIfCancelled, budget, zone, plan);
     }
 
     /** The context of the statement's jobs, which are not cut into slices. Its checkpoints also {@linkplain Workers#giveWay give way}. */

@@ -11,17 +11,27 @@ import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** One call of a scalar function on one thread: all that its kernel may be specialised on. */
+/**
+ * One call of a scalar function on one thread: all that its kernel may be specialised on.
+ *
+ * @param givenZone may be null if the call neither takes nor gives instants
+ */
 public record Site(
         Signature signature,
         Set<Trait> traits,
         Failure failure,
         List<Optional<Value>> constants,
         Kernels kernels,
-        Zone zone) {
+        @Nullable Zone givenZone) {
+    public Zone zone() {
+        return Objects.requireNonNull(givenZone, "the call has no time zone");
+    }
+
     public Type parameter(int index) {
         return signature.parameters().get(index);
     }
@@ -44,14 +54,15 @@ public record Site(
 
     /** This call as a body sees it that does a step of its work, on other types and without constants. */
     public Site retyped(List<Type> parameters, Type result) {
-        return new Site(new Signature(signature.name(), parameters, result), traits, failure, List.of(), kernels, zone);
+        return new Site(
+                new Signature(signature.name(), parameters, result), traits, failure, List.of(), kernels, givenZone);
     }
 
     /** Readies a body of one argument to run as a step of this call, such as the cast of a list's elements. */
     public Invocation step(Implementation<Body> body) {
         Signature own = new Signature(signature.name(), body.parameters(), body.result());
         return new Invocation(
-                body.body().kernel(new Site(own, body.traits(), failure, List.of(), kernels, zone)), own, true);
+                body.body().kernel(new Site(own, body.traits(), failure, List.of(), kernels, givenZone)), own, true);
     }
 
     /** Reports a row of a columnar kernel that has no result. If this returns, the kernel makes the row NULL. */

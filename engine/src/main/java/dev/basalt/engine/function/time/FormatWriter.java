@@ -4,7 +4,6 @@ import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 import static dev.basalt.engine.type.Type.Kind.DATE;
-import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
 import static dev.basalt.engine.type.Type.Kind.TIMESTAMP_NS;
 
 import dev.basalt.engine.function.cast.TimePrinter;
@@ -14,17 +13,20 @@ import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Slice;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an instant as {@code strftime} does. A minus after the percent sign drops leading zeros. */
 final class FormatWriter {
     private final Kind kind;
-    private final Zone zone;
+    /** Only instants have one. */
+    private final @Nullable Zone zone;
+
     private long date;
     private long time;
     private long nanos;
     private long offset;
 
-    FormatWriter(Kind kind, Zone zone) {
+    FormatWriter(Kind kind, @Nullable Zone zone) {
         this.kind = kind;
         this.zone = zone;
     }
@@ -34,7 +36,7 @@ final class FormatWriter {
         if (kind == DATE ? !Civil.isFiniteDate(value) : !Civil.isFinite(value)) {
             return text.appendAscii(value > 0 ? "infinity" : "-infinity");
         }
-        offset = kind == TIMESTAMPTZ ? zone.offsetAt(value) : 0;
+        offset = zone != null ? zone.offsetAt(value) : 0;
         nanos = kind == TIMESTAMP_NS ? Math.floorMod(value, 1000) : 0;
         long local = kind == TIMESTAMP_NS ? Math.floorDiv(value, 1000) : Math.addExact(value, offset);
         date = kind == DATE ? value : Civil.dateOf(local);
@@ -91,7 +93,7 @@ final class FormatWriter {
                     text.appendAscii(seconds % 3600 < 60 ? ":00:" : ":").appendNumber(seconds % 60, 2);
                 }
             }
-            case 'Z' -> text.appendAscii(kind == TIMESTAMPTZ ? zone.name() : "");
+            case 'Z' -> text.appendAscii(zone != null ? zone.name() : "");
             case '%' -> text.appendByte('%');
             default -> throw Formatting.unknownCode(format, code);
         }

@@ -70,7 +70,8 @@ public final class Formatting {
         }
         if (functions.declares(
                 "strptime",
-                "Reads a timestamp in a format with C's % codes, or in the first of a list that fits. With %z or %Z it gives an instant, and with %n nanoseconds.",
+                "Reads a timestamp in a format with C's % codes, or in the first of a list that fits. With %z or %Z it"
+                        + " gives an instant, and with %n nanoseconds.",
                 "strptime('29/02/24', '%d/%m/%y')",
                 "2024-02-29 00:00:00")) {
             addReaders(functions, false);
@@ -91,7 +92,7 @@ public final class Formatting {
                     List.of(kind),
                     VARCHAR,
                     Stages.finiteOnly(site -> {
-                        FormatWriter writer = new FormatWriter(kind, site.zone());
+                        FormatWriter writer = new FormatWriter(kind, kind == TIMESTAMPTZ ? site.zone() : null);
                         return rows(row -> row.set(writer.write(row.builder(), format, row.bits(0))))
                                 .kernel(site);
                     }),
@@ -101,7 +102,7 @@ public final class Formatting {
 
     private static Body writer(Kind kind, int value) {
         return site -> {
-            FormatWriter writer = new FormatWriter(kind, site.zone());
+            FormatWriter writer = new FormatWriter(kind, kind == TIMESTAMPTZ ? site.zone() : null);
             return rows(row -> row.set(writer.write(row.builder(), row.text(1 - value), row.bits(value))))
                     .kernel(site);
         };

@@ -1,5 +1,6 @@
 package dev.basalt.engine.plan.source;
 
+import dev.basalt.engine.type.Zone;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,6 +17,9 @@ public interface SharedWriter extends TableWriter {
 
         /** Whether the tasks are expected to write files themselves, and so to send few bytes. */
         boolean writesFiles();
+
+        /** The time zone of the statement, for the tasks' contexts. */
+        Zone zone();
     }
 
     /** The positions of the columns by which rows are best brought together in tasks, since each combination makes one file. */

@@ -36,7 +36,7 @@ public final class FileSet implements PartitionedSource {
     private final Identity identity;
     private final PathColumns columns;
     private final boolean provisional;
-    private final Zone zone = Zone.current();
+    private final Zone zone;
     private final AtomicReferenceArray<@Nullable ColumnSummary> summaries;
     private final transient Opening opening;
     private volatile @Nullable Opened opened;
@@ -76,6 +76,7 @@ public final class FileSet implements PartitionedSource {
         this.identity = identity;
         this.columns = columns;
         this.opening = opening;
+        this.zone = opening.fileContext.zone();
         this.provisional = opening.opener.isProvisional();
         this.summaries = new AtomicReferenceArray<>(identity.fields.size());
     }

@@ -4,6 +4,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.FileNames;
 import dev.basalt.format.files.FormatOptions;
@@ -60,7 +61,7 @@ public record PathColumns(
         }
     }
 
-    public static PathColumns of(Wanted wanted, List<Listing.Match> matches, List<Field> stored) {
+    public static PathColumns of(Wanted wanted, List<Listing.Match> matches, List<Field> stored, Zone zone) {
         List<StoredFile> files = matches.stream().map(Listing.Match::file).toList();
         Map<Integer, List<Value>> spelled = new HashMap<>();
         List<Field> fields = new ArrayList<>(stored);
@@ -85,7 +86,7 @@ public record PathColumns(
             boolean yields = declared < 0 && folders.stream().anyMatch(Hive.Partition::spelled);
             int own = index(stored, key);
             if (yields && own >= 0) {
-                standIns(texts, stored.get(own)).ifPresent(standIns -> spelled.put(own, standIns));
+                standIns(texts, stored.get(own), zone).ifPresent(standIns -> spelled.put(own, standIns));
                 continue;
             }
             List<Value> typed =
@@ -99,7 +100,7 @@ public record PathColumns(
             int index = index(fields, key);
             fields.set(index, new Field(fields.get(index).name(), type));
             List<Value> converted =
-                    convert(type.plain().equals(Type.VARCHAR) ? texts : typed, fields.get(index), files);
+                    convert(type.plain().equals(Type.VARCHAR) ? texts : typed, fields.get(index), files, zone);
             values.put(index, converted);
             if (yields) {
                 spelled.put(index, converted);
@@ -126,13 +127,13 @@ public record PathColumns(
     }
 
     /** The folders' values in a stored column's type. Empty if one does not fit, and so means something else. */
-    private static Optional<List<Value>> standIns(List<Value> texts, Field field) {
+    private static Optional<List<Value>> standIns(List<Value> texts, Field field, Zone zone) {
         if (field.refusal() != null || field.type().equals(Type.NULL)) {
             return Optional.empty();
         }
         Map<Value, Value> converted = new HashMap<>();
         List<Value> values = texts.stream()
-                .map(text -> converted.computeIfAbsent(text, key -> Hive.convert(key, field.type())))
+                .map(text -> converted.computeIfAbsent(text, key -> Hive.convert(key, field.type(), zone)))
                 .toList();
         return converted.entrySet().stream()
                         .allMatch(entry ->
@@ -170,11 +171,11 @@ public record PathColumns(
         return all;
     }
 
-    private static List<Value> convert(List<Value> texts, Field field, List<StoredFile> files) {
+    private static List<Value> convert(List<Value> texts, Field field, List<StoredFile> files, Zone zone) {
         Map<Value, Value> converted = new HashMap<>();
         List<Value> values = new ArrayList<>();
         for (Value text : texts) {
-            Value value = converted.computeIfAbsent(text, unused -> Hive.convert(text, field.type()));
+            Value value = converted.computeIfAbsent(text, unused -> Hive.convert(text, field.type(), zone));
             if (value.isNull() && !text.isNull()) {
                 throw ErrorCode.CONVERSION.error("\"%s\": the partition value %s of \"%s\" is not of type %s"
                         .formatted(files.get(values.size()).name(), text, field.name(), field.type()));

@@ -10,6 +10,7 @@ import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Slice;
@@ -150,7 +151,8 @@ final class Partitioner {
             Partitioning partitioning,
             PieceEncoder pieces,
             Function<List<String>, Destination> destinations,
-            MemoryBudget budget) {
+            MemoryBudget budget,
+            Zone zone) {
         this.budget = budget;
         this.partitioning = partitioning;
         this.pieces = pieces;
@@ -160,7 +162,7 @@ final class Partitioner {
         partitioning.fields().forEach(field -> layout.add(new Column(layout.size(), field.name(), field.type())));
         this.keyTexts = new Projection(
                 partitioning.keys().stream()
-                        .map(key -> Expressions.cast(layout.get(key), Type.VARCHAR))
+                        .map(key -> Expressions.cast(layout.get(key), Type.VARCHAR, zone))
                         .toList(),
                 layout,
                 new EvaluationContext(Kernels.scalar()));

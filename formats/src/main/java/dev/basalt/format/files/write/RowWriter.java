@@ -27,7 +27,8 @@ final class RowWriter implements TableWriter {
         this.opener = opener;
         this.partitioner = copy.partitioning().keys().isEmpty()
                 ? null
-                : new Partitioner(copy.partitioning(), pieces, this::destination, fileContext.memory());
+                : new Partitioner(
+                        copy.partitioning(), pieces, this::destination, fileContext.memory(), fileContext.zone());
     }
 
     Destination destination(List<String> folders) {

@@ -3,6 +3,7 @@ package dev.basalt.format.files.write;
 import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.format.storage.Storage;
 import java.util.List;
@@ -22,7 +23,12 @@ final class TaskWriter implements TableWriter {
             CopyPlan.Request request, int tasks, @Nullable String ticket) implements SharedWriter.TaskWriterFactory {
         @Override
         public TableWriter open(int task, FileContext fileContext, Consumer<byte[]> messages) {
-            return request.zone().within(() -> new TaskWriter(this, task, fileContext, messages));
+            return new TaskWriter(this, task, fileContext, messages);
+        }
+
+        @Override
+        public Zone zone() {
+            return request.zone();
         }
 
         @Override

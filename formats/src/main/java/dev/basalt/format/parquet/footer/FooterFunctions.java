@@ -5,6 +5,7 @@ import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.read.ListedRows;
 import java.nio.charset.StandardCharsets;
@@ -44,10 +45,10 @@ public final class FooterFunctions {
         }
     }
 
-    public static TableSource of(String function, Footer footer) {
+    public static TableSource of(String function, Footer footer, Zone zone) {
         FileMetaData metadata = footer.metadata();
         return switch (function) {
-            case CHUNKS -> chunks(footer);
+            case CHUNKS -> chunks(footer, zone);
             case SCHEMA ->
                 new Table<>(footer, Objects.requireNonNull(metadata.getSchema()))
                         .text("name", SchemaElement::getName)
@@ -77,7 +78,7 @@ public final class FooterFunctions {
         };
     }
 
-    private static TableSource chunks(Footer footer) {
+    private static TableSource chunks(Footer footer, Zone zone) {
         Map<Integer, Leaf> leaves = new HashMap<>();
         List<Field> fields = footer.schema().fields();
         IntStream.range(0, fields.size())
@@ -113,8 +114,8 @@ public final class FooterFunctions {
                 .number("num_values", chunk -> chunk.column.getNum_values())
                 .text("path_in_schema", chunk -> listed(chunk.column.getPath_in_schema()))
                 .text("type", chunk -> chunk.column.getType())
-                .text("stats_min", chunk -> text(chunk.bounds.minimum()))
-                .text("stats_max", chunk -> text(chunk.bounds.maximum()))
+                .text("stats_min", chunk -> text(chunk.bounds.minimum(), zone))
+                .text("stats_max", chunk -> text(chunk.bounds.maximum(), zone))
                 .number(
                         "stats_null_count",
                         chunk -> chunk.statistics().isSetNull_count(),
@@ -123,8 +124,8 @@ public final class FooterFunctions {
                         "stats_distinct_count",
                         chunk -> chunk.statistics().isSetDistinct_count(),
                         chunk -> chunk.statistics().getDistinct_count())
-                .text("stats_min_value", chunk -> text(chunk.bounds.minimum()))
-                .text("stats_max_value", chunk -> text(chunk.bounds.maximum()))
+                .text("stats_min_value", chunk -> text(chunk.bounds.minimum(), zone))
+                .text("stats_max_value", chunk -> text(chunk.bounds.maximum(), zone))
                 .text("compression", chunk -> chunk.column.getCodec())
                 .text("encodings", chunk -> listed(chunk.column.getEncodings()))
                 .number(
@@ -150,8 +151,8 @@ public final class FooterFunctions {
         return type == null || !type.isSet() ? null : type.getFieldValue();
     }
 
-    private static @Nullable String text(@Nullable Value value) {
-        return value == null ? null : Casts.toText(value);
+    private static @Nullable String text(@Nullable Value value, Zone zone) {
+        return value == null ? null : Casts.toText(value, zone);
     }
 
     private static @Nullable String listed(@Nullable List<?> items) {

@@ -86,7 +86,7 @@ public record WriteOptions(
         List<KeyValue> pairs = new ArrayList<>();
         for (Value value : given.parts()) {
             pairs.add(new KeyValue(given.type().members().get(pairs.size()).name())
-                    .setValue(value.isNull() ? null : Casts.toText(value)));
+                    .setValue(value.isNull() ? null : Casts.toText(value, options.zone())));
         }
         return pairs;
     }

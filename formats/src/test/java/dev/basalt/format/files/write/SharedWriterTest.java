@@ -10,6 +10,7 @@ import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Value;
@@ -34,7 +35,7 @@ class SharedWriterTest {
             Map.of("partition_by", Value.of("odd"), "per_thread_output", Value.TRUE);
 
     private final MemoryBudget budget = new MemoryBudget(64 << 20);
-    private final FileContext fileContext = FileContext.alone(budget, "");
+    private final FileContext fileContext = FileContext.alone(budget, Zone.UTC, "");
 
     @TempDir
     Path folder;
