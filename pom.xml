@@ -105,6 +105,12 @@
         <artifactId>aircompressor</artifactId>
         <version>2.0.3</version>
       </dependency>
+      <!-- Later versions need Java 25. -->
+      <dependency>
+        <groupId>io.trino.tpcds</groupId>
+        <artifactId>tpcds</artifactId>
+        <version>1.4</version>
+      </dependency>
       <dependency>
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>

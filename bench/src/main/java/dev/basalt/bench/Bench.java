@@ -54,14 +54,26 @@ public final class Bench {
         return commands.execute(arguments);
     }
 
+    private static Path cache() {
+        return Path.of(System.getProperty("basalt.bench.cache", ".cache"));
+    }
+
     @Command(description = "Generate TPC-H, check Basalt's answers, and race it against DuckDB.")
     int tpch(
             @Option(names = "--scale", defaultValue = "1", paramLabel = "S", description = "Scale factor. Default: 1.")
                     BigDecimal scale,
             @Mixin RaceOptions options)
             throws IOException, SQLException {
-        Path cache = Path.of(System.getProperty("basalt.bench.cache", ".cache"));
-        return options.race(Tpch.suite(scale, cache), out) ? ExitCode.OK : ExitCode.SOFTWARE;
+        return options.race(Tpch.suite(scale, cache()), out) ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    @Command(description = "Generate TPC-DS, check Basalt's answers, and race it against DuckDB.")
+    int tpcds(
+            @Option(names = "--scale", defaultValue = "1", paramLabel = "S", description = "Scale factor. Default: 1.")
+                    BigDecimal scale,
+            @Mixin RaceOptions options)
+            throws IOException, SQLException {
+        return options.race(Tpcds.suite(scale, cache()), out) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     @Command(description = "Race reading TPC-H's lineitem from CSV and JSON Lines, and writing it, against DuckDB.")
@@ -70,8 +82,7 @@ public final class Bench {
                     BigDecimal scale,
             @Mixin RaceOptions options)
             throws IOException, SQLException {
-        Path cache = Path.of(System.getProperty("basalt.bench.cache", ".cache"));
-        return FileFormats.race(Tpch.suite(scale, cache).data(), options, out) ? ExitCode.OK : ExitCode.SOFTWARE;
+        return FileFormats.race(Tpch.suite(scale, cache()).data(), options, out) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     @Command(description = "Check Basalt's answers on your own files, and race it against DuckDB.")

@@ -31,36 +31,88 @@ record Race(Referee referee, String rival, PrintWriter out) {
 
     /** Checks all queries in a first pass, makes {@code runs} more passes, and tells whether all answers were right. */
     boolean run(List<NamedQuery> queries, int runs) {
-        List<Laps> field = new ArrayList<>();
-        queries.forEach(query -> field.add(new Laps(query, new ArrayList<>(), new ArrayList<>())));
+        List<Laps> field = emptyLaps(queries);
         for (int pass = 0; pass <= runs; pass++) {
             field.removeIf(laps -> !lap(laps));
         }
-        out.printf("%d of %d answers match %s's%n", field.size(), queries.size(), rival);
-        if (runs > 0 && !field.isEmpty()) {
-            report(field);
+        return finish(field, queries.size(), runs);
+    }
+
+    /**
+     * As {@link #run}, by ClickBench's rule: each query runs {@code 1 + runs} times in a row, with no pause in which the
+     * JIT could catch up. Basalt runs all queries before the rival runs any, since the rival's turn would be such a pause.
+     */
+    boolean runInNewJvm(List<NamedQuery> queries, int runs) {
+        List<Laps> field = emptyLaps(queries);
+        awaitIdleJvm();
+        List<List<Answer>> answers = new ArrayList<>();
+        for (Laps laps : field) {
+            answers.add(time("Basalt", referee.product(), laps.query, 1 + runs, laps.product));
         }
-        return field.size() == queries.size();
+        awaitIdleJvm();
+        List<Laps> right = new ArrayList<>();
+        for (int i = 0; i < field.size(); i++) {
+            Laps laps = field.get(i);
+            List<Answer> expected = time(rival, referee.oracle(), laps.query, 1 + runs, laps.oracle);
+            if (!expected.isEmpty() && areRight(laps.query, expected.getFirst(), answers.get(i))) {
+                right.add(laps);
+            }
+        }
+        return finish(right, queries.size(), runs);
+    }
+
+    private static List<Laps> emptyLaps(List<NamedQuery> queries) {
+        List<Laps> field = new ArrayList<>();
+        queries.forEach(query -> field.add(new Laps(query, new ArrayList<>(), new ArrayList<>())));
+        return field;
     }
 
     private boolean lap(Laps laps) {
-        Optional<String> fault;
-        String stage = rival;
+        awaitIdleJvm();
+        List<Answer> expected = time(rival, referee.oracle(), laps.query, 1, laps.oracle);
+        return !expected.isEmpty()
+                && areRight(
+                        laps.query,
+                        expected.getFirst(),
+                        time("Basalt", referee.product(), laps.query, 1, laps.product));
+    }
+
+    /** Runs a query {@code count} times, and adds to {@code millis}. Returns the answers, or none after printing an error. */
+    private List<Answer> time(String name, Engine engine, NamedQuery query, int count, List<Double> millis) {
+        List<Answer> answers = new ArrayList<>();
         try {
-            awaitIdleJvm();
-            long start = System.nanoTime();
-            Answer expected = referee.oracle().run(laps.query.sql());
-            stage = "Basalt";
-            long middle = System.nanoTime();
-            Answer actual = referee.product().run(laps.query.sql());
-            laps.product.add((System.nanoTime() - middle) / 1e6);
-            laps.oracle.add((middle - start) / 1e6);
-            fault = referee.fault(laps.query, expected, actual);
+            for (int run = 0; run < count; run++) {
+                long start = System.nanoTime();
+                answers.add(engine.run(query.sql()));
+                millis.add((System.nanoTime() - start) / 1e6);
+            }
+            return answers;
         } catch (SQLException | RuntimeException e) {
-            fault = Optional.of("%s failed with %.300s".formatted(stage, e));
+            out.printf("FAIL %s: %s failed with %.300s%n", query.name(), name, e);
+            return List.of();
         }
-        fault.ifPresent(text -> out.printf("FAIL %s: %s%n", laps.query.name(), text));
-        return fault.isEmpty();
+    }
+
+    /** Whether Basalt gave answers, and all of them are right. Prints the first fault. */
+    private boolean areRight(NamedQuery query, Answer expected, List<Answer> answers) {
+        Optional<String> fault;
+        try {
+            fault = answers.stream()
+                    .flatMap(actual -> referee.fault(query, expected, actual).stream())
+                    .findFirst();
+        } catch (RuntimeException e) {
+            fault = Optional.of("comparing the answers failed with %.300s".formatted(e));
+        }
+        fault.ifPresent(text -> out.printf("FAIL %s: %s%n", query.name(), text));
+        return !answers.isEmpty() && fault.isEmpty();
+    }
+
+    private boolean finish(List<Laps> right, int queries, int runs) {
+        out.printf("%d of %d answers match %s's%n", right.size(), queries, rival);
+        if (runs > 0 && !right.isEmpty()) {
+            report(right);
+        }
+        return right.size() == queries;
     }
 
     private void report(List<Laps> field) {

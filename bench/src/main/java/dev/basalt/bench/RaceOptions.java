@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that every race takes, and the race that they describe. */
@@ -12,8 +13,12 @@ final class RaceOptions {
     @Option(
             names = "--runs",
             paramLabel = "N",
-            description = "Runs after the first; 0 only checks answers. Default: ${DEFAULT-VALUE}.")
-    int runs = 4;
+            description = "Runs after the first; 0 only checks answers. Default: 4, or 2 with --new-jvm.")
+    @Nullable
+    Integer runs;
+
+    @Option(names = "--new-jvm", description = "Run each query three times in a row, with no pause for the JIT.")
+    boolean newJvm;
 
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Run just these queries.")
     List<String> only = new ArrayList<>();
@@ -33,8 +38,12 @@ final class RaceOptions {
 
     /** Races the suite, and tells whether every answer was right. */
     boolean race(Suite whole, PrintWriter out) throws IOException, SQLException {
-        if (runs < 0) {
-            throw new IllegalArgumentException("--runs must be 0 or more, not " + runs);
+        int repeats = runs != null ? runs : newJvm ? 2 : 4;
+        if (repeats < 0) {
+            throw new IllegalArgumentException("--runs must be 0 or more, not " + repeats);
+        }
+        if (newJvm && !rivalSettings.isEmpty()) {
+            throw new IllegalArgumentException("--new-jvm cannot go with --against: the rival would run in a warm JVM");
         }
         Suite suite = whole.only(only);
         try (Engine oracle = rivalSettings.isEmpty() ? Engine.duckdb() : Engine.open(url, rivalSettings);
@@ -42,8 +51,8 @@ final class RaceOptions {
             suite.warmFileCache();
             suite.createViews(oracle);
             suite.createViews(product);
-            return new Race(new Referee(oracle, product), rivalSettings.isEmpty() ? "DuckDB" : "the rival", out)
-                    .run(suite.queries(), runs);
+            Race race = new Race(new Referee(oracle, product), rivalSettings.isEmpty() ? "DuckDB" : "the rival", out);
+            return newJvm ? race.runInNewJvm(suite.queries(), repeats) : race.run(suite.queries(), repeats);
         }
     }
 }

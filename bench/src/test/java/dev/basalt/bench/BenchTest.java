@@ -29,12 +29,12 @@ class BenchTest {
                     + SqlText.literal(folder.resolve("it's.parquet").toString()));
         }
         Files.writeString(folder.resolve("queries.sql"), """
-                -- name: half
-                SELECT sum(i / 2)
-                FROM "it's";
+            -- name: half
+            SELECT sum(i / 2)
+            FROM "it's";
 
-                SELECT count(*) FROM "it's"
-                """);
+            SELECT count(*) FROM "it's"
+            """);
     }
 
     @Test
@@ -49,6 +49,39 @@ class BenchTest {
         assertThat(output.toString())
                 .contains("FAIL half", "1 of 2 answers match")
                 .containsOnlyOnce("half");
+    }
+
+    @Test
+    void newJvmModeTimesOnlyRightAnswers() {
+        assertThat(race("--new-jvm", "--set", "integer_division=true")).isEqualTo(1);
+        assertThat(output.toString())
+                .contains("FAIL half", "1 of 2 answers match", "line 5", "geometric mean")
+                .containsOnlyOnce("half");
+    }
+
+    @Test
+    void newJvmModeRunsAQueryThreeTimesInARow() throws SQLException {
+        try (Engine oracle = Engine.duckdb();
+                Engine product = Engine.duckdb()) {
+            oracle.update("CREATE TABLE runs (query INTEGER)");
+            product.update("CREATE TABLE runs (query INTEGER)");
+            List<NamedQuery> queries = List.of(
+                    new NamedQuery("first", "INSERT INTO runs VALUES (1)"),
+                    new NamedQuery("broken", "FROM nowhere"),
+                    new NamedQuery("second", "INSERT INTO runs VALUES (2)"));
+            Race race = new Race(new Referee(oracle, product), "DuckDB", new PrintWriter(output, true));
+            assertThat(race.runInNewJvm(queries, 2)).isFalse();
+            assertThat(output.toString()).contains("FAIL broken: Basalt failed", "2 of 3 answers match");
+            assertThat(product.run("SELECT string_agg(query, '' ORDER BY rowid) FROM runs")
+                            .column(0))
+                    .containsExactly("111222");
+        }
+    }
+
+    @Test
+    void newJvmModeRefusesARivalInTheSameJvm() {
+        assertThat(race("--new-jvm", "--against", "threads=1")).isEqualTo(2);
+        assertThat(output.toString()).contains("cannot go with --against");
     }
 
     @Test
