@@ -17,8 +17,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the arguments and results of volatile and users' functions while an attempt runs. If the attempt overflows, the next
- * ones take those results, and do not call the function again. A result serves once, and only for equal arguments.
+ * Keeps the arguments and results of volatile and users' functions while an attempt runs. If the attempt runs out of memory and
+ * is retried on fewer rows (see {@link Piecewise}), the retries take those results, and do not call the function again. A result
+ * serves once, and only for equal arguments.
  */
 public final class CallLog {
     private static final ThreadLocal<@Nullable CallLog> CURRENT = new ThreadLocal<>();
@@ -125,7 +126,10 @@ public final class CallLog {
         return uses.size();
     }
 
-    /** Makes the results that were used since the mark spare. Their account has been cleared, so they move to the current one. */
+    /**
+     * Makes the results used since the mark available for reuse. Their memory account has been cleared, so they are counted in
+     * the current one.
+     */
     void rollBack(int mark) {
         List<Use> undone = uses.subList(mark, uses.size());
         long bytes = 0;
@@ -157,7 +161,10 @@ public final class CallLog {
         spareBytes = 0;
     }
 
-    /** Uses up a spare result for a row, and gives the call whose last used row that now is. */
+    /**
+     * Takes a logged result for a row's arguments, and returns the call that holds it as its last used row. Null if there is
+     * none.
+     */
     private @Nullable Call use(BoundScalar function, Vector[] inputs, int row) {
         for (Call call : spare) {
             int found = call.function.equals(function) ? call.find(inputs, row) : -1;

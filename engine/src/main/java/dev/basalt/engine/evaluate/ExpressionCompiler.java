@@ -55,7 +55,10 @@ import org.jspecify.annotations.Nullable;
  * put behind a {@link DictionaryMapper}, so that they run once per distinct value where the column is a dictionary.
  */
 public final class ExpressionCompiler {
-    /** Parts of an expression keep batches as wide as their input. Past this width, they get one of only their own columns. */
+    /**
+     * Some evaluators keep a batch as wide as their input. If they would leave more columns than this unread, they get a batch of
+     * only the columns that they read.
+     */
     private static final int MOST_UNREAD_COLUMNS = 64;
 
     private final ColumnList layout;
@@ -180,7 +183,10 @@ public final class ExpressionCompiler {
                 numbered, context, mapsDictionaries, commonParts, new SharedScope(values, numbered));
     }
 
-    /** With common parts, their owner tells when a batch begins. Otherwise each call is for a new one. */
+    /**
+     * Adds row numbers to a batch. Each call starts a new batch and clears the shared values, unless {@code CommonSubexpressions}
+     * does that.
+     */
     private Batch enter(SharedValues values, Batch batch) {
         if (commonParts == null) {
             values.forget();
@@ -236,7 +242,10 @@ public final class ExpressionCompiler {
                 index(column), insideMapper(keepsNulls).directValue(expression), keepsNulls, context);
     }
 
-    /** An expression that makes values of NULLs is not mapped where it meets one, but its parts may still be. */
+    /**
+     * A compiler for the expression inside a {@link DictionaryMapper}. If it can turn NULL into a value, the mapper runs it row
+     * by row on batches with NULLs, so its parts may get mappers of their own.
+     */
     private ExpressionCompiler insideMapper(boolean keepsNulls) {
         return new ExpressionCompiler(layout, context, !keepsNulls, null, scope);
     }

@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs compiled expressions over a batch in pieces whose values fit in memory. The first attempt takes the whole batch. If
- * that overflows, the expressions are compiled anew, which drops all their vectors, and get fewer rows. Pieces grow again
+ * Runs compiled expressions over a batch in pieces whose values fit in memory. The first attempt takes the whole batch. If that
+ * needs too much memory, the expressions are compiled anew, which drops all their vectors, and get fewer rows. Pieces grow again
  * once they have fitted for a while.
  *
  * @param <T> the compiled form
@@ -34,7 +34,10 @@ final class Piecewise<T> {
     /** Fewer expressions than this take little memory for any batch, if their values all have a fixed width. */
     private static final int FEW_EXPRESSIONS = 16;
 
-    /** What a single row has left behind is dropped from this size on, which repays compiling. */
+    /**
+     * If one row leaves vectors larger than this, and far above the allowance, they are dropped. That is worth compiling the
+     * expressions again.
+     */
     private static final long LEAST_DROPPED_BYTES = 1 << 20;
 
     private final List<? extends Expression> expressions;

@@ -14,10 +14,10 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The values of the {@link SharedExpression}s in one batch. Each is compiled once, and computed for a row when the first use
- * that uses it gets to that row, so it fails no sooner than a copy in each position would.
+ * The values of the {@link SharedExpression}s in one batch. Each is compiled once, and computed for a row only when one of its
+ * uses first reaches that row. It therefore fails no sooner than a separate copy at each use would.
  *
- * <p>A position may see only some of the batch's rows. It tells which by one more column, {@link #ROW}, that numbers the rows.
+ * <p>A use may see only some of the batch's rows. It tells which by one more column, {@link #ROW}, that numbers the rows.
  */
 final class SharedValues {
     static final Column ROW = new Column(Integer.MIN_VALUE, "row", Type.INTEGER);
@@ -58,7 +58,7 @@ final class SharedValues {
     }
 
     /**
-     * An evaluator for one place.
+     * An evaluator for one use.
      *
      * @param index that of {@link #ROW} in the batches that it gets
      * @param compiler one for the whole batch

@@ -20,7 +20,10 @@ import dev.basalt.engine.vector.Value;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a condition can give on some rows, going by their statistics alone. In doubt, an outcome is possible. */
+/**
+ * Which results (true, false or NULL) a condition can have on some rows, judged by their statistics alone. A result that cannot
+ * be ruled out counts as possible.
+ */
 public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean canBeNull) {
     private static final StatisticsPruning ANY = new StatisticsPruning(true, true, true);
     private static final StatisticsPruning TRUE = new StatisticsPruning(true, false, false);

@@ -16,7 +16,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts batches into pieces of a limited size, for whoever copies them. Views cost nothing to pass on, so a batch may name far
+ * Cuts batches into pieces of a limited size, for whoever copies them. Views cost nothing to pass on, so a batch may refer to far
  * more bytes than anybody could copy at once. A piece has at least one row.
  */
 public final class BatchCutter {
@@ -104,7 +104,7 @@ public final class BatchCutter {
         return count;
     }
 
-    /** At least a column's bytes. A quick bound serves if it is no more than {@code plenty}. */
+    /** An upper bound on a column's bytes. A quick, loose bound is returned if it is at most {@code plenty}. */
     private long bound(Vector vector, int from, int count, long plenty) {
         if (vector.layout() != Layout.VIEW) {
             return (long) count * vector.layout().width();
@@ -118,7 +118,7 @@ public final class BatchCutter {
         return sharesRepeats ? distinctBytes(vector, from, count) : bytes(vector, from, count);
     }
 
-    /** Finds about the repeats that a copy does. */
+    /** Estimates the bytes of a copy, which stores a recently repeated string only once. */
     private long distinctBytes(Vector vector, int from, int count) {
         int[] codes = vector instanceof DictionaryVector coded ? coded.codes() : null;
         ViewVector views = (ViewVector)

@@ -10,7 +10,10 @@ public final class HeapSizes {
 
     private HeapSizes() {}
 
-    /** Takes the header off a size at which it would keep arrays from filling whole regions, if at least {@code needed} bytes are left. */
+    /**
+     * Shrinks a round size by an array's header, so that such arrays fill G1 regions exactly. The result is never below
+     * {@code needed}.
+     */
     static long trim(long bytes, long needed) {
         return bytes > 0 && bytes % (REGION_BYTES / 4) == 0 && bytes - HEADER_BYTES >= needed
                 ? bytes - HEADER_BYTES

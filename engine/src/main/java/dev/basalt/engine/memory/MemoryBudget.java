@@ -170,7 +170,7 @@ public final class MemoryBudget implements AutoCloseable {
         return cached.withOthers() - cached.own();
     }
 
-    /** The first test keeps a hopeless request from making others fail while it is counted. */
+    /** Checks the limit before adding the bytes too, so that a request which cannot succeed does not briefly make others fail. */
     private boolean tryAcquire(long bytes) {
         if (bytes > limit - used()) {
             return false;

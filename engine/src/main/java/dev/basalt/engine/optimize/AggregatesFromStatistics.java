@@ -18,8 +18,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads no column for what statistics already tell. A count of a column without NULLs counts rows, and the counts and
- * extremes of a whole table are constants where its source knows them exactly.
+ * Answers aggregates from statistics instead of reading columns. A count of a column without NULLs becomes a count of rows, and
+ * the counts, minima and maxima of a whole table are constants where its source knows them exactly.
  *
  * <pre>{@code Aggregate(min(a), sum(b), Scan)   =>   Project(7, s, Aggregate(s := sum(b), Scan))}</pre>
  */

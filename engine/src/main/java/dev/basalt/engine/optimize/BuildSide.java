@@ -17,7 +17,7 @@ import java.util.Set;
  * <pre>{@code Join(left, small, large)   =>   Join(right, large, small)}</pre>
  */
 final class BuildSide {
-    /** With fewer left rows than this per key, testing each costs about what a search does. */
+    /** With fewer left rows than this per key, testing them all costs about as much as searching a range index. */
     private static final int FEW_DUPLICATES = 32;
 
     private BuildSide() {}
@@ -36,7 +36,10 @@ final class BuildSide {
         });
     }
 
-    /** A semi or anti join on inequalities stops at a row's first match. Mirrored, it would visit every matching pair. */
+    /**
+     * A semi or anti join on inequalities stops at a row's first match. With its sides swapped, it would visit every matching
+     * pair.
+     */
     private static boolean searchesForOne(Join join, Estimator estimator) {
         if (join.kind().outputsRight()) {
             return false;

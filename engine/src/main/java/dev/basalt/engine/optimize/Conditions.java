@@ -165,7 +165,9 @@ final class Conditions {
         return list == null || Expressions.isVolatile(list.input()) ? null : list;
     }
 
-    /** {@code (a AND b) OR (a AND c)} becomes {@code a AND (b OR c)}, which can bring a join's key to light. */
+    /**
+     * {@code (a AND b) OR (a AND c)} becomes {@code a AND (b OR c)}, which can expose an equality for a join to use as its key.
+     */
     private static Expression factor(List<Expression> parts) {
         Set<Expression> common = new LinkedHashSet<>(Expressions.conjuncts(parts.getFirst()));
         common.removeIf(part -> Expressions.isVolatile(part) || Expressions.canFail(part));

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * Computes what needs no row, and brings conditions into the forms that scans and kernels are quickest on.
+ * Evaluates constant expressions, and brings conditions into the forms that scans and kernels are quickest on.
  *
  * <pre>{@code CAST(a AS BIGINT) > 1 + 1   =>   a > 2}</pre>
  */
@@ -37,7 +37,7 @@ final class ConstantFolding {
                         : Plans.mapExpressions(node, simplifier));
     }
 
-    /** The long values of many rows are left to be computed a batch at a time. */
+    /** Folds the expressions of a VALUES list. Those with long results stay unfolded, and are computed a batch at a time. */
     private static Plan foldShortValues(Plan.Values values) {
         return Plans.mapExpressions(values, original -> {
             Expression folded = simplify(original);
@@ -92,7 +92,10 @@ final class ConstantFolding {
         }
     }
 
-    /** Gives back the memory of a value that was computed just now for one place. A CASE or COALESCE may only have chosen one. */
+    /**
+     * Releases the memory of a value that folding has just computed. A CASE or COALESCE may merely have picked an existing
+     * constant, which is not released.
+     */
     private static void dropIfComputed(Expression original, Expression folded) {
         if (folded instanceof Constant(Value value)
                 && !(original instanceof Constant

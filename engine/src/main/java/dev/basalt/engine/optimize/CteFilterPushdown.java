@@ -11,17 +11,23 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps out of a shared result the rows that none of its readers wants. Each reader keeps its own filter.
+ * Pushes filters into a materialized CTE, so that it stores no row that all of its readers would reject. Each reader keeps its
+ * own filter.
  *
- * <pre>{@code Share(d, Filter(a = 1, scan) ... Filter(a = 2, scan))   =>   Share(Filter(a IN (1, 2), d), ...)}</pre>
+ * <pre>{@code
+ * MaterializedCte(d, Filter(a = 1, scan) ... Filter(a = 2, scan))   =>   MaterializedCte(Filter(a IN (1, 2), d), ...)
+ * }</pre>
  */
 final class CteFilterPushdown {
-    /** What is taken from a reader for one column. In a chain of shares, the conditions would otherwise grow with each link. */
+    /**
+     * The most conditions on one column that are taken from one reader. In a chain of CTEs, the conditions would otherwise grow
+     * with each link.
+     */
     private static final int MOST_CONDITIONS = 4;
 
     private static final int MOST_NODES = 100;
 
-    /** For each share, and each of its readers so far: the conditions on each single column of the definition. */
+    /** For each materialized CTE, and each of its readers so far: the conditions on each single column of the definition. */
     private final Map<Integer, List<Map<Column, List<Expression>>>> readers = new HashMap<>();
 
     private CteFilterPushdown() {}

@@ -30,7 +30,7 @@ final class DynamicFilterPlacement {
     /** A filter passes no more joins than this, since in a longer chain the filters would grow with its square. */
     private static final int MOST_JOINS_PASSED = 20;
 
-    /** Further keys of one join would remove next to nothing. */
+    /** Filters on more keys of one join than this would remove hardly any more rows. */
     private static final int MOST_FILTERS_PER_JOIN = 32;
 
     /** A live filter tightens while its producer's pipeline runs, so it is of use only to the scan of that pipeline. */
@@ -86,7 +86,10 @@ final class DynamicFilterPlacement {
         return placement.placed ? new Plan.TopN(input, top.keys(), top.limit(), top.offset(), id) : top;
     }
 
-    /** A row matters if it could change any of the extremes, so their filters are ORed, and must reach a scan together. */
+    /**
+     * For an aggregation of only {@code min} and {@code max}. A row matters if it could change any one of them, so their filters
+     * are ORed, and must reach a scan together.
+     */
     private static Plan fromExtremes(Plan.Aggregate aggregate, Ids ids) {
         List<Integer> filters = new ArrayList<>();
         List<Expression> conditions = new ArrayList<>();
@@ -171,8 +174,9 @@ final class DynamicFilterPlacement {
     }
 
     /**
-     * Removing a row from a padded side leaves NULLs in its place, which is harmless only if the filter rejects those. From
-     * a side that is not padded the filter also crosses to an equal key of the other side, unless that is kept unmatched.
+     * Pushes a filter through a join. It enters a side that an outer join pads with NULLs only if it rejects NULL, since removing
+     * a row there makes NULLs appear in its place. A filter on a join key is also copied to the other side's key, unless the join
+     * keeps that side's unmatched rows.
      */
     private Plan throughJoin(Join join, Expression filter, Set<Column> columns) {
         JoinKind kind = join.kind();

@@ -33,7 +33,10 @@ import org.jspecify.annotations.Nullable;
 final class EagerAggregation {
     private static final int LEAST_ROWS_PER_GROUP = 16;
 
-    /** Joins that remove most rows do so in the scan, by their dynamic filters, and leave little to gain. */
+    /**
+     * The rule applies only if the joins keep at least this fraction of the rows. More selective joins already remove rows in the
+     * scan, by their dynamic filters.
+     */
     private static final double LEAST_JOINED_SHARE = 0.1;
 
     /** More groups would not stay in the cache. */
@@ -42,7 +45,7 @@ final class EagerAggregation {
     /** Strings are slower to group by, and their number is less certain. */
     private static final int MOST_GROUPS_OF_WIDE_KEYS = 1 << 12;
 
-    /** The search down a chain of joins ends once those above read this many columns. */
+    /** The search down a chain of joins stops once the operators above need more than this many columns. */
     private static final int MOST_READ_COLUMNS = 128;
 
     private final Aggregate aggregate;
@@ -108,7 +111,10 @@ final class EagerAggregation {
         return new Aggregate(Plans.extend(pushed, computed), aggregate.keys(), upper);
     }
 
-    /** The plan with the lower aggregation as far down in it as pays, or null. {@code read} is what is read above. */
+    /**
+     * The plan with the lower aggregation as far down in it as pays, or null. {@code read} has the columns that the operators
+     * above need.
+     */
     private @Nullable Plan below(Plan plan, Set<Column> read) {
         if (!(plan instanceof Join join)
                 || read.size() > MOST_READ_COLUMNS

@@ -20,18 +20,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves each condition as far down as it stays right, into a scan if it can. Conditions keep their order, inner ones
- * first. One that can fail stays after its {@link Guards}, and its prefilter goes on down.
+ * Moves each condition as far down as it can go without changing the result, into a scan if it can. Conditions keep their order,
+ * inner ones first. One that can fail stays after its {@link Guards}, and its prefilter goes on down.
  *
  * <pre>{@code Filter(a > 1, Project(a, Scan))   =>   Project(a, Scan where a > 1)}</pre>
  */
 final class FilterPushdown {
-    /** Through projections that each use a column twice, a condition would double again and again. */
+    /**
+     * Bounds how much a condition may grow when a projection's expressions are substituted into it. It would double at each
+     * projection that uses a column twice.
+     */
     private static final int MOST_GROWTH = 200;
 
     /**
-     * Down a chain of this many nodes, as chained CTEs make, a condition stops once it has grown large, and so do conditions
-     * that have become more than {@link #MOST_CARRIED}. Taking all of them through every node would take cubic time.
+     * A chain of this many nodes, as chained CTEs make, counts as long. Large conditions are not pushed down a long chain, and
+     * neither are more than {@link #MOST_CARRIED} at once. Taking all of them through every node would take cubic time.
      */
     private static final int LONG_CHAIN = 64;
 

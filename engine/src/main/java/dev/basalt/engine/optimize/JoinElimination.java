@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 final class JoinElimination {
     private JoinElimination() {}
 
-    /** Only the removal of unused columns shows which joins are idle, so this does that too. */
+    /** Only the removal of unused columns shows which joins are unneeded, so this does that too. */
     static Plan apply(Plan plan, List<Column> columns) {
         return Plans.contains(plan, node -> node instanceof Plan.Join join && join.kind() == JoinKind.LEFT)
                 ? ProjectionPushdown.apply(plan, columns, JoinElimination::isIdle)

@@ -17,7 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a join asks only whether some right row passes one comparison, the least or greatest value of each key answers for all.
+ * Where a join asks only whether some right row passes one comparison, it is enough to compare with the minimum or maximum of
+ * each key's rows.
  *
  * <pre>
  * Semi(l.k = r.k AND l.x > r.y, l, r)  ->  Semi(l.k = k AND l.x > y, l, Aggregate(r, k: r.k, y: min(r.y)))

@@ -23,9 +23,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * {@link FilterPushdown} at a join. The conditions above it may first make it simpler: a mark join becomes a semi or anti
- * join, and an outer join whose padding they reject an inner one. Then they, and the join's own, go to the sides that allow
- * it, with what follows from them for the other side.
+ * {@link FilterPushdown} at a join. The conditions above it may first make it simpler: a mark join becomes a semi or anti join,
+ * and an outer join becomes an inner one if they reject its NULL-padded rows. Then they, and the join's own conditions, are
+ * pushed to the sides that allow it. Conditions that they imply for the other side are pushed there too.
  */
 final class JoinPushdown {
     /** More conditions than this are not handed down a chain of joins one join at a time, which takes quadratic time. */
@@ -119,7 +119,7 @@ final class JoinPushdown {
         return Plans.filter(joined, above);
     }
 
-    /** A row that fails the join's own condition may be removed beforehand only from a side that is not kept unmatched. */
+    /** Pushes down one of the join's own conditions, but never into a side whose unmatched rows the join keeps. */
     private void placeOwn(Expression condition) {
         Set<Column> columns = Expressions.columns(condition);
         if (Expressions.isVolatile(condition)) {
@@ -151,14 +151,20 @@ final class JoinPushdown {
         }
     }
 
-    /** Gives a side the condition, or only its prefilter if it must wait. Tells whether it was the condition. */
+    /**
+     * Pushes the condition to a side, or only its prefilter if it must stay above its {@link Guards}. Returns true if the
+     * condition itself was pushed.
+     */
     private static boolean descend(Expression condition, Plan side, Set<Expression> toSide, boolean guarded) {
         boolean waits = guarded && Guards.mustWait(condition, side);
         toSide.add(waits ? new Expression.Prefilter(condition) : condition);
         return !waits;
     }
 
-    /** A key is computed for all rows of its side. Any other condition sees only the pairs that pass those before it. */
+    /**
+     * Whether a condition from above may become one of the join's own. One that can fail needs care: a key is computed for all
+     * rows of its side, while any other condition sees only the pairs that pass the conditions before it.
+     */
     private boolean canBeOwn(Expression condition) {
         return kind == JoinKind.INNER
                 && (!Expressions.canFail(condition)

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * <pre>{@code Project(a, Scan(a, b, c))   =>   Scan(a)}</pre>
  */
 final class ProjectionPushdown {
-    /** For each share, the columns that its scans so far read. */
+    /** For each materialized CTE, the columns that its scans so far read. */
     private final Map<Integer, Set<Column>> shared = new HashMap<>();
 
     private final BiPredicate<Plan.Join, Set<Column>> isIdle;

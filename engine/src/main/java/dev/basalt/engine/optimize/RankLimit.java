@@ -13,8 +13,8 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /**
- * Keeps from a window the rows that a bound on their rank would remove. The functions are computed for the rest as before,
- * since each depends on earlier rows only.
+ * Removes the rows that a filter on their rank would reject, before the window is computed. The functions are computed for the
+ * rest as before, since each depends on earlier rows only.
  *
  * <pre>{@code Filter(n <= 3, Window(n := row_number() per a by b))   =>   Filter(n <= 3, Window(.., Limit 3 per a by b))}</pre>
  */

@@ -100,7 +100,10 @@ final class StructFields {
         return new Plan.Scan(source, List.copyOf(fields), List.copyOf(output), scan.filters());
     }
 
-    /** Reads the columns that reach the node in place of its accesses, and passes them on along with their structs. */
+    /**
+     * Replaces the node's field accesses by the columns that the scans now supply. A projection that passes a struct on also
+     * passes on the columns of its fields.
+     */
     private Plan use(Plan node) {
         List<Plan> providers = node instanceof Plan.Scan ? List.of(node) : Plans.inputs(node);
         Set<Column> available =

@@ -7,7 +7,10 @@ package dev.basalt.engine.vector;
 public final class Batch {
     private final Vector[] columns;
 
-    /** This many of the first columns have no position in the array. Its first position then stays empty, and stands for them all. */
+    /**
+     * Column {@code i} is at index {@code i - skipped} of the array. If this is above 0, index 0 stays empty and stands for all
+     * columns up to this one.
+     */
     private final int skipped;
 
     private int size;

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Blobs of one width, side by side in a borrowed array, as Parquet and Arrow store them. NULL rows take up their position
- * too. Membership filters read the bytes as integers; everything else sees views.
+ * Blobs of one width, side by side in a borrowed array, as Parquet and Arrow store them. NULL rows take up space too. Membership
+ * filters read the bytes as integers; everything else sees views.
  */
 public final class FixedBinaryVector extends ValidityHolder implements Vector {
     private final int width;

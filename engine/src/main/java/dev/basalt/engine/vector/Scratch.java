@@ -22,7 +22,7 @@ public final class Scratch {
     /** Arrays up to this size are part of the objects that own them, and are not counted. */
     private static final int SMALL_BYTES = 1 << 10;
 
-    /** A batch may take this share of a thread's part of the limit, within the bounds below. */
+    /** A batch may take the memory limit per thread divided by this, within the bounds below. */
     private static final int BATCHES_PER_THREAD = 32;
 
     private static final int BATCHES_PER_SCAN = 4;
@@ -30,19 +30,22 @@ public final class Scratch {
     private static final long LEAST_BATCH_BYTES = 1 << 17;
     private static final long MOST_BATCH_BYTES = 4 << 20;
 
-    /** An attempt may take twice the share of a batch. Its bound is higher, since it may map a whole dictionary. */
+    /**
+     * An attempt may take twice a batch's share, up to this many bytes. That is above a batch's own bound, since it may map a
+     * whole dictionary.
+     */
     private static final long MOST_ALLOWANCE = 64 << 20;
 
     /** A statement's own thread may always compute constants of this size. */
     private static final long LEAST_STATEMENT_BYTES =
             Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
 
-    /** Smaller objects that last only a moment fit in the part of the heap that is left over. */
+    /** Short-lived objects below this size are not checked against the limit. They fit in the heap outside the budget. */
     private static final long LEAST_PASSING_BYTES = 1 << 20;
 
     private static final ThreadLocal<@Nullable Scratch> CURRENT = new ThreadLocal<>();
 
-    /** Only of an outermost account. One without a reservation just refuses what would not fit beside the reserved memory. */
+    /** Set only in an outermost account. One without a reservation just refuses what would not fit beside the reserved memory. */
     private final @Nullable MemoryBudget budget;
 
     private final @Nullable Reservation memory;
@@ -51,7 +54,7 @@ public final class Scratch {
     private @Nullable Scratch parent;
     private @Nullable Map<Class<?>, Object> workAreas;
 
-    /** With the accounts within it. */
+    /** The bytes counted in this account and in those nested in it. */
     private long held;
 
     private boolean mayOverflow;
@@ -221,7 +224,10 @@ public final class Scratch {
         });
     }
 
-    /** Overflows if the work at hand could be done on fewer rows. It comes before refusing a batch for its size. */
+    /**
+     * Throws an {@link Overflow} if the current work could be retried on fewer rows. Call it before refusing a batch as too
+     * large.
+     */
     public static void askForFewerRows() {
         Scratch account = CURRENT.get();
         Scratch attempted = account == null ? null : account.overflowing(MOST_ALLOWANCE + 1);

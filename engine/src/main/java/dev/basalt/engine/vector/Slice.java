@@ -24,7 +24,7 @@ public final class Slice {
     }
 
     public Slice wrap(byte[] bytes, int from, int size) {
-        // The test spares the collector's store barrier.
+        // Skipping an unchanged reference avoids the garbage collector's write barrier.
         if (array != bytes) {
             array = bytes;
         }

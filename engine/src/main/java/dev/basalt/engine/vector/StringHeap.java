@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One thread's append-only store for the bytes of long strings. Its blocks are entered in a {@link BufferList}. */
 public final class StringHeap {
     private static final int FIRST_BLOCK = 1 << 10;
-    /** With their headers, four fill a region of G1 in a small heap. */
+    /** Four blocks of this size, with their array headers, exactly fill a G1 region of 1 MiB. */
     private static final int LARGEST_BLOCK = (1 << 18) - 16;
 
     private static final int RECENT_VIEWS = 256;

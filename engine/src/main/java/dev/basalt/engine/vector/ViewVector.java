@@ -161,8 +161,8 @@ public final class ViewVector extends PairVector {
     }
 
     /**
-     * A row from {@code first} on, and before {@code row}, that names the same long string, or -1 if none comes to mind.
-     * Constants, dictionaries and joins repeat views, and one value can be large, so a copy takes it once.
+     * A row from {@code first} on, and before {@code row}, that names the same long string, or -1 if none is among the recently
+     * seen. Constants, dictionaries and joins repeat views, and one value can be large, so a copy takes it once.
      */
     private int earlierTwin(int row, int first, int[] recent) {
         if (Views.isInline(head(row))) {

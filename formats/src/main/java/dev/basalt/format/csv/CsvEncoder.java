@@ -137,7 +137,10 @@ final class CsvEncoder extends TextEncoder {
         return bare ? lineBreak : new byte[0];
     }
 
-    /** A blank line follows last rows of only NULLs, where a reader would take them for a spreadsheet's {@link EmptyRows}. */
+    /**
+     * If the last rows are all NULL, a blank line is added. A reader would otherwise drop them as a spreadsheet's
+     * {@link EmptyRows}.
+     */
     @Override
     protected void writeEnd(byte[] lastNote, Bytes into) {
         into.add(lastNote);

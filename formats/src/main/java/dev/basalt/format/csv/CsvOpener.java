@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the columns of a table of CSV files. The first rows of the first files give the types, which a thorough look at
+ * Finds the columns of a table of CSV files. The first rows of the first files give the types, which a second detection pass over
  * all rows may widen. How a value is written, and so what it means, is found in each file by itself.
  */
 final class CsvOpener implements FileOpener {
@@ -131,7 +131,7 @@ final class CsvOpener implements FileOpener {
                 : sampler.firstRows(sheet, questions(sheet));
     }
 
-    /** Reads a file whole. What its first rows have settled stays settled, so that no value changes. */
+    /** Reads a file whole. What was decided from its first rows is kept, so that no value changes. */
     private Sampler.Sample examine(StoredFile file) {
         Sampler.Sample first = samples.containsKey(file) ? samples.get(file) : sample(file);
         List<Sampler.Question> usual = questions(first.sheet());
@@ -225,8 +225,8 @@ final class CsvOpener implements FileOpener {
     }
 
     /**
-     * Whether a file needs no sample of its own, because it can be read like the first. A value in another spelling then
-     * does not fit, which leads to a thorough look.
+     * Whether a file needs no sample of its own, because it can be read like the first. A value in another spelling then does not
+     * fit, which makes type detection run again on all rows.
      */
     private boolean isSelfEvident(CsvLayout sheet) {
         CsvSource first = source(Objects.requireNonNull(samples.get(model.file().stored())));

@@ -70,7 +70,7 @@ final class CsvReader implements SplitReader {
             boolean mayFit =
                     source.provisional() && (ambiguous || column.type().mayFit(detector, cells.bytes, start, end));
             if (ambiguous || mayFit || !source.rules().ignoreErrors()) {
-                // A split that was taken to start in the wrong place finds faults that are none.
+                // If the start of a split was guessed wrong, its reader reports faults in records that are sound.
                 throw tokenizer
                         .window()
                         .error(

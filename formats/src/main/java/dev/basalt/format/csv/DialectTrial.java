@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The start of a file under one dialect: where its table begins, and how well the lines fit that. */
 final class DialectTrial {
-    /** A single column may have the delimiter in its header. With so many lines, most must have it too. */
+    /**
+     * A file of one column may have a delimiter in its header. From this many lines on, at least half must contain the delimiter
+     * for it to count as one.
+     */
     private static final int LINES_OF_A_LIST = 64;
 
     private final Dialect dialect;

@@ -36,7 +36,7 @@ final class EmptyRows implements AutoCloseable {
         return ofSpreadsheet ? 1 : options.fillsTable ? Long.MAX_VALUE : 2;
     }
 
-    /** The last split must have the last two such rows, or its reader would take the second for the only one. */
+    /** The least length of the last split. It must hold the last two empty rows, or its reader would see only one and keep it. */
     static int tailBytes(int fields) {
         return 2 * (fields + 1);
     }

@@ -60,7 +60,10 @@ final class HeaderDetector {
         this.detector = detector;
     }
 
-    /** {@code knownNames} are the {@link #likeness}es of the table's, from its declaration or its first file. */
+    /**
+     * Judges whether a line is a header. {@code knownNames} has the {@link #likeness} of each column name from the table's
+     * declaration or its first file.
+     */
     Verdict judge(int index, Set<String> knownNames) {
         List<HeadLines.Cell> top = lines.cells(index);
         long named = top.stream()
@@ -122,7 +125,10 @@ final class HeaderDetector {
                 .anyMatch(word -> word.length() > 1 && knownNames.contains(FileNames.key(word)));
     }
 
-    /** Values above values are data, unless they count through years or, as pandas writes them, through the columns. */
+    /**
+     * Judges a line whose cells have the same types as those below. It is data, unless it is a series of years, or the column
+     * numbers 0, 1, 2 that pandas writes.
+     */
     private Verdict judgeValues(List<String> values, List<HeadLines.Cell> top, int index) {
         if (values.size() > 1 && areYears(values, index) && isMonotonic(values)) {
             long step = Long.parseLong(values.get(1)) - Long.parseLong(values.getFirst());

@@ -41,7 +41,7 @@ record Sampler(CsvOptions options, FileContext fileContext) {
         return settle(sheet, read(sheet.unsplit(), 0, options.sampleRows, questions).columns);
     }
 
-    /** Takes a file for one that nothing is known of. */
+    /** A sample made without reading any row, from only what the questions already know. */
     Sample unread(CsvLayout sheet, List<Question> questions) {
         return settle(sheet, questions.stream().map(Question::known).toList());
     }
@@ -89,7 +89,7 @@ record Sampler(CsvOptions options, FileContext fileContext) {
         return new Sample(sheet, columns.stream().map(habits::settle).toList(), habits);
     }
 
-    /** Where nothing is to be detected, a point means what it does in SQL unless the file shows otherwise. */
+    /** With detection off, a point is the decimal separator unless the file shows otherwise. */
     private FileConventions.DecimalMark decimalMark(CsvLayout sheet) {
         return options.detects || sheet.decimalMark() != FileConventions.DecimalMark.EITHER
                 ? sheet.decimalMark()

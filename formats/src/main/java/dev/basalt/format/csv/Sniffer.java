@@ -185,7 +185,10 @@ final class Sniffer {
         return bestQuoting("");
     }
 
-    /** Of two that fit alike, a tab wins, and so does a semicolon over commas that only stand in numbers or prose. */
+    /**
+     * Whether a dialect fits better than the best so far. In a tie a tab wins, and so does a semicolon if commas occur only in
+     * numbers or prose.
+     */
     private static boolean beats(DialectTrial trial, DialectTrial best, String text) {
         if (trial.score() != best.score()) {
             return trial.score() > best.score();

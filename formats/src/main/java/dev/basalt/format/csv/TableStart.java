@@ -21,7 +21,10 @@ record TableStart(int line, boolean inDoubt) {
 
     private static final Pattern NUMBER_WITH_COMMAS = Pattern.compile("[-+]?\\d+([.,]\\d+)*");
 
-    /** So many lines with a column of values are rows rather than titles. It takes more if a gap sets them off. */
+    /**
+     * This many successive lines with numbers or dates in one column are rows rather than titles. More are needed if a blank line
+     * separates them from the table.
+     */
     private static final int FEWEST_ROWS = 3;
 
     private static final int FEWEST_ROWS_ABOVE_GAP = 8;
@@ -100,7 +103,10 @@ record TableStart(int line, boolean inDoubt) {
                                                     == kind)));
         }
 
-        /** The count of fields that most cells are in lines of, or that of the last lines if only they are under a header. */
+        /**
+         * The most common number of fields per line, weighted by that number. If the last lines are wider and have a header of
+         * their own, it is their width.
+         */
         private int usualWidth() {
             Map<Integer, Long> cells = new TreeMap<>(Comparator.reverseOrder());
             List<HeadLines.Line> divided = lines.from(0).stream()
@@ -152,7 +158,10 @@ record TableStart(int line, boolean inDoubt) {
                     && judge(next) == HeaderDetector.Verdict.HEADER;
         }
 
-        /** Details such as {@code Account,1234} fit a table of two columns, and only a gap and a header tell of them. */
+        /**
+         * Looks for a table below lines such as {@code Account,1234}. Those fit a table of two columns, so only a blank line
+         * followed by a header shows that they are not rows.
+         */
         private TableStart belowDetails() {
             for (int index = 1;
                     options.header.isEmpty() && index < Math.min(lines.size(), HeaderDetector.NEARBY_LINES);
@@ -167,7 +176,10 @@ record TableStart(int line, boolean inDoubt) {
             return TOP;
         }
 
-        /** A spreadsheet fills its titles up with delimiters, which makes them look like rows. */
+        /**
+         * Looks for a table below titles that have as many fields as its rows, because a spreadsheet has padded them with
+         * delimiters.
+         */
         private TableStart belowFitting(int first) {
             if (!options.header.orElse(true)) {
                 return TOP;

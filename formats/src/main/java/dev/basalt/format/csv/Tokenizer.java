@@ -79,7 +79,9 @@ final class Tokenizer implements AutoCloseable {
         return Objects.requireNonNull(window);
     }
 
-    /** Whether the split, which has been read to its end, ends where the next one's reader takes that to start. */
+    /**
+     * Whether this split, once read to its end, ends exactly where the next split's reader guesses that its first record starts.
+     */
     boolean meetsNextSplit() {
         return sheet.splits().isLast(split)
                 || window().offset(window().position())

@@ -80,7 +80,7 @@ public abstract class FileSetFormat implements FileFormat {
         FormatOptions options = new FormatOptions(request.options(), request.zone(), "writing", title);
         Partitioning partitioning = Partitioning.of(options, request.fields());
         Encoder encoder = encoder(request.path(), partitioning.storedFields(), options);
-        // These two allow what Basalt has no need of.
+        // These two options are accepted, and change nothing.
         options.isSet("use_tmp_file");
         options.isSet("preserve_order");
         options.refuseOthers();

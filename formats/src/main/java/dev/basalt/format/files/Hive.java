@@ -51,7 +51,7 @@ public final class Hive {
      * @param plainNull whether the value is {@code NULL} without escapes, as older versions of DuckDB write a NULL
      */
     public record Partition(Value text, boolean spelled, boolean plainNull) {
-        /** The value in a column that does not hold text. */
+        /** The value for a column that is not text, where a folder named {@code k=NULL} means NULL. */
         public Value unlessPlainNull() {
             return plainNull ? Value.nullOf(Type.VARCHAR) : text;
         }

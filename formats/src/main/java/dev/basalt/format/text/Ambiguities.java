@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Words the refusal of a value that has two readings, with the options that choose between them. */
+/** Builds the error message for a value that has two readings, with the options that choose between them. */
 public final class Ambiguities {
     private static final Pattern DATE =
             Pattern.compile("\\d+(\\D)\\d+\\D(\\d+)(?:([ T])(\\d+(?::\\d+)+)(\\.\\d+)?( ?[AaPp][Mm])?)?");

@@ -79,7 +79,10 @@ public enum Codec {
         into.truncate(Compression.valueOf(name()).compress(plain.array(), plain.size(), into.array()));
     }
 
-    /** The JDK takes a damaged member after the first for the end of the file. The length in the last one's trailer tells. */
+    /**
+     * The JDK takes a damaged member after the first for the end of the file. This stream detects that, by checking the length in
+     * the file's last four bytes.
+     */
     private static final class WholeGzip extends GZIPInputStream {
         private final StoredStream stored;
 

@@ -28,7 +28,7 @@ public final class FileConventions {
 
     private final DecimalMark mark;
 
-    /** The marks seen in columns that can only have decimal points. A comma there parts thousands. */
+    /** The marks seen in columns that can only have decimal points. A comma there separates thousands. */
     private int inPointColumns;
 
     /** The marks seen in columns that can only have decimal commas. */
@@ -60,7 +60,10 @@ public final class FileConventions {
         }
     }
 
-    /** Keeps the spellings of the one plausible reading, or of all that are plausible. */
+    /**
+     * Narrows a column's possible spellings by what the file's other columns show. If several readings stay plausible, all are
+     * kept.
+     */
     public ColumnEvidence settle(ColumnEvidence column) {
         if (!column.isSeen()) {
             return column;

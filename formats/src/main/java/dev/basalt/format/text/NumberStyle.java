@@ -12,7 +12,7 @@ import java.io.Serializable;
 public record NumberStyle(byte point, byte thousands) implements Serializable {
     public static final byte NO_GROUPS = 0;
 
-    /** Groups are parted by one of: the mark that is not the decimal separator, a space of any width, an apostrophe. */
+    /** Groups are separated by one of: the mark that is not the decimal separator, a space of any width, an apostrophe. */
     public static final byte ANY_GROUPS = 1;
 
     public static final NumberStyle PLAIN = new NumberStyle((byte) '.', NO_GROUPS);

@@ -19,7 +19,10 @@ public final class Sampling {
     public static final int HEAD_BYTES = 1 << 16;
     private static final int LONG_HEAD_BYTES = 1 << 23;
 
-    /** A head, with what is made of it, must stay well below a thread's share of the memory limit. */
+    /**
+     * The start of a file that is sniffed, with the objects made from it, must stay well below a thread's share of the memory
+     * limit.
+     */
     private static final int HEADS_PER_SHARE = 64;
 
     private Sampling() {}

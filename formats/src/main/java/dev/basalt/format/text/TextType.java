@@ -28,7 +28,10 @@ public record TextType(
         implements Serializable {
     static final Column INPUT = new Column(0, "text", Type.VARCHAR);
 
-    /** Whether a value that does not fit has another of the possible spellings, so that a look at all rows may find a way to read it. */
+    /**
+     * Whether a value that failed to convert fits another possible spelling. If so, running type detection again on all rows may
+     * help.
+     */
     public boolean mayFit(TypeDetector detector, byte[] bytes, int from, int to) {
         int fitting = detector.narrow(possible & ~Spelling.GIVEN, bytes, from, to);
         if (guessed || !type.isNumeric()) {

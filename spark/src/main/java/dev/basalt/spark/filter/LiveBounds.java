@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An executor's line to the driver's registry. A thread of its own sends each running task's top-N and min/max bounds, and
+ * An executor's connection to the driver's registry. A thread of its own sends each running task's top-N and min/max bounds, and
  * tightens them by the reply, so that no task ever waits. A bound that is late or lost only prunes less.
  */
 public final class LiveBounds implements AutoCloseable {
@@ -43,7 +43,7 @@ public final class LiveBounds implements AutoCloseable {
         return line;
     }
 
-    /** Shares a task's bounds, if the plugin is installed, until the result is run. */
+    /** Shares a task's bounds, if the plugin is installed, until the returned {@code Runnable} is called. */
     public static Runnable share(long query, int stage, List<Integer> ids, DynamicFilters filters) {
         LiveBounds line = installed;
         if (line == null || ids.isEmpty()) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Distributes an aggregation: each task aggregates its own rows, and their states meet after an exchange by the keys. */
 final class Aggregations {
-    /** With fewer groups than this per task, dealing the rows by their keys alone would leave tasks idle. */
+    /** With fewer groups than this per task, partitioning the rows by their keys alone would leave tasks idle. */
     private static final int GROUPS_PER_TASK = 64;
 
     private final Exchanges exchanges;
@@ -30,7 +30,10 @@ final class Aggregations {
 
     /** @param state the column that holds what has been aggregated so far, if anything has */
     private record Call(AggregateCall whole, @Nullable Column state) {
-        /** The least of the least values is the least, so these need no state. */
+        /**
+         * Whether this is {@code min} or {@code max}. Their partial results can be aggregated by the same function again, so they
+         * need no state.
+         */
         boolean isExtreme() {
             return whole.function().has(Trait.MINIMUM) || whole.function().has(Trait.MAXIMUM);
         }
@@ -85,7 +88,7 @@ final class Aggregations {
 
     /**
      * Each task first drops its duplicates. If the groups are few and all distinct calls have the same arguments, the rows are
-     * dealt by those too: no value is then in two tasks, so the tasks' states can be merged.
+     * partitioned by those too: no value is then in two tasks, so the tasks' states can be merged.
      */
     private Fragment withDistinct(Fragment input) {
         List<AggregateCall> distinct =

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Some splits of a table, to be shared out in consecutive runs among so many tasks. */
 record DealtSplits(TableSource table, int[] splits, int tasks) implements TableSource {
-    /** Deals the splits that statistics do not rule out, so that no task is left with nothing but pruning. */
+    /** Assigns to tasks the splits that statistics do not rule out, so that no task is left with nothing but pruning. */
     static Plan.Scan deal(Plan.Scan scan, int mostTasks) {
         TableSource table = scan.source();
         Expression condition = Expressions.and(scan.filters());

@@ -141,7 +141,7 @@ public final class Distributor {
                         : node));
     }
 
-    /** The driver reads a table that only it can, such as one in memory, and deals out the rows that pass. */
+    /** The driver reads a table that only it can, such as one in memory, and distributes the rows that pass its filters. */
     private Fragment scan(Plan.Scan scan, Set<Column> needed) {
         int partitions = exchanges.options().partitions();
         if (canShip.test(scan.source())) {
@@ -182,7 +182,10 @@ public final class Distributor {
         return new Fragment(new Plan.Union(output, branches), onDriver, List.of());
     }
 
-    /** A recursion runs on the driver, which must therefore hold whatever it may read. */
+    /**
+     * Runs a materialized CTE as a stage. If a recursive CTE reads it, its rows are collected, since recursions run on the
+     * driver.
+     */
     private Fragment share(Plan.MaterializedCte share, Set<Column> needed) {
         Set<Column> shared = Plans.sharedColumns(share.body(), share.id());
         Fragment definition = fragment(share.definition(), shared);

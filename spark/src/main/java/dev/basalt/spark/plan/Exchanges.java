@@ -47,7 +47,10 @@ final class Exchanges {
         return new Routing.InOrder(fragment.onDriver() ? 1 : Tasks.count(fragment.plan()), 1);
     }
 
-    /** Plans what lies below the producer of some filters. Exchanges that are cut meanwhile anchor those that they lead to. */
+    /**
+     * Plans what lies below the producer of some filters. Each exchange that is made meanwhile gets an anchor for those of the
+     * filters that have a consumer below it.
+     */
     <T> T below(List<Integer> filters, Supplier<T> planning) {
         wanted.addAll(filters);
         T planned = planning.get();

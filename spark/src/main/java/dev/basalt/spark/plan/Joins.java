@@ -33,7 +33,7 @@ final class Joins {
                 filters.stream().map(Plan.JoinFilter::id).toList(), () -> probe(distribute.apply(join.left()), build));
     }
 
-    /** The rows are dealt by their keys even if they may be broadcast, which leaves both methods open. */
+    /** The rows are partitioned by their keys even if they may be broadcast, which leaves both methods open. */
     private Output build(Fragment input, List<Plan.JoinFilter> filters) {
         Routing routing = keys.isEmpty() ? Exchanges.inOrder(input) : exchanges.byHash(side(JoinKey::right));
         Stage stage = exchanges.cut(input, input.only(read), routing, filters);

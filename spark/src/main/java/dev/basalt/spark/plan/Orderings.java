@@ -52,7 +52,10 @@ final class Orderings {
         return exchanges.group(input.then(best), read, limit.groups()).under(limit);
     }
 
-    /** Many rows are dealt into ranges by a sample of their keys. Any sample gives a right answer, and a fair one even tasks. */
+    /**
+     * A large input is range-partitioned by a sample of its keys. Any sample gives the right answer, and a representative one
+     * also balances the tasks.
+     */
     Fragment sort(Plan.Sort sort, Fragment input) {
         if (input.isWhole()) {
             return input.under(sort);

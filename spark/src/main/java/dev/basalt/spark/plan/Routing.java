@@ -5,7 +5,7 @@ import dev.basalt.engine.plan.SortKey;
 import java.io.Serializable;
 import java.util.List;
 
-/** How a stage deals its rows into the partitions that later stages read. */
+/** How a stage distributes its rows into the partitions that later stages read. */
 public sealed interface Routing extends Serializable {
     int partitions();
 

@@ -81,7 +81,10 @@ final class Attempt implements StageRunner, AutoCloseable {
         return runIntoDriver(run, most) ? finish(run) : null;
     }
 
-    /** Spark runs only stages that a job needs, so the shuffle gets one more partition, which stays empty and is the job's. */
+    /**
+     * Spark runs a shuffle only when a job reads from it. The shuffle therefore gets one extra partition, which stays empty, and
+     * a job reads that.
+     */
     @Override
     public Output shuffle(Stage stage) {
         StageRun run = new StageRun(stage);
@@ -123,7 +126,7 @@ final class Attempt implements StageRunner, AutoCloseable {
         return rows;
     }
 
-    /** Brings partitions to the driver, and makes sure that what they were made from is still what it was. */
+    /** Brings partitions to the driver, and checks that no stage below them has run again with different rows. */
     boolean fetch(RDD<Tuple2<Integer, byte[]>> rdd, IntStream partitions, Jobs.Receiver receiver) {
         stopper.check();
         boolean complete;
@@ -202,7 +205,10 @@ final class Attempt implements StageRunner, AutoCloseable {
         }
     }
 
-    /** A task gives up at a few times its share, and the job as soon as what has arrived is too much. */
+    /**
+     * Returns false if the output exceeds {@code maxBytes}. A task stops early at {@link #SKEW} times its even share of that, and
+     * the job stops once the total is too large.
+     */
     private boolean runIntoDriver(StageRun run, long maxBytes) {
         int tasks = run.stage.tasks();
         long perTask = maxBytes / Math.max(1, tasks / SKEW);

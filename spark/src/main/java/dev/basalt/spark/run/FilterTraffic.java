@@ -31,7 +31,10 @@ final class FilterTraffic implements AutoCloseable {
         return registry.describe();
     }
 
-    /** Takes the parts that a shuffled build's tasks have reported. Of a held one, no filter is made until another stage wants it. */
+    /**
+     * Registers the partial filters that the tasks of a shuffled build side have reported. If the driver collected the build
+     * side, its filter is made only when another stage asks for it.
+     */
     void finished(StageRun run) {
         for (Plan.JoinFilter filter : run.stage.filters()) {
             if (run.output().held()) {

@@ -15,7 +15,7 @@ import org.apache.spark.SparkContext;
 
 /** Runs a database's queries on a Spark context. */
 public final class SparkBackend implements Backend {
-    /** A stage costs much more than a task's share of a small input, so there is a task per core until they get this many rows. */
+    /** A stage has one task per core, and more only once each would scan over this many rows. */
     private static final long ROWS_PER_TASK = 32_000_000;
 
     private static final int MOST_TASKS = 10_000;

@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Deals one task's rows into packed blocks, as its stage's routing says, and counts them. */
+/** Distributes one task's rows into packed blocks, as its stage's routing says, and counts them. */
 public final class StageWriter {
     /** What the open blocks of all partitions take together, unless that would make them smaller than the least. */
     private static final int BUFFER_BYTES = 16 << 20;
@@ -24,10 +24,13 @@ public final class StageWriter {
     private static final int LEAST_BLOCK_BYTES = 16 << 10;
     private static final int MOST_BLOCK_BYTES = 256 << 10;
 
-    /** A result's first piece. Each further one is larger by as much, so 32 pieces take 8 GiB before the last one swells. */
+    /**
+     * The size of a result's first piece. Piece {@code n} is {@code n} times as large, so 32 pieces hold 8 GiB. The last piece
+     * takes whatever is left.
+     */
     private static final long PIECE_BYTES = 16 << 20;
 
-    /** Not one that spilling uses, which has to spread a task's rows again. */
+    /** Differs from the hash seeds used for spilling, which has to spread one task's rows over partitions again. */
     private static final long SEED = -2;
 
     private final BlockWriter blocks;

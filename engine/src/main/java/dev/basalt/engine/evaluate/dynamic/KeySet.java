@@ -100,7 +100,7 @@ public sealed interface KeySet extends Serializable {
             return Arrays.stream(words, 0, wordsFor(span)).map(Long::bitCount).sum();
         }
 
-        /** Of more keys than a list can have, one is taken to satisfy the test. */
+        /** Whether any key satisfies the test. With more than {@code Listed.MAX_VALUES} keys it returns true without testing. */
         boolean mayHaveAny(LongPredicate test) {
             int keys = 0;
             for (int word = 0; word < words.length && keys <= Listed.MAX_VALUES; word++) {

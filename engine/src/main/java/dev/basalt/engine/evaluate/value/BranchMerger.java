@@ -47,7 +47,7 @@ public final class BranchMerger {
         return openCount;
     }
 
-    /** Closes the open rows at the given places, and returns their rows in the batch. */
+    /** Removes the given positions from the rows that have no result yet, and returns their rows in the batch. */
     int[] take(int[] indexes, int count) {
         for (int i = 0; i < count; i++) {
             taken[i] = open[indexes[i]];

@@ -68,7 +68,7 @@ public final class CallEvaluator implements Evaluator {
                 : constant(Constants.copyFirst(result, type), batch.size());
     }
 
-    /** Such a result is not worth a copy if it serves only one row. */
+    /** Whether the result is nested or a long string, and so not worth copying into a constant for just one row. */
     private static boolean mayBeLarge(Vector result) {
         return result instanceof NestedVector
                 || (result instanceof ViewVector views && !views.isNull(0) && views.lengths(0, 1) > LARGE_BYTES);

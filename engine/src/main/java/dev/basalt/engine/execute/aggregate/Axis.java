@@ -27,7 +27,10 @@ final class Axis {
 
     private static final int WIDEST_RANGE = 1 << 16;
 
-    /** Repeats in a dictionary are looked for once it has served so many rows per entry, and used if they are so many. */
+    /**
+     * A dictionary is searched for duplicate entries once it has served this many rows per entry. They are merged if there are at
+     * least {@code ENTRIES_PER_STRING} entries per distinct value.
+     */
     private static final int ROWS_PER_ENTRY = 2;
 
     private static final int ENTRIES_PER_STRING = 4;
@@ -47,7 +50,10 @@ final class Axis {
     private long base;
     private int values;
 
-    /** The latest dictionary, the rows until its repeats are looked for, and what was found. */
+    /**
+     * The id of the latest dictionary. The next fields have the rows left until it is searched for duplicates, and the result of
+     * that search.
+     */
     private long watched;
 
     private long rowsToWait;
@@ -60,7 +66,7 @@ final class Axis {
         this.ranged = ranged;
     }
 
-    /** Sees every batch. */
+    /** Must be called for every batch, to count the rows that each dictionary has served. */
     void watch(Vector column, int count) {
         if (column instanceof DictionaryVector coded && coded.dictionary().id() != watched) {
             memory.shrink(distinct == null ? 0 : (long) distinct.numbers().length * Integer.BYTES);
@@ -90,7 +96,10 @@ final class Axis {
         return values + 1;
     }
 
-    /** Multiplies each of {@code into} by the count of numbers, and adds the row's. False if the numbering does not cover them. */
+    /**
+     * Appends this key as one more digit to each row's number in {@code into}. Returns false if a value lies outside the
+     * numbering.
+     */
     boolean add(Vector column, int count, int[] into) {
         if (constant != null) {
             return column instanceof ConstantVector same && same.value().equals(constant);

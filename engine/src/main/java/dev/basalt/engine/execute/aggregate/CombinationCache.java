@@ -20,7 +20,9 @@ final class CombinationCache implements GroupCache {
     private static final int FEWEST_SLOTS = 1 << 14;
     private static final int MOST_SLOTS = 1 << 17;
 
-    /** If most of so many rows bring new combinations, the cache rests for some multiple of them. */
+    /**
+     * The cache is judged after this many rows. If most of them were misses, it is switched off for a multiple of this many rows.
+     */
     private static final int TRIAL_ROWS = 1 << 15;
 
     private static final int RESTING_ROWS = 1 << 21;
@@ -198,7 +200,7 @@ final class CombinationCache implements GroupCache {
         return (seen & ~part.value().mask()) == 0;
     }
 
-    /** Keeps the table at most half full. Growing forgets, which costs one more lookup per combination. */
+    /** Keeps the table at most half full. Making room empties the table, which costs one more lookup per combination. */
     private void makeRoom(int count) {
         if (4L * (used + count) > slots.length) {
             int wanted = Math.max(

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One thread's overflow: groups' rows, dealt by hash into partitions of small pages. A page is the unit of spilling. */
+/** One thread's overflow: groups' rows, divided by hash into partitions of small pages. A page is the unit of spilling. */
 final class GroupPartitioner {
 
     private static final int HASHED_AT_ONCE = 1 << 10;

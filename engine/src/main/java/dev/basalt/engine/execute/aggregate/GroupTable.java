@@ -108,7 +108,7 @@ final class GroupTable {
         findHashed(keys, addresses);
     }
 
-    /** Makes a new group of every row, past the index. */
+    /** Makes a new group of every row, without using or updating the index. */
     void addAll(KeyRows keys, int[] addresses) {
         makeRoom(keys.count(), keys);
         for (int i = 0; i < keys.count(); i++) {

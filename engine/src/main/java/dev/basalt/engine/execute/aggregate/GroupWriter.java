@@ -30,13 +30,13 @@ final class GroupWriter implements Sink.Writer {
     /** Looking keys up pays from about this many rows per group on. */
     private static final double USEFUL_REDUCTION = 1.3;
 
-    /** How many tablefuls go by unaggregated before the next try. */
+    /** How many times the table is filled without lookups before they are tried again. */
     private static final int BYPASSED_TABLES = 16;
 
     /** A small table with few strings is not worth emptying, however short memory is. */
     private static final int LEAST_SPILLED_BYTES = 1 << 19;
 
-    /** The share of the memory limit that all threads' caches of one kind may take. */
+    /** All threads' caches of one kind may take the memory limit divided by this. */
     private static final int LIMITS_PER_CACHE = 32;
 
     /** The new groups of one batch may be this many times as large as a batch. */
@@ -57,7 +57,7 @@ final class GroupWriter implements Sink.Writer {
     private final List<CallUpdater> updaters = new ArrayList<>();
     private final int maxGroups;
 
-    /** Each row may start a group, whose states can be far wider than the row. */
+    /** Cuts batches smaller where groups are wide. Each row may start a group, whose states can be far wider than the row. */
     private final BatchCutter pieces;
 
     private @Nullable GroupPartitioner overflow;
@@ -220,7 +220,7 @@ final class GroupWriter implements Sink.Writer {
         rowsInTable = 0;
     }
 
-    /** With all groups gone, so are their strings. */
+    /** Writes all groups to disk, and then frees their strings. */
     private void spill() {
         if (table.groups() > 0) {
             flush();

@@ -87,7 +87,10 @@ public final class HashAggregation {
         return grouping;
     }
 
-    /** An interval's key has lost its form, such as months rather than days, so the output takes the group's first value. */
+    /**
+     * An interval key is normalized, so it no longer tells 1 month from 30 days. The output therefore takes the group's first
+     * original value.
+     */
     private void keepIntervalForms(List<Column> keys, List<Column> output, List<AggregateCall> calls) {
         for (Column key : keys) {
             if (hasInterval(key.type())) {

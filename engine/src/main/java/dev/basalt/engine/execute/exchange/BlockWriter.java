@@ -8,7 +8,7 @@ import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 
-/** Deals one thread's rows into partitions, and hands each partition's rows on in blocks, in the order they came. */
+/** Distributes one thread's rows into partitions, and hands each partition's rows on in blocks, in the order they came. */
 public final class BlockWriter {
     /** Blocks of any size take slices of this many bytes, so that short rows are encoded in bulk. */
     private static final int LEAST_SLICE_BYTES = 1 << 16;

@@ -162,7 +162,7 @@ final class SliceEncoder {
         size += width;
     }
 
-    /** Every store is of eight bytes, whatever it keeps. */
+    /** Makes room for {@code more} bytes and eight beyond them, since every store writes a whole long. */
     private void ensure(long more) {
         long needed = size + more + Long.BYTES;
         if (needed > bytes.length) {

@@ -19,11 +19,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a recursive CTE. Each round's operators are planned anew, run in parallel, and are dropped with their memory.
- * The rows go on to the pipeline above in instalments, so that a limit there ends a recursion that would not end by itself.
+ * The rows of a recursive CTE. Each round's operators are planned anew, run in parallel, and are dropped with their memory. The
+ * rows go on to the pipeline above a few rounds at a time, so that a limit there ends a recursion that would not end by itself.
  */
 public final class Recursion implements Source.Instalments {
-    /** An instalment has one round, and one more for so many that have run: each costs the sink above another writer. */
+    /**
+     * Rows are passed on after each round at first, and one round less often for every this many rounds that have run. Each
+     * delivery costs the sink above another writer.
+     */
     private static final int ROUNDS_PER_EXTRA_ROUND = 32;
 
     private static final int INSTALMENT_ROWS = 1 << 20;

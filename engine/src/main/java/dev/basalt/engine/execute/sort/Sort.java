@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parallel sort. Each task turns its rows into sorted runs, which stay in memory until they fill half of the sort's room,
- * and go to disk from then on. Splitters then cut all runs into key ranges of about a cacheful, and each range is a morsel,
+ * The parallel sort. Each task turns its rows into sorted runs, which stay in memory until they fill half of the sort's room, and
+ * go to disk from then on. Splitters then cut all runs into key ranges that each fit the CPU's cache, and each range is a morsel,
  * merged by another radix sort, which beats a heap of runs.
  */
 public final class Sort {
@@ -45,7 +45,10 @@ public final class Sort {
     /** What the sorter needs for each row, beside the row. */
     private static final int SORTER_BYTES = 32;
 
-    /** A range decodes up to two blocks of each run in vain, so a run has many, within these sizes. */
+    /**
+     * A spilled run is cut into about this many blocks, within the bounds below. Small blocks waste less, since the two at a
+     * range's ends also hold rows of other ranges.
+     */
     private static final int BLOCKS_PER_RUN = 512;
 
     private static final int LEAST_BLOCK_BYTES = 1 << 13;
@@ -66,7 +69,9 @@ public final class Sort {
     private final Random staggers = new Random(0);
     private final AtomicLong indexBytes = new AtomicLong();
     private final Splitters splitters;
-    /** These cut wherever the ranges' size asks for it. They know all the keys, so a spilled run notes its keys by them. */
+    /**
+     * Splitters that may cut between any two rows. They use all sort keys, so spilled runs also use them to index their blocks.
+     */
     private final Splitters anywhere;
 
     private final Spill spill;
@@ -209,7 +214,7 @@ public final class Sort {
         return new Merge(cuts, whole, cuts.choose(runs, rows, copiesStrings ? room / 5 : 0));
     }
 
-    /** The query's steps refer to this sort until the query ends, and must not keep rows whose memory has been given back. */
+    /** Drops the rows whose memory has been freed, since the query's steps keep this sort reachable until the query ends. */
     private void forget() {
         buffers.clear();
         runs.clear();
@@ -231,7 +236,10 @@ public final class Sort {
         hasSpilled |= run instanceof SpilledRun;
     }
 
-    /** Doubles whenever the index of the spilled runs has taken another share of the limit. */
+    /**
+     * A spilled run keeps the first key of one block in this many. It doubles whenever the kept keys have taken another {@code 1
+     * / INDEX_SHARE} of the memory limit.
+     */
     private int keyStep() {
         long shares = indexBytes.get() / Math.max(context.budget().limit() / INDEX_SHARE, 1);
         return 1 << Math.min(shares, MOST_DOUBLINGS);

@@ -18,10 +18,11 @@ import java.util.Objects;
 
 /**
  * A run on disk in small blocks. The start of each block's first key stays in memory, so a range reads only the blocks that it
- * overlaps. A sort that is short of memory even for those keeps every few, and reads the others when a search needs them.
+ * overlaps. A sort that is short of memory even for those keeps only every few blocks' keys, and reads the others when a search
+ * needs them.
  */
 final class SpilledRun implements SortedRun {
-    /** What stays of a key is at most this part of its block, or else a few hundred bytes. */
+    /** A key that stays in memory is truncated to its block's size divided by this, but not below {@code LEAST_KEY_BYTES}. */
     private static final int KEY_SHARE = 64;
 
     private static final int LEAST_KEY_BYTES = 256;
@@ -30,7 +31,7 @@ final class SpilledRun implements SortedRun {
     /** A block is at most this many times as large as the average, unless it is a single row. */
     private static final int LONGEST_BLOCK = 4;
 
-    /** Beside its values, with its part of the sample from which splitters are chosen. */
+    /** The overhead of a kept key, including its entry in the sample from which splitters are chosen. */
     private static final int KEY_BYTES = 96;
 
     private final Spill spill;

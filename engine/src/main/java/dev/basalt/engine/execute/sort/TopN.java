@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * all later rows that pass the boundary.
  */
 public final class TopN implements Source {
-    /** A sort needs this many rows in memory too. */
+    /** A top-N of no more rows than this gains nothing from a spilling sort, which needs as many in memory. */
     private static final int FEWEST_SORTED = 2;
 
     private final Plan.TopN plan;
@@ -157,7 +157,7 @@ public final class TopN implements Source {
         }
     }
 
-    /** A sorter that was kept would hold on to the strings of rows that have been dropped. */
+    /** Uses a new sorter each time, since an old one would keep the strings of dropped rows reachable. */
     private int[] order(Batch batch) {
         return new RowSorter(plan.keys(), layout).sort(batch);
     }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Batches that one thread sets aside on disk, outside of any operator. They all have the same columns. */
+/** Batches that one thread writes to a spill file, outside of any operator. They all have the same columns. */
 public final class SpillBuffer implements AutoCloseable {
     private final SpillFile file;
     private final BlockWriter writer;

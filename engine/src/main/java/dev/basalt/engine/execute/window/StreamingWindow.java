@@ -36,7 +36,10 @@ import org.jspecify.annotations.Nullable;
  * reach, and a {@link Carry} of those before them. Rows whose results need later rows wait for those, or for the end.
  */
 final class StreamingWindow implements OrderedOperator, Source {
-    /** A call that reaches further keeps all rows, which can then spill. */
+    /**
+     * The largest offset, in rows, of a call that can stream. With a larger one the window collects all rows, which can then
+     * spill.
+     */
     private static final long FURTHEST = 1 << 16;
 
     /** The same for a {@link GrowingResult}, which is computed for a whole batch here, and is about so many times its size. */

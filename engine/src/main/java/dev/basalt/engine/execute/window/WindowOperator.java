@@ -102,7 +102,10 @@ public final class WindowOperator {
                 .holding(memory);
     }
 
-    /** Adds the steps that ready the collected rows' ranges, of which there are none unless they turn out to be needed. */
+    /**
+     * Adds the steps that prepare a {@link RangedWindow} over the collected rows. They do nothing unless {@code needed} is true
+     * when they run.
+     */
     private RangedWindow ranges(BooleanSupplier needed) {
         RangedWindow ranges = new RangedWindow(plan, collected, this::newResults, context, memory);
         context.addParallelStep(profile, () -> needed.getAsBoolean() ? ranges.cut(profile) : 0, ranges::newSurveyor);

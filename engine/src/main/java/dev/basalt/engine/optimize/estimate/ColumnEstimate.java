@@ -41,7 +41,7 @@ public record ColumnEstimate(
                 : value.asDouble();
     }
 
-    /** The column in no more than this many rows. */
+    /** This estimate, with its count of distinct values capped at a number of rows. */
     ColumnEstimate within(double rows) {
         return distinct <= rows ? this : new ColumnEstimate(domain, Math.max(rows, 1), tableRows, low, high, guessed);
     }

@@ -37,7 +37,7 @@ public final class Estimate {
         return find(column) != null;
     }
 
-    /** The column before it is bounded by these rows, or null. */
+    /** The column's estimate before its distinct values are capped at the row count, or null if the plan lacks the column. */
     @Nullable
     ColumnEstimate find(Column column) {
         ColumnEstimate found = known.get(column);
@@ -55,7 +55,7 @@ public final class Estimate {
         return new Estimate(newRows, this::find);
     }
 
-    /** The columns of both, as they stand now. */
+    /** An estimate with the columns of both inputs, each capped at the row count of its own input. */
     static Estimate combine(Estimate left, Estimate right, double rows) {
         return new Estimate(rows, column -> {
             Estimate side = right.has(column) ? right : left;

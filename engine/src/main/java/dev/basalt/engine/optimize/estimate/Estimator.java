@@ -28,7 +28,7 @@ public final class Estimator {
     private final Map<Integer, Estimate> shares = new HashMap<>();
     private final Set<Expression> prefiltered = new HashSet<>();
 
-    /** Leaves out each condition whose prefilter has been seen, here or below, and so has been counted. */
+    /** Leaves out each condition whose prefilter is here or below, so that its selectivity is not counted twice. */
     public List<Expression> withoutRechecks(List<Expression> conditions) {
         for (Expression condition : conditions) {
             if (condition instanceof Expression.Prefilter filter) {
@@ -56,7 +56,10 @@ public final class Estimator {
         return estimate;
     }
 
-    /** Makes the shares in a plan known, for a pass that works from the leaves up and so meets their scans first. */
+    /**
+     * Estimates a plan's materialized and recursive CTEs in advance, for a pass that works from the leaves up and so meets their
+     * scans first.
+     */
     public Estimator knowing(Plan plan) {
         if (Plans.contains(plan, node -> node instanceof Plan.MaterializedCte || node instanceof Plan.Recursion)) {
             of(plan);

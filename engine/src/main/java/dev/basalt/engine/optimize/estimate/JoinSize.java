@@ -65,7 +65,7 @@ public final class JoinSize {
         };
     }
 
-    /** The rows of the side that has a value between two of the other side's, or infinity if neither has. */
+    /** For a join such as {@code a.x BETWEEN b.low AND b.high}, the row count of {@code a}. Infinity for any other join. */
     private static double valuesInRanges(List<Expression> conditions, Estimate left, Estimate right) {
         List<JoinBound> bounds = conditions.stream()
                 .flatMap(condition -> JoinBound.of(condition, left::has, right::has).stream())
@@ -82,7 +82,7 @@ public final class JoinSize {
         return Double.POSITIVE_INFINITY;
     }
 
-    /** The column of a set of equal ones that says most about the rows: that of the largest table. */
+    /** Of some columns that are equal to each other, the one from the largest table, whose estimate is the most informative. */
     public static Column mostTelling(List<Column> equalColumns, Estimate estimate) {
         Column best = equalColumns.getFirst();
         for (Column column : equalColumns) {
@@ -92,8 +92,9 @@ public final class JoinSize {
     }
 
     /**
-     * One in how many pairs matches. The smaller domain is taken to lie within the larger; a filtered side still draws from
-     * its whole domain; and a foreign key has no more values than the key it refers to, whatever its range suggests.
+     * The inverse of an equality's selectivity: one pair in this many matches. The smaller domain is taken to lie within the
+     * larger; a filtered side still draws from its whole domain; and a foreign key has no more values than the key it refers to,
+     * whatever its range suggests.
      */
     private static double sharedDomain(ColumnEstimate one, ColumnEstimate other) {
         double smaller = Math.min(one.domain(), other.domain());

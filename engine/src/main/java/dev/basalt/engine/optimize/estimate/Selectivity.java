@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The share of rows that pass conditions, taking values to be uniform and columns independent. */
+/** The fraction of rows that pass conditions, taking values to be uniform and columns independent. */
 public final class Selectivity {
     private static final double EQUALITY = 0.05;
     private static final double INEQUALITY = 0.4;
 
-    /** A bound on a computed value, as in HAVING, is mostly there to pick out a few. */
+    /**
+     * The selectivity of comparing a value of unknown range with a constant. Such a condition, as in HAVING, usually picks out
+     * few rows.
+     */
     private static final double THRESHOLD = 0.1;
 
     private static final double FUNCTION = 0.1;
@@ -44,7 +47,10 @@ public final class Selectivity {
         return ofAll(conditions, input, new HashMap<>());
     }
 
-    /** Notes in {@code shares} what the conditions on a single column leave of it. */
+    /**
+     * The selectivity of all the conditions together. Also stores in {@code shares}, for each column, the selectivity of the
+     * conditions on it alone.
+     */
     private static double ofAll(List<Expression> conditions, Estimate input, Map<Column, Double> shares) {
         double others = 1;
         Map<Column, Double> cutOff = new HashMap<>();

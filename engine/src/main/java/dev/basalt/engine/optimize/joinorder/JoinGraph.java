@@ -241,8 +241,8 @@ final class JoinGraph {
         for (Expression condition : all) {
             long read = relationsOf(Expressions.columns(condition));
             boolean guarded = Expressions.canFail(condition) && !pairing.contains(condition);
-            // Even a cross product removes rows, if its other side is empty. But what joins relations should not wait
-            // for one.
+            // Even a cross product removes rows, if its other side is empty. A condition that joins relations still
+            // does not wait for cross products.
             long needs = !guarded ? read : Long.bitCount(read) == 1 ? inputs : componentOf(read);
             found.add(new Condition(condition, needs, guarded));
         }
@@ -296,7 +296,10 @@ final class JoinGraph {
         equal.columns.forEach(column -> classOf.put(column, equal));
     }
 
-    /** An attached relation's columns exist as conditions see them, padding included, only after its own join. */
+    /**
+     * Whether this join is the first at which the condition can be applied. A condition on an attached relation must see its NULL
+     * padding, and so comes only after that relation's own join.
+     */
     private boolean becomesReady(Condition condition, long left, long right) {
         return (condition.needs & ~(left | right)) == 0 && !isApplied(condition, left) && !isApplied(condition, right);
     }

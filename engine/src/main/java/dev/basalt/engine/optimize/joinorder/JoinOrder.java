@@ -99,7 +99,10 @@ public final class JoinOrder {
         return trees.getFirst();
     }
 
-    /** The join that keeps the least of its larger input, so that selective joins come first whatever their size. */
+    /**
+     * The join with the lowest ratio of output rows to the rows of its larger input, so that selective joins come first whatever
+     * their size.
+     */
     private static @Nullable JoinTree smallestJoin(
             List<JoinTree> trees,
             Map<Pair, Optional<JoinTree>> tried,

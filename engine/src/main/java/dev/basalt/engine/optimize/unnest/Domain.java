@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The distinct values that a correlated subquery is asked about. They come from a copy of the part of the outer plan that
  * supplies them; or from the outer plan itself, computed once and shared, where a copy could give other rows or would be
- * dear.
+ * expensive.
  */
 final class Domain {
     /** Copies hold the copies made for earlier subqueries, so without a bound a plan would double with each. */
@@ -71,7 +71,7 @@ final class Domain {
         return shared == null ? outer : new CteScan(shareId, shared.renamed(outer.output()), outer.output());
     }
 
-    /** Completes the plan that holds {@link #outer} and all instances. */
+    /** Wraps the plan that contains {@link #outer} and all instances in the materialized CTE that they read, if they read one. */
     Plan enclose(Plan plan) {
         return shared == null ? plan : new MaterializedCte(shareId, shared.plan(), plan);
     }
@@ -114,7 +114,10 @@ final class Domain {
         return Plans.filter(plan, filters);
     }
 
-    /** The inputs whose columns have at least the values that they have in the node's output. */
+    /**
+     * The inputs that can supply the domain in place of the node, because their columns have every value that the node outputs
+     * for them.
+     */
     private static List<Plan> suppliers(Plan plan, boolean loose) {
         List<Plan> suppliers = new ArrayList<>();
         if (plan instanceof Join join) {

@@ -38,7 +38,10 @@ final class Lateral {
         return input == null ? null : over(input, (Plan.Unary) node, outer);
     }
 
-    /** The projections above the one unnest must leave its padding NULL. */
+    /**
+     * The subquery as an outer unnest, which gives a row of NULLs for an empty list. Null unless it is one unnest under
+     * projections that turn NULLs into NULLs.
+     */
     private static @Nullable Plan padded(Plan node, Plan outer) {
         if (node instanceof Plan.Unnest unnest && unnest.input().equals(Plan.Values.oneRow())) {
             return new Plan.Unnest(outer, unnest.lists(), unnest.elements(), unnest.ordinal(), true);

@@ -105,7 +105,10 @@ final class PullUp {
         return Plans.extend(resolved.with(join.left(), input, conditions), computed);
     }
 
-    /** The aggregate with a group for each outer row that has input. No more than the outer row's own groups match. */
+    /**
+     * Adds the correlated columns to the aggregate's keys, so that an outer row matches only the groups that the subquery would
+     * have given for it.
+     */
     @Nullable
     Pulled group(Aggregate aggregate) {
         Keyed keyed = keyed(aggregate, aggregate.keys());
@@ -252,7 +255,10 @@ final class PullUp {
         return keyed.input().over(limited);
     }
 
-    /** Adds keys such that the conditions keep or remove whole groups, and leave the original groups undivided. */
+    /**
+     * Adds grouping keys, so that the correlated conditions can be applied after the grouping. They then keep or remove whole
+     * groups, and no group of the original is split.
+     */
     private @Nullable Keyed keyed(Plan.Unary node, List<Column> groups) {
         Pulled input = pull(node.input());
         if (input == null || !input.serves(node)) {

@@ -33,16 +33,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Unnests any subquery, after Neumann and Kemper (2015): it is computed once for the whole {@link Domain}, and joined
- * back on the domain's columns. The domain enters by a cross product wherever a subtree stops being correlated, and each
- * node above is changed so that it treats the rows of each domain value apart.
+ * Unnests any subquery, after Neumann and Kemper (2015): it is computed once for the whole {@link Domain}, and joined back on the
+ * domain's columns. The domain enters by a cross product wherever a subtree stops being correlated, and each node above is
+ * changed so that it treats the rows of each domain value separately.
  */
 final class PushDown {
     private final Correlation correlation;
     private final Domain domain;
     private final Ids ids;
 
-    /** The domain's columns in the definitions of the shares that it has entered. */
+    /** The domain's columns in the definitions of the materialized CTEs that it has entered. */
     private final Map<Integer, List<Column>> shares = new HashMap<>();
 
     PushDown(Correlation correlation, Domain domain, Ids ids) {

@@ -57,7 +57,10 @@ public final class DataFiles {
         return counted.matches() && (counted.group(1).matches("0.+") || Long.parseLong(counted.group(1)) >= fileCount);
     }
 
-    /** Whether a file only says something about those beside it, and is outdated with them. */
+    /**
+     * Whether a file is a marker, such as {@code _SUCCESS} or a checksum. It describes the files beside it, and is obsolete once
+     * they are replaced.
+     */
     public static boolean isMarker(String name) {
         return MARKERS.matcher(name).matches();
     }

@@ -17,7 +17,8 @@ import java.util.function.Predicate;
  * would read, in whatever storage.
  *
  * @param unionByName whether the table has the columns of all files, rather than those of the first
- * @param thorough whether a format that guesses must examine every file whole, because a sample has misled it
+ * @param thorough whether a format that guesses must examine every file whole, because the types detected from a sample turned
+ *     out wrong
  */
 public record Listing(List<StoredFile> files, boolean unionByName, boolean thorough) {
     /** A file, and the path by which it was found. */

@@ -61,7 +61,7 @@ public final class TableLogs {
 
     private record Log(Kind kind, List<StoredFile> files) {}
 
-    /** A position where a log may be. One above what the user named may be out of this user's reach. */
+    /** A folder to check for a log. If it lies above the path that the user gave, the user may have no right to read it. */
     private record Probe(String table, Kind kind, boolean above) {}
 
     private TableLogs(Storage storage, FileContext fileContext) {
@@ -234,7 +234,7 @@ public final class TableLogs {
         }
     }
 
-    /** A stream that was converted keeps its old log, which no longer counts. */
+    /** Records a table's log. A streaming table that was converted to another format keeps its old log, which is then ignored. */
     private void add(String table, Kind kind, List<StoredFile> files) {
         Log known = logs.get(table);
         if (known == null || kind.compareTo(known.kind) < 0) {

@@ -27,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals rows into a partition for each combination of the key columns' values, with Hive's folder names. When too many rows
+ * Distributes rows into a partition for each combination of the key columns' values, with Hive's folder names. When too many rows
  * wait, the largest partitions give up their memory.
  */
 final class Partitioner {
@@ -37,7 +37,7 @@ final class Partitioner {
     /** What a partition's names and bookkeeping take, roughly. */
     private static final int PARTITION_BYTES = 1 << 10;
 
-    /** The share of the free memory that waiting rows may take. */
+    /** Waiting rows may take the free memory divided by this. */
     private static final int BACKLOGS_PER_LIMIT = 4;
 
     /** The rows that the average partition is to get at a time, as far as these two bounds on their bytes allow. */
@@ -171,7 +171,7 @@ final class Partitioner {
                 .toArray(FlatVector[]::new);
     }
 
-    /** With many partitions, rows are first gathered, since dealing a few to each would miss the cache for every one. */
+    /** With many partitions, rows are first gathered, since handing a few to each would miss the cache for every one. */
     void add(Batch batch) {
         long wanted = (long) ROWS_PER_DEAL * partitions.size();
         if (undealt == null && batch.size() >= wanted) {

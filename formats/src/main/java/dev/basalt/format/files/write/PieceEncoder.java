@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * calling thread.
  */
 final class PieceEncoder implements AutoCloseable {
-    /** The shares of the memory limit that one piece's rows may take, and those of all that are being encoded. */
+    /**
+     * The memory limit divided by this bounds one piece's rows. The next constant does the same for all pieces that are being
+     * encoded.
+     */
     private static final int PIECES_PER_LIMIT = 16;
 
     private static final int QUEUES_PER_LIMIT = 8;

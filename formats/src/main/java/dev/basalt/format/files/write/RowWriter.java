@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One process's part of a COPY: deals rows into their partitions' pieces, and those to their destinations. */
+/** One process's part of a COPY: distributes rows into their partitions' pieces, and sends those to their destinations. */
 final class RowWriter implements TableWriter {
     private final TaskContext jobs;
     private final PieceEncoder pieces;

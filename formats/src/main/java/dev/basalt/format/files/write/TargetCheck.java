@@ -50,8 +50,9 @@ final class TargetCheck {
     }
 
     /**
-     * In one of the table's partitions, any file with the format's extension is its own. Elsewhere a file must also be named
-     * as writers of tables name theirs. Beside partitions, where people keep their inputs, a table has only markers.
+     * Whether a file belongs to the table, so that OVERWRITE may remove it. In a partition's folder, any file with the format's
+     * extension does. Elsewhere it must also have a name that a known writer generates. In the top folder of a partitioned table
+     * only markers do, since people keep their input files there.
      */
     private static boolean isOwn(List<String> names, CopyPlan copy, int fileCount) {
         String name = names.getLast();

@@ -33,7 +33,7 @@ final class Lz4Decoder {
         return new Lz4Decoder(input, offset, length).decode(output, at, at, at + size) == at + size;
     }
 
-    /** As {@link #block}, for Hadoop's series of stretches: each is its size, and then blocks after their stored sizes. */
+    /** As {@link #block}, for Hadoop's series of chunks: each is its size, and then blocks after their stored sizes. */
     static boolean hadoop(byte[] input, int offset, int length, byte[] output, int at, int size) {
         Lz4Decoder series = new Lz4Decoder(input, offset, length);
         int written = at;

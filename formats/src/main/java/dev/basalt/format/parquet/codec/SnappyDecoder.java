@@ -208,7 +208,7 @@ final class SnappyDecoder {
         written = to;
     }
 
-    /** Takes one element of any kind. A quick loop leaves at least its tag. */
+    /** Takes one element of any kind. The fast loops always leave at least its tag byte in the input. */
     private boolean element() {
         int tag = input[read++] & 0xFF;
         int kind = tag & 3;

@@ -68,7 +68,10 @@ final class ChunkStatistics {
                 stored.isIs_max_value_exact() ? asResult(bounds.maximum()) : null);
     }
 
-    /** Floating-point bounds leave out NaN and the sign of zero, and invalid text must be refused by the scan. */
+    /**
+     * The bound if it can serve as the result of {@code min} or {@code max}, or else null. Floating-point bounds leave out NaN
+     * and the sign of zero, and invalid text must be refused by the scan.
+     */
     private static @Nullable Value asResult(@Nullable Value bound) {
         if (bound == null || bound.type().isFloating()) {
             return null;

@@ -15,7 +15,7 @@ import org.apache.parquet.format.PageType;
 public final class Cuts {
     private static final int LEAST_ROWS = 1 << 16;
 
-    /** A piece has at least so many bytes for each that the cut makes it read again. */
+    /** A piece must be at least this many times as large as the data that a cut causes to be read twice. */
     private static final int BYTES_PER_REPEATED_BYTE = 4;
 
     /** Passing a page by its header costs about as much as decoding so many bytes. */

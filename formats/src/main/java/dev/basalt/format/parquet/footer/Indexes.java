@@ -94,7 +94,10 @@ public final class Indexes {
                 .toList();
     }
 
-    /** Only its count proves that a page is all NULL: some writers call every page so when statistics are turned off. */
+    /**
+     * A page counts as all NULL only if its null count says so. Some writers flag every page as a null page when statistics are
+     * turned off.
+     */
     private static Statistics statistics(ColumnIndex index, int page) {
         Statistics statistics = new Statistics();
         if (!Objects.requireNonNull(index.getNull_pages()).get(page)) {

@@ -24,7 +24,7 @@ final class FixedValues implements PlainValues {
         this.width = leaf.width();
     }
 
-    /** Shows blobs where they lie. */
+    /** Exposes the blobs in place, without copying them. */
     void lend(int first, int count, FixedBinaryVector into) {
         into.wrap(bytes, offset + first * width, count);
     }

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * forward, and passes a run that holds nothing wanted by its header.
  */
 final class RleDecoder {
-    /** Repeats are written this many at a time, so an array for values has as many positions to spare. */
+    /** Repeats are written this many at a time, so an array for values needs this many spare elements at its end. */
     static final int OVERRUN = 8;
 
     /** Where more than one value in this many is wanted, unpacking all and picking is quicker than a load for each. */

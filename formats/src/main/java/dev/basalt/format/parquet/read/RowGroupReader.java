@@ -37,7 +37,7 @@ public final class RowGroupReader implements SplitReader {
     /** Which columns have moved to the current split. */
     private final boolean[] started;
 
-    /** The columns at whose pages' ends a batch ends too, since the next pages may be of any number and size. */
+    /** A batch never crosses a page boundary of these columns, since it could then span any number of pages of any size. */
     private int[] paced = {};
 
     private int split;

@@ -46,8 +46,8 @@ final class VariableValues implements PlainValues {
     }
 
     /**
-     * Makes views of consecutive values and returns where they end. Each length is overwritten with zeros, which turns
-     * the stretch into one text that is valid UTF-8 exactly when every value is.
+     * Makes views of consecutive values and returns where they end. Each length is overwritten with zeros, which turns the whole
+     * range into one text that is valid UTF-8 exactly when every value is.
      */
     private int point(int start, int count, long[] views, int at, int buffer) {
         byte[] page = bytes;

@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a column of variants into JSON. A value is encoded in a blob, or shredded into a typed column, which may be a list
- * or a struct of further such values. An object can have fields in both positions; the shredded ones are written first.
+ * Turns a column of variants into JSON. A value is encoded in a blob, or shredded into a typed column, which may be a list or a
+ * struct of further such values. An object can have fields of both kinds; the shredded ones are written first.
  */
 public final class Variants {
     private final ScanOptions options;

@@ -30,7 +30,10 @@ final class ByteStrings extends Values {
     private final BufferList buffers = new BufferList();
     private long[] views = {};
 
-    /** For each code, the end of the last range in whose bounds it has been counted. */
+    /**
+     * For each dictionary code, the end of the last range of values in which it was seen. This lets a range's minimum and maximum
+     * look at each code once.
+     */
     private int[] counted = {};
 
     ByteStrings(StoredType stored, String name, Reservation memory) {
@@ -176,7 +179,7 @@ final class ByteStrings extends Values {
         return new MinMax(copy(least), copy(greatest), 0);
     }
 
-    /** Only the first byte of a big-endian decimal has a sign, which is the lowest of a view's prefix. */
+    /** Compares two values as unsigned bytes. The order is reversed for two big-endian decimals of different signs. */
     private int compare(int left, int right, byte[][] bytes) {
         long head = views[2 * left];
         long otherHead = views[2 * right];

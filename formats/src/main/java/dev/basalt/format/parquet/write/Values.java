@@ -59,7 +59,7 @@ abstract sealed class Values permits Numbers, ByteStrings {
     /** Fills the codes and entries by way of an open-addressing table of codes. Returns their number, or 0 past the limit. */
     abstract int assignCodes(int[] slots, int bits, int limit);
 
-    /** How many of some values it takes to fill so many bytes as PLAIN, or all of them. */
+    /** How many values from {@code from} on fill {@code bytes} in the PLAIN encoding, but at most {@code count}. */
     abstract int filling(int from, int count, int bytes);
 
     /** Writes as PLAIN the values in a range, or those in a range of a list. */

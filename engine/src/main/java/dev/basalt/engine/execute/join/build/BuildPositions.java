@@ -17,7 +17,7 @@ public final class BuildPositions {
     private final List<Chunk> chunks;
     private final Reservation memory;
 
-    /** The rows with a key that can match; from there on, the next position for a row without. */
+    /** First counts the rows whose key can match. It then goes on counting, to give the other rows the positions after those. */
     private final AtomicInteger keyed = new AtomicInteger();
 
     /** For each chunk's rows: the ordinal, or for a row without a key the complement of its position. */

@@ -127,7 +127,10 @@ public final class JoinTable implements Sink {
         return chunks.isEmpty() ? null : chunks.removeLast();
     }
 
-    /** Makes this a part of a larger build side, whose NULLs and mere existence decide the result of IN. */
+    /**
+     * Marks this table as one partition of a larger build side. The result of IN depends on whether that whole side has rows, and
+     * NULLs.
+     */
     public void belongTo(Set<Column> nullableInWhole) {
         withNulls.addAll(nullableInWhole);
         hasRowsElsewhere = true;
@@ -194,7 +197,10 @@ public final class JoinTable implements Sink {
         return matched;
     }
 
-    /** What a pair with equal words must pass as well. */
+    /**
+     * The conditions left to test once the index has matched a pair: the keys themselves if it holds only their hashes, and the
+     * residual conditions.
+     */
     public List<Expression> pairConditions() {
         Stream<Expression> verification =
                 scheme().isExact() ? Stream.of() : spec.keys().stream().map(JoinKey::condition);
@@ -333,7 +339,7 @@ public final class JoinTable implements Sink {
         };
     }
 
-    /** The query's steps refer to this table until the query ends, and must not keep what has been given back. */
+    /** Drops the references to freed memory, since the query's steps keep this table reachable until the query ends. */
     private void forget() {
         buffers.clear();
         chunks.clear();

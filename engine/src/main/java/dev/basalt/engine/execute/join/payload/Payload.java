@@ -85,7 +85,7 @@ public final class Payload {
         };
     }
 
-    /** Reads the payload's columns into their places in {@code layout}, and leaves the other positions alone. */
+    /** Reads the payload's columns into their positions in {@code layout}, and leaves the other positions alone. */
     public Reader reader(List<Column> layout) {
         List<Reader> readers = stores.stream()
                 .filter(store -> store.columns().stream().anyMatch(layout::contains))

@@ -40,7 +40,10 @@ public final class Probe implements Transform {
     private final Hits hits = new Hits();
     private final Pairs pairs;
 
-    /** Each row of a piece may give a pair at once, and pairs may be far wider than the probe side. */
+    /**
+     * Cuts probe batches smaller where the output is wide. Each probe row may give an output row, which can be far wider than
+     * itself.
+     */
     private final BatchCutter pieces;
 
     private final boolean needsRows;
@@ -236,7 +239,7 @@ public final class Probe implements Transform {
     private void markBuildRows() {
         byte[] flags = table.matched();
         for (int i = 0; i < pairs.count; i++) {
-            // Writing only what changes keeps the line shared between the threads' caches.
+            // Writing only what changes keeps the cache line shared between the threads' caches.
             if (flags[pairs.positions[i]] == 0) {
                 flags[pairs.positions[i]] = 1;
             }

@@ -92,7 +92,7 @@ public final class BoundWords {
         return Expressions.canFail(side) ? new Expression.Try(side) : side;
     }
 
-    /** Whether the side fails in a row, or gives NULL of its own accord. */
+    /** A condition that is true where the expression fails, or gives NULL although none of its columns is NULL. */
     private static Expression fails(Expression side) {
         if (!Expressions.canFail(side)) {
             return Expressions.FALSE;

@@ -12,7 +12,7 @@ import java.util.List;
  * differ. A greater string never has a smaller number.
  */
 final class StringRanks {
-    /** As many as a search finds in the cache. */
+    /** The size of the sample, which is small enough for a binary search to stay in the CPU's cache. */
     static final int SAMPLE = 1 << 15;
 
     private static final int KEPT_BYTES = 128;
@@ -21,7 +21,7 @@ final class StringRanks {
     private final List<byte[]> collected = new ArrayList<>();
     private byte[][] sorted = {};
 
-    /** Takes every so many strings, of which there are {@code count}, from {@code first} on. */
+    /** Adds every {@code stride}th string to the sample, from row {@code first} up to {@code count}. */
     void add(ViewVector strings, int first, int count, int stride, Reservation memory) {
         Slice slice = new Slice();
         for (int row = first; row < count; row += stride) {

@@ -37,14 +37,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a join's two inputs go. The build side is collected in a table as long as there is room to build that. Otherwise
- * both sides are dealt to disk by their keys, and {@link PartitionJoins} joins them partition by partition.
+ * Where a join's two inputs go. The build side is collected in a table as long as there is room to build that. Otherwise both
+ * sides are partitioned to disk by their keys, and {@link PartitionJoins} joins them partition by partition.
  */
 public final class JoinInputs implements Sink {
     private static final int FEWEST_PARTITIONS = 16;
     private static final int MOST_PARTITIONS = 256;
 
-    /** Not that of any exchange, whose partition this task's rows may all share. */
+    /**
+     * Differs from the hash seed of every exchange. With the same seed, all of a task's rows could fall into one partition again.
+     */
     private static final long SEED = -1;
 
     private final JoinTable table;

@@ -29,7 +29,10 @@ public final class ProbeRowStates {
         return isLastPass;
     }
 
-    /** Overwrites a batch's bitmap, number {@code ahead} of those not yet saved in this pass, with its last saved form. */
+    /**
+     * Overwrites a batch's bitmap with the one that the previous pass saved, if any. {@code ahead} counts batches from the next
+     * one to be saved.
+     */
     public void restore(long[] bitmap, int ahead) {
         if (position + ahead < bitmaps.size()) {
             long[] saved = bitmaps.get(position + ahead);

@@ -61,7 +61,9 @@ public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
         this.after = carry(Carry.Side.AFTER, call.frame().end(), carries);
     }
 
-    /** Whether the call has an edge to carry, and a state that does not grow with its rows. */
+    /**
+     * Whether the call's frame has an edge at either end of its partition or peers, and a state that does not grow with its rows.
+     */
     public static boolean canCarry(WindowCall call) {
         Frame frame = call.frame();
         boolean plain = call.aggregate() != null

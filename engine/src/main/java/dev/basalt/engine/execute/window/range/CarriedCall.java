@@ -6,7 +6,7 @@ import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.vector.FlatVector;
 
-/** A call as {@link RangedWindow} computes it: from the loaded rows, and from sums of the others. */
+/** A call as {@link RangedWindow} computes it: from the loaded rows, and from the counts or partial aggregates of the others. */
 public interface CarriedCall {
     /** The results for the loaded rows. Only those of the range's own rows need be right. */
     FlatVector compute(Workspace space, LoadedRange span);

@@ -11,8 +11,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * For each cut between two cells, the sum of the rows on one side of it that belong to the run which it cuts. The runs are
- * partitions or peers, and the sum may be a count or an aggregate's state.
+ * Summarizes the rows that are not loaded. A <em>run</em> is a partition or a group of peers, and a <em>cut</em> is the boundary
+ * between two cells of a {@link RangedWindow}. For each cut that divides a run, this holds the sum of the run's rows on one side
+ * of it. A sum is a count or an aggregate's state.
  */
 public final class Carry<T> {
     private static final int ENTRY_BYTES = 32;

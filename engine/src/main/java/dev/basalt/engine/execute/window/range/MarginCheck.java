@@ -10,8 +10,8 @@ import dev.basalt.engine.vector.Validity;
 import java.util.List;
 
 /**
- * Finds out whether a range's rows may need a row that is neither loaded nor carried. An edge that lands on an end of the
- * loaded rows may truly lie beyond it.
+ * Finds out whether a range's rows may need a row that is neither loaded nor summarized in a {@link Carry}. A frame's edge that
+ * lands on an end of the loaded rows may truly lie beyond it.
  */
 final class MarginCheck {
     private final LoadedRange span;
@@ -70,7 +70,10 @@ final class MarginCheck {
         }
     }
 
-    /** Whether all rows up to this edge must be loaded. */
+    /**
+     * Whether this edge of a frame may lie in other cells without a {@link Carry} standing for them, so that all rows up to it
+     * must be loaded.
+     */
     private static boolean wanders(Frame frame, Frame.Edge edge, boolean carried) {
         return CarriedAggregate.endsARun(frame, edge) ? !carried : edge.value() != null;
     }
