@@ -6,9 +6,11 @@ import dev.basalt.bridge.JavaColumnReader;
 import dev.basalt.bridge.JavaTypes;
 import dev.basalt.bridge.RecordAccumulator;
 import dev.basalt.bridge.RecordSource;
+import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.catalog.TableFunction;
 import dev.basalt.engine.catalog.UserFunctions;
 import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Implementation;
@@ -21,6 +23,7 @@ import dev.basalt.engine.vector.Value;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
@@ -151,8 +154,8 @@ public final class JavaFunctions {
     public <R> JavaFunctions scalar(
             String name, List<Class<?>> arguments, Class<R> result, Function<List<Object>, @Nullable R> function) {
         Body body = JavaBodies.boxed(List.copyOf(arguments), function);
-        return add(
-                () -> functions.addScalar(name, overload(types(arguments), JavaTypes.of(result), body, Trait.COSTLY)));
+        return add(() ->
+                functions.addScalar(free(name), overload(types(arguments), JavaTypes.of(result), body, Trait.COSTLY)));
     }
 
     /**
@@ -233,12 +236,19 @@ public final class JavaFunctions {
 
     private JavaFunctions primitive(String name, Type type, int arity, Body loop, Function<List<Value>, Number> again) {
         return add(() -> functions.addScalar(
-                name, overload(Collections.nCopies(arity, type), type, JavaBodies.primitive(loop, again))));
+                free(name), overload(Collections.nCopies(arity, type), type, JavaBodies.primitive(loop, again))));
     }
 
     private void addAggregate(String name, Type argument, Type result, Supplier<Accumulator> accumulators) {
         Supplier<Accumulator> guarded = () -> new GuardedAccumulator(name, accumulators.get());
-        functions.addAggregate(name, overload(List.of(argument), result, guarded));
+        functions.addAggregate(free(name), overload(List.of(argument), result, guarded));
+    }
+
+    private static String free(String name) {
+        if (FunctionRegistry.isTaken(name.toLowerCase(Locale.ROOT))) {
+            throw ErrorCode.NAME.error("the name " + name + " is taken by another function");
+        }
+        return name;
     }
 
     private JavaFunctions add(Runnable registration) {

@@ -14,19 +14,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * The functions that an application has added to one database, by lower-case name. Safe for any thread. Another overload
- * for the same parameters replaces the old one.
+ * for the same parameters replaces the old one. Whoever adds a function makes sure that no built-in one has taken its name.
  */
 public final class UserFunctions {
-    /** The binder gives these a meaning before it looks for a function. */
-    private static final Set<String> SYNTAX = Set.of(
-            "coalesce", "ifnull", "nullif", "if", "typeof", "position", "count_star", "unnest", "try", "grouping");
 
     private final Map<String, Declaration<Body>> scalars = new ConcurrentHashMap<>();
     private final Map<String, Declaration<Supplier<Accumulator>>> aggregates = new ConcurrentHashMap<>();
@@ -91,7 +87,7 @@ public final class UserFunctions {
             String name, Overload<B> overload, Map<String, Declaration<B>> functions, Map<String, ?> others) {
         String key = name.toLowerCase(Locale.ROOT);
         // Calls are equal when their signatures are, so one name cannot stand for two functions.
-        if (SYNTAX.contains(key) || Functions.isScalar(key) || Functions.isAggregate(key) || others.containsKey(key)) {
+        if (others.containsKey(key)) {
             throw ErrorCode.NAME.error("the name " + name + " is taken by another function");
         }
         Declaration<B> known = functions.get(key);

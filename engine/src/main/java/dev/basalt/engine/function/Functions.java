@@ -7,17 +7,20 @@ import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.function.aggregate.Aggregates;
 import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The built-in functions, by lower-case name. An operator is a function named by its symbol. */
+/** The built-in functions whose bodies are kernels, by lower-case name. An operator is a function named by its symbol. */
 public final class Functions {
     private static final Map<String, Declaration<Body>> SCALARS = new ConcurrentHashMap<>();
     private static final Map<String, Declaration<Supplier<Accumulator>>> AGGREGATES = new ConcurrentHashMap<>();
@@ -124,6 +127,22 @@ public final class Functions {
         if (!isScalar(name) && !isAggregate(name) && !name.equals(Casts.STRICT) && !name.equals(Casts.LENIENT)) {
             throw ErrorCode.UNSUPPORTED.error("the Java function " + name + " cannot be sent to another process");
         }
+    }
+
+    /** Whether the scalar or aggregate function with this name has a role. */
+    public static boolean plays(String name, Role role) {
+        Declaration<?> function = role.of() == Role.Of.AGGREGATE ? findAggregate(name) : findScalar(name);
+        return function != null && function.roles().contains(role);
+    }
+
+    /** All the functions, by their headings in the reference. */
+    public static SequencedMap<String, List<? extends Declaration<?>>> families() {
+        SequencedMap<String, List<? extends Declaration<?>>> families = new LinkedHashMap<>();
+        for (ScalarFamily family : ScalarFamily.values()) {
+            families.put(family.title(), family.declarations(null));
+        }
+        families.put("Aggregates", Aggregates.declarations(null));
+        return families;
     }
 
     /** Every name of every function and operator. */

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.basalt.engine.SqlSession;
-import dev.basalt.engine.bind.macro.BuiltInMacros;
-import dev.basalt.engine.function.aggregate.Aggregates;
+import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.function.declare.Declaration;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.io.ByteArrayInputStream;
@@ -17,8 +17,9 @@ import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -33,11 +34,7 @@ class FunctionsTest {
     void theReferenceIsCurrent() throws IOException {
         String written = Files.readString(REFERENCE);
         StringBuilder text = new StringBuilder(written.substring(0, written.indexOf(MARKER))).append(MARKER);
-        for (ScalarFamily family : ScalarFamily.values()) {
-            describe(text, family.title(), family.declarations(null));
-        }
-        describe(text, "Aggregates", Aggregates.declarations(null));
-        describe(text, "Lambdas, named fields and shorthands", BuiltInMacros.declarations(null));
+        FunctionRegistry.families().forEach((title, functions) -> describe(text, title, functions));
         if (Boolean.getBoolean("basalt.test.update")) {
             Files.writeString(REFERENCE, text);
         }
@@ -49,12 +46,8 @@ class FunctionsTest {
         try (DuckDbReferee referee = new DuckDbReferee();
                 SqlSession session = new SqlSession()) {
             session.run("SET TimeZone = 'UTC'");
-            for (Declaration<?> function : Stream.concat(all().stream(), BuiltInMacros.declarations(null).stream())
-                    .toList()) {
-                String example = function.example()
-                        + (function.example().matches("\\w+\\([xy]\\b.*") || Functions.isAggregate(function.name())
-                                ? " FROM (VALUES (1, 30), (2, 10), (6, 20)) AS r(x, y)"
-                                : "");
+            for (Declaration<?> function : all(FunctionRegistry.families())) {
+                String example = query(function);
                 String answer = referee.ask(example);
                 String type = answer.endsWith(" " + function.exampleResult())
                         ? answer.substring(
@@ -68,7 +61,7 @@ class FunctionsTest {
 
     @Test
     void eachNameHasOneMeaning() {
-        assertThat(all().stream().flatMap(function -> function.names().stream()))
+        assertThat(all(Functions.families()).stream().flatMap(function -> function.names().stream()))
                 .doesNotHaveDuplicates()
                 .filteredOn(MissingFunctions::contains)
                 .isEmpty();
@@ -76,17 +69,28 @@ class FunctionsTest {
 
     @Test
     void everyOtherFunctionOfDuckDbIsRefusedByName() throws SQLException {
+        Set<String> declared = all(FunctionRegistry.families()).stream()
+                .flatMap(function -> function.names().stream())
+                .collect(Collectors.toSet());
         try (DuckDbReferee referee = new DuckDbReferee()) {
             String names = referee.ask(
                     "string_agg(DISTINCT lower(function_name), ' ') FROM duckdb_functions() WHERE function_type IN"
                             + " ('scalar', 'aggregate', 'macro') AND regexp_full_match(function_name, '[a-z]\\w*')");
             assertThat(Stream.of(names.split(" ", -1))
                             .skip(1)
-                            .filter(name -> !Functions.isScalar(name)
-                                    && !Functions.isAggregate(name)
-                                    && BuiltInMacros.declarations(name).isEmpty()
-                                    && !MissingFunctions.contains(name)))
-                    .containsExactlyInAnyOrder("if", "nullif", "typeof");
+                            .filter(name -> !declared.contains(name) && !MissingFunctions.contains(name)))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void eachRoleIsPlayedByAFunctionOfItsKind() {
+        List<Declaration<?>> functions = all(FunctionRegistry.families());
+        assertThat(functions.stream().flatMap(function -> function.roles().stream()))
+                .containsOnly(Role.values());
+        for (Declaration<?> function : functions) {
+            assertThat(function.roles())
+                    .allMatch(role -> FunctionRegistry.plays(function.name(), role), function.name());
         }
     }
 
@@ -127,12 +131,20 @@ class FunctionsTest {
         return Evaluation.call("hash", List.of(Argument.of(value), Argument.of(Value.of("and a long string"))), false);
     }
 
-    private static List<Declaration<?>> all() {
-        List<Declaration<?>> all = new ArrayList<>(Aggregates.declarations(null));
-        for (ScalarFamily family : ScalarFamily.values()) {
-            all.addAll(family.declarations(null));
+    private static List<Declaration<?>> all(Map<String, List<? extends Declaration<?>>> families) {
+        return families.values().stream().<Declaration<?>>flatMap(List::stream).toList();
+    }
+
+    /** What follows SELECT to give an example's result. */
+    private static String query(Declaration<?> function) {
+        String rows = " FROM (VALUES (1, 30), (2, 10), (6, 20)) AS r(x, y)";
+        if (function.example().contains(" OVER (")) {
+            return "list(v ORDER BY x) FROM (SELECT x, " + function.example() + " AS v" + rows + ")";
         }
-        return all;
+        return function.example()
+                + (function.example().matches("\\w+\\([xy]\\b.*") || Functions.isAggregate(function.name())
+                        ? rows
+                        : "");
     }
 
     private static void describe(StringBuilder text, String title, List<? extends Declaration<?>> functions) {

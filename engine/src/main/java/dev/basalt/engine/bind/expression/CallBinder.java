@@ -3,11 +3,8 @@ package dev.basalt.engine.bind.expression;
 import dev.basalt.engine.bind.Unsupported;
 import dev.basalt.engine.bind.macro.BuiltInMacro;
 import dev.basalt.engine.bind.macro.BuiltInMacroCall;
-import dev.basalt.engine.bind.macro.BuiltInMacros;
 import dev.basalt.engine.bind.macro.MacroExpander;
-import dev.basalt.engine.bind.macro.TypeMacros;
 import dev.basalt.engine.bind.query.AggregateBinder;
-import dev.basalt.engine.bind.query.GroupingSets;
 import dev.basalt.engine.bind.query.SelectItem;
 import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.ColumnResolver;
@@ -22,25 +19,18 @@ import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Signature;
 import dev.basalt.engine.function.Trait;
-import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.Expression.Coalesce;
-import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
-import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.QueryNode;
-import dev.basalt.engine.syntax.tree.Trees;
-import dev.basalt.engine.type.Type;
-import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Binds calls of scalar and aggregate functions, and the built-in macros, which only look like calls. */
 public final class CallBinder {
@@ -57,10 +47,10 @@ public final class CallBinder {
         if (!Catalog.isOwnSchema(call.qualifier()) || isDotCallOnColumn(call, binder)) {
             arguments.addFirst(new Expr.ColumnRef(call.qualifier(), call.position()));
         }
-        if (name.equals("count")
-                && !call.distinct()
+        if (!call.distinct()
                 && arguments.size() == 1
-                && arguments.getFirst() instanceof Expr.Star star) {
+                && arguments.getFirst() instanceof Expr.Star star
+                && FunctionRegistry.plays(name, Role.COUNTS_ROWS)) {
             // As in DuckDB, count(t.*) counts all rows, even those in which an outer join has no row of t.
             List<SelectItem> unused = SelectItem.expand(
                     List.of(new QueryNode.SelectItem(star, null)),
@@ -71,7 +61,7 @@ public final class CallBinder {
         if (macro.isPresent() && !macro.get().isTable()) {
             return MacroExpander.scalar(macro.get(), call, arguments, binder);
         }
-        BuiltInMacro form = functions(binder).isOwn(name) ? null : BuiltInMacros.find(name, arguments.size());
+        BuiltInMacro form = functions(binder).isOwn(name) ? null : FunctionRegistry.macro(name, arguments.size());
         if (form != null) {
             return BuiltInMacroCall.bind(form, call, arguments, binder);
         }
@@ -83,11 +73,12 @@ public final class CallBinder {
         if (call.over() != null) {
             return WindowCallBinder.bind(call, call.over(), arguments, binder);
         }
-        if (WindowCallBinder.named(name).isPresent()) {
-            throw ErrorCode.BINDING.error("the window function " + name + " needs OVER");
-        }
-        if (name.equals("count_star") || functions(binder).isAggregate(name)) {
+        if (functions(binder).isAggregate(name)) {
             return aggregate(call, arguments, binder);
+        }
+        if (FunctionRegistry.window(name) != WindowFunction.AGGREGATE
+                && !functions(binder).isOwn(name)) {
+            throw ErrorCode.BINDING.error("the window function " + name + " needs OVER");
         }
         Expression bound = plain(name, arguments, binder);
         if (call.distinct() || call.filter() != null || !call.orderBy().isEmpty()) {
@@ -127,104 +118,20 @@ public final class CallBinder {
     }
 
     private static Expression plain(String name, List<Expr> arguments, ExpressionBinder binder) {
-        return switch (name) {
-            case "coalesce" -> coalesce(arguments, binder);
-            case "ifnull" -> coalesce(exactly(2, name, arguments), binder);
-            case "nullif" -> {
-                Operand value = binder.repeated(exactly(2, name, arguments).getFirst());
-                Expression equal = ComparisonBinder.compare(Relation.EQUAL, value, binder.operand(arguments.getLast()));
-                yield choose(equal, Expressions.nullOf(value.expression().type()), value.expression());
-            }
-            case "if" -> {
-                Expression condition =
-                        binder.condition(exactly(3, name, arguments).getFirst());
-                List<Expression> results = Operand.unify(binder.operands(arguments.subList(1, 3)), "IF");
-                yield choose(condition, results.getFirst(), results.getLast());
-            }
-            case "typeof" -> {
-                Type type = binder.bind(exactly(1, name, arguments).getFirst()).type();
-                yield new Constant(Value.of(TypeNames.nameOf(type)));
-            }
-            case "grouping", "grouping_id" -> GroupingSets.bindCall(arguments, binder);
-            case "position" -> scalar("instr", binder.operands(arguments));
-            default -> {
-                List<Operand> folded =
-                        binder.operands(arguments).stream().map(Operand::folded).toList();
-                Expression other = byType(name, arguments, folded, binder);
-                if (other != null) {
-                    yield other;
-                }
-                BoundScalar function = functions(binder).scalar(name, Operand.arguments(folded));
-                Expression bound = Collations.call(function, folded);
-                yield bound instanceof Expression.Call call ? ComparisonBinder.asInList(call) : bound;
-            }
-        };
-    }
-
-    /** The functions that mean something else for an argument of one type; null for any other call. */
-    private static @Nullable Expression byType(
-            String name, List<Expr> written, List<Operand> operands, ExpressionBinder binder) {
-        Type.Kind first = operands.isEmpty()
-                ? Type.Kind.NULL
-                : operands.getFirst().expression().type().kind();
-        return switch (name) {
-            case "date_part", "datepart" ->
-                first == Type.Kind.LIST && operands.size() == 2
-                        ? TypeMacros.dateParts(operands.getFirst(), operands.getLast())
-                        : null;
-            case "json_keys" ->
-                operands.size() == 2 && isList(scalar("json_exists", operands)) ? keysOfEach(written, binder) : null;
-            case "make_date" ->
-                first == Type.Kind.STRUCT && operands.size() == 1
-                        ? scalar(
-                                name,
-                                Stream.of("year", "month", "day")
-                                        .map(part -> Operand.of(StructBinder.field(
-                                                operands.getFirst().expression(), part)))
-                                        .toList())
-                        : null;
-            case "list_extract", "list_element", "array_extract" ->
-                first == Type.Kind.VARCHAR && operands.size() == 2
-                        ? Subscripts.element(operands.getFirst().expression(), operands.getLast())
-                        : null;
-            case "list_slice", "array_slice" ->
-                first == Type.Kind.VARCHAR && operands.size() == 3
-                        ? Subscripts.slice(
-                                operands.getFirst().expression(),
-                                new Expr.Slice(
-                                        written.get(0),
-                                        written.get(1),
-                                        written.get(2),
-                                        null,
-                                        written.get(0).position()),
-                                binder)
-                        : null;
-            default -> null;
-        };
-    }
-
-    private static boolean isList(Expression value) {
-        return value.type().isList();
-    }
-
-    /** {@code json_keys} with a wildcard or several paths. */
-    private static Expression keysOfEach(List<Expr> arguments, ExpressionBinder binder) {
-        int position = arguments.getFirst().position();
-        Expr keys = Trees.movedTo(Parser.parseExpression("lambda found: json_keys(found)"), position);
-        return binder.bind(Expr.FunctionCall.of(
-                "list_transform", List.of(Expr.FunctionCall.of("json_extract", arguments, position), keys), position));
+        List<Operand> folded =
+                binder.operands(arguments).stream().map(Operand::folded).toList();
+        TypedForms.Form form = FunctionRegistry.typedForm(name, folded);
+        Expression rewritten = form == null ? null : form.bind(arguments, folded, binder);
+        if (rewritten != null) {
+            return rewritten;
+        }
+        BoundScalar function = functions(binder).scalar(name, Operand.arguments(folded));
+        Expression bound = Collations.call(function, folded);
+        return bound instanceof Expression.Call call ? ComparisonBinder.asInList(call) : bound;
     }
 
     public static Expression choose(Expression condition, Expression then, Expression otherwise) {
         return new Expression.Case(List.of(new Expression.When(condition, then)), otherwise);
-    }
-
-    private static Expression coalesce(List<Expr> arguments, ExpressionBinder binder) {
-        if (arguments.isEmpty()) {
-            throw ErrorCode.BINDING.error("coalesce needs at least one argument");
-        }
-        List<Expression> operands = Operand.unify(binder.operands(arguments), "COALESCE");
-        return operands.size() == 1 ? operands.getFirst() : new Coalesce(operands);
     }
 
     static List<Expr> exactly(int count, String name, List<Expr> arguments) {
@@ -240,7 +147,7 @@ public final class CallBinder {
         ExpressionBinder inner = new ExpressionBinder(binder.block(), Clause.AGGREGATE, binder.visibleItems());
         PendingColumns deferred = binder.block().deferred();
         Collations.Aggregate keyed = Collations.aggregate(
-                call.name().equals("count_star") ? "count" : call.name(),
+                call.name(),
                 arguments.stream().map(inner::repeatable).map(Operand::folded).toList());
         List<Operand> operands = keyed.operands();
         Expression filter = call.filter() == null ? null : deferred.once(inner.condition(call.filter()));

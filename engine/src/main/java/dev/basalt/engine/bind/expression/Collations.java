@@ -7,6 +7,7 @@ import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Coercion;
 import dev.basalt.engine.function.Signature;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -31,8 +32,6 @@ public final class Collations {
             Map.of("nfc", "nfc_normalize", "noaccent", "strip_accents", "nocase", "lower");
     private static final List<String> ORDER = List.of("nfc", "noaccent", "nocase");
     private static final Set<String> BY_BYTES = Set.of("binary", "c", "posix");
-    private static final Set<String> SEARCHES = Set.of(
-            "like", "like_escape", "ilike", "ilike_escape", "glob", "contains", "starts_with", "ends_with", "instr");
 
     private Collations() {}
 
@@ -128,7 +127,7 @@ public final class Collations {
             return new Expression.Call(function, arguments);
         }
         Type type = Coercion.common(collated).orElseThrow();
-        if (SEARCHES.contains(signature.name())
+        if (FunctionRegistry.plays(signature.name(), Role.SEARCHES_TEXT)
                 && signature.parameters().getFirst().equals(Type.VARCHAR)) {
             arguments = Expressions.mapAll(
                     arguments,
@@ -159,13 +158,14 @@ public final class Collations {
             return new Aggregate(name, operands);
         }
         List<Operand> keyed = new ArrayList<>(operands);
-        if (name.equals("min") || name.equals("max")) {
+        boolean least = FunctionRegistry.plays(name, Role.LEAST);
+        if (least || FunctionRegistry.plays(name, Role.GREATEST)) {
             keyed.add(1, Operand.of(key(operands.getFirst().expression())));
-            return new Aggregate("arg_" + name, keyed);
+            return new Aggregate(least ? "arg_min" : "arg_max", keyed);
         }
-        int compared = name.equals("count") || name.equals("approx_count_distinct")
+        int compared = FunctionRegistry.plays(name, Role.COMPARES_FIRST)
                 ? 0
-                : name.startsWith("arg") || name.endsWith("_by") ? 1 : -1;
+                : FunctionRegistry.plays(name, Role.COMPARES_SECOND) ? 1 : -1;
         if (compared >= 0 && compared < keyed.size()) {
             keyed.set(compared, Operand.of(key(keyed.get(compared).expression())));
         }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind.expression;
 
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Coalesce;
@@ -51,9 +52,9 @@ public final class ComparisonBinder {
 
     /** The test of a constant list for a value as an IN list, which scans can use; any other call as it is. */
     static Expression asInList(Expression.Call call) {
-        String name = call.function().signature().name();
-        if ((name.equals("contains") || name.equals("list_contains"))
+        if (call.arguments().size() == 2
                 && call.arguments().getFirst().type().kind() == Kind.LIST
+                && FunctionRegistry.plays(call.function().signature().name(), Role.TESTS_MEMBERSHIP)
                 && Operand.of(call.arguments().getFirst()).folded().expression() instanceof Constant(Value list)
                 && !list.isNull()) {
             List<Value> values =

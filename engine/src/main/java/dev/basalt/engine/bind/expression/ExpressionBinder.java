@@ -112,7 +112,7 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
     }
 
     /** An operand that does stand in the plan more than once. */
-    Operand repeated(Expr expr) {
+    public Operand repeated(Expr expr) {
         return repeatable(expr).shared();
     }
 

@@ -1,13 +1,13 @@
 package dev.basalt.engine.bind.expression;
 
 import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,25 +38,32 @@ final class NestedCollations {
     static @Nullable Expression call(String name, List<Expression> arguments) {
         Expression list = arguments.getFirst();
         List<Expression> options = arguments.subList(1, arguments.size());
-        return switch (name) {
-            case "contains", "list_contains", "list_position", "list_grade_up" ->
-                Expressions.call(name, arguments.stream().map(Collations::key).toArray(Expression[]::new));
-            case "list_sort" -> sorted(list, options);
-            case "list_reverse_sort" ->
-                sorted(
-                        list,
-                        Stream.concat(Stream.of(DESCENDING), options.stream()).toList());
-            case "list_min" -> Expressions.call("list_extract", sorted(list, List.of()), FIRST);
-            case "list_max" -> Expressions.call("list_extract", sorted(list, List.of(DESCENDING)), FIRST);
-            case "list_aggregate" ->
-                options.size() == 1
-                                && options.getFirst() instanceof Expression.Constant(Value aggregate)
-                                && !aggregate.isNull()
-                                && Set.of("min", "max").contains(Names.key(aggregate.asString()))
-                        ? call("list_" + Names.key(aggregate.asString()), List.of(list))
-                        : null;
-            default -> null;
-        };
+        if (FunctionRegistry.plays(name, Role.COMPARES_ELEMENTS)) {
+            return Expressions.call(
+                    name, arguments.stream().map(Collations::key).toArray(Expression[]::new));
+        }
+        if (FunctionRegistry.plays(name, Role.SORTS_LIST)) {
+            return sorted(list, options);
+        }
+        if (FunctionRegistry.plays(name, Role.SORTS_LIST_DESCENDING)) {
+            return sorted(
+                    list, Stream.concat(Stream.of(DESCENDING), options.stream()).toList());
+        }
+        if (FunctionRegistry.plays(name, Role.AGGREGATES_LIST)
+                && options.size() == 1
+                && options.getFirst() instanceof Expression.Constant(Value named)
+                && !named.isNull()) {
+            return extreme(list, Names.key(named.asString()), Role.LEAST, Role.GREATEST);
+        }
+        return extreme(list, name, Role.LEAST_ELEMENT, Role.GREATEST_ELEMENT);
+    }
+
+    /** The least or greatest element, if the function has one of these roles. */
+    private static @Nullable Expression extreme(Expression list, String function, Role least, Role greatest) {
+        boolean descending = FunctionRegistry.plays(function, greatest);
+        return descending || FunctionRegistry.plays(function, least)
+                ? Expressions.call("list_extract", sorted(list, descending ? List.of(DESCENDING) : List.of()), FIRST)
+                : null;
     }
 
     private static Expression sorted(Expression value, List<Expression> options) {

@@ -9,6 +9,7 @@ import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
@@ -28,19 +29,21 @@ import java.util.stream.Stream;
 /** Binds ORDER BY inside an aggregate, WITHIN GROUP, and ARRAY of a subquery. The keys become one blob, which is a further argument. */
 final class OrderedAggregates {
     /** These keep only their best row, and sort nothing. */
-    private static final Map<String, String> BY_KEY =
-            Map.of("first", "arg_min_null", "last", "arg_max_null", "any_value", "arg_min");
+    private static final Map<Role, String> BY_KEY =
+            Map.of(Role.FIRST_ROW, "arg_min_null", Role.LAST_ROW, "arg_max_null", Role.FIRST_NOT_NULL, "arg_min");
 
     private OrderedAggregates() {}
 
     /** A quantile or mode that is written WITHIN GROUP as the plain call that it is; any other call as it is. */
     static Expr.FunctionCall withinGroup(Expr.FunctionCall call) {
-        boolean isQuantile = call.name().equals("quantile_cont") || call.name().equals("quantile_disc");
-        if (call.orderBy().size() != 1
-                || !call.qualifier().isEmpty()
-                || !(isQuantile
-                        ? call.arguments().size() == 1
-                        : call.name().equals("mode") && call.arguments().isEmpty())) {
+        if (call.orderBy().size() != 1 || !call.qualifier().isEmpty()) {
+            return call;
+        }
+        boolean isQuantile = FunctionRegistry.plays(call.name(), Role.QUANTILE);
+        if (!(isQuantile
+                ? call.arguments().size() == 1
+                : FunctionRegistry.plays(call.name(), Role.MODE)
+                        && call.arguments().isEmpty())) {
             return call;
         }
         OrderItem key = call.orderBy().getFirst();
@@ -103,7 +106,12 @@ final class OrderedAggregates {
     private static AggregateBinder.Call by(AggregateBinder.Call call, List<Expression> keysAndOrders) {
         List<Expression> arguments = new ArrayList<>(call.arguments());
         arguments.add(Expressions.call("create_sort_key", keysAndOrders.toArray(Expression[]::new)));
-        String byKey = BY_KEY.get(call.function().signature().name());
+        String byKey = BY_KEY.entrySet().stream()
+                .filter(entry ->
+                        FunctionRegistry.plays(call.function().signature().name(), entry.getKey()))
+                .map(Map.Entry::getValue)
+                .findAny()
+                .orElse(null);
         BoundAggregate function = byKey == null
                 ? call.function().ordered()
                 : Functions.aggregate(
@@ -128,7 +136,7 @@ final class OrderedAggregates {
     /** Negates a fraction, or those of a written list, as doubles, so that 0 has a sign too. */
     private static Expr fromGreatest(Expr fraction) {
         int position = fraction.position();
-        if (fraction instanceof Expr.FunctionCall list && list.name().equals("list_value")) {
+        if (fraction instanceof Expr.FunctionCall list && FunctionRegistry.plays(list.name(), Role.LISTS_ARGUMENTS)) {
             return Expr.FunctionCall.of(
                     "list_value",
                     list.arguments().stream()

@@ -7,6 +7,7 @@ import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.syntax.print.ExprPrinter;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -144,9 +145,9 @@ public record StarExpansion(Scope scope, Environment environment) {
             case Expr.Not not -> matchedStar(not.operand());
             case Expr.Like like when like.operand() instanceof Expr.Star star -> star;
             case Expr.FunctionCall call
-            when (call.name().equals("regexp_full_match") || call.name().equals("regexp_matches"))
-                    && !call.arguments().isEmpty()
-                    && call.arguments().getFirst() instanceof Expr.Star star -> star;
+            when !call.arguments().isEmpty()
+                    && call.arguments().getFirst() instanceof Expr.Star star
+                    && FunctionRegistry.plays(call.name(), Role.MATCHES_PATTERN) -> star;
             default -> null;
         };
     }

@@ -4,7 +4,6 @@ import dev.basalt.engine.bind.Unsupported;
 import dev.basalt.engine.bind.query.AggregateBinder;
 import dev.basalt.engine.bind.query.WindowBinder;
 import dev.basalt.engine.bind.scope.Clause;
-import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.Functions;
@@ -21,23 +20,14 @@ import dev.basalt.engine.syntax.tree.OrderItem;
 import dev.basalt.engine.syntax.tree.WindowSpec;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Binds one call that has OVER. */
 final class WindowCallBinder {
-    private static final Map<String, WindowFunction> SYNONYMS = Map.of(
-            "first",
-            WindowFunction.FIRST_VALUE,
-            "last",
-            WindowFunction.LAST_VALUE,
-            "rank_dense",
-            WindowFunction.DENSE_RANK);
+
     private static final Expression ONE = new Expression.Constant(Value.of(1L));
 
     private final Expr.FunctionCall call;
@@ -57,13 +47,6 @@ final class WindowCallBinder {
         return new WindowCallBinder(call, binder).bind(binder.block().windows().resolve(over), arguments);
     }
 
-    /** The function of that name which is no aggregate, if there is one. */
-    static Optional<WindowFunction> named(String name) {
-        return Arrays.stream(WindowFunction.values())
-                .filter(function -> function != WindowFunction.AGGREGATE && Names.same(function.name(), name))
-                .findFirst();
-    }
-
     private Expression bind(WindowSpec window, List<Expr> arguments) {
         Set<Column> partition = new LinkedHashSet<>();
         for (Expr key : window.partitionBy()) {
@@ -77,8 +60,7 @@ final class WindowCallBinder {
                 .map(item -> binder.repeatable(item.expr()).expression())
                 .toList();
         Frame frame = new FrameBinder(window, keys, binder).bind();
-        WindowFunction function =
-                named(call.name()).orElse(SYNONYMS.getOrDefault(call.name(), WindowFunction.AGGREGATE));
+        WindowFunction function = FunctionRegistry.window(call.name());
         boolean aggregates = function == WindowFunction.AGGREGATE
                 || (CallBinder.functions(binder).isAggregate(call.name())
                         && (call.distinct() || call.filter() != null));
@@ -110,7 +92,7 @@ final class WindowCallBinder {
     }
 
     private WindowCall aggregate(List<Expr> written, Frame frame) {
-        String name = call.name().equals("count_star") ? "count" : call.name();
+        String name = call.name();
 
         if (Functions.isScalar(name) && !CallBinder.functions(binder).isAggregate(name)) {
             throw ErrorCode.BINDING.error(name + " is neither an aggregate nor a window function, so it takes no OVER");

@@ -18,11 +18,10 @@ import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.StructBinder;
 import dev.basalt.engine.bind.query.UnnestBinder;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
-import dev.basalt.engine.function.declare.Overload;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
@@ -31,7 +30,6 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The declarations of the {@link BuiltInMacro}s. An overload is chosen by the number of its positional arguments alone. */
@@ -50,25 +48,8 @@ public final class BuiltInMacros {
         AggregateMacros.declare(forms);
         declareJson(forms);
         declareOthers(forms);
+        SyntaxMacros.declare(forms);
         return forms.found();
-    }
-
-    /** Null if no form has the name, or if a function with that name takes these arguments instead. */
-    public static @Nullable BuiltInMacro find(String name, int arity) {
-        for (Declaration<BuiltInMacro> declaration : declarations(name)) {
-            for (Overload<BuiltInMacro> overload : declaration.overloads()) {
-                if (overload.takes(arity)) {
-                    return overload.binder().bind(List.of()).body();
-                }
-            }
-            if (!Functions.isScalar(name) && !Functions.isAggregate(name)) {
-                throw ErrorCode.BINDING.error(name + " takes "
-                        + declaration.overloads().stream()
-                                .map(Overload::describeParameters)
-                                .collect(Collectors.joining(" or ")));
-            }
-        }
-        return null;
     }
 
     private static void declareStructs(Declarations<BuiltInMacro> forms) {
@@ -77,6 +58,7 @@ public final class BuiltInMacros {
                 "The struct of named arguments or columns, also written in braces.",
                 "struct_pack(a := 1, b := 'x')",
                 "{'a': 1, 'b': x}")) {
+            forms.plays(Role.NAMES_FIELDS);
             add(forms, StructBinder::pack);
             addVariadic(forms, StructBinder::pack, ANY);
         }
@@ -146,7 +128,8 @@ public final class BuiltInMacros {
         }
         if (forms.declares(
                 "list_reduce array_reduce reduce",
-                "Combines the elements with a lambda of the result so far, the next element and perhaps its place. A third argument is the result to start with.",
+                "Combines the elements with a lambda of the result so far, the next element and perhaps its place. A"
+                        + " third argument is the result to start with.",
                 "list_reduce([4, 5, 6], lambda s, x: s + x)",
                 "15")) {
             add(forms, LambdaBinder::reduce, LIST, ANY);
@@ -157,9 +140,11 @@ public final class BuiltInMacros {
     private static void declareLists(Declarations<BuiltInMacro> forms) {
         if (forms.declares(
                 "unnest unlist",
-                "A row for each element of a list, or a column for each field of a struct: see [UNNEST](sql.md#unnest).",
+                "A row for each element of a list, or a column for each field of a struct: see"
+                        + " [UNNEST](sql.md#unnest).",
                 "unnest([4])",
                 "4")) {
+            forms.plays(Role.RESERVED, Role.UNNESTS);
             add(forms, UnnestBinder::bind, ANY);
         }
         if (forms.declares(
@@ -318,6 +303,7 @@ public final class BuiltInMacros {
                 "The value of an expression, or NULL where it fails on its input.",
                 "try('x'::INTEGER)",
                 "NULL")) {
+            forms.plays(Role.RESERVED);
             add(forms, BuiltInMacros::attempt, ANY);
         }
         if (forms.declares(

@@ -109,8 +109,7 @@ public final class MacroExpander {
     private static Expr windowed(Expr body, Expr.FunctionCall call, ExpressionBinder binder) {
         Predicate<Expr> isAggregate = part -> part instanceof Expr.FunctionCall inner
                 && inner.over() == null
-                && (inner.name().equals("count_star")
-                        || CallBinder.functions(binder).isAggregate(inner.name()));
+                && CallBinder.functions(binder).isAggregate(inner.name());
         List<Expr> aggregates = Trees.find(body, isAggregate);
         if (aggregates.isEmpty()) {
             throw ErrorCode.BINDING.error("macro " + call.name() + " holds no aggregate, so it takes no OVER");

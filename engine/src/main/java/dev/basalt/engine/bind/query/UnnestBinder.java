@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind.query;
 
 import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.macro.BuiltInMacroCall;
 import dev.basalt.engine.bind.scope.Clause;
@@ -8,6 +9,7 @@ import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.PendingColumns;
 import dev.basalt.engine.bind.scope.SelectContext;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Ids;
@@ -90,7 +92,7 @@ public final class UnnestBinder {
         List<SelectItem> items = new ArrayList<>();
         for (SelectItem item : written) {
             if (!(item.expr() instanceof Expr.FunctionCall call
-                    && (call.name().equals("unnest") || call.name().equals("unlist"))
+                    && FunctionRegistry.plays(call.name(), Role.UNNESTS)
                     && call.qualifier().isEmpty()
                     && call.arguments().size() == 1)) {
                 items.add(item);

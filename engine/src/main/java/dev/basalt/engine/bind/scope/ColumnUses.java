@@ -1,7 +1,9 @@
 package dev.basalt.engine.bind.scope;
 
+import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.bind.macro.MacroExpander;
 import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.QueryNode;
 import dev.basalt.engine.syntax.tree.Trees;
@@ -56,7 +58,7 @@ public final class ColumnUses {
             case Expr.FunctionCall call
             when hasReceiver(call, locals) -> rewrite(MacroExpander.withReceiver(call), locals);
             case Expr.FunctionCall call
-            when call.name().equals("struct_pack")
+            when FunctionRegistry.plays(call.name(), Role.NAMES_FIELDS)
                     && !call.arguments().isEmpty()
                     && call.arguments().stream().allMatch(Expr.ColumnRef.class::isInstance) ->
                 rewrite(withFieldNames(call), locals);

@@ -25,6 +25,7 @@ import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
@@ -53,6 +54,7 @@ public final class Aggregates {
     private static void declareTotals(Declarations<Supplier<Accumulator>> functions) {
         if (functions.declares(
                 "count count_star", "The number of rows, or of values that are not NULL.", "count(x)", "3")) {
+            functions.plays(Role.COUNTS_ROWS, Role.COMPARES_FIRST);
             functions.add(List.of(), BIGINT, Count::new, COUNT, NEVER_FAILS);
             functions.addGeneric(
                     List.of(ANY),
@@ -100,21 +102,26 @@ public final class Aggregates {
 
     private static void declareChoices(Declarations<Supplier<Accumulator>> functions) {
         if (functions.declares("min", "The least value, or a list of so many.", "min(x)", "1")) {
+            functions.plays(Role.LEAST);
             addChoice(functions, type -> extreme(type, false), MINIMUM, IGNORES_DUPLICATES, NEVER_FAILS);
             Holistic.addTop(functions, List.of(ANY, BIGINT), false);
         }
         if (functions.declares(
                 "max", "The greatest value, or a list of so many. NaN is greater than any number.", "max(x)", "6")) {
+            functions.plays(Role.GREATEST);
             addChoice(functions, type -> extreme(type, true), MAXIMUM, IGNORES_DUPLICATES, NEVER_FAILS);
             Holistic.addTop(functions, List.of(ANY, BIGINT), true);
         }
         if (functions.declares("first arbitrary", "The first value, even if it is NULL.", "first(x)", "1")) {
+            functions.plays(Role.FIRST_ROW);
             addChoice(functions, type -> new Pick(type, false), SEES_NULLS, ORDER_SENSITIVE, NEVER_FAILS);
         }
         if (functions.declares("last", "The last value, even if it is NULL.", "last(x)", "6")) {
+            functions.plays(Role.LAST_ROW);
             addChoice(functions, type -> new Pick(type, true), SEES_NULLS, ORDER_SENSITIVE, NEVER_FAILS);
         }
         if (functions.declares("any_value", "The first value that is not NULL.", "any_value(x)", "1")) {
+            functions.plays(Role.FIRST_NOT_NULL);
             addChoice(functions, type -> new Pick(type, false), ORDER_SENSITIVE, IGNORES_DUPLICATES, NEVER_FAILS);
         }
         if (functions.declares(
@@ -122,6 +129,7 @@ public final class Aggregates {
                 "The first argument where the second is least, or a list of so many.",
                 "arg_min(x, y)",
                 "2")) {
+            functions.plays(Role.COMPARES_SECOND);
             addChoiceByKey(functions, false, ORDER_SENSITIVE, IGNORES_DUPLICATES, NEVER_FAILS);
             Holistic.addTop(functions, List.of(ANY, ANY, BIGINT), false);
         }
@@ -130,6 +138,7 @@ public final class Aggregates {
                 "The first argument where the second is greatest, or a list of so many.",
                 "arg_max(x, y)",
                 "1")) {
+            functions.plays(Role.COMPARES_SECOND);
             addChoiceByKey(functions, true, ORDER_SENSITIVE, IGNORES_DUPLICATES, NEVER_FAILS);
             Holistic.addTop(functions, List.of(ANY, ANY, BIGINT), true);
         }
@@ -138,6 +147,7 @@ public final class Aggregates {
                 "As arg_min, even where the first argument is NULL.",
                 "arg_min_null(nullif(x, 2), y)",
                 "NULL")) {
+            functions.plays(Role.COMPARES_SECOND);
             addChoiceByKey(functions, false, SEES_NULLS, ORDER_SENSITIVE, IGNORES_DUPLICATES, NEVER_FAILS);
         }
         if (functions.declares(
@@ -145,6 +155,7 @@ public final class Aggregates {
                 "As arg_max, even where the first argument is NULL.",
                 "arg_max_null(nullif(x, 1), y)",
                 "NULL")) {
+            functions.plays(Role.COMPARES_SECOND);
             addChoiceByKey(functions, true, SEES_NULLS, ORDER_SENSITIVE, IGNORES_DUPLICATES, NEVER_FAILS);
         }
     }

@@ -18,6 +18,7 @@ import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.aggregate.Quantiles.Method;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.vector.Value;
@@ -83,6 +84,7 @@ final class Holistic {
                 "The interpolated quantile at a constant fraction, or a list of them.",
                 "quantile_cont(x, [0.25, 0.75])",
                 "[1.5, 4.0]")) {
+            functions.plays(Role.QUANTILE);
             functions.addGeneric(List.of(ANY, ANY), ANY, arguments -> quantile(arguments, Method.CONTINUOUS));
         }
         if (functions.declares(
@@ -90,6 +92,7 @@ final class Holistic {
                 "The least value that reaches a fraction of the values, or a list of them.",
                 "quantile_disc(x, 0.75)",
                 "6")) {
+            functions.plays(Role.QUANTILE);
             functions.addGeneric(List.of(ANY, ANY), ANY, arguments -> quantile(arguments, Method.DISCRETE));
         }
         if (functions.declares(
@@ -117,6 +120,7 @@ final class Holistic {
 
     private static void declareCounts(Declarations<Supplier<Accumulator>> functions) {
         if (functions.declares("mode", "The most frequent value; of several, the first.", "mode(x % 2)", "0")) {
+            functions.plays(Role.MODE);
             addAny(functions, type -> type, type -> new Frequencies(type, Frequencies.Answer.MODE, 1), ORDER_SENSITIVE);
         }
         if (functions.declares("entropy", "The entropy of the values, in bits.", "entropy(x)", "1.584962500721156")) {
@@ -148,6 +152,7 @@ final class Holistic {
                 "An estimate of the number of distinct values: exact up to 64, and then with a standard error of 1.6%.",
                 "approx_count_distinct(x)",
                 "3")) {
+            functions.plays(Role.COMPARES_FIRST);
             addAny(functions, unused -> Type.BIGINT, DistinctCount::new, IGNORES_DUPLICATES);
         }
     }

@@ -5,7 +5,9 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.type.Type.Kind;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -14,7 +16,17 @@ import java.util.stream.Collectors;
  * @param example a call in SQL, whose result as text is {@code exampleResult}
  */
 public record Declaration<B>(
-        List<String> names, String description, String example, String exampleResult, List<Overload<B>> overloads) {
+        List<String> names,
+        String description,
+        String example,
+        String exampleResult,
+        List<Overload<B>> overloads,
+        Set<Role> roles) {
+    public Declaration(
+            List<String> names, String description, String example, String exampleResult, List<Overload<B>> overloads) {
+        this(names, description, example, exampleResult, overloads, EnumSet.noneOf(Role.class));
+    }
+
     public String name() {
         return names.getFirst();
     }

@@ -4,6 +4,7 @@ import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,11 @@ public final class Declarations<B> {
             return false;
         }
         return found.add(new Declaration<>(all, description, example, exampleResult, new ArrayList<>()));
+    }
+
+    /** Tells the binder what the function is. */
+    public void plays(Role... roles) {
+        Collections.addAll(found.getLast().roles(), roles);
     }
 
     /** Adds an overload whose kinds are whole types. */

@@ -14,6 +14,7 @@ import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.aggregate.RangeAggregator;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.function.loop.Site;
@@ -77,6 +78,7 @@ public final class ListAggregates {
                 "The named aggregate of the elements. Further constants are its further arguments.",
                 "list_aggregate([1, 2, 6], 'avg')",
                 "3.0")) {
+            functions.plays(Role.AGGREGATES_LIST);
             functions.addGeneric(List.of(LIST, VARCHAR), ANY, ListAggregates::byName);
             functions.addVariadic(List.of(LIST, VARCHAR, ANY), ANY, ListAggregates::byName);
         }
@@ -86,6 +88,11 @@ public final class ListAggregates {
                     "The aggregate of that name.",
                     "list_" + name + "([]) IS NULL",
                     String.valueOf(!name.endsWith("count") && !name.endsWith("distinct") && !name.equals("entropy")))) {
+                if (Functions.plays(name, Role.LEAST)) {
+                    functions.plays(Role.LEAST_ELEMENT);
+                } else if (Functions.plays(name, Role.GREATEST)) {
+                    functions.plays(Role.GREATEST_ELEMENT);
+                }
                 functions.addGeneric(List.of(LIST), ANY, arguments -> bind(name, arguments, 1));
             }
         }
@@ -97,7 +104,8 @@ public final class ListAggregates {
             addMeasure(functions, (products, unused, ignored, other) -> products);
         }
         if (functions.declares(
-                "list_negative_dot_product list_negative_inner_product array_negative_dot_product array_negative_inner_product",
+                "list_negative_dot_product list_negative_inner_product array_negative_dot_product"
+                        + " array_negative_inner_product",
                 "The same, negated.",
                 "list_negative_dot_product([1, 2], [3, 4])",
                 "-11.0")) {

@@ -16,6 +16,7 @@ import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
@@ -68,6 +69,7 @@ public final class Lists {
                 "The list of the arguments, also written in square brackets.",
                 "[1, NULL, 3]",
                 "[1, NULL, 3]")) {
+            functions.plays(Role.LISTS_ARGUMENTS);
             functions.addGeneric(List.of(), LIST, Lists::listOf);
             functions.addVariadic(List.of(ANY), LIST, Lists::listOf);
         }
@@ -80,7 +82,8 @@ public final class Lists {
         }
         if (functions.declares(
                 "list_zip array_zip",
-                "Tuples of the lists' elements, as many as the longest has or, after a last argument true, the shortest.",
+                "Tuples of the lists' elements, as many as the longest has or, after a last argument true, the"
+                        + " shortest.",
                 "list_zip([1, 2], ['a'])",
                 "[(1, a), (2, NULL)]")) {
             functions.addGeneric(List.of(LIST), LIST, Lists::zip);
@@ -171,6 +174,7 @@ public final class Lists {
                 "Whether a list has a value.",
                 "list_contains([4, NULL], 5)",
                 "false")) {
+            functions.plays(Role.COMPARES_ELEMENTS, Role.TESTS_MEMBERSHIP);
             functions.addGeneric(List.of(LIST, ANY), BOOLEAN, arguments -> search(arguments, Search.Answer.CONTAINS));
         }
         if (functions.declares(
@@ -178,6 +182,7 @@ public final class Lists {
                 "The first place of a value, which may be NULL; NULL if it has none.",
                 "list_position([4, 5], 5)",
                 "2")) {
+            functions.plays(Role.COMPARES_ELEMENTS);
             functions.addGeneric(List.of(LIST, ANY), INTEGER, arguments -> search(arguments, Search.Answer.POSITION));
         }
         if (functions.declares(
@@ -219,6 +224,7 @@ public final class Lists {
                 "Sorts a list. The options are 'ASC' or 'DESC', and 'NULLS FIRST' or 'NULLS LAST'.",
                 "list_sort([2, NULL, 1])",
                 "[1, 2, NULL]")) {
+            functions.plays(Role.SORTS_LIST);
             addSort(functions, false, false);
         }
         if (functions.declares(
@@ -226,6 +232,7 @@ public final class Lists {
                 "Sorts a list in descending order.",
                 "list_reverse_sort([1, NULL, 2])",
                 "[2, 1, NULL]")) {
+            functions.plays(Role.SORTS_LIST_DESCENDING);
             addSort(functions, true, false);
         }
         if (functions.declares(
@@ -233,6 +240,7 @@ public final class Lists {
                 "The places of the elements, in the order that list_sort gives them.",
                 "list_grade_up([30, 10, 20])",
                 "[2, 3, 1]")) {
+            functions.plays(Role.COMPARES_ELEMENTS);
             addSort(functions, false, true);
         }
     }

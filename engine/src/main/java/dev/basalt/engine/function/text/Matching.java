@@ -10,6 +10,7 @@ import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
@@ -36,21 +37,26 @@ public final class Matching {
                 "Matches a pattern in which % is any text and _ any character.",
                 "'basalt' LIKE 'b_s%'",
                 "true")) {
+            functions.plays(Role.SEARCHES_TEXT);
             functions.add(TWO_STRINGS, BOOLEAN, Matching::like, NEVER_FAILS, COSTLY);
         }
         if (functions.declares(
                 "like_escape", "LIKE with an escape character.", "like_escape('5%', '5!%', '!')", "true")) {
+            functions.plays(Role.SEARCHES_TEXT);
             functions.add(THREE_STRINGS, BOOLEAN, Matching::like, COSTLY);
         }
         if (functions.declares("ilike ~~*", "LIKE, ignoring case.", "'Basalt' ILIKE 'b%'", "true")) {
+            functions.plays(Role.SEARCHES_TEXT);
             functions.add(TWO_STRINGS, BOOLEAN, Matching::likeIgnoringCase, NEVER_FAILS, COSTLY);
         }
         if (functions.declares(
                 "ilike_escape", "ILIKE with an escape character.", "ilike_escape('A%', 'a!%', '!')", "true")) {
+            functions.plays(Role.SEARCHES_TEXT);
             functions.add(THREE_STRINGS, BOOLEAN, Matching::likeIgnoringCase, COSTLY);
         }
         if (functions.declares(
                 "glob ~~~", "Matches a pattern with *, ? and [sets].", "'a1.csv' GLOB '?[0-9].*'", "true")) {
+            functions.plays(Role.SEARCHES_TEXT);
             Body body = rows(row -> row.set(Wildcards.glob(row.text(0), row.text(1))));
             functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, COSTLY);
         }
@@ -59,6 +65,7 @@ public final class Matching {
                 "Whether a string starts with another.",
                 "starts_with('basalt', 'ba')",
                 "true")) {
+            functions.plays(Role.SEARCHES_TEXT);
             Body body = fixedText(
                     part -> new Segments(part, new Slice[0], Segments.EMPTY, false),
                     rows(row -> row.set(Utf8.occursAt(row.text(0), 0, row.text(1)))));
@@ -66,6 +73,7 @@ public final class Matching {
         }
         if (functions.declares(
                 "ends_with suffix", "Whether a string ends with another.", "ends_with('basalt', 'salt')", "true")) {
+            functions.plays(Role.SEARCHES_TEXT);
             Body body = fixedText(part -> new Segments(Segments.EMPTY, new Slice[0], part, false), rows(row -> {
                 Slice text = row.text(0);
                 Slice part = row.text(1);
@@ -78,6 +86,7 @@ public final class Matching {
                 "Whether a string contains another, a list a value, or a map a key.",
                 "contains('basalt', 'sal')",
                 "true")) {
+            functions.plays(Role.SEARCHES_TEXT, Role.COMPARES_ELEMENTS, Role.TESTS_MEMBERSHIP);
             Body body = fixedText(
                     part -> new Segments(Segments.EMPTY, new Slice[] {part}, Segments.EMPTY, false),
                     rows(row -> row.set(row.search().indexIn(row.text(0), 0, row.text(1)) >= 0)));
@@ -89,6 +98,7 @@ public final class Matching {
                 "Where the second string first is in the first, from 1; or 0.",
                 "instr('basalt', 'sal')",
                 "3")) {
+            functions.plays(Role.SEARCHES_TEXT);
             Body body = rows(row -> {
                 Slice text = row.text(0);
                 int found = row.search().indexIn(text, 0, row.text(1));

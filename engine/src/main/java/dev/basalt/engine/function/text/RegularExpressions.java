@@ -14,6 +14,7 @@ import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
@@ -36,9 +37,11 @@ public final class RegularExpressions {
     public static void declare(Declarations<Body> functions) {
         if (functions.declares(
                 "regexp_matches",
-                "Whether some part of a string matches. The options are i (ignore case), s (. matches a line break) and l (literal).",
+                "Whether some part of a string matches. The options are i (ignore case), s (. matches a line break)"
+                        + " and l (literal).",
                 "regexp_matches('basalt', 's.l')",
                 "true")) {
+            functions.plays(Role.MATCHES_PATTERN);
             add(
                     functions,
                     List.of(VARCHAR, VARCHAR),
@@ -50,6 +53,7 @@ public final class RegularExpressions {
                 "Whether the whole string matches.",
                 "regexp_full_match('basalt', 's.l')",
                 "false")) {
+            functions.plays(Role.MATCHES_PATTERN);
             add(
                     functions,
                     List.of(VARCHAR, VARCHAR),
@@ -58,7 +62,8 @@ public final class RegularExpressions {
         }
         if (functions.declares(
                 "regexp_extract",
-                "The first match, or one of its groups; empty if there is none, or with the option k the string itself. With a list of names, a struct of its groups.",
+                "The first match, or one of its groups; empty if there is none, or with the option k the string"
+                        + " itself. With a list of names, a struct of its groups.",
                 "regexp_extract('ab12', '([a-z]+)(\\d)', 2)",
                 "1")) {
             Body body = site -> rows(new RegexCall(site, 2, false)::extract).kernel(site);
