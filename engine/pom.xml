@@ -85,7 +85,7 @@
               <name>basalt.engine</name>
               <exports>* to basalt.formats, basalt.api, basalt.arrow, basalt.s3;</exports>
               <requires>!jdk.incubator.vector; static jdk.jfr; static org.jspecify; *;</requires>
-              <uses>dev.basalt.engine.execute.exchange.BlockCompressor; dev.basalt.engine.plan.source.FileFormat;</uses>
+              <uses>dev.basalt.engine.execute.exchange.BlockCompressor; dev.basalt.engine.connector.Connector;</uses>
             </moduleInfo>
           </module>
         </configuration>

@@ -5,10 +5,12 @@ import dev.basalt.engine.error.BasaltException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds rows to a table in bulk, without parsing or planning. It serves one thread, and a table may have many.
+ * Adds rows to a table in bulk, a few thousand to a statement, in its connection's transaction if one is open.
+ * It serves one thread, and a table may have many.
  *
  * <p>A row has a value for every column, in order, which is converted as by an INSERT. A row that fails is dropped whole, and
- * the appender goes on with the next. Queries see the rows a few thousand at a time, and all of them after {@link #flush}.
+ * the appender goes on with the next. A row that breaks a key or a CHECK makes the call fail that stores it, which may be a later
+ * one. Queries see the rows a few thousand at a time, and all of them after {@link #flush}.
  */
 public final class Appender implements AutoCloseable {
     private final TableAppender rows;

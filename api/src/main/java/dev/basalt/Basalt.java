@@ -6,24 +6,22 @@ import dev.basalt.bridge.JavaValues;
 import dev.basalt.bridge.Lease;
 import dev.basalt.bridge.RecordSource;
 import dev.basalt.bridge.TableAppender;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.ExternalTable;
-import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.lex.Identifiers;
-import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.session.SqlStatement;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,13 +39,20 @@ import org.jspecify.annotations.Nullable;
  * <p>Every failure of a statement or a conversion is a {@link QueryException}.
  */
 public final class Basalt implements AutoCloseable {
-    private final Lease lease;
+    /** So often {@link #transaction} tries before it gives a conflict to its caller. */
+    private static final int MOST_ATTEMPTS = 100;
+
+    private static final long LONGEST_PAUSE_NANOS = 200_000_000;
+
+    /** Absent in the connection of a {@link #transaction}. */
+    private final @Nullable Lease lease;
+
     private final Session session;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Basalt(Lease lease) {
+    private Basalt(@Nullable Lease lease, Session session) {
         this.lease = lease;
-        this.session = lease.database().connect();
+        this.session = session;
     }
 
     /** {@return a connection to a new, empty database in memory} */
@@ -65,7 +70,8 @@ public final class Basalt implements AutoCloseable {
      * @return the connection
      */
     public static Basalt open(String location, Map<String, String> settings) {
-        Basalt basalt = new Basalt(QueryException.translating(() -> Lease.take(location, settings)));
+        Lease lease = QueryException.translating(() -> Lease.take(location, settings));
+        Basalt basalt = new Basalt(lease, lease.database().connect());
         try {
             SequencedMap<String, String> own = new LinkedHashMap<>(settings);
             own.keySet().removeIf(name -> Lease.isOption(location, name));
@@ -75,10 +81,8 @@ public final class Basalt implements AutoCloseable {
                         .filter(last::equalsIgnoreCase)
                         .forEach(name -> own.putLast(name, Objects.requireNonNull(settings.get(name))));
             }
-            own.forEach((name, value) -> basalt.session.execute(
-                    "SET " + Identifiers.quote(name.toLowerCase(Locale.ROOT)) + " = " + Identifiers.quoteString(value),
-                    List.of(),
-                    new Cancellation()));
+            own.forEach((name, value) ->
+                    basalt.session.execute(SqlStatement.set(name, value), List.of(), new Cancellation()));
             return basalt;
         } catch (BasaltException e) {
             basalt.close();
@@ -124,10 +128,7 @@ public final class Basalt implements AutoCloseable {
      * @param records the rows
      */
     public <R extends Record> void register(String name, Class<R> type, Collection<? extends R> records) {
-        QueryException.translate(() -> catalog()
-                .create(
-                        new ExternalTable(name, RecordSource.ofList(name, type, List.copyOf(records))),
-                        Statement.OnConflict.REPLACE));
+        QueryException.translate(() -> session.register(name, RecordSource.ofList(name, type, List.copyOf(records))));
     }
 
     /**
@@ -137,20 +138,58 @@ public final class Basalt implements AutoCloseable {
      * @return the appender, which must be closed
      */
     public Appender appender(String table) {
-        return QueryException.translating(() -> {
-            if (!(catalog()
-                            .find(table)
-                            .orElseThrow(() -> catalog().missing(table, Statement.ObjectKind.TABLE, List.of()))
-                    instanceof MemoryTable stored)) {
-                throw ErrorCode.BINDING.error("\"" + table + "\" is a view or a read-only table, and takes no rows");
-            }
-            return new Appender(new TableAppender(stored, session.zone()));
-        });
+        return appender(List.of(table), List.of());
     }
 
-    /** {@return the position to add functions written in Java, which all connections to the database can then call} */
+    /**
+     * Opens an appender for some columns of a table in any schema. The other columns get their defaults.
+     *
+     * @param table the parts of the table's name, as they are and without quotes, such as {@code List.of("raw", "events")}
+     * @param columns the columns that a row has values for, or none for all that are not generated
+     * @return the appender, which must be closed
+     */
+    public Appender appender(List<String> table, List<String> columns) {
+        return QueryException.translating(
+                () -> new Appender(new TableAppender(session.bulkInsert(List.copyOf(table), List.copyOf(columns)))));
+    }
+
+    /**
+     * Runs work in a transaction, which commits if the work returns and rolls back if it throws. After a conflict with another
+     * transaction, the work runs again, up to 100 times, so it should have no effect outside the database.
+     *
+     * {@snippet :
+     * long moved = db.transaction(tx -> {
+     *     tx.execute("INSERT INTO archive FROM orders WHERE done");
+     *     return tx.execute("DELETE FROM orders WHERE done");
+     * });
+     * }
+     *
+     * @param <T> the result's type
+     * @param work gets a connection for the transaction alone, which has this one's settings and temporary tables
+     * @return what the work returned in the attempt that committed
+     */
+    public <T extends @Nullable Object> T transaction(Function<Basalt, T> work) {
+        for (int attempt = 1; ; attempt++) {
+            try (Basalt tx = new Basalt(null, QueryException.translating(session::fork))) {
+                QueryException.translate(tx.session::begin);
+                T result = work.apply(tx);
+                QueryException.translate(tx.session::commit);
+                return result;
+            } catch (QueryException e) {
+                if (!e.sqlState().equals(ErrorCode.CONFLICT.sqlState()) || attempt == MOST_ATTEMPTS) {
+                    throw e;
+                }
+            }
+            // A random pause keeps two transactions from meeting again in step.
+            LockSupport.parkNanos(ThreadLocalRandom.current()
+                    .nextLong(Math.min(LONGEST_PAUSE_NANOS, 100_000L << Math.min(attempt, Integer.SIZE))));
+        }
+    }
+
+    /** {@return the place to add functions written in Java, which all connections to the database can then call} */
     public JavaFunctions functions() {
-        return new JavaFunctions(QueryException.translating(this::catalog).functions(), false);
+        QueryException.translate(session::checkOpen);
+        return new JavaFunctions(session.database().functions(), false);
     }
 
     /**
@@ -164,7 +203,7 @@ public final class Basalt implements AutoCloseable {
         return type.cast(session);
     }
 
-    /** Stops this connection's running queries. A database without a name goes with it. */
+    /** Stops this connection's running queries, and rolls back an open transaction. A database without a name goes with it. */
     @Override
     public void close() {
         try {
@@ -172,15 +211,8 @@ public final class Basalt implements AutoCloseable {
         } catch (BasaltException refused) {
             throw new QueryException(refused);
         }
-        if (!closed.getAndSet(true)) {
+        if (!closed.getAndSet(true) && lease != null) {
             lease.release();
         }
-    }
-
-    private Catalog catalog() {
-        if (closed.get()) {
-            throw ErrorCode.INVALID_INPUT.error("the connection is closed");
-        }
-        return lease.database().catalog();
     }
 }

@@ -6,9 +6,8 @@ import dev.basalt.bridge.JavaColumnReader;
 import dev.basalt.bridge.JavaTypes;
 import dev.basalt.bridge.RecordAccumulator;
 import dev.basalt.bridge.RecordSource;
+import dev.basalt.engine.bind.UserFunctions;
 import dev.basalt.engine.bind.expression.FunctionRegistry;
-import dev.basalt.engine.catalog.TableFunction;
-import dev.basalt.engine.catalog.UserFunctions;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
@@ -216,7 +215,7 @@ public final class JavaFunctions {
     public <R extends Record> JavaFunctions table(
             String name, List<Class<?>> arguments, Class<R> row, Function<List<Object>, Stream<R>> function) {
         List<Class<?>> classes = List.copyOf(arguments);
-        return add(() -> functions.addTable(name, new TableFunction(types(classes), values -> {
+        return add(() -> functions.addTable(name, types(classes), values -> {
             Zone zone = TaskContext.planningZone();
             return RecordSource.ofStream(
                     name,
@@ -224,7 +223,7 @@ public final class JavaFunctions {
                     () -> values.stream().anyMatch(Value::isNull)
                             ? Stream.empty()
                             : function.apply(objects(values, classes, zone)));
-        })));
+        }));
     }
 
     private static List<Object> objects(List<Value> values, List<Class<?>> classes, Zone zone) {

@@ -7,8 +7,7 @@ import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.parse.Parser;
-import dev.basalt.engine.syntax.parse.Scripts;
+import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
@@ -166,28 +165,28 @@ public final class Query {
         if (started.getAndSet(true)) {
             throw new IllegalStateException("a query runs only once");
         }
-        List<Scripts.Piece> pieces = Scripts.split(script);
+        List<SqlStatement> pieces = SqlStatement.split(script, false);
         Result result = new Result.Count(0);
-        for (Scripts.Piece piece : pieces) {
+        for (SqlStatement piece : pieces) {
             count(result);
             offset = piece.offset();
             List<Value> values = piece == pieces.getLast() ? parameters : List.of();
             if (!values.isEmpty()) {
-                requireParameters(piece.sql(), values.size());
+                requireParameters(piece, values.size());
             }
-            result = session.execute(piece.sql(), values, cancellation);
+            result = session.execute(piece, values, cancellation);
         }
         return result;
     }
 
-    private void requireParameters(String sql, int values) {
+    private void requireParameters(SqlStatement sql, int values) {
         try {
-            int count = Parser.countParameters(sql);
+            int count = sql.parameterCount();
             if (values > count) {
                 throw ErrorCode.BINDING.error("%d values are given for %d parameters".formatted(values, count));
             }
         } catch (BasaltException | StackOverflowError e) {
-            session.record(sql).ended(0, BasaltException.from(e));
+            session.record(sql.text()).ended(0, BasaltException.from(e));
             throw e;
         }
     }

@@ -28,8 +28,8 @@ class ClosedDatabaseTest {
                     .reduceLongs("either", (x, y) -> x | y)
                     .scalar("shout", String.class, String.class, text -> text + "!");
             db.register("points", Point.class, List.of(new Point(1, "a"), new Point(2, "a")));
-            assertThat(db.query(
-                                    "SELECT either(twice(half(2 * x)::BIGINT)) AS x, shout(name) AS name FROM points GROUP BY ALL")
+            assertThat(db.query("SELECT either(twice(half(2 * x)::BIGINT)) AS x, shout(name) AS name FROM points"
+                                    + " GROUP BY ALL")
                             .list(Point.class))
                     .map(point -> point.x() + point.name())
                     .containsExactly("6a!");
@@ -84,12 +84,8 @@ class ClosedDatabaseTest {
     private static WeakReference<Object> useEnum() {
         try (Basalt db = Basalt.open()) {
             db.execute("CREATE TYPE e AS ENUM ('freed', 'kept'); SELECT 'freed'::e, ['kept']::e[]");
-            return new WeakReference<>(db.unwrap(Session.class)
-                    .database()
-                    .catalog()
-                    .types()
-                    .require("e")
-                    .refinement());
+            return new WeakReference<>(
+                    db.unwrap(Session.class).metadata().type("e").refinement());
         }
     }
 

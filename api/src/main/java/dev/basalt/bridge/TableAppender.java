@@ -1,43 +1,50 @@
 package dev.basalt.bridge;
 
-import dev.basalt.engine.catalog.MemoryTable;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.session.BulkInsert;
+import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers rows into batches, and adds each full batch to a table. A row that fails is dropped whole. */
+/** Gathers rows into batches, and inserts each full batch. A row that fails is dropped whole. */
 public final class TableAppender {
     private static final int BATCH_ROWS = 4096;
     private static final int BATCH_BYTES = 2 << 20;
+    private static final Set<ErrorCode> ERRORS_OF_ROWS =
+            Set.of(ErrorCode.CONSTRAINT, ErrorCode.CONVERSION, ErrorCode.OUT_OF_RANGE);
 
-    private final MemoryTable table;
+    private final BulkInsert insert;
+    private final Cancellation cancellation;
     private final ColumnWriter[] columns;
     /** The open row's NULLs. They reach the vectors only when it ends, since a vector cannot take a NULL back. */
     private final boolean[] nulls;
 
     private final int batchRows;
+    private final boolean skipsBadRows;
     private int rows;
     private long stringBytes;
     private int column;
 
-    public TableAppender(MemoryTable table, Zone zone) {
-        if (!table.definition().takesAnyRows()) {
-            throw ErrorCode.UNSUPPORTED.error("table \"" + table.name()
-                    + "\" has keys, checks or generated columns, and takes rows only by INSERT");
-        }
-        this.table = table;
-        columns = table.columns().stream()
-                .map(each -> new ColumnWriter(each.type(), zone))
+    public TableAppender(BulkInsert insert) {
+        this(insert, new Cancellation(), true);
+    }
+
+    private TableAppender(BulkInsert insert, Cancellation cancellation, boolean skipsBadRows) {
+        this.insert = insert;
+        this.cancellation = cancellation;
+        this.skipsBadRows = skipsBadRows;
+        columns = insert.fields().stream()
+                .map(each -> new ColumnWriter(each.type(), insert.zone()))
                 .toArray(ColumnWriter[]::new);
         nulls = new boolean[columns.length];
-        int width = table.columns().stream()
+        int width = insert.fields().stream()
                 .mapToInt(each -> each.type().layout().width())
                 .sum();
         batchRows = Math.clamp(BATCH_BYTES / Math.max(width, 1), 1, BATCH_ROWS);
@@ -62,9 +69,9 @@ public final class TableAppender {
         if (!value.isNull()) {
             columns[index].vector().set(rows, value);
             stringBytes += columns[index].vector() instanceof ViewVector views ? views.lengths(rows, 1) : 0;
-        } else if (table.columns().get(index).notNull()) {
-            throw ErrorCode.CONSTRAINT.error("NOT NULL constraint failed: " + table.name() + "."
-                    + table.columns().get(index).name());
+        } else if (!insert.takesNull(index)) {
+            throw ErrorCode.CONSTRAINT.error("NOT NULL constraint failed: " + insert.table() + "."
+                    + insert.fields().get(index).name());
         }
         accept(index, value.isNull());
     }
@@ -84,25 +91,75 @@ public final class TableAppender {
         }
     }
 
-    /** The rows that have ended, but are not in the table yet. */
-    public int pending() {
-        return rows;
+    /**
+     * Inserts a JDBC batch, and returns how many of its first rows went in. It stops a little before a row that fails, and the rest
+     * then run as single statements, which tell which row that is.
+     */
+    public static int insertAll(BulkInsert insert, List<List<Value>> rows, Cancellation cancellation) {
+        TableAppender appender = new TableAppender(insert, cancellation, false);
+        int stored = 0;
+        try {
+            for (int row = 0; row < rows.size(); row++) {
+                rows.get(row).forEach(appender::add);
+                appender.endRow();
+                stored = row + 1 - appender.rows;
+            }
+            appender.flush();
+            return rows.size();
+        } catch (BasaltException reportedByItsRow) {
+            return stored;
+        }
     }
 
     /** Adds the rows that have ended. A row that is still open is an error. */
     public void flush() {
         try {
             if (rows > 0) {
-                table.append(List.of(new Batch(
-                                Arrays.stream(columns).map(ColumnWriter::vector).toArray(Vector[]::new), rows)
-                        .copy()));
+                store(new Batch(Arrays.stream(columns).map(ColumnWriter::vector).toArray(Vector[]::new), rows));
             }
         } finally {
             reset();
         }
         if (column > 0) {
             column = 0;
-            throw ErrorCode.INVALID_INPUT.error("the last row for table \"" + table.name() + "\" was not ended");
+            throw ErrorCode.INVALID_INPUT.error("the last row for table \"" + insert.table() + "\" was not ended");
+        }
+    }
+
+    private void store(Batch batch) {
+        Rejects rejects = new Rejects();
+        store(batch, rejects);
+        if (rejects.first != null) {
+            throw rejects.count == 1
+                    ? rejects.first
+                    : rejects.first
+                            .code()
+                            .error(rejects.first.detail() + "; " + rejects.count + " rows were dropped", rejects.first);
+        }
+    }
+
+    private static final class Rejects {
+        @Nullable
+        BasaltException first;
+
+        int count;
+    }
+
+    /** A batch that its rows make fail is halved, until those rows are found. */
+    private void store(Batch batch, Rejects rejects) {
+        try {
+            insert.insert(batch, cancellation);
+        } catch (BasaltException error) {
+            if (!skipsBadRows || !ERRORS_OF_ROWS.contains(error.code())) {
+                throw error;
+            }
+            if (batch.size() == 1) {
+                rejects.first = rejects.count++ == 0 ? error : rejects.first;
+                return;
+            }
+            int half = batch.size() / 2;
+            store(batch.copy(0, half), rejects);
+            store(batch.copy(half, batch.size() - half), rejects);
         }
     }
 
@@ -132,6 +189,6 @@ public final class TableAppender {
     private BasaltException wrongWidth(int given) {
         column = 0;
         return ErrorCode.INVALID_INPUT.error(
-                "%d values are given for %d columns of table \"%s\"".formatted(given, columns.length, table.name()));
+                "%d values are given for %d columns of table \"%s\"".formatted(given, columns.length, insert.table()));
     }
 }

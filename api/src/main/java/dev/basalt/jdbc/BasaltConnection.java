@@ -11,28 +11,25 @@ import java.sql.ResultSet;
 import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One session, which threads may share. The engine has no transactions, so a write takes effect at once. Tools may still turn
- * auto-commit off; a rollback then fails if there is a write that it would have to undo.
- */
+/** One session, which threads may share, and with it its transaction. */
 final class BasaltConnection extends UnsupportedConnection {
-    static final String CATALOG = "memory";
 
     private final String url;
     private final Basalt basalt;
     private final Session session;
     private volatile boolean closed;
-    private volatile boolean autoCommit = true;
-    private volatile boolean readOnly;
-    private volatile boolean writtenSinceCommit;
+    private volatile int isolation = TRANSACTION_REPEATABLE_READ;
+    private final AtomicInteger savepoints = new AtomicInteger();
 
     BasaltConnection(String url, Basalt basalt) {
         this.url = url;
@@ -51,18 +48,6 @@ final class BasaltConnection extends UnsupportedConnection {
     @Override
     Object wrapped() {
         return basalt;
-    }
-
-    /** Whether {@link #beforeWrite} has anything to do. */
-    boolean watchesWrites() {
-        return readOnly || !autoCommit;
-    }
-
-    void beforeWrite() throws SQLException {
-        if (readOnly) {
-            throw new SQLException("the connection is read-only", "25006");
-        }
-        writtenSinceCommit = !autoCommit;
     }
 
     @Override
@@ -185,85 +170,105 @@ final class BasaltConnection extends UnsupportedConnection {
 
     @Override
     public void setAutoCommit(boolean wanted) throws SQLException {
-        checkOpen();
-        autoCommit = wanted;
-        if (wanted) {
-            writtenSinceCommit = false;
+        if (wanted != getAutoCommit()) {
+            try {
+                if (wanted) {
+                    run(session::commit);
+                }
+            } finally {
+                session.transactions().setAutoCommit(wanted);
+            }
         }
     }
 
     @Override
     public boolean getAutoCommit() throws SQLException {
         checkOpen();
-        return autoCommit;
+        return session.transactions().isAutoCommit();
     }
 
     @Override
     public void commit() throws SQLException {
-        if (getAutoCommit()) {
-            throw SqlExceptions.misuse("there is nothing to commit in auto-commit mode");
-        }
-        writtenSinceCommit = false;
+        requireTransaction("commit");
+        run(session::commit);
     }
 
     @Override
     public void rollback() throws SQLException {
-        if (getAutoCommit()) {
-            throw SqlExceptions.misuse("there is nothing to roll back in auto-commit mode");
-        }
-        boolean written = writtenSinceCommit;
-        writtenSinceCommit = false;
-        require(!written, "rolling back; the writes since the last commit have taken effect");
+        requireTransaction("roll back");
+        run(() -> session.rollBack(null));
     }
 
     @Override
+    public Savepoint setSavepoint() throws SQLException {
+        return savepoint(null);
+    }
+
+    @Override
+    public Savepoint setSavepoint(String name) throws SQLException {
+        return savepoint(name);
+    }
+
+    @Override
+    public void rollback(Savepoint savepoint) throws SQLException {
+        String key = keyOf(savepoint);
+        run(() -> session.rollBack(key));
+    }
+
+    @Override
+    public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+        String key = keyOf(savepoint);
+        run(() -> session.release(key));
+    }
+
+    /** Each level below SERIALIZABLE gets snapshot isolation, which prevents all that they do. */
+    @Override
     public void setTransactionIsolation(int level) throws SQLException {
-        require(level == TRANSACTION_NONE, "transaction isolation levels");
+        require(getMetaData().supportsTransactionIsolationLevel(level), "the isolation level " + level);
+        isolation = level;
+        session.transactions().setSerializable(level == TRANSACTION_SERIALIZABLE);
     }
 
     @Override
     public int getTransactionIsolation() throws SQLException {
         checkOpen();
-        return TRANSACTION_NONE;
+        return isolation;
     }
 
     @Override
     public void setReadOnly(boolean wanted) throws SQLException {
         checkOpen();
-        readOnly = wanted;
+        session.transactions().setReadOnly(wanted);
     }
 
     @Override
     public boolean isReadOnly() throws SQLException {
         checkOpen();
-        return readOnly;
+        return session.transactions().isReadOnly();
     }
 
     @Override
     public void setCatalog(String catalog) throws SQLException {
-        require(CATALOG.equalsIgnoreCase(catalog), "catalogs other than " + CATALOG);
+        if (!getCatalog().equalsIgnoreCase(catalog)) {
+            run(() -> session.use(catalog, "main"));
+        }
     }
 
     @Override
     public String getCatalog() throws SQLException {
         checkOpen();
-        return CATALOG;
+        return session.schema().catalog();
     }
 
     @Override
     public void setSchema(String schema) throws SQLException {
-        checkOpen();
-        try {
-            session().use(schema);
-        } catch (BasaltException error) {
-            throw SqlExceptions.of(error);
-        }
+        run(() -> session.use(session.schema().catalog(), schema));
     }
 
     @Override
     public String getSchema() throws SQLException {
         checkOpen();
-        return session().schema();
+        return session.schema().schema();
     }
 
     @Override
@@ -316,6 +321,36 @@ final class BasaltConnection extends UnsupportedConnection {
     public void setClientInfo(Properties properties) throws SQLClientInfoException {
         for (String name : properties.stringPropertyNames()) {
             setClientInfo(name, properties.getProperty(name));
+        }
+    }
+
+    private Savepoint savepoint(@Nullable String name) throws SQLException {
+        requireTransaction("set a savepoint in");
+        BasaltSavepoint savepoint = new BasaltSavepoint(this, savepoints.incrementAndGet(), name);
+        run(() -> session.savepoint(savepoint.key()));
+        return savepoint;
+    }
+
+    private String keyOf(Savepoint savepoint) throws SQLException {
+        if (!(savepoint instanceof BasaltSavepoint own) || own.connection() != this) {
+            throw SqlExceptions.misuse("the savepoint is not one of this connection's");
+        }
+        return own.key();
+    }
+
+    /** BEGIN opens one in auto-commit mode too. */
+    private void requireTransaction(String verb) throws SQLException {
+        if (getAutoCommit() && !session.transactions().isOpen()) {
+            throw SqlExceptions.misuse("there is nothing to " + verb + " in auto-commit mode");
+        }
+    }
+
+    private void run(Runnable work) throws SQLException {
+        checkOpen();
+        try {
+            work.run();
+        } catch (BasaltException error) {
+            throw SqlExceptions.of(error);
         }
     }
 

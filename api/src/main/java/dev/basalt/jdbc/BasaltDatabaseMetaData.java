@@ -1,13 +1,8 @@
 package dev.basalt.jdbc;
 
-import static dev.basalt.engine.catalog.Catalog.SCHEMA;
-import static dev.basalt.jdbc.BasaltConnection.CATALOG;
-
-import dev.basalt.bridge.CatalogSnapshot;
-import dev.basalt.engine.catalog.CatalogEntry;
-import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.syntax.print.ExprPrinter;
+import dev.basalt.engine.plan.QualifiedName;
+import dev.basalt.engine.plan.SchemaName;
+import dev.basalt.engine.session.Metadata;
 import dev.basalt.engine.type.Type;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -24,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What the database holds. Patterns ignore case, as names do. */
 final class BasaltDatabaseMetaData extends EmptyListings {
-    private final CatalogSnapshot contents;
+    private static final String FUNCTIONS_SCHEMA = "main";
+
+    private final Metadata contents;
 
     BasaltDatabaseMetaData(BasaltConnection connection) {
         super(connection);
-        contents = new CatalogSnapshot(connection.session());
+        contents = connection.session().metadata();
     }
 
     @Override
@@ -48,7 +45,12 @@ final class BasaltDatabaseMetaData extends EmptyListings {
 
     @Override
     public ResultSet getCatalogs() throws SQLException {
-        return MetadataRows.of("TABLE_CAT").add(Map.of("TABLE_CAT", CATALOG)).open(connection);
+        MetadataRows catalogs = MetadataRows.of("TABLE_CAT");
+        schemas(null, null).stream()
+                .map(SchemaName::catalog)
+                .distinct()
+                .forEach(name -> catalogs.add(Map.of("TABLE_CAT", name)));
+        return catalogs.open(connection);
     }
 
     @Override
@@ -60,13 +62,14 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schema) throws SQLException {
         MetadataRows schemas = MetadataRows.of("TABLE_SCHEM TABLE_CATALOG");
         schemas(catalog, schema)
-                .forEach(each -> schemas.add(Map.of("TABLE_SCHEM", each.name(), "TABLE_CATALOG", CATALOG)));
+                .forEach(each -> schemas.add(Map.of("TABLE_SCHEM", each.schema(), "TABLE_CATALOG", each.catalog())));
         return schemas.open(connection);
     }
 
     @Override
     public ResultSet getTableTypes() throws SQLException {
         return MetadataRows.of("TABLE_TYPE")
+                .add(Map.of("TABLE_TYPE", "LOCAL TEMPORARY"))
                 .add(Map.of("TABLE_TYPE", "TABLE"))
                 .add(Map.of("TABLE_TYPE", "VIEW"))
                 .open(connection);
@@ -80,17 +83,17 @@ final class BasaltDatabaseMetaData extends EmptyListings {
                 TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
                 SELF_REFERENCING_COL_NAME REF_GENERATION""");
         entries(catalog, schema, table).stream()
-                .filter(found -> types == null || Arrays.asList(types).contains(found.kind()))
-                .sorted(Comparator.comparing(Found::kind))
+                .filter(found -> types == null || Arrays.asList(types).contains(kind(found)))
+                .sorted(Comparator.comparing(BasaltDatabaseMetaData::kind))
                 .forEach(found -> tables.add(Map.of(
                         "TABLE_CAT",
-                        CATALOG,
+                        found.name().catalog(),
                         "TABLE_SCHEM",
-                        found.schema(),
+                        found.name().schema().schema(),
                         "TABLE_NAME",
-                        found.entry().name(),
+                        found.name().name(),
                         "TABLE_TYPE",
-                        found.kind())));
+                        kind(found))));
         return tables.open(connection);
     }
 
@@ -99,17 +102,18 @@ final class BasaltDatabaseMetaData extends EmptyListings {
             @Nullable String catalog, @Nullable String schema, @Nullable String table, @Nullable String column)
             throws SQLException {
         MetadataRows listing = MetadataRows.of("""
-                TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER
-                BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:INTEGER NUM_PREC_RADIX:INTEGER NULLABLE:INTEGER REMARKS
-                COLUMN_DEF SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER
-                ORDINAL_POSITION:INTEGER IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
-                SOURCE_DATA_TYPE:SMALLINT IS_AUTOINCREMENT IS_GENERATEDCOLUMN""");
+            TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER
+            BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:INTEGER NUM_PREC_RADIX:INTEGER NULLABLE:INTEGER REMARKS
+            COLUMN_DEF SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER
+            ORDINAL_POSITION:INTEGER IS_NULLABLE SCOPE_CATALOG SCOPE_FUNCTIONS_SCHEMA SCOPE_TABLE
+            SOURCE_DATA_TYPE:SMALLINT IS_AUTOINCREMENT IS_GENERATEDCOLUMN\
+            """);
         Predicate<String> wanted = like(column);
-        for (Found found : entries(catalog, schema, table)) {
-            List<TableColumn> columns = contents.columns(found.entry());
+        for (Metadata.Relation found : entries(catalog, schema, table)) {
+            List<Metadata.ColumnInfo> columns = contents.columns(found);
             for (int index = 0; index < columns.size(); index++) {
                 if (wanted.test(columns.get(index).name())) {
-                    listing.add(describe(found, columns.get(index), index + 1));
+                    listing.add(describe(found.name(), columns.get(index), index + 1));
                 }
             }
         }
@@ -121,14 +125,16 @@ final class BasaltDatabaseMetaData extends EmptyListings {
             throws SQLException {
         MetadataRows functions = MetadataRows.of(
                 "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
-        if (isOwn(catalog, schema)) {
+        String current = connection.getCatalog();
+        if ((catalog == null || catalog.equalsIgnoreCase(current))
+                && like(schema).test(FUNCTIONS_SCHEMA)) {
             contents.functions().stream()
                     .filter(like(function))
                     .forEach(name -> functions.add(Map.of(
                             "FUNCTION_CAT",
-                            CATALOG,
+                            current,
                             "FUNCTION_SCHEM",
-                            SCHEMA,
+                            FUNCTIONS_SCHEMA,
                             "FUNCTION_NAME",
                             name,
                             "FUNCTION_TYPE",
@@ -142,7 +148,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     @Override
     public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
-        return KeyListings.primary(schemas(catalog, schema), table).open(connection);
+        return KeyListings.primary(entries(catalog, schema, null), table).open(connection);
     }
 
     @Override
@@ -167,8 +173,8 @@ final class BasaltDatabaseMetaData extends EmptyListings {
             @Nullable String foreignTable)
             throws SQLException {
         return KeyListings.foreign(
-                        schemas(catalog, schema).stream()
-                                .filter(schemas(foreignCatalog, foreignSchema)::contains)
+                        entries(catalog, schema, null).stream()
+                                .filter(each -> isIn(each.name().schema(), foreignCatalog, like(foreignSchema)))
                                 .toList(),
                         table,
                         foreignTable)
@@ -192,15 +198,15 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         return types.open(connection);
     }
 
-    private static Map<String, Object> describe(Found table, TableColumn column, int position) {
+    private static Map<String, Object> describe(QualifiedName table, Metadata.ColumnInfo column, int position) {
         Type type = column.type();
         Map<String, Object> row = new HashMap<>(Map.of(
                 "TABLE_CAT",
-                CATALOG,
+                table.catalog(),
                 "TABLE_SCHEM",
-                table.schema(),
+                table.schema().schema(),
                 "TABLE_NAME",
-                table.entry().name(),
+                table.name(),
                 "COLUMN_NAME",
                 column.name(),
                 "ORDINAL_POSITION",
@@ -208,7 +214,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
                 "IS_AUTOINCREMENT",
                 "NO",
                 "IS_GENERATEDCOLUMN",
-                column.generated() == null ? "NO" : "YES"));
+                column.generated() ? "YES" : "NO"));
         row.put("DATA_TYPE", JdbcType.of(type).code());
         row.put("TYPE_NAME", type.toString());
         row.put("COLUMN_SIZE", JdbcType.of(type).precision());
@@ -217,7 +223,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         row.put("NULLABLE", column.notNull() ? columnNoNulls : columnNullable);
         row.put("IS_NULLABLE", column.notNull() ? "NO" : "YES");
         if (column.defaultValue() != null) {
-            row.put("COLUMN_DEF", ExprPrinter.print(column.defaultValue()));
+            row.put("COLUMN_DEF", column.defaultValue());
         }
         return row;
     }
@@ -250,31 +256,31 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         return row;
     }
 
-    private record Found(String schema, CatalogEntry entry) {
-        String kind() {
-            return entry.kind().name();
-        }
+    private static String kind(Metadata.Relation relation) {
+        return relation.isView() ? "VIEW" : relation.isTemporary() ? "LOCAL TEMPORARY" : "TABLE";
     }
 
-    private List<Found> entries(@Nullable String catalog, @Nullable String schema, @Nullable String table) {
+    private List<Metadata.Relation> entries(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
+        connection.checkOpen();
+        Predicate<String> wantedSchema = like(schema);
         Predicate<String> wanted = like(table);
-        return schemas(catalog, schema).stream()
-                .flatMap(each -> each.entries().stream()
-                        .filter(entry -> wanted.test(entry.name()))
-                        .map(entry -> new Found(each.name(), entry)))
+        return contents.relations().stream()
+                .filter(each -> isIn(each.name().schema(), catalog, wantedSchema)
+                        && wanted.test(each.name().name()))
                 .toList();
     }
 
-    private List<Namespace> schemas(@Nullable String catalog, @Nullable String schema) {
+    private List<SchemaName> schemas(@Nullable String catalog, @Nullable String schema) throws SQLException {
+        connection.checkOpen();
         Predicate<String> wanted = like(schema);
-        return contents.session().database().catalog().schemas().stream()
-                .filter(each -> isOwn(catalog, null) && wanted.test(each.name()))
+        return contents.schemas().stream()
+                .filter(each -> isIn(each, catalog, wanted))
                 .toList();
     }
 
-    private static boolean isOwn(@Nullable String catalog, @Nullable String schema) {
-        return (catalog == null || catalog.equalsIgnoreCase(CATALOG))
-                && like(schema).test(SCHEMA);
+    private static boolean isIn(SchemaName name, @Nullable String catalog, Predicate<String> schema) {
+        return (catalog == null || catalog.equalsIgnoreCase(name.catalog())) && schema.test(name.schema());
     }
 
     /** A LIKE pattern whose escape character is the backslash. Null matches all. */

@@ -2,12 +2,10 @@ package dev.basalt.jdbc;
 
 import dev.basalt.bridge.JavaValues;
 import dev.basalt.bridge.LegacyTimes;
-import dev.basalt.engine.catalog.MemoryTable;
+import dev.basalt.bridge.TableAppender;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.session.StatementRecord;
-import dev.basalt.engine.syntax.parse.Parser;
-import dev.basalt.engine.syntax.parse.Scripts;
+import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
@@ -26,30 +24,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A script whose last statement has parameters. Values reach the engine as typed constants, never as SQL text, and the
- * statement is planned anew for each set of them.
+ * A script whose last statement has parameters. Values reach the engine as typed constants, never as SQL text. The engine keeps the plan for the next run.
  */
 final class BasaltPreparedStatement extends StreamParameters {
     private final String script;
-    private final List<Scripts.Piece> pieces;
+    private final List<SqlStatement> pieces;
     private final @Nullable Value[] values;
 
     BasaltPreparedStatement(BasaltConnection connection, String script) throws SQLException {
         super(connection);
         this.script = script;
-        this.pieces = split(script);
+        this.pieces = split(script, true);
         int count = 0;
-        for (Scripts.Piece piece : pieces) {
+        for (SqlStatement piece : pieces) {
             if (count > 0) {
                 throw refused(piece, SqlExceptions.unsupported("parameters in any but the last statement of a script"));
             }
             try {
-                count = Parser.countParameters(piece.sql());
+                count = piece.parameterCount();
             } catch (BasaltException | StackOverflowError e) {
                 throw refused(piece, SqlExceptions.of(BasaltException.from(e), script, piece.offset()));
             }
@@ -101,7 +97,7 @@ final class BasaltPreparedStatement extends StreamParameters {
             List<Field> fields = connection()
                     .session()
                     .describe(
-                            pieces.getFirst().sql(),
+                            pieces.getFirst().text(),
                             Arrays.stream(values)
                                     .map(value -> JavaValues.of(value, zone()))
                                     .toList());
@@ -121,22 +117,24 @@ final class BasaltPreparedStatement extends StreamParameters {
     }
 
     @Override
-    int append(List<Command> commands) throws SQLException {
-        Optional<MemoryTable> table = pieces.size() == 1 && commands.size() > 1
-                ? Writes.appendTarget(pieces.getFirst().sql(), connection().session())
-                : Optional.empty();
-        if (table.isEmpty()) {
+    int append(List<Command> commands, StatementExecution started) throws SQLException {
+        if (pieces.size() != 1 || commands.size() < 2) {
             return 0;
         }
-        beforeWrite(pieces.getFirst());
-        StatementRecord event = connection().session().record(pieces.getFirst().sql());
-        int added = Writes.append(
-                table.get(), commands.stream().map(Command::parameters).toList(), zone());
-        // A row that fails runs again as a statement, which has an event of its own.
-        if (added > 0) {
-            event.ended(added, null);
-        }
-        return added;
+        return started.await(() -> {
+            try {
+                return connection()
+                        .session()
+                        .bulkInsert(pieces.getFirst())
+                        .map(insert -> TableAppender.insertAll(
+                                insert,
+                                commands.stream().map(Command::parameters).toList(),
+                                started.cancellation()))
+                        .orElse(0);
+            } catch (BasaltException reportedByItsFirstRun) {
+                return 0;
+            }
+        });
     }
 
     @Override

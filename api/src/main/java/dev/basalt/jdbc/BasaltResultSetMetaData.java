@@ -1,6 +1,6 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.session.Metadata;
 import dev.basalt.engine.type.Type;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ final class BasaltResultSetMetaData extends SelfWrapper implements ResultSetMeta
 
     @Override
     public String getColumnTypeName(int column) throws SQLException {
-        return type(column).toString(Identifiers::quoteIfNeeded);
+        return Metadata.nameOf(type(column));
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.basalt.jdbc;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
-import dev.basalt.engine.syntax.parse.Scripts;
+import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.vector.Value;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -22,7 +22,7 @@ class BasaltStatement extends StatementOptions {
     private static final long NO_COUNT = -1;
 
     /** A script, cut into its statements, with values for their parameters. */
-    record Command(String script, List<Scripts.Piece> pieces, List<Value> parameters) {}
+    record Command(String script, List<SqlStatement> pieces, List<Value> parameters) {}
 
     private final BasaltConnection connection;
     private final List<Command> batch = new ArrayList<>();
@@ -42,16 +42,16 @@ class BasaltStatement extends StatementOptions {
         }
     }
 
-    static List<Scripts.Piece> split(@Nullable String script) throws SQLException {
+    static List<SqlStatement> split(@Nullable String script, boolean prepared) throws SQLException {
         if (script == null) {
             throw SqlExceptions.misuse("the SQL text is null");
         }
-        return Scripts.split(script);
+        return SqlStatement.split(script, prepared);
     }
 
     /** What the methods that take SQL text run. */
     Command command(String script) throws SQLException {
-        return new Command(script, split(script), List.of());
+        return new Command(script, split(script, false), List.of());
     }
 
     final boolean execute(Command command) throws SQLException {
@@ -80,17 +80,9 @@ class BasaltStatement extends StatementOptions {
     }
 
     /** Records the event of a statement that fails before the engine runs it, and returns the failure. */
-    final SQLException refused(Scripts.Piece piece, SQLException failure) {
-        connection.session().record(piece.sql()).endedIn(failure.getSQLState(), 0);
+    final SQLException refused(SqlStatement piece, SQLException failure) {
+        connection.session().record(piece.text()).endedIn(failure.getSQLState(), 0);
         return failure;
-    }
-
-    final void beforeWrite(Scripts.Piece piece) throws SQLException {
-        try {
-            connection.beforeWrite();
-        } catch (SQLException e) {
-            throw refused(piece, e);
-        }
     }
 
     final long update(Command command) throws SQLException {
@@ -98,7 +90,7 @@ class BasaltStatement extends StatementOptions {
     }
 
     /** Adds a row for each of a batch's first commands by a faster way, if there is one, and tells for how many. */
-    int append(List<Command> commands) throws SQLException {
+    int append(List<Command> commands, StatementExecution started) throws SQLException {
         return 0;
     }
 
@@ -187,7 +179,7 @@ class BasaltStatement extends StatementOptions {
         long[] counts = new long[batch.size()];
         int done = 0;
         try {
-            done = append(batch);
+            done = append(batch, started);
             Arrays.fill(counts, 0, done, 1);
             for (; done < counts.length; done++) {
                 counts[done] = update(batch.get(done), started);
@@ -278,13 +270,11 @@ class BasaltStatement extends StatementOptions {
     }
 
     private boolean execute(Command command, StatementExecution started) throws SQLException {
-        List<Scripts.Piece> pieces = command.pieces();
+        List<SqlStatement> pieces = command.pieces();
         long count = 0;
         for (int index = 0; index < pieces.size(); index++) {
             boolean last = index == pieces.size() - 1;
-            if (connection.watchesWrites() && Writes.writes(pieces.get(index).sql())) {
-                beforeWrite(pieces.get(index));
-            }
+
             List<Value> parameters = last ? command.parameters() : List.of();
             switch (started.execute(connection.session(), command.script(), pieces.get(index), parameters)) {
                 case Result.Count written -> count = written.rows();

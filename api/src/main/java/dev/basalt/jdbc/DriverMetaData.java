@@ -3,6 +3,7 @@ package dev.basalt.jdbc;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
+import java.util.List;
 
 /** What the driver is, and how its results and transactions behave. */
 abstract class DriverMetaData extends NamingMetaData {
@@ -58,7 +59,7 @@ abstract class DriverMetaData extends NamingMetaData {
 
     @Override
     public final boolean supportsMultipleTransactions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -83,22 +84,27 @@ abstract class DriverMetaData extends NamingMetaData {
 
     @Override
     public final int getDefaultTransactionIsolation() {
-        return Connection.TRANSACTION_NONE;
+        return Connection.TRANSACTION_REPEATABLE_READ;
     }
 
     @Override
     public final boolean supportsTransactions() {
-        return false;
+        return true;
     }
 
     @Override
     public final boolean supportsTransactionIsolationLevel(int level) {
-        return level == Connection.TRANSACTION_NONE;
+        return List.of(
+                        Connection.TRANSACTION_READ_UNCOMMITTED,
+                        Connection.TRANSACTION_READ_COMMITTED,
+                        Connection.TRANSACTION_REPEATABLE_READ,
+                        Connection.TRANSACTION_SERIALIZABLE)
+                .contains(level);
     }
 
     @Override
     public final boolean supportsDataDefinitionAndDataManipulationTransactions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -178,7 +184,7 @@ abstract class DriverMetaData extends NamingMetaData {
 
     @Override
     public final boolean supportsSavepoints() {
-        return false;
+        return true;
     }
 
     @Override

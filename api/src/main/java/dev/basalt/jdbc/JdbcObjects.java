@@ -7,7 +7,6 @@ import dev.basalt.bridge.JavaColumnReader;
 import dev.basalt.bridge.JavaValues;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
@@ -81,11 +80,7 @@ final class JdbcObjects {
     /** What {@code createArrayOf} and {@code createStruct} give. */
     static Object create(BasaltConnection connection, String typeName, @Nullable Object[] parts) throws SQLException {
         try {
-            Type type = connection
-                    .session()
-                    .describe("SELECT NULL::" + checked(typeName), List.of())
-                    .getFirst()
-                    .type();
+            Type type = connection.session().metadata().type(typeName);
             if (!type.isNested()) {
                 throw SqlExceptions.misuse(typeName + " is not a type such as STRUCT(a INTEGER)");
             }
@@ -165,12 +160,6 @@ final class JdbcObjects {
         } catch (IOException e) {
             throw unreadable(e);
         }
-    }
-
-    /** Lets nothing but the name of a type into SQL text. */
-    private static String checked(String typeName) {
-        var unused = Parser.parseType(typeName);
-        return typeName;
     }
 
     private static SQLException unreadable(IOException cause) {

@@ -1,6 +1,6 @@
 package dev.basalt.jdbc;
 
-import dev.basalt.engine.syntax.parse.Vocabulary;
+import dev.basalt.engine.session.SqlStatement;
 
 /** How things are named, and how many there may be. A limit of 0 is none, and no function has JDBC's escape syntax. */
 abstract class NamingMetaData extends DialectMetaData {
@@ -51,7 +51,7 @@ abstract class NamingMetaData extends DialectMetaData {
 
     @Override
     public final String getSQLKeywords() {
-        return String.join(",", Vocabulary.reserved());
+        return String.join(",", SqlStatement.reservedWords());
     }
 
     @Override

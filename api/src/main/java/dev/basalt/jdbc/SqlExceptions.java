@@ -10,6 +10,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTransactionRollbackException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +77,16 @@ final class SqlExceptions {
             case PERMISSION, SYNTAX, NAME, BINDING -> new SQLSyntaxErrorException(message, state, error);
             case CONVERSION, OUT_OF_RANGE, INVALID_INPUT -> new SQLDataException(message, state, error);
             case CONSTRAINT -> new SQLIntegrityConstraintViolationException(message, state, error);
-            case CARDINALITY, IO, CORRUPT_FILE, LIMIT_EXCEEDED, OUT_OF_MEMORY, CANCELLED, INTERNAL ->
-                new SQLException(message, state, error);
+            case CONFLICT -> new SQLTransactionRollbackException(message, state, error);
+            case TRANSACTION,
+                    READ_ONLY,
+                    CARDINALITY,
+                    IO,
+                    CORRUPT_FILE,
+                    LIMIT_EXCEEDED,
+                    OUT_OF_MEMORY,
+                    CANCELLED,
+                    INTERNAL -> new SQLException(message, state, error);
         };
     }
 }

@@ -6,7 +6,7 @@ import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.parse.Scripts;
+import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import java.sql.SQLException;
@@ -41,15 +41,19 @@ final class StatementExecution {
         this.remainingNanos = TimeUnit.SECONDS.toNanos(timeoutSeconds);
     }
 
-    Result execute(Session session, String text, Scripts.Piece piece, List<Value> parameters) throws SQLException {
+    Result execute(Session session, String text, SqlStatement piece, List<Value> parameters) throws SQLException {
         script = text;
         offset = piece.offset();
-        return await(() -> session.execute(piece.sql(), parameters, cancellation));
+        return await(() -> session.execute(piece, parameters, cancellation));
     }
 
     @Nullable
     Batch next(Rows rows) throws SQLException {
         return this.<@Nullable Batch>await(rows::next);
+    }
+
+    Cancellation cancellation() {
+        return cancellation;
     }
 
     /** May be called by any thread. */

@@ -8,7 +8,6 @@ import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLXML;
-import java.sql.Savepoint;
 
 /** The methods of {@link Connection} that Basalt refuses. */
 abstract class UnsupportedConnection extends SelfWrapper implements Connection {
@@ -56,25 +55,5 @@ abstract class UnsupportedConnection extends SelfWrapper implements Connection {
     @Override
     public final PreparedStatement prepareStatement(String first, String[] second) throws SQLException {
         throw SqlExceptions.unsupported("Connection.prepareStatement");
-    }
-
-    @Override
-    public final void releaseSavepoint(Savepoint argument) throws SQLException {
-        throw SqlExceptions.unsupported("Connection.releaseSavepoint");
-    }
-
-    @Override
-    public final void rollback(Savepoint argument) throws SQLException {
-        throw SqlExceptions.unsupported("Connection.rollback");
-    }
-
-    @Override
-    public final Savepoint setSavepoint() throws SQLException {
-        throw SqlExceptions.unsupported("Connection.setSavepoint");
-    }
-
-    @Override
-    public final Savepoint setSavepoint(String argument) throws SQLException {
-        throw SqlExceptions.unsupported("Connection.setSavepoint");
     }
 }

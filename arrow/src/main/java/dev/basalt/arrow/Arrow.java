@@ -3,12 +3,10 @@ package dev.basalt.arrow;
 import dev.basalt.Basalt;
 import dev.basalt.Query;
 import dev.basalt.QueryException;
-import dev.basalt.engine.catalog.ExternalTable;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.tree.Statement;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
@@ -76,10 +74,7 @@ public final class Arrow {
 
     private static void create(Basalt db, String name, Supplier<TableSource> source) {
         try {
-            db.unwrap(Session.class)
-                    .database()
-                    .catalog()
-                    .create(new ExternalTable(name, source.get()), Statement.OnConflict.REPLACE);
+            db.unwrap(Session.class).register(name, source.get());
         } catch (BasaltException e) {
             throw new QueryException(e);
         }

@@ -20,8 +20,7 @@ final class FileFormats {
     private static String someColumns(String table) {
         return """
             SELECT l_returnflag, l_linestatus, sum(l_quantity), sum(l_extendedprice * (1 - l_discount) * (1 + l_tax)), count(*)
-            FROM %s WHERE l_shipdate <= DATE '1998-09-02' GROUP BY ALL ORDER BY ALL\
-            """.formatted(table);
+            FROM %s WHERE l_shipdate <= DATE '1998-09-02' GROUP BY ALL ORDER BY ALL""".formatted(table);
     }
 
     private static String allColumns(String table) {
@@ -29,8 +28,7 @@ final class FileFormats {
             SELECT max(l_orderkey), max(l_partkey), max(l_suppkey), max(l_linenumber), sum(l_quantity), sum(l_extendedprice),
                 sum(l_discount), sum(l_tax), max(l_returnflag), max(l_linestatus), max(l_shipdate), max(l_commitdate),
                 max(l_receiptdate), max(l_shipinstruct), max(l_shipmode), max(l_comment)
-            FROM %s\
-            """.formatted(table);
+            FROM %s""".formatted(table);
     }
 
     /** Races over the TPC-H files in a folder, and tells whether every answer and every written file was right. */

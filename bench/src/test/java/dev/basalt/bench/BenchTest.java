@@ -29,12 +29,12 @@ class BenchTest {
                     + SqlText.literal(folder.resolve("it's.parquet").toString()));
         }
         Files.writeString(folder.resolve("queries.sql"), """
-            -- name: half
-            SELECT sum(i / 2)
-            FROM "it's";
+                -- name: half
+                SELECT sum(i / 2)
+                FROM "it's";
 
-            SELECT count(*) FROM "it's"
-            """);
+                SELECT count(*) FROM "it's"
+                """);
     }
 
     @Test

@@ -1,10 +1,10 @@
 package dev.basalt.cli;
 
-import dev.basalt.bridge.CatalogSnapshot;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.ErrorText;
+import dev.basalt.engine.session.Metadata;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.syntax.lex.Identifiers;
@@ -46,8 +46,8 @@ final class ScriptRunner {
         this.format = format;
     }
 
-    CatalogSnapshot schema() {
-        return new CatalogSnapshot(session);
+    Metadata schema() {
+        return session.metadata();
     }
 
     /** Stops at the first step that fails, and explains why. */
@@ -141,15 +141,15 @@ final class ScriptRunner {
     }
 
     private Rows tables() {
-        CatalogSnapshot schema = schema();
+        Metadata schema = schema();
         return session.list(
                 Stream.of("name", "kind", "columns")
                         .map(name -> new Field(name, Type.VARCHAR))
                         .toList(),
-                schema.entries().stream()
+                schema.relations().stream()
                         .map(entry -> List.of(
-                                Value.of(entry.name()),
-                                Value.of(entry.kind().name().toLowerCase(Locale.ROOT)),
+                                Value.of(entry.name().name()),
+                                Value.of(entry.isView() ? "view" : "table"),
                                 Value.of(schema.columns(entry).stream()
                                         .map(column -> Identifiers.quoteIfNeeded(column.name()) + " " + column.type())
                                         .collect(Collectors.joining(", ")))))

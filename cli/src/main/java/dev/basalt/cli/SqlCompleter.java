@@ -1,8 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.bridge.CatalogSnapshot;
-import dev.basalt.engine.catalog.CatalogEntry;
-import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.session.Metadata;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.syntax.lex.Identifiers;
 import dev.basalt.engine.syntax.parse.Vocabulary;
@@ -26,7 +24,7 @@ import org.jline.reader.ParsedLine;
 import org.jspecify.annotations.Nullable;
 
 /** Completes keywords, functions, settings, tables, the columns of the tables and files in the statement, and paths. */
-record SqlCompleter(CatalogSnapshot schema) implements Completer {
+record SqlCompleter(Metadata schema) implements Completer {
     private static final Set<String> BEFORE_TABLE =
             Set.of("FROM", "JOIN", "INTO", "TABLE", "VIEW", "DESCRIBE", "SUMMARIZE", "COPY");
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
@@ -48,7 +46,8 @@ record SqlCompleter(CatalogSnapshot schema) implements Completer {
         if (previous.equals("SET") || previous.equals("RESET")) {
             return words(word, Session.settingNames().stream());
         }
-        Stream<String> tables = schema.entries().stream().map(CatalogEntry::name);
+        Stream<String> tables =
+                schema.relations().stream().map(relation -> relation.name().name());
         if (BEFORE_TABLE.contains(previous)) {
             return names(word, tables, "tables");
         }
@@ -89,11 +88,11 @@ record SqlCompleter(CatalogSnapshot schema) implements Completer {
         List<String> tokens = Vocabulary.spans(statement).stream()
                 .map(span -> statement.substring(span.start(), span.end()))
                 .toList();
-        List<TableColumn> columns = new ArrayList<>();
-        for (CatalogEntry entry : schema.entries()) {
-            String quoted = Identifiers.quote(entry.name());
+        List<Metadata.ColumnInfo> columns = new ArrayList<>();
+        for (Metadata.Relation entry : schema.relations()) {
+            String quoted = Identifiers.quote(entry.name().name());
             if (tokens.stream()
-                    .anyMatch(token -> token.equalsIgnoreCase(entry.name()) || token.equalsIgnoreCase(quoted))) {
+                    .anyMatch(token -> token.equalsIgnoreCase(entry.name().name()) || token.equalsIgnoreCase(quoted))) {
                 columns.addAll(schema.columns(entry));
             }
         }
@@ -108,7 +107,7 @@ record SqlCompleter(CatalogSnapshot schema) implements Completer {
                 }
             }
         }
-        return columns.stream().map(TableColumn::name).distinct();
+        return columns.stream().map(Metadata.ColumnInfo::name).distinct();
     }
 
     private static List<Candidate> paths(String typed, boolean inString, boolean quoteFollows) {

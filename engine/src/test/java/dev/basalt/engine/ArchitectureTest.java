@@ -1,5 +1,8 @@
 package dev.basalt.engine;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.Map.entry;
@@ -34,11 +37,13 @@ class ArchitectureTest {
             entry("syntax", List.of("vector")),
             entry("plan", List.of("function")),
             entry("evaluate", List.of("plan")),
-            entry("catalog", List.of("syntax", "plan")),
-            entry("bind", List.of("catalog", "evaluate")),
+            entry("connector", List.of("syntax", "evaluate")),
+            entry("storage", List.of("connector")),
+            entry("transaction", List.of("connector")),
+            entry("bind", List.of("transaction")),
             entry("optimize", List.of("evaluate")),
-            entry("execute", List.of("evaluate")),
-            entry("session", List.of("bind", "optimize", "execute")));
+            entry("execute", List.of("transaction")),
+            entry("session", List.of("bind", "optimize", "execute", "storage")));
 
     private static final JavaClasses ENGINE = new ClassFileImporter()
             .importUrl(Dictionary.class.getProtectionDomain().getCodeSource().getLocation());
@@ -55,6 +60,16 @@ class ArchitectureTest {
                 .doNotHaveSimpleName("package-info")
                 .should()
                 .resideInAnyPackage(packagesOf(MAY_USE.keySet()))
+                .check(ENGINE);
+    }
+
+    @Test
+    void onlyStorageKnowsHowTablesAreStored() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".storage..")
+                .should()
+                .dependOnClassesThat(resideInAPackage(ROOT + ".storage..").and(not(simpleName("MemoryCatalog"))))
                 .check(ENGINE);
     }
 

@@ -3,9 +3,7 @@ package dev.basalt.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.EvaluationContext;
@@ -16,11 +14,11 @@ import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.session.Bindings;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.PlanText;
 import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.type.Zone;
 import java.util.EnumSet;
 import java.util.List;
@@ -139,17 +137,17 @@ class PlanningGrowthTest {
                     database.memory(),
                     Zone.UTC,
                     bytes -> {});
-            FutureTask<Object> task = new FutureTask<>(
-                    () -> taskContext.over(() -> plan(shape.statement.apply(size), database.catalog())));
+            FutureTask<Object> task =
+                    new FutureTask<>(() -> taskContext.over(() -> plan(shape.statement.apply(size), session)));
             Thread.ofPlatform().stackSize(32 << 20).start(task);
             task.get();
             return steps.get();
         }
     }
 
-    private static Object plan(String sql, Catalog catalog) {
+    private static Object plan(String sql, Session session) {
         Ids ids = new Ids();
-        BoundStatement bound = new Binder(catalog, ids, List.of()).bind(Parser.parseStatement(sql));
+        BoundStatement bound = Bindings.bind(session, sql, ids);
         if (!(bound instanceof BoundStatement.Query query)) {
             return bound;
         }

@@ -1,8 +1,8 @@
 package dev.basalt.format;
 
+import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.FileContext;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.type.Type;

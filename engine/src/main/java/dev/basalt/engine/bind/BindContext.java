@@ -4,30 +4,26 @@ import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.macro.MacroExpander;
 import dev.basalt.engine.bind.macro.RepeatedArguments;
 import dev.basalt.engine.bind.query.QueryBinder;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.CatalogEntry;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.View;
+import dev.basalt.engine.connector.FileFormat;
+import dev.basalt.engine.connector.View;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.ParameterValues;
+import dev.basalt.engine.plan.QualifiedName;
+import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.FileContext;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.tree.Expr;
-import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -42,41 +38,45 @@ public final class BindContext {
     /** What an expression or a column takes in the bound plan, the optimized one and the evaluators. */
     private static final int BYTES_PER_NODE = 256;
 
-    private final Catalog catalog;
+    private final CatalogResolver catalogs;
     private final Ids ids;
-    private final List<Value> parameters;
-    private final FileContext fileContext;
-    private final Set<String> misjudged;
+    private final ParameterValues parameters;
     private final SessionAccess host;
-    /** The schema that is searched first: the session's, or that of the view which is being bound. */
-    private Namespace home;
 
+    /** Whether the plan is to be run again with other values of its parameters. */
+    private final boolean prepared;
+
+    private final boolean hasParameters;
     private final MacroExpander macros = new MacroExpander();
     private final RepeatedArguments repeats = new RepeatedArguments();
-    private final Map<MemoryTable, TableSource> snapshots = new HashMap<>();
+
     private final Set<Column> unlisted = new HashSet<>();
     private final Map<Column, String> refusals = new HashMap<>();
-    private final Set<List<String>> openViews = new HashSet<>();
-    private final Value now = Value.ofBits(Type.TIMESTAMPTZ, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
+    private final Set<QualifiedName> openViews = new HashSet<>();
 
-    BindContext(
-            Catalog catalog,
-            Ids ids,
-            List<Value> parameters,
-            FileContext fileContext,
-            Set<String> misjudged,
-            SessionAccess host) {
-        this.host = host;
-        this.home = catalog.schema(List.of(host.schema())).orElse(catalog);
-        this.catalog = catalog;
-        this.ids = ids;
-        this.parameters = parameters;
-        this.fileContext = fileContext;
-        this.misjudged = misjudged;
+    public BindContext(
+            CatalogResolver catalogs, Ids ids, ParameterValues parameters, boolean prepared, SessionAccess host) {
+        this(catalogs, ids, parameters, prepared, true, host);
     }
 
+    private BindContext(
+            CatalogResolver catalogs,
+            Ids ids,
+            ParameterValues parameters,
+            boolean prepared,
+            boolean hasParameters,
+            SessionAccess host) {
+        this.catalogs = catalogs;
+        this.ids = ids;
+        this.parameters = parameters;
+        this.prepared = prepared;
+        this.hasParameters = hasParameters;
+        this.host = host;
+    }
+
+    /** A context for an expression that outlives its statement. */
     public BindContext withoutParameters() {
-        return new BindContext(catalog, ids, List.of(), fileContext, misjudged, host);
+        return new BindContext(catalogs, ids, parameters, false, false, host);
     }
 
     public SessionAccess host() {
@@ -96,58 +96,40 @@ public final class BindContext {
         return macros;
     }
 
-    /** The rows of a table, which are the same wherever the statement reads it. */
-    public TableSource snapshot(MemoryTable table) {
-        return snapshots.computeIfAbsent(table, MemoryTable::snapshot);
+    /** The instant at which the transaction began. With {@code free}, the plan need not know it. */
+    public Expression now(boolean free) {
+        return free && prepared
+                ? parameters.unpinned(ParameterValues.CLOCK)
+                : new Expression.Constant(parameters.pin(ParameterValues.CLOCK));
     }
 
-    /** The instant at which the statement began. */
-    public Value now() {
-        return now;
+    public CatalogResolver catalogs() {
+        return catalogs;
     }
 
-    public Catalog catalog() {
-        return catalog;
-    }
-
-    public Namespace home() {
-        return home;
-    }
-
-    /** The schema in which an object of this name is made. */
-    public Namespace schemaFor(Name name) {
-        try {
-            return name.qualifier().isEmpty() ? home : catalog.requireSchema(name.qualifier());
-        } catch (BasaltException error) {
-            throw error.at(name.position());
-        }
-    }
-
-    /** The schema that has the table or view of this name, if any does. */
-    public Namespace schemaOf(Name name) {
-        return name.qualifier().isEmpty() && home.find(name.last()).isEmpty() ? catalog : schemaFor(name);
-    }
-
-    public Optional<CatalogEntry> find(Name name) {
-        return catalog.schema(name.qualifier())
-                .flatMap(namespace -> schemaOf(name).find(name.last()));
+    public UserFunctions functions() {
+        return host.functions();
     }
 
     public Ids ids() {
         return ids;
     }
 
-    public Value parameter(Expr.Parameter parameter) {
+    /** With {@code free}, the plan need not know the value. */
+    public Expression parameter(Expr.Parameter parameter, boolean free) {
         if (!openViews.isEmpty()) {
             throw ErrorCode.BINDING.error("a view cannot have parameters", parameter.position());
         }
-        if (parameter.index() > parameters.size()) {
+        if (!hasParameters || !parameters.has(parameter.index())) {
             return Optional.ofNullable(parameter.name())
                     .flatMap(name -> host.variable(Names.key(name)))
+                    .map(Expression.Constant::new)
                     .orElseThrow(() -> ErrorCode.BINDING.error(
                             "parameter " + parameter.index() + " has no value", parameter.position()));
         }
-        return parameters.get(parameter.index() - 1);
+        return free && prepared
+                ? parameters.unpinned(parameter.index())
+                : new Expression.Constant(parameters.pin(parameter.index()));
     }
 
     /** The table that a bare path stands for. */
@@ -158,12 +140,12 @@ public final class BindContext {
     public TableSource read(
             FileFormat format, String function, List<String> paths, Map<String, Value> options, List<Field> target) {
         return format.read(new ReadRequest(
-                function, paths, options, target, this::typeNamed, misjudged, host::report, fileContext));
+                function, paths, options, target, this::typeNamed, host.misjudged(), host::report, host.fileContext()));
     }
 
     public Type typeNamed(String name) {
         try {
-            return TypeNames.resolve(Parser.parseType(name), catalog);
+            return TypeNames.resolve(Parser.parseType(name), catalogs);
         } catch (BasaltException error) {
             // Its position is one in the name.
             throw error.code().error("in the type '" + name + "': " + error.detail(), error);
@@ -199,9 +181,8 @@ public final class BindContext {
     }
 
     /** Binds a view's query, which sees nothing of the statement around it. */
-    public BoundStatement.Query bindView(View view, Namespace schema) {
-        List<String> key = List.of(schema.name(), Names.key(view.name()));
-        Namespace around = home;
+    public BoundStatement.Query bindView(View view, SchemaName schema) {
+        QualifiedName key = schema.resolve(Names.key(view.name()));
         if (openViews.size() == MAX_VIEW_DEPTH) {
             throw ErrorCode.LIMIT_EXCEEDED.error("views are nested more than " + MAX_VIEW_DEPTH + " deep");
         }
@@ -209,11 +190,12 @@ public final class BindContext {
             throw ErrorCode.BINDING.error("view \"" + view.name() + "\" is defined in terms of itself");
         }
         try {
-            home = schema;
-            return Names.renamed(QueryBinder.bind(view.query(), Environment.of(this)), view.columns(), view.name());
+            return Names.renamed(
+                    catalogs.within(schema, () -> QueryBinder.bind(view.query(), Environment.of(this))),
+                    view.columns(),
+                    view.name());
         } finally {
             openViews.remove(key);
-            home = around;
         }
     }
 }

@@ -1,48 +1,43 @@
 package dev.basalt.engine.bind;
 
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.ScanReport;
+import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** What binding needs of the session that it serves. */
 public interface SessionAccess {
-    /** For binding outside any session. */
-    SessionAccess NONE = new SessionAccess() {
-        @Override
-        public List<List<Value>> rows(BoundStatement.Query query) {
-            throw ErrorCode.UNSUPPORTED.error("a query cannot be run outside a session");
-        }
-
-        @Override
-        public Value setting(String name) {
-            throw ErrorCode.UNSUPPORTED.error("there are no settings outside a session");
-        }
-    };
-
     /** Runs a query of few rows, on which the statement's plan depends. */
     List<List<Value>> rows(BoundStatement.Query query);
 
     /** Has a report written when the statement ends. */
-    default void report(ScanReport report) {
-        throw ErrorCode.UNSUPPORTED.error("a scan cannot report outside a session");
-    }
+    void report(ScanReport report);
 
     /** Counts memory that the statement's plan takes, and fails if there is too little. */
-    default void charge(long bytes) {}
-
-    /** The schema that USE chose. */
-    default String schema() {
-        return Catalog.SCHEMA;
-    }
+    void charge(long bytes);
 
     /** The value of the variable with this lower-case name, if it has one. */
-    default Optional<Value> variable(String name) {
-        return Optional.empty();
-    }
+    Optional<Value> variable(String name);
 
     /** The value of the setting with this lower-case name. */
     Value setting(String name);
+
+    UserFunctions functions();
+
+    /** What the statement lends to whatever reads files. The plan is then good for one run only, since files change. */
+    FileContext fileContext();
+
+    /** As in {@link ReadRequest}. */
+    Set<String> misjudged();
+
+    /** Stands for a table's rows in the plan. */
+    TableSource reference(Found<Table> table);
+
+    /** Notes that the plan holds something of this moment, and so is good for one run only. */
+    void useOnce();
 }

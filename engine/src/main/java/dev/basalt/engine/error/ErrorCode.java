@@ -13,6 +13,11 @@ public enum ErrorCode {
     /** A scalar subquery gave more than one row. */
     CARDINALITY("Cardinality error", "21000"),
     CONSTRAINT("Constraint error", "23000"),
+    /** Another transaction has changed the same row, key or definition. Running the transaction again may succeed. */
+    CONFLICT("Transaction conflict", "40001"),
+    /** A statement that the state of the transaction does not allow. */
+    TRANSACTION("Transaction error", "25000"),
+    READ_ONLY("Transaction error", "25006"),
     IO("I/O error", "58030"),
     CORRUPT_FILE("Corrupt file", "XX001"),
     /** Valid SQL, or a valid file, that needs a feature which Basalt lacks. */

@@ -260,6 +260,8 @@ public final class ExpressionCompiler {
                 ConstantVector constant = new ConstantVector(value, 1);
                 yield batch -> constant.extend(batch.size());
             }
+            case Expression.Parameter parameter ->
+                directValue(new Constant(parameter.planned().pin(parameter.number())));
             case SharedExpression shared -> sharedValue(shared);
             case Call call -> call(call.function(), call.arguments());
             case Cast cast -> call(Expressions.function(cast), List.of(cast.input()));

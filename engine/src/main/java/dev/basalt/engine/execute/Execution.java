@@ -7,11 +7,14 @@ import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Scheduler;
+import dev.basalt.engine.execute.pipeline.TimeSlice;
+import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.vector.Batch;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan on the workers, whose result one thread reads as it comes. */
@@ -23,20 +26,32 @@ public final class Execution implements RowStream, Scheduler.Listener {
     /** Made beforehand, so that a query can be closed in a full heap. */
     private final BasaltException closed = ErrorCode.CANCELLED.error("the result was closed");
 
+    private final Lane lane;
+
+    /** The first slice, while it waits for the reader to run it. */
+    private final AtomicReference<@Nullable TimeSlice> held = new AtomicReference<>();
+
+    private boolean holdsFirst;
     private volatile @Nullable Throwable failure;
 
     private Execution(Plan plan, List<Column> columns, QueryContext context, Lane lane) {
         this.context = context;
+        this.lane = lane;
         this.results = new ResultQueue(
                 context.reserve(MemoryTag.COLUMN_DATA, "the unread result"),
                 context.budget().limit(),
                 () -> relieve(lane));
         new PipelinePlanner(context).exactly(plan, columns).into(new Profile(), results);
-        this.scheduler = new Scheduler(context, lane::submit, this);
+        this.scheduler = new Scheduler(context, this::submit, this);
     }
 
     /** Starts the plan, which must be free of correlation. Result batches have the given columns. */
     public static Execution start(Plan plan, List<Column> columns, QueryContext context, Lane lane) {
+        return start(plan, columns, context, lane, false);
+    }
+
+    /** With {@code onReader}, the thread that asks for the first rows runs the first time slice, which for a tiny plan is all. */
+    public static Execution start(Plan plan, List<Column> columns, QueryContext context, Lane lane, boolean onReader) {
         Execution execution;
         try {
             execution = new Execution(plan, columns, context, lane);
@@ -45,12 +60,14 @@ public final class Execution implements RowStream, Scheduler.Listener {
             throw e;
         }
         lane.ensure(context.options().threads());
+        execution.holdsFirst = onReader;
         execution.scheduler.start();
         return execution;
     }
 
     @Override
     public @Nullable Batch next() {
+        runHeld();
         try {
             Batch batch = results.take();
             Throwable cause = failure;
@@ -65,6 +82,7 @@ public final class Execution implements RowStream, Scheduler.Listener {
 
     @Override
     public void awaitBacklog() {
+        runHeld();
         try {
             results.awaitFull();
         } catch (InterruptedException e) {
@@ -89,6 +107,7 @@ public final class Execution implements RowStream, Scheduler.Listener {
     @Override
     public void cancel(BasaltException reason) {
         scheduler.fail(reason);
+        runHeld();
     }
 
     @Override
@@ -108,6 +127,27 @@ public final class Execution implements RowStream, Scheduler.Listener {
     public void ended(@Nullable Throwable cause) {
         failure = cause;
         results.end(cause != null);
+    }
+
+    private void submit(TimeSlice slice) {
+        if (holdsFirst) {
+            holdsFirst = false;
+            held.set(slice);
+        } else {
+            lane.submit(slice);
+        }
+    }
+
+    private void runHeld() {
+        TimeSlice slice = held.getAndSet(null);
+        if (slice != null && slice.run(System.nanoTime() + Workers.SLICE_NANOS)) {
+            try {
+                lane.submit(slice);
+            } catch (RuntimeException | Error noThread) {
+                scheduler.fail(noThread);
+                slice.run(0);
+            }
+        }
     }
 
     private void relieve(Lane lane) {

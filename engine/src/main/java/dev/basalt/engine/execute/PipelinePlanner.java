@@ -17,6 +17,7 @@ import dev.basalt.engine.execute.sort.Sort;
 import dev.basalt.engine.execute.sort.TopN;
 import dev.basalt.engine.execute.unnest.Unnest;
 import dev.basalt.engine.execute.window.WindowOperator;
+import dev.basalt.engine.execute.write.TableWrite;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
@@ -47,6 +48,7 @@ final class PipelinePlanner {
     private final Map<Integer, Shared> shared = new HashMap<>();
     private final Map<Integer, Set<Column>> readColumns = new HashMap<>();
     private final Map<Integer, SortKey> topNKeys = new HashMap<>();
+    private @Nullable Step lastWrite;
 
     /** {@code collected} is the step that ends the collecting, or null if that is over. */
     private record Shared(
@@ -111,6 +113,7 @@ final class PipelinePlanner {
                         .thenInOrder(profile, output, "a limit", new Limit(limit.limit(), limit.offset()));
             case Plan.Union union -> union(union, output);
             case Plan.Window window -> WindowOperator.plan(window, stored(window, needed), output);
+            case Plan.Write write -> write(write);
             case Plan.Recursion recursion -> recursion(recursion);
             case Plan.MaterializedCte share -> share(share, needed);
             case Plan.CteScan scan -> {
@@ -124,6 +127,14 @@ final class PipelinePlanner {
     /** The input of an operator that keeps its rows, and so should get no column too many. */
     private Flow stored(Plan.Unary plan, Set<Column> needed) {
         return exactly(plan.input(), only(plan.input(), withOwn(plan, needed)));
+    }
+
+    /** The writes of one statement run one after the other, in the order in which it has them. */
+    private Flow write(Plan.Write write) {
+        Flow input = stored(write, Set.of());
+        Flow output = TableWrite.plan(write, lastWrite == null ? input : input.after(lastWrite));
+        lastWrite = context.steps().last();
+        return output;
     }
 
     private Flow afterFilters(List<Expression> filters, Flow scan) {

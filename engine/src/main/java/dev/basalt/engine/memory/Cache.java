@@ -2,12 +2,13 @@ package dev.basalt.engine.memory;
 
 import java.util.LinkedHashMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a database has decoded and may need again, such as the footers of files. It lives in memory that nobody has reserved,
+ * What a database has decoded and may need again, such as the footers of files and prepared plans. It lives in memory that nobody has reserved,
  * up to an eighth of the limit, and gives way to any reservation, the entry that was used longest ago first.
  */
 public final class Cache {
@@ -32,6 +33,18 @@ public final class Cache {
         T made = maker.get();
         add(key, new Entry(Objects.requireNonNull(made), weigher.applyAsLong(made)));
         return made;
+    }
+
+    /** The value that is kept for a key, if there is one. */
+    public <T> Optional<T> find(Object key, Class<T> type) {
+        return Optional.ofNullable(find(key)).map(entry -> type.cast(entry.value));
+    }
+
+    /** Keeps a value in the place of any other, if there is room. */
+    public synchronized void put(Object key, Object value, long size) {
+        Entry old = entries.remove(key);
+        add(old == null ? 0 : -old.bytes);
+        add(key, new Entry(value, size));
     }
 
     public long bytes() {

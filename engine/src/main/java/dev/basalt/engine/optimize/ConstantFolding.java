@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
  *
  * <pre>{@code CAST(a AS BIGINT) > 1 + 1   =>   a > 2}</pre>
  */
-final class ConstantFolding {
+public final class ConstantFolding {
     private static final int LONGEST_LISTED_VALUE = 1 << 10;
 
     private ConstantFolding() {}
@@ -49,12 +49,12 @@ final class ConstantFolding {
         });
     }
 
-    static Expression simplify(Expression original) {
+    public static Expression simplify(Expression original) {
         return Expressions.rewriter(ConstantFolding::simplify).apply(original);
     }
 
     private static Expression simplify(Expression original, UnaryOperator<Expression> parts) {
-        if (original instanceof Column || original instanceof Constant) {
+        if (original instanceof Column || original instanceof Constant || original instanceof Expression.Parameter) {
             return original;
         }
         Expression expression = Expressions.mapChildren(original, parts);

@@ -162,6 +162,7 @@ final class DynamicFilterPlacement {
             case Plan.MaterializedCte share ->
                 new Plan.MaterializedCte(share.id(), share.definition(), push(share.body(), filter));
             case Plan.Limit unused -> plan;
+            case Plan.Write write -> plan;
             case Plan.TopN topN -> plan;
             case Plan.CteScan sharedScan -> plan;
             case Plan.Values values -> plan;

@@ -84,6 +84,7 @@ final class FilterPushdown {
             case Plan.MaterializedCte share ->
                 new Plan.MaterializedCte(share.id(), apply(share.definition()), push(share.body(), conditions));
             case Plan.Limit unused -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
+            case Plan.Write write -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
             case Plan.TopN topN -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
             case Plan.Values values -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);
             case Plan.CteScan sharedScan -> Plans.filter(Plans.mapInputs(plan, FilterPushdown::apply), conditions);

@@ -6,8 +6,10 @@ import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.optimize.joinorder.JoinOrder;
 import dev.basalt.engine.optimize.unnest.Unnester;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -59,6 +61,21 @@ public enum Pass {
      * columns.
      */
     public static Plan optimize(Plan plan, List<Column> columns, Set<Pass> enabled, Ids ids) {
+        // The rules see only the parts between a plan's writes, and so cannot move one or drop it.
+        if (plan instanceof Plan.Write write) {
+            Plan.Write narrow = new Plan.Write(
+                    write.input(), write.change(), write.count() == null ? columns : List.of(), write.count());
+            return Plans.withInput(
+                    narrow,
+                    optimize(write.input(), List.copyOf(Expressions.columns(Plans.expressions(narrow))), enabled, ids));
+        }
+        if (plan instanceof Plan.MaterializedCte cte && Plans.writes(cte)) {
+            Plan body = optimize(cte.body(), columns, enabled, ids);
+            return new Plan.MaterializedCte(
+                    cte.id(),
+                    optimize(cte.definition(), List.copyOf(Plans.sharedColumns(body, cte.id())), enabled, ids),
+                    body);
+        }
         Plan result = Unnester.unnest(enabled.contains(CONSTANT_FOLDING) ? ConstantFolding.apply(plan) : plan, ids);
         for (Pass pass : ORDER) {
             TaskContext.checkpoint();

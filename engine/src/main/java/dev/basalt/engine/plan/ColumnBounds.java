@@ -10,6 +10,7 @@ import dev.basalt.engine.plan.Plan.Unary;
 import dev.basalt.engine.plan.Plan.Union;
 import dev.basalt.engine.plan.Plan.Values;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.plan.source.TableSource;
 
 /** Follows a column down to its source, to find what is certain of it: its range, and whether it can be NULL. */
 public final class ColumnBounds {
@@ -18,9 +19,8 @@ public final class ColumnBounds {
     public static ColumnStatistics of(Plan plan, Column column) {
         return switch (plan) {
             case Scan scan ->
-                scan.output().contains(column)
-                        ? scan.source().statistics(scan.fieldOf(column))
-                        : ColumnStatistics.UNKNOWN;
+                scan.output().contains(column) ? of(scan.source(), scan.fieldOf(column)) : ColumnStatistics.UNKNOWN;
+            case Plan.Write write -> ColumnStatistics.UNKNOWN;
             case Project project ->
                 project.definition(column) instanceof Column source
                         ? of(project.input(), source)
@@ -48,5 +48,12 @@ public final class ColumnBounds {
             case CteScan sharedScan -> ColumnStatistics.UNKNOWN;
             case Plan.Recursion recursion -> ColumnStatistics.UNKNOWN;
         };
+    }
+
+    private static ColumnStatistics of(TableSource source, int field) {
+        if (source instanceof TableReference table) {
+            table.relyOnRows();
+        }
+        return source.statistics(field);
     }
 }

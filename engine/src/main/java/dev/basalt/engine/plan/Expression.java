@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Expression extends Serializable
         permits Column,
                 Expression.Constant,
+                Expression.Parameter,
                 Expression.Call,
                 Expression.Cast,
                 Expression.Case,
@@ -35,6 +36,13 @@ public sealed interface Expression extends Serializable
             return value.type();
         }
     }
+
+    /**
+     * A value that each run of a prepared plan supplies. It is replaced by a constant before the plan runs.
+     *
+     * @param number that of {@code $1} is 1
+     */
+    record Parameter(int number, Type type, ParameterValues planned) implements Expression {}
 
     record Call(BoundScalar function, List<Expression> arguments) implements Expression {
         @Override

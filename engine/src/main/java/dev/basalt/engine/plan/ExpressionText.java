@@ -34,6 +34,7 @@ public final class ExpressionText {
                 Expressions.size(shared) <= MOST_SHOWN_NODES
                         ? "(" + of(shared.input()) + ")"
                         : "(shared expression of " + list(Expressions.firstColumns(shared, LISTED_VALUES)) + ")";
+            case Expression.Parameter parameter -> "$" + parameter.number();
             case Column column -> column.name();
             case Constant constant -> constant.value().toString();
             case Call call

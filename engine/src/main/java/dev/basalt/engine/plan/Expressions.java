@@ -184,6 +184,7 @@ public final class Expressions {
         return switch (expression) {
             case Column column -> List.of();
             case Constant constant -> List.of();
+            case Expression.Parameter parameter -> List.of();
             case Call call -> call.arguments();
             case Lambda lambda -> lambda.arguments();
             case Cast cast -> List.of(cast.input());
@@ -216,6 +217,7 @@ public final class Expressions {
         return switch (expression) {
             case Column column -> expression;
             case Constant constant -> expression;
+            case Expression.Parameter parameter -> expression;
             case Call call -> new Call(call.function(), mapAll(call.arguments(), map));
             case Lambda lambda ->
                 new Lambda(lambda.mode(), mapAll(lambda.arguments(), map), lambda.parameters(), lambda.body());
@@ -383,6 +385,7 @@ public final class Expressions {
             case And and -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
             case Or or -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
             case Coalesce coalesce -> children(expression).stream().allMatch(child -> isNullWhen(child, nulls));
+            case Expression.Parameter parameter -> false;
             case Case unused -> false;
             case IsNull isNull -> false;
             case DynamicFilter dynamicFilter -> false;

@@ -6,6 +6,13 @@ import dev.basalt.engine.type.Type;
 public final class Ids {
     private int last;
 
+    public Ids() {}
+
+    /** Goes on after an id that has been handed out. */
+    public Ids(int last) {
+        this.last = last;
+    }
+
     public int next() {
         return ++last;
     }

@@ -265,6 +265,24 @@ public sealed interface Plan extends Serializable {
      */
     record Recursion(int id, List<Column> output, Branch anchor, Branch step, boolean distinct) implements Plan {}
 
+    /**
+     * Writes all rows of its input, and then gives those rows again or counts them. It is the root of a plan, or the definition of a
+     * {@link MaterializedCte} that only others of its kind stand above. The optimizer works on the parts between them.
+     *
+     * @param returned the input's columns that RETURNING reads
+     * @param count present if the output is one row instead, with the number of rows that were changed
+     */
+    record Write(
+            Plan input,
+            Change change,
+            List<Column> returned,
+            @Nullable Column count) implements Unary {
+        @Override
+        public List<Column> output() {
+            return count == null ? returned : List.of(count);
+        }
+    }
+
     /** UNION ALL. */
     record Union(List<Column> output, List<Branch> branches) implements Plan {
         public Union {

@@ -108,6 +108,7 @@ public final class Plans {
             case Plan.Unnest unnest ->
                 new Plan.Unnest(input, unnest.lists(), unnest.elements(), unnest.ordinal(), unnest.outer());
             case Sort sort -> new Sort(input, sort.keys());
+            case Plan.Write write -> new Plan.Write(input, write.change(), write.returned(), write.count());
             case Limit limit -> new Limit(input, limit.limit(), limit.offset());
             case TopN top -> new TopN(input, top.keys(), top.limit(), top.offset(), top.filter());
             case GroupLimit limit ->
@@ -132,6 +133,18 @@ public final class Plans {
                 plan,
                 node -> (node instanceof Plan.Scan scan && !scan.source().isRepeatable())
                         || expressions(node).stream().anyMatch(Expressions::isVolatile));
+    }
+
+    /** Whether the plan is a write, or has one among the materialized CTEs at its top. */
+    public static boolean writes(Plan plan) {
+        Plan node = plan;
+        while (node instanceof MaterializedCte cte) {
+            if (writes(cte.definition())) {
+                return true;
+            }
+            node = cte.body();
+        }
+        return node instanceof Plan.Write;
     }
 
     /** The node and all below it, each before its inputs. */
@@ -195,6 +208,10 @@ public final class Plans {
                 all.addAll(recursion.anchor().columns());
                 all.addAll(recursion.step().columns());
             }
+            case Plan.Write write -> {
+                all.addAll(write.change().expressions());
+                all.addAll(write.returned());
+            }
             case Limit unused -> {}
             case MaterializedCte share -> {}
             case CteScan sharedScan -> {}
@@ -237,6 +254,7 @@ public final class Plans {
                         join.filters());
             }
             case Aggregate aggregate -> plan;
+            case Plan.Write write -> plan;
             case Sort sort -> plan;
             case Limit limit -> plan;
             case TopN topN -> plan;

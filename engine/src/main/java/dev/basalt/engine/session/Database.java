@@ -1,21 +1,30 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.bind.UserFunctions;
+import dev.basalt.engine.connector.DefinitionMemory;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.storage.MemoryCatalog;
+import dev.basalt.engine.transaction.AttachedCatalogs;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** An in-memory database: the tables, views, memory budget and worker threads that its sessions share. */
+/** An in-memory database: the catalogs, functions, memory budget and threads that its sessions share. */
 public final class Database implements AutoCloseable {
     private final MemoryBudget memory = MemoryBudget.shared();
-    private final Catalog catalog = new Catalog(memory);
+    private final DefinitionMemory definitions = new DefinitionMemory(memory);
+    private final AttachedCatalogs catalogs = new AttachedCatalogs(new MemoryCatalog(memory, definitions));
+    private final UserFunctions functions = new UserFunctions();
+    private final AtomicReference<Map<String, SettingValues.Chosen>> globalSettings = new AtomicReference<>(Map.of());
+    private final Planners planners = new Planners();
     private final Workers workers = new Workers();
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
-    private final ChangeLock changeLock = new ChangeLock();
+    private final WriteQueue writeQueue = new WriteQueue();
     private final Backend backend;
     private boolean closed;
 
@@ -32,7 +41,7 @@ public final class Database implements AutoCloseable {
         if (closed) {
             throw ErrorCode.INVALID_INPUT.error("the database is closed");
         }
-        Session session = new Session(this);
+        Session session = new Session(this, ConnectionState.open(this), null);
         sessions.add(session);
         return session;
     }
@@ -51,7 +60,9 @@ public final class Database implements AutoCloseable {
         List.copyOf(sessions).forEach(Session::close);
         backend.close();
         workers.close();
-        catalog.close();
+        planners.close();
+        catalogs.close();
+        functions.clear();
         memory.close();
     }
 
@@ -64,12 +75,28 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    public Catalog catalog() {
-        return catalog;
+    public UserFunctions functions() {
+        return functions;
     }
 
-    ChangeLock changeLock() {
-        return changeLock;
+    AttachedCatalogs catalogs() {
+        return catalogs;
+    }
+
+    DefinitionMemory definitions() {
+        return definitions;
+    }
+
+    AtomicReference<Map<String, SettingValues.Chosen>> globalSettings() {
+        return globalSettings;
+    }
+
+    WriteQueue writeQueue() {
+        return writeQueue;
+    }
+
+    Planners planners() {
+        return planners;
     }
 
     Backend backend() {

@@ -21,7 +21,7 @@ final class LocalRun implements RowStream {
     LocalRun(OptimizedQuery work) {
         this.work = work;
         this.context = work.contextFor(work.plan());
-        this.execution = Execution.start(work.plan(), work.columns(), context, work.workers());
+        this.execution = Execution.start(work.plan(), work.columns(), context, work.workers(), work.tiny());
     }
 
     QueryContext context() {
@@ -81,6 +81,7 @@ final class LocalRun implements RowStream {
         if (settled
                 || failure.code() != ErrorCode.OUT_OF_MEMORY
                 || context.options().threads() <= Parallelism.FEWEST_THREADS
+                || Plans.writes(work.plan())
                 || !Plans.isRepeatable(work.plan())) {
             throw failure;
         }

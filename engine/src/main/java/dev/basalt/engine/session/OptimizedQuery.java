@@ -1,5 +1,6 @@
 package dev.basalt.engine.session;
 
+import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Parallelism;
@@ -12,12 +13,16 @@ import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.SharedWriter;
+import dev.basalt.engine.transaction.Transaction;
+import dev.basalt.engine.type.Zone;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An optimized query, with the settings and the resources of the process that it was given to.
  *
+ * @param transaction the one that it writes in, if it writes
+ * @param tiny whether its reader's thread should start on it
  * @param analyzed whether it runs for EXPLAIN ANALYZE
  * @param writer where the rows go, for COPY
  */
@@ -27,7 +32,10 @@ public record OptimizedQuery(
         Ids ids,
         ExecutionOptions options,
         boolean simd,
-        ClusterOptions cluster,
+        Setting.Values settings,
+        Zone zone,
+        @Nullable Transaction transaction,
+        boolean tiny,
         boolean analyzed,
         @Nullable SharedWriter writer,
         MemoryBudget memory,
@@ -40,9 +48,10 @@ public record OptimizedQuery(
 
     QueryContext contextFor(Plan part, int threads) {
         return new QueryContext(
-                options.withThreads(threads),
-                memory,
-                Kernels.choose(simd, Plans.scannedRows(part)),
-                new Estimator().knowing(part)::rows);
+                        options.withThreads(threads),
+                        memory,
+                        Kernels.choose(simd, Plans.scannedRows(part)),
+                        new Estimator().knowing(part)::rows)
+                .writingIn(transaction, zone);
     }
 }

@@ -29,6 +29,10 @@ final class PlanMemory implements AutoCloseable {
         bytes += more;
     }
 
+    long bytes() {
+        return bytes;
+    }
+
     /** Gives all back. It may be charged again afterwards. */
     @Override
     public void close() {

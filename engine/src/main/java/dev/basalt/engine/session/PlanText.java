@@ -6,6 +6,7 @@ import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.membership.MembershipFilter;
 import dev.basalt.engine.plan.AggregateCall;
+import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.ExpressionText;
 import dev.basalt.engine.plan.Expressions;
@@ -128,9 +129,33 @@ public final class PlanText {
                 (recursion.distinct() ? "Distinct recursion" : "Recursion") + " as share " + recursion.id();
             case Plan.Unnest unnest ->
                 (unnest.outer() ? "Outer unnest " : "Unnest ") + ExpressionText.list(unnest.lists());
+            case Plan.Write write -> title(write.change());
             case Plan.Union union -> "Union all";
             case Plan.MaterializedCte share -> "Share " + share.id();
             case Plan.CteScan scan -> "Scan of share " + scan.id() + " (" + ExpressionText.list(scan.output()) + ")";
+        };
+    }
+
+    /** The lines of a COPY, given those of its query. */
+    static List<String> above(Change.CopyTo copy, List<String> query) {
+        List<String> lines = new ArrayList<>(List.of(title(copy)));
+        query.forEach(line -> lines.add((lines.size() == 1 ? "└─ " : "   ") + line));
+        return lines;
+    }
+
+    private static String title(Change change) {
+        return switch (change) {
+            case Change.CopyTo copy -> "Copy to " + copy.path() + " as " + copy.format();
+            case Change.ToTable rows ->
+                switch (rows.verb()) {
+                            case INSERT -> "Insert into ";
+                            case UPDATE -> "Update ";
+                            case DELETE -> "Delete from ";
+                            case MERGE -> "Merge into ";
+                            case CREATE_TABLE_AS -> "Create table ";
+                            case ALTER -> "Alter table ";
+                        }
+                        + rows.table();
         };
     }
 
@@ -148,6 +173,10 @@ public final class PlanText {
                                 details.add(produces(filter.id()) + " from " + ExpressionText.of(filter.key())));
             }
             case Plan.Aggregate aggregate -> aggregate.filters().forEach(id -> details.add(produces(id)));
+            case Plan.Write write
+            when write.change() instanceof Change.ToTable rows ->
+                rows.rules()
+                        .forEach(rule -> details.add("checks " + rule.message().replace(" constraint failed:", " of")));
             case Plan.TopN top when top.filter() != null -> details.add(produces(top.filter()));
             default -> {}
         }

@@ -1,38 +1,101 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.TableColumn;
+import dev.basalt.engine.bind.BindContext;
+import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.scope.CatalogResolver;
+import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.bind.scope.SearchPath;
+import dev.basalt.engine.connector.ChangeWriter;
+import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableDefinition;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.memory.MemoryBudget;
-import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.QualifiedName;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanReport;
-import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Adds the rows of scans' reports to the tables of a schema. No row is added unless all can be. */
-final class ReportTables implements ScanReport.Tables {
+/** Adds the rows of scans' reports to tables. A table that does not exist yet is made as a temporary one. */
+final class ReportTables {
     private static final int BATCH_ROWS = 2048;
 
-    private final Namespace schema;
-    private final MemoryBudget budget;
-    private final Reservation memory;
-    private final List<Pending> pending = new ArrayList<>();
+    private ReportTables() {}
 
-    private final class Pending implements Consumer<List<Value>> {
-        final MemoryTable table;
+    /** The statement that adds all of the rows, or none. */
+    static BoundStatement bind(List<ScanReport> reports, BindContext context) {
+        List<BoundStatement.Definition> definitions = new ArrayList<>();
+        Map<String, QualifiedName> tables = new HashMap<>();
+        Map<QualifiedName, List<Pending>> filled = new LinkedHashMap<>();
+        for (ScanReport report : reports) {
+            report.writeTo((name, fields) -> {
+                QualifiedName table = tables.computeIfAbsent(
+                        Names.key(name),
+                        unused -> find(context.catalogs(), name, fields).orElseGet(() -> {
+                            definitions.add(new BoundStatement.Definition(
+                                    SearchPath.TEMP.resolve(name),
+                                    catalog -> catalog.createTable(
+                                            SearchPath.TEMP.schema(), TableDefinition.of(name, fields))));
+                            return SearchPath.TEMP.resolve(name);
+                        }));
+                Pending pending = new Pending(fields, context);
+                List<Pending> others = filled.computeIfAbsent(table, unused -> new ArrayList<>());
+                if (!others.isEmpty() && !others.getFirst().fields.equals(fields)) {
+                    throw otherColumns(name);
+                }
+                others.add(pending);
+                return pending;
+            });
+        }
+        filled.forEach((table, all) -> {
+            all.forEach(Pending::seal);
+            definitions.add(new BoundStatement.Definition(table, catalog -> {
+                try (ChangeWriter writer = catalog.write(table.schema().schema(), table.name(), List.of())) {
+                    all.forEach(pending -> pending.batches.forEach(batch -> writer.insert(0, batch)));
+                    writer.finish();
+                }
+            }));
+        });
+        return BoundStatement.Write.of(definitions);
+    }
+
+    /** The table of this name, if there is one. Fails if it is not made for these rows. */
+    static Optional<QualifiedName> find(CatalogResolver catalogs, String name, List<Field> fields) {
+        return catalogs.find(Namespace.RELATION, new Name(List.of(name), BasaltException.NO_POSITION))
+                .map(found -> {
+                    if (found.entry() instanceof Table table
+                            && table.isWritable()
+                            && table.definition().equals(TableDefinition.of(table.name(), fields))) {
+                        return found.name();
+                    }
+                    throw otherColumns(name);
+                });
+    }
+
+    private static BasaltException otherColumns(String name) {
+        return ErrorCode.NAME.error(
+                "\"" + name + "\" already exists with other columns, so the scan cannot report to it");
+    }
+
+    private static final class Pending implements Consumer<List<Value>> {
+        final List<Field> fields;
         final List<Batch> batches = new ArrayList<>();
-        final List<List<Value>> rows = new ArrayList<>();
+        private final BindContext context;
+        private final List<List<Value>> rows = new ArrayList<>();
 
-        Pending(MemoryTable table) {
-            this.table = table;
+        Pending(List<Field> fields, BindContext context) {
+            this.fields = fields;
+            this.context = context;
         }
 
         @Override
@@ -47,61 +110,17 @@ final class ReportTables implements ScanReport.Tables {
             if (rows.isEmpty()) {
                 return;
             }
-            Batch batch = new Batch(table.columns().size()).setSize(rows.size());
+            Batch batch = new Batch(fields.size()).setSize(rows.size());
             for (int column = 0; column < batch.width(); column++) {
-                FlatVector values =
-                        FlatVector.create(table.columns().get(column).type().layout(), rows.size());
+                FlatVector values = FlatVector.create(fields.get(column).type().layout(), rows.size());
                 for (int row = 0; row < rows.size(); row++) {
                     values.set(row, rows.get(row).get(column));
                 }
                 batch.setColumn(column, values);
             }
-            memory.grow(batch.retainedBytes());
+            context.host().charge(batch.retainedBytes());
             batches.add(batch);
             rows.clear();
         }
-    }
-
-    private ReportTables(Namespace schema, MemoryBudget budget, Reservation memory) {
-        this.schema = schema;
-        this.budget = budget;
-        this.memory = memory;
-    }
-
-    static void write(List<ScanReport> reports, Namespace schema, MemoryBudget budget) {
-        List<Pending> filled;
-        try (Reservation memory = budget.open("the report of a scan")) {
-            ReportTables tables = new ReportTables(schema, budget, memory);
-            reports.forEach(report -> report.writeTo(tables));
-            filled = tables.pending;
-            filled.forEach(Pending::seal);
-        }
-        filled.forEach(rows -> rows.table.append(rows.batches));
-    }
-
-    @Override
-    public Consumer<List<Value>> open(String name, List<Field> fields) {
-        schema.create(new MemoryTable(name, columns(fields), budget), Statement.OnConflict.IGNORE);
-        pending.add(new Pending(find(schema, name, fields).orElseThrow()));
-        return pending.getLast();
-    }
-
-    /** The table of this name, if there is one. Fails if it is not made for these rows. */
-    static Optional<MemoryTable> find(Namespace schema, String name, List<Field> fields) {
-        return schema.find(name).map(entry -> {
-            if (entry instanceof MemoryTable table
-                    && table.columns().equals(columns(fields))
-                    && table.definition().takesAnyRows()) {
-                return table;
-            }
-            throw ErrorCode.NAME.error(
-                    "\"" + name + "\" already exists with other columns, so the scan cannot report to it");
-        });
-    }
-
-    private static List<TableColumn> columns(List<Field> fields) {
-        return fields.stream()
-                .map(field -> new TableColumn(field.name(), field.type()))
-                .toList();
     }
 }

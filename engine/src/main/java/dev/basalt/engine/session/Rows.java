@@ -21,6 +21,7 @@ public final class Rows implements Result, AutoCloseable {
     private final Consumer<RowStream> onEnd;
     private final Queue<Outcome> listeners = new ConcurrentLinkedQueue<>();
     private final AtomicLong rowsRead = new AtomicLong();
+    private volatile boolean closed;
 
     Rows(List<String> names, List<Type> types, Zone zone, RowStream execution, Consumer<RowStream> onEnd) {
         this.names = names;
@@ -89,8 +90,14 @@ public final class Rows implements Result, AutoCloseable {
         execution.allowBacklog(bytes);
     }
 
+    /** Whether its reader has closed it, which makes a failure after that none of the statement's. */
+    boolean wasClosed() {
+        return closed;
+    }
+
     @Override
     public void close() {
+        closed = true;
         execution.close();
         end(null);
     }

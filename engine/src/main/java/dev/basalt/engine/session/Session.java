@@ -1,64 +1,259 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.Registry;
-import dev.basalt.engine.context.Blocking;
-import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.bind.Binder;
+import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.change.InsertBinder;
+import dev.basalt.engine.bind.define.CreateBinder;
+import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.bind.scope.SearchPath;
+import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.Lane;
-import dev.basalt.engine.execute.pipeline.Workers;
+import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.ScanReport;
+import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A connection to a database, with settings of its own. Several statements may run on it at once. */
+/** A connection to a database. Several statements may run on it at once, and then share its transaction. */
 public final class Session implements AutoCloseable {
-    /** A longer statement may be nested more deeply than the caller's stack allows, and is planned on a larger one. */
-    private static final int SHALLOW_LENGTH = 300;
-
     private final Database database;
-    private final Settings settings;
-    private final Set<RowStream> running = new HashSet<>();
-    private final Map<RowStream, PlanMemory> plans = new HashMap<>();
-    private final Registry<Statement.Prepare> prepared;
-    private final Registry<Value> variables;
+    private final ConnectionState state;
+    private final TransactionControl transactions;
+
+    /** The session that this one was {@linkplain #fork forked} from, and whose state it shares. */
+    private final @Nullable Session parent;
+
+    private final Set<Session> forks = ConcurrentHashMap.newKeySet();
+
+    /** The results that are open, each with what is to be released when it ends. */
+    private final Map<RowStream, List<Runnable>> running = new HashMap<>();
 
     /** The statements that have not returned yet. */
     private final AtomicInteger starting = new AtomicInteger();
 
-    private volatile String schema = Catalog.SCHEMA;
     private boolean closed;
 
-    Session(Database database) {
+    Session(Database database, ConnectionState state, @Nullable Session parent) {
         this.database = database;
-        this.settings = new Settings(database.memory());
-        this.prepared =
-                new Registry<>("prepared statement", database.catalog().definitionMemory(), Comparator.naturalOrder());
-        this.variables = new Registry<>("variable", database.catalog().definitionMemory(), Comparator.naturalOrder());
+        this.state = state;
+        this.parent = parent;
+        this.transactions = new TransactionControl(database.catalogs(), state.temp());
+    }
+
+    /** A session with this one's settings and temporary objects, but with transactions of its own. It closes with this one at the latest. */
+    public synchronized Session fork() {
+        checkOpen();
+        if (transactions.isOpen()) {
+            throw ErrorCode.TRANSACTION.error("a transaction is open already");
+        }
+        Session fork = new Session(database, state, this);
+        fork.transactions.setReadOnly(transactions.isReadOnly());
+        fork.transactions.setSerializable(transactions.isSerializable());
+        forks.add(fork);
+        return fork;
+    }
+
+    public Result execute(String sql, List<Value> parameters, Cancellation cancellation) {
+        return execute(SqlStatement.of(sql), parameters, cancellation);
     }
 
     /** Runs one statement. A query has been started when this returns; any other statement is done. */
-    public Result execute(String sql, List<Value> parameters, Cancellation cancellation) {
-        Lane lane = new Lane(database.workers(), cancellation::check);
-        StatementRecord event = StatementEvent.Starter.begin(sql, lane);
+    public Result execute(SqlStatement sql, List<Value> parameters, Cancellation cancellation) {
+        return recorded(sql.text(), cancellation, run -> {
+            Result result = run.run(sql, parameters);
+            List<ScanReport> reports = run.reports();
+            if (!reports.isEmpty() && result instanceof Rows rows) {
+                rows.whenEnded((count, failure) -> writeReports(failure == null ? reports : List.of()));
+            } else {
+                writeReports(reports);
+            }
+            return result;
+        });
+    }
+
+    /** Binds a statement without running it, and gives the columns of its result. Most statements but queries have none. */
+    public List<Field> describe(String sql, List<Value> parameters) {
+        return with(sql.length(), run -> {
+            Statement statement = run.parse(SqlStatement.of(sql));
+            if (statement instanceof Statement.Control) {
+                return List.of();
+            }
+            StatementRun.Request request = run.request(statement, parameters, null, transactions.current());
+            return switch (run.look(request.binding(), request.parameters(), transactions.current())) {
+                case BoundStatement.Query query -> query.fields();
+                case BoundStatement.Write(var definitions, var query, var gives)
+                when query != null && gives == BoundStatement.Gives.ROWS -> query.fields();
+                default -> List.of();
+            };
+        });
+    }
+
+    /** The way to run an INSERT for many rows of parameters at once, if it is plain enough for that. */
+    public Optional<BulkInsert> bulkInsert(SqlStatement sql) {
+        return with(sql.text().length(), run -> {
+            Statement statement = run.parse(sql);
+            return statement instanceof Statement.Insert insert
+                    ? look(run, binder -> InsertBinder.bulkColumns(insert, Environment.of(binder.context())))
+                            .map(columns -> new BulkInsert(this, sql.text(), insert, columns))
+                    : Optional.empty();
+        });
+    }
+
+    /** The way to add rows to a table. Without names of columns, a row has all that are not generated. */
+    public BulkInsert bulkInsert(List<String> table, List<String> columns) {
+        return with(
+                0,
+                run -> look(run, binder -> {
+                    Found<Table> found =
+                            binder.context().catalogs().writableTable(new Name(table, BasaltException.NO_POSITION));
+                    SqlStatement sql = SqlStatement.insert(
+                            List.of(
+                                    found.schema().catalog(),
+                                    found.schema().schema(),
+                                    found.entry().name()),
+                            columns.isEmpty()
+                                    ? InsertBinder.storedNames(found.entry().definition())
+                                    : columns);
+                    Statement.Insert insert = (Statement.Insert) run.parse(sql);
+                    return new BulkInsert(
+                            this,
+                            sql.text(),
+                            insert,
+                            InsertBinder.bulkColumns(insert, Environment.of(binder.context()))
+                                    .orElseThrow());
+                }));
+    }
+
+    /** Makes an application's rows a read-only table, in the place of any table of that name. */
+    public void register(String name, TableSource rows) {
+        with(
+                0,
+                run -> run.run(
+                        StatementRun.Request.once(binder -> CreateBinder.external(name, rows, binder.context())),
+                        transactions.join()));
+    }
+
+    /** A result that has the given rows. */
+    public Rows list(List<Field> fields, List<List<Value>> rows) {
+        return new QueryRunner(this, new Cancellation(), 0).list(fields, rows);
+    }
+
+    public Metadata metadata() {
+        return new Metadata(this);
+    }
+
+    /** Starts the event of a statement that is refused before {@link #execute}. */
+    public StatementRecord record(String sql) {
+        StatementRecord event = StatementEvent.Starter.begin(sql, new Lane(database.workers(), () -> {}));
+        return event == null ? (sqlState, rows) -> {} : event;
+    }
+
+    public TransactionControl transactions() {
+        return transactions;
+    }
+
+    public void begin() {
+        control(new Statement.Begin(false, 0));
+    }
+
+    /** Unlike COMMIT, it fails if the transaction can only be rolled back. */
+    public void commit() {
+        control(new Statement.Commit(0));
+    }
+
+    /** Rolls back to a savepoint, or with null the whole transaction. */
+    public void rollBack(@Nullable String savepoint) {
+        control(new Statement.Rollback(savepoint, 0));
+    }
+
+    public void savepoint(String name) {
+        control(new Statement.Savepoint(name, 0));
+    }
+
+    public void release(String savepoint) {
+        control(new Statement.Release(savepoint, 0));
+    }
+
+    /** The schema that is searched first, and in which tables are made. */
+    public SchemaName schema() {
+        return state.settings().values().searchPath().current();
+    }
+
+    /** As USE, with a database's name and one of its schemas'. */
+    public void use(String catalog, String schema) {
+        SchemaName found = look(binder ->
+                binder.context().catalogs().requireSchema(List.of(catalog, schema), BasaltException.NO_POSITION));
+        state.settings().use(new SearchPath(List.of(found)));
+    }
+
+    public Zone zone() {
+        return state.settings().values().zone();
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public static List<String> settingNames() {
+        return Settings.names();
+    }
+
+    /** Stops the statements that are still running, and rolls back an open transaction. */
+    @Override
+    public void close() {
+        List<RowStream> unfinished;
+        synchronized (this) {
+            if (!running.isEmpty() || starting.get() > 0 || !forks.isEmpty()) {
+                database.requireOutsideFunction();
+            }
+            closed = true;
+            unfinished = List.copyOf(running.keySet());
+        }
+        forks.forEach(Session::close);
+        unfinished.forEach(RowStream::close);
+        unfinished.forEach(this::untrack);
+        transactions.close();
+        if (parent == null) {
+            state.close();
+            database.forget(this);
+        } else {
+            parent.forks.remove(this);
+        }
+    }
+
+    ConnectionState state() {
+        return state;
+    }
+
+    /** Looks at the catalog through a binder, in the open transaction if there is one. */
+    <T> T look(Function<Binder, T> binding) {
+        return with(0, run -> look(run, binding));
+    }
+
+    /** Runs something as a statement, which has an event of the Flight Recorder. */
+    Result recorded(String sql, Cancellation cancellation, Function<StatementRun, Result> work) {
+        QueryRunner runner = new QueryRunner(this, cancellation, sql.length());
+        StatementRecord event = StatementEvent.Starter.begin(sql, runner.lane());
         Result result;
         try {
-            result = with(sql, cancellation, lane, run -> run.run(sql, parameters));
+            result = with(runner, work);
         } catch (BasaltException failure) {
             if (event != null) {
                 event.ended(0, failure);
@@ -74,104 +269,16 @@ public final class Session implements AutoCloseable {
         return result;
     }
 
-    /** Starts the event of a statement that is run, or refused, without {@link #execute}. */
-    public StatementRecord record(String sql) {
-        StatementRecord event = StatementEvent.Starter.begin(sql, new Lane(database.workers(), () -> {}));
-        return event == null ? (sqlState, rows) -> {} : event;
-    }
-
-    /** Binds a statement without running it, and gives the columns of a query. Other statements have none. */
-    public List<Field> describe(String sql, List<Value> parameters) {
-        Cancellation cancellation = new Cancellation();
-        return with(
-                sql,
-                cancellation,
-                new Lane(database.workers(), cancellation::check),
-                run -> run.describe(sql, parameters));
-    }
-
-    private <T> T with(String sql, Cancellation cancellation, Lane lane, Function<StatementRun, T> work) {
-        starting.incrementAndGet();
-        try {
-            StatementRun statement = new StatementRun(this, database, settings, cancellation, lane);
-            TaskContext taskContext = lane.planningContext(database.memory(), statement.zone(), statement::charge);
-            Supplier<T> run = () -> taskContext.over(() -> lane.over(() -> work.apply(statement)));
-            return sql.length() <= SHALLOW_LENGTH ? run.get() : Blocking.call(() -> onLargeStack(run, cancellation));
-        } catch (RuntimeException | Error e) {
-            throw BasaltException.from(e);
-        } finally {
-            starting.decrementAndGet();
-        }
-    }
-
-    /** A result that has the given rows. */
-    public Rows list(List<Field> fields, List<List<Value>> rows) {
-        Cancellation cancellation = new Cancellation();
-        return new StatementRun(
-                        this, database, settings, cancellation, new Lane(database.workers(), cancellation::check))
-                .list(fields, rows);
-    }
-
-    /** The schema that is searched first, and in which tables are made. */
-    public String schema() {
-        return schema;
-    }
-
-    public void use(String name) {
-        schema = database.catalog().requireSchema(List.of(name)).name();
-    }
-
-    public Zone zone() {
-        return settings.zone();
-    }
-
-    public Database database() {
-        return database;
-    }
-
-    public static List<String> settingNames() {
-        return Settings.names();
-    }
-
-    /** Stops the statements that are still running. */
-    @Override
-    public void close() {
-        List<RowStream> unfinished;
-        synchronized (this) {
-            if (!running.isEmpty() || starting.get() > 0) {
-                database.requireOutsideFunction();
-            }
-            closed = true;
-            unfinished = List.copyOf(running);
-            running.clear();
-            plans.values().forEach(PlanMemory::close);
-            plans.clear();
-            prepared.clear();
-            variables.clear();
-        }
-        unfinished.forEach(RowStream::close);
-        database.forget(this);
-    }
-
-    /** The statements of PREPARE, by name. */
-    Registry<Statement.Prepare> prepared() {
-        return prepared;
-    }
-
-    Optional<Value> variable(String name) {
-        return variables.find(name);
-    }
-
     synchronized void setVariable(String name, Value value) {
         checkOpen();
         if (value.isNull()) {
             // A full database must still take a RESET.
-            variables.drop(name, true);
+            state.variables().remove(name);
         }
-        variables.create(name, value, Statement.OnConflict.REPLACE);
+        state.variables().put(name, value);
     }
 
-    synchronized void checkOpen() {
+    public synchronized void checkOpen() {
         if (closed) {
             throw ErrorCode.INVALID_INPUT.error("the connection is closed");
         }
@@ -181,46 +288,80 @@ public final class Session implements AutoCloseable {
     synchronized Backend.Run start(OptimizedQuery work) {
         checkOpen();
         Backend.Run run = database.backend().start(work);
-        running.add(run.rows());
+        track(run.rows());
         return run;
     }
 
-    synchronized void untrack(RowStream execution) {
-        running.remove(execution);
-        PlanMemory plan = plans.remove(execution);
-        if (plan != null) {
-            plan.close();
+    synchronized RowStream track(RowStream execution) {
+        if (closed) {
+            execution.close();
+        } else {
+            running.put(execution, new ArrayList<>(2));
+        }
+        return execution;
+    }
+
+    void untrack(RowStream execution) {
+        List<Runnable> releases;
+        synchronized (this) {
+            releases = running.remove(execution);
+        }
+        for (int index = 0; releases != null && index < releases.size(); index++) {
+            releases.get(index).run();
         }
     }
 
-    /** Keeps a plan charged until its execution ends. Returns false if that has ended already. */
-    synchronized boolean keep(PlanMemory plan, RowStream execution) {
-        return running.contains(execution) && plans.putIfAbsent(execution, plan) == null;
+    /** Has something released when an execution ends. Returns false if that has ended already. */
+    synchronized boolean keep(RowStream execution, Runnable release) {
+        List<Runnable> releases = running.get(execution);
+        return releases != null && releases.add(release);
     }
 
-    private static <T> T onLargeStack(Supplier<T> run, Cancellation cancellation) {
-        FutureTask<T> task = new FutureTask<>(run::get);
-        Thread.ofPlatform()
-                .daemon()
-                .stackSize(Workers.STACK_BYTES)
-                .name("basalt-planner")
-                .start(task);
-        boolean interrupted = false;
+    private void control(Statement.Control control) {
+        checkOpen();
+        with(0, run -> run.control(control, true));
+    }
+
+    private <T> T look(StatementRun run, Function<Binder, T> binding) {
+        checkOpen();
+        return run.look(binding, List.of(), transactions.current());
+    }
+
+    private void writeReports(List<ScanReport> reports) {
         try {
-            while (true) {
-                try {
-                    return task.get();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                    cancellation.cancel("the thread was interrupted");
-                } catch (ExecutionException e) {
-                    throw BasaltException.from(e.getCause() == null ? e : e.getCause());
-                }
+            if (!reports.isEmpty()) {
+                with(
+                        0,
+                        run -> run.run(
+                                StatementRun.Request.once(binder -> ReportTables.bind(reports, binder.context())),
+                                transactions.join()));
             }
+        } catch (BasaltException error) {
+            if (error.code() != ErrorCode.CANCELLED) {
+                throw error;
+            }
+        }
+    }
+
+    private <T> T with(int textLength, Function<StatementRun, T> work) {
+        return with(new QueryRunner(this, new Cancellation(), textLength), work);
+    }
+
+    /** The statement's plan stays charged for as long as its result is open. */
+    private <T> T with(QueryRunner runner, Function<StatementRun, T> work) {
+        starting.incrementAndGet();
+        boolean kept = false;
+        try {
+            T result = runner.within(() -> work.apply(new StatementRun(this, runner)));
+            kept = result instanceof Rows rows && keep(rows.execution(), runner.planMemory()::close);
+            return result;
+        } catch (RuntimeException | Error e) {
+            throw BasaltException.from(e);
         } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+            if (!kept) {
+                runner.planMemory().close();
             }
+            starting.decrementAndGet();
         }
     }
 }

@@ -3,12 +3,8 @@ package dev.basalt.engine.bind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
@@ -17,29 +13,26 @@ import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Filter;
 import dev.basalt.engine.plan.Plan.Scan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.syntax.parse.Parser;
-import dev.basalt.engine.syntax.tree.Statement;
-import dev.basalt.engine.type.Type;
+import dev.basalt.engine.session.Bindings;
+import dev.basalt.engine.session.Cancellation;
+import dev.basalt.engine.session.Session;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BinderTest {
-    private final Catalog catalog = new Catalog();
-    private final MemoryBudget budget = new MemoryBudget(1 << 20);
+    private final Session session = Bindings.after(
+            "CREATE TABLE orders (id INTEGER, Price DOUBLE)", "CREATE TABLE items (id INTEGER, day DATE)");
 
-    @BeforeEach
-    void createTables() {
-        List<TableColumn> orders = List.of(new TableColumn("id", Type.INTEGER), new TableColumn("Price", Type.DOUBLE));
-        catalog.create(new MemoryTable("orders", orders, budget), Statement.OnConflict.FAIL);
-        List<TableColumn> items = List.of(new TableColumn("id", Type.INTEGER), new TableColumn("day", Type.DATE));
-        catalog.create(new MemoryTable("items", items, budget), Statement.OnConflict.FAIL);
+    @AfterEach
+    void close() {
+        session.database().close();
     }
 
     /** The caret marks the position of the error. */
@@ -118,14 +111,14 @@ class BinderTest {
     @Test
     void refusesAViewThatWouldReadItself() {
         for (String sql : List.of("CREATE VIEW a AS SELECT 1", "CREATE VIEW b AS FROM a")) {
-            catalog.create(((BoundStatement.CreateView) bind(sql)).view(), Statement.OnConflict.FAIL);
+            session.execute(sql, List.of(), new Cancellation());
         }
         assertThatThrownBy(() -> bind("CREATE OR REPLACE VIEW a AS FROM b"))
                 .hasMessageContaining("defined in terms of itself");
     }
 
     private BoundStatement bind(String sql) {
-        return new Binder(catalog, new Ids(), List.of()).bind(Parser.parseStatement(sql));
+        return Bindings.bind(session, sql, new Ids());
     }
 
     private BoundStatement.Query query(String sql) {

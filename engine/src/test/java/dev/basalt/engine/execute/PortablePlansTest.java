@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.Shipping;
 import dev.basalt.engine.SqlSession;
-import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement.Query;
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -22,7 +20,7 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.session.Bindings;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
@@ -35,11 +33,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a cluster needs of plans: that they can be shipped, and that an aggregation can be done in two steps. */
 class PortablePlansTest {
     private static final String TABLE = """
-        WITH t AS NOT MATERIALIZED (
-          SELECT i, i % 7 AS part, nullif(i % 4, 3) AS k, CASE WHEN i % 4 > 0 THEN i % 90 - 40 END AS n, n / 4 AS d,
-            (n / 4)::DECIMAL(9,2) AS m, n * (1::HUGEINT << 100) AS h, repeat('ab', i % 9) || n AS s, DATE '2020-01-01' + n::INTEGER AS day
-          FROM range(500) r(i))
-        """;
+            WITH t AS NOT MATERIALIZED (
+              SELECT i, i % 7 AS part, nullif(i % 4, 3) AS k, CASE WHEN i % 4 > 0 THEN i % 90 - 40 END AS n, n / 4 AS d,
+                (n / 4)::DECIMAL(9,2) AS m, n * (1::HUGEINT << 100) AS h, repeat('ab', i % 9) || n AS s, DATE '2020-01-01' + n::INTEGER AS day
+              FROM range(500) r(i))
+            """;
 
     private final Ids ids = new Ids();
 
@@ -107,7 +105,7 @@ class PortablePlansTest {
     }
 
     private Query optimized(String sql) {
-        Query query = (Query) new Binder(new Catalog(), ids, List.of()).bind(Parser.parseStatement(sql));
+        Query query = Bindings.query(sql, ids);
         Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids);
         return new Query(plan, query.columns(), query.names());
     }

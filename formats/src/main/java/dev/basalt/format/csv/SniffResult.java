@@ -43,7 +43,7 @@ record SniffResult(CsvSource source, ReadRequest request) {
     /** The options that {@link #prompt} writes from the detected values, and so does not copy from the user's call. */
     private static final Pattern SPELLED_OUT = Pattern.compile(
             "auto_detect|delim|sep|delimiter|separator|quote|escape|new_line"
-                + "|skip|comment|header|columns|(column_)?names|(d|column_)?types|normalize_names|all_varchar|auto_type_candidates|force_match");
+                    + "|skip|comment|header|columns|(column_)?names|(d|column_)?types|normalize_names|all_varchar|auto_type_candidates|force_match");
 
     TableSource asTable() {
         Value columns = Value.ofParts(

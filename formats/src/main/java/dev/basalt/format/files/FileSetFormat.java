@@ -1,8 +1,8 @@
 package dev.basalt.format.files;
 
+import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.FileContext;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableSource;

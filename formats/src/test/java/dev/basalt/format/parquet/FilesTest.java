@@ -3,10 +3,10 @@ package dev.basalt.format.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.plan.source.TableWriter;
 import dev.basalt.engine.type.Type;
@@ -44,7 +44,7 @@ class FilesTest {
 
     @Test
     void isInstalled() {
-        assertThat(FileFormat.installed())
+        assertThat(Connectors.fileFormats())
                 .anyMatch(format -> format.functionNames().contains("read_parquet"));
     }
 

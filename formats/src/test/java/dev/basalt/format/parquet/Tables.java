@@ -2,12 +2,12 @@ package dev.basalt.format.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;

@@ -6,7 +6,6 @@ import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.SharedWriter;
-import dev.basalt.engine.session.ClusterOptions;
 import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -97,6 +96,7 @@ public final class Distributor {
         return switch (plan) {
             case Plan.Scan scan -> scan(scan, needed);
             case Plan.Values values -> onDriver(plan);
+            case Plan.Write write -> write(write);
             case Plan.Recursion recursion -> onDriver(plan);
             case Plan.Filter filter -> fragment(filter.input(), read).under(filter);
             case Plan.Unnest unnest -> fragment(unnest.input(), read).under(unnest);
@@ -149,6 +149,18 @@ public final class Distributor {
         }
         Routing evenly = new Routing.Evenly(Math.ceilDiv(scan.source().rowCount(), partitions), partitions);
         return exchanges.read(exchanges.run(Fragment.onDriver(scan), needed, evenly));
+    }
+
+    /** The tables are the driver's, so it gathers the rows and writes them. */
+    private Fragment write(Plan.Write write) {
+        Set<Column> read = Expressions.columns(Plans.expressions(write));
+        Fragment input = fragment(write.input(), read);
+        return (input.onDriver()
+                        ? input
+                        : Exchanges.whole(exchanges.run(
+                                exchanges.cut(input, input.only(read), Exchanges.inOrder(input), List.of()),
+                                Long.MAX_VALUE)))
+                .under(write);
     }
 
     private Fragment project(Plan.Project project, Set<Column> needed) {

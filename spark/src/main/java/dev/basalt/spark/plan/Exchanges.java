@@ -4,7 +4,6 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.session.ClusterOptions;
 import dev.basalt.spark.plan.StageInput.Reading;
 import java.util.HashSet;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.basalt.spark.run;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.session.Backend;
-import dev.basalt.engine.session.ClusterOptions;
 import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.spark.plan.ClusterOptions;
 import dev.basalt.spark.plan.Distributor;
 import dev.basalt.spark.plan.DryRunner;
 import dev.basalt.spark.plan.StageRunner;
@@ -49,7 +49,7 @@ public final class SparkBackend implements Backend {
     }
 
     private Distributor.Ending distribute(OptimizedQuery work, StageRunner runner) {
-        ClusterOptions given = work.cluster();
+        ClusterOptions given = ClusterOptions.of(work.settings());
         ClusterOptions options = new ClusterOptions(
                 given.broadcastBytes(),
                 given.partitions() > 0 ? given.partitions() : partitionsFor(work.plan()),

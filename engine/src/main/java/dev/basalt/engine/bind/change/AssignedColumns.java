@@ -1,8 +1,8 @@
 package dev.basalt.engine.bind.change;
 
 import dev.basalt.engine.bind.scope.NameIndex;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.connector.TableColumn;
+import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.error.ErrorCode;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -9,9 +9,10 @@ import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.ProjectionBuilder;
+import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Casts;
-import dev.basalt.engine.plan.source.FileFormat;
+import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.Statement;
@@ -36,14 +37,13 @@ public final class CopyBinder {
         FileFormat format = format(copy.path(), options.remove("format"));
         BoundStatement.Query query = QueryBinder.bind(copy.query(), environment);
         environment.context().requireReadable(query.columns(), copy.query().position());
-        return new BoundStatement.CopyTo(
-                ProjectionBuilder.retyped(Names.unique(query), Type::plainThroughout, environment.ids()),
-                format,
-                copy.path(),
-                options);
+        BoundStatement.Query rows =
+                ProjectionBuilder.retyped(Names.unique(query), Type::plainThroughout, environment.ids());
+        Change change = new Change.CopyTo(format.name(), copy.path(), options, rows.columns(), rows.names());
+        return new BoundStatement.CopyTo(WriteBuilder.counting(rows.plan(), change, environment.ids()), format);
     }
 
-    public static BoundStatement from(Statement.CopyFrom copy, Environment environment) {
+    public static BoundStatement.Query from(Statement.CopyFrom copy, Environment environment) {
         Map<String, Value> options = options(copy.options(), environment);
         FileFormat format = format(copy.path(), options.remove("format"));
         BindContext context = environment.context();
@@ -69,7 +69,7 @@ public final class CopyBinder {
     }
 
     /** Several values in parentheses become a list of strings. */
-    private static Map<String, Value> options(List<Statement.CopyOption> written, Environment environment) {
+    public static Map<String, Value> options(List<Statement.CopyOption> written, Environment environment) {
         Map<String, Value> options = new LinkedHashMap<>();
         for (Statement.CopyOption option : written) {
             List<Value> values = option.values().stream()

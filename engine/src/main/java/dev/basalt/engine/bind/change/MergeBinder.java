@@ -10,13 +10,15 @@ import dev.basalt.engine.bind.query.WindowBinder;
 import dev.basalt.engine.bind.scope.BoundFrom;
 import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableColumn;
+import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -34,17 +36,19 @@ import dev.basalt.engine.syntax.tree.TableRef;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds MERGE and ON CONFLICT: an outer join of the source with the table, in which the first clause that applies makes each row's change. */
 final class MergeBinder {
-    private final MemoryTable table;
+    private final Found<Table> table;
+    private final WriteBuilder builder;
     private final TableDefinition definition;
     private final Environment environment;
     private final ChangeBinder.Target target;
@@ -53,22 +57,29 @@ final class MergeBinder {
     /** Numbers the source's rows, whose order the changes keep. */
     private final Column turn;
 
-    private MergeBinder(ChangeBinder.Target target, BoundFrom source, Environment environment) {
+    private MergeBinder(ChangeBinder.Target target, BoundFrom source, WriteBuilder builder, Environment environment) {
         this.table = target.table();
-        this.definition = table.definition();
+        this.builder = builder;
+        this.definition = table.entry().definition();
         this.environment = environment;
         this.target = target;
         this.turn = environment.ids().column("turn", Type.BIGINT);
         this.source = new BoundFrom(WindowBinder.numbered(source.plan(), List.of(), turn), source.scope());
     }
 
-    static BoundStatement.Change merge(Statement.Merge merge, Environment environment) {
+    static BoundStatement.Query merge(
+            Statement.Merge merge, Statement.@Nullable Returning returning, Environment environment) {
         ChangeBinder.Target target = ChangeBinder.Target.of(merge.table(), environment.context());
-        MergeBinder binder = new MergeBinder(target, FromBinder.bind(merge.source(), environment), environment);
+        MergeBinder binder = new MergeBinder(
+                target,
+                FromBinder.bind(merge.source(), environment),
+                new WriteBuilder(
+                        target.table(), Change.Verb.MERGE, returning, ChangeBinder.aliasOf(merge.table()), environment),
+                environment);
         Scope own = target.source().scope();
         Scope other = binder.source.scope();
         List<Expression> conditions =
-                new ArrayList<>(ConstraintChecks.equalities(named(own, merge.using()), named(other, merge.using())));
+                new ArrayList<>(ConstraintBinder.equalities(named(own, merge.using()), named(other, merge.using())));
         Set<Column> shared = Set.copyOf(named(other, merge.using()));
         Scope both = own.plus(new Scope(other.entries().stream()
                 .map(entry -> shared.contains(entry.column()) ? entry.hide() : entry)
@@ -85,19 +96,24 @@ final class MergeBinder {
     }
 
     /** Of the new rows with one key, only the first counts. {@code given} are the columns that the statement has values for. */
-    static BoundStatement.Change upsert(
+    static BoundStatement.Query upsert(
             Statement.Insert insert,
             Statement.Upsert upsert,
             BoundStatement.Query rows,
             List<String> given,
+            Statement.@Nullable Returning returning,
             Environment environment) {
         int position = insert.position();
         TableRef.Table written = new TableRef.Table(
                 insert.table(),
                 upsert.alias() == null ? null : new TableRef.Alias(upsert.alias(), List.of(), position),
                 position);
+        ChangeBinder.Target target = ChangeBinder.Target.of(written, environment.context());
         MergeBinder binder = new MergeBinder(
-                ChangeBinder.Target.of(written, environment.context()), BoundFrom.of("excluded", rows), environment);
+                target,
+                BoundFrom.of("excluded", rows),
+                new WriteBuilder(target.table(), Change.Verb.INSERT, returning, null, environment),
+                environment);
         MergeClause action = upsert.action();
         List<List<String>> keys = binder.conflictKeys(upsert);
         Plan plan = binder.source.plan();
@@ -108,20 +124,13 @@ final class MergeBinder {
                     JoinKind.ANTI,
                     plan,
                     stored.plan(),
-                    ConstraintChecks.equalities(named(binder.source.scope(), key), named(stored.scope(), key)));
+                    ConstraintBinder.equalities(named(binder.source.scope(), key), named(stored.scope(), key)));
         }
         for (List<String> key : keys) {
             plan = binder.firstOfEach(plan, named(binder.source.scope(), key));
         }
         if (action.action() == Action.NOTHING) {
-            return StagedChange.of(
-                    binder.table,
-                    new Plan.Sort(plan, List.of(SortKey.ascending(binder.turn))),
-                    rows.columns(),
-                    null,
-                    Action.INSERT,
-                    List.of(),
-                    environment.context());
+            return binder.builder.insert(new Plan.Sort(plan, List.of(SortKey.ascending(binder.turn))), rows.columns());
         }
         if (action.values() == null) {
             List<Expr> values = given.stream()
@@ -136,7 +145,7 @@ final class MergeBinder {
         Scope own = binder.target.source().scope();
         return binder.change(
                 plan,
-                ConstraintChecks.equalities(named(own, keys.getFirst()), named(binder.source.scope(), keys.getFirst())),
+                ConstraintBinder.equalities(named(own, keys.getFirst()), named(binder.source.scope(), keys.getFirst())),
                 List.of(
                         action,
                         new MergeClause(Match.SOURCE_ONLY, null, Action.INSERT, stored, inserted, false, position)),
@@ -153,11 +162,11 @@ final class MergeBinder {
                 .toList();
         if (keys.isEmpty()) {
             throw ErrorCode.BINDING.error("table \"%s\" has no PRIMARY KEY or UNIQUE constraint%s to conflict with"
-                    .formatted(table.name(), wanted.isEmpty() ? "" : " on these columns"));
+                    .formatted(definition.name(), wanted.isEmpty() ? "" : " on these columns"));
         }
         if (keys.size() > 1 && wanted.isEmpty() && upsert.action().action() == Action.UPDATE) {
             throw ErrorCode.BINDING.error(
-                    "table \"" + table.name() + "\" has several keys, so ON CONFLICT must name one");
+                    "table \"" + definition.name() + "\" has several keys, so ON CONFLICT must name one");
         }
         return keys;
     }
@@ -178,7 +187,7 @@ final class MergeBinder {
         return new Plan.GroupLimit(projection.build(), columns, List.of(SortKey.ascending(turn)), 1, 0);
     }
 
-    private BoundStatement.Change change(
+    private BoundStatement.Query change(
             Plan incoming, List<Expression> conditions, List<MergeClause> clauses, Scope both) {
         boolean keepsTarget = clauses.stream().anyMatch(clause -> clause.match() == Match.TARGET_ONLY);
         Plan plan = new Plan.Join(
@@ -189,9 +198,10 @@ final class MergeBinder {
         Column step = environment.ids().column("step", Type.INTEGER);
         List<Expression.When> choices = new ArrayList<>();
         List<List<Expression.When>> cells = Stream.<List<Expression.When>>generate(ArrayList::new)
-                .limit(table.columns().size() + 2L)
+                .limit(definition.columns().size() + 1L)
                 .toList();
         Set<Integer> assigned = new HashSet<>();
+        Set<Change.Action> actions = EnumSet.noneOf(Change.Action.class);
         for (MergeClause clause : clauses) {
             SelectContext block = new SelectContext(
                     environment,
@@ -213,7 +223,9 @@ final class MergeBinder {
                 case ERROR -> Operand.convert(Expressions.call("error", message(clause, block)), Type.INTEGER);
                 case INSERT, UPDATE, DELETE -> {
                     row.addAll(row(clause, block, assigned));
-                    row.addAll(List.of(target.number(), StagedChange.nameOf(clause.action())));
+                    actions.add(Change.Action.valueOf(clause.action().name()));
+                    row.add(WriteBuilder.nameOf(
+                            Change.Action.valueOf(clause.action().name())));
                     yield taken;
                 }
             };
@@ -229,20 +241,13 @@ final class MergeBinder {
         plan = new Plan.Sort(new Plan.Filter(plan, Expressions.isNotNull(step)), List.of(SortKey.ascending(turn)));
         List<Expression> values = new ArrayList<>();
         for (List<Expression.When> cell : cells) {
-            int ordinal = values.size() - table.columns().size();
             Expression none = Expressions.nullOf(
-                    ordinal < 0
-                            ? table.columns().get(values.size()).type()
-                            : ordinal == 0 ? Type.BIGINT : Type.VARCHAR);
+                    values.size() < definition.columns().size()
+                            ? definition.columns().get(values.size()).type()
+                            : Type.VARCHAR);
             values.add(cell.isEmpty() ? none : new Expression.Case(cell, none));
         }
-        return StagedChange.of(
-                table,
-                plan,
-                values,
-                clauses.stream().map(MergeClause::action).collect(Collectors.toSet()),
-                assigned,
-                environment.context());
+        return builder.build(plan, values.subList(0, values.size() - 1), target, values.getLast(), actions, assigned);
     }
 
     /** Never NULL, which {@code error} would pass on without failing. */
@@ -258,8 +263,8 @@ final class MergeBinder {
 
     private Expression applies(Match match) {
         return switch (match) {
-            case BOTH -> Expressions.and(List.of(Expressions.isNotNull(turn), Expressions.isNotNull(target.number())));
-            case SOURCE_ONLY -> new Expression.IsNull(target.number());
+            case BOTH -> Expressions.and(List.of(Expressions.isNotNull(turn), Expressions.isNotNull(target.rowId())));
+            case SOURCE_ONLY -> new Expression.IsNull(target.rowId());
             case TARGET_ONLY -> new Expression.IsNull(turn);
         };
     }
@@ -282,18 +287,19 @@ final class MergeBinder {
                         : clause.columns();
         List<Integer> indexes = InsertBinder.indexesOf(names, definition);
         InsertBinder.requireWidth(
-                written == null ? offered.size() : written.size(), indexes.size(), table, clause.position());
+                written == null ? offered.size() : written.size(), indexes.size(), definition, clause.position());
         for (int ordinal = 0; ordinal < row.size(); ordinal++) {
-            TableColumn column = table.columns().get(ordinal);
+            TableColumn column = definition.columns().get(ordinal);
             int index = indexes.indexOf(ordinal);
             if (index >= 0) {
                 row.set(
                         ordinal,
                         written == null
                                 ? Operand.convert(offered.get(index).column(), column.type())
-                                : InsertBinder.valueOf(written.get(index), column, block, Clause.UPDATE));
+                                : InsertBinder.valueOf(
+                                        written.get(index), column, table.schema(), block, Clause.UPDATE));
             } else if (clause.action() == Action.INSERT) {
-                row.set(ordinal, InsertBinder.defaultOf(column, block));
+                row.set(ordinal, InsertBinder.defaultOf(column, table.schema(), block));
             }
         }
         if (clause.action() == Action.UPDATE) {

@@ -1,4 +1,4 @@
-/** Binds INSERT, UPDATE, DELETE, MERGE and COPY, and the queries that check constraints. */
+/** Binds INSERT, UPDATE, DELETE, MERGE and COPY, with the rules that their constraints make. */
 @NullMarked
 package dev.basalt.engine.bind.change;
 

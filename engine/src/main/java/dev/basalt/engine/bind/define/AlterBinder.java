@@ -2,27 +2,37 @@ package dev.basalt.engine.bind.define;
 
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.change.ConstraintChecks;
+import dev.basalt.engine.bind.change.ConstraintBinder;
 import dev.basalt.engine.bind.change.InsertBinder;
+import dev.basalt.engine.bind.change.WriteBuilder;
 import dev.basalt.engine.bind.expression.Collations;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.from.FromBinder;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.ColumnUses;
 import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.catalog.TableDefinition;
-import dev.basalt.engine.catalog.View;
+import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Schema;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableColumn;
+import dev.basalt.engine.connector.TableDefinition;
+import dev.basalt.engine.connector.View;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.Change;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnList;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.plan.Rule;
+import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.syntax.tree.Alteration;
 import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -33,17 +43,18 @@ import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds ALTER, and the making and dropping of indexes, as a table's new definition and, where its columns change, a query for its new rows. */
+/** Binds ALTER, and the making and dropping of indexes, as a table's new definition and an update of its rows. The update fills the columns that are new or retyped, and checks the constraints that are new. */
 public final class AlterBinder {
-    private final MemoryTable table;
-    private final Namespace schema;
+    private final TableDefinition table;
+    private final SchemaName schema;
     private final BindContext context;
-    private final TableSource seen;
+    private final Column rowId;
     private final BoundStatement.Query scan;
     private final SelectContext block;
     private final List<TableColumn> columns;
@@ -51,41 +62,66 @@ public final class AlterBinder {
     private final List<Constraint> constraints;
     private String name;
 
-    private AlterBinder(MemoryTable table, int position, Environment environment) {
-        this.table = table;
+    private AlterBinder(Found<Table> found, int position, Environment environment) {
+        this.table = found.entry().definition();
         this.context = environment.context();
-        this.schema = context.catalog().holderOf(table);
-        this.seen = table.snapshot();
-        this.scan = FromBinder.scan(seen, context);
-        this.block = new SelectContext(environment, Scope.of(table.name(), scan).inSchema(schema.name()));
+        this.schema = found.schema();
+        BoundStatement.Query all = FromBinder.scan(context.host().reference(found), context);
+        context.unlisted().clear();
+        this.rowId = all.columns().getLast();
+        this.scan = new BoundStatement.Query(
+                all.plan(),
+                ColumnList.of(all.columns().subList(0, table.columns().size())),
+                table.names());
+        this.block = new SelectContext(environment, Scope.of(table.name(), scan).inSchema(schema));
         this.name = table.name();
         this.columns = new ArrayList<>(table.columns());
         this.values = new ArrayList<>(scan.columns());
-        this.constraints = new ArrayList<>(Trees.movedTo(table.definition().constraints(), position));
+        this.constraints = new ArrayList<>(Trees.movedTo(table.constraints(), position));
     }
 
     public static BoundStatement bind(Statement.Alter alter, Environment environment) {
-        Namespace schema = environment.context().schemaOf(alter.name());
-        String name = alter.name().last();
-        if (!schema.canDrop(name, alter.kind(), alter.ifExists())) {
+        BindContext context = environment.context();
+        if (alter.ifExists()
+                && context.catalogs().find(Namespace.RELATION, alter.name()).isEmpty()) {
             return new BoundStatement.Idle();
         }
-        if (schema.find(name).orElse(null) instanceof View view
-                && alter.alteration() instanceof Alteration.Rename(String renamed)) {
-            return new BoundStatement.RenameView(schema, view, renamed);
+        Found<CatalogEntry> found = context.catalogs().require(alter.kind(), alter.name());
+        if (alter.alteration() instanceof Alteration.Rename(String renamed)) {
+            if (!Names.same(renamed, alter.name().last())) {
+                CreateBinder.admits(
+                        found.schema(),
+                        new Name(List.of(renamed), alter.position()),
+                        alter.kind(),
+                        Statement.OnConflict.FAIL,
+                        context);
+            }
+            if (found.entry() instanceof View view) {
+                return BoundStatement.Write.of(List.of(
+                        DropBinder.drop(found.schema(), view),
+                        CreateBinder.put(found.schema(), new View(renamed, view.columns(), view.query()))));
+            }
         }
-        return new AlterBinder(InsertBinder.table(alter.name(), environment.context()), alter.position(), environment)
-                .apply(alter.alteration(), alter.position());
+        AlterBinder binder =
+                new AlterBinder(context.catalogs().writableTable(alter.name()), alter.position(), environment);
+        return context.catalogs().within(found.schema(), () -> binder.apply(alter.alteration(), alter.position()));
     }
 
-    public static BoundStatement dropIndex(Statement.Drop drop, Environment environment) {
+    static BoundStatement dropIndex(Statement.Drop drop, Environment environment) {
         String index = drop.name().last();
-        BindContext context = environment.context();
-        Stream<Namespace> schemas = drop.name().qualifier().isEmpty()
-                ? Stream.concat(Stream.of(context.home(), context.catalog()), context.catalog().schemas().stream())
-                : context.catalog().schema(drop.name().qualifier()).stream();
-        Optional<MemoryTable> owner =
-                schemas.flatMap(schema -> ownerOf(index, schema).stream()).findFirst();
+        CatalogResolver catalogs = environment.context().catalogs();
+        List<String> qualifier = drop.name().qualifier();
+        Optional<Found<Table>> owner = Stream.concat(
+                        catalogs.schemas(qualifier).stream(),
+                        catalogs.allSchemas().stream()
+                                .filter(schema -> qualifier.isEmpty()
+                                        && schema.catalog()
+                                                .equals(catalogs.path()
+                                                        .current()
+                                                        .catalog())))
+                .flatMap(schema ->
+                        ownerOf(index, catalogs.schema(schema)).map(table -> new Found<>(schema, table)).stream())
+                .findFirst();
         if (owner.isEmpty() && !drop.ifExists()) {
             throw ErrorCode.NAME.error(
                     "index \"" + index + "\" does not exist", drop.name().position());
@@ -97,10 +133,11 @@ public final class AlterBinder {
     }
 
     private BoundStatement apply(Alteration alteration, int position) {
-        TableDefinition before = table.definition();
+        TableDefinition before = table;
+        int known = constraints.size();
         switch (alteration) {
             case Alteration.Rename(String renamed) -> {
-                DefinitionBinder.requireUnreferenced(name, schema);
+                DefinitionBinder.requireUnreferenced(name, context.catalogs().schema(schema));
                 constraints.replaceAll(constraint -> constraint instanceof Constraint.ForeignKey key && isOwn(key)
                         ? new Constraint.ForeignKey(
                                 key.columns(), new Name(List.of(renamed), position), key.referenced())
@@ -123,7 +160,7 @@ public final class AlterBinder {
                         add.column().name(), columns, add.column().position());
                 rewriteExpressions(UnaryOperator.identity());
                 columns.add(DefinitionBinder.column(add.column(), context));
-                values.add(InsertBinder.defaultOf(columns.getLast(), block));
+                values.add(InsertBinder.defaultOf(columns.getLast(), schema, block));
                 constraints.addAll(add.constraints());
             }
             case Alteration.DropColumn(String column, boolean lenient, boolean cascade) -> {
@@ -139,7 +176,8 @@ public final class AlterBinder {
                 change(column, old -> old.withNotNull(notNull));
             case Alteration.AddConstraint(Constraint constraint, boolean lenient) -> {
                 String index = indexName(constraint);
-                if (index != null && ownerOf(index, schema).isPresent()) {
+                if (index != null
+                        && ownerOf(index, context.catalogs().schema(schema)).isPresent()) {
                     if (lenient) {
                         return new BoundStatement.Idle();
                     }
@@ -151,15 +189,59 @@ public final class AlterBinder {
                 constraints.removeIf(constraint -> index.equalsIgnoreCase(indexName(constraint)));
         }
         TableDefinition after =
-                DefinitionBinder.checked(new TableDefinition(name, columns, constraints), schema, context);
-        ConstraintChecks rules = new ConstraintChecks(after, schema, context);
-        return new BoundStatement.AlterTable(
-                schema,
-                table,
-                seen,
-                after,
-                values.equals(scan.columns()) ? null : rules.generate(rows(after)),
-                rules::checkAll);
+                DefinitionBinder.checked(new TableDefinition(name, columns, constraints, Map.of()), schema, context);
+        return change(after, after.constraints().subList(Math.min(known, constraints.size()), constraints.size()));
+    }
+
+    private BoundStatement change(TableDefinition after, List<Constraint> added) {
+        boolean retypes = values.size() >= scan.columns().size() && !values.equals(scan.columns());
+        List<Integer> sources = new ArrayList<>();
+        List<Integer> assigned = new ArrayList<>();
+        List<Integer> required = new ArrayList<>();
+        for (TableColumn column : after.columns()) {
+            int ordinal = sources.size();
+            int source =
+                    retypes && column.generated() != null ? -1 : scan.columns().indexOf(values.get(ordinal));
+            // A column that takes the values of another is filled like a new one, so that the rules of its old self are
+            // checked.
+            sources.add(
+                    source >= 0
+                                    && (source == ordinal
+                                            || values.size() < scan.columns().size())
+                            ? source
+                            : -1);
+            if (sources.getLast() < 0) {
+                assigned.add(ordinal);
+            }
+            if (sources.getLast() < 0 || !table.columns().get(source).notNull()) {
+                required.add(ordinal);
+            }
+        }
+        ConstraintBinder binder = new ConstraintBinder(after, schema, context);
+        BoundStatement.Query rows = retypes ? binder.generate(rows(after)) : rows(after);
+        List<Rule> rules = binder.ofWritten(
+                rows.columns(),
+                Expressions.TRUE,
+                required,
+                (constraint, read) -> added.contains(constraint) || !Collections.disjoint(assigned, read));
+        List<BoundStatement.Definition> definitions =
+                new ArrayList<>(DefinitionBinder.claimParents(after, schema, context));
+        definitions.add(new BoundStatement.Definition(
+                schema.resolve(table.name()),
+                catalog -> catalog.alterTable(schema.schema(), table.name(), after, sources)));
+        if (assigned.isEmpty() && rules.isEmpty()) {
+            return BoundStatement.Write.of(definitions);
+        }
+        List<Change.Part> parts = assigned.isEmpty()
+                ? List.of()
+                : List.of(new Change.Part(
+                        Change.Action.UPDATE,
+                        Expressions.TRUE,
+                        Stream.concat(Stream.of(rowId), assigned.stream().map(rows.columns()::get))
+                                .toList()));
+        Change fill = new Change.ToTable(Change.Verb.ALTER, schema.resolve(name), parts, assigned, rules);
+        return new BoundStatement.Write(
+                definitions, WriteBuilder.counting(rows.plan(), fill, context.ids()), BoundStatement.Gives.NOTHING);
     }
 
     private BoundStatement.Query rows(TableDefinition after) {
@@ -172,22 +254,24 @@ public final class AlterBinder {
         if (values.stream().anyMatch(block.deferred()::hasSubquery)) {
             throw ErrorCode.BINDING.error("ALTER cannot hold a subquery");
         }
-        Plan plan = new Plan.Project(block.deferred().attach(scan.plan(), values), assignments);
-        return new BoundStatement.Query(plan, plan.output(), after.names());
+        List<Column> row = assignments.stream().map(Plan.Assignment::column).toList();
+        assignments.add(Plan.Assignment.identity(rowId));
+        return new BoundStatement.Query(
+                new Plan.Project(block.deferred().attach(scan.plan(), values), assignments), row, after.names());
     }
 
     private void change(String column, UnaryOperator<TableColumn> how) {
-        int ordinal = table.definition().positionOf(column);
+        int ordinal = table.positionOf(column);
         columns.set(ordinal, how.apply(columns.get(ordinal)));
     }
 
     private void setType(Alteration.SetType set) {
         requireUnreferenced(set.column());
-        int ordinal = table.definition().positionOf(set.column());
+        int ordinal = table.positionOf(set.column());
         Expression value = set.using() == null
                 ? values.get(ordinal)
                 : block.binder(Clause.UPDATE).bind(set.using());
-        Type plain = set.type() == null ? value.type() : TypeNames.resolve(set.type(), context.catalog());
+        Type plain = set.type() == null ? value.type() : TypeNames.resolve(set.type(), context.catalogs());
         Type type = set.collation() == null ? plain : Collations.collated(plain, set.collation());
         values.set(ordinal, Operand.convert(value, type));
         change(
@@ -197,8 +281,8 @@ public final class AlterBinder {
 
     /** With {@code cascade}, the generated columns that read the column go too. */
     private void drop(String column, boolean cascade) {
-        List<String> dropped = new ArrayList<>(
-                List.of(columns.get(table.definition().positionOf(column)).name()));
+        List<String> dropped =
+                new ArrayList<>(List.of(columns.get(table.positionOf(column)).name()));
         // A generated column reads only the generated ones before it.
         for (TableColumn other : columns) {
             if (other.generated() != null && !Collections.disjoint(reads(List.of(other.generated())), dropped)) {
@@ -291,15 +375,15 @@ public final class AlterBinder {
 
     /** Only a column of a key can be referred to. */
     private void requireUnreferenced(String column) {
-        if (table.definition().constraints(Constraint.Key.class).stream()
+        if (table.constraints(Constraint.Key.class).stream()
                 .anyMatch(key -> Names.indexOf(key.columns(), column) >= 0)) {
-            DefinitionBinder.requireUnreferenced(name, schema);
+            DefinitionBinder.requireUnreferenced(name, context.catalogs().schema(schema));
         }
     }
 
-    private static Optional<MemoryTable> ownerOf(String index, Namespace schema) {
+    private static Optional<Table> ownerOf(String index, Schema schema) {
         return schema.tables().stream()
-                .filter(table -> table.definition().constraints().stream()
+                .filter(each -> each.definition().constraints().stream()
                         .map(AlterBinder::indexName)
                         .anyMatch(index::equalsIgnoreCase))
                 .findFirst();

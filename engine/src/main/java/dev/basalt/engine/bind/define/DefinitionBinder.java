@@ -3,49 +3,49 @@ package dev.basalt.engine.bind.define;
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.Unsupported;
-import dev.basalt.engine.bind.change.ConstraintChecks;
+import dev.basalt.engine.bind.change.ConstraintBinder;
 import dev.basalt.engine.bind.change.InsertBinder;
+import dev.basalt.engine.bind.expression.CallBinder;
 import dev.basalt.engine.bind.expression.Collations;
-import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.expression.ComparisonBinder;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.TypeNames;
-import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.NameIndex;
 import dev.basalt.engine.bind.scope.Names;
-import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.Sequence;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.connector.Schema;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableColumn;
+import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.SchemaName;
+import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.Name;
-import dev.basalt.engine.syntax.tree.QueryNode;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
-import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 
-/** Binds the definitions of tables, types and sequences. */
+/** Binds the definition of a table: its columns, its constraints and its keys. */
 public final class DefinitionBinder {
     private DefinitionBinder() {}
 
-    public static TableDefinition table(Statement.CreateTable create, BindContext context) {
+    static TableDefinition table(Statement.CreateTable create, SchemaName schema, BindContext context) {
         List<TableColumn> columns = new ArrayList<>();
         NameIndex<Statement.ColumnDefinition> byName =
                 new NameIndex<>(create.columns(), Statement.ColumnDefinition::name);
@@ -56,14 +56,12 @@ public final class DefinitionBinder {
             columns.add(column(written, context));
         }
         return checked(
-                new TableDefinition(create.name().last(), columns, create.constraints()),
-                context.schemaFor(create.name()),
-                context);
+                new TableDefinition(create.name().last(), columns, create.constraints(), Map.of()), schema, context);
     }
 
     /** A generated column without a type has that of NULL, until its table is {@link #checked}. */
     static TableColumn column(Statement.ColumnDefinition written, BindContext context) {
-        Type type = written.type() == null ? Type.NULL : TypeNames.resolve(written.type(), context.catalog());
+        Type type = written.type() == null ? Type.NULL : TypeNames.resolve(written.type(), context.catalogs());
         return new TableColumn(
                 written.name(),
                 written.collation() == null ? type : Collations.collated(type, written.collation()),
@@ -83,7 +81,7 @@ public final class DefinitionBinder {
     }
 
     /** The definition with what it leaves unsaid filled in. Fails if any part of it does not bind. */
-    static TableDefinition checked(TableDefinition table, Namespace schema, BindContext context) {
+    static TableDefinition checked(TableDefinition table, SchemaName schema, BindContext context) {
         if (table.constraints(Constraint.Key.class).stream()
                         .filter(Constraint.Key::primary)
                         .count()
@@ -96,7 +94,7 @@ public final class DefinitionBinder {
         table.columns().stream()
                 .filter(column -> column.generated() == null)
                 .forEach(column -> row.add(entry(table, column, context)));
-        Scope scope = new Scope(row).inSchema(schema.name());
+        Scope scope = new Scope(row).inSchema(schema);
         // The generated columns that the scope lacks. It is made anew only for an expression that names one.
         Set<String> lacking = new HashSet<>();
         List<TableColumn> columns = new ArrayList<>();
@@ -104,10 +102,10 @@ public final class DefinitionBinder {
             TableColumn column = written.withNotNull(written.notNull() || primary.contains(columns.size()));
             if (written.generated() != null) {
                 if (namesAny(written.generated(), lacking)) {
-                    scope = new Scope(row).inSchema(schema.name());
+                    scope = new Scope(row).inSchema(schema);
                     lacking.clear();
                 }
-                Expression value = ConstraintChecks.ofRow(written.generated(), scope, context, "a generated column");
+                Expression value = ConstraintBinder.ofRow(written.generated(), scope, context, "a generated column");
                 column = new TableColumn(
                         column.name(),
                         column.type().equals(Type.NULL) ? value.type() : column.type(),
@@ -120,21 +118,22 @@ public final class DefinitionBinder {
             }
             // Without parameters, since the default outlives this statement.
             SelectContext block = new SelectContext(Environment.of(context.withoutParameters()), Scope.EMPTY);
-            if (written.defaultValue() != null && block.deferred().hasSubquery(InsertBinder.defaultOf(column, block))) {
+            if (written.defaultValue() != null
+                    && block.deferred().hasSubquery(InsertBinder.defaultOf(column, schema, block))) {
                 throw ErrorCode.BINDING.error(
                         "a DEFAULT cannot hold a subquery",
                         written.defaultValue().position());
             }
             columns.add(column);
         }
-        Scope whole = new Scope(row).inSchema(schema.name());
+        Scope whole = new Scope(row).inSchema(schema);
         List<Constraint> constraints = new ArrayList<>();
         for (Constraint constraint : table.constraints()) {
             if (constraint instanceof Constraint.Check(Expr condition)) {
-                Operand.convert(ConstraintChecks.ofRow(condition, whole, context, "CHECK"), Type.BOOLEAN);
+                Operand.convert(ConstraintBinder.ofRow(condition, whole, context, "CHECK"), Type.BOOLEAN);
             }
             if (constraint instanceof Constraint.Index index) {
-                index.keys().forEach(key -> ConstraintChecks.ofRow(key, whole, context, "an index"));
+                index.keys().forEach(key -> ConstraintBinder.ofRow(key, whole, context, "an index"));
             }
             if (constraint instanceof Constraint.Key key) {
                 table.indexesOf(key.columns());
@@ -144,7 +143,104 @@ public final class DefinitionBinder {
                             ? resolved(key, table, schema, context)
                             : constraint);
         }
-        return new TableDefinition(table.name(), List.copyOf(columns), List.copyOf(constraints));
+        TableDefinition typed =
+                new TableDefinition(table.name(), List.copyOf(columns), List.copyOf(constraints), Map.of());
+        Map<Constraint, TableKey> keys = new HashMap<>();
+        typed.constraints(Constraint.Key.class)
+                .forEach(key -> keys.put(
+                        key,
+                        new TableKey(key.columns().stream()
+                                .map(name -> Collations.key(columnOf(typed, name)))
+                                .toList())));
+        typed.constraints(Constraint.ForeignKey.class)
+                .forEach(key -> keys.put(key, keyOf(key, typed, parentOf(key, typed, schema, context))));
+        return new TableDefinition(typed.name(), typed.columns(), typed.constraints(), Map.copyOf(keys));
+    }
+
+    /** A foreign key in the order and types of its parent's key. A value that the parent's type cannot hold exactly becomes NULL. */
+    private static TableKey keyOf(Constraint.ForeignKey key, TableDefinition child, TableDefinition parent) {
+        List<Expression> values = new ArrayList<>();
+        for (String referenced : ConstraintBinder.referencedKey(parent, key.referenced())
+                .orElseThrow()
+                .columns()) {
+            Column own = columnOf(child, key.columns().get(Names.indexOf(key.referenced(), referenced)));
+            Type type = columnOf(parent, referenced).type();
+            Expression value = own;
+            if (!own.type().equals(type)) {
+                Expression converted = new Expression.Cast(own, type, true);
+                value = CallBinder.choose(
+                        ComparisonBinder.compare(Relation.EQUAL, Operand.of(converted), Operand.of(own)),
+                        converted,
+                        Expressions.nullOf(type));
+            }
+            values.add(Collations.key(value));
+        }
+        return new TableKey(List.copyOf(values));
+    }
+
+    private static Column columnOf(TableDefinition table, String name) {
+        int position = table.positionOf(name);
+        return TableKey.column(
+                position,
+                table.columns().get(position).name(),
+                table.columns().get(position).type());
+    }
+
+    private static Constraint resolved(
+            Constraint.ForeignKey key, TableDefinition table, SchemaName schema, BindContext context) {
+        if (!key.table().qualifier().isEmpty()
+                && !context.catalogs().schemas(key.table().qualifier()).contains(schema)) {
+            throw Unsupported.of("a FOREIGN KEY to another schema", key.table().position());
+        }
+        TableDefinition parent = parentOf(key, table, schema, context);
+        List<String> referenced = key.referenced().isEmpty()
+                ? parent.primaryKey().map(Constraint.Key::columns).orElse(List.of())
+                : key.referenced();
+        if (table.indexesOf(key.columns()).size() != referenced.size()
+                || ConstraintBinder.referencedKey(parent, referenced)
+                        .filter(found -> found.columns().size() == referenced.size())
+                        .isEmpty()) {
+            throw ErrorCode.BINDING.error(
+                    "a FOREIGN KEY must refer to a PRIMARY KEY or UNIQUE constraint of as many columns",
+                    key.table().position());
+        }
+        return new Constraint.ForeignKey(
+                key.columns(), new Name(List.of(key.table().last()), key.table().position()), referenced);
+    }
+
+    private static TableDefinition parentOf(
+            Constraint.ForeignKey key, TableDefinition table, SchemaName schema, BindContext context) {
+        return Names.same(key.table().last(), table.name())
+                ? table
+                : context.catalogs()
+                        .writableTable(new Name(
+                                List.of(
+                                        schema.catalog(),
+                                        schema.schema(),
+                                        key.table().last()),
+                                key.table().position()))
+                        .entry()
+                        .definition();
+    }
+
+    /**
+     * Defines each of a table's parents anew, just as it is. A transaction that changes a parent's rows then conflicts with this one,
+     * whose foreign keys it cannot know.
+     */
+    static List<BoundStatement.Definition> claimParents(TableDefinition child, SchemaName schema, BindContext context) {
+        return child.parents().stream()
+                .map(name -> {
+                    TableDefinition parent = context.catalogs()
+                            .schema(schema)
+                            .table(name)
+                            .orElseThrow()
+                            .definition();
+                    List<Integer> all =
+                            IntStream.range(0, parent.columns().size()).boxed().toList();
+                    return new BoundStatement.Definition(
+                            schema.resolve(name), catalog -> catalog.alterTable(schema.schema(), name, parent, all));
+                })
+                .toList();
     }
 
     /** Whether an expression may read one of these names. A position or a function's receiver may stand for any. */
@@ -161,120 +257,13 @@ public final class DefinitionBinder {
     }
 
     /** Fails if another table's foreign key refers to this one. */
-    public static void requireUnreferenced(String name, Namespace schema) {
-        for (MemoryTable other : schema.tables()) {
-            if (!Names.same(other.name(), name) && ConstraintChecks.refersTo(other.definition(), name)) {
+    static void requireUnreferenced(String name, Schema schema) {
+        for (Table other : schema.tables()) {
+            if (Names.indexOf(other.definition().parents(), name) >= 0) {
                 throw ErrorCode.CONSTRAINT.error(
                         "a FOREIGN KEY of table \"%s\" refers to table \"%s\"".formatted(other.name(), name));
             }
         }
-    }
-
-    /** Fails if the default of a column draws from this sequence. */
-    public static void requireUndrawn(String sequence, Catalog catalog) {
-        for (Namespace schema : catalog.schemas()) {
-            for (MemoryTable table : schema.tables()) {
-                for (TableColumn column : table.columns()) {
-                    if (column.defaultValue() != null
-                            && !Trees.find(column.defaultValue(), part -> drawsFrom(part, sequence))
-                                    .isEmpty()) {
-                        throw ErrorCode.CONSTRAINT.error(
-                                "the default of column \"%s\" of table \"%s\" draws from sequence \"%s\""
-                                        .formatted(column.name(), table.name(), sequence));
-                    }
-                }
-            }
-        }
-    }
-
-    private static boolean drawsFrom(Expr expr, String sequence) {
-        return expr instanceof Expr.FunctionCall call
-                && call.name().equals("nextval")
-                && call.arguments().stream()
-                        .anyMatch(argument -> argument instanceof Expr.StringLiteral name
-                                && Names.same(
-                                        Name.of(name.value(), name.position()).last(), sequence));
-    }
-
-    public static BoundStatement type(Statement.CreateType create, Environment environment) {
-        String name = Names.unqualified(create.name());
-        if (TypeNames.isBuiltIn(name)) {
-            throw ErrorCode.NAME.error(
-                    "type \"" + name + "\" is built in", create.name().position());
-        }
-        Catalog catalog = environment.context().catalog();
-        Type type = create.type() != null
-                ? TypeNames.resolve(create.type(), catalog)
-                : labels(Objects.requireNonNull(create.labels()), environment);
-        return new BoundStatement.Register<>(catalog.types(), name, type, create.onConflict());
-    }
-
-    public static BoundStatement sequence(Statement.CreateSequence create, Environment environment) {
-        Map<String, Long> options = new HashMap<>();
-        create.options().forEach((option, written) -> {
-            Value value = ExpressionBinder.constant(written, environment, Type.BIGINT, option);
-            if (value.isNull()) {
-                throw ErrorCode.BINDING.error(option + " cannot be NULL", written.position());
-            }
-            options.put(option, value.bits());
-        });
-        long step = options.getOrDefault("INCREMENT", 1L);
-        long least = options.getOrDefault("MINVALUE", step > 0 ? 1 : Long.MIN_VALUE);
-        long greatest = options.getOrDefault("MAXVALUE", step > 0 ? Long.MAX_VALUE : -1);
-        String name = Names.unqualified(create.name());
-        Sequence sequence = new Sequence(
-                name,
-                options.getOrDefault("START", step > 0 ? least : greatest),
-                step,
-                least,
-                greatest,
-                create.cycles());
-        return new BoundStatement.Register<>(
-                environment.context().catalog().sequences(), name, sequence, create.onConflict());
-    }
-
-    private static Type labels(QueryNode query, Environment environment) {
-        BoundStatement.Query rows = QueryBinder.bind(query, environment);
-        if (rows.columns().size() != 1) {
-            throw ErrorCode.BINDING.error("the labels of an ENUM are one column", query.position());
-        }
-        return Type.enumOf(
-                environment
-                        .context()
-                        .host()
-                        .rows(ProjectionBuilder.retyped(rows, type -> Type.VARCHAR, environment.ids()))
-                        .stream()
-                        .map(List::getFirst)
-                        .filter(label -> !label.isNull())
-                        .map(Value::asString)
-                        .distinct()
-                        .toList());
-    }
-
-    private static Constraint resolved(
-            Constraint.ForeignKey key, TableDefinition table, Namespace schema, BindContext context) {
-        if (!key.table().qualifier().isEmpty()
-                && !context.schemaFor(key.table()).equals(schema)) {
-            throw Unsupported.of("a FOREIGN KEY to another schema", key.table().position());
-        }
-        Name sibling =
-                new Name(List.of(schema.name(), key.table().last()), key.table().position());
-        TableDefinition parent = Names.same(sibling.last(), table.name())
-                ? table
-                : InsertBinder.table(sibling, context).definition();
-        List<String> referenced = key.referenced().isEmpty()
-                ? parent.primaryKey().map(Constraint.Key::columns).orElse(List.of())
-                : key.referenced();
-        Set<Integer> indexes = Set.copyOf(parent.indexesOf(referenced));
-        if (table.indexesOf(key.columns()).size() != referenced.size()
-                || parent.constraints(Constraint.Key.class).stream()
-                        .noneMatch(unique -> unique.index() == null
-                                && indexes.equals(Set.copyOf(parent.indexesOf(unique.columns()))))) {
-            throw ErrorCode.BINDING.error(
-                    "a FOREIGN KEY must refer to a PRIMARY KEY or UNIQUE constraint of as many columns",
-                    key.table().position());
-        }
-        return new Constraint.ForeignKey(key.columns(), key.table(), referenced);
     }
 
     private static Scope.Entry entry(TableDefinition table, TableColumn column, BindContext context) {

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind.expression;
 
 import dev.basalt.engine.bind.Unsupported;
+import dev.basalt.engine.bind.UserFunctions;
 import dev.basalt.engine.bind.macro.BuiltInMacro;
 import dev.basalt.engine.bind.macro.BuiltInMacroCall;
 import dev.basalt.engine.bind.macro.MacroExpander;
@@ -10,9 +11,7 @@ import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.ColumnResolver;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.PendingColumns;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.Macro;
-import dev.basalt.engine.catalog.UserFunctions;
+import dev.basalt.engine.connector.Macro;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.BoundScalar;
@@ -25,12 +24,14 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.QueryNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Binds calls of scalar and aggregate functions, and the built-in macros, which only look like calls. */
 public final class CallBinder {
@@ -44,7 +45,10 @@ public final class CallBinder {
             throw ErrorCode.BINDING.error("IGNORE NULLS needs a window function");
         }
         List<Expr> arguments = new ArrayList<>(call.arguments());
-        if (!Catalog.isOwnSchema(call.qualifier()) || isDotCallOnColumn(call, binder)) {
+        boolean hasReceiver = !call.qualifier().isEmpty()
+                && (isDotCallOnColumn(call, binder)
+                        || binder.context().catalogs().schemas(call.qualifier()).isEmpty());
+        if (hasReceiver) {
             arguments.addFirst(new Expr.ColumnRef(call.qualifier(), call.position()));
         }
         if (!call.distinct()
@@ -57,7 +61,12 @@ public final class CallBinder {
                     binder.block().scope());
             arguments.set(0, new Expr.BooleanLiteral(true, star.position()));
         }
-        Optional<Macro> macro = binder.context().catalog().macros().find(name);
+        Optional<Macro> macro = binder.context()
+                .catalogs()
+                .macro(new Name(
+                        Stream.concat(hasReceiver ? Stream.empty() : call.qualifier().stream(), Stream.of(name))
+                                .toList(),
+                        call.position()));
         if (macro.isPresent() && !macro.get().isTable()) {
             return MacroExpander.scalar(macro.get(), call, arguments, binder);
         }
@@ -90,7 +99,13 @@ public final class CallBinder {
 
     static Expression operator(Expr.Binary binary, ExpressionBinder binder) {
 
-        return scalar(binary.operator(), List.of(binder.operand(binary.left()), binder.operand(binary.right())));
+        // Other operators, such as those of JSON and regular expressions, are resolved by a constant's value.
+        boolean isArithmetic = List.of("+", "-", "*", "/", "||").contains(binary.operator());
+        return scalar(
+                binary.operator(),
+                Stream.of(binary.left(), binary.right())
+                        .map(isArithmetic ? binder::free : binder::operand)
+                        .toList());
     }
 
     static Expression like(Expr.Like like, ExpressionBinder binder) {
@@ -108,7 +123,7 @@ public final class CallBinder {
     }
 
     public static UserFunctions functions(ExpressionBinder binder) {
-        return binder.block().environment().context().catalog().functions();
+        return binder.context().functions();
     }
 
     /** Whether {@code temp.round()} means the column {@code temp}, and not the schema. */

@@ -40,7 +40,7 @@ public final class ComparisonBinder {
         Relation relation = relation(comparison.operator());
         return areRows(comparison.left(), List.of(comparison.right()))
                 ? compareRows(relation, fields(comparison.left(), binder), fields(comparison.right(), binder))
-                : compare(relation, binder.operand(comparison.left()), binder.operand(comparison.right()));
+                : compare(relation, binder.free(comparison.left()), binder.free(comparison.right()));
     }
 
     /** Written rows are compared field by field, which gives joins their keys and scans their filters. */
@@ -126,8 +126,8 @@ public final class ComparisonBinder {
                     compareRows(Relation.LESS_OR_EQUAL, row, fields(between.high(), binder))));
         }
         Operand input = binder.repeated(between.operand());
-        Operand low = binder.operand(between.low());
-        Operand high = binder.operand(between.high());
+        Operand low = binder.free(between.low());
+        Operand high = binder.free(between.high());
         Type type = Operand.comparisonType(List.of(input, low, high), Relation.LESS_OR_EQUAL);
         return new Expression.And(List.of(
                 new Comparison(Relation.GREATER_OR_EQUAL, input.key(type), low.key(type)),

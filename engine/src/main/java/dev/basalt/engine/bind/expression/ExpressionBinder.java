@@ -105,6 +105,24 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
         return new Operand(bound, literal);
     }
 
+    /** As {@link #operand}, in a place whose meaning does not depend on the value. A prepared plan can leave a parameter open there. */
+    public Operand free(Expr expr) {
+        if (!(expr instanceof Expr.Parameter parameter)) {
+            return operand(expr);
+        }
+        Expression bound = context().parameter(parameter, leavesParametersOpen());
+        return new Operand(bound, bound.type().equals(Type.VARCHAR));
+    }
+
+    /** Elsewhere, expressions are matched with each other, or kept where a run could not put the values in. */
+    public boolean leavesParametersOpen() {
+        return locals.isEmpty()
+                && (clause == Clause.WHERE
+                        || clause == Clause.ON
+                        || clause == Clause.VALUES
+                        || clause == Clause.UPDATE);
+    }
+
     /** An operand that may stand in the plan more than once. */
     Operand repeatable(Expr expr) {
         Operand operand = operand(expr);
@@ -130,7 +148,7 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
             case Expr.BooleanLiteral literal -> new Constant(Value.of(literal.value()));
             case Expr.NumberLiteral literal -> new Constant(NumberLiterals.valueOf(literal));
             case Expr.StringLiteral literal -> new Constant(Value.of(literal.value()));
-            case Expr.Parameter parameter -> new Constant(context().parameter(parameter));
+            case Expr.Parameter parameter -> context().parameter(parameter, false);
             case Expr.ColumnRef reference -> ColumnResolver.resolve(reference, this);
             case Expr.CallerRef reference -> MacroExpander.resolve(reference, this);
             case Expr.PositionalRef reference -> positional(reference);
@@ -195,9 +213,9 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
     }
 
     private Expression cast(Expr.Cast cast) {
-        Expression input = bind(cast.operand());
+        Expression input = free(cast.operand()).expression();
         Type type = Collations.keptThrough(
-                input.type(), TypeNames.resolve(cast.type(), context().catalog()));
+                input.type(), TypeNames.resolve(cast.type(), context().catalogs()));
         if (!cast.tryCast() || input.type().equals(type)) {
             return Operand.convert(input, type);
         }

@@ -30,7 +30,7 @@ public record Operand(Expression expression, boolean literal) {
     public Argument argument() {
         return expression instanceof Constant(Value value)
                 ? new Argument(value.type(), value, literal)
-                : Argument.of(expression.type());
+                : new Argument(expression.type(), null, literal && expression instanceof Expression.Parameter);
     }
 
     Expression as(Type type) {
@@ -44,7 +44,7 @@ public record Operand(Expression expression, boolean literal) {
 
     /** With its value, if that is known now. What fails is left as it is, since it may never be reached. */
     public Operand folded() {
-        if (expression instanceof Constant || !isConstant(expression)) {
+        if (expression instanceof Constant || expression instanceof Expression.Parameter || !isConstant(expression)) {
             return this;
         }
         try {

@@ -1,11 +1,14 @@
 package dev.basalt.engine.bind.expression;
 
 import dev.basalt.engine.bind.Unsupported;
-import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.bind.scope.CatalogResolver;
+import dev.basalt.engine.connector.NamedType;
+import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.TypeName;
 import dev.basalt.engine.type.Refinement;
 import dev.basalt.engine.type.Type;
@@ -68,13 +71,11 @@ public final class TypeNames {
 
     private TypeNames() {}
 
-    public static Type resolve(TypeName name, Catalog catalog) {
+    public static Type resolve(TypeName name, CatalogResolver catalog) {
         try {
             return switch (name) {
                 case TypeName.Simple simple ->
-                    simple.modifiers().isEmpty()
-                            ? catalog.types().find(simple.name()).orElseGet(() -> resolveSimple(simple))
-                            : resolveSimple(simple);
+                    simple.modifiers().isEmpty() ? named(simple, catalog) : resolveSimple(simple);
                 case TypeName.EnumOf labels -> enumOf(labels.labels());
                 case TypeName.ListOf list
                 when list.size() != null -> array(resolve(list.element(), catalog), list.size());
@@ -88,6 +89,14 @@ public final class TypeNames {
         } catch (BasaltException error) {
             throw error.at(name.position());
         }
+    }
+
+    private static Type named(TypeName.Simple simple, CatalogResolver catalogs) {
+        return isBuiltIn(simple.name())
+                ? resolveSimple(simple)
+                : catalogs.find(Namespace.TYPE, new Name(List.of(simple.name()), simple.position()))
+                        .map(found -> ((NamedType) found.entry()).type())
+                        .orElseGet(() -> resolveSimple(simple));
     }
 
     public static boolean isBuiltIn(String name) {

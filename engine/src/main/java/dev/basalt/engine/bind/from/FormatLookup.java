@@ -1,15 +1,16 @@
 package dev.basalt.engine.bind.from;
 
 import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.connector.Connectors;
+import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.plan.source.FileFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Finds a file format among those installed, which are loaded when the first file is named. */
 public final class FormatLookup {
-    private static final List<FileFormat> INSTALLED = FileFormat.installed();
+    private static final List<FileFormat> INSTALLED = Connectors.fileFormats();
 
     private FormatLookup() {}
 

@@ -7,15 +7,16 @@ import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.BoundFrom;
 import dev.basalt.engine.bind.scope.CteDefinition;
 import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.system.InformationSchema;
-import dev.basalt.engine.catalog.CatalogEntry;
-import dev.basalt.engine.catalog.ExternalTable;
-import dev.basalt.engine.catalog.Macro;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.View;
+import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.FileFormat;
+import dev.basalt.engine.connector.Macro;
+import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.View;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
@@ -23,8 +24,8 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Scan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.Statement;
@@ -112,21 +113,17 @@ public final class FromBinder {
         if (common.isPresent()) {
             return named(apart(common.get().use(), context), name.last(), table.alias());
         }
-        Optional<CatalogEntry> entry = context.find(name);
-        if (entry.isPresent()) {
-            BoundStatement.Query query = switch (entry.get()) {
-                case MemoryTable stored -> scan(MemoryTable.numbered(context.snapshot(stored)), context);
-                case ExternalTable external -> scan(external.source(), context);
-                case View view -> apart(view(view, context.schemaOf(name), context), context);
-            };
-            return stored(query, context.schemaOf(name).name(), table, context);
+        Found<CatalogEntry> found =
+                context.catalogs().find(Namespace.RELATION, name).orElse(null);
+        if (found != null) {
+            BoundStatement.Query query = found.entry() instanceof Table stored
+                    ? scan(context.host().reference(new Found<>(found.schema(), stored)), context)
+                    : apart(view((View) found.entry(), found.schema(), context), context);
+            return stored(query, found.schema(), table, context);
         }
-        if (InformationSchema.isNamedBy(name.qualifier())) {
-            return stored(
-                    InformationSchema.table(name.last(), context),
-                    name.qualifier().getLast(),
-                    table,
-                    context);
+        Optional<SchemaName> system = InformationSchema.namedBy(name.qualifier(), context);
+        if (system.isPresent()) {
+            return stored(InformationSchema.table(name.last(), context), system.get(), table, context);
         }
         String path = name.toString();
         Optional<FileFormat> format = path.contains(".") ? FormatLookup.forPath(path) : Optional.empty();
@@ -136,13 +133,16 @@ public final class FromBinder {
         List<String> commonNames = environment.commonTables().all().stream()
                 .map(CteDefinition::name)
                 .toList();
-        throw context.schemaFor(name).missing(name.last(), Statement.ObjectKind.TABLE, commonNames);
+        throw context.catalogs().missing(Statement.ObjectKind.TABLE, name, commonNames);
     }
 
     /** The column of a series or of UNNEST takes the table's alias, and still answers to the function's name. */
     private static BoundFrom function(TableRef.Function function, Environment environment) {
-        Optional<Macro> macro =
-                environment.context().catalog().macros().find(function.name()).filter(Macro::isTable);
+        Optional<Macro> macro = environment
+                .context()
+                .catalogs()
+                .macro(new Name(List.of(function.name()), function.position()))
+                .filter(Macro::isTable);
         if (macro.isPresent()) {
             BoundStatement.Query rows = MacroExpander.table(macro.get(), function, environment);
             return named(
@@ -183,14 +183,18 @@ public final class FromBinder {
         String path = file.path();
         Name name = new Name(List.of(path), file.position());
         if (environment.commonTable(path).isPresent()
-                || environment.context().find(name).isPresent()) {
+                || environment
+                        .context()
+                        .catalogs()
+                        .find(Namespace.RELATION, name)
+                        .isPresent()) {
             return table(new TableRef.Table(name, file.alias(), file.position()), environment);
         }
         TableSource source = environment.context().read(FormatLookup.requireForPath(path), path);
         return scanned(scan(source, environment.context()), stem(path), file.alias(), environment.context());
     }
 
-    private static BoundStatement.Query view(View view, Namespace schema, BindContext context) {
+    private static BoundStatement.Query view(View view, SchemaName schema, BindContext context) {
         try {
             return context.bindView(view, schema);
         } catch (BasaltException error) {
@@ -202,7 +206,7 @@ public final class FromBinder {
 
     /** A table or view, which its schema's name finds too unless it has an alias. */
     public static BoundFrom stored(
-            BoundStatement.Query query, String schema, TableRef.Table written, BindContext context) {
+            BoundStatement.Query query, SchemaName schema, TableRef.Table written, BindContext context) {
         BoundFrom source = scanned(query, written.name().last(), written.alias(), context);
         return written.alias() == null ? source.inSchema(schema) : source;
     }

@@ -9,13 +9,14 @@ import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.system.CatalogFunctions;
 import dev.basalt.engine.bind.system.Histograms;
 import dev.basalt.engine.bind.system.MemoryFunctions;
-import dev.basalt.engine.catalog.TableFunction;
+import dev.basalt.engine.connector.Connectors;
+import dev.basalt.engine.connector.FileFormat;
+import dev.basalt.engine.connector.TableFunction;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.plan.Expression.Constant;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.TableRef;
 import dev.basalt.engine.type.Type;
@@ -29,7 +30,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Binds the functions that stand in FROM: the user's own, the built-in ones, and the readers of file formats. */
+/** Binds the functions that stand in FROM: the user's own, the built-in ones, and those of connectors, such as the readers of files. */
 final class TableFunctions {
     private static final Map<String, BiFunction<TableRef.Function, Environment, BoundStatement.Query>> BUILT_IN =
             new HashMap<>();
@@ -39,6 +40,11 @@ final class TableFunctions {
         CatalogFunctions.NAMES.forEach(name -> BUILT_IN.put(name, CatalogFunctions::bind));
         BUILT_IN.put("histogram", Histograms::bind);
         BUILT_IN.put("histogram_values", Histograms::bind);
+        Connectors.installed()
+                .forEach(connector -> connector
+                        .tableFunctions()
+                        .forEach((name, function) ->
+                                BUILT_IN.putIfAbsent(name, (call, environment) -> call(function, call, environment))));
         BUILT_IN.put("duckdb_memory", MemoryFunctions::memory);
         BUILT_IN.put("duckdb_temporary_files", MemoryFunctions::temporaryFiles);
     }
@@ -46,7 +52,7 @@ final class TableFunctions {
     private TableFunctions() {}
 
     static BoundStatement.Query bind(TableRef.Function function, Environment environment) {
-        if (environment.context().catalog().functions().table(function.name()).isEmpty()) {
+        if (environment.context().functions().table(function.name()).isEmpty()) {
             Optional<BoundStatement.Query> elements = ListTables.bind(function, environment);
             if (elements.isPresent()) {
                 return elements.get();
@@ -59,8 +65,7 @@ final class TableFunctions {
     private static BoundStatement.Query rows(TableRef.Function function, Environment environment) {
         String name = function.name();
 
-        Optional<TableFunction> own =
-                environment.context().catalog().functions().table(name);
+        Optional<TableFunction> own = environment.context().functions().table(name);
         if (own.isPresent()) {
             return call(own.get(), function, environment);
         }
@@ -73,15 +78,21 @@ final class TableFunctions {
         if (function.arguments().size() != 1) {
             throw ErrorCode.BINDING.error(name + " takes a path or a list of paths, and then only named options");
         }
+        Map<String, Value> options = options(function, environment);
+        BindContext context = environment.context();
+        return FromBinder.scan(context.read(format, name, paths(function, environment), options, List.of()), context);
+    }
+
+    private static Map<String, Value> options(TableRef.Function function, Environment environment) {
         Map<String, Value> options = new LinkedHashMap<>();
         for (Expr.NamedArgument option : function.namedArguments()) {
-            Value value = ExpressionBinder.constant(option.value(), environment, null, "an option of " + name);
+            Value value =
+                    ExpressionBinder.constant(option.value(), environment, null, "an option of " + function.name());
             if (options.put(Names.key(option.name()), value) != null) {
                 throw ErrorCode.BINDING.error("the option " + option.name() + " is given twice", option.position());
             }
         }
-        BindContext context = environment.context();
-        return FromBinder.scan(context.read(format, name, paths(function, environment), options, List.of()), context);
+        return options;
     }
 
     static boolean isSeries(String name) {
@@ -89,8 +100,15 @@ final class TableFunctions {
     }
 
     private static BoundStatement.Query call(TableFunction own, TableRef.Function function, Environment environment) {
-        if (function.arguments().size() != own.parameters().size()
-                || !function.namedArguments().isEmpty()) {
+        for (Expr.NamedArgument option : function.namedArguments()) {
+            if (!own.options().contains(Names.key(option.name()))) {
+                throw ErrorCode.BINDING.error(
+                        function.name() + " has no option " + option.name() + "."
+                                + NameSuggestions.suggestion(option.name(), own.options()),
+                        option.position());
+            }
+        }
+        if (function.arguments().size() != own.parameters().size()) {
             throw ErrorCode.BINDING.error(function.name() + " takes arguments of the types " + own.parameters());
         }
         List<Value> values = new ArrayList<>();
@@ -99,7 +117,13 @@ final class TableFunctions {
             values.add(Constants.evaluate(
                     Operand.convert(new Constant(value), own.parameters().get(values.size()))));
         }
-        return FromBinder.scan(own.body().apply(values), environment.context());
+        return FromBinder.scan(
+                own.call(new TableFunction.Call(
+                        function.name(),
+                        values,
+                        options(function, environment),
+                        environment.context().host().fileContext())),
+                environment.context());
     }
 
     private static BasaltException missing(String name) {

@@ -23,7 +23,6 @@ import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.type.Type;
@@ -380,7 +379,7 @@ public final class BuiltInMacros {
     }
 
     private static Expression now(BuiltInMacroCall call, Type type) {
-        return Operand.convert(new Constant(call.binder().context().now()), type);
+        return Operand.convert(call.binder().context().now(call.binder().leavesParametersOpen()), type);
     }
 
     static void add(Declarations<BuiltInMacro> forms, BuiltInMacro form, Kind... parameters) {

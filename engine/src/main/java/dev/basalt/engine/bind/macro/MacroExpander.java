@@ -6,14 +6,14 @@ import dev.basalt.engine.bind.expression.CallBinder;
 import dev.basalt.engine.bind.expression.ExpressionBinder;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.query.QueryBinder;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.ColumnResolver;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.Macro;
+import dev.basalt.engine.connector.Macro;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Expression;
@@ -55,7 +55,7 @@ public final class MacroExpander {
 
     private int depth;
 
-    public static Macro define(Statement.CreateMacro create, Catalog catalog) {
+    public static Macro define(Statement.CreateMacro create, CatalogResolver catalog) {
         Set<Integer> arities = new HashSet<>();
         for (Statement.MacroOverload overload : create.overloads()) {
             if (overload.table() != create.overloads().getFirst().table()) {
@@ -70,10 +70,10 @@ public final class MacroExpander {
             }
             checkNames(overload, catalog);
         }
-        return new Macro(Names.unqualified(create.name()), create.overloads());
+        return new Macro(create.name().last(), create.overloads());
     }
 
-    private static void checkNames(Statement.MacroOverload overload, Catalog catalog) {
+    private static void checkNames(Statement.MacroOverload overload, CatalogResolver catalog) {
         Set<String> names = new HashSet<>();
         for (Statement.MacroParameter parameter : overload.parameters()) {
             if (!names.add(Names.key(parameter.name()))) {

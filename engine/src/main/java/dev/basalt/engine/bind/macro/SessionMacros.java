@@ -1,9 +1,11 @@
 package dev.basalt.engine.bind.macro;
 
 import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.bind.scope.Names;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.Sequence;
+import dev.basalt.engine.connector.Catalog;
+import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Sequence;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Functions;
@@ -16,6 +18,8 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.session.Version;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.Name;
+import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
@@ -51,16 +55,17 @@ final class SessionMacros {
         if (forms.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
             BuiltInMacros.add(forms, call -> number(call, Sequence::current), Type.Kind.VARCHAR);
         }
-        if (forms.declares("current_schema", "The schema that USE chose.", "current_schema()", Catalog.SCHEMA)) {
+        if (forms.declares("current_schema", "The schema that USE chose.", "current_schema()", Catalog.MAIN_SCHEMA)) {
             forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
-                    Value.of(call.binder().context().host().schema())));
+                    Value.of(call.binder().context().catalogs().path().current().schema())));
         }
         if (forms.declares(
                 "current_database current_catalog",
-                "The name of the one database.",
+                "The database that USE chose.",
                 "current_database()",
-                Catalog.DATABASE)) {
-            text(forms, Catalog.DATABASE);
+                AttachedCatalogs.FIRST)) {
+            forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
+                    Value.of(call.binder().context().catalogs().path().current().catalog())));
         }
         if (forms.declares(
                 "current_user session_user current_role",
@@ -86,8 +91,13 @@ final class SessionMacros {
         if (call.argument(0) instanceof Expr.NullLiteral) {
             return Expressions.nullOf(Type.BIGINT);
         }
-        String name = Names.unqualified(Name.of(name(call), call.position()));
-        Sequence sequence = call.binder().context().catalog().sequences().require(name);
+        Found<CatalogEntry> found = call.binder()
+                .context()
+                .catalogs()
+                .require(Statement.ObjectKind.SEQUENCE, Name.of(name(call), call.position()));
+        Sequence sequence = (Sequence) found.entry();
+        // The name tells the calls of different sequences apart.
+        String name = found.name().toString();
         Declarations<Body> own = new Declarations<>(null);
         own.declares(call.name(), "", "", "");
         own.add(

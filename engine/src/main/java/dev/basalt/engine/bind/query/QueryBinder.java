@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind.query;
 
 import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.change.ChangeBinder;
 import dev.basalt.engine.bind.expression.ExpressionBinder;
 import dev.basalt.engine.bind.scope.BoundFrom;
 import dev.basalt.engine.bind.scope.Clause;
@@ -44,6 +45,7 @@ public final class QueryBinder {
                 case QueryNode.SetOperation operation -> SetOperationBinder.bind(operation, environment);
                 case QueryNode.Ordered ordered -> limited(sorted(ordered, environment), ordered, environment);
                 case QueryNode.With with -> CteDefinition.bind(with, environment);
+                case QueryNode.Change change -> ChangeBinder.bind(change.change(), environment);
                 case QueryNode.Describe describe -> DescribeBinder.describe(describe.query(), environment);
                 case QueryNode.Summarize summarize -> SummarizeBinder.bind(summarize, environment);
                 case QueryNode.ShowTables show ->

@@ -2,7 +2,6 @@ package dev.basalt.engine.bind.scope;
 
 import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.bind.macro.MacroExpander;
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.QueryNode;
@@ -112,9 +111,7 @@ public final class ColumnUses {
     private boolean hasReceiver(Expr.FunctionCall call, Map<String, String> locals) {
         List<String> qualifier = call.qualifier();
         return !qualifier.isEmpty()
-                && (!Catalog.isOwnSchema(qualifier)
-                        || scope.match(qualifier) != null
-                        || locals.containsKey(Names.key(qualifier.getFirst())));
+                && (scope.match(qualifier) != null || locals.containsKey(Names.key(qualifier.getFirst())));
     }
 
     /** {@code struct_pack(a := a)} for {@code struct_pack(a)}, so that the field keeps its name. */

@@ -15,6 +15,7 @@ import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -63,8 +64,35 @@ public final class CteDefinition {
         return define(bodyBinder.apply(with.body(), inside), inside);
     }
 
+    /** Binds a statement's own WITH clause, the only one whose tables may be changes. Each of those runs, whether it is read or not. */
+    public static BoundStatement.Query bindOutermost(
+            List<QueryNode.CommonTable> tables,
+            boolean recursive,
+            Environment around,
+            Function<Environment, BoundStatement.Query> body) {
+        Environment inside = declareAny(tables, recursive, around);
+        for (CteDefinition table : inside.commonTables().clause()) {
+            if (table.syntax.query() instanceof QueryNode.Change) {
+                table.shared = table.bindDefinition();
+            }
+        }
+        return define(body.apply(inside), inside);
+    }
+
     /** The environment in which the tables of a WITH clause are seen. */
-    public static Environment declare(List<QueryNode.CommonTable> tables, boolean recursive, Environment around) {
+    private static Environment declare(List<QueryNode.CommonTable> tables, boolean recursive, Environment around) {
+        for (QueryNode.CommonTable table : tables) {
+            if (table.query() instanceof QueryNode.Change) {
+                throw ErrorCode.BINDING.error(
+                        "a WITH clause that changes rows must be the statement's own, and be read by nothing that is"
+                                + " computed beforehand",
+                        table.position());
+            }
+        }
+        return declareAny(tables, recursive, around);
+    }
+
+    private static Environment declareAny(List<QueryNode.CommonTable> tables, boolean recursive, Environment around) {
         List<CteDefinition> declared = new ArrayList<>();
         CteDefinitions visible = around.commonTables().with(declared, tables.size());
         Set<String> names = new HashSet<>();
@@ -78,7 +106,7 @@ public final class CteDefinition {
     }
 
     /** The body with the definitions of the tables that {@link #declare} added. */
-    public static BoundStatement.Query define(BoundStatement.Query body, Environment inside) {
+    private static BoundStatement.Query define(BoundStatement.Query body, Environment inside) {
         List<CteDefinition> tables = inside.commonTables().clause().reversed();
         Map<Integer, Integer> uses = new HashMap<>();
         countUses(body.plan(), 1, uses);
@@ -87,8 +115,10 @@ public final class CteDefinition {
         // A table is read only by the body and by later tables, so its count is complete at its turn.
         for (CteDefinition table : tables) {
             int count = uses.getOrDefault(table.id, 0);
-            if (table.shared != null && count > 0) {
-                boolean materialized = table.syntax.materialization() == QueryNode.Materialization.MATERIALIZED;
+            boolean changes = table.syntax.query() instanceof QueryNode.Change;
+            if (table.shared != null && (count > 0 || changes)) {
+                boolean materialized =
+                        changes || table.syntax.materialization() == QueryNode.Materialization.MATERIALIZED;
                 (count > 1 || materialized ? kept : inlined).put(table.id, table.shared.plan());
                 countUses(table.shared.plan(), 1, uses);
             }
@@ -143,6 +173,9 @@ public final class CteDefinition {
     public BoundStatement.Query use() {
         if (previousRound != null) {
             return scan(previousRound);
+        }
+        if (syntax.query() instanceof QueryNode.Change change && !(change.change() instanceof Statement.Returning)) {
+            throw ErrorCode.BINDING.error("\"" + name() + "\" has no RETURNING, and so no rows to read");
         }
         BoundStatement.Query definition = shared;
         if (definition == null) {

@@ -1,11 +1,8 @@
 package dev.basalt.engine.bind.scope;
 
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.Unsupported;
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,14 +30,6 @@ public final class Names {
             }
         }
         return -1;
-    }
-
-    /** The name of a macro, type or sequence, which is the whole database's. */
-    public static String unqualified(Name name) {
-        if (!Catalog.isOwnSchema(name.qualifier())) {
-            throw Unsupported.of("a macro, type or sequence in a schema other than main", name.position());
-        }
-        return name.last();
     }
 
     /** The query with aliases for its first columns, and with a number after each name that repeats. */

@@ -2,11 +2,12 @@ package dev.basalt.engine.bind.scope;
 
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.StructBinder;
-import dev.basalt.engine.bind.system.InformationSchema;
-import dev.basalt.engine.catalog.Catalog;
+import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.SchemaName;
+import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class Scope {
      * @param listed false for one that no star includes, and that gives way to any other of its name
      */
     public record Entry(
-            @Nullable String schema,
+            @Nullable SchemaName schema,
             @Nullable String table,
             String name,
             Column column,
@@ -86,13 +87,11 @@ public final class Scope {
             if (path.isEmpty() || schema == null) {
                 return path.isEmpty();
             }
-            if (InformationSchema.isNamedBy(List.of(schema))) {
-                return InformationSchema.isNamedBy(path);
-            }
-            List<String> rest = Names.same(path.getFirst(), Catalog.DATABASE) ? path.subList(1, path.size()) : path;
-            return rest.isEmpty()
-                    || (rest.size() == 1 && Names.same(rest.getFirst(), schema))
-                    || (schema.equals(Catalog.SCHEMA) && Catalog.isOwnSchema(path));
+            return path.size() == 1
+                    ? Names.same(path.getFirst(), schema.schema()) || Names.same(path.getFirst(), schema.catalog())
+                    : path.size() == 2
+                            && Names.same(path.getFirst(), schema.catalog())
+                            && Names.same(path.getLast(), schema.schema());
         }
 
         public Entry hide() {
@@ -101,11 +100,16 @@ public final class Scope {
 
         /** The longest name that finds it. */
         public List<String> path() {
-            return Stream.of(schema, table, name).filter(Objects::nonNull).toList();
+            return schema == null
+                    ? Stream.of(table, name).filter(Objects::nonNull).toList()
+                    : List.of(schema.catalog(), schema.schema(), Objects.requireNonNull(table), name);
         }
 
         String fullName() {
-            return String.join(".", Catalog.SCHEMA.equals(schema) ? path().subList(1, 3) : path());
+            int skipped = schema == null || !schema.catalog().equals(AttachedCatalogs.FIRST)
+                    ? 0
+                    : schema.schema().equals(Catalog.MAIN_SCHEMA) ? 2 : 1;
+            return String.join(".", path().subList(skipped, path().size()));
         }
     }
 
@@ -121,7 +125,7 @@ public final class Scope {
         return new Scope(entries);
     }
 
-    public Scope inSchema(String schema) {
+    public Scope inSchema(SchemaName schema) {
         return new Scope(entries.stream()
                 .map(entry -> new Entry(
                         schema, entry.table, entry.name, entry.column, entry.hidden, entry.synonym, entry.listed))
@@ -164,10 +168,13 @@ public final class Scope {
     /** As {@link #star}, but fails if the name is that of tables in several schemas. */
     public List<Entry> row(List<String> qualifier) {
         List<Entry> row = star(qualifier);
-        List<String> schemas = row.stream()
+        List<SchemaName> homes = row.stream()
                 .map(Entry::schema)
                 .filter(Objects::nonNull)
                 .distinct()
+                .toList();
+        List<String> schemas = homes.stream()
+                .map(home -> home.catalog().equals(AttachedCatalogs.FIRST) ? home.schema() : home.toString())
                 .toList();
         if (!qualifier.isEmpty() && schemas.size() > 1) {
             String table = qualifier.getLast();

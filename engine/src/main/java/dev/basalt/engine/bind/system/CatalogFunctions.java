@@ -26,11 +26,11 @@ public final class CatalogFunctions {
     /** The queries of those without arguments. They have the columns of DuckDB's that mean something here. */
     private static final Map<String, String> QUERIES = Map.of(
             "duckdb_tables", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, false AS internal, false AS "temporary", count(*) AS column_count
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, false AS internal, table_catalog = 'temp' AS "temporary", count(*) AS column_count
             FROM information_schema.tables JOIN information_schema.columns USING (table_catalog, table_schema, table_name)
             WHERE table_type <> 'VIEW' GROUP BY ALL ORDER BY ALL""",
             "duckdb_views", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS view_name, false AS internal, false AS "temporary"
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS view_name, false AS internal, table_catalog = 'temp' AS "temporary"
             FROM information_schema.tables WHERE table_type = 'VIEW'""",
             "duckdb_columns", """
             SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, column_name, ordinal_position AS column_index,

@@ -5,9 +5,12 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.Environment;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.catalog.TableDefinition;
+import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableColumn;
+import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
@@ -28,7 +31,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Answers DESCRIBE and SHOW TABLES, with rows of constants. */
 public final class DescribeBinder {
@@ -63,8 +65,9 @@ public final class DescribeBinder {
     }
 
     public static BoundStatement.Query showTables(BindContext context) {
-        List<List<Expression>> rows = Stream.of(context.home(), context.catalog())
-                .flatMap(schema -> schema.names().stream())
+        List<List<Expression>> rows = context.catalogs().schemas(List.of()).stream()
+                .flatMap(schema -> context.catalogs().schema(schema).entries(Namespace.RELATION).stream())
+                .map(CatalogEntry::name)
                 .distinct()
                 .sorted(String.CASE_INSENSITIVE_ORDER)
                 .map(name -> List.of(text(name)))
@@ -78,15 +81,22 @@ public final class DescribeBinder {
         if (query instanceof QueryNode.Select select
                 && select.from() instanceof TableRef.Table from
                 && environment.commonTable(from.name().last()).isEmpty()
-                && environment.context().find(from.name()).orElse(null) instanceof MemoryTable table
+                && environment
+                                .context()
+                                .catalogs()
+                                .find(Namespace.RELATION, from.name())
+                                .map(Found::entry)
+                                .orElse(null)
+                        instanceof Table table
+                && table.isWritable()
                 && plan instanceof Project project
                 && project.input() instanceof Scan scan) {
             scan.output()
-                    .subList(0, table.columns().size())
+                    .subList(0, table.definition().columns().size())
                     .forEach(column -> declared.put(
                             column,
                             new Declared(
-                                    table.columns().get(scan.fieldOf(column)),
+                                    table.definition().columns().get(scan.fieldOf(column)),
                                     keyOf(table.definition(), scan.fieldOf(column)))));
         }
         return declared;

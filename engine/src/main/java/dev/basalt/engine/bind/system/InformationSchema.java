@@ -6,19 +6,19 @@ import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.CatalogEntry;
-import dev.basalt.engine.catalog.ExternalTable;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.Namespace;
-import dev.basalt.engine.catalog.TableColumn;
-import dev.basalt.engine.catalog.View;
+import dev.basalt.engine.bind.scope.SearchPath;
+import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableColumn;
+import dev.basalt.engine.connector.View;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.print.ExprPrinter;
 import dev.basalt.engine.syntax.tree.Statement;
@@ -29,42 +29,41 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The tables of {@code information_schema}, as constants that are taken from the catalog when a statement is bound. */
 public final class InformationSchema {
+    public static final String NAME = "information_schema";
+
     private static final List<String> TABLES = List.of("columns", "schemata", "tables");
 
     /** A column is VARCHAR unless a type follows its name. */
     private static final String SCHEMATA_COLUMNS = """
-        catalog_name schema_name schema_owner default_character_set_catalog default_character_set_schema
-        default_character_set_name sql_path\
-        """;
+            catalog_name schema_name schema_owner default_character_set_catalog default_character_set_schema
+            default_character_set_name sql_path""";
 
     private static final String TABLES_COLUMNS = """
-        table_catalog table_schema table_name table_type self_referencing_column_name reference_generation
-        user_defined_type_catalog user_defined_type_schema user_defined_type_name is_insertable_into is_typed
-        commit_action TABLE_COMMENT\
-        """;
+            table_catalog table_schema table_name table_type self_referencing_column_name reference_generation
+            user_defined_type_catalog user_defined_type_schema user_defined_type_name is_insertable_into is_typed
+            commit_action TABLE_COMMENT""";
 
     private static final String COLUMNS_COLUMNS = """
-        table_catalog table_schema table_name column_name ordinal_position:INTEGER column_default is_nullable
-        data_type character_maximum_length:INTEGER character_octet_length:INTEGER numeric_precision:INTEGER
-        numeric_precision_radix:INTEGER numeric_scale:INTEGER datetime_precision:INTEGER interval_type
-        interval_precision:INTEGER character_set_catalog character_set_schema character_set_name collation_catalog
-        collation_schema collation_name domain_catalog domain_schema domain_name udt_catalog udt_schema udt_name
-        scope_catalog scope_schema scope_name maximum_cardinality:BIGINT dtd_identifier is_self_referencing:BOOLEAN
-        is_identity:BOOLEAN identity_generation identity_start identity_increment identity_maximum identity_minimum
-        identity_cycle:BOOLEAN is_generated generation_expression is_updatable:BOOLEAN COLUMN_COMMENT\
-        """;
+            table_catalog table_schema table_name column_name ordinal_position:INTEGER column_default is_nullable
+            data_type character_maximum_length:INTEGER character_octet_length:INTEGER numeric_precision:INTEGER
+            numeric_precision_radix:INTEGER numeric_scale:INTEGER datetime_precision:INTEGER interval_type
+            interval_precision:INTEGER character_set_catalog character_set_schema character_set_name collation_catalog
+            collation_schema collation_name domain_catalog domain_schema domain_name udt_catalog udt_schema udt_name
+            scope_catalog scope_schema scope_name maximum_cardinality:BIGINT dtd_identifier is_self_referencing:BOOLEAN
+            is_identity:BOOLEAN identity_generation identity_start identity_increment identity_maximum identity_minimum
+            identity_cycle:BOOLEAN is_generated generation_expression is_updatable:BOOLEAN COLUMN_COMMENT""";
 
     private static final String ALL_TABLES = """
-        SELECT table_catalog AS "database", table_schema AS "schema", table_name AS "name",
-            list(column_name ORDER BY ordinal_position) AS column_names,
-            list(data_type ORDER BY ordinal_position) AS column_types, false AS "temporary"
-        FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 2, 3\
-        """;
+            SELECT table_catalog AS "database", table_schema AS "schema", table_name AS "name",
+                list(column_name ORDER BY ordinal_position) AS column_names,
+                list(data_type ORDER BY ordinal_position) AS column_types, table_catalog = 'temp' AS "temporary"
+            FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""";
 
     private InformationSchema() {}
 
@@ -73,14 +72,22 @@ public final class InformationSchema {
         return QueryBinder.bind(Trees.movedTo(select.query(), position), Environment.of(context));
     }
 
-    public static boolean isNamedBy(List<String> qualifier) {
-        return !qualifier.isEmpty()
-                && Names.same(qualifier.getLast(), "information_schema")
-                && Catalog.isOwnSchema(qualifier.subList(0, qualifier.size() - 1));
+    /** Every database has this schema, and its tables tell of all databases. */
+    public static Optional<SchemaName> namedBy(List<String> qualifier, BindContext context) {
+        if (qualifier.isEmpty() || qualifier.size() > 2 || !Names.same(qualifier.getLast(), NAME)) {
+            return Optional.empty();
+        }
+        String catalog =
+                qualifier.size() == 1 ? context.catalogs().path().current().catalog() : qualifier.getFirst();
+        return qualifier.size() == 1
+                        || Names.same(catalog, "system")
+                        || context.catalogs().snapshot().catalog(catalog).isPresent()
+                ? Optional.of(new SchemaName(catalog, NAME))
+                : Optional.empty();
     }
 
     public static BoundStatement.Query table(String name, BindContext context) {
-        List<Namespace> schemas = context.catalog().schemas();
+        List<SchemaName> schemas = context.catalogs().allSchemas();
         return switch (Names.key(name)) {
             case "schemata" ->
                 table(
@@ -88,24 +95,27 @@ public final class InformationSchema {
                         schemas.stream()
                                 .map(schema -> Map.of(
                                         "catalog_name",
-                                        Value.of(Catalog.DATABASE),
+                                        Value.of(schema.catalog()),
                                         "schema_name",
-                                        Value.of(schema.name())))
+                                        Value.of(schema.schema())))
                                 .toList(),
                         context);
             case "tables" ->
                 table(
                         TABLES_COLUMNS,
                         schemas.stream()
-                                .flatMap(schema -> schema.entries().stream().map(entry -> describe(schema, entry)))
+                                .flatMap(
+                                        schema -> context.catalogs().schema(schema).entries(Namespace.RELATION).stream()
+                                                .map(entry -> describe(schema, entry)))
                                 .toList(),
                         context);
             case "columns" ->
                 table(
                         COLUMNS_COLUMNS,
                         schemas.stream()
-                                .flatMap(schema -> schema.entries().stream()
-                                        .flatMap(entry -> describeColumns(schema, entry, context).stream()))
+                                .flatMap(
+                                        schema -> context.catalogs().schema(schema).entries(Namespace.RELATION).stream()
+                                                .flatMap(entry -> describeColumns(schema, entry, context).stream()))
                                 .toList(),
                         context);
             default ->
@@ -114,15 +124,21 @@ public final class InformationSchema {
         };
     }
 
-    private static Map<String, Value> describe(Namespace schema, CatalogEntry entry) {
+    private static Map<String, Value> describe(SchemaName schema, CatalogEntry entry) {
         Map<String, Value> row = rowOf(schema, entry);
-        row.put("table_type", Value.of(entry instanceof View ? "VIEW" : "BASE TABLE"));
-        row.put("is_insertable_into", Value.of(entry instanceof MemoryTable ? "YES" : "NO"));
+        row.put(
+                "table_type",
+                Value.of(
+                        entry instanceof View
+                                ? "VIEW"
+                                : schema.equals(SearchPath.TEMP) ? "LOCAL TEMPORARY" : "BASE TABLE"));
+        row.put("is_insertable_into", Value.of(entry instanceof Table table && table.isWritable() ? "YES" : "NO"));
         row.put("is_typed", Value.of("NO"));
         return row;
     }
 
-    private static List<Map<String, Value>> describeColumns(Namespace schema, CatalogEntry entry, BindContext context) {
+    private static List<Map<String, Value>> describeColumns(
+            SchemaName schema, CatalogEntry entry, BindContext context) {
         List<Map<String, Value>> rows = new ArrayList<>();
         for (TableColumn column : columnsOf(schema, entry, context)) {
             Map<String, Value> row = rowOf(schema, entry);
@@ -155,13 +171,9 @@ public final class InformationSchema {
     }
 
     /** A view that cannot be bound now, such as one over a dropped table, has none. */
-    private static List<TableColumn> columnsOf(Namespace schema, CatalogEntry entry, BindContext context) {
+    public static List<TableColumn> columnsOf(SchemaName schema, CatalogEntry entry, BindContext context) {
         return switch (entry) {
-            case MemoryTable table -> table.columns();
-            case ExternalTable table ->
-                table.source().listedFields().stream()
-                        .map(field -> new TableColumn(field.name(), field.type()))
-                        .toList();
+            case Table table -> table.definition().columns();
             case View view -> {
                 try {
                     BoundStatement.Query query = context.bindView(view, schema);
@@ -175,15 +187,16 @@ public final class InformationSchema {
                     yield List.of();
                 }
             }
+            default -> List.of();
         };
     }
 
-    private static Map<String, Value> rowOf(Namespace schema, CatalogEntry entry) {
+    private static Map<String, Value> rowOf(SchemaName schema, CatalogEntry entry) {
         return new HashMap<>(Map.of(
                 "table_catalog",
-                Value.of(Catalog.DATABASE),
+                Value.of(schema.catalog()),
                 "table_schema",
-                Value.of(schema.name()),
+                Value.of(schema.schema()),
                 "table_name",
                 Value.of(entry.name())));
     }

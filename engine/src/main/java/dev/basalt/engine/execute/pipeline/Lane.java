@@ -59,6 +59,11 @@ public final class Lane implements Executor {
         return depth;
     }
 
+    /** Whether the other statement has started this one, or one that waits for it, from a function. */
+    public boolean isCalledBy(Lane other) {
+        return caller != null && (caller == other || caller.isCalledBy(other));
+    }
+
     /** Whether this statement, or one that waits for it, runs on these workers. */
     public boolean holdsUp(Workers others) {
         return workers == others || (caller != null && caller.holdsUp(others));

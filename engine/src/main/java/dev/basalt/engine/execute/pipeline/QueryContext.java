@@ -9,13 +9,16 @@ import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.transaction.Transaction;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Scratch;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -44,6 +47,8 @@ public final class QueryContext {
     private final Queue<Reservation> reservations = new ConcurrentLinkedQueue<>();
     private final Progress progress = new Progress();
     private final AtomicBoolean competes = new AtomicBoolean();
+    private @Nullable Transaction transaction;
+    private @Nullable Zone zone;
     private int lastTemporaryId;
     private volatile boolean stopped;
     private Runnable onCheck = () -> {};
@@ -72,6 +77,22 @@ public final class QueryContext {
         QueryContext child = new QueryContext(options, budget, kernels(), estimates, this);
         children.add(child);
         return child;
+    }
+
+    /** Lets the query write. It must be called before the query starts. */
+    public QueryContext writingIn(@Nullable Transaction changed, Zone shown) {
+        transaction = changed;
+        zone = shown;
+        return this;
+    }
+
+    /** The zone in which a write's errors show instants. */
+    public Zone zone() {
+        return Objects.requireNonNull(zone, "the query does not write");
+    }
+
+    public Transaction transaction() {
+        return Objects.requireNonNull(transaction, "the query has no transaction to write in");
     }
 
     public ExecutionOptions options() {

@@ -119,6 +119,7 @@ public final class Estimator {
                 yield estimate(rows.rows(), unnest.output(), rows::column);
             }
             case Plan.Sort sort -> of(sort.input());
+            case Plan.Write write -> unknown(write.count() == null ? rows(write.input()) : 1, write.output());
             case Plan.Limit limit -> atMost(of(limit.input()), (double) limit.limit());
             case Plan.TopN top -> atMost(of(top.input()), (double) top.limit());
             case Plan.GroupLimit limit ->

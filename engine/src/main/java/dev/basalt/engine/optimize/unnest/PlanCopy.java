@@ -127,6 +127,7 @@ final class PlanCopy {
                                 .map(call -> call.renamed(
                                         define(call.output()), input -> Expressions.substitute(input, columns)))
                                 .toList());
+            case Plan.Write write -> throw new IllegalStateException("a write stands in a subquery");
             case Plan.Recursion recursion ->
                 new Plan.Recursion(
                         shares.getOrDefault(recursion.id(), recursion.id()),

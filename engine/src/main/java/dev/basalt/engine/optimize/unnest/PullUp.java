@@ -160,6 +160,7 @@ final class PullUp {
             case Union union -> null;
             case CteScan sharedScan -> null;
             case Plan.Recursion recursion -> null;
+            case Plan.Write write -> null;
         };
     }
 

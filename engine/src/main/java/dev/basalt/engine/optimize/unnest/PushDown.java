@@ -87,6 +87,7 @@ final class PushDown {
             }
             case Plan.Recursion recursion -> pushRecursion(recursion);
             case Join join -> pushJoin(join);
+            case Plan.Write write -> throw new IllegalStateException("a write stands in a subquery");
             case Union union -> pushUnion(union);
             case MaterializedCte share -> pushShare(share);
             case CteScan scan -> {

@@ -46,9 +46,10 @@ final class DefinitionParser {
         }
         Name name = in.qualifiedName("a name");
         return switch (kind) {
-            case MACRO -> new Statement.CreateMacro(name, in.list(DefinitionParser::overload), onConflict, position);
-            case TYPE -> type(in, name, onConflict, position);
-            case SEQUENCE -> sequence(in, name, onConflict, position);
+            case MACRO ->
+                new Statement.CreateMacro(name, in.list(DefinitionParser::overload), onConflict, temporary, position);
+            case TYPE -> type(in, name, onConflict, temporary, position);
+            case SEQUENCE -> sequence(in, name, onConflict, temporary, position);
             case INDEX -> TableParser.index(in, name.last(), unique, onConflict == OnConflict.IGNORE, position);
             case TABLE, VIEW -> tableOrView(in, kind, name, onConflict, temporary, position);
         };
@@ -116,14 +117,14 @@ final class DefinitionParser {
         return new Statement.MacroParameter(name, type, fallback, position);
     }
 
-    private static Statement type(Tokens in, Name name, OnConflict onConflict, int position) {
+    private static Statement type(Tokens in, Name name, OnConflict onConflict, boolean temporary, int position) {
         in.expect("AS");
         return QueryParser.atParenthesized(in, 1) && in.accept("ENUM")
-                ? new Statement.CreateType(name, null, QueryParser.parenthesized(in), onConflict, position)
-                : new Statement.CreateType(name, TypeParser.type(in), null, onConflict, position);
+                ? new Statement.CreateType(name, null, QueryParser.parenthesized(in), onConflict, temporary, position)
+                : new Statement.CreateType(name, TypeParser.type(in), null, onConflict, temporary, position);
     }
 
-    private static Statement sequence(Tokens in, Name name, OnConflict onConflict, int position) {
+    private static Statement sequence(Tokens in, Name name, OnConflict onConflict, boolean temporary, int position) {
         Map<String, Expr> options = new HashMap<>();
         boolean cycles = false;
         while (!in.atStatementEnd()) {
@@ -137,7 +138,7 @@ final class DefinitionParser {
                 throw in.unexpected("START, INCREMENT, MINVALUE, MAXVALUE or CYCLE");
             }
         }
-        return new Statement.CreateSequence(name, Map.copyOf(options), cycles, onConflict, position);
+        return new Statement.CreateSequence(name, Map.copyOf(options), cycles, onConflict, temporary, position);
     }
 
     private static ObjectKind objectKind(Tokens in, String verb) {

@@ -51,9 +51,13 @@ public final class Parser {
         return onlyStatement(tokens(sql));
     }
 
+    /** A statement, and the highest number of a parameter in it. */
+    public record Parsed(Statement statement, int parameters) {}
+
     /** As above. {@code charge} is told how many bytes the tree takes before it is built, and may refuse them. */
-    public static Statement parseStatement(String sql, LongConsumer charge) {
-        return onlyStatement(new Tokens(sql, charge));
+    public static Parsed parse(String sql, LongConsumer charge) {
+        Tokens in = new Tokens(sql, charge);
+        return new Parsed(onlyStatement(in), in.parameters().count());
     }
 
     /** The highest parameter number in the one statement of {@code sql}. */

@@ -10,6 +10,7 @@ import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.TableRef;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Queries: WITH, set operations, VALUES, ORDER BY and LIMIT around SELECT blocks. */
 final class QueryParser {
@@ -80,7 +81,7 @@ final class QueryParser {
         int position = in.next().start();
         boolean recursive = in.accept("RECURSIVE");
         List<QueryNode.CommonTable> tables = in.list(QueryParser::commonTable);
-        Statement statement = in.at("INSERT") || in.at("UPDATE") || in.at("DELETE") || in.at("MERGE")
+        Statement statement = atChange(in, 0)
                 ? new Statement.With(recursive, tables, StatementParser.statement(in), position)
                 : new Statement.Select(new QueryNode.With(recursive, tables, ordered(in), position), position);
         in.leave(outer);
@@ -99,7 +100,27 @@ final class QueryParser {
         } else if (in.accept("NOT", "MATERIALIZED")) {
             materialization = Materialization.NOT_MATERIALIZED;
         }
-        return new QueryNode.CommonTable(name, columns, materialization, parenthesized(in), position);
+        return new QueryNode.CommonTable(
+                name,
+                columns,
+                materialization,
+                in.at("(") && atChange(in, 1) ? change(in) : parenthesized(in),
+                position);
+    }
+
+    private static boolean atChange(Tokens in, int ahead) {
+        return Set.of("INSERT", "UPDATE", "DELETE", "MERGE").stream().anyMatch(in.peek(ahead)::is);
+    }
+
+    private static QueryNode change(Tokens in) {
+        int outer = in.enter();
+        in.expect("(");
+        int position = in.position();
+        Statement change = ChangeParser.change(in);
+        QueryNode node = new QueryNode.Change(change, in.textFrom(position), position);
+        in.expect(")");
+        in.leave(outer);
+        return node;
     }
 
     private static QueryNode ordered(Tokens in) {

@@ -15,25 +15,8 @@ import java.util.Set;
 
 /** Chooses the kind of statement, and parses the small ones. */
 final class StatementParser {
-    private static final Set<String> UNSUPPORTED = Set.of(
-            "ABORT",
-            "ATTACH",
-            "BEGIN",
-            "COMMENT",
-            "COMMIT",
-            "CONNECT",
-            "DETACH",
-            "DISCONNECT",
-            "END",
-            "EXPORT",
-            "FORCE",
-            "GRANT",
-            "IMPORT",
-            "RELEASE",
-            "REVOKE",
-            "ROLLBACK",
-            "SAVEPOINT",
-            "START");
+    private static final Set<String> UNSUPPORTED =
+            Set.of("COMMENT", "CONNECT", "DISCONNECT", "EXPORT", "FORCE", "GRANT", "IMPORT", "REVOKE");
     private static final Set<String> BUILT_IN_EXTENSIONS = Set.of("core_functions", "httpfs", "icu", "json", "parquet");
 
     private StatementParser() {}
@@ -59,6 +42,10 @@ final class StatementParser {
                 in.next();
                 yield new Statement.Use(in.qualifiedName("a schema"), position);
             }
+            case "BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RELEASE" ->
+                TransactionParser.control(in);
+            case "ATTACH" -> attach(in);
+            case "DETACH" -> detach(in);
             case "CALL" -> call(in);
             case "INSTALL", "LOAD" -> extension(in);
             case "ANALYZE", "ANALYSE", "VACUUM", "CHECKPOINT" -> upkeep(in);
@@ -84,6 +71,29 @@ final class StatementParser {
             throw in.unexpected("a statement to explain");
         }
         return new Statement.Explain(statement(in), analyze, position);
+    }
+
+    private static Statement attach(Tokens in) {
+        int position = in.next().start();
+        Statement.OnConflict onConflict = in.accept("OR", "REPLACE")
+                ? Statement.OnConflict.REPLACE
+                : in.accept("IF", "NOT", "EXISTS") ? Statement.OnConflict.IGNORE : Statement.OnConflict.FAIL;
+        in.accept("DATABASE");
+        String path = in.string("a path in quotes");
+        String name = in.accept("AS") ? in.label("a name for the database") : null;
+        return new Statement.Attach(
+                path,
+                name,
+                in.at("(") ? in.parenthesized(StatementParser::copyOption) : List.of(),
+                onConflict,
+                position);
+    }
+
+    private static Statement detach(Tokens in) {
+        int position = in.next().start();
+        in.accept("DATABASE");
+        boolean ifExists = in.accept("IF", "EXISTS");
+        return new Statement.Detach(in.label("a database"), ifExists, position);
     }
 
     private static Statement prepare(Tokens in) {
@@ -124,22 +134,22 @@ final class StatementParser {
         if (in.peek(1).isName() && in.at("LOCAL")) {
             throw in.unsupported(verb + " " + in.peek().key());
         }
-        if (in.peek(1).isName() && (in.at("SESSION") || in.at("GLOBAL"))) {
-            in.next();
-        }
+        boolean global = in.peek(1).isName()
+                && (in.at("SESSION") || in.at("GLOBAL"))
+                && in.next().is("GLOBAL");
         int position = in.position();
         boolean timeZone = in.accept("TIME", "ZONE");
         String name =
                 timeZone ? "timezone" : in.qualifiedName("a setting").toString().toLowerCase(Locale.ROOT);
         if (verb.equals("RESET")) {
-            return new Statement.Reset(name, position);
+            return new Statement.Reset(name, global, position);
         }
-        if (!timeZone && !in.accept("=") && !in.accept("TO")) {
+        if (!timeZone && !in.accept("=") && !in.accept("TO") && !(name.equals("schema") && in.at(Kind.STRING))) {
             throw in.unexpected("\"=\" or TO");
         }
         return in.accept("DEFAULT")
-                ? new Statement.Reset(name, position)
-                : new Statement.Set(name, value(in), position);
+                ? new Statement.Reset(name, global, position)
+                : new Statement.Set(name, value(in), global, position);
     }
 
     private static Statement variable(Tokens in, String verb) {

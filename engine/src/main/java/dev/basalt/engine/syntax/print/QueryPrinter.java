@@ -34,6 +34,7 @@ public final class QueryPrinter {
                         ExprPrinter.orderBy(ordered.orderBy()),
                         clause(" LIMIT ", ordered.limit()),
                         clause(" OFFSET ", ordered.offset()));
+            case QueryNode.Change change -> change.sql();
             case QueryNode.With with ->
                 concat(
                         enclosed(

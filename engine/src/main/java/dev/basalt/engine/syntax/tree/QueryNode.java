@@ -52,6 +52,9 @@ public sealed interface QueryNode {
 
     record With(boolean recursive, List<CommonTable> tables, QueryNode body, int position) implements QueryNode {}
 
+    /** An INSERT, UPDATE, DELETE or MERGE as the body of a common table, with its text. */
+    record Change(Statement change, String sql, int position) implements QueryNode {}
+
     /** {@code DESCRIBE query}. {@code DESCRIBE t} describes {@code FROM t}. */
     record Describe(QueryNode query, int position) implements QueryNode {}
 

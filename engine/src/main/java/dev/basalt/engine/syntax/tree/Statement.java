@@ -14,10 +14,10 @@ public sealed interface Statement {
     record Explain(Statement statement, boolean analyze, int position) implements Statement {}
 
     /** {@code name} is in lower case. A bare word as the value arrives as a string. The position is the name's. */
-    record Set(String name, Expr value, int position) implements Statement {}
+    record Set(String name, Expr value, boolean global, int position) implements Statement {}
 
     /** RESET, or {@code SET name = DEFAULT}. The position is the name's. */
-    record Reset(String name, int position) implements Statement {}
+    record Reset(String name, boolean global, int position) implements Statement {}
 
     record CreateTable(
             Name name,
@@ -109,11 +109,22 @@ public sealed interface Statement {
 
     /** It has either a type, or a query for the labels of an ENUM. */
     record CreateType(
-            Name name, @Nullable TypeName type, @Nullable QueryNode labels, OnConflict onConflict, int position)
+            Name name,
+            @Nullable TypeName type,
+            @Nullable QueryNode labels,
+            OnConflict onConflict,
+            boolean temporary,
+            int position)
             implements Statement {}
 
     /** The options are START, INCREMENT, MINVALUE and MAXVALUE. */
-    record CreateSequence(Name name, Map<String, Expr> options, boolean cycles, OnConflict onConflict, int position)
+    record CreateSequence(
+            Name name,
+            Map<String, Expr> options,
+            boolean cycles,
+            OnConflict onConflict,
+            boolean temporary,
+            int position)
             implements Statement {}
 
     /** RESET VARIABLE sets NULL. {@code name} is in lower case. */
@@ -124,6 +135,25 @@ public sealed interface Statement {
     record DropSchema(Name name, boolean ifExists, boolean cascade, int position) implements Statement {}
 
     record Use(Name schema, int position) implements Statement {}
+
+    record Attach(String path, @Nullable String name, List<CopyOption> options, OnConflict onConflict, int position)
+            implements Statement {}
+
+    record Detach(String name, boolean ifExists, int position) implements Statement {}
+
+    /** Starts or ends a transaction, or a part of one. */
+    sealed interface Control extends Statement {}
+
+    record Begin(boolean readOnly, int position) implements Control {}
+
+    record Commit(int position) implements Control {}
+
+    /** Of the whole transaction, or to a savepoint. */
+    record Rollback(@Nullable String savepoint, int position) implements Control {}
+
+    record Savepoint(String name, int position) implements Control {}
+
+    record Release(String savepoint, int position) implements Control {}
 
     /** One that has nothing to do here, such as ANALYZE. */
     record Idle(int position) implements Statement {}
@@ -143,7 +173,7 @@ public sealed interface Statement {
             @Nullable Expr where,
             int position) implements Statement {}
 
-    record CreateMacro(Name name, List<MacroOverload> overloads, OnConflict onConflict, int position)
+    record CreateMacro(Name name, List<MacroOverload> overloads, OnConflict onConflict, boolean temporary, int position)
             implements Statement {}
 
     /** {@code parameterNames} has the number of each named parameter, by its name in lower case. */

@@ -2,9 +2,7 @@ package dev.basalt.engine.execute.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement.Query;
-import dev.basalt.engine.catalog.Catalog;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.execute.Execution;
 import dev.basalt.engine.kernel.Kernels;
@@ -14,7 +12,7 @@ import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.syntax.parse.Parser;
+import dev.basalt.engine.session.Bindings;
 import dev.basalt.engine.vector.Batch;
 import java.io.Reader;
 import java.nio.file.Path;
@@ -66,8 +64,7 @@ class InjectedErrorsTest {
             })
     void atEachCheckOfAQuery(String sql) {
         Ids ids = new Ids();
-        Query query = (Query) new Binder(new Catalog(), ids, List.of())
-                .bind(Parser.parseStatement("WITH t AS (FROM range(150) r(i)) FROM (" + sql + ")"));
+        Query query = Bindings.query("WITH t AS (FROM range(150) r(i)) FROM (" + sql + ")", ids);
         Plan plan = Pass.optimize(query.plan(), query.columns(), EnumSet.allOf(Pass.class), ids);
         for (boolean spilling : new boolean[] {false, true}) {
             int failures = 0;

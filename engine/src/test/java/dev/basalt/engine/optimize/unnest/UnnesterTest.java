@@ -2,13 +2,8 @@ package dev.basalt.engine.optimize.unnest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.catalog.Catalog;
-import dev.basalt.engine.catalog.MemoryTable;
-import dev.basalt.engine.catalog.TableColumn;
 import dev.basalt.engine.kernel.Relation;
-import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Ids;
@@ -20,25 +15,21 @@ import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Scan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.syntax.parse.Parser;
-import dev.basalt.engine.syntax.tree.Statement;
-import dev.basalt.engine.type.Type;
-import java.util.List;
+import dev.basalt.engine.session.Bindings;
+import dev.basalt.engine.session.Session;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class UnnesterTest {
-    private final Catalog catalog = new Catalog();
+    private final Session session = Bindings.after(
+            "CREATE TABLE o (k INTEGER, v INTEGER)", "CREATE TABLE p AS FROM o", "CREATE TABLE n AS FROM o");
 
-    @BeforeEach
-    void createTables() {
-        List<TableColumn> columns = List.of(new TableColumn("k", Type.INTEGER), new TableColumn("v", Type.INTEGER));
-        for (String name : List.of("o", "p", "n")) {
-            catalog.create(new MemoryTable(name, columns, new MemoryBudget(0)), Statement.OnConflict.FAIL);
-        }
+    @AfterEach
+    void close() {
+        session.database().close();
     }
 
     @ParameterizedTest
@@ -83,7 +74,7 @@ class UnnesterTest {
 
     private Plan unnested(String sql) {
         Ids ids = new Ids();
-        BoundStatement bound = new Binder(catalog, ids, List.of()).bind(Parser.parseStatement(sql));
+        BoundStatement bound = Bindings.bind(session, sql, ids);
         Plan plan = Unnester.unnest(((BoundStatement.Query) bound).plan(), ids);
         assertThat(Plans.contains(plan, node -> !Plans.outerColumns(node).isEmpty()))
                 .isFalse();

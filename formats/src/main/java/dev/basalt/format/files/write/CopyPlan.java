@@ -1,10 +1,11 @@
 package dev.basalt.format.files.write;
 
+import dev.basalt.engine.connector.Connectors;
+import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.FileAccess;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.FileSetFormat;
@@ -21,7 +22,7 @@ public record CopyPlan(FileSetFormat format, Request request, Partitioning parti
             String format, String path, List<Field> fields, Map<String, Value> options, Zone zone, FileAccess access)
             implements Serializable {
         CopyPlan understand() {
-            FileFormat named = FileFormat.installed().stream()
+            FileFormat named = Connectors.fileFormats().stream()
                     .filter(installed -> installed.name().equals(format))
                     .findAny()
                     .orElseThrow(() ->

@@ -3,10 +3,10 @@ package dev.basalt.format.files.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.FileContext;
-import dev.basalt.engine.plan.source.FileFormat;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
 import dev.basalt.engine.type.Type;
@@ -109,7 +109,7 @@ class SharedWriterTest {
     }
 
     private SharedWriter open(String format, String name, Map<String, Value> options) {
-        return FileFormat.installed().stream()
+        return Connectors.fileFormats().stream()
                 .filter(installed -> installed.name().equals(format))
                 .findAny()
                 .orElseThrow()

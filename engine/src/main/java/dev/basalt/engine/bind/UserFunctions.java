@@ -1,0 +1,124 @@
+package dev.basalt.engine.bind;
+
+import dev.basalt.engine.connector.TableFunction;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.Accumulator;
+import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.function.BoundAggregate;
+import dev.basalt.engine.function.BoundScalar;
+import dev.basalt.engine.function.Functions;
+import dev.basalt.engine.function.declare.Declaration;
+import dev.basalt.engine.function.declare.Overload;
+import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * The functions that an application has added to one database, by lower-case name. Safe for any thread. Another overload
+ * for the same parameters replaces the old one. Whoever adds a function makes sure that no built-in one has taken its name.
+ */
+public final class UserFunctions {
+
+    private final Map<String, Declaration<Body>> scalars = new ConcurrentHashMap<>();
+    private final Map<String, Declaration<Supplier<Accumulator>>> aggregates = new ConcurrentHashMap<>();
+    private final Map<String, TableFunction> tables = new ConcurrentHashMap<>();
+    private final AtomicLong version = new AtomicLong();
+
+    public synchronized void addScalar(String name, Overload<Body> overload) {
+        add(name, overload, scalars, aggregates);
+        version.incrementAndGet();
+    }
+
+    public synchronized void addAggregate(String name, Overload<Supplier<Accumulator>> overload) {
+        add(name, overload, aggregates, scalars);
+        version.incrementAndGet();
+    }
+
+    /** It gets constants of its parameters' types, and comes before a built-in table function of the same name. */
+    public synchronized void addTable(String name, List<Type> parameters, Function<List<Value>, TableSource> body) {
+        tables.put(name.toLowerCase(Locale.ROOT), new TableFunction() {
+            @Override
+            public List<Type> parameters() {
+                return parameters;
+            }
+
+            @Override
+            public TableSource call(Call call) {
+                return body.apply(call.arguments());
+            }
+        });
+        version.incrementAndGet();
+    }
+
+    /** Changes whenever a function is added. */
+    public long version() {
+        return version.get();
+    }
+
+    public Optional<TableFunction> table(String name) {
+        return Optional.ofNullable(tables.get(name));
+    }
+
+    /** Whether the application has added a scalar or aggregate function with this name. */
+    public boolean isOwn(String name) {
+        return scalars.containsKey(name) || aggregates.containsKey(name);
+    }
+
+    public boolean isAggregate(String name) {
+        return aggregates.containsKey(name) || Functions.isAggregate(name);
+    }
+
+    /** Resolves a call of one of these functions, or else of a built-in one. */
+    public BoundScalar scalar(String name, List<Argument> arguments) {
+        Declaration<Body> own = scalars.get(name);
+        return own == null ? Functions.scalar(name, arguments) : Functions.scalar(own, arguments);
+    }
+
+    /** As {@link #scalar}. */
+    public BoundAggregate aggregate(String name, List<Argument> arguments) {
+        Declaration<Supplier<Accumulator>> own = aggregates.get(name);
+        return own == null ? Functions.aggregate(name, arguments) : Functions.aggregate(own, arguments);
+    }
+
+    /** The names of the scalar and aggregate functions. */
+    public List<String> names() {
+        return Stream.concat(scalars.keySet().stream(), aggregates.keySet().stream())
+                .toList();
+    }
+
+    public List<String> tableNames() {
+        return List.copyOf(tables.keySet());
+    }
+
+    /** Lets go of the application's code. */
+    public synchronized void clear() {
+        scalars.clear();
+        aggregates.clear();
+        tables.clear();
+    }
+
+    private static <B> void add(
+            String name, Overload<B> overload, Map<String, Declaration<B>> functions, Map<String, ?> others) {
+        String key = name.toLowerCase(Locale.ROOT);
+        // Calls are equal when their signatures are, so one name cannot stand for two functions.
+        if (others.containsKey(key)) {
+            throw ErrorCode.NAME.error("the name " + name + " is taken by another function");
+        }
+        Declaration<B> known = functions.get(key);
+        List<Overload<B>> overloads = new ArrayList<>(known == null ? List.of() : known.overloads());
+        overloads.removeIf(old -> old.parameters().equals(overload.parameters()));
+        overloads.add(overload);
+        functions.put(key, new Declaration<>(List.of(key), "", "", "", List.copyOf(overloads)));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.basalt.engine.connector;
+
+import dev.basalt.engine.plan.source.FileContext;
+import dev.basalt.engine.vector.Value;
+import java.util.Map;
+
+/**
+ * An ATTACH.
+ *
+ * @param type the value of the option TYPE in lower case, or empty
+ * @param options the others, apart from READ_ONLY. A connector refuses by name those that it does not know
+ * @param definitions counts the memory of the database's definitions
+ */
+public record AttachRequest(
+        String path,
+        String type,
+        boolean readOnly,
+        Map<String, Value> options,
+        FileContext fileContext,
+        DefinitionMemory definitions) {}

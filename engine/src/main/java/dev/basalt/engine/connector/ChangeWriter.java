@@ -1,0 +1,27 @@
+package dev.basalt.engine.connector;
+
+import dev.basalt.engine.vector.Batch;
+
+/**
+ * Takes one statement's changes to a table. Many threads call it at once, and it takes over their batches, which are flat. The engine
+ * checks the constraints. {@code order} is the position of a batch's morsel in the input; a morsel's batches come in order.
+ */
+public interface ChangeWriter extends AutoCloseable {
+    /** The batch has all of the table's columns. */
+    void insert(int order, Batch rows);
+
+    /** The batch has row ids, and then the assigned columns. */
+    void update(int order, Batch rows);
+
+    /** The batch has row ids. */
+    void delete(Batch rows);
+
+    /**
+     * Makes the changes a part of the transaction, and returns how many rows they have changed. A row that is named twice changes
+     * once, and one that the transaction has deleted is passed over.
+     */
+    long finish();
+
+    @Override
+    void close();
+}

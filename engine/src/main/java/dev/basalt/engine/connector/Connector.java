@@ -1,0 +1,22 @@
+package dev.basalt.engine.connector;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a module adds to Basalt. It is found by {@link ServiceLoader}, and implements only the methods that it needs. */
+public interface Connector {
+    default List<Setting<?>> settings() {
+        return List.of();
+    }
+
+    /** By their names in lower case. */
+    default Map<String, TableFunction> tableFunctions() {
+        return Map.of();
+    }
+
+    /** Opens a catalog for ATTACH, or returns nothing if the request's type, or without one its path, is not this connector's. */
+    default Optional<Catalog> attach(AttachRequest request) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,6 @@
+package dev.basalt.engine.connector;
+
+import dev.basalt.engine.type.Type;
+
+/** What CREATE TYPE makes. */
+public record NamedType(String name, Type type) implements CatalogEntry {}

@@ -1,0 +1,30 @@
+package dev.basalt.engine.connector;
+
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.TableKey;
+import dev.basalt.engine.plan.source.TableSource;
+
+/** A table in a {@link CatalogView}. Two views give the same object only if the table is the same in both. */
+public non-sealed interface Table extends CatalogEntry {
+    TableDefinition definition();
+
+    /**
+     * The rows. The fields are the columns. A table that can be changed has one more, which is not listed: {@code rowid}, a BIGINT
+     * that is not negative and names the same row for as long as that lasts.
+     */
+    TableSource rows();
+
+    default boolean isWritable() {
+        return true;
+    }
+
+    /** Opens one thread's way to look up one of the {@linkplain TableDefinition#keys definition's keys}. */
+    default KeyLookup lookup(TableKey key) {
+        throw ErrorCode.UNSUPPORTED.error("table \"" + name() + "\" cannot have keys");
+    }
+
+    @Override
+    default String name() {
+        return definition().name();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.basalt.engine.connector;
+
+import dev.basalt.engine.plan.source.FileContext;
+import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A function for use in FROM, whose arguments are constants. */
+public interface TableFunction {
+    /** @param options the named arguments, by their names in lower case */
+    record Call(String name, List<Value> arguments, Map<String, Value> options, FileContext fileContext) {}
+
+    /** The types that the arguments are converted to. A call must have as many. */
+    List<Type> parameters();
+
+    /** The names of the options that it takes. */
+    default Set<String> options() {
+        return Set.of();
+    }
+
+    TableSource call(Call call);
+}

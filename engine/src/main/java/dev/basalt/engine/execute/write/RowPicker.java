@@ -1,0 +1,57 @@
+package dev.basalt.engine.execute.write;
+
+import dev.basalt.engine.evaluate.Projection;
+import dev.basalt.engine.evaluate.Selector;
+import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.kernel.Subset;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.vector.Batch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Copies some values of the rows that pass a condition, on one thread. */
+final class RowPicker {
+    /** Absent if all rows pass. */
+    private final @Nullable Selector selector;
+
+    private final Subset subset;
+
+    /** Absent if the values are plain columns, which {@link #indexes} then lists. */
+    private final @Nullable Projection projection;
+
+    private final int[] indexes;
+
+    RowPicker(Expression condition, List<? extends Expression> values, List<Column> layout, QueryContext context) {
+        boolean arePlain = true;
+        for (Expression value : values) {
+            arePlain &= value instanceof Column;
+        }
+        List<? extends Expression> read = arePlain ? values : List.copyOf(Expressions.columns(values));
+        indexes = new int[read.size()];
+        Arrays.setAll(indexes, index -> layout.indexOf(read.get(index)));
+        selector = condition.equals(Expressions.TRUE) ? null : new Selector(condition, layout, context.evaluation());
+        subset = new Subset(selector == null ? new int[0] : indexes);
+        projection = arePlain ? null : new Projection(values, layout, context.evaluation());
+    }
+
+    /** Gives the consumer flat batches of its own, none of which is empty. */
+    void copy(Batch batch, Consumer<Batch> consumer) {
+        int count = selector == null ? batch.size() : selector.select(batch);
+        if (count == 0) {
+            return;
+        }
+        Batch rows = selector == null ? batch : subset.of(batch, selector.selection(), count);
+        if (projection == null) {
+            consumer.accept(new Batch(indexes.length).pick(rows, indexes).copy());
+            return;
+        }
+        projection.start(rows);
+        for (Batch piece = projection.next(); piece != null; piece = projection.next()) {
+            consumer.accept(piece.copy());
+        }
+    }
+}

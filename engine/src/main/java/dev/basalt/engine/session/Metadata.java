@@ -1,0 +1,135 @@
+package dev.basalt.engine.session;
+
+import dev.basalt.engine.bind.scope.CatalogResolver;
+import dev.basalt.engine.bind.scope.SearchPath;
+import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableDefinition;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.function.Functions;
+import dev.basalt.engine.plan.QualifiedName;
+import dev.basalt.engine.plan.SchemaName;
+import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.syntax.print.ExprPrinter;
+import dev.basalt.engine.syntax.tree.Constraint;
+import dev.basalt.engine.type.Type;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a session sees of its database, as plain values, for JDBC's metadata and the shell's completion. */
+public record Metadata(Session session) {
+    /**
+     * A table or a view.
+     *
+     * @param columns those of a table. For a view's, ask {@link Metadata#columns}
+     * @param primaryKey empty if there is none
+     */
+    public record Relation(
+            QualifiedName name,
+            boolean isView,
+            List<ColumnInfo> columns,
+            List<String> primaryKey,
+            List<ForeignKey> foreignKeys) {
+        public boolean isTemporary() {
+            return name.schema().equals(SearchPath.TEMP);
+        }
+    }
+
+    /** {@code defaultValue} is SQL text. */
+    public record ColumnInfo(
+            String name,
+            Type type,
+            boolean notNull,
+            @Nullable String defaultValue,
+            boolean generated) {}
+
+    /** The parent is in the same schema. */
+    public record ForeignKey(List<String> columns, String parent, List<String> referenced) {}
+
+    /** In order. That of the temporary objects is among them only while there are some. */
+    public List<SchemaName> schemas() {
+        return session.look(binder -> {
+            CatalogResolver catalogs = binder.context().catalogs();
+            return catalogs.allSchemas().stream()
+                    .filter(schema -> !schema.equals(SearchPath.TEMP)
+                            || !catalogs.schema(schema)
+                                    .entries(Namespace.RELATION)
+                                    .isEmpty())
+                    .toList();
+        });
+    }
+
+    /** In the order of their databases, schemas and names. */
+    public List<Relation> relations() {
+        return session.look(binder -> {
+            CatalogResolver catalogs = binder.context().catalogs();
+            return catalogs.allSchemas().stream()
+                    .flatMap(schema -> catalogs.schema(schema).entries(Namespace.RELATION).stream()
+                            .map(entry -> describe(schema.resolve(entry.name()), entry)))
+                    .toList();
+        });
+    }
+
+    /** A view that no longer binds has none. */
+    public List<ColumnInfo> columns(Relation relation) {
+        QualifiedName name = relation.name();
+        return relation.isView()
+                ? columnsOf(SqlStatement.quoted(
+                        List.of(name.catalog(), name.schema().schema(), name.name()), "."))
+                : relation.columns();
+    }
+
+    /** The columns of an item of a FROM clause, which is SQL text; none if it does not bind. */
+    public List<ColumnInfo> columnsOf(String item) {
+        try {
+            return session.describe("FROM " + item, List.of()).stream()
+                    .map(field -> new ColumnInfo(field.name(), field.type(), false, null, false))
+                    .toList();
+        } catch (BasaltException ignored) {
+            return List.of();
+        }
+    }
+
+    /** A type as SQL spells it. */
+    public static String nameOf(Type type) {
+        return type.toString(Identifiers::quoteIfNeeded);
+    }
+
+    /** The type that a text names, as in a cast. */
+    public Type type(String name) {
+        return session.look(binder -> binder.context().typeNamed(name));
+    }
+
+    /** The scalar and aggregate functions, built in or added, in order. */
+    public List<String> functions() {
+        return Stream.concat(Functions.names().stream(), session.database().functions().names().stream())
+                .filter(name -> Character.isLetter(name.charAt(0)))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private static Relation describe(QualifiedName name, CatalogEntry entry) {
+        if (!(entry instanceof Table table)) {
+            return new Relation(name, true, List.of(), List.of(), List.of());
+        }
+        TableDefinition definition = table.definition();
+        return new Relation(
+                name,
+                false,
+                definition.columns().stream()
+                        .map(column -> new ColumnInfo(
+                                column.name(),
+                                column.type(),
+                                column.notNull(),
+                                column.defaultValue() == null ? null : ExprPrinter.print(column.defaultValue()),
+                                column.generated() != null))
+                        .toList(),
+                definition.primaryKey().map(Constraint.Key::columns).orElse(List.of()),
+                definition.constraints(Constraint.ForeignKey.class).stream()
+                        .map(key -> new ForeignKey(key.columns(), key.table().last(), key.referenced()))
+                        .toList());
+    }
+}

@@ -1,0 +1,68 @@
+package dev.basalt.engine.session;
+
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.transaction.Snapshot;
+import dev.basalt.engine.transaction.Transaction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a statement: its transaction, and the one snapshot that it reads. It ends with the statement's result. */
+final class StatementAttempt implements AutoCloseable {
+    private final Transaction transaction;
+    private @Nullable Snapshot snapshot;
+    private boolean closed;
+
+    StatementAttempt(Transaction transaction) {
+        this.transaction = transaction;
+    }
+
+    Transaction transaction() {
+        return transaction;
+    }
+
+    boolean isAutoCommit() {
+        return transaction.kind() == Transaction.Kind.AUTO_COMMIT;
+    }
+
+    /** Taken when it is first asked for, so that {@code SELECT 1} does not fix a transaction's moment. */
+    synchronized Snapshot snapshot() {
+        if (closed) {
+            throw new IllegalStateException("the statement has ended");
+        }
+        if (snapshot == null) {
+            snapshot = transaction.snapshot();
+        }
+        return snapshot;
+    }
+
+    /** Makes changes that count all together, or if the work fails not at all. */
+    <T> T changing(Supplier<T> work) {
+        try {
+            T result = work.get();
+            TaskContext.checkpoint();
+            if (isAutoCommit()) {
+                transaction.commit();
+            } else {
+                transaction.endStatement();
+            }
+            return result;
+        } catch (RuntimeException | Error e) {
+            if (!isAutoCommit()) {
+                transaction.undoStatement();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (snapshot != null) {
+            snapshot.close();
+            snapshot = null;
+        }
+        if (isAutoCommit()) {
+            transaction.close();
+        }
+    }
+}

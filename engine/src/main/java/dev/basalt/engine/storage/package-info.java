@@ -1,0 +1,5 @@
+/** The built-in connector. A catalog is one immutable root, which a commit replaces. No other package knows how tables are stored. */
+@NullMarked
+package dev.basalt.engine.storage;
+
+import org.jspecify.annotations.NullMarked;
