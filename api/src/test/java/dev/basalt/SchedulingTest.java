@@ -95,8 +95,7 @@ class SchedulingTest {
     void aFunctionThatWouldWaitForItselfIsRefused() {
         db.functions().longs("again", x -> db.query("SELECT again(x) FROM one").single(Long.class));
         db.functions().longs("wipe", x -> {
-            db.execute("DELETE FROM many");
-            return x;
+            db.execute("DROP TABLE one"); return x;
         });
         db.functions().longs("shut", x -> {
             db.close();
@@ -104,24 +103,23 @@ class SchedulingTest {
         });
         assertThatThrownBy(() -> db.execute("SELECT again(x) FROM one")).hasMessageContaining("nested 16 deep");
         assertThatThrownBy(() -> db.execute("UPDATE one SET x = wipe(x)"))
-                .hasMessageContaining("while another change is running");
+                .hasMessageContaining("would have to wait for the statement that has called it");
         assertThatThrownBy(() -> db.execute("SELECT shut(x) FROM one")).hasMessageContaining("cannot close");
         assertThat(db.query("SELECT count(*) FROM many").single(Long.class)).isEqualTo(500_000);
     }
 
     @Test
-    void aChangeThatAFunctionHandsToAnotherThreadIsRefused() {
+    void aChangeThatAFunctionHandsToAnotherThreadIsRefusedIfItMustWait() {
         db.functions()
                 .impure()
                 .longs(
                         "elsewhere",
                         x -> CompletableFuture.supplyAsync(
-                                        () -> db.execute("DELETE FROM many"), Thread::startVirtualThread)
+                                        () -> db.execute("DROP TABLE one"), Thread::startVirtualThread)
                                 .thenApply(count -> x)
                                 .join());
         assertThatThrownBy(() -> db.execute("UPDATE one SET x = elsewhere(x)"))
-                .hasMessageContaining("may be waiting for this one");
-        assertThat(db.query("SELECT count(*) FROM many").single(Long.class)).isEqualTo(500_000);
+                .hasMessageContaining("may be waiting for this one"); assertThat(db.query("SELECT count(*) FROM one").single(Long.class)).isOne();
     }
 
     @Test

@@ -92,20 +92,20 @@ public final class TableAppender {
     }
 
     /**
-     * Inserts a JDBC batch, and returns how many of its first rows went in. It stops a little before a row that fails, and the rest
+     * Inserts a JDBC batch, and returns how many of its first rows went in. It stops at or before a row that fails, and the rest
      * then run as single statements, which tell which row that is.
      */
     public static int insertAll(BulkInsert insert, List<List<Value>> rows, Cancellation cancellation) {
         TableAppender appender = new TableAppender(insert, cancellation, false);
         int stored = 0;
         try {
-            for (int row = 0; row < rows.size(); row++) {
-                rows.get(row).forEach(appender::add);
-                appender.endRow();
-                stored = row + 1 - appender.rows;
-            }
-            appender.flush();
-            return rows.size();
+            int row = 0;
+for (; row < rows.size() && appender.takes(rows.get(row)); row++) {
+    appender.endRow();
+    stored = row + 1 - appender.rows;
+}
+appender.flush();
+return row;
         } catch (BasaltException reportedByItsRow) {
             return stored;
         }
@@ -126,7 +126,16 @@ public final class TableAppender {
         }
     }
 
-    private void store(Batch batch) {
+    private boolean takes(List<Value> row) {
+    try {
+        row.forEach(this::add);
+        return true;
+    } catch (BasaltException reportedByItsRow) {
+        return false;
+    }
+}
+
+private void store(Batch batch) {
         Rejects rejects = new Rejects();
         store(batch, rejects);
         if (rejects.first != null) {

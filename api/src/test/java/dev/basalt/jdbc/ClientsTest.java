@@ -95,16 +95,12 @@ class ClientsTest {
     }
 
     @Test
-    void springsTransactionsCommitButCannotUndoAWrite() {
+    void springsTransactionsCommitAndRollBack() {
         TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(pool));
         JdbcClient.StatementSpec insert = client.sql("INSERT INTO sales (id) VALUES (-1)");
         assertThat(transactions.<Integer>execute(unused -> insert.update())).isEqualTo(1);
-        assertThatThrownBy(() -> transactions.executeWithoutResult(status -> {
-                    insert.update();
-                    status.setRollbackOnly();
-                }))
-                .rootCause()
-                .hasMessageContaining("have taken effect");
+        transactions.executeWithoutResult(status -> { insert.update(); status.setRollbackOnly(); });
+assertThat(client.sql("SELECT count(*) FROM sales WHERE id = -1").query(Long.class).single()).isOne();
         transactions.setReadOnly(true);
         assertThat(transactions.<Long>execute(status -> {
                     status.setRollbackOnly();
@@ -112,7 +108,7 @@ class ClientsTest {
                             .query(Long.class)
                             .single();
                 }))
-                .isEqualTo(5002);
+                .isEqualTo(5001);
         assertThatThrownBy(() -> transactions.execute(unused -> insert.update()))
                 .hasMessageContaining("read-only");
     }

@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 public final class MemoryBudget implements AutoCloseable {
     public static final long SHARED_LIMIT = Runtime.getRuntime().maxMemory() / 10 * 6;
 
-    private static final AtomicLong SHARED_RESERVED = new AtomicLong();
+    /** An error names a reservation that holds this part of what is in use. */
+private static final int LARGE_SHARE = 8;
+
+private static final AtomicLong SHARED_RESERVED = new AtomicLong();
     private static final AtomicLong SHARED_CACHED = new AtomicLong();
     private static final AtomicLong SHARED_COMPETITORS = new AtomicLong();
 
@@ -37,6 +40,9 @@ public final class MemoryBudget implements AutoCloseable {
     private final Cache cache = new Cache(this);
     private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
     private volatile long limit;
+
+/** The reservation that held the most when it last grew. A refusal names it, since the one that asks last may be small. */
+private volatile @Nullable Reservation largest;
 
     private static final class Member extends WeakReference<MemoryBudget> {
         private final List<Account> accounts;
@@ -142,7 +148,7 @@ public final class MemoryBudget implements AutoCloseable {
         if (!tryAcquire(bytes) && !(forgetDropped() && tryAcquire(bytes))) {
             long used = used();
             long others = used - reserved();
-            throw ErrorCode.OUT_OF_MEMORY.error("%s needs %s more, but %s of memory_limit (%s) are in use%s"
+            throw ErrorCode.OUT_OF_MEMORY.error("%s needs %s more, but %s of memory_limit (%s) are in use%s%s"
                     .formatted(
                             owner,
                             mebibytes(bytes),
@@ -150,8 +156,7 @@ public final class MemoryBudget implements AutoCloseable {
                             mebibytes(limit),
                             others > 0
                                     ? ", " + mebibytes(others)
-                                            + " of them by other databases that share the default limit"
-                                    : ""));
+                                            + " of them by other databases that share the default limit" : "", largestBeside(owner, used)));
         }
         byTag[tag.ordinal()].addAndGet(bytes);
         cache.giveWay();
@@ -162,7 +167,17 @@ public final class MemoryBudget implements AutoCloseable {
         reserved.add(-bytes);
     }
 
-    void countCached(long bytes) {
+    void grown(Reservation reservation) {
+    Reservation known = largest;
+    if (known == null || known.held() < reservation.held()) { largest = reservation; }
+}
+
+private String largestBeside(String owner, long used) {
+    Reservation known = largest;
+    return known == null || known.owner().equals(owner) || known.held() < used / LARGE_SHARE ? "" : "; " + known.owner() + " holds " + mebibytes(known.held());
+}
+
+void countCached(long bytes) {
         cached.add(bytes);
     }
 

@@ -106,10 +106,12 @@ final class KeyCheck implements Recheck {
 
     @Override
     public void run(CatalogView own, CatalogView merged) {
-        // A table that has lost the key since was altered or dropped, which no other transaction can have done beside a
-        // change of it.
-        if (sides().stream().allMatch(side -> has(merged, side))
-                && sides().stream().anyMatch(side -> differs(side, own, merged))) {
+        if (sides().stream().noneMatch(side -> differs(side, own, merged))) { return; }
+if (!sides().stream().allMatch(side -> has(own, side))) {
+    throw Conflicts.passing("this transaction has changed and then altered one table of a foreign key, and another has changed the other table");
+}
+// Otherwise another transaction has dropped the child.
+if (sides().stream().allMatch(side -> has(merged, side))) {
             Scratch.runBriefly(() -> {
                 Probe probe = probe(merged, true);
                 for (int piece = 0; piece < pieces(); piece++) {

@@ -49,7 +49,7 @@ class ParserErrorsTest {
             INSERT INTO t FROM u ON CONFLICT ON CONSTRAINT c DO NOTHING ==> ON CONSTRAINT
             PRAGMA database_size ==> PRAGMA database_size
             ALTER SEQUENCE s RESTART ==> ALTER SEQUENCE
-            BEGIN ==> BEGIN
+            GRANT ALL ON t TO u ==> GRANT
             """)
     void refusesByName(String sql, String feature) {
         assertThat(failure(sql, ErrorCode.UNSUPPORTED).detail()).isEqualTo(feature + " is not supported");
