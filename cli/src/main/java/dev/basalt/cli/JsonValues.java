@@ -121,12 +121,10 @@ final class JsonValues {
         } else if (document.isContainer(node)) {
             boolean isObject = document.shape(node) == JsonDocument.Shape.OBJECT;
             json.append(isObject ? '{' : '[');
-            for (int child = document.firstChild(node);
-                    child < document.next(node);
-                    child = document.nextChild(node, child)) {
+            for (int child = document.firstChild(node); child < document.next(node); child = document.next(child)) {
                 json.append(child > document.firstChild(node) ? "," : "");
                 if (isObject) {
-                    string(json, document.string(child - 1).toString()).append(':');
+                    string(json, document.key(child).toString()).append(':');
                 }
                 appendNode(child, json);
             }

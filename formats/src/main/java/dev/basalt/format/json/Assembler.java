@@ -1,6 +1,7 @@
 package dev.basalt.format.json;
 
 import dev.basalt.engine.function.value.JsonDocument;
+import dev.basalt.engine.function.value.JsonTape;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
@@ -67,7 +68,7 @@ abstract sealed class Assembler {
 
         @Override
         Vector assemble(int[] nodes, int count) {
-            Tape tape = reading.tape;
+            JsonTape tape = reading.tape;
             current = nodes;
             cells.reset(tape.bytes(), count);
             for (int row = 0; row < count; row++) {
@@ -88,18 +89,20 @@ abstract sealed class Assembler {
 
         /** The length of the text, from the node's start, that text or a declared type is to read for a value that is no string. */
         private int coerce(int node) {
-            Tape tape = reading.tape;
+            JsonTape tape = reading.tape;
             if (type.text().guessed() && !type.type().equals(Type.VARCHAR)) {
                 reading.notOfType(node, path, type.type(), true, false);
                 return Cells.NULL;
             }
             byte[] bytes = tape.bytes();
             int start = tape.start(node);
-            if (tape.kind(node) == Tape.BOOLEAN && type.type().isNumeric()) {
+            if (tape.kind(node) == JsonTape.BOOLEAN && type.type().isNumeric()) {
                 bytes[start] = (byte) (bytes[start] == 't' ? '1' : '0');
                 return 1;
             }
-            return tape.kind(node) < Tape.ARRAY ? tape.end(node) - start : withoutSpace(bytes, start, tape.end(node));
+            return tape.kind(node) < JsonTape.ARRAY
+                    ? tape.end(node) - start
+                    : withoutSpace(bytes, start, tape.end(node));
         }
 
         private static int withoutSpace(byte[] bytes, int from, int to) {
@@ -205,7 +208,7 @@ abstract sealed class Assembler {
         @Override
         Vector assemble(int[] nodes, int count) {
             for (int row = 0; row < count; row++) {
-                reading.is(Tape.NULL, nodes[row], path, Type.NULL, true);
+                reading.is(JsonTape.NULL, nodes[row], path, Type.NULL, true);
             }
             return nulls.extend(count);
         }
@@ -265,11 +268,11 @@ abstract sealed class Assembler {
 
         @Override
         final Vector assemble(int[] nodes, int count) {
-            Tape tape = reading.tape;
+            JsonTape tape = reading.tape;
             int total = 0;
             for (int row = 0; row < count; row++) {
                 if (reading.is(kind, nodes[row], path, lists.type(), guessed)) {
-                    for (int child = Tape.firstChild(nodes[row]);
+                    for (int child = JsonTape.firstChild(nodes[row]);
                             child < tape.next(nodes[row]);
                             child = tape.next(child)) {
                         total++;
@@ -285,7 +288,7 @@ abstract sealed class Assembler {
                 if (nodes[row] == Records.ABSENT) {
                     lists.setNull(row);
                 } else {
-                    for (int child = Tape.firstChild(nodes[row]);
+                    for (int child = JsonTape.firstChild(nodes[row]);
                             child < tape.next(nodes[row]);
                             child = tape.next(child)) {
                         children[end++] = child;
@@ -309,7 +312,7 @@ abstract sealed class Assembler {
         private final Assembler element;
 
         Lists(JsonType.ListOf type, String path, JsonReadState reading) {
-            super(type.type(), Tape.ARRAY, type.guessed(), path, reading);
+            super(type.type(), JsonTape.ARRAY, type.guessed(), path, reading);
             this.element = of(type.element(), path + "[]", reading);
         }
 
@@ -329,7 +332,7 @@ abstract sealed class Assembler {
         private int[] slots = {};
 
         Maps(JsonType.MapOf type, String path, JsonReadState reading) {
-            super(type.type(), Tape.OBJECT, type.guessed(), path, reading);
+            super(type.type(), JsonTape.OBJECT, type.guessed(), path, reading);
             this.value = of(type.value(), path + "[]", reading);
             this.cells = new Cells(reading.memory);
             this.entries = new StructVector(type.type().element());
@@ -347,7 +350,7 @@ abstract sealed class Assembler {
 
         @Override
         int sift(int from, int to) {
-            Tape tape = reading.tape;
+            JsonTape tape = reading.tape;
             int size = 4 * Integer.highestOneBit(to - from);
             slots = Buffers.ensure(reading.memory, slots, size);
             Arrays.fill(slots, 0, size, 0);
@@ -370,7 +373,7 @@ abstract sealed class Assembler {
         }
 
         private boolean sameKey(int one, int other) {
-            Tape tape = reading.tape;
+            JsonTape tape = reading.tape;
             return Arrays.equals(
                     tape.bytes(),
                     tape.keyStart(one),

@@ -1,6 +1,7 @@
 package dev.basalt.format.json;
 
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.value.JsonTape;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Splits;
@@ -22,14 +23,14 @@ record Document(TextFile file, boolean inArray, int recordBytes, Splits splits) 
         try (TextBuffer head = options.inspection.open(stored, headBytes, scan.memory())) {
             head.consume(head.afterByteOrderMark());
             do {
-                head.consume(Tape.skipSpace(head.bytes(), head.position()));
+                head.consume(JsonTape.skipSpace(head.bytes(), head.position()));
             } while (head.position() == head.limit() && head.refill());
             byte[] bytes = head.bytes();
             int start = head.position();
-            Tape tape = new Tape(scan.memory());
+            JsonTape tape = Records.newTape(scan.memory());
             tape.reset(bytes);
             int end = tape.parse(start);
-            boolean alone = end < 0 || Tape.skipSpace(bytes, end) == head.limit();
+            boolean alone = end < 0 || JsonTape.skipSpace(bytes, end) == head.limit();
             if (options.framing == JsonOptions.Framing.ARRAY
                     || (options.framing == JsonOptions.Framing.AUTO && bytes[start] == '[' && alone)) {
                 if (bytes[start] != '[' && start < head.limit()) {
@@ -39,7 +40,7 @@ record Document(TextFile file, boolean inArray, int recordBytes, Splits splits) 
                             ": format = 'array' is given, but the file starts with " + head.show(start, head.limit()),
                             false);
                 }
-                int first = Tape.skipSpace(bytes, Math.min(start + 1, head.limit()));
+                int first = JsonTape.skipSpace(bytes, Math.min(start + 1, head.limit()));
                 int bytesOfFirst = tape.parse(first) - first;
                 return new Document(
                         head.file(),

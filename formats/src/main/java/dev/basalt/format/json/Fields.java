@@ -2,6 +2,7 @@ package dev.basalt.format.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.function.value.JsonTape;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Utf8Validator;
 import java.util.Arrays;
@@ -48,7 +49,7 @@ final class Fields {
             Arrays.fill(nodes[index], 0, count, Records.ABSENT);
         }
         for (int row = 0; row < count; row++) {
-            if (reading.is(Tape.OBJECT, objects[row], path, type.type(), type.guessed())) {
+            if (reading.is(JsonTape.OBJECT, objects[row], path, type.type(), type.guessed())) {
                 takeApart(objects[row], row);
             } else {
                 objects[row] = Records.ABSENT;
@@ -57,10 +58,10 @@ final class Fields {
     }
 
     private void takeApart(int object, int row) {
-        Tape tape = reading.tape;
+        JsonTape tape = reading.tape;
         byte[] bytes = tape.bytes();
         int likely = 0;
-        for (int child = Tape.firstChild(object), end = tape.next(object); child < end; child = tape.next(child)) {
+        for (int child = JsonTape.firstChild(object), end = tape.next(object); child < end; child = tape.next(child)) {
             tape.resolveKey(child);
             int number = keys.find(bytes, tape.keyStart(child), tape.keyEnd(child), likely);
             if (number < 0) {

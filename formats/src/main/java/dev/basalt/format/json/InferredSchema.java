@@ -2,6 +2,7 @@ package dev.basalt.format.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.function.value.JsonTape;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.type.Type;
 import dev.basalt.format.files.FileNames;
@@ -54,29 +55,29 @@ final class InferredSchema {
      *
      * @param tolerant whether a sample has given the types, so that a value which fits none of their spellings says nothing
      */
-    record Observer(Tape tape, TypeDetector detector, JsonOptions options, Reservation memory, boolean tolerant) {}
+    record Observer(JsonTape tape, TypeDetector detector, JsonOptions options, Reservation memory, boolean tolerant) {}
 
     void observe(int node, int depth, Observer observer) {
-        Tape tape = observer.tape;
+        JsonTape tape = observer.tape;
         int kind = tape.kind(node);
         count++;
-        kinds |= kind == Tape.NULL ? 0 : 1 << kind;
+        kinds |= kind == JsonTape.NULL ? 0 : 1 << kind;
         if ((Integer.bitCount(kinds) > 1 && !observer.tolerant) || depth >= observer.options.deepest) {
             return;
         }
         switch (kind) {
-            case Tape.NUMBER -> {
+            case JsonTape.NUMBER -> {
                 int fitting = observer.detector.narrow(numbers, tape.bytes(), tape.start(node), tape.end(node));
                 numbers = fitting == 0 && observer.tolerant ? numbers : fitting;
                 numberTraits |= observer.detector.traits(fitting, tape.bytes(), tape.start(node), tape.end(node));
             }
-            case Tape.STRING -> observeString(node, observer);
-            case Tape.ARRAY -> {
-                for (int child = Tape.firstChild(node); child < tape.next(node); child = tape.next(child)) {
+            case JsonTape.STRING -> observeString(node, observer);
+            case JsonTape.ARRAY -> {
+                for (int child = JsonTape.firstChild(node); child < tape.next(node); child = tape.next(child)) {
                     rest().observe(child, depth + 1, observer);
                 }
             }
-            case Tape.OBJECT -> observeObject(node, depth, observer);
+            case JsonTape.OBJECT -> observeObject(node, depth, observer);
             default -> {}
         }
     }
@@ -85,7 +86,7 @@ final class InferredSchema {
         if (strings == 0) {
             return;
         }
-        Tape tape = observer.tape;
+        JsonTape tape = observer.tape;
         tape.resolve(node);
         byte[] bytes = tape.bytes();
         int start = tape.start(node);
@@ -107,10 +108,10 @@ final class InferredSchema {
     }
 
     private void observeObject(int node, int depth, Observer observer) {
-        Tape tape = observer.tape;
+        JsonTape tape = observer.tape;
         objects++;
         int number = -1;
-        for (int child = Tape.firstChild(node); child < tape.next(node); child = tape.next(child)) {
+        for (int child = JsonTape.firstChild(node); child < tape.next(node); child = tape.next(child)) {
             tape.resolveKey(child);
             int from = tape.keyStart(child);
             int to = tape.keyEnd(child);
@@ -165,20 +166,20 @@ final class InferredSchema {
 
     /** Whether there are only objects, whose keys can all be columns. */
     boolean isRecords() {
-        return kinds == 1 << Tape.OBJECT && !fields.isEmpty() && rest == null;
+        return kinds == 1 << JsonTape.OBJECT && !fields.isEmpty() && rest == null;
     }
 
     JsonType type(int depth, FileConventions habits, JsonOptions options) {
         if (Integer.bitCount(kinds) > 1 || depth >= options.deepest || count == 0) {
             return new JsonType.Text(false);
         }
-        int kind = kinds == 0 ? Tape.NULL : Integer.numberOfTrailingZeros(kinds);
+        int kind = kinds == 0 ? JsonTape.NULL : Integer.numberOfTrailingZeros(kinds);
         return switch (kind) {
-            case Tape.NULL -> new JsonType.Nothing();
-            case Tape.BOOLEAN, Tape.STRING -> scalar(kind, habits, options);
+            case JsonTape.NULL -> new JsonType.Nothing();
+            case JsonTape.BOOLEAN, JsonTape.STRING -> scalar(kind, habits, options);
             // A number that no type can hold stays JSON.
-            case Tape.NUMBER -> numbers == 0 ? new JsonType.Text(false) : scalar(kind, habits, options);
-            case Tape.ARRAY -> {
+            case JsonTape.NUMBER -> numbers == 0 ? new JsonType.Text(false) : scalar(kind, habits, options);
+            case JsonTape.ARRAY -> {
                 JsonType element = (rest == null ? new InferredSchema() : rest).type(depth + 1, habits, options);
                 yield new JsonType.ListOf(Type.list(element.type()), element, true);
             }
@@ -194,13 +195,15 @@ final class InferredSchema {
     }
 
     private static Conventions conventions(int kind, JsonOptions options) {
-        return kind == Tape.STRING ? options.conventions : Conventions.PLAIN.trying(NUMBERS | Spelling.BOOLEAN.bit());
+        return kind == JsonTape.STRING
+                ? options.conventions
+                : Conventions.PLAIN.trying(NUMBERS | Spelling.BOOLEAN.bit());
     }
 
     private ColumnEvidence evidence(int kind, JsonOptions options) {
         return switch (kind) {
-            case Tape.NUMBER -> new ColumnEvidence(numbers, numberTraits);
-            case Tape.STRING -> new ColumnEvidence(strings & options.conventions.candidates(), stringTraits);
+            case JsonTape.NUMBER -> new ColumnEvidence(numbers, numberTraits);
+            case JsonTape.STRING -> new ColumnEvidence(strings & options.conventions.candidates(), stringTraits);
             default -> ColumnEvidence.of(Spelling.BOOLEAN.bit());
         };
     }
@@ -309,8 +312,8 @@ final class InferredSchema {
         return new FileConventions(
                 FileConventions.DecimalMark.GIVEN,
                 fields.stream()
-                        .filter(field -> field.kinds == 1 << Tape.STRING)
-                        .map(field -> field.evidence(Tape.STRING, options))
+                        .filter(field -> field.kinds == 1 << JsonTape.STRING)
+                        .map(field -> field.evidence(JsonTape.STRING, options))
                         .toList());
     }
 

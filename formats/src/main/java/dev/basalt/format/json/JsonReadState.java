@@ -1,6 +1,7 @@
 package dev.basalt.format.json;
 
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.value.JsonTape;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.type.Type;
@@ -10,7 +11,7 @@ import dev.basalt.format.text.TypeDetector;
 
 /** What the assemblers of one reader share: the parsed records, scratch memory, and the handling of values that do not fit. */
 final class JsonReadState {
-    final Tape tape;
+    final JsonTape tape;
     final ScanOptions options;
     final Reservation memory;
     final TypeDetector detector;
@@ -32,7 +33,7 @@ final class JsonReadState {
 
     /** The node, or {@link Records#ABSENT} for a null. */
     int present(int node) {
-        return tape.kind(node) == Tape.NULL ? Records.ABSENT : node;
+        return tape.kind(node) == JsonTape.NULL ? Records.ABSENT : node;
     }
 
     /** Whether a node is there and of the wanted kind. Another kind is a misfit. */
@@ -42,7 +43,7 @@ final class JsonReadState {
         }
         boolean fits = tape.kind(node) == kind;
         if (!fits) {
-            notOfType(node, path, type, guessed, kind == Tape.NULL);
+            notOfType(node, path, type, guessed, kind == JsonTape.NULL);
         }
         return fits;
     }
@@ -57,7 +58,8 @@ final class JsonReadState {
                     show(node)
                             + (guessed
                                     ? " is not of the type " + wanted
-                                            + " that the first records have; declare the types with the option columns, or give sample_size = -1 to let all records decide"
+                                            + " that the first records have; declare the types with the option"
+                                            + " columns, or give sample_size = -1 to let all records decide"
                                     : " is not of the type " + wanted));
         }
     }

@@ -1,5 +1,6 @@
 package dev.basalt.format.json;
 
+import dev.basalt.engine.function.value.JsonTape;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.format.text.ColumnEvidence;
@@ -80,7 +81,8 @@ sealed interface JsonType extends Serializable {
                                 .map(field -> declared(field.type(), conventions))
                                 .toList(),
                         false);
-            default -> new Scalar(conventions.declared(type, ColumnEvidence.TEXT, FileConventions.NONE), Tape.STRING);
+            default ->
+                new Scalar(conventions.declared(type, ColumnEvidence.TEXT, FileConventions.NONE), JsonTape.STRING);
         };
     }
 }

@@ -2,6 +2,8 @@ package dev.basalt.format.json;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.value.JsonTape;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.text.Splits;
@@ -15,6 +17,7 @@ final class Records implements AutoCloseable {
     /** Stands for a value that is missing or null, and for a malformed record that is to be ignored. */
     static final int ABSENT = -1;
 
+    private static final int MAX_DEPTH = 500;
     private static final int MOST_ROWS = 1 << 13;
     private static final int LOOKAHEAD = 1 << 12;
 
@@ -25,7 +28,7 @@ final class Records implements AutoCloseable {
     private final Rules rules;
     private final ScanOptions options;
     private final boolean provisional;
-    private final Tape tape;
+    private final JsonTape tape;
     private int[] roots = {};
     private @Nullable TextBuffer window;
     private long end;
@@ -47,10 +50,21 @@ final class Records implements AutoCloseable {
         this.rules = rules;
         this.options = options;
         this.provisional = provisional;
-        this.tape = new Tape(options.memory());
+        this.tape = newTape(options.memory());
     }
 
-    Tape tape() {
+    static JsonTape newTape(Reservation memory) {
+        return new JsonTape(MAX_DEPTH, nodes -> grow(nodes, memory));
+    }
+
+    private static int[] grow(int[] nodes, Reservation memory) {
+        int[] grown = memory.ints(Math.max(2L * nodes.length, 1 << 10));
+        System.arraycopy(nodes, 0, grown, 0, nodes.length);
+        memory.free(nodes);
+        return grown;
+    }
+
+    JsonTape tape() {
         return tape;
     }
 
@@ -103,7 +117,7 @@ final class Records implements AutoCloseable {
         tape.reset(text.bytes());
         int rows = 0;
         while (rows < most) {
-            int at = Tape.skipSpace(text.bytes(), text.position());
+            int at = JsonTape.skipSpace(text.bytes(), text.position());
             text.consume(at);
             if (text.offset(at) >= end) {
                 break;
@@ -136,7 +150,7 @@ final class Records implements AutoCloseable {
         TextBuffer text = window();
         int node = tape.end();
         int after = tape.parse(at);
-        if (!text.hasEnded() && (after < 0 ? tape.faultIndex : after) > text.limit() - LONGEST_TOKEN) {
+        if (!text.hasEnded() && (after < 0 ? tape.faultIndex() : after) > text.limit() - LONGEST_TOKEN) {
             tape.truncate(node);
             return false;
         }
@@ -154,7 +168,7 @@ final class Records implements AutoCloseable {
                     ": a value takes several lines, though the first took one; give format = 'unstructured'",
                     provisional);
         }
-        roots[row] = tape.kind(node) == Tape.NULL ? ABSENT : node;
+        roots[row] = tape.kind(node) == JsonTape.NULL ? ABSENT : node;
         expected = Expected.COMMA;
         text.consume(after);
         return true;
@@ -163,8 +177,9 @@ final class Records implements AutoCloseable {
     private boolean skipMalformed(int at, int row) {
         TextBuffer text = window();
         if (!rules.ignoreErrors || document.inArray()) {
-            boolean cutOff = tape.faultIndex >= text.limit();
-            throw malformed(cutOff ? at : tape.faultIndex, cutOff ? "the file ends inside of the value" : tape.fault);
+            boolean cutOff = tape.faultIndex() >= text.limit();
+            throw malformed(
+                    cutOff ? at : tape.faultIndex(), cutOff ? "the file ends inside of the value" : tape.fault());
         }
         int next = nextLine(text, at);
         if (next > 0) {

@@ -1,5 +1,5 @@
 /**
- * JSON and JSON Lines as a file format. {@code Records} parses a window's values into a {@code Tape}, {@code Shape} finds
+ * JSON and JSON Lines as a file format. {@code Records} parses a window's values into a {@code JsonTape}, {@code InferredSchema} finds
  * their types in a sample, and {@code Assembler} builds a vector from the tape when a query asks for a column.
  */
 @NullMarked

@@ -37,7 +37,7 @@ public final class JsonStructures {
             return context.typeNamed(json.string(node).toString());
         }
         if (json.shape(node) == Shape.ARRAY && json.size(node) == 1) {
-            return Type.list(type(json, node + 1, context));
+            return Type.list(type(json, json.firstChild(node), context));
         }
         if (json.shape(node) != Shape.OBJECT || json.size(node) == 0) {
             throw ErrorCode.BINDING.error(
@@ -45,8 +45,8 @@ public final class JsonStructures {
                             + json.source(node));
         }
         List<Type.Member> fields = new ArrayList<>();
-        for (int member = json.firstChild(node); member < json.next(node); member = json.nextChild(node, member)) {
-            fields.add(new Type.Member(json.string(member - 1).toString(), type(json, member, context)));
+        for (int member = json.firstChild(node); member < json.next(node); member = json.next(member)) {
+            fields.add(new Type.Member(json.key(member).toString(), type(json, member, context)));
         }
         return StructBinder.type(fields);
     }

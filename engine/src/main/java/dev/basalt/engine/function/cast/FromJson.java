@@ -87,10 +87,8 @@ final class FromJson implements Assembly.Splitter {
             return json.shape(0) == Shape.NULL ? Assembly.Outcome.NULL : Assembly.Outcome.MALFORMED;
         }
         int found = 0;
-        for (int child = json.firstChild(0); child < json.next(0); child = json.nextChild(0, child)) {
-            int part = type.isList()
-                    ? beginItem(child, into)
-                    : type.isTuple() ? found : names.find(json.string(child - 1));
+        for (int child = json.firstChild(0); child < json.next(0); child = json.next(child)) {
+            int part = type.isList() ? beginItem(child, into) : type.isTuple() ? found : names.find(json.key(child));
             if (!type.isList() && (part < 0 || part == type.members().size() || into.isGiven(part))) {
                 into.object();
             } else {
@@ -109,7 +107,7 @@ final class FromJson implements Assembly.Splitter {
         if (type.kind() == Kind.LIST) {
             return 0;
         }
-        into.set(0, json.string(child - 1));
+        into.set(0, json.key(child));
         return 1;
     }
 }

@@ -64,7 +64,7 @@ final class JsonEdits {
         JsonPath.Child wanted = path.step(step);
         int target = wanted.in(json, node);
         int start = into.appendByte(isObject ? '{' : '[').length();
-        for (int child = json.firstChild(node); child < json.next(node); child = json.nextChild(node, child)) {
+        for (int child = json.firstChild(node); child < json.next(node); child = json.next(child)) {
             if (child != target) {
                 JsonWriter.write(json, child, begin(node, child, start, into));
             } else if (edit != Edit.REMOVE || step + 1 < path.length()) {
@@ -104,13 +104,12 @@ final class JsonEdits {
             return JsonWriter.write(json, node, into);
         }
         boolean isObject = json.shape(node) == Shape.OBJECT;
-        IntStream children = IntStream.iterate(
-                json.firstChild(node), child -> child < json.next(node), child -> json.nextChild(node, child));
+        IntStream children = IntStream.iterate(json.firstChild(node), child -> child < json.next(node), json::next);
         if (isObject) {
             children = sorts
                     ? children.boxed()
                             .sorted(Comparator.comparing(
-                                    child -> json.string(child - 1).toBytes(), Arrays::compareUnsigned))
+                                    child -> json.key(child).toBytes(), Arrays::compareUnsigned))
                             .mapToInt(Integer::intValue)
                     : children.filter(child -> json.shape(child) != Shape.NULL);
         }
@@ -125,7 +124,7 @@ final class JsonEdits {
     private TextBuilder begin(int node, int child, int start, TextBuilder into) {
         into.appendAscii(into.length() > start ? "," : "");
         return json.shape(node) == Shape.OBJECT
-                ? JsonWriter.write(json, child - 1, into).appendByte(':')
+                ? JsonWriter.writeKey(json, child, into).appendByte(':')
                 : into;
     }
 }

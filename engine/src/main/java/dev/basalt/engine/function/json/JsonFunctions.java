@@ -107,7 +107,8 @@ public final class JsonFunctions {
         }
         if (functions.declares(
                 "json_each",
-                "In FROM, a row for each value in an array or object, or in that at a path, with the columns key, value, type, atom, id, parent, fullkey and path.",
+                "In FROM, a row for each value in an array or object, or in that at a path, with the columns key,"
+                        + " value, type, atom, id, parent, fullkey and path.",
                 "(SELECT max(fullkey) FROM json_each('[4, [5]]'))",
                 "$[1]")) {
             JsonRows.add(functions, false);
@@ -253,10 +254,10 @@ public final class JsonFunctions {
         PathArgument path = new PathArgument(site);
         return lists((row, list) -> {
                     int node = path.find(row, json.require(row.text(0)));
-                    for (int member = node + 2;
+                    for (int member = json.firstChild(node);
                             node >= 0 && json.shape(node) == Shape.OBJECT && member < json.next(node);
-                            member = json.nextChild(node, member)) {
-                        Slice key = json.string(member - 1);
+                            member = json.next(member)) {
+                        Slice key = json.key(member);
                         list.addText(key.array(), key.offset(), key.length());
                     }
                     return node >= 0;

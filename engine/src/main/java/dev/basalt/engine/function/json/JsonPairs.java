@@ -46,9 +46,7 @@ final class JsonPairs {
 
     private boolean occursUnder(int node) {
         boolean found = covers(node, 0);
-        for (int child = first.firstChild(node);
-                !found && child < first.next(node);
-                child = first.nextChild(node, child)) {
+        for (int child = first.firstChild(node); !found && child < first.next(node); child = first.next(child)) {
             found = occursUnder(child);
         }
         return found;
@@ -61,13 +59,15 @@ final class JsonPairs {
                             .matches(JsonWriter.write(second, wanted, other.clear())
                                     .toSlice(slice));
         }
-        for (int part = second.firstChild(wanted); part < second.next(wanted); part = second.nextChild(wanted, part)) {
+        for (int part = second.firstChild(wanted); part < second.next(wanted); part = second.next(part)) {
             boolean found = false;
             if (second.shape(wanted) == Shape.OBJECT) {
-                int member = first.member(node, second.string(part - 1));
+                int member = first.member(node, second.key(part));
                 found = member >= 0 && covers(member, part);
             } else {
-                for (int element = node + 1; !found && element < first.next(node); element = first.next(element)) {
+                for (int element = first.firstChild(node);
+                        !found && element < first.next(node);
+                        element = first.next(element)) {
                     found = covers(element, part);
                 }
             }
@@ -86,14 +86,16 @@ final class JsonPairs {
         }
         boolean merges = target >= 0 && first.shape(target) == Shape.OBJECT;
         int start = into.appendByte('{').length();
-        for (int member = target + 2; merges && member < first.next(target); member = first.nextChild(target, member)) {
-            if (second.member(patch, first.string(member - 1)) < 0) {
+        for (int member = first.firstChild(target);
+                merges && member < first.next(target);
+                member = first.next(member)) {
+            if (second.member(patch, first.key(member)) < 0) {
                 JsonWriter.write(first, member, key(first, member, start, into));
             }
         }
-        for (int member = patch + 2; member < second.next(patch); member = second.nextChild(patch, member)) {
+        for (int member = second.firstChild(patch); member < second.next(patch); member = second.next(member)) {
             if (second.shape(member) != Shape.NULL) {
-                int old = merges ? first.member(target, second.string(member - 1)) : -1;
+                int old = merges ? first.member(target, second.key(member)) : -1;
                 patch(old, member, key(second, member, start, into));
             }
         }
@@ -101,7 +103,7 @@ final class JsonPairs {
     }
 
     private static TextBuilder key(JsonDocument json, int member, int start, TextBuilder into) {
-        return JsonWriter.write(json, member - 1, into.appendAscii(into.length() > start ? "," : ""))
+        return JsonWriter.writeKey(json, member, into.appendAscii(into.length() > start ? "," : ""))
                 .appendByte(':');
     }
 }

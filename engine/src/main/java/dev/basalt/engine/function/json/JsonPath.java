@@ -113,7 +113,7 @@ final class JsonPath {
             case Children(Shape of) -> {
                 for (int child = json.firstChild(node);
                         json.shape(node) == of && child < json.next(node);
-                        child = json.nextChild(node, child)) {
+                        child = json.next(child)) {
                     follow(json, child, step + 1);
                 }
             }
@@ -125,7 +125,7 @@ final class JsonPath {
         if (withSelf) {
             follow(json, node, step);
         }
-        for (int child = json.firstChild(node); child < json.next(node); child = json.nextChild(node, child)) {
+        for (int child = json.firstChild(node); child < json.next(node); child = json.next(child)) {
             descend(json, child, true, step);
         }
     }

@@ -55,6 +55,8 @@ final class JsonRows implements ListFunction {
     private final TextBuilder path = new TextBuilder();
     private final TextBuilder key = new TextBuilder();
     private final TextBuilder text = new TextBuilder();
+    private int lastNode;
+    private int lastId;
 
     private JsonRows(Site site, boolean recurses) {
         this.recurses = recurses;
@@ -75,13 +77,24 @@ final class JsonRows implements ListFunction {
         } else {
             path.clear().appendByte('$');
         }
-        if (node >= 0 && (recurses || !json.isContainer(node))) {
-            add(node, -1, path.length(), list);
+        if (node < 0) {
+            return true;
         }
-        if (node >= 0) {
-            addChildren(node, list);
+        lastNode = 0;
+        lastId = 0;
+        int id = idOf(node);
+        if (recurses || !json.isContainer(node)) {
+            add(node, id, -1, path.length(), list);
         }
+        addChildren(node, id, list);
         return true;
+    }
+
+    /** An id counts the values and keys before a node. It must be asked for in the order of the text. */
+    private int idOf(int node) {
+        lastId += json.distance(lastNode, node);
+        lastNode = node;
+        return lastId;
     }
 
     /** The loop's own elements only hold the positions, for which the fields then stand in. */
@@ -102,19 +115,20 @@ final class JsonRows implements ListFunction {
         };
     }
 
-    private void addChildren(int node, ListBuilder list) {
+    private void addChildren(int node, int id, ListBuilder list) {
         int parentLength = path.length();
         int index = 0;
-        for (int child = json.firstChild(node); child < json.next(node); child = json.nextChild(node, child)) {
+        for (int child = json.firstChild(node); child < json.next(node); child = json.next(child)) {
             if (json.shape(node) == Shape.ARRAY) {
                 key.clear().appendNumber(index);
                 path.appendByte('[').appendNumber(index++).appendByte(']');
             } else {
-                appendKey(json.string(child - 1));
+                appendKey(json.key(child));
             }
-            add(child, node, parentLength, list);
+            int childId = idOf(child);
+            add(child, childId, id, parentLength, list);
             if (recurses) {
-                addChildren(child, list);
+                addChildren(child, childId, list);
             }
             path.truncate(parentLength);
         }
@@ -134,7 +148,7 @@ final class JsonRows implements ListFunction {
         }
     }
 
-    private void add(int node, int parent, int parentLength, ListBuilder list) {
+    private void add(int node, int id, int parent, int parentLength, ListBuilder list) {
         int at = list.add();
         for (FlatVector field : fields) {
             field.grow(at + 1);
@@ -145,7 +159,7 @@ final class JsonRows implements ListFunction {
         set(TYPE, at, text.clear().appendAscii(JsonQuery.typeOf(json, node)));
         set(FULL_KEY, at, path);
         ((ViewVector) fields[PATH]).set(at, path.array(), 0, parentLength);
-        ((WideVector) fields[ID]).set(at, 0, node);
+        ((WideVector) fields[ID]).set(at, 0, id);
         ((WideVector) fields[PARENT]).set(at, 0, parent);
         if (parent < 0 || !recurses) {
             fields[PARENT].setNull(at);

@@ -26,10 +26,10 @@ final class JsonStructure {
 
     private void add(JsonDocument json, int node) {
         type = meet(type, JsonQuery.typeOf(json, node));
-        for (int child = json.firstChild(node); child < json.next(node); child = json.nextChild(node, child)) {
+        for (int child = json.firstChild(node); child < json.next(node); child = json.next(child)) {
             member(
                             json.shape(node) == JsonDocument.Shape.OBJECT
-                                    ? json.string(child - 1).toString()
+                                    ? json.key(child).toString()
                                     : "")
                     .add(json, child);
         }

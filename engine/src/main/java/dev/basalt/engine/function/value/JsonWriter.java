@@ -16,6 +16,13 @@ public final class JsonWriter {
         return write(json, node, -1, into);
     }
 
+    /** The key of an object's value, in its quotes. */
+    public static TextBuilder writeKey(JsonDocument json, int member, TextBuilder into) {
+        return json.keyHasEscapes(member)
+                ? JsonStrings.quote(json.key(member), into)
+                : into.appendByte('"').append(json.key(member)).appendByte('"');
+    }
+
     /** One value per line. */
     public static TextBuilder writeIndented(JsonDocument json, TextBuilder into) {
         return write(json, 0, 0, into);
@@ -61,14 +68,14 @@ public final class JsonWriter {
         boolean isObject = json.shape(node) == JsonDocument.Shape.OBJECT;
         int inner = indent < 0 ? indent : indent + INDENT;
         into.appendByte(isObject ? '{' : '[');
-        for (int child = json.firstChild(node); child < json.next(node); child = json.nextChild(node, child)) {
+        for (int child = json.firstChild(node); child < json.next(node); child = json.next(child)) {
             breakLine(inner, into.appendAscii(child == json.firstChild(node) ? "" : ","));
             if (isObject) {
-                write(json, child - 1, into).appendAscii(indent < 0 ? ":" : ": ");
+                writeKey(json, child, into).appendAscii(indent < 0 ? ":" : ": ");
             }
             write(json, child, inner, into);
         }
-        breakLine(json.next(node) > node + 1 ? indent : -1, into);
+        breakLine(json.next(node) > json.firstChild(node) ? indent : -1, into);
         return into.appendByte(isObject ? '}' : ']');
     }
 

@@ -1,28 +1,27 @@
-package dev.basalt.format.json;
+package dev.basalt.engine.function.value;
 
-import dev.basalt.engine.function.value.JsonStrings;
-import dev.basalt.engine.function.value.TextBuilder;
-import dev.basalt.engine.function.value.TextCursor;
-import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Slice;
+import java.util.function.UnaryOperator;
 
 /**
- * An index of the JSON values in a window. Its <em>nodes</em> are numbered in the order of the text, so a container's
+ * An index of the JSON values in a text, for the reader of files and, through {@link JsonDocument}, for the functions. Its <em>nodes</em> are numbered in the order of the text, so a container's
  * values follow it. Every value is checked in full, whether or not a query wants it. As in DuckDB, a trailing comma, NaN
  * and Infinity are accepted.
  *
- * <p>The zero after a window's limit ends every loop, so none of them compares with the limit.
+ * <p>The text must be followed by a zero, and by {@link #PADDING} bytes in all. The zero ends every loop, so none of them compares
+ * with the text's end.
  */
-final class Tape {
-    static final int NULL = 0;
-    static final int BOOLEAN = 1;
-    static final int NUMBER = 2;
-    static final int STRING = 3;
-    static final int ARRAY = 4;
-    static final int OBJECT = 5;
+public final class JsonTape {
+    public static final int NULL = 0;
+    public static final int BOOLEAN = 1;
+    public static final int NUMBER = 2;
+    public static final int STRING = 3;
+    public static final int ARRAY = 4;
+    public static final int OBJECT = 5;
 
-    static final int MAX_DEPTH = 500;
+    /** Eight bytes are read at a time. */
+    public static final int PADDING = 2 * Long.BYTES;
 
     // A node's words. A string's range, and a key's, is without the quotes.
     private static final int FLAGS = 0;
@@ -37,13 +36,15 @@ final class Tape {
     private static final int ESCAPED = 8;
     private static final int KEY_ESCAPED = 16;
 
+    private static final String TOO_DEEP = "a value is nested more than ";
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = ONES << 7;
     private static final int TRUE_WORD = 0x6575_7274;
     private static final int NULL_WORD = 0x6C6C_756E;
     private static final int ALSE_WORD = 0x6573_6C61;
 
-    private final Reservation memory;
+    private final int maxDepth;
+    private final UnaryOperator<int[]> grower;
     private final Slice slice = new Slice();
     private final TextCursor cursor = new TextCursor();
     private final TextBuilder unescaped = new TextBuilder();
@@ -52,73 +53,101 @@ final class Tape {
     private int size;
     private int escapes;
 
-    // Where and why the last value was malformed.
-    int faultIndex;
-    String fault = "";
+    private int faultIndex;
+    private String fault = "";
 
-    Tape(Reservation memory) {
-        this.memory = memory;
+    /** {@code grower} gives a longer copy of the array of nodes, which is empty at first, and accounts for its memory. */
+    public JsonTape(int maxDepth, UnaryOperator<int[]> grower) {
+        this.maxDepth = maxDepth;
+        this.grower = grower;
+    }
+
+    /** Where the last value was malformed. */
+    public int faultIndex() {
+        return faultIndex;
+    }
+
+    /** Why the last value was malformed. */
+    public String fault() {
+        return fault;
+    }
+
+    /** Whether the last value's fault was its depth. */
+    boolean wasTooDeep() {
+        return fault.startsWith(TOO_DEEP);
     }
 
     /** Drops all nodes, and takes the next ones from this text. */
-    void reset(byte[] text) {
+    public void reset(byte[] text) {
         bytes = text;
         size = 0;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 
     /** The node that the next value will be. */
-    int end() {
+    public int end() {
         return size;
     }
 
     /** Drops the nodes from this one on. */
-    void truncate(int node) {
+    public void truncate(int node) {
         size = node;
     }
 
-    int kind(int node) {
+    public int kind(int node) {
         return words[node + FLAGS] & KIND;
     }
 
     /** Where a value's text starts, and for a string its characters. */
-    int start(int node) {
+    public int start(int node) {
         return words[node + START];
     }
 
-    int end(int node) {
+    public int end(int node) {
         return words[node + END];
     }
 
     /** The node after this one and all that it contains. */
-    int next(int node) {
+    public int next(int node) {
         return words[node + NEXT];
     }
 
     /** A container's first value. It is {@link #next} if there is none. */
-    static int firstChild(int node) {
+    public static int firstChild(int node) {
         return node + WORDS;
     }
 
-    int keyStart(int node) {
+    public int keyStart(int node) {
         return words[node + KEY_START];
     }
 
-    int keyEnd(int node) {
+    public int keyEnd(int node) {
         return words[node + KEY_END];
     }
 
+    boolean hasKey(int node) {
+        return keyStart(node) > 0;
+    }
+
+    boolean hasEscapes(int node) {
+        return (words[node + FLAGS] & ESCAPED) != 0;
+    }
+
+    boolean keyHasEscapes(int node) {
+        return (words[node + FLAGS] & KEY_ESCAPED) != 0;
+    }
+
     /** The value as it is written, unless a string in it has been resolved. */
-    Slice source(int node) {
+    public Slice source(int node) {
         int quote = kind(node) == STRING ? 1 : 0;
         return slice.wrap(bytes, start(node) - quote, end(node) - start(node) + 2 * quote);
     }
 
     /** Replaces the escapes of a string by their characters, in the text itself. */
-    void resolve(int node) {
+    public void resolve(int node) {
         if ((words[node + FLAGS] & ESCAPED) != 0) {
             words[node + END] = unescape(start(node), end(node));
             words[node + FLAGS] &= ~ESCAPED;
@@ -126,7 +155,7 @@ final class Tape {
     }
 
     /** As {@link #resolve}, for the key of an object's value. */
-    void resolveKey(int node) {
+    public void resolveKey(int node) {
         if ((words[node + FLAGS] & KEY_ESCAPED) != 0) {
             words[node + KEY_END] = unescape(keyStart(node), keyEnd(node));
             words[node + FLAGS] &= ~KEY_ESCAPED;
@@ -139,7 +168,7 @@ final class Tape {
         return from + unescaped.length();
     }
 
-    static int skipSpace(byte[] text, int from) {
+    public static int skipSpace(byte[] text, int from) {
         int at = from;
         while (text[at] <= ' ' && (text[at] == ' ' || text[at] == '\n' || text[at] == '\t' || text[at] == '\r')) {
             at++;
@@ -148,14 +177,14 @@ final class Tape {
     }
 
     /** Adds the value that starts at an index, and returns the index after it, or -1 for a {@link #fault}. */
-    int parse(int at) {
+    public int parse(int at) {
         return value(at, 0, 0, 0, 0);
     }
 
     private int value(int at, int keyStart, int keyEnd, int keyFlags, int depth) {
         int node = size;
         if (node + WORDS > words.length) {
-            grow();
+            words = grower.apply(words);
         }
         size = node + WORDS;
         byte first = bytes[at];
@@ -195,8 +224,8 @@ final class Tape {
     private int other(int kind, int at, int depth) {
         return switch (kind) {
             case OBJECT, ARRAY ->
-                depth == MAX_DEPTH
-                        ? fail(at, "a value is nested more than " + MAX_DEPTH + " deep")
+                depth == maxDepth
+                        ? fail(at, TOO_DEEP + maxDepth + " deep")
                         : kind == OBJECT ? object(at + 1, depth + 1) : array(at + 1, depth + 1);
             case NULL -> at + Integer.BYTES;
             case BOOLEAN ->
@@ -312,7 +341,7 @@ final class Tape {
         return sound ? at : fail(at, "a number has a leading zero, or lacks a digit");
     }
 
-    private static int skipDigits(byte[] text, int from) {
+    static int skipDigits(byte[] text, int from) {
         for (int at = from; ; at += Long.BYTES) {
             long word = LittleEndian.getLong(text, at) ^ '0' * ONES;
             long others = (word | word + 0x76 * ONES) & HIGH_BITS;
@@ -326,12 +355,5 @@ final class Tape {
         faultIndex = at;
         fault = reason;
         return -1;
-    }
-
-    private void grow() {
-        int[] grown = memory.ints(Math.max(2L * words.length, 1 << 10));
-        System.arraycopy(words, 0, grown, 0, size);
-        memory.free(words);
-        words = grown;
     }
 }
