@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes that a database's queries and tables may hold together. Databases without a limit of their own share one, so that
@@ -19,9 +20,9 @@ public final class MemoryBudget implements AutoCloseable {
     public static final long SHARED_LIMIT = Runtime.getRuntime().maxMemory() / 10 * 6;
 
     /** An error names a reservation that holds this part of what is in use. */
-private static final int LARGE_SHARE = 8;
+    private static final int LARGE_SHARE = 8;
 
-private static final AtomicLong SHARED_RESERVED = new AtomicLong();
+    private static final AtomicLong SHARED_RESERVED = new AtomicLong();
     private static final AtomicLong SHARED_CACHED = new AtomicLong();
     private static final AtomicLong SHARED_COMPETITORS = new AtomicLong();
 
@@ -41,8 +42,8 @@ private static final AtomicLong SHARED_RESERVED = new AtomicLong();
     private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
     private volatile long limit;
 
-/** The reservation that held the most when it last grew. A refusal names it, since the one that asks last may be small. */
-private volatile @Nullable Reservation largest;
+    /** The reservation that held the most when it last grew. A refusal names it, since the one that asks last may be small. */
+    private volatile @Nullable Reservation largest;
 
     private static final class Member extends WeakReference<MemoryBudget> {
         private final List<Account> accounts;
@@ -156,7 +157,9 @@ private volatile @Nullable Reservation largest;
                             mebibytes(limit),
                             others > 0
                                     ? ", " + mebibytes(others)
-                                            + " of them by other databases that share the default limit" : "", largestBeside(owner, used)));
+                                            + " of them by other databases that share the default limit"
+                                    : "",
+                            largestBeside(owner, used)));
         }
         byTag[tag.ordinal()].addAndGet(bytes);
         cache.giveWay();
@@ -168,16 +171,20 @@ private volatile @Nullable Reservation largest;
     }
 
     void grown(Reservation reservation) {
-    Reservation known = largest;
-    if (known == null || known.held() < reservation.held()) { largest = reservation; }
-}
+        Reservation known = largest;
+        if (known == null || known.held() < reservation.held()) {
+            largest = reservation;
+        }
+    }
 
-private String largestBeside(String owner, long used) {
-    Reservation known = largest;
-    return known == null || known.owner().equals(owner) || known.held() < used / LARGE_SHARE ? "" : "; " + known.owner() + " holds " + mebibytes(known.held());
-}
+    private String largestBeside(String owner, long used) {
+        Reservation known = largest;
+        return known == null || known.owner().equals(owner) || known.held() < used / LARGE_SHARE
+                ? ""
+                : "; " + known.owner() + " holds " + mebibytes(known.held());
+    }
 
-void countCached(long bytes) {
+    void countCached(long bytes) {
         cached.add(bytes);
     }
 
