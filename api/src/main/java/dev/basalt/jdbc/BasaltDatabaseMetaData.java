@@ -85,15 +85,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         entries(catalog, schema, table).stream()
                 .filter(found -> types == null || Arrays.asList(types).contains(kind(found)))
                 .sorted(Comparator.comparing(BasaltDatabaseMetaData::kind))
-                .forEach(found -> tables.add(Map.of(
-                        "TABLE_CAT",
-                        found.name().catalog(),
-                        "TABLE_SCHEM",
-                        found.name().schema().schema(),
-                        "TABLE_NAME",
-                        found.name().name(),
-                        "TABLE_TYPE",
-                        kind(found))));
+                .forEach(found -> tables.add(describe(found)));
         return tables.open(connection);
     }
 
@@ -113,7 +105,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
             List<Metadata.ColumnInfo> columns = contents.columns(found);
             for (int index = 0; index < columns.size(); index++) {
                 if (wanted.test(columns.get(index).name())) {
-                    listing.add(describe(found.name(), columns.get(index), index + 1));
+                    listing.add(describe(found, columns.get(index), index + 1));
                 }
             }
         }
@@ -198,7 +190,23 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         return types.open(connection);
     }
 
-    private static Map<String, Object> describe(QualifiedName table, Metadata.ColumnInfo column, int position) {
+    private static Map<String, Object> describe(Metadata.Relation relation) {
+        QualifiedName name = relation.name();
+        Map<String, Object> row = new HashMap<>(Map.of(
+                "TABLE_CAT",
+                name.catalog(),
+                "TABLE_SCHEM",
+                name.schema().schema(),
+                "TABLE_NAME",
+                name.name(),
+                "TABLE_TYPE",
+                kind(relation)));
+        relation.comment().ifPresent(text -> row.put("REMARKS", text));
+        return row;
+    }
+
+    private static Map<String, Object> describe(Metadata.Relation relation, Metadata.ColumnInfo column, int position) {
+        QualifiedName table = relation.name();
         Type type = column.type();
         Map<String, Object> row = new HashMap<>(Map.of(
                 "TABLE_CAT",
@@ -222,6 +230,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
         row.put("NUM_PREC_RADIX", 10);
         row.put("NULLABLE", column.notNull() ? columnNoNulls : columnNullable);
         row.put("IS_NULLABLE", column.notNull() ? "NO" : "YES");
+        relation.commentOn(column).ifPresent(text -> row.put("REMARKS", text));
         if (column.defaultValue() != null) {
             row.put("COLUMN_DEF", column.defaultValue());
         }

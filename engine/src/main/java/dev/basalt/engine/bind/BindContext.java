@@ -83,6 +83,11 @@ public final class BindContext {
         return host;
     }
 
+    /** A table's CHECKs and generated columns mean the same on every connection. */
+    public DefaultOrder defaultOrder() {
+        return hasParameters ? host.defaultOrder() : DefaultOrder.STANDARD;
+    }
+
     public RepeatedArguments repeats() {
         return repeats;
     }

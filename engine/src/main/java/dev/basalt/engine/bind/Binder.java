@@ -3,6 +3,7 @@ package dev.basalt.engine.bind;
 import dev.basalt.engine.bind.change.ChangeBinder;
 import dev.basalt.engine.bind.change.CopyBinder;
 import dev.basalt.engine.bind.define.AlterBinder;
+import dev.basalt.engine.bind.define.CommentBinder;
 import dev.basalt.engine.bind.define.CreateBinder;
 import dev.basalt.engine.bind.define.DropBinder;
 import dev.basalt.engine.bind.expression.ExpressionBinder;
@@ -68,6 +69,7 @@ public final class Binder {
                 case Statement.CreateMacro create -> CreateBinder.macro(create, context);
                 case Statement.CreateSchema create -> CreateBinder.schema(create, context);
                 case Statement.Alter alter -> AlterBinder.bind(alter, environment);
+                case Statement.Comment comment -> CommentBinder.bind(comment, context);
                 case Statement.Drop drop -> DropBinder.entry(drop, environment);
                 case Statement.DropSchema drop -> DropBinder.schema(drop, context);
                 case Statement.Attach attach -> SessionBinder.attach(attach, environment);

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.TableSource;
@@ -26,6 +27,11 @@ public interface SessionAccess {
 
     /** The value of the setting with this lower-case name. */
     Value setting(String name);
+
+    DefaultOrder defaultOrder();
+
+    /** Notes a call that changes a catalog when it runs, as {@code nextval} does. */
+    void changes(String catalog, Expression call);
 
     UserFunctions functions();
 

@@ -6,6 +6,8 @@ import dev.basalt.engine.syntax.tree.Statement;
 public sealed interface CatalogEntry permits Table, View, Macro, NamedType, Sequence {
     String name();
 
+    Comments comments();
+
     default Statement.ObjectKind kind() {
         return switch (this) {
             case Table table -> Statement.ObjectKind.TABLE;

@@ -24,6 +24,11 @@ public non-sealed interface Table extends CatalogEntry {
     }
 
     @Override
+    default Comments comments() {
+        return definition().comments();
+    }
+
+    @Override
     default String name() {
         return definition().name();
     }

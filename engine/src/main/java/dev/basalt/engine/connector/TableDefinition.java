@@ -18,7 +18,11 @@ import java.util.Optional;
  * @param keys how each primary, unique and foreign key among the constraints is computed
  */
 public record TableDefinition(
-        String name, List<TableColumn> columns, List<Constraint> constraints, Map<Constraint, TableKey> keys) {
+        String name,
+        List<TableColumn> columns,
+        List<Constraint> constraints,
+        Map<Constraint, TableKey> keys,
+        Comments comments) {
     /** A table without constraints. */
     public static TableDefinition of(String name, List<Field> fields) {
         return new TableDefinition(
@@ -27,7 +31,12 @@ public record TableDefinition(
                         .map(field -> new TableColumn(field.name(), field.type()))
                         .toList(),
                 List.of(),
-                Map.of());
+                Map.of(),
+                Comments.NONE);
+    }
+
+    public TableDefinition withComments(Comments others) {
+        return new TableDefinition(name, columns, constraints, keys, others);
     }
 
     public List<Field> fields() {

@@ -8,4 +8,4 @@ import java.util.List;
  *
  * @param columns the names for its first columns
  */
-public record View(String name, List<String> columns, QueryNode query) implements CatalogEntry {}
+public record View(String name, List<String> columns, QueryNode query, Comments comments) implements CatalogEntry {}

@@ -3,6 +3,7 @@ package dev.basalt.engine.session;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Comments;
 import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableDefinition;
@@ -15,6 +16,7 @@ import dev.basalt.engine.syntax.print.ExprPrinter;
 import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.type.Type;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,16 @@ public record Metadata(Session session) {
             boolean isView,
             List<ColumnInfo> columns,
             List<String> primaryKey,
-            List<ForeignKey> foreignKeys) {
+            List<ForeignKey> foreignKeys,
+            Comments comments) {
+        public Optional<String> comment() {
+            return comments.own();
+        }
+
+        public Optional<String> commentOn(ColumnInfo column) {
+            return comments.ofColumn(column.name());
+        }
+
         public boolean isTemporary() {
             return name.schema().equals(SearchPath.TEMP);
         }
@@ -113,7 +124,7 @@ public record Metadata(Session session) {
 
     private static Relation describe(QualifiedName name, CatalogEntry entry) {
         if (!(entry instanceof Table table)) {
-            return new Relation(name, true, List.of(), List.of(), List.of());
+            return new Relation(name, true, List.of(), List.of(), List.of(), entry.comments());
         }
         TableDefinition definition = table.definition();
         return new Relation(
@@ -130,6 +141,7 @@ public record Metadata(Session session) {
                 definition.primaryKey().map(Constraint.Key::columns).orElse(List.of()),
                 definition.constraints(Constraint.ForeignKey.class).stream()
                         .map(key -> new ForeignKey(key.columns(), key.table().last(), key.referenced()))
-                        .toList());
+                        .toList(),
+                entry.comments());
     }
 }

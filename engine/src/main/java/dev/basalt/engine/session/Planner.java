@@ -3,6 +3,7 @@ package dev.basalt.engine.session;
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.DefaultOrder;
 import dev.basalt.engine.bind.SessionAccess;
 import dev.basalt.engine.bind.UserFunctions;
 import dev.basalt.engine.bind.scope.CatalogResolver;
@@ -27,6 +28,7 @@ import dev.basalt.engine.vector.Value;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +59,8 @@ final class Planner implements SessionAccess {
     private final Ids ids = new Ids();
     private final Map<QualifiedName, TableReference> references = new HashMap<>();
     private final List<ScanReport> reports = new ArrayList<>();
+    private final Map<Expression, String> changingCalls = new HashMap<>();
+    private final Set<String> changedByCalls = new HashSet<>();
     private final Binder binder;
     private boolean hasLooked;
     private boolean reusable = true;
@@ -124,6 +128,9 @@ final class Planner implements SessionAccess {
                 parameters,
                 tables,
                 List.copyOf(reports),
+                bound instanceof BoundStatement.Explain explain && !explain.analyze()
+                        ? Set.of()
+                        : Set.copyOf(changedByCalls),
                 ids.next(),
                 reusable && runsPlan,
                 prepared && reusable,
@@ -153,6 +160,7 @@ final class Planner implements SessionAccess {
         Plan plan = query.plan();
         boolean hasJoin = Plans.contains(plan, Plan.Join.class::isInstance);
         joins |= hasJoin;
+        noteChangingCalls(plan);
         if (prepared && (!open || hasJoin)) {
             plan = open ? OpenParameters.pinRanges(plan) : OpenParameters.pinAll(plan);
         }
@@ -165,6 +173,18 @@ final class Planner implements SessionAccess {
         long rows = isSmall ? Plans.scannedRows(plan) : 0;
         isTiny &= isSmall && nodes.stream().allMatch(node -> isTiny(node, rows));
         return new BoundStatement.Query(plan, query.columns(), query.names());
+    }
+
+    /** A call counts only if it is in a plan that runs, and not if it is merely described or defined. */
+    private void noteChangingCalls(Plan plan) {
+        changingCalls.forEach((call, catalog) -> {
+            if (Plans.contains(
+                    plan,
+                    node -> Plans.expressions(node).stream()
+                            .anyMatch(expression -> Expressions.contains(expression, call::equals)))) {
+                changedByCalls.add(catalog);
+            }
+        });
     }
 
     /** The application's code never runs on the caller's thread, where nothing could stop waiting for it. */
@@ -199,6 +219,7 @@ final class Planner implements SessionAccess {
     public List<List<Value>> rows(BoundStatement.Query query) {
         useOnce();
         BoundStatement.Query planned = optimized(query, false);
+        changedByCalls.forEach(session.transactions()::requireWritable);
         Plans.nodes(planned.plan()).forEach(node -> {
             if (node instanceof Plan.Scan scan && scan.source() instanceof TableReference table) {
                 table.relyOnRows();
@@ -248,6 +269,16 @@ final class Planner implements SessionAccess {
     public Value setting(String name) {
         useOnce();
         return settings.shown(name, session.database().memory());
+    }
+
+    @Override
+    public DefaultOrder defaultOrder() {
+        return settings.defaultOrder();
+    }
+
+    @Override
+    public void changes(String catalog, Expression call) {
+        changingCalls.put(call, catalog);
     }
 
     @Override

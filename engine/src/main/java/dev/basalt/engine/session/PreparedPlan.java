@@ -17,12 +17,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A statement that is bound and optimized. It holds no snapshot, no clock, and only those values of parameters that it depends on,
  * so it can run again for as long as it {@linkplain #isGoodFor is good}. It never changes.
  *
  * @param definitions the {@linkplain Snapshot#definitionsVersion version} that it was bound to, if it has looked at the catalog
+ * @param changedByCalls the catalogs whose sequences it draws from
  * @param lastId the greatest id that its plans use
  * @param reusable false if it holds something of its moment, such as a list of files
  * @param hasParameters whether it may leave some parameters open
@@ -35,6 +37,7 @@ record PreparedPlan(
         ParameterValues parameters,
         List<Dependency> tables,
         List<ScanReport> reports,
+        Set<String> changedByCalls,
         int lastId,
         boolean reusable,
         boolean hasParameters,

@@ -6,6 +6,7 @@ import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.ChangeWriter;
+import dev.basalt.engine.connector.Comments;
 import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableDefinition;
@@ -75,7 +76,9 @@ final class ReportTables {
                 .map(found -> {
                     if (found.entry() instanceof Table table
                             && table.isWritable()
-                            && table.definition().equals(TableDefinition.of(table.name(), fields))) {
+                            && table.definition()
+                                    .withComments(Comments.NONE)
+                                    .equals(TableDefinition.of(table.name(), fields))) {
                         return found.name();
                     }
                     throw otherColumns(name);

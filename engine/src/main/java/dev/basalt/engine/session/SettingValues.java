@@ -1,5 +1,6 @@
 package dev.basalt.engine.session;
 
+import dev.basalt.engine.bind.DefaultOrder;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.bind.system.SessionBinder;
 import dev.basalt.engine.connector.Setting;
@@ -28,7 +29,7 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
     record Chosen(@Nullable Value written, Object parsed) {}
 
     /** All that a plan depends on. */
-    record ForPlanning(Zone zone, SearchPath searchPath, Set<Pass> passes) {}
+    record ForPlanning(Zone zone, DefaultOrder order, SearchPath searchPath, Set<Pass> passes) {}
 
     @Override
     public <T> T get(Setting<T> setting) {
@@ -45,6 +46,10 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
 
     Zone zone() {
         return chosen(Settings.TIME_ZONE) != null ? get(Settings.TIME_ZONE) : Zone.ofSystem();
+    }
+
+    DefaultOrder defaultOrder() {
+        return new DefaultOrder(get(Settings.ORDER).equals("DESC"), get(Settings.NULL_ORDER));
     }
 
     @Nullable
@@ -114,7 +119,7 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
         if (!get(Settings.DYNAMIC_FILTERS)) {
             passes.remove(Pass.DYNAMIC_FILTERS);
         }
-        return new ForPlanning(zone(), searchPath, passes);
+        return new ForPlanning(zone(), defaultOrder(), searchPath, passes);
     }
 
     /** In a confined database, a connection that is confined by itself too has only the folders that both allow. */

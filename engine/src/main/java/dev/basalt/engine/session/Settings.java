@@ -1,5 +1,7 @@
 package dev.basalt.engine.session;
 
+import dev.basalt.engine.bind.DefaultOrder;
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.system.SessionBinder;
 import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.connector.Setting;
@@ -42,6 +44,9 @@ final class Settings {
     static final Setting<Boolean> FORCE_SPILLING = Setting.flag("debug_force_spilling", false);
     static final Setting<Zone> TIME_ZONE =
             new Setting<>("timezone", Zone.UTC, value -> Zone.named(Setting.text(value)));
+    static final Setting<String> ORDER = new Setting<>("default_order", "ASCENDING", Settings::direction);
+    static final Setting<DefaultOrder.Nulls> NULL_ORDER =
+            new Setting<>("default_null_order", DefaultOrder.STANDARD.nulls(), Settings::nullOrder);
     static final Setting<Boolean> EXTERNAL_ACCESS =
             Setting.flag("enable_external_access", true).with(Setting.Trait.ACCESS);
     static final Setting<List<String>> ALLOWED_DIRECTORIES =
@@ -59,6 +64,8 @@ final class Settings {
                             ALLOWED_DIRECTORIES,
                             LOCKED,
                             TIME_ZONE,
+                            ORDER,
+                            NULL_ORDER,
                             THREADS,
                             MEMORY_LIMIT,
                             MAX_TEMP_SIZE,
@@ -91,6 +98,26 @@ final class Settings {
         }
         throw ErrorCode.NAME.error(
                 "there is no setting \"" + name + "\"." + NameSuggestions.suggestion(name, names()), position);
+    }
+
+    private static String direction(Value value) {
+        return switch (Names.key(Setting.text(value))) {
+            case "asc", "ascending" -> "ASC";
+            case "desc", "descending" -> "DESC";
+            default -> throw ErrorCode.INVALID_INPUT.error("it must be ASC or DESC");
+        };
+    }
+
+    private static DefaultOrder.Nulls nullOrder(Value value) {
+        return switch (Names.key(Setting.text(value)).replace(' ', '_')) {
+            case "nulls_first", "null_first", "first" -> DefaultOrder.Nulls.NULLS_FIRST;
+            case "nulls_last", "null_last", "last" -> DefaultOrder.Nulls.NULLS_LAST;
+            case "nulls_first_on_asc_last_on_desc", "sqlite", "mysql" ->
+                DefaultOrder.Nulls.NULLS_FIRST_ON_ASC_LAST_ON_DESC;
+            case "nulls_last_on_asc_first_on_desc", "postgres" -> DefaultOrder.Nulls.NULLS_LAST_ON_ASC_FIRST_ON_DESC;
+            default ->
+                throw ErrorCode.INVALID_INPUT.error("it must be NULLS_FIRST, NULLS_LAST, SQLite, MySQL or Postgres");
+        };
     }
 
     /** A list, or the text of one, or one folder. */

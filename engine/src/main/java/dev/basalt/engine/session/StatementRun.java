@@ -285,6 +285,7 @@ final class StatementRun {
 
     /** Takes the statement's place in the queue. False if its snapshot may be older than the statements before it, and must be taken anew. */
     private boolean isItsTurn(PreparedPlan ready, StatementAttempt attempt) {
+        ready.changedByCalls().forEach(session.transactions()::requireWritable);
         if (ready.statement() instanceof BoundStatement.Query) {
             return true;
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.CatalogTransaction;
 import dev.basalt.engine.connector.ChangeWriter;
+import dev.basalt.engine.connector.Comments;
 import dev.basalt.engine.connector.DefinitionMemory;
 import dev.basalt.engine.connector.NamedType;
 import dev.basalt.engine.connector.Namespace;
@@ -112,7 +113,7 @@ class StoredTableTest {
         for (int step = 0; step < 3000; step++) {
             String name = "t" + random.nextInt(400);
             if (names.add(name)) {
-                commit(change -> change.put("main", new NamedType(name, Type.INTEGER)));
+                commit(change -> change.put("main", new NamedType(name, Type.INTEGER, Comments.NONE)));
             } else {
                 names.remove(name);
                 commit(change -> change.drop("main", Namespace.TYPE, name));

@@ -62,7 +62,8 @@ public final class InsertBinder {
         InsertBinder binder = new InsertBinder(insert.table(), environment);
         BoundStatement.Query rows = binder.rows(insert);
         return insert.upsert() == null
-                ? binder.append(rows, returning)
+                ? new WriteBuilder(binder.found, Change.Verb.INSERT, returning, insert.alias(), environment)
+                        .insert(rows.plan(), rows.columns())
                 : MergeBinder.upsert(
                         insert,
                         insert.upsert(),
@@ -142,12 +143,11 @@ public final class InsertBinder {
                 columns,
                 targets.stream().map(TableColumn::name).toList());
         return new BoundStatement.Write(
-                List.of(), binder.append(binder.complete(rows, targets), null), BoundStatement.Gives.COUNT);
+                List.of(), binder.append(binder.complete(rows, targets)), BoundStatement.Gives.COUNT);
     }
 
-    private BoundStatement.Query append(BoundStatement.Query rows, Statement.@Nullable Returning returning) {
-        return new WriteBuilder(found, Change.Verb.INSERT, returning, null, environment)
-                .insert(rows.plan(), rows.columns());
+    private BoundStatement.Query append(BoundStatement.Query rows) {
+        return new WriteBuilder(found, Change.Verb.INSERT, null, null, environment).insert(rows.plan(), rows.columns());
     }
 
     private List<TableColumn> targets(Statement.Insert insert) {
@@ -164,7 +164,7 @@ public final class InsertBinder {
                 .toList());
         context.requireReadable(query.columns(), name.position());
         binder.requireWidth(query.columns().size(), targets, name.position());
-        return binder.append(binder.complete(query, targets), null);
+        return binder.append(binder.complete(query, targets));
     }
 
     /** What a column gets in a row that has no value for it. */

@@ -1,11 +1,11 @@
 package dev.basalt.engine.bind.change;
 
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.Unsupported;
 import dev.basalt.engine.bind.expression.CallBinder;
 import dev.basalt.engine.bind.expression.Collations;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.from.FromBinder;
+import dev.basalt.engine.bind.from.SubqueryJoins;
 import dev.basalt.engine.bind.query.WindowBinder;
 import dev.basalt.engine.bind.scope.BoundFrom;
 import dev.basalt.engine.bind.scope.Clause;
@@ -57,42 +57,76 @@ final class MergeBinder {
     /** Numbers the source's rows, whose order the changes keep. */
     private final Column turn;
 
-    private MergeBinder(ChangeBinder.Target target, BoundFrom source, WriteBuilder builder, Environment environment) {
+    private MergeBinder(
+            ChangeBinder.Target target, BoundFrom source, Column turn, WriteBuilder builder, Environment environment) {
         this.table = target.table();
         this.builder = builder;
         this.definition = table.entry().definition();
         this.environment = environment;
         this.target = target;
-        this.turn = environment.ids().column("turn", Type.BIGINT);
-        this.source = new BoundFrom(WindowBinder.numbered(source.plan(), List.of(), turn), source.scope());
+        this.turn = turn;
+        this.source = source;
     }
 
     static BoundStatement.Query merge(
             Statement.Merge merge, Statement.@Nullable Returning returning, Environment environment) {
         ChangeBinder.Target target = ChangeBinder.Target.of(merge.table(), environment.context());
-        MergeBinder binder = new MergeBinder(
-                target,
-                FromBinder.bind(merge.source(), environment),
-                new WriteBuilder(
-                        target.table(), Change.Verb.MERGE, returning, ChangeBinder.aliasOf(merge.table()), environment),
-                environment);
-        Scope own = target.source().scope();
-        Scope other = binder.source.scope();
-        List<Expression> conditions =
-                new ArrayList<>(ConstraintBinder.equalities(named(own, merge.using()), named(other, merge.using())));
-        Set<Column> shared = Set.copyOf(named(other, merge.using()));
-        Scope both = own.plus(new Scope(other.entries().stream()
-                .map(entry -> shared.contains(entry.column()) ? entry.hide() : entry)
-                .toList()));
-        if (merge.on() != null) {
-            SelectContext block = new SelectContext(environment, both);
-            Expression condition = block.binder(Clause.ON).condition(merge.on());
-            if (block.deferred().isNeededBy(condition)) {
-                throw Unsupported.of("a subquery in the ON of MERGE", merge.on().position());
-            }
-            conditions.addAll(Expressions.conjuncts(condition));
+        Column turn = turn(environment);
+        BoundFrom source = numbered(FromBinder.bind(merge.source(), environment), turn);
+        WriteBuilder builder = new WriteBuilder(
+                target.table(), Change.Verb.MERGE, returning, ChangeBinder.aliasOf(merge.table()), environment);
+        MergeBinder binder = new MergeBinder(target, source, turn, builder, environment);
+        Scope both = binder.both(merge.using());
+        SelectContext block = new SelectContext(environment, both);
+        Expression condition = merge.on() != null
+                ? block.binder(Clause.ON).condition(merge.on())
+                : Expressions.and(ConstraintBinder.equalities(
+                        named(target.source().scope(), merge.using()), named(source.scope(), merge.using())));
+        boolean keepsTarget = merge.clauses().stream().anyMatch(clause -> clause.match() == Match.TARGET_ONLY);
+        if (!block.deferred().isNeededBy(condition)) {
+            return binder.change(
+                    new Plan.Join(
+                            keepsTarget ? JoinKind.FULL : JoinKind.LEFT,
+                            source.plan(),
+                            target.source().plan(),
+                            Expressions.conjuncts(condition)),
+                    merge.clauses(),
+                    both);
         }
-        return binder.change(binder.source.plan(), conditions, merge.clauses(), both);
+        Plan matched = SubqueryJoins.join(
+                JoinKind.LEFT, source.plan(), target.source().plan(), condition, block.deferred(), merge.position());
+        if (!keepsTarget) {
+            return binder.change(matched, merge.clauses(), both);
+        }
+        // A FULL join cannot hold every subquery, so the ids of the matches are joined with a second scan of the table.
+        ChangeBinder.Target whole = ChangeBinder.Target.of(merge.table(), environment.context());
+        MergeBinder second = new MergeBinder(whole, source, turn, builder, environment);
+        return second.change(
+                new Plan.Join(
+                        JoinKind.FULL,
+                        matched,
+                        whole.source().plan(),
+                        List.of(Expressions.equal(target.rowId(), whole.rowId()))),
+                merge.clauses(),
+                second.both(merge.using()));
+    }
+
+    private static Column turn(Environment environment) {
+        return environment.ids().column("turn", Type.BIGINT);
+    }
+
+    private static BoundFrom numbered(BoundFrom source, Column turn) {
+        return new BoundFrom(WindowBinder.numbered(source.plan(), List.of(), turn), source.scope());
+    }
+
+    /** What a matched row sees. A bare name from USING is the table's column. */
+    private Scope both(List<String> using) {
+        Set<Column> shared = Set.copyOf(named(source.scope(), using));
+        return target.source()
+                .scope()
+                .plus(new Scope(source.scope().entries().stream()
+                        .map(entry -> shared.contains(entry.column()) ? entry.hide() : entry)
+                        .toList()));
     }
 
     /** Of the new rows with one key, only the first counts. {@code given} are the columns that the statement has values for. */
@@ -106,13 +140,15 @@ final class MergeBinder {
         int position = insert.position();
         TableRef.Table written = new TableRef.Table(
                 insert.table(),
-                upsert.alias() == null ? null : new TableRef.Alias(upsert.alias(), List.of(), position),
+                insert.alias() == null ? null : new TableRef.Alias(insert.alias(), List.of(), position),
                 position);
         ChangeBinder.Target target = ChangeBinder.Target.of(written, environment.context());
+        Column turn = turn(environment);
         MergeBinder binder = new MergeBinder(
                 target,
-                BoundFrom.of("excluded", rows),
-                new WriteBuilder(target.table(), Change.Verb.INSERT, returning, null, environment),
+                numbered(BoundFrom.of("excluded", rows), turn),
+                turn,
+                new WriteBuilder(target.table(), Change.Verb.INSERT, returning, insert.alias(), environment),
                 environment);
         MergeClause action = upsert.action();
         List<List<String>> keys = binder.conflictKeys(upsert);
@@ -144,8 +180,12 @@ final class MergeBinder {
                 .toList();
         Scope own = binder.target.source().scope();
         return binder.change(
-                plan,
-                ConstraintBinder.equalities(named(own, keys.getFirst()), named(binder.source.scope(), keys.getFirst())),
+                new Plan.Join(
+                        JoinKind.LEFT,
+                        plan,
+                        target.source().plan(),
+                        ConstraintBinder.equalities(
+                                named(own, keys.getFirst()), named(binder.source.scope(), keys.getFirst()))),
                 List.of(
                         action,
                         new MergeClause(Match.SOURCE_ONLY, null, Action.INSERT, stored, inserted, false, position)),
@@ -187,14 +227,9 @@ final class MergeBinder {
         return new Plan.GroupLimit(projection.build(), columns, List.of(SortKey.ascending(turn)), 1, 0);
     }
 
-    private BoundStatement.Query change(
-            Plan incoming, List<Expression> conditions, List<MergeClause> clauses, Scope both) {
-        boolean keepsTarget = clauses.stream().anyMatch(clause -> clause.match() == Match.TARGET_ONLY);
-        Plan plan = new Plan.Join(
-                keepsTarget ? JoinKind.FULL : JoinKind.LEFT,
-                incoming,
-                target.source().plan(),
-                conditions);
+    /** {@code joined} is the outer join of the source with the table. */
+    private BoundStatement.Query change(Plan joined, List<MergeClause> clauses, Scope both) {
+        Plan plan = joined;
         Column step = environment.ids().column("step", Type.INTEGER);
         List<Expression.When> choices = new ArrayList<>();
         List<List<Expression.When>> cells = Stream.<List<Expression.When>>generate(ArrayList::new)

@@ -6,6 +6,7 @@ import dev.basalt.engine.bind.query.SelectBinder;
 import dev.basalt.engine.bind.scope.BoundFrom;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.connector.Table;
@@ -153,14 +154,26 @@ public final class WriteBuilder {
         return returning == null ? counting(rows.plan(), change, context.ids()) : returning(rows, change, returning);
     }
 
+    /** After INSERT, the table's own name serves beside its alias, since DuckDB knows only the name there. */
+    private Scope returningScope(BoundStatement.Query kept) {
+        Scope own = Scope.of(definition.name(), kept).inSchema(table.schema());
+        if (alias == null || Names.same(alias, definition.name())) {
+            return own;
+        }
+        Scope aliased = Scope.of(alias, kept);
+        return verb == Change.Verb.INSERT
+                ? aliased.plus(
+                        new Scope(own.entries().stream().map(Scope.Entry::hide).toList()))
+                : aliased;
+    }
+
     /** The items of RETURNING are a query of their own, over the rows that the write has kept. */
     private BoundStatement.Query returning(BoundStatement.Query rows, Change change, Statement.Returning clause) {
         Ids ids = environment.ids();
         List<Column> copies = rows.columns().stream().map(ids::copy).toList();
         BoundStatement.Query kept =
                 new BoundStatement.Query(new Plan.CteScan(ids.next(), rows.columns(), copies), copies, rows.names());
-        Scope scope =
-                alias == null ? Scope.of(definition.name(), kept).inSchema(table.schema()) : Scope.of(alias, kept);
+        Scope scope = returningScope(kept);
         QueryNode.Select select = new QueryNode.Select(
                 false, List.of(), clause.items(), null, null, null, null, List.of(), null, clause.position());
         BoundStatement.Query items = ProjectionBuilder.retyped(

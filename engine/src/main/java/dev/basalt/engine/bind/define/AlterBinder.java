@@ -9,7 +9,6 @@ import dev.basalt.engine.bind.expression.Collations;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.from.FromBinder;
-import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.ColumnUses;
 import dev.basalt.engine.bind.scope.Environment;
@@ -18,8 +17,8 @@ import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
 import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Comments;
 import dev.basalt.engine.connector.Namespace;
-import dev.basalt.engine.connector.Schema;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableColumn;
 import dev.basalt.engine.connector.TableDefinition;
@@ -45,9 +44,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Binds ALTER, and the making and dropping of indexes, as a table's new definition and an update of its rows. The update fills the columns that are new or retyped, and checks the constraints that are new. */
 public final class AlterBinder {
@@ -61,6 +60,7 @@ public final class AlterBinder {
     private final List<Expression> values;
     private final List<Constraint> constraints;
     private String name;
+    private Comments comments;
 
     private AlterBinder(Found<Table> found, int position, Environment environment) {
         this.table = found.entry().definition();
@@ -75,6 +75,7 @@ public final class AlterBinder {
                 table.names());
         this.block = new SelectContext(environment, Scope.of(table.name(), scan).inSchema(schema));
         this.name = table.name();
+        this.comments = table.comments();
         this.columns = new ArrayList<>(table.columns());
         this.values = new ArrayList<>(scan.columns());
         this.constraints = new ArrayList<>(Trees.movedTo(table.constraints(), position));
@@ -99,7 +100,8 @@ public final class AlterBinder {
             if (found.entry() instanceof View view) {
                 return BoundStatement.Write.of(List.of(
                         DropBinder.drop(found.schema(), view),
-                        CreateBinder.put(found.schema(), new View(renamed, view.columns(), view.query()))));
+                        CreateBinder.put(
+                                found.schema(), new View(renamed, view.columns(), view.query(), view.comments()))));
             }
         }
         AlterBinder binder =
@@ -109,22 +111,10 @@ public final class AlterBinder {
 
     static BoundStatement dropIndex(Statement.Drop drop, Environment environment) {
         String index = drop.name().last();
-        CatalogResolver catalogs = environment.context().catalogs();
-        List<String> qualifier = drop.name().qualifier();
-        Optional<Found<Table>> owner = Stream.concat(
-                        catalogs.schemas(qualifier).stream(),
-                        catalogs.allSchemas().stream()
-                                .filter(schema -> qualifier.isEmpty()
-                                        && schema.catalog()
-                                                .equals(catalogs.path()
-                                                        .current()
-                                                        .catalog())))
-                .flatMap(schema ->
-                        ownerOf(index, catalogs.schema(schema)).map(table -> new Found<>(schema, table)).stream())
-                .findFirst();
+        Optional<Found<Table>> owner =
+                Indexes.find(drop.name(), environment.context().catalogs());
         if (owner.isEmpty() && !drop.ifExists()) {
-            throw ErrorCode.NAME.error(
-                    "index \"" + index + "\" does not exist", drop.name().position());
+            throw Indexes.missing(drop.name());
         }
         return owner.isEmpty()
                 ? new BoundStatement.Idle()
@@ -175,9 +165,10 @@ public final class AlterBinder {
             case Alteration.SetNotNull(String column, boolean notNull) ->
                 change(column, old -> old.withNotNull(notNull));
             case Alteration.AddConstraint(Constraint constraint, boolean lenient) -> {
-                String index = indexName(constraint);
+                String index = Indexes.nameOf(constraint);
                 if (index != null
-                        && ownerOf(index, context.catalogs().schema(schema)).isPresent()) {
+                        && Indexes.ownerOf(index, context.catalogs().schema(schema))
+                                .isPresent()) {
                     if (lenient) {
                         return new BoundStatement.Idle();
                     }
@@ -186,10 +177,15 @@ public final class AlterBinder {
                 constraints.add(constraint);
             }
             case Alteration.DropIndex(String index) ->
-                constraints.removeIf(constraint -> index.equalsIgnoreCase(indexName(constraint)));
+                removeConstraints(constraint -> index.equalsIgnoreCase(Indexes.nameOf(constraint)));
+            case Alteration.OfField field -> {
+                if (!alterField(field)) {
+                    return new BoundStatement.Idle();
+                }
+            }
         }
-        TableDefinition after =
-                DefinitionBinder.checked(new TableDefinition(name, columns, constraints, Map.of()), schema, context);
+        TableDefinition after = DefinitionBinder.checked(
+                new TableDefinition(name, columns, constraints, Map.of(), comments), schema, context);
         return change(after, after.constraints().subList(Math.min(known, constraints.size()), constraints.size()));
     }
 
@@ -279,6 +275,47 @@ public final class AlterBinder {
                 old -> new TableColumn(old.name(), type, old.notNull(), old.defaultValue(), old.generated()));
     }
 
+    /** False if there is nothing to do. */
+    private boolean alterField(Alteration.OfField alteration) {
+        String column = alteration.struct().getFirst();
+        if (alteration instanceof Alteration.DropField drop
+                && drop.lenient()
+                && Names.indexOf(table.names(), column) < 0) {
+            return false;
+        }
+        int ordinal = table.positionOf(column);
+        TableColumn old = columns.get(ordinal);
+        FieldChange change =
+                FieldChange.of(alteration, old.type(), schema, context).orElse(null);
+        if (change == null) {
+            return false;
+        }
+        if (old.generated() != null) {
+            throw ErrorCode.BINDING.error(
+                    "column \"" + old.name() + "\" is generated, so its fields cannot be altered");
+        }
+        requireUnreferenced(column);
+        if (table.constraints(Constraint.ForeignKey.class).stream()
+                .anyMatch(key -> Names.indexOf(key.columns(), column) >= 0
+                        || (isOwn(key) && Names.indexOf(key.referenced(), column) >= 0))) {
+            throw ErrorCode.CONSTRAINT.error(
+                    "column \"" + old.name() + "\" is part of a FOREIGN KEY, so its fields cannot be altered");
+        }
+        FieldUses uses = new FieldUses(alteration, old, table);
+        rewriteExpressions(UnaryOperator.identity());
+        mapExpressions(uses::inRowExpression);
+        Expression value = change.apply(values.get(ordinal));
+        values.set(ordinal, value);
+        columns.set(
+                ordinal,
+                new TableColumn(
+                        old.name(),
+                        value.type(),
+                        old.notNull(),
+                        old.defaultValue() == null ? null : uses.inDefault(old.defaultValue())));
+        return true;
+    }
+
     /** With {@code cascade}, the generated columns that read the column go too. */
     private void drop(String column, boolean cascade) {
         List<String> dropped =
@@ -296,13 +333,23 @@ public final class AlterBinder {
         if (dropped.size() == columns.size()) {
             throw ErrorCode.BINDING.error("a table needs at least one column");
         }
-        constraints.removeIf(constraint -> goesWith(constraint, dropped));
+        removeConstraints(constraint -> goesWith(constraint, dropped));
+        dropped.forEach(each -> comments = comments.withColumn(each, null));
         rewriteExpressions(UnaryOperator.identity());
         for (int ordinal = columns.size() - 1; ordinal >= 0; ordinal--) {
             if (dropped.contains(columns.get(ordinal).name())) {
                 columns.remove(ordinal);
                 values.remove(ordinal);
             }
+        }
+    }
+
+    private void removeConstraints(Predicate<Constraint> test) {
+        List<Constraint> removed = constraints.stream().filter(test).toList();
+        constraints.removeAll(removed);
+        for (Constraint constraint : removed) {
+            String index = Indexes.nameOf(constraint);
+            comments = index == null ? comments : comments.withIndex(index, null);
         }
     }
 
@@ -338,6 +385,8 @@ public final class AlterBinder {
         UnaryOperator<String> newName = old -> Names.same(old, column) ? renamed : old;
         UnaryOperator<List<String>> names = list -> list.stream().map(newName).toList();
         rewriteExpressions(newName);
+        comments = comments.withColumn(column, null)
+                .withColumn(renamed, comments.ofColumn(column).orElse(null));
         columns.replaceAll(old -> new TableColumn(
                 newName.apply(old.name()), old.type(), old.notNull(), old.defaultValue(), old.generated()));
         constraints.replaceAll(constraint -> switch (constraint) {
@@ -353,7 +402,10 @@ public final class AlterBinder {
 
     /** Keeps the meaning of the expressions over a row, for when names and positions have changed. */
     private void rewriteExpressions(UnaryOperator<String> columnName) {
-        UnaryOperator<Expr> rewrite = expr -> ColumnUses.renamed(expr, block.scope(), columnName, name);
+        mapExpressions(expr -> ColumnUses.renamed(expr, block.scope(), columnName, name));
+    }
+
+    private void mapExpressions(UnaryOperator<Expr> rewrite) {
         columns.replaceAll(old -> new TableColumn(
                 old.name(),
                 old.type(),
@@ -379,19 +431,5 @@ public final class AlterBinder {
                 .anyMatch(key -> Names.indexOf(key.columns(), column) >= 0)) {
             DefinitionBinder.requireUnreferenced(name, context.catalogs().schema(schema));
         }
-    }
-
-    private static Optional<Table> ownerOf(String index, Schema schema) {
-        return schema.tables().stream()
-                .filter(each -> each.definition().constraints().stream()
-                        .map(AlterBinder::indexName)
-                        .anyMatch(index::equalsIgnoreCase))
-                .findFirst();
-    }
-
-    private static @Nullable String indexName(Constraint constraint) {
-        return constraint instanceof Constraint.Index index
-                ? index.name()
-                : constraint instanceof Constraint.Key key ? key.index() : null;
     }
 }

@@ -14,6 +14,7 @@ import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.bind.system.InformationSchema;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.CatalogEntry;
+import dev.basalt.engine.connector.Comments;
 import dev.basalt.engine.connector.ExternalTable;
 import dev.basalt.engine.connector.NamedType;
 import dev.basalt.engine.connector.Namespace;
@@ -101,7 +102,7 @@ public final class CreateBinder {
     }
 
     public static BoundStatement view(Statement.CreateView create, BindContext context) {
-        View view = new View(create.name().last(), create.columns(), create.query());
+        View view = new View(create.name().last(), create.columns(), create.query(), Comments.NONE);
         BoundStatement bound = entry(create.name(), create.temporary(), create.onConflict(), view, context);
         if (bound != NOTHING) {
             context.bindView(view, context.catalogs().schemaFor(create.name(), create.temporary()));
@@ -132,7 +133,7 @@ public final class CreateBinder {
                 create.name(),
                 create.temporary(),
                 create.onConflict(),
-                new NamedType(name, type),
+                new NamedType(name, type, Comments.NONE),
                 environment.context());
     }
 

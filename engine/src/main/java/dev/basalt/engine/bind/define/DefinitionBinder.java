@@ -15,6 +15,7 @@ import dev.basalt.engine.bind.scope.NameIndex;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
+import dev.basalt.engine.connector.Comments;
 import dev.basalt.engine.connector.Schema;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableColumn;
@@ -56,7 +57,9 @@ public final class DefinitionBinder {
             columns.add(column(written, context));
         }
         return checked(
-                new TableDefinition(create.name().last(), columns, create.constraints(), Map.of()), schema, context);
+                new TableDefinition(create.name().last(), columns, create.constraints(), Map.of(), Comments.NONE),
+                schema,
+                context);
     }
 
     /** A generated column without a type has that of NULL, until its table is {@link #checked}. */
@@ -143,8 +146,8 @@ public final class DefinitionBinder {
                             ? resolved(key, table, schema, context)
                             : constraint);
         }
-        TableDefinition typed =
-                new TableDefinition(table.name(), List.copyOf(columns), List.copyOf(constraints), Map.of());
+        TableDefinition typed = new TableDefinition(
+                table.name(), List.copyOf(columns), List.copyOf(constraints), Map.of(), table.comments());
         Map<Constraint, TableKey> keys = new HashMap<>();
         typed.constraints(Constraint.Key.class)
                 .forEach(key -> keys.put(
@@ -154,7 +157,8 @@ public final class DefinitionBinder {
                                 .toList())));
         typed.constraints(Constraint.ForeignKey.class)
                 .forEach(key -> keys.put(key, keyOf(key, typed, parentOf(key, typed, schema, context))));
-        return new TableDefinition(typed.name(), typed.columns(), typed.constraints(), Map.copyOf(keys));
+        return new TableDefinition(
+                typed.name(), typed.columns(), typed.constraints(), Map.copyOf(keys), typed.comments());
     }
 
     /** A foreign key in the order and types of its parent's key. A value that the parent's type cannot hold exactly becomes NULL. */
@@ -229,18 +233,21 @@ public final class DefinitionBinder {
      */
     static List<BoundStatement.Definition> claimParents(TableDefinition child, SchemaName schema, BindContext context) {
         return child.parents().stream()
-                .map(name -> {
-                    TableDefinition parent = context.catalogs()
-                            .schema(schema)
-                            .table(name)
-                            .orElseThrow()
-                            .definition();
-                    List<Integer> all =
-                            IntStream.range(0, parent.columns().size()).boxed().toList();
-                    return new BoundStatement.Definition(
-                            schema.resolve(name), catalog -> catalog.alterTable(schema.schema(), name, parent, all));
-                })
+                .map(name -> redefine(
+                        schema,
+                        context.catalogs()
+                                .schema(schema)
+                                .table(name)
+                                .orElseThrow()
+                                .definition()))
                 .toList();
+    }
+
+    /** Gives a table a definition with the same name and columns. */
+    static BoundStatement.Definition redefine(SchemaName schema, TableDefinition table) {
+        List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+        return new BoundStatement.Definition(
+                schema.resolve(table.name()), catalog -> catalog.alterTable(schema.schema(), table.name(), table, all));
     }
 
     /** Whether an expression may read one of these names. A position or a function's receiver may stand for any. */

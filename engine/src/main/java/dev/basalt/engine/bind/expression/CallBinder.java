@@ -7,6 +7,7 @@ import dev.basalt.engine.bind.macro.BuiltInMacroCall;
 import dev.basalt.engine.bind.macro.MacroExpander;
 import dev.basalt.engine.bind.query.AggregateBinder;
 import dev.basalt.engine.bind.query.SelectItem;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.ColumnResolver;
 import dev.basalt.engine.bind.scope.Names;
@@ -38,7 +39,8 @@ public final class CallBinder {
     private CallBinder() {}
 
     static Expression bind(Expr.FunctionCall written, ExpressionBinder binder) {
-        Expr.FunctionCall call = OrderedAggregates.withinGroup(written);
+        Expr.FunctionCall call =
+                OrderedAggregates.withinGroup(written, binder.context().defaultOrder());
         String name = call.name();
 
         if (call.ignoreNulls() && call.over() == null) {
@@ -47,7 +49,11 @@ public final class CallBinder {
         List<Expr> arguments = new ArrayList<>(call.arguments());
         boolean hasReceiver = !call.qualifier().isEmpty()
                 && (isDotCallOnColumn(call, binder)
-                        || binder.context().catalogs().schemas(call.qualifier()).isEmpty());
+                        || (binder.context()
+                                        .catalogs()
+                                        .schemas(call.qualifier())
+                                        .isEmpty()
+                                && !CatalogResolver.isSystem(call.qualifier())));
         if (hasReceiver) {
             arguments.addFirst(new Expr.ColumnRef(call.qualifier(), call.position()));
         }
@@ -63,10 +69,7 @@ public final class CallBinder {
         }
         Optional<Macro> macro = binder.context()
                 .catalogs()
-                .macro(new Name(
-                        Stream.concat(hasReceiver ? Stream.empty() : call.qualifier().stream(), Stream.of(name))
-                                .toList(),
-                        call.position()));
+                .macro(Name.of(hasReceiver ? List.of() : call.qualifier(), name, call.position()));
         if (macro.isPresent() && !macro.get().isTable()) {
             return MacroExpander.scalar(macro.get(), call, arguments, binder);
         }
@@ -136,7 +139,9 @@ public final class CallBinder {
         List<Operand> folded =
                 binder.operands(arguments).stream().map(Operand::folded).toList();
         TypedForms.Form form = FunctionRegistry.typedForm(name, folded);
-        Expression rewritten = form == null ? null : form.bind(arguments, folded, binder);
+        Expression rewritten = form == null
+                ? ListOrders.spelledOut(name, folded, binder.context().defaultOrder())
+                : form.bind(arguments, folded, binder);
         if (rewritten != null) {
             return rewritten;
         }

@@ -82,8 +82,8 @@ final class FrameBinder {
             return new Frame.Edge(side, binder.bind(offset, Type.BIGINT));
         }
         Expression key = rangeKey();
-        boolean subtracts =
-                (side == Frame.Side.PRECEDING) != window.orderBy().getFirst().descending();
+        boolean subtracts = (side == Frame.Side.PRECEDING)
+                != binder.context().defaultOrder().isDescending(window.orderBy().getFirst());
         Operand distance = offset instanceof Expr.StringLiteral && !key.type().isNumeric()
                 ? Operand.of(binder.bind(offset, Type.INTERVAL))
                 : binder.operand(offset);

@@ -43,6 +43,15 @@ public final class FunctionRegistry {
         return plays(name, Role.RESERVED) || hasKernel(name);
     }
 
+    /** What a built-in function is, in the words of {@code duckdb_functions()}. */
+    public static String kindOf(String name) {
+        return Functions.isAggregate(name)
+                ? "aggregate"
+                : Functions.isScalar(name)
+                        ? "scalar"
+                        : WindowFunctions.declarations(name).isEmpty() ? "macro" : "window";
+    }
+
     /** Null if no macro has the name, or if a kernel with that name takes this many arguments instead. */
     static @Nullable BuiltInMacro macro(String name, int arity) {
         for (Declaration<BuiltInMacro> declaration : BuiltInMacros.declarations(name)) {

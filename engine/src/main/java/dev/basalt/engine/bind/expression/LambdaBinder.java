@@ -125,6 +125,16 @@ public final class LambdaBinder {
         return closed(mode, arguments, own, body);
     }
 
+    /** The list of what {@code body} makes of each element. It must not read the element of another such list around it. */
+    public static Expression ofEach(Expression list, UnaryOperator<Expression> body) {
+        Column element = new Column(-1, "element", list.type().element());
+        return closed(
+                Lambda.Mode.TRANSFORM,
+                List.of(Operand.convert(list, list.type().plain())),
+                List.of(element, new Column(-2, "place", Type.BIGINT)),
+                body.apply(element));
+    }
+
     /** The lambda with its arguments and its body rewritten. The rule sees the outer columns in the body as themselves. */
     public static Lambda rewrite(Lambda lambda, Ids ids, UnaryOperator<Expression> rule) {
         int given = lambda.mode() == Lambda.Mode.REDUCE || lambda.mode() == Lambda.Mode.FOLD ? 2 : 1;

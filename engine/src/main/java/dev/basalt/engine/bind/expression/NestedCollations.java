@@ -2,7 +2,6 @@ package dev.basalt.engine.bind.expression;
 
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.function.declare.Role;
-import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Type;
@@ -22,7 +21,7 @@ final class NestedCollations {
     /** The list or struct with each string replaced by its key. */
     static Expression key(Expression value) {
         if (value.type().kind() == Type.Kind.LIST) {
-            return transform(value, Collations::key);
+            return LambdaBinder.ofEach(value, Collations::key);
         }
         return once(value, struct -> {
             Expression keys = Expressions.call(
@@ -81,16 +80,8 @@ final class NestedCollations {
     /** An expression that reads a value several times, and computes it once if it is volatile. */
     private static Expression once(Expression value, UnaryOperator<Expression> body) {
         return Expressions.isVolatile(value)
-                ? Expressions.call("list_extract", transform(Expressions.call("list_value", value), body), FIRST)
+                ? Expressions.call(
+                        "list_extract", LambdaBinder.ofEach(Expressions.call("list_value", value), body), FIRST)
                 : body.apply(value);
-    }
-
-    private static Expression transform(Expression list, UnaryOperator<Expression> body) {
-        Column element = new Column(-1, "element", list.type().element());
-        return LambdaBinder.closed(
-                Expression.Lambda.Mode.TRANSFORM,
-                List.of(Operand.convert(list, list.type().plain())),
-                List.of(element, new Column(-2, "place", Type.BIGINT)),
-                body.apply(element));
     }
 }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind.expression;
 
 import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.DefaultOrder;
 import dev.basalt.engine.bind.query.AggregateBinder;
 import dev.basalt.engine.bind.scope.PendingColumns;
 import dev.basalt.engine.bind.scope.SelectContext;
@@ -35,7 +36,7 @@ final class OrderedAggregates {
     private OrderedAggregates() {}
 
     /** A quantile or mode that is written WITHIN GROUP as the plain call that it is; any other call as it is. */
-    static Expr.FunctionCall withinGroup(Expr.FunctionCall call) {
+    static Expr.FunctionCall withinGroup(Expr.FunctionCall call, DefaultOrder order) {
         if (call.orderBy().size() != 1 || !call.qualifier().isEmpty()) {
             return call;
         }
@@ -48,7 +49,8 @@ final class OrderedAggregates {
         }
         OrderItem key = call.orderBy().getFirst();
         List<Expr> arguments = new ArrayList<>(List.of(key.expr()));
-        call.arguments().forEach(fraction -> arguments.add(key.descending() ? fromGreatest(fraction) : fraction));
+        call.arguments()
+                .forEach(fraction -> arguments.add(order.isDescending(key) ? fromGreatest(fraction) : fraction));
         return call.with(arguments, isQuantile ? List.of() : call.orderBy());
     }
 
@@ -73,10 +75,11 @@ final class OrderedAggregates {
             throw ErrorCode.BINDING.error("with DISTINCT, an aggregate can be ordered only by its arguments");
         }
         List<Expression> parts = new ArrayList<>();
+        DefaultOrder order = binder.context().defaultOrder();
         for (int index = 0; index < keys.size(); index++) {
             parts.addAll(List.of(
                     keys.get(index),
-                    order(orderBy.get(index).descending(), orderBy.get(index).nulls() == OrderItem.Nulls.FIRST)));
+                    order(order.isDescending(orderBy.get(index)), order.hasNullsFirst(orderBy.get(index)))));
         }
         return by(call, parts);
     }

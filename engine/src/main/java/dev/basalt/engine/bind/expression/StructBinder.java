@@ -113,7 +113,7 @@ public final class StructBinder {
         return struct;
     }
 
-    static List<Field> fieldsOf(Expression struct) {
+    public static List<Field> fieldsOf(Expression struct) {
         return IntStream.range(0, struct.type().members().size())
                 .mapToObj(index -> new Field(
                         struct.type().members().get(index).name(),

@@ -2,16 +2,20 @@ package dev.basalt.engine.bind.expression;
 
 import dev.basalt.engine.bind.Unsupported;
 import dev.basalt.engine.bind.scope.CatalogResolver;
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.connector.NamedType;
 import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.syntax.print.ExprPrinter;
 import dev.basalt.engine.syntax.tree.Name;
+import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.TypeName;
 import dev.basalt.engine.type.Refinement;
 import dev.basalt.engine.type.Type;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,6 +80,7 @@ public final class TypeNames {
             return switch (name) {
                 case TypeName.Simple simple ->
                     simple.modifiers().isEmpty() ? named(simple, catalog) : resolveSimple(simple);
+                case TypeName.Qualified qualified -> qualified(qualified, catalog);
                 case TypeName.EnumOf labels -> enumOf(labels.labels());
                 case TypeName.ListOf list
                 when list.size() != null -> array(resolve(list.element(), catalog), list.size());
@@ -97,6 +102,28 @@ public final class TypeNames {
                 : catalogs.find(Namespace.TYPE, new Name(List.of(simple.name()), simple.position()))
                         .map(found -> ((NamedType) found.entry()).type())
                         .orElseGet(() -> resolveSimple(simple));
+    }
+
+    private static Type qualified(TypeName.Qualified written, CatalogResolver catalogs) {
+        if (written.type() instanceof TypeName.Simple simple && !isBuiltIn(simple.name())) {
+            Name name = Name.of(written.qualifier(), Names.key(simple.name()), written.position());
+            Type type = ((NamedType)
+                            catalogs.require(Statement.ObjectKind.TYPE, name).entry())
+                    .type();
+            if (!simple.modifiers().isEmpty()) {
+                throw ErrorCode.BINDING.error("the type " + name + " does not take these modifiers");
+            }
+            return type;
+        }
+        if (!catalogs.reachesBuiltIns(written.qualifier())) {
+            throw ErrorCode.NAME.error("type " + ExprPrinter.print(written) + " does not exist");
+        }
+        return resolve(written.type(), catalogs);
+    }
+
+    /** The built-in types, by all of their names. */
+    public static Map<String, Type> builtIn() {
+        return Collections.unmodifiableMap(BY_NAME);
     }
 
     public static boolean isBuiltIn(String name) {

@@ -1,5 +1,6 @@
 package dev.basalt.engine.bind.expression;
 
+import dev.basalt.engine.bind.DefaultOrder;
 import dev.basalt.engine.bind.Unsupported;
 import dev.basalt.engine.bind.query.AggregateBinder;
 import dev.basalt.engine.bind.query.WindowBinder;
@@ -204,11 +205,12 @@ final class WindowCallBinder {
 
     private List<SortKey> sortKeys(List<OrderItem> items, List<Expression> keys) {
         binder.context().requireReadable(keys, call.position());
+        DefaultOrder order = binder.context().defaultOrder();
         return IntStream.range(0, items.size())
                 .mapToObj(index -> new SortKey(
                         windows.column(Collations.key(keys.get(index)), call.position()),
-                        items.get(index).descending(),
-                        items.get(index).nulls() == OrderItem.Nulls.FIRST))
+                        order.isDescending(items.get(index)),
+                        order.hasNullsFirst(items.get(index))))
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.macro.MacroExpander;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.BoundFrom;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.CteDefinition;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Found;
@@ -18,6 +19,7 @@ import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.View;
 import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
@@ -138,17 +140,18 @@ public final class FromBinder {
 
     /** The column of a series or of UNNEST takes the table's alias, and still answers to the function's name. */
     private static BoundFrom function(TableRef.Function function, Environment environment) {
-        Optional<Macro> macro = environment
-                .context()
-                .catalogs()
-                .macro(new Name(List.of(function.name()), function.position()))
-                .filter(Macro::isTable);
+        CatalogResolver catalogs = environment.context().catalogs();
+        Name name = Name.of(function.qualifier(), function.name(), function.position());
+        Optional<Macro> macro = catalogs.macro(name).filter(Macro::isTable);
         if (macro.isPresent()) {
             BoundStatement.Query rows = MacroExpander.table(macro.get(), function, environment);
             return named(
                     function.withOrdinality() ? ListTables.numbered(rows, environment) : rows,
                     function.name(),
                     function.alias());
+        }
+        if (!catalogs.reachesBuiltIns(function.qualifier())) {
+            throw ErrorCode.NAME.error("table function " + name + " does not exist");
         }
         if (function.name().equals("query_table")) {
             return table(
@@ -194,7 +197,7 @@ public final class FromBinder {
         return scanned(scan(source, environment.context()), stem(path), file.alias(), environment.context());
     }
 
-    private static BoundStatement.Query view(View view, SchemaName schema, BindContext context) {
+    public static BoundStatement.Query view(View view, SchemaName schema, BindContext context) {
         try {
             return context.bindView(view, schema);
         } catch (BasaltException error) {

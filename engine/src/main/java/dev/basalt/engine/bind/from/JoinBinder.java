@@ -8,7 +8,6 @@ import dev.basalt.engine.bind.scope.Clause;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.NameIndex;
 import dev.basalt.engine.bind.scope.Names;
-import dev.basalt.engine.bind.scope.PendingColumns;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
 import dev.basalt.engine.error.BasaltException;
@@ -19,7 +18,6 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Coalesce;
 import dev.basalt.engine.plan.Expressions;
-import dev.basalt.engine.plan.Guards;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Assignment;
@@ -89,7 +87,7 @@ final class JoinBinder {
             throw Unsupported.of("a subquery in the condition of an ASOF join", on.position());
         }
         Plan plan = block.deferred().isNeededBy(condition)
-                ? withSubqueries(condition, block.deferred(), on.position())
+                ? SubqueryJoins.join(kind, left.plan(), right.plan(), condition, block.deferred(), on.position())
                 : join(Expressions.conjuncts(condition));
         return new BoundFrom(plan, kind.outputsRight() ? both : left.scope());
     }
@@ -97,39 +95,6 @@ final class JoinBinder {
     private Plan join(List<Expression> conditions) {
         Join join = new Join(kind, left.plan(), right.plan(), conditions);
         return asOf ? OrderedJoins.asOf(join, environment.ids()) : join;
-    }
-
-    /**
-     * A subquery that reads only one side is joined to that side. One that reads both filters the pairs of an inner join;
-     * in other joins it filters the side that is not preserved, which thereby becomes correlated.
-     */
-    private Plan withSubqueries(Expression condition, PendingColumns deferred, int position) {
-        List<Expression> conjuncts = Expressions.conjuncts(condition);
-        List<Column> leftColumns = left.plan().output();
-        List<Column> rightColumns = right.plan().output();
-        Plan newLeft = deferred.attach(left.plan(), conjuncts, column -> readsOnly(column, rightColumns, deferred));
-        Plan newRight = deferred.attach(right.plan(), conjuncts, column -> readsOnly(column, leftColumns, deferred));
-        List<Expression> plain = new ArrayList<>();
-        List<Expression> later = new ArrayList<>();
-        Join product = new Join(JoinKind.INNER, newLeft, newRight, List.of());
-        for (Expression conjunct : conjuncts) {
-            boolean waits = deferred.isNeededBy(conjunct) || (!later.isEmpty() && Guards.mustWait(conjunct, product));
-            (waits ? later : plain).add(conjunct);
-        }
-        Expression rest = Expressions.and(later);
-        if (kind == JoinKind.INNER || plain.size() == conjuncts.size()) {
-            return deferred.filter(new Join(kind, newLeft, newRight, plain), rest);
-        }
-        return switch (kind) {
-            case FULL -> throw Unsupported.of("a subquery that reads both sides of a FULL join", position);
-            case RIGHT -> new Join(JoinKind.LEFT, newRight, deferred.filter(newLeft, condition), List.of());
-            default -> new Join(kind, newLeft, deferred.filter(newRight, condition), List.of());
-        };
-    }
-
-    /** Whether a deferred column is a subquery that needs nothing of the other side. */
-    private static boolean readsOnly(Column column, List<Column> otherSide, PendingColumns deferred) {
-        return deferred.hasSubquery(column) && Collections.disjoint(deferred.sources(List.of(column)), otherSide);
     }
 
     private List<String> commonNames() {

@@ -177,7 +177,7 @@ final class PivotBinder {
             query = QueryNode.Select.of(asText(all), new TableRef.Subquery(given, null, position), position);
         }
         List<OrderItem> order = given == null
-                ? List.of(new OrderItem(new Expr.All(position), OrderItem.Direction.DEFAULT, OrderItem.Nulls.DEFAULT))
+                ? List.of(new OrderItem(new Expr.All(position), OrderItem.Direction.ASCENDING, OrderItem.Nulls.LAST))
                 : List.of();
         QueryNode bounded = new QueryNode.Ordered(query, order, number(MAX_COLUMNS + 1), null, position);
         List<List<Value>> rows = environment.context().host().rows(CteDefinition.standalone(bounded, environment));

@@ -69,7 +69,7 @@ final class SampleBinder {
         SelectContext block =
                 new SelectContext(environment, new Scope(List.of(new Scope.Entry(null, "lot", lot, false))));
         Expr wins = Parser.parseExpression(
-                "row_number() OVER (ORDER BY lot) <= round(count(*) OVER () * " + percent + "::DOUBLE / 100)");
+                "row_number() OVER (ORDER BY lot ASC) <= round(count(*) OVER () * " + percent + "::DOUBLE / 100)");
         Expression condition = block.binder(Clause.QUALIFY).condition(Trees.movedTo(wins, position));
         return new Plan.Filter(block.windows().build(drawn, block.aggregation()), condition);
     }

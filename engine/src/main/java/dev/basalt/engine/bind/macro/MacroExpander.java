@@ -13,6 +13,7 @@ import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
+import dev.basalt.engine.connector.Comments;
 import dev.basalt.engine.connector.Macro;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
@@ -70,7 +71,7 @@ public final class MacroExpander {
             }
             checkNames(overload, catalog);
         }
-        return new Macro(create.name().last(), create.overloads());
+        return new Macro(create.name().last(), create.overloads(), Comments.NONE);
     }
 
     private static void checkNames(Statement.MacroOverload overload, CatalogResolver catalog) {

@@ -1,8 +1,10 @@
 package dev.basalt.engine.bind.macro;
 
 import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.Sequence;
@@ -15,7 +17,9 @@ import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.session.Version;
+import dev.basalt.engine.syntax.lex.Identifiers;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.Statement;
@@ -23,7 +27,8 @@ import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
-import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The functions that tell of the session and its database. */
 final class SessionMacros {
@@ -50,14 +55,28 @@ final class SessionMacros {
         }
         if (forms.declares(
                 "nextval", "The next number of the sequence with a constant name.", "nextval(NULL)", "NULL")) {
-            BuiltInMacros.add(forms, call -> number(call, Sequence::next), Type.Kind.VARCHAR);
+            BuiltInMacros.add(forms, call -> number(call, true), Type.Kind.VARCHAR);
         }
         if (forms.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
-            BuiltInMacros.add(forms, call -> number(call, Sequence::current), Type.Kind.VARCHAR);
+            BuiltInMacros.add(forms, call -> number(call, false), Type.Kind.VARCHAR);
         }
         if (forms.declares("current_schema", "The schema that USE chose.", "current_schema()", Catalog.MAIN_SCHEMA)) {
             forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
                     Value.of(call.binder().context().catalogs().path().current().schema())));
+        }
+        if (forms.declares(
+                "current_schemas",
+                "The schemas that USE or search_path chose. With true, also those that are always searched.",
+                "current_schemas(false)",
+                "[]")) {
+            BuiltInMacros.shorthand(forms, SessionMacros::currentSchemas, Type.Kind.BOOLEAN);
+        }
+        if (forms.declares(
+                "in_search_path",
+                "Whether bare names are sought in a database's schema.",
+                "in_search_path('memory', 'main')",
+                "true")) {
+            BuiltInMacros.shorthand(forms, SessionMacros::inSearchPath, Type.Kind.VARCHAR, Type.Kind.VARCHAR);
         }
         if (forms.declares(
                 "current_database current_catalog",
@@ -83,11 +102,39 @@ final class SessionMacros {
         forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) formCall -> new Expression.Constant(Value.of(text)));
     }
 
+    private static Expr currentSchemas(BuiltInMacroCall call) {
+        SearchPath path = call.binder().context().catalogs().path();
+        return call.sql("CASE $1::BOOLEAN WHEN true THEN %s WHEN false THEN %s END"
+                .formatted(
+                        listOf(allSearched(path).map(SchemaName::schema)),
+                        listOf(path.schemas().stream().map(SchemaName::schema))));
+    }
+
+    /** An empty name stands for the current database. */
+    private static Expr inSearchPath(BuiltInMacroCall call) {
+        SearchPath path = call.binder().context().catalogs().path();
+        String pairs = allSearched(path)
+                .map(schema ->
+                        listOf(Stream.of(schema.catalog(), schema.schema()).map(Names::key)))
+                .collect(Collectors.joining(", "));
+        return call.sql(
+                "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL THEN [lower(if($1 = '', current_database(), $1)), lower($2)] IN (%s) END"
+                        .formatted(pairs));
+    }
+
+    private static Stream<SchemaName> allSearched(SearchPath path) {
+        return Stream.concat(path.searched().stream(), CatalogResolver.SYSTEM_SCHEMAS.stream());
+    }
+
+    private static String listOf(Stream<String> names) {
+        return names.map(Identifiers::quoteString).collect(Collectors.joining(", ", "[", "]::VARCHAR[]"));
+    }
+
     private static Expression setting(BuiltInMacroCall call) {
         return new Expression.Constant(call.binder().context().host().setting(name(call)));
     }
 
-    private static Expression number(BuiltInMacroCall call, ToLongFunction<Sequence> draw) {
+    private static Expression number(BuiltInMacroCall call, boolean draws) {
         if (call.argument(0) instanceof Expr.NullLiteral) {
             return Expressions.nullOf(Type.BIGINT);
         }
@@ -103,11 +150,15 @@ final class SessionMacros {
         own.add(
                 List.of(Type.Kind.VARCHAR),
                 Type.Kind.BIGINT,
-                Bodies.rows(row -> row.set(draw.applyAsLong(sequence))),
+                Bodies.rows(row -> row.set(draws ? sequence.next() : sequence.current())),
                 Trait.VOLATILE);
-        return new Expression.Call(
+        Expression number = new Expression.Call(
                 Functions.scalar(own.found().getFirst(), List.of(Argument.of(Type.VARCHAR))),
                 List.of(new Expression.Constant(Value.of(name))));
+        if (draws) {
+            call.binder().context().host().changes(found.schema().catalog(), number);
+        }
+        return number;
     }
 
     private static String name(BuiltInMacroCall call) {

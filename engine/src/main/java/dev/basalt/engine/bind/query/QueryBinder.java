@@ -13,7 +13,7 @@ import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
 import dev.basalt.engine.bind.system.DescribeBinder;
-import dev.basalt.engine.bind.system.InformationSchema;
+import dev.basalt.engine.bind.system.ShowBinder;
 import dev.basalt.engine.bind.system.SummarizeBinder;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -48,10 +48,7 @@ public final class QueryBinder {
                 case QueryNode.Change change -> ChangeBinder.bind(change.change(), environment);
                 case QueryNode.Describe describe -> DescribeBinder.describe(describe.query(), environment);
                 case QueryNode.Summarize summarize -> SummarizeBinder.bind(summarize, environment);
-                case QueryNode.ShowTables show ->
-                    show.all()
-                            ? InformationSchema.allTables(show.position(), environment.context())
-                            : DescribeBinder.showTables(environment.context());
+                case QueryNode.Show show -> ShowBinder.bind(show, environment.context());
             };
         } catch (BasaltException error) {
             throw error.at(query.position());

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind.query;
 
 import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.DefaultOrder;
 import dev.basalt.engine.bind.expression.Collations;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.StarExpansion;
@@ -229,6 +230,7 @@ public final class SelectBinder {
 
     private List<Ordering> orderings(List<OrderItem> orderBy, List<Key> items) {
         List<Ordering> orderings = new ArrayList<>();
+        DefaultOrder order = block.environment().context().defaultOrder();
         for (OrderItem item : orderBy) {
             List<Key> keys = item.expr() instanceof Expr.All
                     ? items
@@ -236,7 +238,7 @@ public final class SelectBinder {
                             .map(expr -> key(expr, "ORDER BY"))
                             .toList();
             for (Key key : keys) {
-                orderings.add(new Ordering(key.compared(), item.descending(), item.nulls() == OrderItem.Nulls.FIRST));
+                orderings.add(new Ordering(key.compared(), order.isDescending(item), order.hasNullsFirst(item)));
             }
         }
         return orderings;

@@ -24,6 +24,16 @@ import java.util.stream.Stream;
 
 /** Resolves the names of schemas and their entries, in one statement's snapshot and by its connection's search path. */
 public final class CatalogResolver {
+    /** The schemas that the built-in functions and types are said to be in. No catalog holds them. */
+    public static final List<SchemaName> SYSTEM_SCHEMAS =
+            List.of(new SchemaName("system", Catalog.MAIN_SCHEMA), new SchemaName("system", "pg_catalog"));
+
+    private static final Set<List<String>> SYSTEM = Set.of(
+            List.of("system"),
+            List.of("system", Catalog.MAIN_SCHEMA),
+            List.of("pg_catalog"),
+            List.of("system", "pg_catalog"));
+
     private final Supplier<Snapshot> snapshot;
     private final SearchPath path;
 
@@ -35,6 +45,19 @@ public final class CatalogResolver {
         this.snapshot = snapshot;
         this.path = path;
         this.searched = path.searched();
+    }
+
+    /** Whether a qualifier names the home of the built-in functions and types, which no macro hides. */
+    public static boolean isSystem(List<String> qualifier) {
+        return SYSTEM.contains(qualifier.stream().map(Names::key).toList());
+    }
+
+    /** Whether a name with this qualifier can be that of a built-in type or table function. */
+    public boolean reachesBuiltIns(List<String> qualifier) {
+        return qualifier.isEmpty()
+                || isSystem(qualifier)
+                || schemas(qualifier).stream()
+                        .anyMatch(schema -> schema.schema().equals(Catalog.MAIN_SCHEMA));
     }
 
     public SearchPath path() {
@@ -130,7 +153,7 @@ public final class CatalogResolver {
     /** The error for an unknown name, which suggests a near one from the catalog or from {@code others}. */
     public BasaltException missing(Statement.ObjectKind kind, Name name, List<String> others) {
         List<SchemaName> schemas = schemas(name.qualifier());
-        if (schemas.isEmpty()) {
+        if (schemas.isEmpty() && !isSystem(name.qualifier())) {
             return missingSchema(String.join(".", name.qualifier())).at(name.position());
         }
         List<String> candidates = new ArrayList<>(others);

@@ -23,7 +23,7 @@ public record SearchPath(List<SchemaName> schemas) {
     }
 
     /** All schemas that are searched, in order. */
-    List<SchemaName> searched() {
+    public List<SchemaName> searched() {
         List<SchemaName> all = new ArrayList<>(List.of(TEMP));
         all.addAll(schemas);
         all.add(new SchemaName(current().catalog(), Catalog.MAIN_SCHEMA));

@@ -26,14 +26,16 @@ public final class CatalogFunctions {
     /** The queries of those without arguments. They have the columns of DuckDB's that mean something here. */
     private static final Map<String, String> QUERIES = Map.of(
             "duckdb_tables", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, false AS internal, table_catalog = 'temp' AS "temporary", count(*) AS column_count
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, table_comment AS comment,
+                false AS internal, table_catalog = 'temp' AS "temporary", count(*) AS column_count
             FROM information_schema.tables JOIN information_schema.columns USING (table_catalog, table_schema, table_name)
-            WHERE table_type <> 'VIEW' GROUP BY ALL ORDER BY ALL""",
+            WHERE table_type <> 'VIEW' GROUP BY ALL ORDER BY ALL ASC""",
             "duckdb_views", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS view_name, false AS internal, table_catalog = 'temp' AS "temporary"
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS view_name,
+                table_comment AS comment, false AS internal, table_catalog = 'temp' AS "temporary"
             FROM information_schema.tables WHERE table_type = 'VIEW'""",
             "duckdb_columns", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, column_name, ordinal_position AS column_index,
+            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, column_name, ordinal_position AS column_index, column_comment AS comment,
                 false AS internal, column_default, is_nullable = 'YES' AS is_nullable, data_type, numeric_precision, numeric_precision_radix, numeric_scale
             FROM information_schema.columns""");
 
@@ -43,22 +45,27 @@ public final class CatalogFunctions {
         FROM (DESCRIBE\s""";
 
     public static final List<String> NAMES = Stream.concat(
-                    QUERIES.keySet().stream(), Stream.of("query", "pragma_table_info", "pragma_show"))
+                    Stream.concat(QUERIES.keySet().stream(), CatalogListings.NAMES.stream()),
+                    Stream.of("query", "pragma_table_info", "pragma_show"))
             .toList();
 
     private CatalogFunctions() {}
 
     public static BoundStatement.Query bind(TableRef.Function call, Environment environment) {
+        boolean isListing = CatalogListings.NAMES.contains(call.name());
+        if ((isListing || QUERIES.containsKey(call.name()))
+                && !(call.arguments().isEmpty() && call.namedArguments().isEmpty())) {
+            throw ErrorCode.BINDING.error(call.name() + " takes no arguments");
+        }
+        if (isListing) {
+            return CatalogListings.bind(call.name(), environment.context());
+        }
         String sql = switch (call.name()) {
             case "query" -> text(call, environment);
             case "pragma_table_info" -> TABLE_INFO + tableName(call, environment) + ")";
             case "pragma_show" -> "DESCRIBE " + tableName(call, environment);
             default -> Objects.requireNonNull(QUERIES.get(call.name()));
         };
-        if (QUERIES.containsKey(call.name())
-                && !(call.arguments().isEmpty() && call.namedArguments().isEmpty())) {
-            throw ErrorCode.BINDING.error(call.name() + " takes no arguments");
-        }
         return environment
                 .context()
                 .macros()

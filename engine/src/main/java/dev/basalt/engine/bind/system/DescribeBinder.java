@@ -1,12 +1,10 @@
 package dev.basalt.engine.bind.system;
 
-import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Found;
-import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableColumn;
@@ -32,7 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Answers DESCRIBE and SHOW TABLES, with rows of constants. */
+/** Answers DESCRIBE, with rows of constants. */
 public final class DescribeBinder {
     private static final List<String> DESCRIBE =
             List.of("column_name", "column_type", "null", "key", "default", "extra");
@@ -62,17 +60,6 @@ public final class DescribeBinder {
                     NONE));
         }
         return table(DESCRIBE, rows, environment.ids());
-    }
-
-    public static BoundStatement.Query showTables(BindContext context) {
-        List<List<Expression>> rows = context.catalogs().schemas(List.of()).stream()
-                .flatMap(schema -> context.catalogs().schema(schema).entries(Namespace.RELATION).stream())
-                .map(CatalogEntry::name)
-                .distinct()
-                .sorted(String.CASE_INSENSITIVE_ORDER)
-                .map(name -> List.of(text(name)))
-                .toList();
-        return table(List.of("name"), rows, context.ids());
     }
 
     /** The declarations behind the columns of a query that only selects from a table. */

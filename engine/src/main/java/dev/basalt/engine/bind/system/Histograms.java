@@ -43,8 +43,8 @@ public final class Histograms {
                             "the options of " + call.name() + " are bin_count and technique", option.position());
             }
         }
-        TableRef table =
-                new TableRef.Function("query_table", call.arguments().subList(0, 1), List.of(), false, null, position);
+        TableRef table = new TableRef.Function(
+                List.of(), "query_table", call.arguments().subList(0, 1), List.of(), false, null, position);
         Expr column = call.arguments().getLast();
         Type type = CteDefinition.standalone(QueryNode.Select.of(column, table, position), environment)
                 .columns()

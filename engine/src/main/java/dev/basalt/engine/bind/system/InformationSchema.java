@@ -3,8 +3,6 @@ package dev.basalt.engine.bind.system;
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.TypeNames;
-import dev.basalt.engine.bind.query.QueryBinder;
-import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.CatalogEntry;
@@ -19,10 +17,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SchemaName;
-import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.print.ExprPrinter;
-import dev.basalt.engine.syntax.tree.Statement;
-import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
@@ -59,18 +54,7 @@ public final class InformationSchema {
             is_identity:BOOLEAN identity_generation identity_start identity_increment identity_maximum identity_minimum
             identity_cycle:BOOLEAN is_generated generation_expression is_updatable:BOOLEAN COLUMN_COMMENT""";
 
-    private static final String ALL_TABLES = """
-            SELECT table_catalog AS "database", table_schema AS "schema", table_name AS "name",
-                list(column_name ORDER BY ordinal_position) AS column_names,
-                list(data_type ORDER BY ordinal_position) AS column_types, table_catalog = 'temp' AS "temporary"
-            FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""";
-
     private InformationSchema() {}
-
-    public static BoundStatement.Query allTables(int position, BindContext context) {
-        Statement.Select select = (Statement.Select) Parser.parseStatement(ALL_TABLES);
-        return QueryBinder.bind(Trees.movedTo(select.query(), position), Environment.of(context));
-    }
 
     /** Every database has this schema, and its tables tell of all databases. */
     public static Optional<SchemaName> namedBy(List<String> qualifier, BindContext context) {
@@ -134,6 +118,7 @@ public final class InformationSchema {
                                 : schema.equals(SearchPath.TEMP) ? "LOCAL TEMPORARY" : "BASE TABLE"));
         row.put("is_insertable_into", Value.of(entry instanceof Table table && table.isWritable() ? "YES" : "NO"));
         row.put("is_typed", Value.of("NO"));
+        entry.comments().own().ifPresent(text -> row.put("TABLE_COMMENT", Value.of(text)));
         return row;
     }
 
@@ -148,6 +133,7 @@ public final class InformationSchema {
             row.put("is_nullable", Value.of(column.notNull() ? "NO" : "YES"));
             row.put("data_type", Value.of(TypeNames.nameOf(type)));
             row.put("is_generated", Value.of("NEVER"));
+            entry.comments().ofColumn(column.name()).ifPresent(text -> row.put("COLUMN_COMMENT", Value.of(text)));
             if (column.defaultValue() != null) {
                 row.put("column_default", Value.of(ExprPrinter.print(column.defaultValue())));
             }

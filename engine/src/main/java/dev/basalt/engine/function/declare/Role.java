@@ -21,6 +21,8 @@ public enum Role {
     SORTS_LIST(Of.SCALAR),
     /** Sorts a list in descending order. */
     SORTS_LIST_DESCENDING(Of.SCALAR),
+    /** Gives the positions of a list's elements, in the order that its further arguments say. */
+    GRADES_LIST(Of.SCALAR),
     /** Gives a list's least element. */
     LEAST_ELEMENT(Of.SCALAR),
     /** Gives a list's greatest element. */

@@ -240,7 +240,7 @@ public final class Lists {
                 "The places of the elements, in the order that list_sort gives them.",
                 "list_grade_up([30, 10, 20])",
                 "[2, 3, 1]")) {
-            functions.plays(Role.COMPARES_ELEMENTS);
+            functions.plays(Role.COMPARES_ELEMENTS, Role.GRADES_LIST);
             addSort(functions, false, true);
         }
     }

@@ -42,24 +42,28 @@ final class ChangeParser {
         List<String> columns = byName || QueryParser.atParenthesized(in) ? List.of() : in.optionalColumnNames();
         QueryNode source = in.accept("DEFAULT", "VALUES") ? null : QueryParser.query(in);
         Statement.Upsert upsert = shorthand != null
-                ? new Statement.Upsert(List.of(), alias, bare(Match.BOTH, null, shorthand, position))
-                : in.accept("ON", "CONFLICT") ? onConflict(in, alias) : null;
-        return new Statement.Insert(table, columns, byName, source, upsert, position);
+                ? new Statement.Upsert(List.of(), bare(Match.BOTH, null, shorthand, position))
+                : in.accept("ON", "CONFLICT") ? onConflict(in) : null;
+        return new Statement.Insert(table, alias, columns, byName, source, upsert, position);
     }
 
-    private static Statement.Upsert onConflict(Tokens in, @Nullable String alias) {
+    private static Statement.Upsert onConflict(Tokens in) {
         in.refuse("ON", "CONSTRAINT");
         List<String> key = in.optionalColumnNames();
-        in.refuse("WHERE");
+        if (in.at("WHERE")) {
+            throw ErrorCode.BINDING.error(
+                    "the key of ON CONFLICT takes no WHERE; write the condition last, as in DO UPDATE SET ... WHERE ...",
+                    in.position());
+        }
         int position = in.position();
         in.expect("DO");
         if (in.accept("NOTHING")) {
-            return new Statement.Upsert(key, alias, bare(Match.BOTH, null, Action.NOTHING, position));
+            return new Statement.Upsert(key, bare(Match.BOTH, null, Action.NOTHING, position));
         }
         in.expect("UPDATE");
         List<Statement.Assignment> assignments = set(in);
         return new Statement.Upsert(
-                key, alias, updating(Match.BOTH, ExpressionParser.after(in, "WHERE"), assignments, position));
+                key, updating(Match.BOTH, ExpressionParser.after(in, "WHERE"), assignments, position));
     }
 
     private static Statement update(Tokens in, int position) {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** CREATE and DROP. */
+/** CREATE, DROP and COMMENT ON. */
 final class DefinitionParser {
     private static final Set<String> OTHER_OBJECTS =
             Set.of("DATABASE", "MATERIALIZED", "PERSISTENT", "RECURSIVE", "SECRET", "TRIGGER");
@@ -90,6 +90,28 @@ final class DefinitionParser {
             throw in.unsupported("dropping several objects at once");
         }
         return new Statement.Drop(kind, name, ifExists, cascade(in), position);
+    }
+
+    static Statement comment(Tokens in) {
+        int position = in.next().start();
+        in.expect("ON");
+        if (in.at("SCHEMA")) {
+            throw in.unsupported("COMMENT ON SCHEMA");
+        }
+        boolean ofColumn = in.accept("COLUMN");
+        ObjectKind kind = ofColumn ? ObjectKind.TABLE : objectKind(in, "COMMENT ON");
+        if (kind == ObjectKind.MACRO) {
+            in.accept("TABLE");
+        }
+        Name name = in.qualifiedName("a name");
+        if (ofColumn && name.qualifier().isEmpty()) {
+            throw ErrorCode.SYNTAX.error("a column is named with its table here, as in t." + name, name.position());
+        }
+        in.expect("IS");
+        String text = in.accept("NULL") ? null : in.string("a comment in quotes, or NULL");
+        return ofColumn
+                ? new Statement.Comment(kind, new Name(name.qualifier(), name.position()), name.last(), text, position)
+                : new Statement.Comment(kind, name, null, text, position);
     }
 
     static boolean cascade(Tokens in) {

@@ -254,15 +254,17 @@ final class QueryParser {
 
     private static QueryNode describe(Tokens in, int position) {
         if (in.accept("SHOW")) {
-            if (in.accept("ALL", "TABLES")) {
-                return new QueryNode.ShowTables(true, position);
+            if (in.accept("ALL", "TABLES") || in.accept("ALL")) {
+                return new QueryNode.Show(QueryNode.Listing.ALL_TABLES, List.of(), position);
             }
-            if (in.at("ALL") || in.at("DATABASES") || in.at("SCHEMAS") || in.at("TABLES", "FROM")) {
-                throw in.unsupported(
-                        "SHOW " + (in.at("TABLES") ? "TABLES FROM" : in.peek().key()));
+            if (in.accept("TABLES", "FROM")) {
+                return new QueryNode.Show(
+                        QueryNode.Listing.TABLES,
+                        in.qualifiedName("a schema or a database").parts(),
+                        position);
             }
-            if (in.accept("TABLES")) {
-                return new QueryNode.ShowTables(false, position);
+            if (in.at("TABLES") || in.at("DATABASES") || in.at("SCHEMAS")) {
+                return new QueryNode.Show(QueryNode.Listing.valueOf(in.next().key()), List.of(), position);
             }
         } else {
             in.next();

@@ -16,7 +16,7 @@ import java.util.Set;
 /** Chooses the kind of statement, and parses the small ones. */
 final class StatementParser {
     private static final Set<String> UNSUPPORTED =
-            Set.of("COMMENT", "CONNECT", "DISCONNECT", "EXPORT", "FORCE", "GRANT", "IMPORT", "REVOKE");
+            Set.of("CONNECT", "DISCONNECT", "EXPORT", "FORCE", "GRANT", "IMPORT", "REVOKE");
     private static final Set<String> BUILT_IN_EXTENSIONS = Set.of("core_functions", "httpfs", "icu", "json", "parquet");
 
     private StatementParser() {}
@@ -35,6 +35,7 @@ final class StatementParser {
             case "SET", "RESET" -> setting(in);
             case "CREATE" -> DefinitionParser.create(in);
             case "DROP" -> DefinitionParser.drop(in);
+            case "COMMENT" -> DefinitionParser.comment(in);
             case "ALTER" -> TableParser.alter(in);
             case "INSERT", "UPDATE", "DELETE", "TRUNCATE", "MERGE" -> ChangeParser.change(in);
             case "PRAGMA" -> pragma(in);
@@ -186,19 +187,34 @@ final class StatementParser {
             return new Statement.Idle(position);
         }
         if (name.equals("show_tables") || name.equals("show_tables_expanded")) {
-            return new Statement.Select(new QueryNode.ShowTables(!name.equals("show_tables"), position), position);
+            return new Statement.Select(
+                    new QueryNode.Show(
+                            name.equals("show_tables") ? QueryNode.Listing.TABLES : QueryNode.Listing.ALL_TABLES,
+                            List.of(),
+                            position),
+                    position);
         }
         if (!name.equals("table_info") && !name.equals("show")) {
             throw ErrorCode.UNSUPPORTED.error("PRAGMA " + name + " is not supported", position);
         }
         TableRef call = new TableRef.Function(
-                "pragma_" + name, in.parenthesized(StatementParser::value), List.of(), false, null, position);
+                List.of(),
+                "pragma_" + name,
+                in.parenthesized(StatementParser::value),
+                List.of(),
+                false,
+                null,
+                position);
         return new Statement.Select(QueryParser.everythingFrom(call), position);
     }
 
     private static Statement call(Tokens in) {
         int position = in.next().start();
-        if (!in.peek(1).is("(")) {
+        int ahead = 1;
+        while (in.peek(ahead).is(".")) {
+            ahead += 2;
+        }
+        if (!in.peek(ahead).is("(")) {
             throw in.unexpected("a table function");
         }
         return new Statement.Select(QueryParser.everythingFrom(TableRefParser.joined(in)), position);

@@ -85,14 +85,15 @@ final class TableParser {
         in.accept("COLUMN");
         boolean lenient =
                 verb.is("ADD") ? in.accept("IF", "NOT", "EXISTS") : verb.is("DROP") && in.accept("IF", "EXISTS");
+        if (in.peek(1).is(".")) {
+            return ofField(in, verb, lenient);
+        }
         if (verb.is("ADD")) {
             List<Constraint> constraints = new ArrayList<>();
             return new Alteration.AddColumn(column(in, constraints), List.copyOf(constraints), lenient);
         }
         String column = in.name("a column name");
-        if (in.at(".")) {
-            throw in.unsupported("altering a field of a struct");
-        }
+
         if (verb.is("RENAME")) {
             in.expect("TO");
             return new Alteration.RenameColumn(column, in.name("a column name"));
@@ -100,6 +101,28 @@ final class TableParser {
         return verb.is("DROP")
                 ? new Alteration.DropColumn(column, lenient, DefinitionParser.cascade(in))
                 : ofColumn(in, column);
+    }
+
+    private static Alteration ofField(Tokens in, Token verb, boolean lenient) {
+        if (verb.is("ALTER")) {
+            throw in.unsupported("ALTER COLUMN of a struct's field");
+        }
+        Name path = in.qualifiedName("a column name");
+        if (verb.is("RENAME")) {
+            in.expect("TO");
+            return new Alteration.RenameField(path.qualifier(), path.last(), in.label("a field name"));
+        }
+        if (verb.is("DROP")) {
+            boolean unused = DefinitionParser.cascade(in);
+            return new Alteration.DropField(path.qualifier(), path.last(), lenient);
+        }
+        List<Constraint> constraints = new ArrayList<>();
+        Statement.ColumnDefinition field = column(in, path.last(), path.position(), constraints);
+        if (field.notNull() || field.generated() != null || !constraints.isEmpty()) {
+            throw ErrorCode.BINDING.error(
+                    "a field of a struct cannot have a constraint or be generated", path.position());
+        }
+        return new Alteration.AddField(path.qualifier(), field, lenient);
     }
 
     private static Alteration ofColumn(Tokens in, String column) {
@@ -123,7 +146,12 @@ final class TableParser {
 
     private static Statement.ColumnDefinition column(Tokens in, List<Constraint> constraints) {
         int position = in.position();
-        String name = in.name("a column name");
+        return column(in, in.name("a column name"), position, constraints);
+    }
+
+    /** What follows a column's name. */
+    private static Statement.ColumnDefinition column(
+            Tokens in, String name, int position, List<Constraint> constraints) {
         TypeName type = in.at("AS") || in.at("GENERATED") ? null : TypeParser.type(in);
         Expr generated = generated(in);
         boolean notNull = false;

@@ -158,16 +158,17 @@ final class TableRefParser {
         if (in.peek().isLabel()
                 && in.peek(1).is("(")
                 && Keywords.mayNameFunction(in.peek().key())) {
-            return function(in, in.next().text(), prefix, position);
+            return function(in, List.of(), in.next().text(), prefix, position);
         }
         Name name = in.qualifiedName("a table name");
         if (in.at("(")) {
-            throw in.unsupported("a qualified name for a table function");
+            return function(in, name.qualifier(), name.last(), prefix, position);
         }
         return new TableRef.Table(name, alias(in, prefix), position);
     }
 
-    private static TableRef function(Tokens in, String name, @Nullable Alias prefix, int position) {
+    private static TableRef function(
+            Tokens in, List<String> qualifier, String name, @Nullable Alias prefix, int position) {
         List<Expr> arguments = new ArrayList<>();
         List<Expr.NamedArgument> named = new ArrayList<>();
         in.expect("(");
@@ -177,6 +178,7 @@ final class TableRefParser {
         in.expect(")");
         boolean withOrdinality = in.accept("WITH", "ORDINALITY");
         return new TableRef.Function(
+                qualifier,
                 name.toLowerCase(Locale.ROOT),
                 List.copyOf(arguments),
                 List.copyOf(named),

@@ -3,6 +3,7 @@ package dev.basalt.engine.syntax.parse;
 import dev.basalt.engine.syntax.lex.Keywords;
 import dev.basalt.engine.syntax.lex.Token.Kind;
 import dev.basalt.engine.syntax.tree.TypeName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -37,10 +38,19 @@ final class TypeParser {
             return new TypeName.EnumOf(in.listUntil(")", tokens -> tokens.string("a label in quotes")), position);
         }
 
-        // All types are in the first schema of the one database.
-        for (String qualifier : List.of("MEMORY", "MAIN")) {
-            in.accept(qualifier, ".");
+        if (in.peek().isLabel() && in.peek(1).is(".")) {
+            List<String> qualifier = new ArrayList<>();
+            while (in.peek().isLabel() && in.peek(1).is(".")) {
+                qualifier.add(in.next().text());
+                in.next();
+            }
+            return new TypeName.Qualified(List.copyOf(qualifier), simple(in), position);
         }
+        return simple(in);
+    }
+
+    private static TypeName simple(Tokens in) {
+        int position = in.position();
         if (!in.peek().isLabel() || !Keywords.mayNameFunction(in.peek().key())) {
             throw in.unexpected("a type");
         }
@@ -87,7 +97,11 @@ final class TypeParser {
                 ahead = in.peek(1).is("(") ? in.pastGroup(1) : 1;
                 ahead += in.peek(ahead + 1).is("TIME") && in.peek(ahead + 2).is("ZONE") ? 3 : 0;
             }
-            default -> {}
+            default -> {
+                while (in.peek(ahead).is(".") && in.peek(ahead + 1).isLabel()) {
+                    ahead += 2;
+                }
+            }
         }
         return in.peek().isName() && in.peek(ahead).kind() == Kind.STRING;
     }

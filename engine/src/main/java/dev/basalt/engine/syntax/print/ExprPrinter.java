@@ -115,6 +115,7 @@ public final class ExprPrinter {
         return switch (type) {
             case TypeName.Simple simple ->
                 concat(typeWord(simple.name()), enclosed("(", simple.modifiers(), String::valueOf, ")"));
+            case TypeName.Qualified qualified -> concat(dotted(qualified.qualifier()), ".", print(qualified.type()));
             case TypeName.ListOf list ->
                 concat(print(list.element()), "[", list.size() == null ? "" : list.size(), "]");
             case TypeName.StructOf struct ->

@@ -46,7 +46,11 @@ public final class QueryPrinter {
                         body(with.body()));
             case QueryNode.Describe describe -> concat("DESCRIBE ", parenthesized(describe.query()));
             case QueryNode.Summarize summarize -> concat("SUMMARIZE ", parenthesized(summarize.query()));
-            case QueryNode.ShowTables show -> show.all() ? "SHOW ALL TABLES" : "SHOW TABLES";
+            case QueryNode.Show show ->
+                concat(
+                        "SHOW ",
+                        show.listing().name().replace('_', ' '),
+                        show.schema().isEmpty() ? "" : " FROM " + ExprPrinter.dotted(show.schema()));
         };
     }
 
@@ -115,6 +119,7 @@ public final class QueryPrinter {
             case TableRef.File file -> concat(Identifiers.quoteString(file.path()), alias(file.alias()));
             case TableRef.Function function ->
                 concat(
+                        function.qualifier().isEmpty() ? "" : ExprPrinter.dotted(function.qualifier()) + ".",
                         quoteIfNeeded(function.name()),
                         "(",
                         ExprPrinter.arguments(function.arguments(), function.namedArguments()),

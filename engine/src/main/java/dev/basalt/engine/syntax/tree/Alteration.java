@@ -14,6 +14,25 @@ public sealed interface Alteration {
 
     record DropColumn(String column, boolean lenient, boolean cascade) implements Alteration {}
 
+    /** A change to the fields of a struct in a column. */
+    sealed interface OfField extends Alteration {
+        /** The column's name, and then the way to the struct: fields, and {@code element}, {@code key} or {@code value}. */
+        List<String> struct();
+
+        String field();
+    }
+
+    record AddField(List<String> struct, Statement.ColumnDefinition definition, boolean lenient) implements OfField {
+        @Override
+        public String field() {
+            return definition.name();
+        }
+    }
+
+    record DropField(List<String> struct, String field, boolean lenient) implements OfField {}
+
+    record RenameField(List<String> struct, String field, String name) implements OfField {}
+
     record SetType(
             String column,
             @Nullable TypeName type,

@@ -2,6 +2,7 @@ package dev.basalt.engine.syntax.tree;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A name of one or more dotted parts, such as {@code main.orders}. */
 public record Name(List<String> parts, int position) {
@@ -26,6 +27,10 @@ public record Name(List<String> parts, int position) {
         }
         parts.add(part.toString());
         return new Name(List.copyOf(parts), position);
+    }
+
+    public static Name of(List<String> qualifier, String last, int position) {
+        return new Name(Stream.concat(qualifier.stream(), Stream.of(last)).toList(), position);
     }
 
     /** The name without its qualifiers. */

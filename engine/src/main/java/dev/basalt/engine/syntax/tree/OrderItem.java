@@ -13,8 +13,4 @@ public record OrderItem(Expr expr, Direction direction, Nulls nulls) {
         FIRST,
         LAST
     }
-
-    public boolean descending() {
-        return direction == Direction.DESCENDING;
-    }
 }

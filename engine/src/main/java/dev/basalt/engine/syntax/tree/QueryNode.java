@@ -60,8 +60,15 @@ public sealed interface QueryNode {
 
     record Summarize(QueryNode query, int position) implements QueryNode {}
 
-    /** {@code all} asks for their columns too. */
-    record ShowTables(boolean all, int position) implements QueryNode {}
+    /** {@code schema} is the name after {@code SHOW TABLES FROM}, if there is one. */
+    record Show(Listing listing, List<String> schema, int position) implements QueryNode {}
+
+    enum Listing {
+        TABLES,
+        ALL_TABLES,
+        DATABASES,
+        SCHEMAS
+    }
 
     record SelectItem(Expr expr, @Nullable String alias) {}
 

@@ -46,6 +46,7 @@ public sealed interface Statement {
     /** {@code source} is null for DEFAULT VALUES. */
     record Insert(
             Name table,
+            @Nullable String alias,
             List<String> columns,
             boolean byName,
             @Nullable QueryNode source,
@@ -57,10 +58,9 @@ public sealed interface Statement {
      * ON CONFLICT.
      *
      * @param key empty if none is written
-     * @param alias the table's, for the action's expressions
      * @param action NOTHING, or an UPDATE, which for OR REPLACE has no assignments
      */
-    record Upsert(List<String> key, @Nullable String alias, MergeClause action) {}
+    record Upsert(List<String> key, MergeClause action) {}
 
     /** It has either {@code on} or {@code using}. */
     record Merge(
@@ -191,6 +191,18 @@ public sealed interface Statement {
             implements Statement {}
 
     record Drop(ObjectKind kind, Name name, boolean ifExists, boolean cascade, int position) implements Statement {}
+
+    /**
+     * COMMENT ON. A null {@code text} removes the comment.
+     *
+     * @param column a column of the table or view, if the comment is on that
+     */
+    record Comment(
+            ObjectKind kind,
+            Name name,
+            @Nullable String column,
+            @Nullable String text,
+            int position) implements Statement {}
 
     /** {@code COPY t (a, b) TO} arrives with the query {@code SELECT a, b FROM t}. */
     record CopyTo(QueryNode query, String path, List<CopyOption> options, int position) implements Statement {}

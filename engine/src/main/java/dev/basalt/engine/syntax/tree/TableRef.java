@@ -15,6 +15,7 @@ public sealed interface TableRef {
 
     /** A table function, its name in lower case. */
     record Function(
+            List<String> qualifier,
             String name,
             List<Expr> arguments,
             List<Expr.NamedArgument> namedArguments,

@@ -14,6 +14,9 @@ public sealed interface TypeName {
      */
     record Simple(String name, List<Integer> modifiers, int position) implements TypeName {}
 
+    /** A type's name after that of its schema or database, such as {@code shop.size}. */
+    record Qualified(List<String> qualifier, TypeName type, int position) implements TypeName {}
+
     /** {@code T[]}, or {@code T[size]}. */
     record ListOf(TypeName element, @Nullable Integer size, int position) implements TypeName {}
 
