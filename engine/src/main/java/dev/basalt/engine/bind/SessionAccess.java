@@ -33,6 +33,9 @@ public interface SessionAccess {
     /** Notes a call that changes a catalog when it runs, as {@code nextval} does. */
     void changes(String catalog, Expression call);
 
+    /** Computes an expression of no row at once. Fails if one of its calls changes a catalog that must not be changed now. */
+    Value evaluate(Expression expression);
+
     UserFunctions functions();
 
     /** What the statement lends to whatever reads files. The plan is then good for one run only, since files change. */

@@ -9,6 +9,7 @@ import dev.basalt.engine.bind.UserFunctions;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.optimize.OpenParameters;
 import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Column;
@@ -279,6 +280,16 @@ final class Planner implements SessionAccess {
     @Override
     public void changes(String catalog, Expression call) {
         changingCalls.put(call, catalog);
+    }
+
+    @Override
+    public Value evaluate(Expression expression) {
+        changingCalls.forEach((call, catalog) -> {
+            if (Expressions.contains(expression, call::equals)) {
+                session.transactions().requireWritable(catalog);
+            }
+        });
+        return Constants.evaluate(expression);
     }
 
     @Override

@@ -161,15 +161,15 @@ public final class TransactionControl {
         if (transaction == null) {
             throw ErrorCode.TRANSACTION.error("savepoints need an open transaction");
         }
+        // It stays aborted if the savepoint does not exist. A rollback to one that does rescues it.
+        aborted = true;
         switch (control) {
             case Statement.Savepoint savepoint -> transaction.savepoint(savepoint.name());
             case Statement.Release release -> transaction.release(release.savepoint());
-            case Statement.Rollback rollback -> {
-                transaction.rollBackTo(Objects.requireNonNull(rollback.savepoint()));
-                aborted = false;
-            }
+            case Statement.Rollback rollback -> transaction.rollBackTo(Objects.requireNonNull(rollback.savepoint()));
             default -> throw new IllegalArgumentException(control.toString());
         }
+        aborted = false;
     }
 
     private void requireNotAborted() {

@@ -5,7 +5,6 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.Unsupported;
 import dev.basalt.engine.bind.change.ConstraintBinder;
 import dev.basalt.engine.bind.change.InsertBinder;
-import dev.basalt.engine.bind.expression.CallBinder;
 import dev.basalt.engine.bind.expression.Collations;
 import dev.basalt.engine.bind.expression.ComparisonBinder;
 import dev.basalt.engine.bind.expression.Operand;
@@ -172,10 +171,16 @@ public final class DefinitionBinder {
             Expression value = own;
             if (!own.type().equals(type)) {
                 Expression converted = new Expression.Cast(own, type, true);
-                value = CallBinder.choose(
-                        ComparisonBinder.compare(Relation.EQUAL, Operand.of(converted), Operand.of(own)),
-                        converted,
-                        Expressions.nullOf(type));
+                Expression none = Expressions.nullOf(type);
+                // The comparison converts text too, and would fail where the cast gives NULL.
+                value = new Expression.Case(
+                        List.of(
+                                new Expression.When(new Expression.IsNull(converted), none),
+                                new Expression.When(
+                                        ComparisonBinder.compare(
+                                                Relation.EQUAL, Operand.of(converted), Operand.of(own)),
+                                        converted)),
+                        none);
             }
             values.add(Collations.key(value));
         }

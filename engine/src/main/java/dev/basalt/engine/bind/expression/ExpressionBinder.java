@@ -13,7 +13,6 @@ import dev.basalt.engine.bind.scope.SelectContext;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -49,7 +48,9 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
         }
         try {
             Expression converted = type == null ? bound : Operand.convert(bound, type);
-            return converted instanceof Constant(Value value) ? value : Constants.evaluate(converted);
+            return converted instanceof Constant(Value value)
+                    ? value
+                    : environment.context().host().evaluate(converted);
         } catch (BasaltException error) {
             throw error.at(expr.position());
         }

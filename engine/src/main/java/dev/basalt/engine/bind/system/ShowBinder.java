@@ -5,6 +5,7 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.Namespace;
@@ -61,11 +62,22 @@ public final class ShowBinder {
         };
     }
 
+    /** A database's name stands for all of its schemas. */
+    private static List<SchemaName> schemas(QueryNode.Show show, CatalogResolver catalogs) {
+        List<String> name = show.schema();
+        if (name.isEmpty()) {
+            return catalogs.schemas(name);
+        }
+        SchemaName found = catalogs.requireSchema(name, show.position());
+        return name.size() == 1 && Names.same(name.getFirst(), found.catalog())
+                ? catalogs.allSchemas().stream()
+                        .filter(schema -> schema.catalog().equals(found.catalog()))
+                        .toList()
+                : List.of(found);
+    }
+
     private static List<Map<String, Value>> tables(QueryNode.Show show, CatalogResolver catalogs) {
-        List<SchemaName> schemas = show.schema().isEmpty()
-                ? catalogs.schemas(List.of())
-                : List.of(catalogs.requireSchema(show.schema(), show.position()));
-        return schemas.stream()
+        return schemas(show, catalogs).stream()
                 .flatMap(schema -> catalogs.schema(schema).entries(Namespace.RELATION).stream())
                 .map(CatalogEntry::name)
                 .distinct()
