@@ -13,6 +13,10 @@ SELECT column_type FROM (DESCRIBE typed);
 --> ENUM('b', 'a')
 --> DATE
 --> ENUM('b', 'a')[]
+CREATE TYPE s.Größe AS INTEGER;
+CREATE TYPE Maß AS INTEGER;
+SELECT 1::s.größe, 2::Maß;
+--> 1 | 2
 SELECT 1::s.nothing;
 --! type "nothing" does not exist
 SELECT 1::nowhere.ty;

@@ -5,7 +5,6 @@ import dev.basalt.engine.syntax.lex.Token.Kind;
 import dev.basalt.engine.syntax.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Type names. */
 final class TypeParser {
@@ -54,7 +53,7 @@ final class TypeParser {
         if (!in.peek().isLabel() || !Keywords.mayNameFunction(in.peek().key())) {
             throw in.unexpected("a type");
         }
-        String name = in.next().text().toUpperCase(Locale.ROOT);
+        String name = upperCase(in.next().text());
         if ((name.equals("STRUCT") || name.equals("ROW")) && in.at("(")) {
             return new TypeName.StructOf(in.parenthesized(TypeParser::field), position);
         }
@@ -80,6 +79,13 @@ final class TypeParser {
             name += "TZ";
         }
         return new TypeName.Simple(name, modifiers, position);
+    }
+
+    /** Other letters than those of ASCII stay, since some, such as the sharp s, would not find their way back. */
+    private static String upperCase(String name) {
+        StringBuilder upper = new StringBuilder();
+        name.chars().forEach(letter -> upper.append((char) (letter < 0x80 ? Character.toUpperCase(letter) : letter)));
+        return upper.toString();
     }
 
     private static TypeName.Field field(Tokens in) {

@@ -8,7 +8,7 @@ public sealed interface TypeName {
     int position();
 
     /**
-     * A type with optional numbers, such as {@code DECIMAL(10, 2)}. The name is in upper case and is one word: the
+     * A type with optional numbers, such as {@code DECIMAL(10, 2)}. The name has its ASCII letters in upper case, and is one word: the
      * standard's longer spellings arrive as DOUBLE, VARCHAR, TIMESTAMP, TIMESTAMPTZ, TIME and TIMETZ. Other synonyms
      * (INT, TEXT, NUMERIC) are left as written.
      */
