@@ -69,6 +69,18 @@ class LayersTest {
     }
 
     @Test
+    void theApiKnowsNeitherTheParserNorTheCatalog() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packagesOf(Set.of("", ".bridge..", ".jdbc..", ".arrow..")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packagesOf(Set.of(
+                        ".engine.syntax..", ".engine.connector..", ".engine.storage..", ".engine.transaction..")))
+                .check(PRODUCT);
+    }
+
+    @Test
     void everyClassBelongsToALayer() {
         classes().should().resideInAnyPackage(packagesOf(MAY_USE.keySet())).check(PRODUCT);
     }

@@ -8,17 +8,21 @@ import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Scheduler;
 import dev.basalt.engine.execute.pipeline.TimeSlice;
-import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.vector.Batch;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan on the workers, whose result one thread reads as it comes. */
 public final class Execution implements RowStream, Scheduler.Listener {
+    /** The reader works alone for so long, which is about ten times what it takes to wake a worker. */
+    private static final long READER_NANOS = 500_000;
+
     private final QueryContext context;
     private final ResultQueue results;
     private final Scheduler scheduler;
@@ -32,6 +36,11 @@ public final class Execution implements RowStream, Scheduler.Listener {
     private final AtomicReference<@Nullable TimeSlice> held = new AtomicReference<>();
 
     private boolean holdsFirst;
+
+    /** The thread that is running the first slice, and the slices that it has yet to run or hand to the workers. */
+    private volatile @Nullable Thread reader;
+
+    private final Queue<TimeSlice> deferred = new ArrayDeque<>(0);
     private volatile @Nullable Throwable failure;
 
     private Execution(Plan plan, List<Column> columns, QueryContext context, Lane lane) {
@@ -50,7 +59,7 @@ public final class Execution implements RowStream, Scheduler.Listener {
         return start(plan, columns, context, lane, false);
     }
 
-    /** With {@code onReader}, the thread that asks for the first rows runs the first time slice, which for a tiny plan is all. */
+    /** With {@code onReader}, the thread that asks for the first rows starts on the work alone. For a tiny plan, no worker wakes. */
     public static Execution start(Plan plan, List<Column> columns, QueryContext context, Lane lane, boolean onReader) {
         Execution execution;
         try {
@@ -133,6 +142,8 @@ public final class Execution implements RowStream, Scheduler.Listener {
         if (holdsFirst) {
             holdsFirst = false;
             held.set(slice);
+        } else if (reader == Thread.currentThread()) {
+            deferred.add(slice);
         } else {
             lane.submit(slice);
         }
@@ -140,7 +151,16 @@ public final class Execution implements RowStream, Scheduler.Listener {
 
     private void runHeld() {
         TimeSlice slice = held.getAndSet(null);
-        if (slice != null && slice.run(System.nanoTime() + Workers.SLICE_NANOS)) {
+        if (slice == null) {
+            return;
+        }
+        long deadline = System.nanoTime() + READER_NANOS;
+        reader = Thread.currentThread();
+        while (slice != null && !slice.run(deadline)) {
+            slice = deferred.poll();
+        }
+        reader = null;
+        for (; slice != null; slice = deferred.poll()) {
             try {
                 lane.submit(slice);
             } catch (RuntimeException | Error noThread) {
