@@ -194,7 +194,7 @@ public final class Footer {
     public ColumnSummary summary(Leaf leaf) {
         ColumnSummary summary = summaries.get(leaf.index());
         if (summary == null) {
-            ChunkStatistics decoder = new ChunkStatistics(leaf, order(leaf));
+            StatisticsDecoder decoder = new StatisticsDecoder(leaf, order(leaf));
             List<ColumnSummary.Part> parts = new ArrayList<>();
             for (int group = 0; group < rowGroupCount(); group++) {
                 ColumnMetaData column = column(group, leaf);
@@ -209,7 +209,7 @@ public final class Footer {
 
     /** What the statistics prove of a column that is not nested. */
     public ColumnFacts facts(Leaf leaf) {
-        ChunkStatistics decoder = new ChunkStatistics(leaf, order(leaf));
+        StatisticsDecoder decoder = new StatisticsDecoder(leaf, order(leaf));
         return IntStream.range(0, rowGroupCount())
                 .mapToObj(group -> decoder.facts(column(group, leaf), rows(group)))
                 .reduce(ColumnFacts.NO_VALUES, ColumnFacts::union);
@@ -224,7 +224,7 @@ public final class Footer {
 
     /** Whether the bounds prove that a column has no value that an old calendar would shift, so that they can be used. */
     private boolean isModern(Leaf leaf) {
-        ChunkStatistics decoder = new ChunkStatistics(leaf, order(leaf));
+        StatisticsDecoder decoder = new StatisticsDecoder(leaf, order(leaf));
         return IntStream.range(0, rowGroupCount()).allMatch(group -> {
             if (leaf.index() >= rowGroups.get(group).getColumnsSize() || rows(group) < 0) {
                 return false;

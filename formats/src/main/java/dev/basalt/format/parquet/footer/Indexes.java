@@ -87,7 +87,7 @@ public final class Indexes {
                 || index.getMax_valuesSize() != pages.count()) {
             return List.of();
         }
-        ChunkStatistics decoder = new ChunkStatistics(leaf, order);
+        StatisticsDecoder decoder = new StatisticsDecoder(leaf, order);
         return IntStream.range(0, pages.count())
                 .mapToObj(page ->
                         new PageRange(pages.rows(page), decoder.decode(statistics(index, page), pages.rows(page), 0)))

@@ -18,7 +18,7 @@ import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** Takes from a chunk's statistics what the format's specification lets a reader rely on. */
-final class ChunkStatistics {
+final class StatisticsDecoder {
     /** A guess at a dictionary page's header, and at an entry of a dictionary of strings once it is compressed. */
     private static final int HEADER_BYTES = 14;
 
@@ -33,7 +33,7 @@ final class ChunkStatistics {
     /** Whether {@code min_value} and {@code max_value} follow this type's order. */
     private final boolean ordered;
 
-    ChunkStatistics(Leaf leaf, @Nullable ColumnOrder order) {
+    StatisticsDecoder(Leaf leaf, @Nullable ColumnOrder order) {
         this.leaf = leaf;
         this.scratch = FlatVector.create(leaf.type());
         this.signed = switch (leaf.physical()) {
