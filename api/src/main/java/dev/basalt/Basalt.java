@@ -17,7 +17,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.SequencedMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -48,6 +50,10 @@ public final class Basalt implements AutoCloseable {
     private final @Nullable Lease lease;
 
     private final Session session;
+
+    /** Those of a {@link #transaction}, which are closed before it commits. */
+    private final Queue<Appender> appenders = new ConcurrentLinkedQueue<>();
+
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private Basalt(@Nullable Lease lease, Session session) {
@@ -149,8 +155,12 @@ public final class Basalt implements AutoCloseable {
      * @return the appender, which must be closed
      */
     public Appender appender(List<String> table, List<String> columns) {
-        return QueryException.translating(
+        Appender appender = QueryException.translating(
                 () -> new Appender(new TableAppender(session.bulkInsert(List.copyOf(table), List.copyOf(columns)))));
+        if (lease == null) {
+            appenders.add(appender);
+        }
+        return appender;
     }
 
     /**
@@ -173,6 +183,7 @@ public final class Basalt implements AutoCloseable {
             try (Basalt tx = new Basalt(null, QueryException.translating(session::fork))) {
                 QueryException.translate(tx.session::begin);
                 T result = work.apply(tx);
+                tx.appenders.forEach(Appender::close);
                 QueryException.translate(tx.session::commit);
                 return result;
             } catch (QueryException e) {

@@ -4,6 +4,7 @@ import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.BulkInsert;
 import dev.basalt.engine.session.Cancellation;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
@@ -22,7 +23,9 @@ public final class TableAppender {
 
     private final BulkInsert insert;
     private final Cancellation cancellation;
-    private final ColumnWriter[] columns;
+    private ColumnWriter[] columns;
+    private Zone zone;
+    private long rollbacks;
     /** The open row's NULLs. They reach the vectors only when it ends, since a vector cannot take a NULL back. */
     private final boolean[] nulls;
 
@@ -40,9 +43,9 @@ public final class TableAppender {
         this.insert = insert;
         this.cancellation = cancellation;
         this.skipsBadRows = skipsBadRows;
-        columns = insert.fields().stream()
-                .map(each -> new ColumnWriter(each.type(), insert.zone()))
-                .toArray(ColumnWriter[]::new);
+        zone = insert.zone();
+        rollbacks = insert.rollbacks();
+        columns = writers();
         nulls = new boolean[columns.length];
         int width = insert.fields().stream()
                 .mapToInt(each -> each.type().layout().width())
@@ -100,12 +103,12 @@ public final class TableAppender {
         int stored = 0;
         try {
             int row = 0;
-for (; row < rows.size() && appender.takes(rows.get(row)); row++) {
-    appender.endRow();
-    stored = row + 1 - appender.rows;
-}
-appender.flush();
-return row;
+            for (; row < rows.size() && appender.takes(rows.get(row)); row++) {
+                appender.endRow();
+                stored = row + 1 - appender.rows;
+            }
+            appender.flush();
+            return row;
         } catch (BasaltException reportedByItsRow) {
             return stored;
         }
@@ -113,6 +116,7 @@ return row;
 
     /** Adds the rows that have ended. A row that is still open is an error. */
     public void flush() {
+        dropIfRolledBack();
         try {
             if (rows > 0) {
                 store(new Batch(Arrays.stream(columns).map(ColumnWriter::vector).toArray(Vector[]::new), rows));
@@ -127,15 +131,15 @@ return row;
     }
 
     private boolean takes(List<Value> row) {
-    try {
-        row.forEach(this::add);
-        return true;
-    } catch (BasaltException reportedByItsRow) {
-        return false;
+        try {
+            row.forEach(this::add);
+            return true;
+        } catch (BasaltException reportedByItsRow) {
+            return false;
+        }
     }
-}
 
-private void store(Batch batch) {
+    private void store(Batch batch) {
         Rejects rejects = new Rejects();
         store(batch, rejects);
         if (rejects.first != null) {
@@ -172,6 +176,30 @@ private void store(Batch batch) {
         }
     }
 
+    private ColumnWriter[] writers() {
+        return insert.fields().stream()
+                .map(each -> new ColumnWriter(each.type(), zone))
+                .toArray(ColumnWriter[]::new);
+    }
+
+    /** Runs before each row. */
+    private void followConnection() {
+        dropIfRolledBack();
+        if (insert.zone() != zone) {
+            flush();
+            zone = insert.zone();
+            columns = writers();
+            reset();
+        }
+    }
+
+    private void dropIfRolledBack() {
+        if (insert.rollbacks() != rollbacks) {
+            rollbacks = insert.rollbacks();
+            reset();
+        }
+    }
+
     private void reset() {
         stringBytes = 0;
         rows = 0;
@@ -183,6 +211,9 @@ private void store(Batch batch) {
     /** The next column. Until {@link #accept}, the row counts as dropped. */
     private int take() {
         int index = column;
+        if (index == 0) {
+            followConnection();
+        }
         if (index == columns.length) {
             throw wrongWidth(index + 1);
         }

@@ -41,7 +41,7 @@ public final class BindContext {
     private final CatalogResolver catalogs;
     private final Ids ids;
     private final ParameterValues parameters;
-    private final SessionAccess host;
+    private final SessionAccess session;
 
     /** Whether the plan is to be run again with other values of its parameters. */
     private final boolean prepared;
@@ -55,8 +55,8 @@ public final class BindContext {
     private final Set<QualifiedName> openViews = new HashSet<>();
 
     public BindContext(
-            CatalogResolver catalogs, Ids ids, ParameterValues parameters, boolean prepared, SessionAccess host) {
-        this(catalogs, ids, parameters, prepared, true, host);
+            CatalogResolver catalogs, Ids ids, ParameterValues parameters, boolean prepared, SessionAccess session) {
+        this(catalogs, ids, parameters, prepared, true, session);
     }
 
     private BindContext(
@@ -65,27 +65,27 @@ public final class BindContext {
             ParameterValues parameters,
             boolean prepared,
             boolean hasParameters,
-            SessionAccess host) {
+            SessionAccess session) {
         this.catalogs = catalogs;
         this.ids = ids;
         this.parameters = parameters;
         this.prepared = prepared;
         this.hasParameters = hasParameters;
-        this.host = host;
+        this.session = session;
     }
 
     /** A context for an expression that outlives its statement. */
     public BindContext withoutParameters() {
-        return new BindContext(catalogs, ids, parameters, false, false, host);
+        return new BindContext(catalogs, ids, parameters, false, false, session);
     }
 
-    public SessionAccess host() {
-        return host;
+    public SessionAccess session() {
+        return session;
     }
 
     /** A table's CHECKs and generated columns mean the same on every connection. */
     public DefaultOrder defaultOrder() {
-        return hasParameters ? host.defaultOrder() : DefaultOrder.STANDARD;
+        return hasParameters ? session.defaultOrder() : DefaultOrder.STANDARD;
     }
 
     public RepeatedArguments repeats() {
@@ -94,7 +94,7 @@ public final class BindContext {
 
     /** Counts nodes of the plan against the memory limit. Views, macros and stars make more of them than the text shows. */
     public void charge(int nodes) {
-        host.charge((long) nodes * BYTES_PER_NODE);
+        session.charge((long) nodes * BYTES_PER_NODE);
     }
 
     public MacroExpander macros() {
@@ -113,7 +113,7 @@ public final class BindContext {
     }
 
     public UserFunctions functions() {
-        return host.functions();
+        return session.functions();
     }
 
     public Ids ids() {
@@ -127,7 +127,7 @@ public final class BindContext {
         }
         if (!hasParameters || !parameters.has(parameter.index())) {
             return Optional.ofNullable(parameter.name())
-                    .flatMap(name -> host.variable(Names.key(name)))
+                    .flatMap(name -> session.variable(Names.key(name)))
                     .map(Expression.Constant::new)
                     .orElseThrow(() -> ErrorCode.BINDING.error(
                             "parameter " + parameter.index() + " has no value", parameter.position()));
@@ -145,7 +145,14 @@ public final class BindContext {
     public TableSource read(
             FileFormat format, String function, List<String> paths, Map<String, Value> options, List<Field> target) {
         return format.read(new ReadRequest(
-                function, paths, options, target, this::typeNamed, host.misjudged(), host::report, host.fileContext()));
+                function,
+                paths,
+                options,
+                target,
+                this::typeNamed,
+                session.misjudged(),
+                session::report,
+                session.fileContext()));
     }
 
     public Type typeNamed(String name) {

@@ -16,18 +16,22 @@ import dev.basalt.engine.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An INSERT of one row, ready to run as one statement for a batch of its parameters. JDBC's batches and the appender use it. */
+/** An INSERT of one row, ready to run as one statement for a batch of its parameters. JDBC's batches and the appender use it, on one thread. */
 public final class BulkInsert {
     private final Session session;
     private final String sql;
     private final Statement.Insert insert;
     private final List<TableColumn> columns;
+    private SettingValues settings;
+    private Zone zone;
 
     BulkInsert(Session session, String sql, Statement.Insert insert, List<TableColumn> columns) {
         this.session = session;
         this.sql = sql;
         this.insert = insert;
         this.columns = columns;
+        this.settings = session.state().settings().values();
+        this.zone = settings.zone();
     }
 
     public String table() {
@@ -45,8 +49,18 @@ public final class BulkInsert {
         return !columns.get(parameter).notNull();
     }
 
+    /** The connection's zone now. It is quick enough to ask for each row. */
     public Zone zone() {
-        return session.zone();
+        if (!session.state().settings().isCurrent(settings)) {
+            settings = session.state().settings().values();
+            zone = settings.zone();
+        }
+        return zone;
+    }
+
+    /** Changes with each rollback of the connection. */
+    public long rollbacks() {
+        return session.transactions().rollbacks();
     }
 
     /** Inserts all of the rows or none, in the connection's transaction. A failure does not abort that, so the caller can try fewer. */

@@ -30,6 +30,10 @@ final class ConnectionSettings {
         return new SettingValues(own, Objects.requireNonNull(global.get()), searchPath);
     }
 
+    boolean isCurrent(SettingValues values) {
+        return values.own() == own && values.global() == global.get();
+    }
+
     void use(SearchPath path) {
         searchPath = path;
     }

@@ -1,6 +1,5 @@
 package dev.basalt.engine.session;
 
-import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Names;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Adds the rows of scans' reports to tables. A table that does not exist yet is made as a temporary one. */
 final class ReportTables {
@@ -33,8 +33,9 @@ final class ReportTables {
 
     private ReportTables() {}
 
-    /** The statement that adds all of the rows, or none. */
-    static BoundStatement bind(List<ScanReport> reports, BindContext context) {
+    /** The changes that add the rows. {@code charge} is told the bytes that they take until then. */
+    static List<BoundStatement.Definition> changes(
+            List<ScanReport> reports, CatalogResolver catalogs, LongConsumer charge) {
         List<BoundStatement.Definition> definitions = new ArrayList<>();
         Map<String, QualifiedName> tables = new HashMap<>();
         Map<QualifiedName, List<Pending>> filled = new LinkedHashMap<>();
@@ -42,14 +43,14 @@ final class ReportTables {
             report.writeTo((name, fields) -> {
                 QualifiedName table = tables.computeIfAbsent(
                         Names.key(name),
-                        unused -> find(context.catalogs(), name, fields).orElseGet(() -> {
+                        unused -> find(catalogs, name, fields).orElseGet(() -> {
                             definitions.add(new BoundStatement.Definition(
                                     SearchPath.TEMP.resolve(name),
                                     catalog -> catalog.createTable(
                                             SearchPath.TEMP.schema(), TableDefinition.of(name, fields))));
                             return SearchPath.TEMP.resolve(name);
                         }));
-                Pending pending = new Pending(fields, context);
+                Pending pending = new Pending(fields, charge);
                 List<Pending> others = filled.computeIfAbsent(table, unused -> new ArrayList<>());
                 if (!others.isEmpty() && !others.getFirst().fields.equals(fields)) {
                     throw otherColumns(name);
@@ -67,7 +68,7 @@ final class ReportTables {
                 }
             }));
         });
-        return BoundStatement.Write.of(definitions);
+        return definitions;
     }
 
     /** The table of this name, if there is one. Fails if it is not made for these rows. */
@@ -93,12 +94,12 @@ final class ReportTables {
     private static final class Pending implements Consumer<List<Value>> {
         final List<Field> fields;
         final List<Batch> batches = new ArrayList<>();
-        private final BindContext context;
+        private final LongConsumer charge;
         private final List<List<Value>> rows = new ArrayList<>();
 
-        Pending(List<Field> fields, BindContext context) {
+        Pending(List<Field> fields, LongConsumer charge) {
             this.fields = fields;
-            this.context = context;
+            this.charge = charge;
         }
 
         @Override
@@ -121,7 +122,7 @@ final class ReportTables {
                 }
                 batch.setColumn(column, values);
             }
-            context.host().charge(batch.retainedBytes());
+            charge.accept(batch.retainedBytes());
             batches.add(batch);
             rows.clear();
         }

@@ -333,7 +333,10 @@ public final class Session implements AutoCloseable {
                 with(
                         0,
                         run -> run.run(
-                                StatementRun.Request.once(binder -> ReportTables.bind(reports, binder.context())),
+                                StatementRun.Request.once(binder -> BoundStatement.Write.of(ReportTables.changes(
+                                        reports,
+                                        binder.context().catalogs(),
+                                        binder.context().session()::charge))),
                                 transactions.join()));
             }
         } catch (BasaltException error) {

@@ -1,6 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.AttachRequest;
 import dev.basalt.engine.connector.Catalog;
@@ -100,13 +101,16 @@ final class StatementExecutor {
         try {
             attempt.snapshot();
             attempt.changing(() -> {
-                for (BoundStatement.Definition definition : write.definitions()) {
-                    definition
-                            .action()
-                            .accept(attempt.transaction()
-                                    .changing(definition.name().catalog()));
+                apply(write.definitions());
+                long rows = query == null ? 0 : runner.drain(start(query, analyzed), held::add);
+                if (!plan.reports().isEmpty()) {
+                    apply(ReportTables.changes(
+                            plan.reports(),
+                            new CatalogResolver(
+                                    attempt::snapshot, runner.settings().searchPath()),
+                            runner.planMemory()::charge));
                 }
-                return query == null ? 0 : runner.drain(start(query, analyzed), held::add);
+                return rows;
             });
             if (query != null && write.gives() == BoundStatement.Gives.ROWS) {
                 return runner.rowsOf(query, session.track(held));
@@ -119,6 +123,14 @@ final class StatementExecutor {
         } catch (RuntimeException | Error e) {
             held.close();
             throw e;
+        }
+    }
+
+    private void apply(List<BoundStatement.Definition> definitions) {
+        for (BoundStatement.Definition definition : definitions) {
+            definition
+                    .action()
+                    .accept(attempt.transaction().changing(definition.name().catalog()));
         }
     }
 

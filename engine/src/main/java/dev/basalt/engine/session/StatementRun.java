@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,8 @@ final class StatementRun {
     private static final int NESTED_RETRIES = 3;
 
     private static final long MOST_PAUSE_NANOS = 20_000_000;
+
+    private static final Pattern ROLLBACK = Pattern.compile("(?i)(rollback|abort)\\b");
 
     private final Session session;
     private final QueryRunner runner;
@@ -71,6 +74,16 @@ final class StatementRun {
 
     /** Only a statement that does not parse leaves its transaction as it was. */
     Result run(SqlStatement sql, List<Value> parameters) {
+        // An interrupt cancels a statement, and must not cancel the ROLLBACK that follows.
+        if (Thread.currentThread().isInterrupted()
+                && ROLLBACK.matcher(sql.text()).lookingAt()
+                && Thread.interrupted()) {
+            try {
+                return run(sql, parameters);
+            } finally {
+                Thread.currentThread().interrupt();
+            }
+        }
         session.checkOpen();
         TaskContext.checkpoint();
         Statement statement = parse(sql);
@@ -172,6 +185,8 @@ final class StatementRun {
                 } else if (error.code() == ErrorCode.OUT_OF_MEMORY && runner.retriesWithFewThreads()) {
                     plan = null;
                 } else if (autoCommit && Conflicts.isPassing(error) && canRunAgain()) {
+                    // The scans of a plan add to its reports.
+                    plan = plan != null && plan.reports().isEmpty() ? plan : null;
                     // From the third attempt on, the other statement is one that the queue does not know to be in the
                     // way.
                     LockSupport.parkNanos(
@@ -194,9 +209,7 @@ final class StatementRun {
         if (plan == null || (runner.lane().depth() > 0 && conflicts >= NESTED_RETRIES)) {
             return false;
         }
-        BoundStatement statement =
-                plan.statement() instanceof BoundStatement.Explain explain ? explain.statement() : plan.statement();
-        return statement instanceof BoundStatement.Write(var definitions, var query, var gives)
+        return ran(plan) instanceof BoundStatement.Write(var definitions, var query, var gives)
                 && (query == null
                         || !runner.deep(() -> Plans.contains(
                                 query.plan(),
@@ -228,9 +241,13 @@ final class StatementRun {
         }
     }
 
-    /** The rows that tell about the statement's scans, once it has run. */
+    /** The rows that tell about the statement's scans, once it has run. A change of tables has stored them with its own. */
     List<ScanReport> reports() {
-        return plan == null ? List.of() : plan.reports();
+        return plan == null || ran(plan) instanceof BoundStatement.Write ? List.of() : plan.reports();
+    }
+
+    private static BoundStatement ran(PreparedPlan plan) {
+        return plan.statement() instanceof BoundStatement.Explain explain ? explain.statement() : plan.statement();
     }
 
     private StatementAttempt begin(@Nullable Transaction joined) {

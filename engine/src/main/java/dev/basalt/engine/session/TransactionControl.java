@@ -6,6 +6,7 @@ import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.transaction.Transaction;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ public final class TransactionControl {
     private boolean aborted;
     private boolean begunReadOnly;
     private boolean closed;
+    private final AtomicLong rollbacks = new AtomicLong();
     private volatile boolean autoCommit = true;
     private volatile boolean serializable;
     private volatile boolean readOnly;
@@ -53,6 +55,11 @@ public final class TransactionControl {
     /** A read-only connection changes only its temporary objects, and writes no file. */
     public void setReadOnly(boolean wanted) {
         readOnly = wanted;
+    }
+
+    /** Counts the times that changes were dropped, so that an appender can drop the rows that it has not stored yet. */
+    long rollbacks() {
+        return rollbacks.get();
     }
 
     public synchronized boolean isOpen() {
@@ -141,12 +148,20 @@ public final class TransactionControl {
             open = null;
             aborted = false;
         }
+        if ((!commit || failed) && (ended != null || !autoCommit)) {
+            rollbacks.incrementAndGet();
+        }
         if (ended == null) {
             if (autoCommit) {
                 throw ErrorCode.TRANSACTION.error("there is no transaction to " + (commit ? "commit" : "roll back"));
             }
         } else if (commit && !failed) {
-            ended.commit();
+            try {
+                ended.commit();
+            } catch (RuntimeException | Error e) {
+                rollbacks.incrementAndGet();
+                throw e;
+            }
         } else {
             ended.close();
             if (commit && strict) {

@@ -82,6 +82,11 @@ final class WriteTargets {
                         || change.rules().stream().anyMatch(Rule.OfKeys.class::isInstance);
                 // Rows that can be read only once would be lost to a second attempt.
                 add(change.table(), autoCommit && (alone || (readsOnce && canConflict)));
+                for (Rule rule : change.rules()) {
+                    if (autoCommit && (alone || readsOnce) && rule instanceof Rule.Reference reference) {
+                        add((reference.removed() ? reference.child() : reference.parent()).table(), true);
+                    }
+                }
                 if (autoCommit
                         && (change.verb() == Change.Verb.MERGE
                                 || (!inserts && Collections.frequency(scanned, change.table()) > 1))) {

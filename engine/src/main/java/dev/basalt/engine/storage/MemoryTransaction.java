@@ -17,15 +17,20 @@ import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.storage.table.RowChanges;
 import dev.basalt.engine.storage.table.StoredTable;
 import dev.basalt.engine.storage.table.TableEditor;
+import dev.basalt.engine.syntax.tree.Constraint;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction on a {@link MemoryCatalog}. It changes a root of its own, and logs each change. At the commit, its version of a table
@@ -260,11 +265,8 @@ final class MemoryTransaction implements CatalogTransaction {
             merged = merged.with(key, root.get(key));
         }
         for (EntryKey key : redefined) {
-            EntryKey schema = EntryKey.ofSchema(key.schema());
-            if (merged.get(schema) == null && merged.hasEntriesIn(schema)) {
-                throw Conflicts.passing(
-                        "one transaction has dropped " + schema + ", and another has created something in it");
-            }
+            requireOwnEntries(key, merged);
+            requireOwnIndexNames(key, merged);
         }
         for (Map.Entry<EntryKey, List<RowChanges>> table : changed.entrySet()) {
             EntryKey key = table.getKey();
@@ -273,6 +275,38 @@ final class MemoryTransaction implements CatalogTransaction {
                     key, newest == base.get(key) ? root.get(key) : newest.with(rebased(key, newest, table.getValue())));
         }
         return merged;
+    }
+
+    /** Fails if this transaction has defined something in a schema that has gone, or dropped one in which another has defined something. */
+    private void requireOwnEntries(EntryKey key, Root merged) {
+        EntryKey schema = EntryKey.ofSchema(key.schema());
+        if (key.isSchema()
+                ? !redefined.containsAll(merged.keysIn(schema))
+                : merged.get(schema) == null && merged.get(key) != null) {
+            throw Conflicts.passing(
+                    "one transaction has dropped " + schema + ", and another has created something in it");
+        }
+    }
+
+    private void requireOwnIndexNames(EntryKey key, Root merged) {
+        Set<String> added = indexNames(merged.get(key));
+        added.removeAll(indexNames(base.get(key)));
+        for (EntryKey other : added.isEmpty() ? List.<EntryKey>of() : merged.keysIn(EntryKey.ofSchema(key.schema()))) {
+            if (!other.equals(key) && !Collections.disjoint(added, indexNames(merged.get(other)))) {
+                throw Conflicts.passing("another transaction has created an index of the same name on " + other);
+            }
+        }
+    }
+
+    private static Set<String> indexNames(@Nullable EntrySlot slot) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        if (slot != null && slot.entry instanceof Table table) {
+            table.definition().constraints().stream()
+                    .map(Constraint::indexName)
+                    .filter(Objects::nonNull)
+                    .forEach(names::add);
+        }
+        return names;
     }
 
     private StoredTable rebased(EntryKey key, EntrySlot newest, List<RowChanges> changes) {

@@ -49,9 +49,14 @@ final class Root extends RefCounted implements CatalogView {
         return new Root(EntryTree.with(tree, key, slot), keepsDefinitions ? definitionsVersion : new Object());
     }
 
-    boolean hasEntriesIn(EntryKey schema) {
-        EntryKey next = EntryTree.after(tree, schema);
-        return next != null && next.schema().equals(schema.schema());
+    List<EntryKey> keysIn(EntryKey schema) {
+        List<EntryKey> keys = new ArrayList<>();
+        for (EntryKey key = EntryTree.after(tree, schema);
+                key != null && key.schema().equals(schema.schema());
+                key = EntryTree.after(tree, key)) {
+            keys.add(key);
+        }
+        return keys;
     }
 
     @Override

@@ -38,6 +38,16 @@ public final class AttachedCatalogs implements AutoCloseable {
         }
     }
 
+    /** Attaches a catalog again that was removed. If its name has been taken since, it gets a number after that, so that no table is lost. */
+    synchronized String restore(String name, Catalog catalog) {
+        String free = name;
+        for (int number = 1; catalogs.containsKey(free); number++) {
+            free = name + "_" + number;
+        }
+        attach(free, catalog);
+        return free;
+    }
+
     /** Takes the catalog over, and closes it if the name is taken. */
     synchronized void attach(String name, Catalog catalog) {
         try {
@@ -51,11 +61,16 @@ public final class AttachedCatalogs implements AutoCloseable {
         catalogs = next;
     }
 
-    /** Closes the catalog, unless it has been detached before. */
-    synchronized void detach(Catalog catalog) {
+    /** Returns false if it has been removed before. Otherwise the caller closes it, or attaches it again. */
+    synchronized boolean remove(Catalog catalog) {
         NavigableMap<String, Catalog> next = new TreeMap<>(catalogs);
-        if (next.values().remove(catalog)) {
-            catalogs = next;
+        boolean found = next.values().remove(catalog);
+        catalogs = next;
+        return found;
+    }
+
+    synchronized void detach(Catalog catalog) {
+        if (remove(catalog)) {
             catalog.close();
         }
     }

@@ -42,7 +42,7 @@ public final class Transaction implements AutoCloseable {
     private final NavigableMap<String, Member> members = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private final List<Member> changed = new ArrayList<>();
-    private final List<Member> attachedHere = new ArrayList<>();
+    private final List<Attachment> attachments = new ArrayList<>();
     private final Set<Member> read = new HashSet<>();
     private final List<Recheck> rechecks = new ArrayList<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
@@ -80,6 +80,9 @@ public final class Transaction implements AutoCloseable {
             return new Mark(snapshot.share(), changed, attached, rechecks);
         }
     }
+
+    /** An ATTACH, or a DETACH, whose catalog stays open until the commit. */
+    private record Attachment(Member member, boolean attached) {}
 
     private record Savepoint(String name, Mark mark) {}
 
@@ -148,18 +151,27 @@ public final class Transaction implements AutoCloseable {
         current();
         Member member = members.get(name);
         if (member == null || member.catalog != catalog) {
-            forget(name);
+            if (member != null) {
+                requireUnchanged(member);
+                members.remove(name);
+                member.close();
+            }
             member = Member.begin(name, catalog, kind);
             members.put(name, member);
         }
-        attachedHere.add(member);
+        attachments.add(new Attachment(member, true));
     }
 
-    /** No rollback undoes it. */
+    /** Other connections lose it at once, and a rollback attaches it again. */
     public synchronized void detach(String name) {
-        Catalog catalog = member(name).catalog;
-        forget(name);
-        attached.detach(catalog);
+        Member member = member(name);
+        requireUnchanged(member);
+        members.remove(name);
+        if (attached.remove(member.catalog)) {
+            attachments.add(new Attachment(member, false));
+        } else {
+            member.close();
+        }
     }
 
     /** Shows a statement's changes to those after it. */
@@ -205,7 +217,13 @@ public final class Transaction implements AutoCloseable {
                 changed.sort(Comparator.comparing(Member::isTemp));
                 changed.forEach(member -> member.transaction.commit());
             }
-            attachedHere.clear();
+            for (Attachment attachment : attachments) {
+                if (!attachment.attached) {
+                    attachment.member.close();
+                    attachment.member.catalog.close();
+                }
+            }
+            attachments.clear();
         } finally {
             close();
         }
@@ -216,10 +234,10 @@ public final class Transaction implements AutoCloseable {
     public synchronized void close() {
         if (!closed) {
             closed = true;
-            members.values().forEach(Member::close);
             dropSavepointsFrom(0);
             setCurrent(null);
             truncate(0, 0, 0);
+            members.values().forEach(Member::close);
             members.clear();
             read.clear();
         }
@@ -263,7 +281,7 @@ public final class Transaction implements AutoCloseable {
         requireOpen();
         NavigableMap<String, CatalogState> states = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         members.forEach((name, member) -> states.put(name, member.transaction.state()));
-        return new Mark(new Snapshot(states), changed.size(), attachedHere.size(), rechecks.size());
+        return new Mark(new Snapshot(states), changed.size(), attachments.size(), rechecks.size());
     }
 
     private void setCurrent(@Nullable Mark mark) {
@@ -285,23 +303,28 @@ public final class Transaction implements AutoCloseable {
         while (rechecks.size() > recheckCount) {
             rechecks.removeLast().close();
         }
-        while (attachedHere.size() > attachedCount) {
-            Member member = attachedHere.removeLast();
-            if (!closed && members.get(member.name) == member) {
-                forget(member.name);
-            }
-            attached.detach(member.catalog);
+        while (attachments.size() > attachedCount) {
+            undo(attachments.removeLast());
         }
     }
 
-    private void forget(String name) {
-        Member member = members.get(name);
-        if (member != null) {
-            if (changed.contains(member)) {
-                throw ErrorCode.TRANSACTION.error("database \"" + name + "\" has changes that are not committed");
+    private void undo(Attachment attachment) {
+        Member member = attachment.member;
+        if (attachment.attached) {
+            if (members.remove(member.name, member)) {
+                member.close();
             }
-            members.remove(name);
+            attached.detach(member.catalog);
+        } else if (attached.restore(member.name, member.catalog).equals(member.name)) {
+            members.put(member.name, member);
+        } else {
             member.close();
+        }
+    }
+
+    private void requireUnchanged(Member member) {
+        if (changed.contains(member)) {
+            throw ErrorCode.TRANSACTION.error("database \"" + member.name + "\" has changes that are not committed");
         }
     }
 

@@ -238,7 +238,7 @@ public final class ConstraintBinder {
     }
 
     private Expression bind(Expr expr, Scope row, String what) {
-        return context.catalogs().within(schema, () -> ofRow(Trees.movedTo(expr, 0), row, context, what));
+        return context.catalogs().withinTable(schema, () -> ofRow(Trees.movedTo(expr, 0), row, context, what));
     }
 
     private Scope scope(List<Column> row) {

@@ -175,7 +175,7 @@ public final class InsertBinder {
                 : block.environment()
                         .context()
                         .catalogs()
-                        .within(schema, () -> block.binder(Clause.VALUES).bind(written, column.type()));
+                        .withinTable(schema, () -> block.binder(Clause.VALUES).bind(written, column.type()));
     }
 
     private BoundStatement.Query rows(Statement.Insert insert) {

@@ -66,7 +66,7 @@ public final class AlterBinder {
         this.table = found.entry().definition();
         this.context = environment.context();
         this.schema = found.schema();
-        BoundStatement.Query all = FromBinder.scan(context.host().reference(found), context);
+        BoundStatement.Query all = FromBinder.scan(context.session().reference(found), context);
         context.unlisted().clear();
         this.rowId = all.columns().getLast();
         this.scan = new BoundStatement.Query(
@@ -112,9 +112,9 @@ public final class AlterBinder {
     static BoundStatement dropIndex(Statement.Drop drop, Environment environment) {
         String index = drop.name().last();
         Optional<Found<Table>> owner =
-                Indexes.find(drop.name(), environment.context().catalogs());
+                IndexNames.find(drop.name(), environment.context().catalogs());
         if (owner.isEmpty() && !drop.ifExists()) {
-            throw Indexes.missing(drop.name());
+            throw IndexNames.missing(drop.name());
         }
         return owner.isEmpty()
                 ? new BoundStatement.Idle()
@@ -165,9 +165,9 @@ public final class AlterBinder {
             case Alteration.SetNotNull(String column, boolean notNull) ->
                 change(column, old -> old.withNotNull(notNull));
             case Alteration.AddConstraint(Constraint constraint, boolean lenient) -> {
-                String index = Indexes.nameOf(constraint);
+                String index = constraint.indexName();
                 if (index != null
-                        && Indexes.ownerOf(index, context.catalogs().schema(schema))
+                        && IndexNames.ownerOf(index, context.catalogs().schema(schema))
                                 .isPresent()) {
                     if (lenient) {
                         return new BoundStatement.Idle();
@@ -177,7 +177,7 @@ public final class AlterBinder {
                 constraints.add(constraint);
             }
             case Alteration.DropIndex(String index) ->
-                removeConstraints(constraint -> index.equalsIgnoreCase(Indexes.nameOf(constraint)));
+                removeConstraints(constraint -> index.equalsIgnoreCase(constraint.indexName()));
             case Alteration.OfField field -> {
                 if (!alterField(field)) {
                     return new BoundStatement.Idle();
@@ -221,7 +221,7 @@ public final class AlterBinder {
                 required,
                 (constraint, read) -> added.contains(constraint) || !Collections.disjoint(assigned, read));
         List<BoundStatement.Definition> definitions =
-                new ArrayList<>(DefinitionBinder.claimParents(after, schema, context));
+                new ArrayList<>(DefinitionBinder.claimDependencies(after, schema, context));
         definitions.add(new BoundStatement.Definition(
                 schema.resolve(table.name()),
                 catalog -> catalog.alterTable(schema.schema(), table.name(), after, sources)));
@@ -348,7 +348,7 @@ public final class AlterBinder {
         List<Constraint> removed = constraints.stream().filter(test).toList();
         constraints.removeAll(removed);
         for (Constraint constraint : removed) {
-            String index = Indexes.nameOf(constraint);
+            String index = constraint.indexName();
             comments = index == null ? comments : comments.withIndex(index, null);
         }
     }

@@ -29,7 +29,7 @@ public final class CommentBinder {
         CatalogResolver catalogs = context.catalogs();
         Name name = comment.name();
         if (comment.kind() == Statement.ObjectKind.INDEX) {
-            Found<Table> owner = Indexes.find(name, catalogs).orElseThrow(() -> Indexes.missing(name));
+            Found<Table> owner = IndexNames.find(name, catalogs).orElseThrow(() -> IndexNames.missing(name));
             return change(
                     owner.schema(), owner.entry(), owner.entry().comments().withIndex(name.last(), comment.text()));
         }

@@ -55,7 +55,7 @@ public final class CreateBinder {
         TableDefinition table =
                 context.catalogs().within(schema, () -> DefinitionBinder.table(create, schema, context));
         List<BoundStatement.Definition> definitions =
-                new ArrayList<>(DefinitionBinder.claimParents(table, schema, context));
+                new ArrayList<>(DefinitionBinder.claimDependencies(table, schema, context));
         definitions.add(creation(schema, table));
         return admitted ? BoundStatement.Write.of(definitions) : NOTHING;
     }
@@ -245,7 +245,7 @@ public final class CreateBinder {
         return Type.enumOf(
                 environment
                         .context()
-                        .host()
+                        .session()
                         .rows(ProjectionBuilder.retyped(rows, type -> Type.VARCHAR, environment.ids()))
                         .stream()
                         .map(List::getFirst)

@@ -9,12 +9,16 @@ import dev.basalt.engine.bind.expression.Collations;
 import dev.basalt.engine.bind.expression.ComparisonBinder;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.TypeNames;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.bind.scope.NameIndex;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.scope.SelectContext;
+import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.Comments;
+import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.connector.Schema;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableColumn;
@@ -40,6 +44,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Binds the definition of a table: its columns, its constraints and its keys. */
 public final class DefinitionBinder {
@@ -84,6 +89,10 @@ public final class DefinitionBinder {
 
     /** The definition with what it leaves unsaid filled in. Fails if any part of it does not bind. */
     static TableDefinition checked(TableDefinition table, SchemaName schema, BindContext context) {
+        return context.catalogs().withinTable(schema, () -> completed(table, schema, context));
+    }
+
+    private static TableDefinition completed(TableDefinition table, SchemaName schema, BindContext context) {
         if (table.constraints(Constraint.Key.class).stream()
                         .filter(Constraint.Key::primary)
                         .count()
@@ -233,19 +242,47 @@ public final class DefinitionBinder {
     }
 
     /**
-     * Defines each of a table's parents anew, just as it is. A transaction that changes a parent's rows then conflicts with this one,
-     * whose foreign keys it cannot know.
+     * Defines anew, just as they are, the parents of a table and the sequences that its defaults draw from. A transaction that changes a
+     * parent's rows, or drops either, then conflicts with this one, whose definition it cannot know.
      */
-    static List<BoundStatement.Definition> claimParents(TableDefinition child, SchemaName schema, BindContext context) {
-        return child.parents().stream()
-                .map(name -> redefine(
+    static List<BoundStatement.Definition> claimDependencies(
+            TableDefinition child, SchemaName schema, BindContext context) {
+        List<BoundStatement.Definition> claims = new ArrayList<>();
+        for (String name : child.parents()) {
+            TableDefinition parent =
+                    context.catalogs().schema(schema).table(name).orElseThrow().definition();
+            List<Integer> all =
+                    IntStream.range(0, parent.columns().size()).boxed().toList();
+            claims.add(new BoundStatement.Definition(
+                    schema.resolve(name), catalog -> catalog.alterTable(schema.schema(), name, parent, all)));
+        }
+        child.columns().stream()
+                .flatMap(column -> sequencesOf(column, schema, context.catalogs()).stream())
+                .filter(found -> found.schema().catalog().equals(schema.catalog()))
+                .distinct()
+                .forEach(found -> claims.add(CreateBinder.put(found.schema(), found.entry())));
+        return claims;
+    }
+
+    /** The sequences that a column's default names. */
+    static List<Found<CatalogEntry>> sequencesOf(TableColumn column, SchemaName schema, CatalogResolver catalogs) {
+        Expr value = column.defaultValue();
+        return value == null
+                ? List.of()
+                : catalogs.withinTable(
                         schema,
-                        context.catalogs()
-                                .schema(schema)
-                                .table(name)
-                                .orElseThrow()
-                                .definition()))
-                .toList();
+                        () -> Trees.find(
+                                        value,
+                                        part -> part instanceof Expr.FunctionCall call
+                                                && call.name().equals("nextval"))
+                                .stream()
+                                .flatMap(call -> ((Expr.FunctionCall) call).arguments().stream())
+                                .flatMap(argument -> argument instanceof Expr.StringLiteral name
+                                        ? catalogs
+                                                .find(Namespace.SEQUENCE, Name.of(name.value(), name.position()))
+                                                .stream()
+                                        : Stream.empty())
+                                .toList());
     }
 
     /** Gives a table a definition with the same name and columns. */

@@ -14,10 +14,7 @@ import dev.basalt.engine.connector.TableColumn;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.SchemaName;
-import dev.basalt.engine.syntax.tree.Expr;
-import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.Statement;
-import dev.basalt.engine.syntax.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -84,12 +81,8 @@ public final class DropBinder {
         for (SchemaName schema : catalogs.allSchemas()) {
             for (Table table : catalogs.schema(schema).tables()) {
                 for (TableColumn column : table.definition().columns()) {
-                    Expr value = column.defaultValue();
-                    if (value != null
-                            && !catalogs.within(
-                                            schema,
-                                            () -> Trees.find(value, part -> drawsFrom(part, sequence, catalogs)))
-                                    .isEmpty()) {
+                    if (DefinitionBinder.sequencesOf(column, schema, catalogs).stream()
+                            .anyMatch(found -> found.entry() == sequence)) {
                         throw ErrorCode.CONSTRAINT.error(
                                 "the default of column \"%s\" of table \"%s\" draws from sequence \"%s\""
                                         .formatted(column.name(), table.name(), sequence.name()));
@@ -97,15 +90,5 @@ public final class DropBinder {
                 }
             }
         }
-    }
-
-    private static boolean drawsFrom(Expr expr, Sequence sequence, CatalogResolver catalogs) {
-        return expr instanceof Expr.FunctionCall call
-                && call.name().equals("nextval")
-                && call.arguments().stream()
-                        .anyMatch(argument -> argument instanceof Expr.StringLiteral name
-                                && catalogs.find(Namespace.SEQUENCE, Name.of(name.value(), name.position()))
-                                        .filter(found -> found.entry() == sequence)
-                                        .isPresent());
     }
 }

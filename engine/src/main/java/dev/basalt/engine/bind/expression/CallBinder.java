@@ -138,7 +138,7 @@ public final class CallBinder {
     private static Expression plain(String name, List<Expr> arguments, ExpressionBinder binder) {
         List<Operand> folded =
                 binder.operands(arguments).stream().map(Operand::folded).toList();
-        TypedForms.Form form = FunctionRegistry.typedForm(name, folded);
+        TypedMacros.Expansion form = FunctionRegistry.typedMacro(name, folded);
         Expression rewritten = form == null
                 ? ListOrders.spelledOut(name, folded, binder.context().defaultOrder())
                 : form.bind(arguments, folded, binder);

@@ -50,7 +50,7 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
             Expression converted = type == null ? bound : Operand.convert(bound, type);
             return converted instanceof Constant(Value value)
                     ? value
-                    : environment.context().host().evaluate(converted);
+                    : environment.context().session().evaluate(converted);
         } catch (BasaltException error) {
             throw error.at(expr.position());
         }

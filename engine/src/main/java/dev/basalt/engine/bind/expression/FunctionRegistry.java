@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every built-in function, by lower-case name. Each is a {@link Declaration} with its names, description and example, from which
  * the reference is generated. They differ only in their bodies: a kernel, which {@link Functions} resolves, a {@link BuiltInMacro},
- * one of the {@link TypedForms}, or a {@link WindowFunction}. A binder that treats some functions apart asks for their {@link Role}.
+ * one of the {@link TypedMacros}, or a {@link WindowFunction}. A binder that treats some functions apart asks for their {@link Role}.
  */
 public final class FunctionRegistry {
     private FunctionRegistry() {}
@@ -27,7 +27,7 @@ public final class FunctionRegistry {
         SequencedMap<String, List<? extends Declaration<?>>> families = Functions.families();
         families.put("Window functions", WindowFunctions.declarations(null));
         families.put("Lambdas, named fields and shorthands", BuiltInMacros.declarations(null));
-        families.put("Further forms of functions above", TypedForms.declarations(null));
+        families.put("Further forms of functions above", TypedMacros.declarations(null));
         return families;
     }
 
@@ -40,7 +40,10 @@ public final class FunctionRegistry {
 
     /** Whether an application's function cannot have this name. Calls are equal when their signatures are, so no kernel can share it. */
     public static boolean isTaken(String name) {
-        return plays(name, Role.RESERVED) || hasKernel(name);
+        return plays(name, Role.RESERVED)
+                || hasKernel(name)
+                || !WindowFunctions.declarations(name).isEmpty()
+                || name.equals("columns");
     }
 
     /** What a built-in function is, in the words of {@code duckdb_functions()}. */
@@ -71,9 +74,9 @@ public final class FunctionRegistry {
     }
 
     /** The form that a scalar function has for these arguments, if it has one. */
-    static TypedForms.@Nullable Form typedForm(String name, List<Operand> operands) {
-        for (Declaration<TypedForms.Form> declaration : TypedForms.declarations(name)) {
-            for (Overload<TypedForms.Form> overload : declaration.overloads()) {
+    static TypedMacros.@Nullable Expansion typedMacro(String name, List<Operand> operands) {
+        for (Declaration<TypedMacros.Expansion> declaration : TypedMacros.declarations(name)) {
+            for (Overload<TypedMacros.Expansion> overload : declaration.overloads()) {
                 Kind first = overload.parameters().getFirst();
                 if (overload.takes(operands.size())
                         && (first == Overload.ANY

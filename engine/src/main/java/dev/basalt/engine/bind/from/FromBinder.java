@@ -119,7 +119,7 @@ public final class FromBinder {
                 context.catalogs().find(Namespace.RELATION, name).orElse(null);
         if (found != null) {
             BoundStatement.Query query = found.entry() instanceof Table stored
-                    ? scan(context.host().reference(new Found<>(found.schema(), stored)), context)
+                    ? scan(context.session().reference(new Found<>(found.schema(), stored)), context)
                     : apart(view((View) found.entry(), found.schema(), context), context);
             return stored(query, found.schema(), table, context);
         }

@@ -180,7 +180,7 @@ final class PivotBinder {
                 ? List.of(new OrderItem(new Expr.All(position), OrderItem.Direction.ASCENDING, OrderItem.Nulls.LAST))
                 : List.of();
         QueryNode bounded = new QueryNode.Ordered(query, order, number(MAX_COLUMNS + 1), null, position);
-        List<List<Value>> rows = environment.context().host().rows(CteDefinition.standalone(bounded, environment));
+        List<List<Value>> rows = environment.context().session().rows(CteDefinition.standalone(bounded, environment));
         requireFew(rows.size());
         return rows.stream()
                 .filter(row -> row.stream().noneMatch(Value::isNull))
@@ -222,7 +222,7 @@ final class PivotBinder {
                 select(cells, 0),
                 environment,
                 (body, around) -> SelectBinder.bind((QueryNode.Select) body, none, List.of(), around));
-        List<List<Value>> rows = environment.context().host().rows(query);
+        List<List<Value>> rows = environment.context().session().rows(query);
         if (rows.size() != 1) {
             throw ErrorCode.BINDING.error(
                     "PIVOT needs an aggregate for its cells", cells.getFirst().position());

@@ -122,7 +122,7 @@ final class TableFunctions {
                         function.name(),
                         values,
                         options(function, environment),
-                        environment.context().host().fileContext())),
+                        environment.context().session().fileContext())),
                 environment.context());
     }
 

@@ -23,48 +23,48 @@ import java.util.stream.Stream;
 final class AggregateMacros {
     private AggregateMacros() {}
 
-    static void declare(Declarations<BuiltInMacro> forms) {
-        if (forms.declares(
+    static void declare(Declarations<BuiltInMacro> macros) {
+        if (macros.declares(
                 "histogram",
                 "With a constant list of upper bounds, the count in each bin. Greater values go under the type's greatest.",
                 "histogram(x::INTEGER, [2, 4])",
                 "{2=2, 4=0, 2147483647=1}")) {
-            BuiltInMacros.shorthand(forms, f -> binned(f, "<="), ANY, LIST);
+            BuiltInMacros.shorthand(macros, f -> binned(f, "<="), ANY, LIST);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "histogram_exact",
                 "The count of each value in a constant list. Others go under the type's greatest.",
                 "histogram_exact(x::INTEGER, [2, 6])",
                 "{2=1, 6=1, 2147483647=1}")) {
-            BuiltInMacros.shorthand(forms, f -> binned(f, "="), ANY, LIST);
+            BuiltInMacros.shorthand(macros, f -> binned(f, "="), ANY, LIST);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "is_histogram_other_bin",
                 "Whether a histogram's key is that of the values in no bin.",
                 "is_histogram_other_bin('inf'::DOUBLE)",
                 "true")) {
-            BuiltInMacros.shorthand(forms, f -> f.sql("$1 = " + otherBin(f.typeOf(0))), ANY);
+            BuiltInMacros.shorthand(macros, f -> f.sql("$1 = " + otherBin(f.typeOf(0))), ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "arg_min_nulls_last",
                 "As arg_min_null, but a NULL key counts as the greatest.",
                 "arg_min_nulls_last(x, y)",
                 "2")) {
-            BuiltInMacros.shorthand(forms, f -> firstBy(f, "ASC NULLS LAST"), ANY, ANY);
+            BuiltInMacros.shorthand(macros, f -> firstBy(f, "ASC NULLS LAST"), ANY, ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "arg_max_nulls_last",
                 "As arg_max_null, but a NULL key counts as the least.",
                 "arg_max_nulls_last(x, y)",
                 "1")) {
-            BuiltInMacros.shorthand(forms, f -> firstBy(f, "DESC NULLS LAST"), ANY, ANY);
+            BuiltInMacros.shorthand(macros, f -> firstBy(f, "DESC NULLS LAST"), ANY, ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "json_group_structure",
                 "The aggregate that gives the json_structure of all values together.",
                 "json_group_structure(x::JSON)",
                 "\"UBIGINT\"")) {
-            BuiltInMacros.shorthand(forms, f -> f.sql("json_structure(to_json(list($1::JSON))) -> 0"), JSON);
+            BuiltInMacros.shorthand(macros, f -> f.sql("json_structure(to_json(list($1::JSON))) -> 0"), JSON);
         }
     }
 

@@ -34,72 +34,75 @@ import java.util.stream.Stream;
 final class SessionMacros {
     private SessionMacros() {}
 
-    static void declare(Declarations<BuiltInMacro> forms) {
-        if (forms.declares(
+    static void declare(Declarations<BuiltInMacro> macros) {
+        if (macros.declares(
                 "current_setting",
                 "The value of a setting, whose name must be a constant.",
                 "current_setting('threads') > 0",
                 "true")) {
-            BuiltInMacros.add(forms, SessionMacros::setting, Type.Kind.VARCHAR);
+            BuiltInMacros.add(macros, SessionMacros::setting, Type.Kind.VARCHAR);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "getvariable",
                 "The value that SET VARIABLE gave a constant name, or NULL.",
                 "getvariable('unset')",
                 "NULL")) {
             BuiltInMacros.add(
-                    forms,
-                    call -> new Expression.Constant(
-                            call.binder().context().host().variable(name(call)).orElse(Value.nullOf(Type.NULL))),
+                    macros,
+                    call -> new Expression.Constant(call.binder()
+                            .context()
+                            .session()
+                            .variable(name(call))
+                            .orElse(Value.nullOf(Type.NULL))),
                     Type.Kind.VARCHAR);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "nextval", "The next number of the sequence with a constant name.", "nextval(NULL)", "NULL")) {
-            BuiltInMacros.add(forms, call -> number(call, true), Type.Kind.VARCHAR);
+            BuiltInMacros.add(macros, call -> number(call, true), Type.Kind.VARCHAR);
         }
-        if (forms.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
-            BuiltInMacros.add(forms, call -> number(call, false), Type.Kind.VARCHAR);
+        if (macros.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
+            BuiltInMacros.add(macros, call -> number(call, false), Type.Kind.VARCHAR);
         }
-        if (forms.declares("current_schema", "The schema that USE chose.", "current_schema()", Catalog.MAIN_SCHEMA)) {
-            forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
+        if (macros.declares("current_schema", "The schema that USE chose.", "current_schema()", Catalog.MAIN_SCHEMA)) {
+            macros.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
                     Value.of(call.binder().context().catalogs().path().current().schema())));
         }
-        if (forms.declares(
+        if (macros.declares(
                 "current_schemas",
                 "The schemas that USE or search_path chose. With true, also those that are always searched.",
                 "current_schemas(false)",
                 "[]")) {
-            BuiltInMacros.shorthand(forms, SessionMacros::currentSchemas, Type.Kind.BOOLEAN);
+            BuiltInMacros.shorthand(macros, SessionMacros::currentSchemas, Type.Kind.BOOLEAN);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "in_search_path",
                 "Whether bare names are sought in a database's schema.",
                 "in_search_path('memory', 'main')",
                 "true")) {
-            BuiltInMacros.shorthand(forms, SessionMacros::inSearchPath, Type.Kind.VARCHAR, Type.Kind.VARCHAR);
+            BuiltInMacros.shorthand(macros, SessionMacros::inSearchPath, Type.Kind.VARCHAR, Type.Kind.VARCHAR);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "current_database current_catalog",
                 "The database that USE chose.",
                 "current_database()",
                 AttachedCatalogs.FIRST)) {
-            forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
+            macros.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
                     Value.of(call.binder().context().catalogs().path().current().catalog())));
         }
-        if (forms.declares(
+        if (macros.declares(
                 "current_user session_user current_role",
                 "The name of the one user, basalt.",
                 "current_user <> ''",
                 "true")) {
-            text(forms, "basalt");
+            text(macros, "basalt");
         }
-        if (forms.declares("version", "The version of Basalt.", "version() LIKE 'v%.%'", "true")) {
-            text(forms, "v" + Version.MAJOR + "." + Version.MINOR);
+        if (macros.declares("version", "The version of Basalt.", "version() LIKE 'v%.%'", "true")) {
+            text(macros, "v" + Version.MAJOR + "." + Version.MINOR);
         }
     }
 
-    private static void text(Declarations<BuiltInMacro> forms, String text) {
-        forms.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) formCall -> new Expression.Constant(Value.of(text)));
+    private static void text(Declarations<BuiltInMacro> macros, String text) {
+        macros.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(Value.of(text)));
     }
 
     private static Expr currentSchemas(BuiltInMacroCall call) {
@@ -131,7 +134,7 @@ final class SessionMacros {
     }
 
     private static Expression setting(BuiltInMacroCall call) {
-        return new Expression.Constant(call.binder().context().host().setting(name(call)));
+        return new Expression.Constant(call.binder().context().session().setting(name(call)));
     }
 
     private static Expression number(BuiltInMacroCall call, boolean draws) {
@@ -156,7 +159,7 @@ final class SessionMacros {
                 Functions.scalar(own.found().getFirst(), List.of(Argument.of(Type.VARCHAR))),
                 List.of(new Expression.Constant(Value.of(name))));
         if (draws) {
-            call.binder().context().host().changes(found.schema().catalog(), number);
+            call.binder().context().session().changes(found.schema().catalog(), number);
         }
         return number;
     }

@@ -20,48 +20,48 @@ import java.util.List;
 final class SyntaxMacros {
     private SyntaxMacros() {}
 
-    static void declare(Declarations<BuiltInMacro> forms) {
-        if (forms.declares(
+    static void declare(Declarations<BuiltInMacro> macros) {
+        if (macros.declares(
                 "coalesce",
                 "The first argument that is not NULL. Later ones are not computed.",
                 "coalesce(NULL, 4, 5)",
                 "4")) {
-            forms.plays(Role.RESERVED);
-            BuiltInMacros.addVariadic(forms, SyntaxMacros::coalesce, ANY);
+            macros.plays(Role.RESERVED);
+            BuiltInMacros.addVariadic(macros, SyntaxMacros::coalesce, ANY);
         }
-        if (forms.declares("ifnull", "As coalesce, of two arguments.", "ifnull(NULL, 4)", "4")) {
-            forms.plays(Role.RESERVED);
-            BuiltInMacros.add(forms, SyntaxMacros::coalesce, ANY, ANY);
+        if (macros.declares("ifnull", "As coalesce, of two arguments.", "ifnull(NULL, 4)", "4")) {
+            macros.plays(Role.RESERVED);
+            BuiltInMacros.add(macros, SyntaxMacros::coalesce, ANY, ANY);
         }
-        if (forms.declares("nullif", "The first argument, or NULL if it equals the second.", "nullif(4, 5)", "4")) {
-            forms.plays(Role.RESERVED);
-            BuiltInMacros.add(forms, SyntaxMacros::nullIf, ANY, ANY);
+        if (macros.declares("nullif", "The first argument, or NULL if it equals the second.", "nullif(4, 5)", "4")) {
+            macros.plays(Role.RESERVED);
+            BuiltInMacros.add(macros, SyntaxMacros::nullIf, ANY, ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "if",
                 "The second argument if the first is true, and otherwise the third. Only that one is computed.",
                 "if(NULL, 4, 5)",
                 "5")) {
-            forms.plays(Role.RESERVED);
-            BuiltInMacros.add(forms, SyntaxMacros::choice, Kind.BOOLEAN, ANY, ANY);
+            macros.plays(Role.RESERVED);
+            BuiltInMacros.add(macros, SyntaxMacros::choice, Kind.BOOLEAN, ANY, ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "typeof",
                 "The name of an expression's type, even if its value is NULL.",
                 "typeof(4.5)",
                 "DECIMAL(2,1)")) {
-            forms.plays(Role.RESERVED);
-            BuiltInMacros.add(forms, call -> new Expression.Constant(Value.of(TypeNames.nameOf(call.typeOf(0)))), ANY);
+            macros.plays(Role.RESERVED);
+            BuiltInMacros.add(macros, call -> new Expression.Constant(Value.of(TypeNames.nameOf(call.typeOf(0)))), ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "grouping grouping_id",
                 "A bit for each of the given keys, which is 1 if the row's grouping set lacks it. The last key has the"
                         + " lowest bit.",
                 "(SELECT max(g) FROM (SELECT grouping(a) AS g FROM range(2) t(a) GROUP BY ROLLUP (a)))",
                 "1")) {
-            forms.plays(Role.RESERVED);
-            BuiltInMacros.add(forms, SyntaxMacros::grouping);
-            BuiltInMacros.addVariadic(forms, SyntaxMacros::grouping, ANY);
+            macros.plays(Role.RESERVED);
+            BuiltInMacros.add(macros, SyntaxMacros::grouping);
+            BuiltInMacros.addVariadic(macros, SyntaxMacros::grouping, ANY);
         }
     }
 

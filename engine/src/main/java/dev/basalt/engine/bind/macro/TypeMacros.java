@@ -23,28 +23,28 @@ import java.util.stream.Stream;
 public final class TypeMacros {
     private TypeMacros() {}
 
-    static void declare(Declarations<BuiltInMacro> forms) {
-        if (forms.declares(
+    static void declare(Declarations<BuiltInMacro> macros) {
+        if (macros.declares(
                 "enum_range", "The labels of a value's ENUM.", "enum_range(NULL::ENUM('b', 'a'))", "[b, a]")) {
-            BuiltInMacros.add(forms, call -> list(enumOf(call, 0).labels()), ENUM);
+            BuiltInMacros.add(macros, call -> list(enumOf(call, 0).labels()), ENUM);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "enum_range_boundary",
                 "The labels from one value to another. NULL stands for the first or last.",
                 "enum_range_boundary('a'::ENUM('b', 'a', 'c'), NULL)",
                 "[a, c]")) {
-            BuiltInMacros.add(forms, TypeMacros::labelsBetween, ENUM, ENUM);
+            BuiltInMacros.add(macros, TypeMacros::labelsBetween, ENUM, ENUM);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "enum_first", "The first label of a value's ENUM.", "enum_first(NULL::ENUM('b', 'a'))", "b")) {
-            BuiltInMacros.shorthand(forms, f -> f.sql("enum_range($1)[1]"), ENUM);
+            BuiltInMacros.shorthand(macros, f -> f.sql("enum_range($1)[1]"), ENUM);
         }
-        if (forms.declares("enum_last", "The last label of a value's ENUM.", "enum_last(NULL::ENUM('b', 'a'))", "a")) {
-            BuiltInMacros.shorthand(forms, f -> f.sql("enum_range($1)[-1]"), ENUM);
+        if (macros.declares("enum_last", "The last label of a value's ENUM.", "enum_last(NULL::ENUM('b', 'a'))", "a")) {
+            BuiltInMacros.shorthand(macros, f -> f.sql("enum_range($1)[-1]"), ENUM);
         }
-        if (forms.declares("array_value", "The ARRAY of the arguments.", "typeof(array_value(4, 5))", "INTEGER[2]")) {
+        if (macros.declares("array_value", "The ARRAY of the arguments.", "typeof(array_value(4, 5))", "INTEGER[2]")) {
             BuiltInMacros.addVariadic(
-                    forms,
+                    macros,
                     call -> {
                         Expression list =
                                 CallBinder.scalar("list_value", call.binder().operands(call.arguments()));
@@ -55,13 +55,13 @@ public final class TypeMacros {
                     },
                     ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "array_cross_product",
                 "The cross product of two arrays of three numbers.",
                 "array_cross_product(array_value(1, 0, 0), array_value(0, 1, 0))",
                 "[0.0, 0.0, 1.0]")) {
             BuiltInMacros.shorthand(
-                    forms,
+                    macros,
                     f -> {
                         if (!Stream.of(0, 1)
                                 .allMatch(index -> new Refinement.Length(3)
@@ -77,15 +77,15 @@ public final class TypeMacros {
                     LIST,
                     LIST);
         }
-        if (forms.declares("date", "A cast to DATE.", "date('2024-02-29 12:00')", "2024-02-29")) {
-            BuiltInMacros.shorthand(forms, f -> f.cast(f.argument(0), "DATE"), ANY);
+        if (macros.declares("date", "A cast to DATE.", "date('2024-02-29 12:00')", "2024-02-29")) {
+            BuiltInMacros.shorthand(macros, f -> f.cast(f.argument(0), "DATE"), ANY);
         }
-        if (forms.declares("cast_to_type", "A cast to the second argument's type.", "cast_to_type('4', 1.5)", "4.0")) {
-            BuiltInMacros.add(forms, call -> call.binder().bind(call.argument(0), call.typeOf(1)), ANY, ANY);
+        if (macros.declares("cast_to_type", "A cast to the second argument's type.", "cast_to_type('4', 1.5)", "4.0")) {
+            BuiltInMacros.add(macros, call -> call.binder().bind(call.argument(0), call.typeOf(1)), ANY, ANY);
         }
-        if (forms.declares("alias", "The name that an expression's column would have.", "alias(1 + 2)", "(1 + 2)")) {
+        if (macros.declares("alias", "The name that an expression's column would have.", "alias(1 + 2)", "(1 + 2)")) {
             BuiltInMacros.add(
-                    forms,
+                    macros,
                     call -> {
                         Type unused = call.typeOf(0);
                         return new Expression.Constant(Value.of(ExprPrinter.columnName(call.argument(0))));

@@ -167,7 +167,7 @@ public final class QueryBinder {
                 CteDefinition.standalone(QueryNode.Select.of(expr, null, expr.position()), environment);
         List<List<Value>> rows = environment
                 .context()
-                .host()
+                .session()
                 .rows(type == null ? query : ProjectionBuilder.retyped(query, unused -> type, environment.ids()));
         if (rows.size() != 1) {
             throw ErrorCode.BINDING.error(clause + " takes one value", expr.position());

@@ -167,9 +167,24 @@ public final class CatalogResolver {
 
     /** Binds a part of something that a schema holds, such as a view's query, whose bare names are sought in that schema first. */
     public <T> T within(SchemaName home, Supplier<T> binding) {
+        List<SchemaName> schemas = new SearchPath(List.of(home)).searched();
+        schemas.addAll(path.searched());
+        return searching(schemas, binding);
+    }
+
+    /**
+     * Binds a default, a CHECK or a generated column. It must mean the same on every connection, so a bare name is sought only in its
+     * table's schema, and then in {@code main}. A temporary table has only one connection.
+     */
+    public <T> T withinTable(SchemaName home, Supplier<T> binding) {
+        return home.equals(SearchPath.TEMP)
+                ? within(home, binding)
+                : searching(List.of(home, new SchemaName(home.catalog(), Catalog.MAIN_SCHEMA)), binding);
+    }
+
+    private <T> T searching(List<SchemaName> schemas, Supplier<T> binding) {
         List<SchemaName> around = searched;
-        searched = new SearchPath(List.of(home)).searched();
-        searched.addAll(path.searched());
+        searched = schemas;
         try {
             return binding.get();
         } finally {

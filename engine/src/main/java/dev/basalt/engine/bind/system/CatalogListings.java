@@ -2,7 +2,6 @@ package dev.basalt.engine.bind.system;
 
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.define.Indexes;
 import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.scope.CatalogResolver;
@@ -82,7 +81,7 @@ final class CatalogListings {
     private String indexes() {
         forEach(Namespace.RELATION, Table.class, (schema, table) -> {
             for (Constraint constraint : table.definition().constraints()) {
-                String name = Indexes.nameOf(constraint);
+                String name = constraint.indexName();
                 if (name != null) {
                     add(
                             schema,

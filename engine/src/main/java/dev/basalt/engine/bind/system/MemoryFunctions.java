@@ -19,7 +19,7 @@ public final class MemoryFunctions {
 
     public static BoundStatement.Query memory(TableRef.Function call, Environment environment) {
         requireNoArguments(call);
-        environment.context().host().useOnce();
+        environment.context().session().useOnce();
         MemoryBudget budget = TaskContext.budget();
         List<TemporaryFiles.Entry> files = budget.temporaryFiles().entries();
         return InformationSchema.table(
@@ -32,7 +32,7 @@ public final class MemoryFunctions {
 
     public static BoundStatement.Query temporaryFiles(TableRef.Function call, Environment environment) {
         requireNoArguments(call);
-        environment.context().host().useOnce();
+        environment.context().session().useOnce();
         return InformationSchema.table(
                 "path size:BIGINT",
                 TaskContext.budget().temporaryFiles().entries().stream()

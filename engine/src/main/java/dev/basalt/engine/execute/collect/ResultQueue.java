@@ -21,6 +21,9 @@ public final class ResultQueue implements Sink {
     /** The least that a batch counts for, so that batches without columns fill the queue too. */
     private static final long BATCH_OVERHEAD = 256;
 
+    /** So much is never refused, so that a full database can still say how many rows a DELETE has removed. */
+    public static final long FREE_BYTES = 1024;
+
     private final Reservation memory;
     private final Runnable whileWaiting;
     private final Map<Integer, Morsel> morsels = new HashMap<>();
@@ -137,7 +140,11 @@ public final class ResultQueue implements Sink {
             @Override
             public void accept(Batch batch) {
                 Batch copy = batch.copy();
-                memory.grow(weight(copy));
+                if (memory.held() + weight(copy) <= FREE_BYTES) {
+                    memory.growRegardless(weight(copy));
+                } else {
+                    memory.grow(weight(copy));
+                }
                 add(morsel, copy);
             }
 

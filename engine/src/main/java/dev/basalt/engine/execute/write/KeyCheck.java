@@ -3,6 +3,8 @@ package dev.basalt.engine.execute.write;
 import dev.basalt.engine.connector.CatalogView;
 import dev.basalt.engine.connector.Conflicts;
 import dev.basalt.engine.connector.KeyLookup;
+import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryBudget;
@@ -18,6 +20,7 @@ import dev.basalt.engine.vector.Scratch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,9 @@ final class KeyCheck implements Recheck {
     private final Reservation memory;
     private final List<Batch> keys = new ArrayList<>();
     private boolean closed;
+
+    /** The definitions of the rule's tables when the statement ran, in which its keys have their meaning. */
+    private volatile List<Optional<TableDefinition>> definitions = List.of();
 
     /** Finds the first of some keys that breaks a rule, or gives -1. */
     private interface Probe {
@@ -77,6 +83,7 @@ final class KeyCheck implements Recheck {
      * @param newer what has been committed since, if a key that another has taken is to fail now, and not only at the commit
      */
     IntConsumer checker(CatalogView now, CatalogView first, @Nullable CatalogView newer) {
+        definitions = definitionsIn(now);
         return new IntConsumer() {
             private @Nullable Probe own;
             private Probe taken = batch -> -1;
@@ -85,7 +92,11 @@ final class KeyCheck implements Recheck {
             public void accept(int piece) {
                 if (own == null) {
                     own = probe(now, false);
-                    if (newer != null && rule instanceof Rule.Unique unique && differs(unique.side(), first, newer)) {
+                    if (newer != null
+                            && rule instanceof Rule.Unique unique
+                            && isAsChecked(first)
+                            && isAsChecked(newer)
+                            && differs(first, newer)) {
                         taken = inOnly(lookup(newer, unique.side()), lookup(first, unique.side()));
                     }
                 }
@@ -106,20 +117,23 @@ final class KeyCheck implements Recheck {
 
     @Override
     public void run(CatalogView own, CatalogView merged) {
-        if (sides().stream().noneMatch(side -> differs(side, own, merged))) { return; }
-if (!sides().stream().allMatch(side -> has(own, side))) {
-    throw Conflicts.passing("this transaction has changed and then altered one table of a foreign key, and another has changed the other table");
-}
-// Otherwise another transaction has dropped the child.
-if (sides().stream().allMatch(side -> has(merged, side))) {
-            Scratch.runBriefly(() -> {
-                Probe probe = probe(merged, true);
-                for (int piece = 0; piece < pieces(); piece++) {
-                    TaskContext.checkpoint();
-                    failIfConflicting(probe, piece(piece));
-                }
-            });
+        // The first table is the one with the constraint, which has gone if that was dropped.
+        if (pieces() == 0
+                || !differs(own, merged)
+                || merged.table(sides().getFirst().table()).isEmpty()) {
+            return;
         }
+        if (!isAsChecked(merged)) {
+            throw Conflicts.passing(
+                    "one table of a foreign key has been altered while another transaction was changing the other");
+        }
+        Scratch.runBriefly(() -> {
+            Probe probe = probe(merged, true);
+            for (int piece = 0; piece < pieces(); piece++) {
+                TaskContext.checkpoint();
+                failIfConflicting(probe, piece(piece));
+            }
+        });
     }
 
     @Override
@@ -200,18 +214,21 @@ if (sides().stream().allMatch(side -> has(merged, side))) {
         };
     }
 
-    private static boolean has(CatalogView view, Rule.Side side) {
-        return view.table(side.table())
-                .filter(table -> table.definition().keys().containsValue(side.key()))
-                .isPresent();
+    private List<Optional<TableDefinition>> definitionsIn(CatalogView view) {
+        return sides().stream()
+                .map(side -> view.table(side.table()).map(Table::definition))
+                .toList();
     }
 
-    /** Whether both views have the table with its key, but in different versions. */
-    private static boolean differs(Rule.Side side, CatalogView one, CatalogView other) {
-        return has(one, side)
-                && has(other, side)
-                && one.table(side.table()).orElseThrow()
-                        != other.table(side.table()).orElseThrow();
+    private boolean isAsChecked(CatalogView view) {
+        return definitionsIn(view).equals(definitions);
+    }
+
+    /** Whether any of the rule's tables is in another version. */
+    private boolean differs(CatalogView one, CatalogView other) {
+        return sides().stream()
+                .anyMatch(side -> one.table(side.table()).orElse(null)
+                        != other.table(side.table()).orElse(null));
     }
 
     private static KeyLookup lookup(CatalogView view, Rule.Side side) {

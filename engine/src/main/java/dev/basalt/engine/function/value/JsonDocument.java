@@ -35,7 +35,7 @@ public final class JsonDocument {
         OBJECT
     }
 
-    /** Indexes a text, and tells whether it is well-formed. */
+    /** IndexNames a text, and tells whether it is well-formed. */
     public boolean parse(Slice text) {
         int length = text.length();
         if (bytes.length - JsonTape.PADDING < length) {

@@ -60,7 +60,9 @@ public final class RowChanges extends RefCounted {
                 changed.add(ids[row]);
             }
         }
-        reserve.accept(UPDATE_BYTES * changed.size());
+        if (changed.size() > 0) {
+            reserve.accept(UPDATE_BYTES * changed.size());
+        }
         this.updated = changed.toArray();
         this.sources = new int[updated.length];
         // Backwards, so that the first of several changes to a row counts.

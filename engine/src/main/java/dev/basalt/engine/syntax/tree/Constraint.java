@@ -5,6 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule for a table's rows. One that is written on a column arrives as the table's. */
 public sealed interface Constraint {
+    /** Null if the constraint is no index. */
+    default @Nullable String indexName() {
+        return this instanceof Index index ? index.name() : this instanceof Key key ? key.index() : null;
+    }
     /** PRIMARY KEY, UNIQUE, or a unique index, which alone has a name. */
     record Key(
             List<String> columns, boolean primary, @Nullable String index) implements Constraint {}

@@ -11,18 +11,10 @@ import dev.basalt.engine.syntax.tree.Name;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds indexes by name. An index is one of its table's constraints, and its name is unique in the table's schema. */
-public final class Indexes {
-    private Indexes() {}
-
-    /** Null if the constraint is no index. */
-    public static @Nullable String nameOf(Constraint constraint) {
-        return constraint instanceof Constraint.Index index
-                ? index.name()
-                : constraint instanceof Constraint.Key key ? key.index() : null;
-    }
+public final class IndexNames {
+    private IndexNames() {}
 
     /** The table that has an index. A bare name is sought in the search path, and then in all of the current database. */
     static Optional<Found<Table>> find(Name index, CatalogResolver catalogs) {
@@ -43,7 +35,7 @@ public final class Indexes {
     static Optional<Table> ownerOf(String index, Schema schema) {
         return schema.tables().stream()
                 .filter(each -> each.definition().constraints().stream()
-                        .map(Indexes::nameOf)
+                        .map(Constraint::indexName)
                         .anyMatch(index::equalsIgnoreCase))
                 .findFirst();
     }

@@ -17,60 +17,60 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The forms that a scalar function has for arguments of certain types, and that are short for other calls. */
-final class TypedForms {
-    private TypedForms() {}
+final class TypedMacros {
+    private TypedMacros() {}
 
     /** Gets the arguments both as written and bound. */
-    interface Form {
+    interface Expansion {
         /** Null if the function's kernel takes these arguments. */
         @Nullable
         Expression bind(List<Expr> written, List<Operand> operands, ExpressionBinder binder);
     }
 
     /** The forms of the function with a name; with {@code null}, of all functions. */
-    static List<Declaration<Form>> declarations(@Nullable String name) {
-        Declarations<Form> forms = new Declarations<>(name);
-        if (forms.declares(
+    static List<Declaration<Expansion>> declarations(@Nullable String name) {
+        Declarations<Expansion> macros = new Declarations<>(name);
+        if (macros.declares(
                 "date_part datepart",
                 "The struct of several parts, whose list must be a constant.",
                 "date_part(['year', 'day'], DATE '2024-02-10')",
                 "{'year': 2024, 'day': 10}")) {
-            add(forms, TypedForms::dateParts, Kind.LIST, ANY);
+            add(macros, TypedMacros::dateParts, Kind.LIST, ANY);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "make_date",
                 "The date of a struct's year, month and day.",
                 "make_date({'year': 2024, 'month': 2, 'day': 10})",
                 "2024-02-10")) {
-            add(forms, TypedForms::dateOfFields, Kind.STRUCT);
+            add(macros, TypedMacros::dateOfFields, Kind.STRUCT);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "list_extract list_element array_extract",
                 "A string's character.",
                 "array_extract('basalt', 3)",
                 "s")) {
-            add(forms, TypedForms::character, Kind.VARCHAR, Kind.BIGINT);
+            add(macros, TypedMacros::character, Kind.VARCHAR, Kind.BIGINT);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "list_slice array_slice",
                 "A string's characters from one position to another.",
                 "array_slice('basalt', 3, 5)",
                 "sal")) {
-            add(forms, TypedForms::characters, Kind.VARCHAR, Kind.BIGINT, Kind.BIGINT);
+            add(macros, TypedMacros::characters, Kind.VARCHAR, Kind.BIGINT, Kind.BIGINT);
         }
-        if (forms.declares(
+        if (macros.declares(
                 "json_keys",
                 "With a wildcard or a list of paths, the keys of each object found.",
                 "json_keys('[{\"a\": 1}, {\"b\": 2}]', '$[*]')",
                 "[[a], [b]]")) {
-            add(forms, TypedForms::keysOfEach, ANY, ANY);
+            add(macros, TypedMacros::keysOfEach, ANY, ANY);
         }
-        return forms.found();
+        return macros.found();
     }
 
     /** A form is chosen by the number of its parameters and the kind of the first. */
-    private static void add(Declarations<Form> forms, Form form, Kind... parameters) {
-        forms.addGeneric(List.of(parameters), ANY, Implementation.of(List.of(), Type.NULL, form));
+    private static void add(Declarations<Expansion> macros, Expansion form, Kind... parameters) {
+        macros.addGeneric(List.of(parameters), ANY, Implementation.of(List.of(), Type.NULL, form));
     }
 
     private static Expression dateParts(List<Expr> written, List<Operand> operands, ExpressionBinder binder) {
