@@ -33,6 +33,7 @@ class SqlFilesOnSparkTest {
             "window/functions",
             "files/csv",
             "files/writing",
+            "tables/changes_in_with",
             "spark/");
     private static final Map<String, List<String>> CONFIGURATIONS = Map.of(
             "broadcast joins", List.of("spark_local_rows = 0", "spark_partitions = 2"),
