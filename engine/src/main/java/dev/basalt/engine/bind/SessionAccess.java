@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.source.FileContext;
@@ -35,6 +36,9 @@ public interface SessionAccess {
 
     /** Computes an expression of no row at once. Fails if one of its calls changes a catalog that must not be changed now. */
     Value evaluate(Expression expression);
+
+    /** The settings, for a connector. The plan is then good for one run only. */
+    Setting.Values settings();
 
     UserFunctions functions();
 

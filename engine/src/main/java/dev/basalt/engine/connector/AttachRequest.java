@@ -16,5 +16,6 @@ public record AttachRequest(
         String type,
         boolean readOnly,
         Map<String, Value> options,
+        Setting.Values settings,
         FileContext fileContext,
         DefinitionMemory definitions) {}

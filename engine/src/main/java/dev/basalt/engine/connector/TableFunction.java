@@ -11,7 +11,12 @@ import java.util.Set;
 /** A function for use in FROM, whose arguments are constants. */
 public interface TableFunction {
     /** @param options the named arguments, by their names in lower case */
-    record Call(String name, List<Value> arguments, Map<String, Value> options, FileContext fileContext) {}
+    record Call(
+            String name,
+            List<Value> arguments,
+            Map<String, Value> options,
+            Setting.Values settings,
+            FileContext fileContext) {}
 
     /** The types that the arguments are converted to. A call must have as many. */
     List<Type> parameters();

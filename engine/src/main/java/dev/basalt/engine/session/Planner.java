@@ -8,6 +8,7 @@ import dev.basalt.engine.bind.SessionAccess;
 import dev.basalt.engine.bind.UserFunctions;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.optimize.OpenParameters;
@@ -290,6 +291,12 @@ final class Planner implements SessionAccess {
             }
         });
         return Constants.evaluate(expression);
+    }
+
+    @Override
+    public Setting.Values settings() {
+        useOnce();
+        return settings;
     }
 
     @Override

@@ -204,6 +204,7 @@ final class StatementExecutor {
                 attach.type(),
                 attach.readOnly(),
                 attach.options(),
+                runner.settings(),
                 runner.fileContext(),
                 session.database().definitions());
         Catalog catalog = Connectors.installed().stream()

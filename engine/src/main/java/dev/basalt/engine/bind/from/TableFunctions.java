@@ -122,6 +122,7 @@ final class TableFunctions {
                         function.name(),
                         values,
                         options(function, environment),
+                        environment.context().session().settings(),
                         environment.context().session().fileContext())),
                 environment.context());
     }
