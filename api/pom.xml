@@ -96,6 +96,12 @@
         </dependency>
         <dependency>
           <groupId>org.springframework</groupId>
+          <artifactId>spring-context</artifactId>
+          <version>7.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
           <artifactId>spring-jdbc</artifactId>
           <version>7.1.0</version>
           <scope>test</scope>
