@@ -1,6 +1,7 @@
 package dev.basalt.bench;
 
 import dev.basalt.bench.fuzz.Fuzzer;
+import dev.basalt.bench.fuzz.change.ChangeFuzzer;
 import dev.basalt.bench.technique.Techniques;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -120,13 +121,23 @@ public final class Bench {
             @Option(names = "--queries", defaultValue = "1000", paramLabel = "N", description = "Default: 1000.")
                     int queries,
             @Option(
+                            names = "--statements",
+                            defaultValue = "0",
+                            paramLabel = "N",
+                            description =
+                                    "Run so many statements that define and change tables, in place of the queries.")
+                    int statements,
+            @Option(
                             names = "--url",
                             defaultValue = Engine.BASALT_URL,
                             paramLabel = "URL",
                             description = "Basalt's JDBC URL.")
                     String url)
             throws IOException, SQLException {
-        return new Fuzzer(url, out).run(seed, queries) ? ExitCode.OK : ExitCode.SOFTWARE;
+        boolean passed = statements > 0
+                ? new ChangeFuzzer(url, out).run(seed, statements)
+                : new Fuzzer(url, out).run(seed, queries);
+        return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     @Command(description = "Hold each signature technique against its general path. All three take about five minutes.")

@@ -1,0 +1,50 @@
+package dev.basalt.bench.fuzz.change;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.basalt.bench.fuzz.change.Verdict.Outcome;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ChangeFuzzerTest {
+    private static final String URL = "jdbc:basalt:";
+
+    @Test
+    void findsNoFaultAndComparesMostStatements() throws SQLException {
+        StringWriter report = new StringWriter();
+        boolean passed = new ChangeFuzzer(URL, new PrintWriter(report)).run(0, 300);
+        assertThat(passed).withFailMessage(report::toString).isTrue();
+        assertThat(report.toString()).containsPattern("300 statements: 2\\d\\d agreed");
+    }
+
+    @Test
+    void shrinksAScriptAfterWhichTheRowsDiffer() throws SQLException {
+        Step create = new Step(Step.Kind.DEFINITION, "CREATE TABLE t (id DOUBLE)");
+        Step same = new Step(Step.Kind.CHANGE, "INSERT INTO t VALUES ($1)", List.of(1), "memory.main.t");
+        Step differs = new Step(Step.Kind.CHANGE, "INSERT INTO t VALUES (random())", List.of(), "memory.main.t");
+        Verdict verdict;
+        try (Engines engines = new Engines(URL)) {
+            assertThat(engines.judge(create).outcome()).isEqualTo(Outcome.AGREED);
+            assertThat(engines.judge(same).outcome()).isEqualTo(Outcome.AGREED);
+            verdict = engines.judge(differs);
+        }
+        assertThat(verdict.outcome()).isEqualTo(Outcome.WRONG_CONTENTS);
+        assertThat(new ScriptShrinker(URL, List.of(create, same, differs), verdict).shrink())
+                .startsWith(create.text() + "\n" + differs.text() + "\n-- memory.main.t: row 1");
+    }
+
+    @Test
+    void reportsAStatementThatOnlyOneEngineRefuses() throws SQLException {
+        try (Engines engines = new Engines(URL)) {
+            assertThat(engines.judge(new Step(Step.Kind.QUERY, "SELECT current_setting('simd')"))
+                            .outcome())
+                    .isEqualTo(Outcome.MISSING_ERROR);
+            assertThat(engines.judge(new Step(Step.Kind.QUERY, "SELECT current_setting('block_allocator_memory')"))
+                            .outcome())
+                    .isEqualTo(Outcome.WRONG_ERROR);
+        }
+    }
+}
