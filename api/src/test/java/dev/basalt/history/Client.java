@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
 
 /** One connection and its random choices. It reaches each JDBC way to run a statement or a transaction. */
 final class Client implements AutoCloseable {
@@ -35,6 +36,11 @@ final class Client implements AutoCloseable {
         this.connection = DriverManager.getConnection(url);
         this.random = new SplittableRandom(seed);
         this.usesTransactions = usesTransactions;
+    }
+
+    /** Gives the other connections a turn in the middle of a transaction, even on one core. */
+    static void pause() {
+        LockSupport.parkNanos(100_000);
     }
 
     int below(int bound) {
@@ -166,8 +172,7 @@ final class Client implements AutoCloseable {
             boolean keeps = false;
             try {
                 work.run();
-                // The others get a turn while its changes are not committed, even on one core.
-                Thread.yield();
+                pause();
                 keeps = commits;
             } catch (SQLException e) {
                 excuse(e);

@@ -117,7 +117,7 @@ final class Transfers implements Workload {
     private static void readTwice(Client client) throws SQLException {
         String query = "SELECT sum(balance), sum(balance * id), sum(dirty) FROM ";
         List<Long> checking = client.rows(query + "checking").getFirst();
-        Thread.yield();
+        Client.pause();
         List<Long> savings = client.rows(query + "savings").getFirst();
         assertThat(checking.get(2) + savings.get(2)).as("dirty read").isZero();
         assertThat(client.rows(query + "checking")).as("non-repeatable read").containsExactly(checking);
