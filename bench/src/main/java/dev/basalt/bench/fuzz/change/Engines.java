@@ -75,7 +75,7 @@ final class Engines implements AutoCloseable {
         if (known.isPresent() && known.get() == KnownDifference.DUCKDB_CRASH) {
             return new Verdict(Outcome.DIVERGED, known.get().name());
         }
-        if (known.isPresent() && state == State.AUTO_COMMIT && step.kind() != Step.Kind.BEGIN && wouldSucceed(step)) {
+        if (known.isPresent() && state == State.AUTO_COMMIT && wouldSucceed(step, known.get())) {
             return new Verdict(Outcome.DUCKDB_REFUSED, known.get().name());
         }
         Reply actual = run(product, step);
@@ -113,7 +113,7 @@ final class Engines implements AutoCloseable {
         }
     }
 
-    private Verdict compare(Step step, Reply expected, Reply actual) {
+    private Verdict compare(Step step, Reply expected, Reply actual) throws SQLException {
         if (actual.sqlState.equals("XX000")) {
             return new Verdict(Outcome.WRONG_ERROR, actual.error);
         }
@@ -127,7 +127,7 @@ final class Engines implements AutoCloseable {
                     .orElse(new Verdict(Outcome.AGREED));
         }
         Optional<KnownDifference> known = KnownDifference.of(step, expected.error, actual.error);
-        if (known.isPresent()) {
+        if (known.isPresent() && keysHold(step, known.get())) {
             return new Verdict(
                     expected.failed() && state == State.OPEN ? Outcome.DUCKDB_REFUSED : Outcome.DIVERGED,
                     known.get().name());
@@ -138,11 +138,39 @@ final class Engines implements AutoCloseable {
                         actual.sqlState.equals("0A000") ? Outcome.UNSUPPORTED : Outcome.WRONG_ERROR, actual.error);
     }
 
-    private boolean wouldSucceed(Step step) throws SQLException {
+    private boolean wouldSucceed(Step step, KnownDifference known) throws SQLException {
         product.update("BEGIN");
-        boolean succeeds = !run(product, step).failed();
+        boolean succeeds = !run(product, step).failed() && keysHold(step, known);
         product.update("ROLLBACK");
         return succeeds;
+    }
+
+    /** Whether Basalt's tables bear out that DuckDB has checked a key too early. */
+    private boolean keysHold(Step step, KnownDifference known) throws SQLException {
+        List<String> offenders = new ArrayList<>();
+        if (known == KnownDifference.EAGER_UNIQUE_KEY) {
+            offenders.add("SELECT id FROM " + step.table() + " GROUP BY id HAVING count(id) > 1");
+        } else if (known == KnownDifference.EAGER_FOREIGN_KEY) {
+            List<String> name = List.of(step.table().split("\\."));
+            try (ResultSet keys =
+                    product.connection().getMetaData().getExportedKeys(name.get(0), name.get(1), name.get(2))) {
+                while (keys.next()) {
+                    offenders.add("FROM %s.%s.%s c ANTI JOIN %s p ON c.%s = p.id WHERE c.%5$s IS NOT NULL"
+                            .formatted(
+                                    name.get(0),
+                                    name.get(1),
+                                    keys.getString("FKTABLE_NAME"),
+                                    step.table(),
+                                    keys.getString("FKCOLUMN_NAME")));
+                }
+            }
+        }
+        for (String query : offenders) {
+            if (!product.run(query).rows().isEmpty()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void forgetAfter(Step step) {

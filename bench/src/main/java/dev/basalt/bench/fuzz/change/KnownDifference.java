@@ -8,11 +8,14 @@ import java.util.stream.Stream;
 enum KnownDifference {
     /** It checks a key before the statement or the transaction has removed the row that is in the way. */
     EAGER_FOREIGN_KEY("UPDATE|MERGE|INSERT OR REPLACE|INSERT.* DO UPDATE", "is still referenced by a foreign key", ""),
+    EAGER_UNIQUE_KEY("(UPDATE|MERGE).* SET id =", "Duplicate key \"id: -?\\d+\"", ""),
+    /** It forgets that a table is referred to once the other table has been altered. */
+    FORGOTTEN_REFERENCE("ALTER.* RENAME TO", "", "a FOREIGN KEY of table"),
     DEPENDENCY("ALTER|CREATE OR REPLACE", "Dependency Error|an index depends on", ""),
     SUBQUERY_IN_UPSERT("INSERT", "DO UPDATE SET clause cannot contain a subquery", ""),
     ALTER_OF_CONSTRAINED_COLUMN("ALTER", "Cannot change the type of a column that has|involved in the foreign key", ""),
-    /** It computes the values of a MERGE's clause for rows that the clause does not take. */
-    EAGER_MERGE("MERGE", "Overflow in multiplication", ""),
+    /** It computes the assignments of a MERGE or an upsert for rows that its condition does not take. */
+    EAGER_ASSIGNMENT("MERGE|INSERT.* DO UPDATE .* WHERE", "Overflow in multiplication", ""),
     DUCKDB_CRASH("", "INTERNAL Error|FATAL Error", "");
 
     private final Pattern statement;
