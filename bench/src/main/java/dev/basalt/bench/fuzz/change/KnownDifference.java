@@ -8,14 +8,16 @@ import java.util.stream.Stream;
 enum KnownDifference {
     /** It checks a key before the statement or the transaction has removed the row that is in the way. */
     EAGER_FOREIGN_KEY("UPDATE|MERGE|INSERT OR REPLACE|INSERT.* DO UPDATE", "is still referenced by a foreign key", ""),
-    EAGER_UNIQUE_KEY("(UPDATE|MERGE).* SET id =", "Duplicate key \"id: -?\\d+\"", ""),
+    EAGER_UNIQUE_KEY("(UPDATE|MERGE).* SET id =", "[Dd]uplicate key \"(id: )?-?\\d+\"", ""),
     /** It forgets that a table is referred to once the other table has been altered. */
-    FORGOTTEN_REFERENCE("ALTER.* RENAME TO", "", "a FOREIGN KEY of table"),
+    FORGOTTEN_REFERENCE("ALTER.* RENAME", "", "a FOREIGN KEY of table"),
     DEPENDENCY("ALTER|CREATE OR REPLACE", "Dependency Error|an index depends on", ""),
     SUBQUERY_IN_UPSERT("INSERT", "DO UPDATE SET clause cannot contain a subquery", ""),
     ALTER_OF_CONSTRAINED_COLUMN("ALTER", "Cannot change the type of a column that has|involved in the foreign key", ""),
     /** It computes the assignments of a MERGE or an upsert for rows that its condition does not take. */
     EAGER_ASSIGNMENT("MERGE|INSERT.* DO UPDATE .* WHERE", "Overflow in multiplication", ""),
+    /** It also converts the old values of rows that have been updated or deleted. */
+    ALTER_OF_DEAD_VALUES("ALTER.* TYPE", "Conversion Error|Overflow in multiplication", ""),
     DUCKDB_CRASH("", "INTERNAL Error|FATAL Error", "");
 
     private final Pattern statement;
