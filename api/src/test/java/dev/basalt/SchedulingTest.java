@@ -95,7 +95,8 @@ class SchedulingTest {
     void aFunctionThatWouldWaitForItselfIsRefused() {
         db.functions().longs("again", x -> db.query("SELECT again(x) FROM one").single(Long.class));
         db.functions().longs("wipe", x -> {
-            db.execute("DROP TABLE one"); return x;
+            db.execute("DROP TABLE one");
+            return x;
         });
         db.functions().longs("shut", x -> {
             db.close();
@@ -119,7 +120,8 @@ class SchedulingTest {
                                 .thenApply(count -> x)
                                 .join());
         assertThatThrownBy(() -> db.execute("UPDATE one SET x = elsewhere(x)"))
-                .hasMessageContaining("may be waiting for this one"); assertThat(db.query("SELECT count(*) FROM one").single(Long.class)).isOne();
+                .hasMessageContaining("may be waiting for this one");
+        assertThat(db.query("SELECT count(*) FROM one").single(Long.class)).isOne();
     }
 
     @Test

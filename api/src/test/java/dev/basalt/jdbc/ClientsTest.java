@@ -99,8 +99,14 @@ class ClientsTest {
         TransactionTemplate transactions = new TransactionTemplate(new DataSourceTransactionManager(pool));
         JdbcClient.StatementSpec insert = client.sql("INSERT INTO sales (id) VALUES (-1)");
         assertThat(transactions.<Integer>execute(unused -> insert.update())).isEqualTo(1);
-        transactions.executeWithoutResult(status -> { insert.update(); status.setRollbackOnly(); });
-assertThat(client.sql("SELECT count(*) FROM sales WHERE id = -1").query(Long.class).single()).isOne();
+        transactions.executeWithoutResult(status -> {
+            insert.update();
+            status.setRollbackOnly();
+        });
+        assertThat(client.sql("SELECT count(*) FROM sales WHERE id = -1")
+                        .query(Long.class)
+                        .single())
+                .isOne();
         transactions.setReadOnly(true);
         assertThat(transactions.<Long>execute(status -> {
                     status.setRollbackOnly();

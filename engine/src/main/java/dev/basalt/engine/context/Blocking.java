@@ -1,5 +1,6 @@
 package dev.basalt.engine.context;
 
+import dev.basalt.engine.error.ErrorCode;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,20 @@ public final class Blocking {
     public static void end() {
         if (Thread.currentThread() instanceof Listener listener) {
             listener.goesOn();
+        }
+    }
+
+    /** Waits on a monitor that the caller holds, for a notification or so long. An interrupt cancels the statement. */
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+    public static void await(Object monitor, long millis) {
+        begin();
+        try {
+            monitor.wait(millis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorCode.CANCELLED.error("the thread was interrupted", e);
+        } finally {
+            end();
         }
     }
 

@@ -47,11 +47,16 @@ public final class Reservation implements AutoCloseable {
         ArrayPool.giveWay(idleRoom());
         synchronized (this) {
             bytes += more;
-            peak = Math.max(peak, bytes); } budget.grown(this); }
+            peak = Math.max(peak, bytes);
+        }
+        budget.grown(this);
+    }
 
-String owner() { return owner; }
+    String owner() {
+        return owner;
+    }
 
-/** Takes memory for something that only saves time, unless a quarter of the budget would then be in use. */
+    /** Takes memory for something that only saves time, unless a quarter of the budget would then be in use. */
     public boolean growIfPlenty(long more) {
         if (more > budget.limit() / 4 - budget.used()) {
             return false;

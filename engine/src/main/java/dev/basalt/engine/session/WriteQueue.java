@@ -84,7 +84,6 @@ final class WriteQueue {
     }
 
     /** A statement that a function has started passes those that only wait, since they may be waiting for its caller. */
-    @SuppressWarnings("WaitNotInLoop") // Its caller loops.
     private synchronized boolean admitOrWait(Ticket ticket, long start) {
         ticket.admitted = true;
         boolean passes = ticket.lane.depth() > 0;
@@ -98,15 +97,7 @@ final class WriteQueue {
         }
         if (!ticket.admitted) {
             ticket.waited = true;
-            Blocking.begin();
-            try {
-                wait(POLL_MILLIS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw ErrorCode.CANCELLED.error("the thread was interrupted", e);
-            } finally {
-                Blocking.end();
-            }
+            Blocking.await(this, POLL_MILLIS);
         }
         return ticket.admitted;
     }

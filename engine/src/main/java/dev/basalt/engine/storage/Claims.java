@@ -2,7 +2,6 @@ package dev.basalt.engine.storage;
 
 import dev.basalt.engine.context.Blocking;
 import dev.basalt.engine.context.TaskContext;
-import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.RowIdSet;
 import java.util.Collection;
 import java.util.Collections;
@@ -81,15 +80,7 @@ final class Claims {
     private void awaitUnlatched(Collection<EntryKey> keys) {
         while (!Collections.disjoint(latched, keys)) {
             TaskContext.checkpoint();
-            Blocking.begin();
-            try {
-                wait(POLL_MILLIS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw ErrorCode.CANCELLED.error("the thread was interrupted", e);
-            } finally {
-                Blocking.end();
-            }
+            Blocking.await(this, POLL_MILLIS);
         }
     }
 }

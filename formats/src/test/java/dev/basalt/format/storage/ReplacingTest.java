@@ -73,7 +73,8 @@ class ReplacingTest extends SqlFixture {
         }
         // Its name is still the hidden one.
         assertThat(RecordingFile.readAllEvents(events))
-                .filteredOn(event -> event.getEventType().getName().equals("jdk.FileForce")).extracting(event -> event.getString("path"))
+                .filteredOn(event -> event.getEventType().getName().equals("jdk.FileForce"))
+                .extracting(event -> event.getString("path"))
                 .anyMatch(
                         path -> path.matches(".*/(k=1/\\.basalt-[^/]*\\.tmp|\\.basalt-[^/]*\\.tmp/k=1/data_0\\.csv)"));
     }
