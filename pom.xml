@@ -35,6 +35,8 @@
     <maven.compiler.release>21</maven.compiler.release>
     <jmh.version>1.37</jmh.version>
     <spark.version>4.3.0</spark.version>
+    <!-- The tests with this tag run with -Pslow, as in .ci/run, and in scripts/test-module. -->
+    <excludedGroups>slow</excludedGroups>
     <!-- Lets -Dtest=NAME pass over the modules that have no such test. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
 
@@ -394,9 +396,19 @@
       </dependencies>
     </profile>
 
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- scripts/test-module's build, which leaves the lint out, and so has a folder of its own too. -->
     <profile>
       <id>quick</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
       <build>
         <directory>${project.basedir}/target/quick</directory>
       </build>

@@ -34,7 +34,7 @@ class MonitoringTest {
             db.execute("CREATE TABLE t AS SELECT ? AS s FROM range(3)", "secret");
             db.query("FROM t WHERE s = ?", "secret").list(String.class);
             assertThatThrownBy(() -> db.execute("SELECT s::INTEGER FROM t")).hasMessageContaining("secret");
-            db.execute("PREPARE p AS SELECT $1; EXECUTE p('secret'); SET s3_secret_access_key = 'secret'");
+            db.execute("PREPARE p AS SELECT $1; EXECUTE p('secret'); SET temp_directory = 'secret'");
             db.execute("SELECT 'https://me:secret@example.com/a.csv?signature=secret'");
             recording.stop();
             recording.dump(file);
@@ -46,7 +46,7 @@ class MonitoringTest {
                         "SELECT s::INTEGER FROM t | 0 | 22018",
                         "PREPARE p AS SELECT $1 | 0 | 00000",
                         "EXECUTE ... | 1 | 00000",
-                        "SET s3_secret_access_key ... | 0 | 00000",
+                        "SET temp_directory ... | 0 | 00000",
                         "SELECT '...' | 1 | 00000");
     }
 

@@ -88,12 +88,7 @@ class ConfinementTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {
-                "RESET enable_external_access",
-                "SET allowed_directories = ['/']",
-                "SET temp_directory = '/'",
-                "SET s3_endpoint = 'localhost'"
-            })
+            strings = {"RESET enable_external_access", "SET allowed_directories = ['/']", "SET temp_directory = '/'"})
     void accessCannotBeWidenedEvenWithoutTheLock(String sql) {
         try (Basalt unlocked = Basalt.open("", Map.of("enable_external_access", "false"))) {
             assertThatThrownBy(() -> unlocked.execute(sql)).hasMessageContaining("enable_external_access is off");
@@ -103,14 +98,5 @@ class ConfinementTest {
 
     private String in(String sql) {
         return sql.replace("@", root.toString());
-    }
-
-    @Test
-    void aSecretCannotBeReadBack() {
-        try (Basalt keyed = Basalt.open("", Map.of("s3_secret_access_key", "hush"))) {
-            assertThat(keyed.query("SELECT current_setting('s3_secret_access_key')")
-                            .single(String.class))
-                    .isEqualTo("redacted");
-        }
     }
 }

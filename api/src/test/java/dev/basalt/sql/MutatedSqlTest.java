@@ -24,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Damages the statements of the SQL files, and runs each after those before it. Whatever comes of one must be rows or an error
  * in the user's terms. {@code -Dbasalt.mutations=N} sets the tries per statement.
  */
+@Tag("slow")
 class MutatedSqlTest {
     private static final Pattern TOKEN = Pattern.compile("[\\w.]+|'[^']*'|[:<>=|!/-]+|\\S");
     private static final List<String> EXTREMES = List.of(

@@ -15,12 +15,14 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries whose state is several times the memory limit give what they give without one. */
+@Tag("slow")
 class SpillingTest {
     /** Key 0 has half of the build rows, so its partition is joined in slices. */
     private static final String VIEWS = """

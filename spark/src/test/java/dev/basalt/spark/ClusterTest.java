@@ -29,12 +29,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A standalone cluster on this machine, with two executor processes. */
+@Tag("slow")
 class ClusterTest {
     private static final String MASTER = "local-cluster[2,1,1024]";
     private static final String URL = "jdbc:basalt:spark:" + MASTER;

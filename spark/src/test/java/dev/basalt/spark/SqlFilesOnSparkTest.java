@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Replays the SQL files with even the smallest table spread over tasks. A stage takes much longer than these files' queries
  * do, so a build replays a few; {@code -Dbasalt.sql=TEXT} picks those whose path has the text, and {@code .sql} all.
  */
+@Tag("slow")
 class SqlFilesOnSparkTest {
     private static final String MASTER = "local[2]";
     private static final List<String> QUICK = List.of(

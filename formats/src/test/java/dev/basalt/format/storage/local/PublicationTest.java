@@ -22,11 +22,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A COPY into a folder that has files, with a failure or a kill at each step. A copy of the disk is what a kill leaves. */
+@Tag("slow")
 class PublicationTest extends SqlFixture {
     private static final String OLD = "COPY (SELECT i % 3 AS a, i % 2 AS b, i FROM range(12) t(i))"
             + " TO '@/out' (FORMAT parquet, PARTITION_BY (a, b), OVERWRITE)";
