@@ -353,6 +353,8 @@
             </executions>
             <configuration>
               <doclint>none</doclint>
+              <!-- The jars have module descriptors, but the sources have none. -->
+              <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
               <use>false</use>
