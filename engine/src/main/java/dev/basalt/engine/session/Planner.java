@@ -143,8 +143,9 @@ final class Planner implements SessionAccess {
     private BoundStatement optimized(BoundStatement bound) {
         return switch (bound) {
             case BoundStatement.Query query -> optimized(query, reusable);
-            case BoundStatement.Write(var definitions, BoundStatement.Query query, var gives)
-            when query != null -> new BoundStatement.Write(definitions, optimized(query, reusable), gives);
+            case BoundStatement.Write write
+            when write.query() != null ->
+                new BoundStatement.Write(write.definitions(), optimized(write.query(), reusable), write.gives());
             case BoundStatement.CopyTo copy -> {
                 useOnce();
                 yield new BoundStatement.CopyTo(optimized(copy.query(), false), copy.format());

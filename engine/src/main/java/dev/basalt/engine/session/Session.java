@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -98,8 +99,9 @@ public final class Session implements AutoCloseable {
             StatementRun.Request request = run.request(statement, parameters, null, transactions.current());
             return switch (run.look(request.binding(), request.parameters(), transactions.current())) {
                 case BoundStatement.Query query -> query.fields();
-                case BoundStatement.Write(var definitions, var query, var gives)
-                when query != null && gives == BoundStatement.Gives.ROWS -> query.fields();
+                case BoundStatement.Write write
+                when write.gives() == BoundStatement.Gives.ROWS ->
+                    Objects.requireNonNull(write.query()).fields();
                 default -> List.of();
             };
         });

@@ -209,12 +209,14 @@ final class StatementRun {
         if (plan == null || (runner.lane().depth() > 0 && conflicts >= NESTED_RETRIES)) {
             return false;
         }
-        return ran(plan) instanceof BoundStatement.Write(var definitions, var query, var gives)
-                && (query == null
-                        || !runner.deep(() -> Plans.contains(
-                                query.plan(),
-                                node -> node instanceof Plan.Scan scan
-                                        && !scan.source().isRepeatable())));
+        if (!(ran(plan) instanceof BoundStatement.Write write)) {
+            return false;
+        }
+        BoundStatement.Query query = write.query();
+        return (query == null
+                || !runner.deep(() -> Plans.contains(
+                        query.plan(),
+                        node -> node instanceof Plan.Scan scan && !scan.source().isRepeatable())));
     }
 
     private Result attempt(Request request, @Nullable Transaction joined) {

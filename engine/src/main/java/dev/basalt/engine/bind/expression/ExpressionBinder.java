@@ -172,7 +172,12 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
             case Expr.Between between -> negateIf(between.negated(), ComparisonBinder.between(between, this));
             case Expr.InList in -> negateIf(in.negated(), ComparisonBinder.in(in, this));
             case Expr.InSubquery in -> negateIf(in.negated(), any(Relation.EQUAL, in.operand(), in.query()));
-            case Expr.Quantified(var operator, Expr operand, boolean all, QueryNode query, int unused) ->
+            case Expr.Quantified(
+                    Expr.ComparisonOperator operator,
+                    Expr operand,
+                    boolean all,
+                    QueryNode query,
+                    int unused) ->
                 negateIf(all, any(ComparisonBinder.relation(all ? operator.negated() : operator), operand, query));
             case Expr.Exists exists ->
                 block.deferred().mark(QueryBinder.bind(exists.query(), inside()).plan(), Expressions.TRUE);

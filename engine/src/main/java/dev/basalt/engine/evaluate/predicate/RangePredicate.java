@@ -3,6 +3,7 @@ package dev.basalt.engine.evaluate.predicate;
 import dev.basalt.engine.evaluate.Evaluator;
 import dev.basalt.engine.evaluate.ExpressionCompiler;
 import dev.basalt.engine.kernel.OrderKeys;
+import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.kernel.VectorComparisons;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Comparison;
@@ -24,7 +25,7 @@ public final class RangePredicate implements Predicate {
     /** The order keys from {@code low} to {@code high}, or if negated all others. */
     public record Range(Expression input, long low, long high, boolean negated) {
         public static Optional<Range> of(Expression condition) {
-            if (!(condition instanceof Comparison(var relation, Expression input, Constant(Value bound)))
+            if (!(condition instanceof Comparison(Relation relation, Expression input, Constant(Value bound)))
                     || bound.isNull()
                     || !input.type().layout().isNarrow()) {
                 return Optional.empty();
