@@ -9,6 +9,8 @@ import dev.basalt.engine.session.Session;
 import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.List;
@@ -96,12 +98,14 @@ final class StatementExecution {
     }
 
     /** The thread serves every application in the JVM, so it takes nothing over from the one that happens to start it. */
+    @SuppressWarnings(
+            "removal") // On Java 21, a thread keeps the class loaders of all frames above it but for this call.
     private static Thread newThread(Runnable work) {
-        Thread thread = Thread.ofPlatform()
+        Thread thread = AccessController.doPrivileged((PrivilegedAction<Thread>) () -> Thread.ofPlatform()
                 .daemon()
                 .name("basalt-timeouts")
                 .inheritInheritableThreadLocals(false)
-                .unstarted(work);
+                .unstarted(work));
         thread.setContextClassLoader(StatementExecution.class.getClassLoader());
         return thread;
     }
