@@ -1,6 +1,8 @@
 package dev.basalt.engine.connector;
 
 import dev.basalt.engine.error.ErrorCode;
+import java.math.BigInteger;
+import java.util.function.LongUnaryOperator;
 
 /** A counter that hands out each of its numbers once. Safe for any thread. A rollback gives none back. */
 public record Sequence(
@@ -13,10 +15,36 @@ public record Sequence(
         Counter counter,
         Comments comments)
         implements CatalogEntry {
+
     /** How far a sequence has come. Its versions with other comments share it. */
     public static final class Counter {
+        private long drawn;
         private long last;
-        private boolean started;
+        private long allowed;
+        private LongUnaryOperator permit = unused -> Long.MAX_VALUE;
+
+        /** Whether {@link #last} is the number that was drawn last. */
+        private boolean knowsLast;
+
+        /** Passes over numbers, until at least so many are gone. */
+        public synchronized void skipTo(long count) {
+            if (count > drawn) {
+                drawn = count;
+                knowsLast = false;
+            }
+        }
+
+        /**
+         * From now on, no number is drawn without a permit. A catalog that outlasts the process notes the permits, so that it gives no number
+         * twice after a crash. The function is told how many numbers are gone, and gives the greater count up to which they may be drawn.
+         *
+         * @return how many numbers are gone
+         */
+        public synchronized long requirePermits(LongUnaryOperator permits) {
+            permit = permits;
+            allowed = drawn;
+            return drawn;
+        }
     }
 
     public Sequence {
@@ -34,18 +62,41 @@ public record Sequence(
         return new Sequence(name, start, step, least, greatest, cycles, counter, others);
     }
 
+    /** A sequence that has come as far as this one, and goes on by itself. */
+    public Sequence copy() {
+        Counter own = new Counter();
+        own.skipTo(drawn());
+        return new Sequence(name, start, step, least, greatest, cycles, own, comments);
+    }
+
+    /** How many numbers it has given or passed over. */
+    public long drawn() {
+        synchronized (counter) {
+            return counter.drawn;
+        }
+    }
+
     public long next() {
         synchronized (counter) {
-            counter.last = counter.started ? after(counter.last) : start;
-            counter.started = true;
-            return counter.last;
+            long number = counter.drawn == 0 ? start : after(current());
+            if (counter.drawn >= counter.allowed) {
+                counter.allowed = counter.permit.applyAsLong(counter.drawn);
+            }
+            counter.drawn++;
+            counter.last = number;
+            counter.knowsLast = true;
+            return number;
         }
     }
 
     public long current() {
         synchronized (counter) {
-            if (!counter.started) {
+            if (counter.drawn == 0) {
                 throw ErrorCode.INVALID_INPUT.error("sequence \"" + name + "\" has not given a number yet");
+            }
+            if (!counter.knowsLast) {
+                counter.last = numberAt(counter.drawn - 1);
+                counter.knowsLast = true;
             }
             return counter.last;
         }
@@ -57,5 +108,25 @@ public record Sequence(
             throw ErrorCode.OUT_OF_RANGE.error("sequence \"" + name + "\" has no more numbers");
         }
         return fits ? last + step : step > 0 ? least : greatest;
+    }
+
+    /** The number that comes after so many others. Past its end, a sequence without cycles stays at its last number. */
+    private long numberAt(long index) {
+        long restart = step > 0 ? least : greatest;
+        BigInteger inFirstCycle = numbersFrom(start);
+        BigInteger beyond = BigInteger.valueOf(index).subtract(inFirstCycle);
+        if (beyond.signum() < 0) {
+            return start + index * step;
+        }
+        return cycles
+                ? restart + beyond.mod(numbersFrom(restart)).longValue() * step
+                : start + (inFirstCycle.longValue() - 1) * step;
+    }
+
+    private BigInteger numbersFrom(long first) {
+        return BigInteger.valueOf(step > 0 ? greatest : least)
+                .subtract(BigInteger.valueOf(first))
+                .divide(BigInteger.valueOf(step))
+                .add(BigInteger.ONE);
     }
 }
