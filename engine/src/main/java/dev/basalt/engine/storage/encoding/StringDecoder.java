@@ -1,0 +1,123 @@
+package dev.basalt.engine.storage.encoding;
+
+import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.ViewVector;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes what a {@link StringEncoder} has written. The views of plain strings point into the stored bytes. */
+final class StringDecoder implements ValueDecoder {
+    private final Unpacking work;
+    private final ViewVector vector = new ViewVector(new long[0]);
+    private byte[] stored = {};
+    private int data;
+    private Integers ends = new Integers.Constant(0);
+
+    /** The lengths of the expanded strings. Absent if they are stored plain. */
+    private @Nullable Integers lengths;
+
+    /** The table's bytes, until a string is first expanded. */
+    private @Nullable ByteReader unread;
+
+    private @Nullable SymbolTable symbols;
+    private int[] sizes = {};
+    private int[] stops = {};
+    private int[] starts = {};
+    private byte[] expanded = {};
+
+    StringDecoder(Unpacking work) {
+        this.work = work;
+    }
+
+    @Override
+    public void open(ByteReader in, int count) {
+        int kind = in.getByte();
+        if (kind != StringEncoder.PLAIN && kind != StringEncoder.SYMBOLS) {
+            throw ByteReader.malformed("strings have the unknown encoding " + kind);
+        }
+        stored = in.array();
+        ends = Integers.open(in, count, work);
+        data = in.skip(in.getNumber());
+        lengths = kind == StringEncoder.SYMBOLS ? Integers.open(in, count, work) : null;
+        unread = kind == StringEncoder.SYMBOLS ? in.slice(in.getInt()) : null;
+    }
+
+    @Override
+    public FlatVector read(int from, int @Nullable [] rows, int count) {
+        vector.reset(count);
+        if (count > 0 && lengths == null) {
+            readPlain(from, rows, count);
+        } else if (count > 0 && lengths != null) {
+            expand(lengths, from, rows, count);
+        }
+        return vector;
+    }
+
+    private void readPlain(int from, int @Nullable [] rows, int count) {
+        locate(from, rows, count);
+        int buffer = vector.addBuffer(stored);
+        for (int i = 0; i < count; i++) {
+            vector.point(i, stored, buffer, data + starts[i], stops[i] - starts[i]);
+        }
+    }
+
+    private void expand(Integers expandedLengths, int from, int @Nullable [] rows, int count) {
+        sizes = Selections.ensure(sizes, count);
+        expandedLengths.read(from, rows, count, sizes);
+        long total = 0;
+        for (int i = 0; i < count; i++) {
+            total += sizes[i];
+        }
+        if (expanded.length < total + Long.BYTES) {
+            expanded = Scratch.replace(expanded, Math.toIntExact(total + total / 8 + Long.BYTES));
+        }
+        SymbolTable table = table();
+        if (rows == null) {
+            table.decode(stored, data + startOf(from), data + startOf(from + count), expanded, 0);
+        } else {
+            locate(from, rows, count);
+            for (int i = 0, at = 0; i < count; at += sizes[i++]) {
+                table.decode(stored, data + starts[i], data + stops[i], expanded, at);
+            }
+        }
+        point(count);
+    }
+
+    private void point(int count) {
+        int buffer = vector.addBuffer(expanded);
+        for (int i = 0, at = 0; i < count; at += sizes[i++]) {
+            vector.point(i, expanded, buffer, at, sizes[i]);
+        }
+    }
+
+    /** Finds where each string's stored bytes start and stop. */
+    private void locate(int from, int @Nullable [] rows, int count) {
+        starts = Selections.ensure(starts, count);
+        stops = Selections.ensure(stops, count);
+        ends.read(from, rows, count, stops);
+        if (rows == null) {
+            starts[0] = startOf(from);
+            System.arraycopy(stops, 0, starts, 1, count - 1);
+        } else {
+            for (int i = 0; i < count; i++) {
+                starts[i] = startOf(from + rows[i]);
+            }
+        }
+    }
+
+    private int startOf(int row) {
+        return row == 0 ? 0 : (int) ends.get(row - 1);
+    }
+
+    private SymbolTable table() {
+        if (symbols == null) {
+            symbols = new SymbolTable();
+        }
+        if (unread != null) {
+            symbols.open(unread);
+            unread = null;
+        }
+        return symbols;
+    }
+}

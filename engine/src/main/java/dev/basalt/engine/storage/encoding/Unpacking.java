@@ -1,0 +1,35 @@
+package dev.basalt.engine.storage.encoding;
+
+import dev.basalt.engine.kernel.BitUnpacking;
+import dev.basalt.engine.kernel.Comparisons;
+import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.vector.Validity;
+
+/** The kernels and the work area that one thread's {@link Integers} share. */
+public final class Unpacking {
+    final BitUnpacking bits;
+    final Comparisons comparisons;
+    private int[] frame = {};
+    private long[] passed = {};
+
+    public Unpacking(Kernels kernels) {
+        this.bits = kernels.get(BitUnpacking.class);
+        this.comparisons = kernels.get(Comparisons.class);
+    }
+
+    /** Room for up to a frame of values. */
+    int[] frame(int count) {
+        if (frame.length < count) {
+            frame = new int[Math.min(2 * count, PackedIntegers.FRAME)];
+        }
+        return frame;
+    }
+
+    /** Room for a bit for each value of a frame. */
+    long[] passed() {
+        if (passed.length == 0) {
+            passed = new long[Validity.words(PackedIntegers.FRAME)];
+        }
+        return passed;
+    }
+}
