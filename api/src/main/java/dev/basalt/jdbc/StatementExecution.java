@@ -1,5 +1,6 @@
 package dev.basalt.jdbc;
 
+import dev.basalt.engine.context.DaemonThreads;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Cancellation;
@@ -9,8 +10,6 @@ import dev.basalt.engine.session.Session;
 import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
-import java.security.AccessController;
-import java.security.PrivilegedAction;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.List;
@@ -90,23 +89,10 @@ final class StatementExecution {
     }
 
     private static ScheduledThreadPoolExecutor newTimer() {
-        var timer = new ScheduledThreadPoolExecutor(1, StatementExecution::newThread);
+        var timer = new ScheduledThreadPoolExecutor(1, new DaemonThreads("basalt-timeouts"));
         timer.setRemoveOnCancelPolicy(true);
         timer.setKeepAliveTime(10, TimeUnit.SECONDS);
         timer.allowCoreThreadTimeOut(true);
         return timer;
-    }
-
-    /** The thread serves every application in the JVM, so it takes nothing over from the one that happens to start it. */
-    @SuppressWarnings(
-            "removal") // On Java 21, a thread keeps the class loaders of all frames above it but for this call.
-    private static Thread newThread(Runnable work) {
-        Thread thread = AccessController.doPrivileged((PrivilegedAction<Thread>) () -> Thread.ofPlatform()
-                .daemon()
-                .name("basalt-timeouts")
-                .inheritInheritableThreadLocals(false)
-                .unstarted(work));
-        thread.setContextClassLoader(StatementExecution.class.getClassLoader());
-        return thread;
     }
 }

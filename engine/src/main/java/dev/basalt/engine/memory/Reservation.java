@@ -13,6 +13,7 @@ import java.util.function.IntFunction;
  */
 public final class Reservation implements AutoCloseable {
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+    private static final long SMALL_RESULT_BYTES = 1024;
 
     private final MemoryBudget budget;
     private final MemoryTag tag;
@@ -50,6 +51,15 @@ public final class Reservation implements AutoCloseable {
             peak = Math.max(peak, bytes);
         }
         budget.grown(this);
+    }
+
+    /** Takes memory for a result's rows. The first KiB is never refused, so that a full database can still say how many rows a DELETE has removed. */
+    public void growForResult(long more) {
+        if (bytes + more <= SMALL_RESULT_BYTES) {
+            growRegardless(more);
+        } else {
+            grow(more);
+        }
     }
 
     String owner() {

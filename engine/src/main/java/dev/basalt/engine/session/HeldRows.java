@@ -3,7 +3,6 @@ package dev.basalt.engine.session;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.RowStream;
-import dev.basalt.engine.execute.collect.ResultQueue;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
@@ -23,11 +22,7 @@ final class HeldRows implements RowStream {
     }
 
     synchronized void add(Batch batch) {
-        if (memory.held() + batch.retainedBytes() <= ResultQueue.FREE_BYTES) {
-            memory.growRegardless(batch.retainedBytes());
-        } else {
-            memory.grow(batch.retainedBytes());
-        }
+        memory.growForResult(batch.retainedBytes());
         batches.add(batch);
     }
 

@@ -1,6 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.context.Blocking;
+import dev.basalt.engine.context.DaemonThreads;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Workers;
@@ -17,7 +18,12 @@ final class Planners implements AutoCloseable {
     private static final long IDLE_SECONDS = 30;
 
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Planners::newThread);
+            0,
+            Integer.MAX_VALUE,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            new DaemonThreads("basalt-planner", Workers.STACK_BYTES));
 
     /** Runs work on one of them, and waits for it. An interrupt of the caller cancels the statement. */
     <T> T call(Supplier<T> work, Cancellation cancellation) {
@@ -51,17 +57,5 @@ final class Planners implements AutoCloseable {
     @Override
     public void close() {
         threads.shutdown();
-    }
-
-    /** It takes nothing over from the caller that happens to start it. */
-    private static Thread newThread(Runnable work) {
-        Thread thread = Thread.ofPlatform()
-                .daemon()
-                .stackSize(Workers.STACK_BYTES)
-                .name("basalt-planner")
-                .inheritInheritableThreadLocals(false)
-                .unstarted(work);
-        thread.setContextClassLoader(Planners.class.getClassLoader());
-        return thread;
     }
 }

@@ -21,9 +21,6 @@ public final class ResultQueue implements Sink {
     /** The least that a batch counts for, so that batches without columns fill the queue too. */
     private static final long BATCH_OVERHEAD = 256;
 
-    /** So much is never refused, so that a full database can still say how many rows a DELETE has removed. */
-    public static final long FREE_BYTES = 1024;
-
     private final Reservation memory;
     private final Runnable whileWaiting;
     private final Map<Integer, Morsel> morsels = new HashMap<>();
@@ -140,11 +137,7 @@ public final class ResultQueue implements Sink {
             @Override
             public void accept(Batch batch) {
                 Batch copy = batch.copy();
-                if (memory.held() + weight(copy) <= FREE_BYTES) {
-                    memory.growRegardless(weight(copy));
-                } else {
-                    memory.grow(weight(copy));
-                }
+                memory.growForResult(weight(copy));
                 add(morsel, copy);
             }
 
