@@ -75,7 +75,7 @@ class ArrowFilesTest extends SqlFixture {
         Path file = Files.setLastModifiedTime(folder.resolve("t.arrow"), FileTime.fromMillis(0));
         TableSource source = Requests.read(new ArrowFormat(), List.of(file.toString()), Map.of());
         try (Reservation memory = Requests.fileContext().memory().open("a test");
-                SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar(), false))) {
+                SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar()))) {
             reader.start(0);
             reader.read(0, null, reader.next(100));
             Files.write(file, Files.readAllBytes(folder.resolve("u.arrow")));

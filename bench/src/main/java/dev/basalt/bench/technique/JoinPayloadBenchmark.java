@@ -49,7 +49,7 @@ public class JoinPayloadBenchmark {
                 .mapToObj(id -> new Column(id, "c" + id, Type.BIGINT))
                 .toList();
         ExecutionOptions options =
-                new ExecutionOptions(1, ROWS, true, path.equals("general") ? 0 : 1, Long.MAX_VALUE, "", false);
+                new ExecutionOptions(1, ROWS, path.equals("general") ? 0 : 1, Long.MAX_VALUE, "", false);
         Payload payload = new Payload(
                 layout,
                 Set.of(),

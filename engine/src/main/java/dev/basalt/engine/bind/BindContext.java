@@ -150,6 +150,7 @@ public final class BindContext {
                 options,
                 target,
                 this::typeNamed,
+                session::setting,
                 session.misjudged(),
                 session::report,
                 session.fileContext()));

@@ -96,7 +96,6 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
         return new ExecutionOptions(
                 get(Settings.THREADS),
                 get(Settings.BATCH_SIZE),
-                get(Settings.KEEP_DICTIONARIES),
                 get(Settings.ROW_STORE_MIN_COLUMNS),
                 get(Settings.ROW_STORE_MAX_BYTES),
                 get(Settings.TEMP_DIRECTORY),

@@ -35,7 +35,6 @@ final class Settings {
     static final Setting<Integer> BATCH_SIZE = Setting.integer("batch_size", 4096, 1, 1 << 16);
     static final Setting<Boolean> SIMD = Setting.flag("simd", true);
     static final Setting<Boolean> DYNAMIC_FILTERS = Setting.flag("dynamic_filters", true);
-    static final Setting<Boolean> KEEP_DICTIONARIES = Setting.flag("parquet_keep_dictionaries", true);
     static final Setting<Integer> ROW_STORE_MIN_COLUMNS =
             Setting.integer("join_row_store_min_columns", 3, 0, Integer.MAX_VALUE);
     static final Setting<Long> ROW_STORE_MAX_BYTES = Setting.size("join_row_store_max_bytes", 4L << 30);
@@ -73,7 +72,6 @@ final class Settings {
                             BATCH_SIZE,
                             SIMD,
                             DYNAMIC_FILTERS,
-                            KEEP_DICTIONARIES,
                             ROW_STORE_MIN_COLUMNS,
                             ROW_STORE_MAX_BYTES,
                             FORCE_SPILLING,

@@ -112,7 +112,7 @@ class PortablePlansTest {
 
     private static List<String> run(Plan plan, List<Column> columns) {
         QueryContext context = new QueryContext(
-                new ExecutionOptions(2, 64, true, 3, 1 << 20, "", false),
+                new ExecutionOptions(2, 64, 3, 1 << 20, "", false),
                 new MemoryBudget(1 << 28),
                 Kernels.scalar(),
                 unused -> 500);

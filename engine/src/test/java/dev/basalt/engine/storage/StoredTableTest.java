@@ -165,7 +165,7 @@ class StoredTableTest {
     private List<List<Value>> read(TableSource source, int maxRows) {
         List<List<Value>> batches = new ArrayList<>();
         try (Reservation memory = budget.open("a scan");
-                SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar(), false))) {
+                SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar()))) {
             reader.start(0);
             for (int size = reader.next(maxRows); size > 0; size = reader.next(maxRows)) {
                 Vector vector = reader.read(0, null, size);

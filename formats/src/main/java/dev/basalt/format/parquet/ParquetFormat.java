@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet;
 
+import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.format.files.FileSetFormat;
@@ -21,8 +22,16 @@ import java.util.stream.Stream;
 /** The Parquet format, as {@code docs/files.md} describes it. */
 public final class ParquetFormat extends FileSetFormat {
 
+    /** Whether a column with dictionary pages leaves the scan as dictionary vectors. */
+    static final Setting<Boolean> KEEP_DICTIONARIES = Setting.flag("parquet_keep_dictionaries", true);
+
     public ParquetFormat() {
         super("Parquet");
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(KEEP_DICTIONARIES);
     }
 
     @Override
@@ -60,11 +69,17 @@ public final class ParquetFormat extends FileSetFormat {
                             options.zone()));
         }
         boolean numbered = options.isSet("file_row_number");
+        boolean keepDictionaries =
+                request.settings().apply(KEEP_DICTIONARIES.name()).isTrue();
         return listing -> FileOpener.selfDescribing(
                 listing,
                 request.fileContext(),
                 file -> new ParquetSource(
-                        file, types, numbered, request.fileContext().memory()));
+                        file,
+                        types,
+                        numbered,
+                        keepDictionaries,
+                        request.fileContext().memory()));
     }
 
     @Override

@@ -31,12 +31,14 @@ final class ParquetSource implements TableSource {
     private final StoredFile file;
     private final ReadOptions types;
     private final boolean numbered;
+    private final boolean keepDictionaries;
     private final Subfields subfields;
     private transient volatile @Nullable Footer footer;
 
     /** @param numbered whether a last column numbers the rows */
-    ParquetSource(StoredFile file, ReadOptions types, boolean numbered, MemoryBudget budget) {
+    ParquetSource(StoredFile file, ReadOptions types, boolean numbered, boolean keepDictionaries, MemoryBudget budget) {
         this.numbered = numbered;
+        this.keepDictionaries = keepDictionaries;
         this.file = file;
         this.types = types;
         this.subfields = Subfields.NONE;
@@ -52,6 +54,7 @@ final class ParquetSource implements TableSource {
         this.file = whole.file;
         this.types = whole.types;
         this.numbered = whole.numbered;
+        this.keepDictionaries = whole.keepDictionaries;
         this.subfields = subfields;
         this.footer = whole.footer;
     }
@@ -147,7 +150,7 @@ final class ParquetSource implements TableSource {
     public SplitReader open(List<Integer> wanted, ScanOptions options) {
         List<Integer> stored = wanted.stream().filter(this::isStored).toList();
         SplitReader reader =
-                new RowGroupReader(footer(), stored.stream().map(this::node).toList(), options);
+                new RowGroupReader(footer(), stored.stream().map(this::node).toList(), options, keepDictionaries);
         return stored.size() == wanted.size()
                 ? reader
                 : new NumberedRows(

@@ -53,7 +53,7 @@ public final class Sampling {
     public static <T extends @Nullable Object> T examine(
             StoredFile file, FileContext fileContext, Function<ScanOptions, T> work) {
         try (Reservation memory = fileContext.memory().open(MemoryTag.SCAN, "examining " + file.name())) {
-            return fileContext.jobs().over(() -> work.apply(new ScanOptions(memory, Kernels.scalar(), false)));
+            return fileContext.jobs().over(() -> work.apply(new ScanOptions(memory, Kernels.scalar())));
         }
     }
 }

@@ -103,11 +103,15 @@ final class CraftedFile {
     }
 
     TableSource open(Path folder) throws IOException {
+        return Tables.open(write(folder));
+    }
+
+    Path write(Path folder) throws IOException {
         chunk.setEncodings(List.copyOf(encodings))
                 .setTotal_compressed_size(bytes.size() - 4)
                 .setNum_values(group.getNum_rows());
         byte[] encoded = Thrift.encode(footer);
         Path file = Files.createTempFile(folder, "crafted", ".parquet");
-        return Tables.open(Files.write(file, join(bytes.toByteArray(), encoded, ints(encoded.length, Footer.MAGIC))));
+        return Files.write(file, join(bytes.toByteArray(), encoded, ints(encoded.length, Footer.MAGIC)));
     }
 }

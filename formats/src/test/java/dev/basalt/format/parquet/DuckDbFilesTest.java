@@ -89,7 +89,7 @@ class DuckDbFilesTest {
         Path file = export("t", "COMPRESSION " + codec + ", PARQUET_VERSION " + version + ", ROW_GROUP_SIZE 2048");
         TableSource source = Tables.open(file);
         assertThat(source.rowCount()).isEqualTo(5000);
-        Tables.assertReads(source, expected(source));
+        Tables.assertReads(file, expected(source));
     }
 
     @ParameterizedTest
@@ -112,7 +112,7 @@ class DuckDbFilesTest {
                 .isEqualTo(text("SELECT column_type FROM (DESCRIBE t)"));
         TableSource source = Tables.open(ours);
         assertThat(source.splitCount()).isEqualTo(3);
-        Tables.assertReads(source, expected(source));
+        Tables.assertReads(ours, expected(source));
     }
 
     @Test
@@ -122,7 +122,7 @@ class DuckDbFilesTest {
         Path ours = folder.resolve("ours.parquet");
         Tables.copy(Tables.open(export("t", "COMPRESSION snappy")), ours, Map.of());
         assertThat(text("FROM '" + ours + "'")).isEqualTo(text("FROM t"));
-        Tables.assertReads(Tables.open(ours), expected(Tables.open(ours)));
+        Tables.assertReads(ours, expected(Tables.open(ours)));
     }
 
     @Test

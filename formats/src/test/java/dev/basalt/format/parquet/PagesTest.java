@@ -90,9 +90,11 @@ class PagesTest {
                         unused -> {});
             }
         }
-        TableSource source = file.open(folder);
-        Tables.assertReads(source, List.of(expected));
-        read(source, reader -> assertThat(reader.completeDictionary(0)).isNull());
+        Path path = file.write(folder);
+        Tables.assertReads(path, List.of(expected));
+        read(
+                Tables.open(path),
+                reader -> assertThat(reader.completeDictionary(0)).isNull());
     }
 
     @Test
@@ -227,7 +229,7 @@ class PagesTest {
 
     private static void read(TableSource source, Consumer<SplitReader> test) {
         try (Reservation memory = new MemoryBudget(1 << 24).open("a test");
-                SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar(), true))) {
+                SplitReader reader = source.open(List.of(0), new ScanOptions(memory, Kernels.scalar()))) {
             reader.start(0);
             test.accept(reader);
         }

@@ -313,6 +313,7 @@ class ParquetJavaTest extends SqlFixture {
                         .getFirst(),
                 new ReadOptions(false, false),
                 false,
+                true,
                 new MemoryBudget(1 << 30));
         assertThat(source.splitCount()).isOne();
         assertThat(source.cuts(0, List.of(0, 1), 12)).containsExactly(75_000L, 150_000L, 225_000L);

@@ -44,7 +44,7 @@ final class Tables {
     static void scan(TableSource source, int batchRows, Consumer<Batch> consumer) {
         List<Integer> fields = readable(source);
         try (Reservation memory = new MemoryBudget(1L << 29).open("a test");
-                SplitReader reader = source.open(fields, new ScanOptions(memory, Kernels.scalar(), true))) {
+                SplitReader reader = source.open(fields, new ScanOptions(memory, Kernels.scalar()))) {
             for (int split = 0; split < source.splitCount(); split++) {
                 reader.start(split);
                 for (int size = reader.next(batchRows); size > 0; size = reader.next(batchRows)) {
@@ -84,16 +84,20 @@ final class Tables {
     }
 
     /** Reads with odd batch sizes, random selections and skipped columns, and checks values and statistics. */
-    static void assertReads(TableSource source, List<List<Value>> expected) {
+    static void assertReads(Path file, List<List<Value>> expected) {
         Random random = new Random(5);
         for (int batchRows : new int[] {2, 63, 1021, 8192}) {
             for (boolean dictionaries : new boolean[] {true, false}) {
+                TableSource source = Requests.read(
+                        PARQUET,
+                        List.of(file.toString()),
+                        Map.of(),
+                        Map.of(ParquetFormat.KEEP_DICTIONARIES.name(), dictionaries));
                 MemoryBudget budget = new MemoryBudget(1L << 29);
                 try (Reservation memory = budget.open("a test");
                         SplitReader reader = source.open(
                                 readable(source),
-                                new ScanOptions(
-                                        memory, dictionaries ? Kernels.fastest() : Kernels.scalar(), dictionaries))) {
+                                new ScanOptions(memory, dictionaries ? Kernels.fastest() : Kernels.scalar()))) {
                     int first = 0;
                     for (int split = 0; split < source.splitCount(); split++) {
                         reader.start(split);

@@ -26,7 +26,6 @@ public record Order(
         return new ExecutionOptions(
                 1,
                 options.batchSize(),
-                options.keepDictionaries(),
                 options.rowStoreMinColumns(),
                 options.rowStoreMaxBytes(),
                 defaultTempDirectory ? System.getProperty("java.io.tmpdir") : options.tempDirectory(),

@@ -58,7 +58,7 @@ final class DictionaryReader extends ArrayReader {
         }
         vector.gatherValidity(dictionary.values().validity(), codes, count);
         vector.intersectValidity(valid, count);
-        return reading.options().keepDictionaries() ? vector : vector.flat(count);
+        return vector;
     }
 
     private DictionaryVector current() {

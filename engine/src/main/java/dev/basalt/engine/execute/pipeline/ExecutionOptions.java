@@ -13,7 +13,7 @@ import java.io.Serializable;
 public record ExecutionOptions(
         int threads,
         int batchSize,
-        boolean keepDictionaries,
+
         int rowStoreMinColumns,
         long rowStoreMaxBytes,
         String tempDirectory,
@@ -21,6 +21,6 @@ public record ExecutionOptions(
         implements Serializable {
     public ExecutionOptions withThreads(int count) {
         return new ExecutionOptions(
-                count, batchSize, keepDictionaries, rowStoreMinColumns, rowStoreMaxBytes, tempDirectory, forceSpilling);
+                count, batchSize, rowStoreMinColumns, rowStoreMaxBytes, tempDirectory, forceSpilling);
     }
 }

@@ -15,6 +15,7 @@ import java.util.function.Function;
  * @param paths files, folders or glob patterns
  * @param target the columns that COPY FROM fills, for a format whose files do not declare their own; otherwise empty
  * @param types resolves the name of a type, as in {@code columns = {a: 'INTEGER'}}
+ * @param settings gives the value that the statement has for a setting's name
  * @param misjudged the files of which an earlier attempt at this statement has reported a {@link TypeDetectionRetry}
  * @param reports takes what is to be written when the statement ends
  */
@@ -24,6 +25,7 @@ public record ReadRequest(
         Map<String, Value> options,
         List<Field> target,
         Function<String, Type> types,
+        Function<String, Value> settings,
         Set<String> misjudged,
         Consumer<ScanReport> reports,
         FileContext fileContext) {}

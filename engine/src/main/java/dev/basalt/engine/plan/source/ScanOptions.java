@@ -7,6 +7,5 @@ import dev.basalt.engine.memory.Reservation;
  * What a reader gets from its query.
  *
  * @param memory where buffers come from; it is closed, and its arrays are recycled, after the reader is
- * @param keepDictionaries whether dictionary-encoded data is to come as dictionary vectors
  */
-public record ScanOptions(Reservation memory, Kernels kernels, boolean keepDictionaries) {}
+public record ScanOptions(Reservation memory, Kernels kernels) {}

@@ -47,7 +47,7 @@ class InjectedErrorsTest {
 
     private QueryContext context(boolean spilling) {
         return new QueryContext(
-                new ExecutionOptions(3, 64, true, 3, 1 << 20, scratch.toString(), spilling),
+                new ExecutionOptions(3, 64, 3, 1 << 20, scratch.toString(), spilling),
                 budget,
                 Kernels.scalar(),
                 plan -> 500);

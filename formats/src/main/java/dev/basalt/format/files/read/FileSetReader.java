@@ -86,7 +86,7 @@ final class FileSetReader implements SplitReader {
             }
         }
         memory = options.memory().sibling();
-        reader = member.source().open(stored, new ScanOptions(memory, options.kernels(), options.keepDictionaries()));
+        reader = member.source().open(stored, new ScanOptions(memory, options.kernels()));
         part = wanted;
         return reader;
     }

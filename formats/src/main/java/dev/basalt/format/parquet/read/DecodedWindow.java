@@ -92,9 +92,9 @@ final class DecodedWindow implements NodeReader {
         end = 0;
         memory.close();
         try (Reservation pages = memory.sibling()) {
-            ScanOptions own = new ScanOptions(pages, options.kernels(), true);
-            Scratch.runBriefly(() ->
-                    decode(NodeReader.of(node, chunks, new ParquetReadState(workspace, pages), own), from, least));
+            ScanOptions own = new ScanOptions(pages, options.kernels());
+            Scratch.runBriefly(() -> decode(
+                    NodeReader.of(node, chunks, new ParquetReadState(workspace, pages), own, true), from, least));
         }
     }
 

@@ -3,7 +3,6 @@ package dev.basalt.format.parquet.read;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.bytes.Buffers;
@@ -48,10 +47,10 @@ final class LeafReader {
     private Vector values;
     private int size;
 
-    LeafReader(ParquetReadState workspace, ChunkMetadata chunk, ScanOptions options) {
+    LeafReader(ParquetReadState workspace, ChunkMetadata chunk, boolean keepDictionaries) {
         this.workspace = workspace;
         this.leaf = chunk.leaf();
-        this.column = new ColumnReader(workspace, chunk, options.keepDictionaries());
+        this.column = new ColumnReader(workspace, chunk, keepDictionaries);
         this.pages = column.pages();
         this.joined = FlatVector.create(leaf.type());
         this.values = joined;

@@ -12,11 +12,15 @@ import org.jspecify.annotations.Nullable;
 sealed interface NodeReader permits NodeReader.Flat, NodeReader.Nested, DecodedWindow {
     /** A reader that keeps its current pages. */
     static NodeReader of(
-            SchemaNode node, Function<Leaf, ChunkMetadata> chunks, ParquetReadState workspace, ScanOptions options) {
+            SchemaNode node,
+            Function<Leaf, ChunkMetadata> chunks,
+            ParquetReadState workspace,
+            ScanOptions options,
+            boolean keepDictionaries) {
         return node instanceof Leaf leaf
-                ? new Flat(leaf, new ColumnReader(workspace, chunks.apply(leaf), options.keepDictionaries()))
+                ? new Flat(leaf, new ColumnReader(workspace, chunks.apply(leaf), keepDictionaries))
                 : new Nested(new NestedReader(
-                        node, leaf -> new LeafReader(workspace, chunks.apply(leaf), options), options));
+                        node, leaf -> new LeafReader(workspace, chunks.apply(leaf), keepDictionaries), options));
     }
 
     /** Moves to a row group with this many rows. */

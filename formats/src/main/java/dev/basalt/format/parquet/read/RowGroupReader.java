@@ -32,6 +32,7 @@ public final class RowGroupReader implements SplitReader {
     private final List<List<Leaf>> leaves;
     private final ParquetReadState workspace;
     private final ScanOptions options;
+    private final boolean keepDictionaries;
     private final @Nullable NodeReader[] columns;
 
     /** Which columns have moved to the current split. */
@@ -47,12 +48,13 @@ public final class RowGroupReader implements SplitReader {
     private int batchSize;
 
     /** The nodes lie in no list. */
-    public RowGroupReader(Footer footer, List<SchemaNode> nodes, ScanOptions options) {
+    public RowGroupReader(Footer footer, List<SchemaNode> nodes, ScanOptions options, boolean keepDictionaries) {
         this.footer = footer;
         this.nodes = nodes;
         this.leaves = nodes.stream().map(node -> node.leaves().toList()).toList();
         this.workspace = new ParquetReadState(options);
         this.options = options;
+        this.keepDictionaries = keepDictionaries;
         this.columns = new NodeReader[nodes.size()];
         this.started = new boolean[nodes.size()];
     }
@@ -146,7 +148,7 @@ public final class RowGroupReader implements SplitReader {
         if (column == null) {
             long room = Scratch.scanBytes();
             column = options.memory().held() <= Math.max(room, LEAST_PAGE_BYTES)
-                    ? NodeReader.of(nodes.get(index), this::chunk, workspace, options)
+                    ? NodeReader.of(nodes.get(index), this::chunk, workspace, options, keepDictionaries)
                     : new DecodedWindow(
                             nodes.get(index),
                             this::chunk,

@@ -90,7 +90,7 @@ class FileSetTest extends SqlFixture {
             TableSource copy =
                     (TableSource) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
             try (Reservation memory = Requests.fileContext().memory().open("a test");
-                    SplitReader reader = copy.open(List.of(0), new ScanOptions(memory, Kernels.scalar(), false))) {
+                    SplitReader reader = copy.open(List.of(0), new ScanOptions(memory, Kernels.scalar()))) {
                 reader.start(split);
                 int at = 0;
                 for (int size = reader.next(100); size > 0; size = reader.next(100)) {
