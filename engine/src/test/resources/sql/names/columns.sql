@@ -77,6 +77,18 @@ SELECT COLUMNS(['a1', 'a3']) FROM t;
 SELECT *COLUMNS('a.') FROM t;
 --! unpacked COLUMNS
 
+SELECT [UNPACK(1)];
+--! UNPACK takes an expression with COLUMNS
+
+SELECT [UNPACK(COLUMNS('a.'), 1)] FROM t;
+--! expected ")"
+
+SELECT count(*) FROM t GROUP BY [*COLUMNS('a.')];
+--! COLUMNS cannot be used here
+
+SELECT ["unpack"(COLUMNS(*))], [main.unpack(COLUMNS(*))], [COLUMNS(*).unpack()] FROM (SELECT 1, 2);
+--> [1, 2] | [1, 2] | [1, 2]
+
 SELECT count(*) FROM t GROUP BY COLUMNS('a.');
 --! COLUMNS cannot be used here
 

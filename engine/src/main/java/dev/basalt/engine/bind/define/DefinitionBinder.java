@@ -7,6 +7,7 @@ import dev.basalt.engine.bind.change.ConstraintBinder;
 import dev.basalt.engine.bind.change.InsertBinder;
 import dev.basalt.engine.bind.expression.Collations;
 import dev.basalt.engine.bind.expression.ComparisonBinder;
+import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.scope.CatalogResolver;
@@ -25,6 +26,7 @@ import dev.basalt.engine.connector.TableColumn;
 import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -274,7 +276,7 @@ public final class DefinitionBinder {
                         () -> Trees.find(
                                         value,
                                         part -> part instanceof Expr.FunctionCall call
-                                                && call.name().equals("nextval"))
+                                                && FunctionRegistry.plays(call.name(), Role.ADVANCES_SEQUENCE))
                                 .stream()
                                 .flatMap(call -> ((Expr.FunctionCall) call).arguments().stream())
                                 .flatMap(argument -> argument instanceof Expr.StringLiteral name

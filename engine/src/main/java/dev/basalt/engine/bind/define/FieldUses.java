@@ -128,7 +128,7 @@ final class FieldUses {
                         List.of());
             }
             if (type.kind() == Type.Kind.MAP
-                    && call.name().equals("map")
+                    && FunctionRegistry.plays(call.name(), Role.PAIRS_LISTS)
                     && call.arguments().size() == 2) {
                 List<Expr> lists = new ArrayList<>(call.arguments());
                 int side = type.element().indexOf(path.get(depth));

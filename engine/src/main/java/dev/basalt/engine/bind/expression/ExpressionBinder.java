@@ -189,6 +189,11 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
             case Expr.Default unused ->
                 throw ErrorCode.BINDING.error("DEFAULT can only be a value of an INSERT or UPDATE");
             case Expr.Columns columns -> throw ErrorCode.BINDING.error("COLUMNS cannot be used here");
+            case Expr.Unpack unpack ->
+                throw ErrorCode.BINDING.error(
+                        StarExpansion.hasColumns(unpack)
+                                ? "COLUMNS cannot be used here"
+                                : "UNPACK takes an expression with COLUMNS");
             case Expr.ArraySubquery array -> OrderedAggregates.array(subquery(array.query(), 1), block);
             case Expr.Collate collate -> Collations.apply(bind(collate.operand()), collate.collation());
             case Expr.Row row -> CallBinder.scalar("row", operands(row.fields()));

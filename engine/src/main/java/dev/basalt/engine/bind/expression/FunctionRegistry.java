@@ -8,8 +8,10 @@ import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Overload;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.WindowFunction;
+import dev.basalt.engine.syntax.lex.Keywords;
 import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
+import java.util.Locale;
 import java.util.SequencedMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +45,7 @@ public final class FunctionRegistry {
         return plays(name, Role.RESERVED)
                 || hasKernel(name)
                 || !WindowFunctions.declarations(name).isEmpty()
-                || name.equals("columns");
+                || Keywords.isExpanding(name.toUpperCase(Locale.ROOT));
     }
 
     /** What a built-in function is, in the words of {@code duckdb_functions()}. */

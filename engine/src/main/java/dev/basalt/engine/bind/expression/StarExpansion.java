@@ -49,7 +49,7 @@ public record StarExpansion(Scope scope, Environment environment) {
     public List<QueryNode.SelectItem> all(List<QueryNode.SelectItem> written) {
         return items(written.stream()
                 .map(item -> item.expr() instanceof Expr.Star star
-                        ? new QueryNode.SelectItem(new Expr.Columns(star, false, star.position()), item.alias())
+                        ? new QueryNode.SelectItem(new Expr.Columns(star, star.position()), item.alias())
                         : item)
                 .toList());
     }
@@ -95,17 +95,19 @@ public record StarExpansion(Scope scope, Environment environment) {
             }
             return;
         }
-        if (sets(item.expr()).isEmpty()) {
+        if (!hasColumns(item.expr())) {
             items.add(item);
             return;
         }
-        if (unpacked(item.expr()) != null) {
+        if (item.expr() instanceof Expr.Unpack) {
             throw ErrorCode.BINDING.error(
                     "unpacked COLUMNS can only be the arguments of a function or the values of a list");
         }
         Expr expr = Trees.rewrite(
                 item.expr(),
-                node -> node instanceof QueryNode ? node : node instanceof Expr part ? unpacked(part) : null);
+                node -> node instanceof QueryNode
+                        ? node
+                        : node instanceof Expr.Unpack unpack ? expressions(unpack.operand()) : null);
         List<Expr> sets = sets(expr);
         if (sets.isEmpty()) {
             items.add(new QueryNode.SelectItem(expr, item.alias()));
@@ -123,20 +125,12 @@ public record StarExpansion(Scope scope, Environment environment) {
         }
     }
 
-    private static List<Expr> sets(Expr expr) {
-        return Trees.find(expr, Expr.Columns.class::isInstance);
+    static boolean hasColumns(Expr expr) {
+        return !sets(expr).isEmpty();
     }
 
-    /** What {@code *COLUMNS(...)} or {@code UNPACK(...)} stands for; null for anything else. */
-    private @Nullable List<Expr> unpacked(Expr expr) {
-        if (expr instanceof Expr.Columns columns && columns.unpacked()) {
-            return selected(columns.selector()).stream().map(Member::expr).toList();
-        }
-        return expr instanceof Expr.FunctionCall call
-                        && call.name().equals("unpack")
-                        && call.arguments().size() == 1
-                ? expressions(call.arguments().getFirst())
-                : null;
+    private static List<Expr> sets(Expr expr) {
+        return Trees.find(expr, Expr.Columns.class::isInstance);
     }
 
     /** The star whose names an expression tests against a pattern, if it does. */

@@ -32,18 +32,6 @@ public final class FormatLookup {
                         () -> ErrorCode.UNSUPPORTED.error("the file format " + name + " is not supported" + listed()));
     }
 
-    static Optional<FileFormat> forFunction(String name) {
-        return INSTALLED.stream()
-                .filter(format -> format.functionNames().contains(name))
-                .findFirst();
-    }
-
-    static List<String> functionNames() {
-        return INSTALLED.stream()
-                .flatMap(format -> format.functionNames().stream())
-                .toList();
-    }
-
     private static String listed() {
         return INSTALLED.isEmpty()
                 ? ""

@@ -107,7 +107,7 @@ public final class FromBinder {
                 plan, columns, columns.stream().map(Column::name).toList());
     }
 
-    private static BoundFrom table(TableRef.Table table, Environment environment) {
+    static BoundFrom table(TableRef.Table table, Environment environment) {
         Name name = table.name();
         BindContext context = environment.context();
         Optional<CteDefinition> common =
@@ -138,47 +138,28 @@ public final class FromBinder {
         throw context.catalogs().missing(Statement.ObjectKind.TABLE, name, commonNames);
     }
 
-    /** The column of a series or of UNNEST takes the table's alias, and still answers to the function's name. */
     private static BoundFrom function(TableRef.Function function, Environment environment) {
         CatalogResolver catalogs = environment.context().catalogs();
         Name name = Name.of(function.qualifier(), function.name(), function.position());
         Optional<Macro> macro = catalogs.macro(name).filter(Macro::isTable);
         if (macro.isPresent()) {
             BoundStatement.Query rows = MacroExpander.table(macro.get(), function, environment);
-            return named(
-                    function.withOrdinality() ? ListTables.numbered(rows, environment) : rows,
-                    function.name(),
-                    function.alias());
+            return named(ListTables.numbered(rows, function, environment), function.name(), function.alias());
         }
         if (!catalogs.reachesBuiltIns(function.qualifier())) {
             throw ErrorCode.NAME.error("table function " + name + " does not exist");
         }
-        if (function.name().equals("query_table")) {
-            return table(
-                    new TableRef.Table(
-                            MacroExpander.tableName(function, environment), function.alias(), function.position()),
-                    environment);
-        }
-        BoundStatement.Query query = TableFunctions.bind(function, environment);
+        return TableFunctions.bind(function, environment);
+    }
+
+    /** As in DuckDB, a function may be given more names than it has columns. */
+    static BoundFrom named(BoundStatement.Query query, TableRef.Function function, Environment environment) {
         TableRef.Alias alias = function.alias();
-        if (alias == null
-                || !alias.columns().isEmpty()
-                || !(TableFunctions.isSeries(function.name())
-                        || (function.name().equals("unnest") && !function.withOrdinality()))) {
-            // As in DuckDB, a function may be given more names than it has columns.
-            int count = alias == null ? 0 : Math.min(alias.columns().size(), listedCount(query, environment.context()));
-            return named(
-                    query,
-                    function.name(),
-                    alias == null
-                            ? null
-                            : new TableRef.Alias(alias.name(), alias.columns().subList(0, count), alias.position()));
+        if (alias != null) {
+            int count = Math.min(alias.columns().size(), listedCount(query, environment.context()));
+            alias = new TableRef.Alias(alias.name(), alias.columns().subList(0, count), alias.position());
         }
-        List<Scope.Entry> entries =
-                new ArrayList<>(Scope.of(alias.name(), query).entries());
-        entries.set(
-                0, new Scope.Entry(alias.name(), alias.name(), query.columns().getFirst(), false, function.name()));
-        return new BoundFrom(query.plan(), new Scope(entries));
+        return named(query, function.name(), alias);
     }
 
     /** A string names a table too, if there is one. */

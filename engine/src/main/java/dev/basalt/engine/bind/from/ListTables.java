@@ -23,46 +23,49 @@ import java.util.Optional;
 
 /** Binds the table functions whose rows are the elements of a list. Their arguments may read the items to their left. */
 final class ListTables {
-    private ListTables() {}
+    private final TableRef.Function call;
+    private final Environment environment;
+    private final SelectContext block;
+    private final List<Operand> arguments;
 
-    /** Empty if the function is not one of these. A series of constants is not, since it needs no list. */
-    static Optional<BoundStatement.Query> bind(TableRef.Function function, Environment environment) {
-        String name = function.name();
-        boolean isJson = name.equals("json_each") || name.equals("json_tree");
-        if (!isJson && !name.equals("unnest") && !TableFunctions.isSeries(name)) {
-            return Optional.empty();
+    private ListTables(TableRef.Function call, Environment environment) {
+        if (!call.namedArguments().isEmpty()) {
+            throw ErrorCode.BINDING.error(call.name() + " takes no named arguments in FROM");
         }
-        if (!function.namedArguments().isEmpty()) {
-            throw ErrorCode.BINDING.error(name + " takes no named arguments in FROM");
-        }
-        SelectContext block = new SelectContext(environment, Scope.EMPTY);
-        List<Operand> arguments = block.binder(Clause.FROM).operands(function.arguments());
-        if (TableFunctions.isSeries(name)
-                && arguments.stream()
-                        .map(Operand::expression)
-                        .allMatch(argument ->
-                                Operand.isConstant(argument) && !argument.type().equals(Type.TIMESTAMPTZ))) {
-            return Optional.empty();
-        }
-        if (name.equals("unnest") && arguments.size() != 1) {
-            throw ErrorCode.BINDING.error("unnest takes one list");
-        }
-        Expression list = name.equals("unnest")
-                ? UnnestBinder.asList(arguments.getFirst().expression())
-                : CallBinder.scalar(name, arguments);
-        Column element = environment.ids().column(name, list.type().element());
-        Column ordinal = function.withOrdinality() ? ordinal(environment) : null;
-        Plan.Unnest plan = new Plan.Unnest(
-                block.deferred().attach(Plan.Values.oneRow(), List.of(list)),
-                List.of(list),
-                List.of(element),
-                ordinal,
-                false);
-        return Optional.of(isJson ? fields(plan, environment) : query(plan, plan.added()));
+        this.call = call;
+        this.environment = environment;
+        this.block = new SelectContext(environment, Scope.EMPTY);
+        this.arguments = block.binder(Clause.FROM).operands(call.arguments());
     }
 
-    /** A column for each field of the elements. */
-    private static BoundStatement.Query fields(Plan.Unnest plan, Environment environment) {
+    /** The elements of the argument. */
+    static BoundStatement.Query unnest(TableRef.Function call, Environment environment) {
+        ListTables table = new ListTables(call, environment);
+        if (table.arguments.size() != 1) {
+            throw ErrorCode.BINDING.error(call.name() + " takes one list");
+        }
+        Plan.Unnest plan =
+                table.elementsOf(UnnestBinder.asList(table.arguments.getFirst().expression()));
+        return query(plan, plan.added());
+    }
+
+    /** The elements of what the scalar function of the same name gives. Empty for a series of constants, which needs no list. */
+    static Optional<BoundStatement.Query> series(TableRef.Function call, Environment environment) {
+        ListTables table = new ListTables(call, environment);
+        if (table.arguments.stream()
+                .map(Operand::expression)
+                .allMatch(argument ->
+                        Operand.isConstant(argument) && !argument.type().equals(Type.TIMESTAMPTZ))) {
+            return Optional.empty();
+        }
+        Plan.Unnest plan = table.elementsOf(CallBinder.scalar(call.name(), table.arguments));
+        return Optional.of(query(plan, plan.added()));
+    }
+
+    /** A column for each field of the structs that the scalar function of the same name lists. */
+    static BoundStatement.Query fields(TableRef.Function call, Environment environment) {
+        ListTables table = new ListTables(call, environment);
+        Plan.Unnest plan = table.elementsOf(CallBinder.scalar(call.name(), table.arguments));
         Column element = plan.elements().getFirst();
         ProjectionBuilder projection = new ProjectionBuilder(plan, environment.ids());
         List<Column> columns = new ArrayList<>();
@@ -75,8 +78,11 @@ final class ListTables {
         return query(projection.build(), columns);
     }
 
-    /** WITH ORDINALITY, for any other table function. */
-    static BoundStatement.Query numbered(BoundStatement.Query rows, Environment environment) {
+    /** WITH ORDINALITY, for any other table function, if the call has it. */
+    static BoundStatement.Query numbered(BoundStatement.Query rows, TableRef.Function call, Environment environment) {
+        if (!call.withOrdinality()) {
+            return rows;
+        }
         Column ordinal = ordinal(environment);
         int index = FromBinder.listedCount(rows, environment.context());
         List<Column> columns = new ArrayList<>(rows.columns());
@@ -84,6 +90,17 @@ final class ListTables {
         columns.add(index, ordinal);
         names.add(index, ordinal.name());
         return new BoundStatement.Query(WindowBinder.numbered(rows.plan(), List.of(), ordinal), columns, names);
+    }
+
+    private Plan.Unnest elementsOf(Expression list) {
+        Column element = environment.ids().column(call.name(), list.type().element());
+        Column ordinal = call.withOrdinality() ? ordinal(environment) : null;
+        return new Plan.Unnest(
+                block.deferred().attach(Plan.Values.oneRow(), List.of(list)),
+                List.of(list),
+                List.of(element),
+                ordinal,
+                false);
     }
 
     private static Column ordinal(Environment environment) {

@@ -172,8 +172,7 @@ final class PivotBinder {
             query = new QueryNode.Select(
                     true, List.of(), items, pivot.source(), null, null, null, List.of(), null, position);
         } else {
-            Expr all = new Expr.Columns(
-                    new Expr.Star(List.of(), List.of(), List.of(), List.of(), position), false, position);
+            Expr all = new Expr.Columns(new Expr.Star(List.of(), List.of(), List.of(), List.of(), position), position);
             query = QueryNode.Select.of(asText(all), new TableRef.Subquery(given, null, position), position);
         }
         List<OrderItem> order = given == null

@@ -23,7 +23,6 @@ import java.util.List;
 
 /** Binds {@code range} and {@code generate_series} with constant arguments. */
 final class SeriesBinder {
-    static final List<String> NAMES = List.of("range", "generate_series");
 
     /** A series that steps by months is computed while binding, which this bounds. */
     private static final int MAX_CALENDAR_ROWS = 1_000_000;
@@ -32,7 +31,8 @@ final class SeriesBinder {
 
     private SeriesBinder() {}
 
-    static BoundStatement.Query bind(TableRef.Function function, Environment environment) {
+    /** @param inclusive whether the end belongs to the series */
+    static BoundStatement.Query bind(TableRef.Function function, Environment environment, boolean inclusive) {
         String name = function.name();
         List<Value> values = function.arguments().stream()
                 .map(argument -> ExpressionBinder.constant(argument, environment, null, "an argument of " + name))
@@ -45,7 +45,7 @@ final class SeriesBinder {
         Value start = values.size() == 1 ? Value.of(0L) : converted(values.getFirst(), type, name);
         Value end = converted(values.get(values.size() == 1 ? 0 : 1), type, name);
         Value step = values.size() < 3 ? Value.of(1L) : converted(values.getLast(), timed ? Type.INTERVAL : type, name);
-        boolean inclusive = name.equals("generate_series");
+
         if (start.isNull() || end.isNull() || step.isNull()) {
             return FromBinder.scan(new Series(name, type, 0, 1, 0), environment.context());
         }

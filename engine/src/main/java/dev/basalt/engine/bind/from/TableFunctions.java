@@ -4,11 +4,15 @@ import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.ExpressionBinder;
 import dev.basalt.engine.bind.expression.Operand;
+import dev.basalt.engine.bind.macro.MacroExpander;
+import dev.basalt.engine.bind.scope.BoundFrom;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
+import dev.basalt.engine.bind.scope.Scope;
 import dev.basalt.engine.bind.system.CatalogFunctions;
 import dev.basalt.engine.bind.system.Histograms;
 import dev.basalt.engine.bind.system.MemoryFunctions;
+import dev.basalt.engine.connector.Connector;
 import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.connector.TableFunction;
@@ -18,6 +22,7 @@ import dev.basalt.engine.error.NameSuggestions;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.TableRef;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
@@ -27,54 +32,109 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
-/** Binds the functions that stand in FROM: the user's own, the built-in ones, and those of connectors, such as the readers of files. */
+/** Declares and binds the functions that stand in FROM: the user's own, the built-in ones, and those of connectors, such as the readers of files. */
 final class TableFunctions {
-    private static final Map<String, BiFunction<TableRef.Function, Environment, BoundStatement.Query>> BUILT_IN =
-            new HashMap<>();
+    /** Binds a call with its alias and WITH ORDINALITY. */
+    private interface Declaration {
+        BoundFrom bind(TableRef.Function call, Environment environment);
+    }
+
+    /** By name. The first declaration of a name holds. */
+    private static final Map<String, Declaration> DECLARED = new HashMap<>();
 
     static {
-        SeriesBinder.NAMES.forEach(name -> BUILT_IN.put(name, SeriesBinder::bind));
-        CatalogFunctions.NAMES.forEach(name -> BUILT_IN.put(name, CatalogFunctions::bind));
-        BUILT_IN.put("histogram", Histograms::bind);
-        BUILT_IN.put("histogram_values", Histograms::bind);
-        Connectors.installed()
-                .forEach(connector -> connector
-                        .tableFunctions()
-                        .forEach((name, function) ->
-                                BUILT_IN.putIfAbsent(name, (call, environment) -> call(function, call, environment))));
-        BUILT_IN.put("duckdb_memory", MemoryFunctions::memory);
-        BUILT_IN.put("duckdb_temporary_files", MemoryFunctions::temporaryFiles);
+        declare("range", (call, environment) -> series(call, environment, false));
+        declare("generate_series", (call, environment) -> series(call, environment, true));
+        declare("unnest", TableFunctions::unnest);
+        Declaration fields =
+                (call, environment) -> FromBinder.named(ListTables.fields(call, environment), call, environment);
+        declare("json_each", fields);
+        declare("json_tree", fields);
+        declare(
+                "query_table",
+                (call, environment) -> FromBinder.table(
+                        new TableRef.Table(tableName(call, environment), call.alias(), call.position()), environment));
+        declareRows("histogram", Histograms::bars);
+        declareRows("histogram_values", Histograms::counts);
+        declareRows("duckdb_memory", MemoryFunctions::memory);
+        declareRows("duckdb_temporary_files", MemoryFunctions::temporaryFiles);
+        CatalogFunctions.declare(TableFunctions::declareRows);
+        for (Connector connector : Connectors.installed()) {
+            connector
+                    .tableFunctions()
+                    .forEach((name, function) ->
+                            declareRows(name, (call, environment) -> call(function, call, environment)));
+        }
+        for (FileFormat format : Connectors.fileFormats()) {
+            format.functionNames()
+                    .forEach(name -> declareRows(name, (call, environment) -> read(format, call, environment)));
+        }
     }
 
     private TableFunctions() {}
 
-    static BoundStatement.Query bind(TableRef.Function function, Environment environment) {
-        if (environment.context().functions().table(function.name()).isEmpty()) {
-            Optional<BoundStatement.Query> elements = ListTables.bind(function, environment);
-            if (elements.isPresent()) {
-                return elements.get();
-            }
-        }
-        BoundStatement.Query rows = rows(function, environment);
-        return function.withOrdinality() ? ListTables.numbered(rows, environment) : rows;
-    }
-
-    private static BoundStatement.Query rows(TableRef.Function function, Environment environment) {
-        String name = function.name();
-
-        Optional<TableFunction> own = environment.context().functions().table(name);
+    static BoundFrom bind(TableRef.Function call, Environment environment) {
+        Optional<TableFunction> own = environment.context().functions().table(call.name());
         if (own.isPresent()) {
-            return call(own.get(), function, environment);
+            return item(call(own.get(), call, environment), call, environment);
         }
-        return BUILT_IN.getOrDefault(name, TableFunctions::read).apply(function, environment);
+        Declaration declaration = DECLARED.get(call.name());
+        if (declaration == null) {
+            throw missing(call.name());
+        }
+        return declaration.bind(call, environment);
     }
 
-    private static BoundStatement.Query read(TableRef.Function function, Environment environment) {
+    private static void declare(String name, Declaration declaration) {
+        DECLARED.putIfAbsent(name, declaration);
+    }
+
+    /** Declares a function that leaves its alias and WITH ORDINALITY to this class. */
+    private static void declareRows(String name, TableFunctionBinder rows) {
+        declare(name, (call, environment) -> item(rows.bind(call, environment), call, environment));
+    }
+
+    private static BoundFrom item(BoundStatement.Query rows, TableRef.Function call, Environment environment) {
+        return FromBinder.named(ListTables.numbered(rows, call, environment), call, environment);
+    }
+
+    private static BoundFrom series(TableRef.Function call, Environment environment, boolean inclusive) {
+        BoundStatement.Query rows = ListTables.series(call, environment)
+                .orElseGet(
+                        () -> ListTables.numbered(SeriesBinder.bind(call, environment, inclusive), call, environment));
+        return withColumnAlias(rows, call, environment);
+    }
+
+    private static BoundFrom unnest(TableRef.Function call, Environment environment) {
+        BoundStatement.Query rows = ListTables.unnest(call, environment);
+        return call.withOrdinality()
+                ? FromBinder.named(rows, call, environment)
+                : withColumnAlias(rows, call, environment);
+    }
+
+    /** The first column takes the table's alias, and still answers to the function's name. */
+    private static BoundFrom withColumnAlias(
+            BoundStatement.Query rows, TableRef.Function call, Environment environment) {
+        TableRef.Alias alias = call.alias();
+        if (alias == null || !alias.columns().isEmpty()) {
+            return FromBinder.named(rows, call, environment);
+        }
+        List<Scope.Entry> entries = new ArrayList<>(Scope.of(alias.name(), rows).entries());
+        entries.set(
+                0, new Scope.Entry(alias.name(), alias.name(), rows.columns().getFirst(), false, call.name()));
+        return new BoundFrom(rows.plan(), new Scope(entries));
+    }
+
+    private static Name tableName(TableRef.Function call, Environment environment) {
+        if (call.arguments().size() != 1 || !call.namedArguments().isEmpty() || call.withOrdinality()) {
+            throw ErrorCode.BINDING.error(call.name() + " takes the name of one table");
+        }
+        return MacroExpander.tableName(call, environment);
+    }
+
+    private static BoundStatement.Query read(FileFormat format, TableRef.Function function, Environment environment) {
         String name = function.name();
-        FileFormat format = FormatLookup.forFunction(name).orElseThrow(() -> missing(name));
         if (function.arguments().size() != 1) {
             throw ErrorCode.BINDING.error(name + " takes a path or a list of paths, and then only named options");
         }
@@ -93,10 +153,6 @@ final class TableFunctions {
             }
         }
         return options;
-    }
-
-    static boolean isSeries(String name) {
-        return SeriesBinder.NAMES.contains(name);
     }
 
     private static BoundStatement.Query call(TableFunction own, TableRef.Function function, Environment environment) {
@@ -131,8 +187,7 @@ final class TableFunctions {
         if (name.matches("(duckdb|pragma|pg)_.*|repeat(_row)?|summary")) {
             return ErrorCode.UNSUPPORTED.error("Basalt does not have the table function " + name);
         }
-        List<String> known = Stream.concat(BUILT_IN.keySet().stream().sorted(), FormatLookup.functionNames().stream())
-                .toList();
+        List<String> known = DECLARED.keySet().stream().sorted().toList();
         return ErrorCode.NAME.error(
                 "table function %s does not exist.%s".formatted(name, NameSuggestions.suggestion(name, known)));
     }

@@ -155,20 +155,18 @@ public final class MacroExpander {
                         : caller);
     }
 
-    /** The table that {@code query_table} is given, as text or as a bare name. */
+    /** The table that the first argument of a call names, as text or as a bare name. */
     public static Name tableName(TableRef.Function call, Environment environment) {
-        if (call.arguments().size() != 1 || !call.namedArguments().isEmpty() || call.withOrdinality()) {
-            throw ErrorCode.BINDING.error("query_table takes the name of one table");
-        }
+
         Expr argument = call.arguments().getFirst() instanceof Expr.CallerRef passed
                 ? passed.name()
                 : call.arguments().getFirst();
         if (argument instanceof Expr.ColumnRef(List<String> parts, int position)) {
             return new Name(parts, position);
         }
-        Value name = ExpressionBinder.constant(argument, environment, null, "query_table");
+        Value name = ExpressionBinder.constant(argument, environment, null, call.name());
         if (name.isNull() || !name.type().equals(Type.VARCHAR)) {
-            throw ErrorCode.BINDING.error("query_table takes the name of one table");
+            throw ErrorCode.BINDING.error(call.name() + " takes the name of one table");
         }
         return Name.of(name.asString(), argument.position());
     }

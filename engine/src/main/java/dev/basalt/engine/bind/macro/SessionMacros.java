@@ -13,6 +13,7 @@ import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.plan.Expression;
@@ -58,6 +59,7 @@ final class SessionMacros {
         }
         if (macros.declares(
                 "nextval", "The next number of the sequence with a constant name.", "nextval(NULL)", "NULL")) {
+            macros.plays(Role.ADVANCES_SEQUENCE);
             BuiltInMacros.add(macros, call -> number(call, true), Type.Kind.VARCHAR);
         }
         if (macros.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind.system;
 
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.from.TableFunctionBinder;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.error.BasaltException;
@@ -15,11 +16,9 @@ import dev.basalt.engine.syntax.tree.TableRef;
 import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The table functions that tell of the catalog, or read a query or table that an argument names. */
 public final class CatalogFunctions {
@@ -44,28 +43,35 @@ public final class CatalogFunctions {
             "default" AS dflt_value, "key" IS NOT DISTINCT FROM 'PRI' AS pk
         FROM (DESCRIBE\s""";
 
-    public static final List<String> NAMES = Stream.concat(
-                    Stream.concat(QUERIES.keySet().stream(), CatalogListings.NAMES.stream()),
-                    Stream.of("query", "pragma_table_info", "pragma_show"))
-            .toList();
-
     private CatalogFunctions() {}
 
-    public static BoundStatement.Query bind(TableRef.Function call, Environment environment) {
-        boolean isListing = CatalogListings.NAMES.contains(call.name());
-        if ((isListing || QUERIES.containsKey(call.name()))
-                && !(call.arguments().isEmpty() && call.namedArguments().isEmpty())) {
+    public static void declare(BiConsumer<String, TableFunctionBinder> functions) {
+        QUERIES.forEach((name, sql) ->
+                functions.accept(name, withoutArguments((call, environment) -> bind(sql, call, environment))));
+        CatalogListings.declare((name, listing) -> functions.accept(name, withoutArguments(listing)));
+        functions.accept("query", (call, environment) -> bind(text(call, environment), call, environment));
+        functions.accept(
+                "pragma_table_info",
+                (call, environment) -> bind(TABLE_INFO + tableName(call, environment) + ")", call, environment));
+        functions.accept(
+                "pragma_show",
+                (call, environment) -> bind("DESCRIBE " + tableName(call, environment), call, environment));
+    }
+
+    static void requireNoArguments(TableRef.Function call) {
+        if (!call.arguments().isEmpty() || !call.namedArguments().isEmpty()) {
             throw ErrorCode.BINDING.error(call.name() + " takes no arguments");
         }
-        if (isListing) {
-            return CatalogListings.bind(call.name(), environment.context());
-        }
-        String sql = switch (call.name()) {
-            case "query" -> text(call, environment);
-            case "pragma_table_info" -> TABLE_INFO + tableName(call, environment) + ")";
-            case "pragma_show" -> "DESCRIBE " + tableName(call, environment);
-            default -> Objects.requireNonNull(QUERIES.get(call.name()));
+    }
+
+    private static TableFunctionBinder withoutArguments(TableFunctionBinder rows) {
+        return (call, environment) -> {
+            requireNoArguments(call);
+            return rows.bind(call, environment);
         };
+    }
+
+    private static BoundStatement.Query bind(String sql, TableRef.Function call, Environment environment) {
         return environment
                 .context()
                 .macros()

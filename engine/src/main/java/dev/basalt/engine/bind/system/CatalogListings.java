@@ -1,9 +1,8 @@
 package dev.basalt.engine.bind.system;
 
-import dev.basalt.engine.bind.BindContext;
-import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.bind.expression.TypeNames;
+import dev.basalt.engine.bind.from.TableFunctionBinder;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.SearchPath;
@@ -26,16 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** DuckDB's table functions for what {@code information_schema} does not list. They have those of its columns that mean something here. */
 final class CatalogListings {
-    static final List<String> NAMES = List.of(
-            "duckdb_databases",
-            "duckdb_schemas",
-            "duckdb_indexes",
-            "duckdb_sequences",
-            "duckdb_types",
-            "duckdb_functions");
 
     private static final SchemaName SYSTEM = CatalogResolver.SYSTEM_SCHEMAS.getFirst();
 
@@ -46,18 +39,21 @@ final class CatalogListings {
         this.catalogs = catalogs;
     }
 
-    static BoundStatement.Query bind(String name, BindContext context) {
-        CatalogListings listing = new CatalogListings(context.catalogs());
-        String layout = switch (name) {
-            case "duckdb_databases" -> listing.databases();
-            case "duckdb_schemas" -> listing.schemas();
-            case "duckdb_indexes" -> listing.indexes();
-            case "duckdb_sequences" -> listing.sequences();
-            case "duckdb_types" -> listing.types();
-            case "duckdb_functions" -> listing.functions();
-            default -> throw new IllegalArgumentException(name);
+    static void declare(BiConsumer<String, TableFunctionBinder> functions) {
+        functions.accept("duckdb_databases", listing(CatalogListings::databases));
+        functions.accept("duckdb_schemas", listing(CatalogListings::schemas));
+        functions.accept("duckdb_indexes", listing(CatalogListings::indexes));
+        functions.accept("duckdb_sequences", listing(CatalogListings::sequences));
+        functions.accept("duckdb_types", listing(CatalogListings::types));
+        functions.accept("duckdb_functions", listing(CatalogListings::functions));
+    }
+
+    private static TableFunctionBinder listing(Function<CatalogListings, String> fill) {
+        return (call, environment) -> {
+            CatalogListings listing = new CatalogListings(environment.context().catalogs());
+            String layout = fill.apply(listing);
+            return InformationSchema.table(layout, listing.rows, environment.context());
         };
-        return InformationSchema.table(layout, listing.rows, context);
     }
 
     /** Like the methods after it, it adds its rows and returns its columns. */

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind.system;
 
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.macro.MacroExpander;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.CteDefinition;
 import dev.basalt.engine.bind.scope.Environment;
@@ -23,7 +24,17 @@ public final class Histograms {
 
     private Histograms() {}
 
-    public static BoundStatement.Query bind(TableRef.Function call, Environment environment) {
+    /** Each bin's upper bound or value, and its count. */
+    public static BoundStatement.Query counts(TableRef.Function call, Environment environment) {
+        return bind(call, environment, false);
+    }
+
+    /** Each bin in words, its count and a bar. */
+    public static BoundStatement.Query bars(TableRef.Function call, Environment environment) {
+        return bind(call, environment, true);
+    }
+
+    private static BoundStatement.Query bind(TableRef.Function call, Environment environment, boolean withBars) {
         int position = call.position();
         if (call.arguments().size() != 2) {
             throw ErrorCode.BINDING.error(call.name() + " takes a table and a column, and then only named options");
@@ -43,8 +54,7 @@ public final class Histograms {
                             "the options of " + call.name() + " are bin_count and technique", option.position());
             }
         }
-        TableRef table = new TableRef.Function(
-                List.of(), "query_table", call.arguments().subList(0, 1), List.of(), false, null, position);
+        TableRef table = new TableRef.Table(MacroExpander.tableName(call, environment), null, position);
         Expr column = call.arguments().getLast();
         Type type = CteDefinition.standalone(QueryNode.Select.of(column, table, position), environment)
                 .columns()
@@ -73,7 +83,7 @@ public final class Histograms {
         String sql =
                 "SELECT unnest(map_keys(h)) AS bin, unnest(map_values(h)) AS \"count\" FROM (SELECT %s(x, (SELECT coalesce(%s, []) FROM \"$values\")) AS h FROM \"$values\")"
                         .formatted(exact ? "histogram_exact" : "histogram", bounds);
-        if (call.name().equals("histogram")) {
+        if (withBars) {
             sql =
                     "SELECT CASE WHEN is_histogram_other_bin(bin) THEN '(other values)' ELSE concat(%s, bin) END AS bin, \"count\", bar(\"count\", 0, max(\"count\") OVER ()) AS bar FROM (%s)"
                             .formatted(exact ? "''" : "lag(bin) OVER () || ' < ', 'x <= '", sql);

@@ -3,7 +3,6 @@ package dev.basalt.engine.bind.system;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.context.TaskContext;
-import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.TemporaryFiles;
@@ -18,7 +17,7 @@ public final class MemoryFunctions {
     private MemoryFunctions() {}
 
     public static BoundStatement.Query memory(TableRef.Function call, Environment environment) {
-        requireNoArguments(call);
+        CatalogFunctions.requireNoArguments(call);
         environment.context().session().useOnce();
         MemoryBudget budget = TaskContext.budget();
         List<TemporaryFiles.Entry> files = budget.temporaryFiles().entries();
@@ -31,7 +30,7 @@ public final class MemoryFunctions {
     }
 
     public static BoundStatement.Query temporaryFiles(TableRef.Function call, Environment environment) {
-        requireNoArguments(call);
+        CatalogFunctions.requireNoArguments(call);
         environment.context().session().useOnce();
         return InformationSchema.table(
                 "path size:BIGINT",
@@ -39,12 +38,6 @@ public final class MemoryFunctions {
                         .map(file -> Map.of("path", Value.of(file.path().toString()), "size", Value.of(file.size())))
                         .toList(),
                 environment.context());
-    }
-
-    private static void requireNoArguments(TableRef.Function call) {
-        if (!call.arguments().isEmpty() || !call.namedArguments().isEmpty()) {
-            throw ErrorCode.BINDING.error(call.name() + " takes no arguments");
-        }
     }
 
     private static Map<String, Value> usage(MemoryTag tag, MemoryBudget budget, List<TemporaryFiles.Entry> files) {

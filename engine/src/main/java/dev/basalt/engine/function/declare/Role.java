@@ -13,6 +13,8 @@ public enum Role {
     MATCHES_PATTERN(Of.SCALAR),
     /** Gives the list of its arguments. */
     LISTS_ARGUMENTS(Of.SCALAR),
+    /** Gives the map of its two arguments, a list of keys and a list of values. */
+    PAIRS_LISTS(Of.SCALAR),
     /** Compares a list's elements, but gives none of them, and so can be given their collation keys. */
     COMPARES_ELEMENTS(Of.SCALAR),
     /** Tells whether a list has its second argument, as IN does. */
@@ -56,7 +58,9 @@ public enum Role {
     /** Gives a row for each element of a list, or a column for each field of a struct. */
     UNNESTS(Of.MACRO),
     /** Names its result's fields after the columns that it is given. */
-    NAMES_FIELDS(Of.MACRO);
+    NAMES_FIELDS(Of.MACRO),
+    /** Draws a number from the sequence that its argument names. A default that calls it depends on that sequence. */
+    ADVANCES_SEQUENCE(Of.MACRO);
 
     /** A kind of declaration. Only that kind is searched for a role, which spares loading the others. */
     public enum Of {

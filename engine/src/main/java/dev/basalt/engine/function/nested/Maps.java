@@ -21,6 +21,7 @@ import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.cast.MapCheck;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
@@ -56,6 +57,7 @@ public final class Maps {
         }
         if (functions.declares(
                 "map", "The map of a list of keys and a list of values.", "MAP {'a': 1, 'b': 2}", "{a=1, b=2}")) {
+            functions.plays(Role.PAIRS_LISTS);
             functions.addGeneric(
                     List.of(),
                     MAP,

@@ -38,6 +38,9 @@ public final class Keywords {
             WEEKS WITHIN YEAR YEARS
             """));
 
+    /** Written as calls, but the parser makes nodes of their own of them, which stand for several expressions. */
+    private static final Set<String> EXPANDING = Set.of("COLUMNS", "UNPACK");
+
     /** Usable as names. They matter only to printing, which quotes every keyword. */
     private static final Set<String> UNRESERVED = Set.of(split("""
             ABORT ABSOLUTE ACCESS ACTION ADD ADMIN AFTER AGGREGATE ALSO ALTER ALWAYS APPROX ASSERTION ASSIGNMENT
@@ -89,6 +92,10 @@ public final class Keywords {
 
     public static boolean mayNameFunction(String word) {
         return !RESERVED.contains(word);
+    }
+
+    public static boolean isExpanding(String word) {
+        return EXPANDING.contains(word);
     }
 
     public static boolean needsAs(String word) {

@@ -33,6 +33,9 @@ final class CallParser {
     static Expr call(Tokens in, List<String> qualifier, String written, @Nullable Expr receiver, int position) {
         String name = written.toLowerCase(Locale.ROOT);
         in.expect("(");
+        if (name.equals("unpack")) {
+            return unpack(in, receiver, position);
+        }
         boolean distinct = !in.accept("ALL") && in.accept("DISTINCT");
         List<Expr> arguments = new ArrayList<>();
         List<Expr.NamedArgument> named = new ArrayList<>();
@@ -105,6 +108,13 @@ final class CallParser {
 
     private static boolean ignoresNulls(Tokens in) {
         return !in.accept("RESPECT", "NULLS") && in.accept("IGNORE", "NULLS");
+    }
+
+    /** As in DuckDB, the word is syntax even when it is quoted or follows a dot. */
+    private static Expr unpack(Tokens in, @Nullable Expr receiver, int position) {
+        Expr operand = receiver == null ? ExpressionParser.expression(in) : receiver;
+        in.expect(")");
+        return new Expr.Unpack(operand, position);
     }
 
     private static Expr extract(Tokens in, int position) {

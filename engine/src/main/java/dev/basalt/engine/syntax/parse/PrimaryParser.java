@@ -36,10 +36,10 @@ final class PrimaryParser {
             case "LAMBDA" -> lambda(in);
             case "INTERVAL" -> LiteralParser.atInterval(in) ? LiteralParser.interval(in) : named(in);
             case "MAP" -> in.peek(1).is("{") ? LiteralParser.map(in) : named(in);
-            case "COLUMNS" -> opens ? columns(in, false, position) : named(in);
+            case "COLUMNS" -> opens ? columns(in) : named(in);
             case "*" -> {
                 in.next();
-                yield in.at("COLUMNS", "(") ? columns(in, true, position) : star(in, List.of(), position);
+                yield in.at("COLUMNS", "(") ? new Expr.Unpack(columns(in), position) : star(in, List.of(), position);
             }
             case "#" -> {
                 in.next();
@@ -133,11 +133,12 @@ final class PrimaryParser {
         return new Expr.Rename(column, in.label("a new name"));
     }
 
-    private static Expr columns(Tokens in, boolean unpacked, int position) {
+    private static Expr columns(Tokens in) {
+        int position = in.position();
         in.accept("COLUMNS", "(");
         Expr selector = ExpressionParser.expression(in);
         in.expect(")");
-        return new Expr.Columns(selector, unpacked, position);
+        return new Expr.Columns(selector, position);
     }
 
     private static Expr caseExpression(Tokens in) {

@@ -41,8 +41,8 @@ public final class ExprPrinter {
             case Expr.CallerRef column -> () -> print(column.name());
             case Expr.PositionalRef column -> () -> concat("#", column.index());
             case Expr.Star star -> () -> star(star);
-            case Expr.Columns columns ->
-                () -> concat(columns.unpacked() ? "*" : "", "COLUMNS(", print(columns.selector()), ")");
+            case Expr.Columns columns -> () -> concat("COLUMNS(", print(columns.selector()), ")");
+            case Expr.Unpack unpack -> () -> concat("UNPACK(", print(unpack.operand()), ")");
             case Expr.All all -> () -> "ALL";
             case Expr.Default unused -> () -> "DEFAULT";
             case Expr.Unary unary -> () -> concat("(", unary.operator(), "(", print(unary.operand()), "))");

@@ -54,8 +54,11 @@ public sealed interface Expr {
             List<String> qualifier, List<Name> exclude, List<Replacement> replace, List<Rename> rename, int position)
             implements Expr {}
 
-    /** {@code COLUMNS(selector)}: a star, a pattern, a list of names or a lambda. {@code *COLUMNS(..)} is unpacked. */
-    record Columns(Expr selector, boolean unpacked, int position) implements Expr {}
+    /** {@code COLUMNS(selector)}: a star, a pattern, a list of names or a lambda. */
+    record Columns(Expr selector, int position) implements Expr {}
+
+    /** {@code UNPACK(operand)}: an argument for each column of the operand's COLUMNS. {@code *COLUMNS(..)} is short for {@code UNPACK(COLUMNS(..))}. */
+    record Unpack(Expr operand, int position) implements Expr {}
 
     /** The ALL of {@code ORDER BY ALL}. */
     record All(int position) implements Expr {}

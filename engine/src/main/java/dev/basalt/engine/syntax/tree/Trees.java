@@ -156,6 +156,7 @@ public final class Trees {
                 yield parts;
             }
             case Expr.Cast cast -> List.of(cast.operand());
+            case Expr.Unpack unpack -> List.of(unpack.operand());
             case Expr.Collate collate -> List.of(collate.operand());
             case Expr.FunctionCall call -> partsOf(call);
             case Expr.Row row -> row.fields();
