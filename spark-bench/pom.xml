@@ -33,6 +33,24 @@
   </dependencies>
 
   <profiles>
+    <!-- LayersTest reads all modules. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.basalt</groupId>
+          <artifactId>basalt-cli</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <profile>
       <id>launcher</id>
       <activation>

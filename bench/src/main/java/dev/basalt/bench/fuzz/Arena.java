@@ -64,12 +64,12 @@ final class Arena implements AutoCloseable {
         this.product = product;
     }
 
-    static Arena open(String url, List<Table> tables, Path folder) throws SQLException {
+    static Arena open(String url, List<FuzzTable> tables, Path folder) throws SQLException {
         Engine product = Engine.open(url, List.of());
         Arena arena = new Arena(Engine.duckdb(), product);
         try {
             arena.oracle.update("SET threads = 1");
-            for (Table table : tables) {
+            for (FuzzTable table : tables) {
                 arena.oracle.update(String.join(";\n", table.forOracle(folder)));
                 for (String statement : table.forProduct(folder)) {
                     product.update(statement);

@@ -84,10 +84,10 @@ public final class Fuzzer {
     private void round(long seed, int queries, Path folder) throws SQLException {
         RandomGenerator random = new SplittableRandom(seed);
         boolean large = random.nextInt(8) == 0;
-        List<Table> tables = new ArrayList<>();
+        List<FuzzTable> tables = new ArrayList<>();
         for (int index = 0; index < QueryGenerator.TABLES; index++) {
             int size = SIZES.get(random.nextInt(SIZES.size()));
-            tables.add(Table.random("t" + index, !large ? size : index == 0 ? LARGE_SIZE : size / 3, random));
+            tables.add(FuzzTable.random("t" + index, !large ? size : index == 0 ? LARGE_SIZE : size / 3, random));
         }
         try (Arena arena = Arena.open(url, tables, folder)) {
             for (int number = 1; number <= queries; number++) {

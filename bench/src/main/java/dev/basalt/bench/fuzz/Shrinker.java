@@ -19,11 +19,11 @@ final class Shrinker {
     private final long querySeed;
     private final Set<Long> simplified = new HashSet<>();
     private List<String> settings;
-    private List<Table> tables;
+    private List<FuzzTable> tables;
     private Verdict verdict;
     private int loads;
 
-    Shrinker(String url, Path folder, long querySeed, List<String> settings, List<Table> tables, Verdict verdict) {
+    Shrinker(String url, Path folder, long querySeed, List<String> settings, List<FuzzTable> tables, Verdict verdict) {
         this.url = url;
         this.folder = folder;
         this.querySeed = querySeed;
@@ -50,8 +50,8 @@ final class Shrinker {
             shrinkTable(index);
         }
         List<String> script = new ArrayList<>();
-        for (Table table : tables) {
-            if (table.storage() == Table.Storage.DUCKDB_PARQUET) {
+        for (FuzzTable table : tables) {
+            if (table.storage() == FuzzTable.Storage.DUCKDB_PARQUET) {
                 table.forOracle(Path.of(""))
                         .forEach(statement -> script.add("-- In DuckDB: " + statement.replace("\n", "")));
             }
@@ -82,20 +82,20 @@ final class Shrinker {
     }
 
     private void shrinkTable(int index) throws SQLException {
-        Table first = tables.get(index);
-        tryTable(index, new Table(first.name(), Table.Storage.MEMORY, first.rows()));
+        FuzzTable first = tables.get(index);
+        tryTable(index, new FuzzTable(first.name(), FuzzTable.Storage.MEMORY, first.rows()));
         for (int run = (first.rows().size() + 1) / 2; run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
             for (int from = 0; from < tables.get(index).rows().size() && loads < MAX_LOADS; ) {
-                Table table = tables.get(index);
+                FuzzTable table = tables.get(index);
                 List<String> rows = new ArrayList<>(table.rows());
                 rows.subList(from, Math.min(from + run, rows.size())).clear();
-                from += tryTable(index, new Table(table.name(), table.storage(), rows)) ? 0 : run;
+                from += tryTable(index, new FuzzTable(table.name(), table.storage(), rows)) ? 0 : run;
             }
         }
     }
 
-    private boolean tryTable(int index, Table table) throws SQLException {
-        List<Table> others = new ArrayList<>(tables);
+    private boolean tryTable(int index, FuzzTable table) throws SQLException {
+        List<FuzzTable> others = new ArrayList<>(tables);
         others.set(index, table);
         // A folder of its own leaves the files of the caller's arena as they are.
         try (Arena arena = Arena.open(url, others, Fuzzer.subfolder(folder, "try" + loads++))) {

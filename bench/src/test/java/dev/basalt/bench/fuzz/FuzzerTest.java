@@ -25,7 +25,7 @@ class FuzzerTest {
 
     @Test
     void reportsADifferenceInRows(@TempDir Path folder) throws SQLException {
-        Table table = Table.random("t1", 5, new Random(1));
+        FuzzTable table = FuzzTable.random("t1", 5, new Random(1));
         try (Arena arena = Arena.open("jdbc:basalt:", List.of(table), folder)) {
             assertThat(arena.judge(new QueryGenerator.Statement("SELECT count(*) FROM t1", false), List.of())
                             .outcome())

@@ -1,4 +1,4 @@
-package dev.basalt.spark;
+package dev.basalt.bench.spark;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -39,14 +39,21 @@ class LayersTest {
             entry(".spark.task..", List.of(".spark.plan..")),
             entry(".spark.filter..", List.of(".spark.task..")),
             entry(".spark.run..", List.of(".spark.filter..", ".bridge..")),
-            entry(".spark", List.of(".spark.run..")));
+            entry(".spark", List.of(".spark.run..")),
+            entry(".bench", List.of("")),
+            entry(".bench.fuzz..", List.of(".bench")),
+            entry(".bench.technique..", List.of()),
+            entry(".bench.spark..", List.of(".bench")));
+
+    /** The command line of the bench module stands above all of that module's layers. */
+    private static final String BENCH_COMMAND = "dev\\.basalt\\.bench\\.Bench(\\$.*)?";
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(LayersTest::isAboveTheEngine)
             .importPackages("dev.basalt");
 
     private static boolean isAboveTheEngine(Location location) {
-        return Stream.of("/test-classes/", "-tests.jar", "/dev/basalt/engine/", "/dev/basalt/bench/", "package-info")
+        return Stream.of("/test-classes/", "-tests.jar", "/dev/basalt/engine/", "package-info")
                 .noneMatch(location::contains);
     }
 
@@ -62,6 +69,8 @@ class LayersTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(packagesOf(Set.of(layer)))
+                .and()
+                .haveNameNotMatching(BENCH_COMMAND)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(packagesOf(forbidden))
@@ -77,6 +86,17 @@ class LayersTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage(packagesOf(Set.of(
                         ".engine.syntax..", ".engine.connector..", ".engine.storage..", ".engine.transaction..")))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void nothingUsesTheBenchCommand() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(BENCH_COMMAND)
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(BENCH_COMMAND)
                 .check(PRODUCT);
     }
 

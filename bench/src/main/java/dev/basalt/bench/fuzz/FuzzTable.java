@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A generated table: a unique {@code id}, and every {@link FuzzColumn}. Each row is the text of a VALUES row. */
-record Table(String name, Storage storage, List<String> rows) {
+record FuzzTable(String name, Storage storage, List<String> rows) {
     /** Where Basalt reads the table from. DuckDB always has it in memory. */
     enum Storage {
         MEMORY,
@@ -20,7 +20,7 @@ record Table(String name, Storage storage, List<String> rows) {
         DUCKDB_PARQUET
     }
 
-    static Table random(String name, int size, RandomGenerator random) {
+    static FuzzTable random(String name, int size, RandomGenerator random) {
         List<StringJoiner> rows = IntStream.range(0, size)
                 .mapToObj(id -> new StringJoiner(", ", "(", ")").add(String.valueOf(id)))
                 .toList();
@@ -31,7 +31,7 @@ record Table(String name, Storage storage, List<String> rows) {
                     row.add(random.nextInt(100) < nullPercent ? "NULL" : SqlText.literal(field.draw(random, varied))));
         }
         Storage storage = Storage.values()[random.nextInt(Storage.values().length)];
-        return new Table(
+        return new FuzzTable(
                 name, storage, rows.stream().map(StringJoiner::toString).toList());
     }
 
