@@ -149,6 +149,8 @@ class JavaFunctionsTest {
     void namesAreCheckedAndBelongToOneDatabase() {
         assertThatThrownBy(() -> db.functions().longs("abs", x -> x)).hasMessageContaining("taken");
         assertThatThrownBy(() -> db.functions().longs("coalesce", x -> x)).hasMessageContaining("taken");
+        assertThatThrownBy(() -> db.functions().longs("Columns", x -> x)).hasMessageContaining("taken");
+        assertThatThrownBy(() -> db.functions().longs("unpack", x -> x)).hasMessageContaining("taken");
         assertThatThrownBy(() -> db.functions().scalar("f", Thread.class, String.class, Thread::getName))
                 .hasMessageContaining("java.lang.Thread");
         db.functions().longs("mine", x -> x);
