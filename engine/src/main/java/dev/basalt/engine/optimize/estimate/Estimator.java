@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Estimates plan nodes from their sources' statistics, each node once. Every output column has an estimate. */
 public final class Estimator {
@@ -107,7 +108,8 @@ public final class Estimator {
             case Plan.Join join -> {
                 Estimate joined =
                         JoinSize.of(join.kind(), of(join.left()), of(join.right()), withoutRechecks(join.conditions()));
-                yield join.mark() == null ? joined : estimate(joined.rows(), join.output(), joined::column);
+                // Without the test of its output, a column that the join lacks would be sought in every join below it.
+                yield estimate(joined.rows(), join.output(), join.mark() == null ? joined::find : joined::column);
             }
             case Plan.Aggregate aggregate -> {
                 Estimate input = of(aggregate.input());
@@ -175,7 +177,8 @@ public final class Estimator {
         return estimate(rows, columns, column -> ColumnEstimate.unknown(Math.max(rows, 1)));
     }
 
-    private static Estimate estimate(double rows, List<Column> columns, Function<Column, ColumnEstimate> estimates) {
+    private static Estimate estimate(
+            double rows, List<Column> columns, Function<Column, @Nullable ColumnEstimate> estimates) {
         return new Estimate(rows, column -> columns.contains(column) ? estimates.apply(column) : null);
     }
 }
