@@ -92,9 +92,10 @@ public final class UnnestBinder {
         List<SelectItem> items = new ArrayList<>();
         for (SelectItem item : written) {
             if (!(item.expr() instanceof Expr.FunctionCall call
-                    && FunctionRegistry.plays(call.name(), Role.UNNESTS)
-                    && call.qualifier().isEmpty()
-                    && call.arguments().size() == 1)) {
+                            && FunctionRegistry.plays(call.name(), Role.UNNESTS)
+                            && call.qualifier().isEmpty()
+                            && call.arguments().size() == 1)
+                    || opensOneList(call)) {
                 items.add(item);
                 continue;
             }
@@ -123,6 +124,14 @@ public final class UnnestBinder {
                     items);
         }
         return items;
+    }
+
+    /** Whether the call is seen to open no struct, which spares binding its argument to learn the type. */
+    private static boolean opensOneList(Expr.FunctionCall call) {
+        return call.namedArguments().isEmpty()
+                && call.arguments().getFirst() instanceof Expr.FunctionCall list
+                && list.qualifier().isEmpty()
+                && FunctionRegistry.plays(list.name(), Role.LISTS_ARGUMENTS);
     }
 
     public boolean isReadBy(Expression expression) {

@@ -10,6 +10,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
@@ -20,11 +21,8 @@ import java.util.stream.IntStream;
 
 /** Binds SUMMARIZE: one pass that aggregates every column, and then a row for each. */
 public final class SummarizeBinder {
-    /** {@code formula} is over the column {@code x}, and is NULL for the types that it does not apply to. */
+    /** {@code formula} is over the column {@code x}, and is NULL for the types that it does not apply to. It ends in a cast if there are such types. */
     private record Measure(String name, String formula, Predicate<Type> applies) {}
-
-    /** The three measures share this one aggregate. */
-    private static final String QUARTILES = "approx_quantile(x, [0.25, 0.5, 0.75])";
 
     private static final List<Measure> MEASURES = List.of(
             new Measure("min", "min(x)::VARCHAR", type -> true),
@@ -32,12 +30,13 @@ public final class SummarizeBinder {
             new Measure("approx_unique", "approx_count_distinct(x)", ignored -> true),
             new Measure("avg", "avg(x)::VARCHAR", SummarizeBinder::isQuantity),
             new Measure("std", "stddev(CASE WHEN isfinite(x::DOUBLE) THEN x END)::VARCHAR", Type::isNumeric),
-            new Measure("q25", QUARTILES + "[1]::VARCHAR", SummarizeBinder::isQuantity),
-            new Measure("q50", QUARTILES + "[2]::VARCHAR", SummarizeBinder::isQuantity),
-            new Measure("q75", QUARTILES + "[3]::VARCHAR", SummarizeBinder::isQuantity),
-            new Measure("count", "count(*)", type -> true),
-            new Measure(
-                    "null_percentage", "(100 * (1 - count(x) / nullif(count(*), 0)))::DECIMAL(9, 2)", unused -> true));
+            new Measure("quartiles", "approx_quantile(x, [0.25, 0.5, 0.75])::VARCHAR[]", SummarizeBinder::isQuantity),
+            new Measure("values", "count(x)", type -> true));
+
+    /** What is worked out from the measures. It is bound once, whereas a measure is bound for each column. */
+    private static final String RESULT = """
+    SELECT column_name, column_type, min, max, approx_unique, avg, std, quartiles[1] AS q25, quartiles[2] AS q50,
+        quartiles[3] AS q75, count, (100 * (1 - "values" / nullif(count, 0)))::DECIMAL(9, 2) AS null_percentage""";
 
     private SummarizeBinder() {}
 
@@ -57,9 +56,12 @@ public final class SummarizeBinder {
                 index -> new Expr.StringLiteral(
                         TypeNames.nameOf(columns.get(index).type()), position),
                 position));
-        Expr none = Trees.movedTo(Parser.parseExpression("NULL::VARCHAR"), position);
+
         for (Measure measure : MEASURES) {
             Expr formula = Trees.movedTo(Parser.parseExpression(measure.formula()), position);
+            Expr none = formula instanceof Expr.Cast cast
+                    ? new Expr.Cast(new Expr.NullLiteral(position), cast.type(), false, position)
+                    : new Expr.NullLiteral(position);
             items.add(item(
                     measure.name(),
                     input,
@@ -72,9 +74,16 @@ public final class SummarizeBinder {
                             : none,
                     position));
         }
+        items.add(new QueryNode.SelectItem(Expr.FunctionCall.of("count_star", List.of(), position), "count"));
         QueryNode.Select select =
                 new QueryNode.Select(false, List.of(), items, null, null, null, null, List.of(), null, position);
-        return SelectBinder.bind(select, BoundFrom.of(null, input), List.of(), environment);
+        BoundStatement.Query measures = SelectBinder.bind(select, BoundFrom.of(null, input), List.of(), environment);
+        QueryNode result = ((Statement.Select) Parser.parseStatement(RESULT)).query();
+        return SelectBinder.bind(
+                (QueryNode.Select) Trees.movedTo(result, position),
+                BoundFrom.of(null, measures),
+                List.of(),
+                environment);
     }
 
     private static QueryNode.SelectItem item(
