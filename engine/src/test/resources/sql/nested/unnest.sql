@@ -109,3 +109,10 @@ SELECT unnest(unnest([[1]]));
 --! recursive := true
 SELECT unnest(i) FROM t;
 --! UNNEST takes a list, not INTEGER
+
+-- The fields of a struct share its binding, but not a subquery that one of them needs before the rows are grouped.
+SELECT unnest({a: (SELECT 1), b: 2}), count(*) FROM range(3) GROUP BY 1;
+--> 1 | 2 | 3
+
+SELECT 1 AS k, unnest({a: k, b: k + 1}), 5 AS k, unnest({c: k});
+--> 1 | 1 | 2 | 5 | 5

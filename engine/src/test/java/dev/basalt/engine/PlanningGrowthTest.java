@@ -73,9 +73,10 @@ class PlanningGrowthTest {
                                 + list(n, "w@ AS (FROM w# WHERE a > 1 UNION ALL FROM w# WHERE a < #)") + " FROM w" + n),
                 new Shape("joins", 45, n -> "SELECT count(*) FROM t t0 " + join(n, "JOIN t t@ ON t#.b = t@.a", " ")),
                 new Shape("windows", 50, n -> "SELECT " + list(n, "sum(a) OVER (PARTITION BY b + #)") + " FROM t"),
+                new Shape("struct fields", 100, n -> "SELECT unnest({" + list(n, "f#: a + #") + "}) FROM t"),
                 new Shape(
                         "subqueries",
-                        50,
+                        200,
                         n -> "SELECT " + list(n, "(SELECT max(a) + # FROM t u WHERE u.b = t.b)") + " FROM t"),
                 new Shape(
                         "CASE aliases",

@@ -113,6 +113,7 @@ public record Type(
             throw ErrorCode.BINDING.error("DECIMAL(%d,%d) needs a precision from 1 to 38 and a scale no greater than it"
                     .formatted(precision, scale));
         }
+        members = members.isEmpty() ? List.of() : members instanceof Members ? members : new Members(members);
     }
 
     public Type(Kind kind, int precision, int scale, List<Member> members) {
@@ -160,7 +161,7 @@ public record Type(
     }
 
     public static Type struct(List<Member> fields) {
-        return new Type(Kind.STRUCT, 0, 0, List.copyOf(fields));
+        return new Type(Kind.STRUCT, 0, 0, fields);
     }
 
     public static Type map(Type key, Type value) {
@@ -250,12 +251,7 @@ public record Type(
 
     /** Whether it is TIMESTAMPTZ, or has such a part at any depth. Only then can its values' text or conversion depend on a zone. */
     public boolean hasInstants() {
-        for (Member member : members) {
-            if (member.type.hasInstants()) {
-                return true;
-            }
-        }
-        return kind == Kind.TIMESTAMPTZ;
+        return members instanceof Members nested ? nested.hasInstants() : kind == Kind.TIMESTAMPTZ;
     }
 
     public boolean isDecimal() {

@@ -9,6 +9,7 @@ import dev.basalt.engine.bind.query.WindowBinder;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ public final class SelectContext {
     private final Map<Integer, Expression> sharedItems = new HashMap<>();
     private final Map<ExpressionBinder, Expression> reboundItems = new HashMap<>();
     private final NameIndex<SelectItem> itemsByName;
+    private final BitSet aliased = new BitSet();
     private final PendingColumns deferred;
     private final AggregateBinder aggregation;
     private final WindowBinder windows;
@@ -32,6 +34,9 @@ public final class SelectContext {
         this.scope = scope;
         this.items = items;
         this.itemsByName = new NameIndex<>(items, SelectItem::name);
+        for (int index = 0; index < items.size(); index++) {
+            aliased.set(index, items.get(index).aliased());
+        }
         this.deferred = new PendingColumns(environment.ids());
         this.aggregation = new AggregateBinder(environment.ids(), deferred);
         this.windows = new WindowBinder(environment.ids(), deferred);
@@ -109,6 +114,11 @@ public final class SelectContext {
             }
         }
         return -1;
+    }
+
+    /** How many of the first {@code count} items remain if those after the last alias are left out. */
+    public int endOfAliases(int count) {
+        return aliased.previousSetBit(count - 1) + 1;
     }
 
     /** The first item with this name, whether that is an alias or not, or -1. */
