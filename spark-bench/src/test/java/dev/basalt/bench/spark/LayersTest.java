@@ -53,7 +53,7 @@ class LayersTest {
             .importPackages("dev.basalt");
 
     private static boolean isAboveTheEngine(Location location) {
-        return Stream.of("/test-classes/", "-tests.jar", "/dev/basalt/engine/", "package-info")
+        return Stream.of("/test-classes/", "-tests.jar", "/dev/basalt/engine/", "/jmh_generated/", "package-info")
                 .noneMatch(location::contains);
     }
 
