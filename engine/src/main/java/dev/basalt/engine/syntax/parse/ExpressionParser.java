@@ -1,6 +1,7 @@
 package dev.basalt.engine.syntax.parse;
 
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.syntax.lex.Precedence;
 import dev.basalt.engine.syntax.lex.Token;
 import dev.basalt.engine.syntax.lex.Token.Kind;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -14,35 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Operators, by precedence climbing. All binary operators associate to the left, but comparisons do not chain. */
 final class ExpressionParser {
-    /** From the loosest binding to the tightest. */
-    private enum Level {
-        NONE,
-        OR,
-        AND,
-        NOT,
-        IS,
-        COMPARISON,
-        MEMBERSHIP,
-        OTHER,
-        BITWISE,
-        SUM,
-        PRODUCT,
-        POWER,
-        COLLATE,
-        TIME_ZONE,
-        SIGN,
-        POSTFIX
-    }
-
     private ExpressionParser() {}
 
     static Expr expression(Tokens in) {
-        return above(in, Level.NONE);
+        return above(in, Precedence.NONE);
     }
 
     /** An expression that stops before IN, NOT, LIKE and the comparisons, for positions where such a word follows. */
     static Expr operand(Tokens in) {
-        return above(in, Level.MEMBERSHIP);
+        return above(in, Precedence.MEMBERSHIP);
     }
 
     /** The expression after {@code keyword}, if that comes next. */
@@ -51,10 +32,10 @@ final class ExpressionParser {
     }
 
     /** An expression whose operators all bind more tightly than {@code floor}. */
-    private static Expr above(Tokens in, Level floor) {
+    private static Expr above(Tokens in, Precedence floor) {
         int outer = in.enter();
         Expr left = prefixed(in);
-        for (Level level = level(in); level.compareTo(floor) > 0; level = level(in)) {
+        for (Precedence level = level(in); level.isTighterThan(floor); level = level(in)) {
             left = switch (level) {
                 case OR, AND -> chain(in, left, level);
                 case IS -> is(in, left);
@@ -82,30 +63,25 @@ final class ExpressionParser {
     }
 
     /** The level of the operator that comes next. */
-    private static Level level(Tokens in) {
+    private static Precedence level(Tokens in) {
         return switch (in.peek().key()) {
-            case "OR" -> Level.OR;
-            case "AND" -> Level.AND;
-            case "IS", "ISNULL", "NOTNULL" -> Level.IS;
-            case "=", "==", "<>", "!=", "<", "<=", ">", ">=" -> Level.COMPARISON;
-            case "BETWEEN", "IN", "LIKE", "ILIKE", "GLOB", "SIMILAR" -> Level.MEMBERSHIP;
-            case "~", "!~", "~*", "!~*", "~~", "!~~", "~~*", "!~~*", "~~~" -> Level.MEMBERSHIP;
+            case "OR" -> Precedence.OR;
+            case "AND" -> Precedence.AND;
+            case "IS", "ISNULL", "NOTNULL" -> Precedence.IS;
+            case "=", "==", "<>", "!=", "<", "<=", ">", ">=" -> Precedence.COMPARISON;
+            case "BETWEEN", "IN", "LIKE", "ILIKE", "GLOB", "SIMILAR" -> Precedence.MEMBERSHIP;
+            case "~", "!~", "~*", "!~*", "~~", "!~~", "~~*", "!~~*", "~~~" -> Precedence.MEMBERSHIP;
             case "NOT" ->
                 switch (in.peek(1).key()) {
-                    case "BETWEEN", "IN", "LIKE", "ILIKE", "GLOB", "SIMILAR" -> Level.MEMBERSHIP;
-                    case "NULL" -> Level.IS;
-                    default -> Level.NONE;
+                    case "BETWEEN", "IN", "LIKE", "ILIKE", "GLOB", "SIMILAR" -> Precedence.MEMBERSHIP;
+                    case "NULL" -> Precedence.IS;
+                    default -> Precedence.NONE;
                 };
-            case "||", "->", "->>", "^@", "@>", "<@", "&&", "<->", "<=>" -> Level.OTHER;
-            case "&", "|", "<<", ">>" -> Level.BITWISE;
-            case "+", "-" -> Level.SUM;
-            case "*", "/", "//" -> Level.PRODUCT;
-            case "%" -> endsPercentage(in.peek(1)) ? Level.NONE : Level.PRODUCT;
-            case "^", "**" -> Level.POWER;
-            case "COLLATE" -> Level.COLLATE;
-            case "AT" -> in.at("AT", "TIME", "ZONE") ? Level.TIME_ZONE : Level.NONE;
-            case "::", "[", ".", "!" -> Level.POSTFIX;
-            default -> Level.NONE;
+            case "%" -> endsPercentage(in.peek(1)) ? Precedence.NONE : Precedence.PRODUCT;
+            case "COLLATE" -> Precedence.COLLATE;
+            case "AT" -> in.at("AT", "TIME", "ZONE") ? Precedence.TIME_ZONE : Precedence.NONE;
+            case "::", "[", ".", "!" -> Precedence.POSTFIX;
+            default -> Precedence.ofBinary(in.peek().key());
         };
     }
 
@@ -119,14 +95,14 @@ final class ExpressionParser {
         return switch (in.peek().key()) {
             case "NOT" -> {
                 in.next();
-                yield new Expr.Not(above(in, Level.NOT), position);
+                yield new Expr.Not(above(in, Precedence.NOT), position);
             }
             case "-" -> {
                 in.next();
-                yield negate(above(in, Level.SIGN), position);
+                yield negate(above(in, Precedence.SIGN), position);
             }
-            case "+" -> new Expr.Unary(in.next().key(), above(in, Level.SIGN), position);
-            case "~", "@" -> new Expr.Unary(in.next().key(), above(in, Level.BITWISE), position);
+            case "+" -> new Expr.Unary(in.next().key(), above(in, Precedence.SIGN), position);
+            case "~", "@" -> new Expr.Unary(in.next().key(), above(in, Precedence.BITWISE), position);
             default -> PrimaryParser.primary(in);
         };
     }
@@ -141,14 +117,14 @@ final class ExpressionParser {
         return new Expr.Unary("-", operand, position);
     }
 
-    private static Expr chain(Tokens in, Expr first, Level level) {
+    private static Expr chain(Tokens in, Expr first, Precedence level) {
         int position = in.position();
         List<Expr> terms = new ArrayList<>();
         terms.add(first);
         while (in.accept(level.name())) {
             terms.add(above(in, level));
         }
-        return level == Level.OR
+        return level == Precedence.OR
                 ? new Expr.Or(List.copyOf(terms), position)
                 : new Expr.And(List.copyOf(terms), position);
     }
@@ -173,7 +149,7 @@ final class ExpressionParser {
         }
         in.expect("FROM");
         ComparisonOperator operator = negated ? ComparisonOperator.NOT_DISTINCT_FROM : ComparisonOperator.DISTINCT_FROM;
-        return new Expr.Comparison(operator, left, above(in, Level.IS), position);
+        return new Expr.Comparison(operator, left, above(in, Precedence.IS), position);
     }
 
     private static Expr comparison(Tokens in, Expr left) {
@@ -190,8 +166,8 @@ final class ExpressionParser {
             boolean all = in.next().is("ALL");
             return new Expr.Quantified(operator, left, all, quantifiedRows(in), position);
         }
-        Expr right = above(in, Level.COMPARISON);
-        if (level(in) == Level.COMPARISON) {
+        Expr right = above(in, Precedence.COMPARISON);
+        if (level(in) == Precedence.COMPARISON) {
             throw ErrorCode.SYNTAX.error("comparisons cannot be chained; combine them with AND", in.position());
         }
         return new Expr.Comparison(operator, left, right, position);
@@ -223,7 +199,7 @@ final class ExpressionParser {
             case "BETWEEN" -> {
                 in.refuse("SYMMETRIC");
                 in.accept("ASYMMETRIC");
-                Expr low = above(in, Level.NOT);
+                Expr low = above(in, Precedence.NOT);
                 in.expect("AND");
                 yield new Expr.Between(left, low, operand(in), negated, position);
             }

@@ -5,6 +5,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.syntax.lex.Token.Kind;
 import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.syntax.tree.QueryNode;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.TypeName;
 import java.util.ArrayList;
@@ -69,6 +70,10 @@ public final class Parser {
 
     public static Expr parseExpression(String sql) {
         return whole(sql, ExpressionParser::expression);
+    }
+
+    public static QueryNode parseQuery(String sql) {
+        return whole(sql, QueryParser::query);
     }
 
     public static TypeName parseType(String sql) {

@@ -3,20 +3,17 @@ package dev.basalt.engine.syntax.print;
 import dev.basalt.engine.syntax.lex.Identifiers;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.Expr.ComparisonOperator;
-import dev.basalt.engine.syntax.tree.OrderItem;
 import dev.basalt.engine.syntax.tree.QueryNode;
 import dev.basalt.engine.syntax.tree.TypeName;
 import dev.basalt.engine.syntax.tree.WindowSpec;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Writes an expression as SQL, spelt and parenthesized as DuckDB does in the names of result columns. */
-public final class ExprPrinter {
+public final class ExprPrinter extends ClausePrinter {
+    static final ExprPrinter INSTANCE = new ExprPrinter();
+
     private ExprPrinter() {}
 
     /** The name of a result column that has no alias. */
@@ -25,24 +22,47 @@ public final class ExprPrinter {
     }
 
     public static String print(Expr expr) {
+        return INSTANCE.expr(expr);
+    }
+
+    public static String print(TypeName type) {
+        return INSTANCE.type(type);
+    }
+
+    @Override
+    String expr(Expr expr) {
         return printer(expr).get();
     }
 
+    @Override
+    String query(QueryNode query) {
+        return QueryPrinter.print(query);
+    }
+
+    @Override
+    String name(String name) {
+        return Identifiers.quoteIfNeeded(name);
+    }
+
+    @Override
+    String groupKey(Expr key) {
+        return expr(key);
+    }
+
     /** Compiled, a switch of this size has a large stack frame, so it returns before the recursion goes on. */
-    private static Supplier<String> printer(Expr expr) {
+    private Supplier<String> printer(Expr expr) {
         return switch (expr) {
             case Expr.NullLiteral nullLiteral -> () -> "NULL";
             case Expr.BooleanLiteral literal -> () -> String.valueOf(literal.value());
             case Expr.NumberLiteral literal -> () -> literal.text();
             case Expr.StringLiteral literal -> () -> Identifiers.quoteString(literal.value());
-            case Expr.Parameter parameter ->
-                () -> concat("$", parameter.name() == null ? parameter.index() : parameter.name());
+            case Expr.Parameter parameter -> () -> parameter(parameter);
             case Expr.ColumnRef column -> () -> dotted(column.parts());
             case Expr.CallerRef column -> () -> print(column.name());
             case Expr.PositionalRef column -> () -> concat("#", column.index());
             case Expr.Star star -> () -> star(star);
-            case Expr.Columns columns -> () -> concat("COLUMNS(", print(columns.selector()), ")");
-            case Expr.Unpack unpack -> () -> concat("UNPACK(", print(unpack.operand()), ")");
+            case Expr.Columns columns -> () -> columns(columns);
+            case Expr.Unpack unpack -> () -> unpack(unpack);
             case Expr.All all -> () -> "ALL";
             case Expr.Default unused -> () -> "DEFAULT";
             case Expr.Unary unary -> () -> concat("(", unary.operator(), "(", print(unary.operand()), "))");
@@ -86,9 +106,7 @@ public final class ExprPrinter {
             case Expr.ScalarSubquery subquery -> () -> concat("(", QueryPrinter.print(subquery.query()), ")");
             case Expr.ArraySubquery subquery -> () -> concat("ARRAY(", QueryPrinter.print(subquery.query()), ")");
             case Expr.Case choice -> () -> choice(choice);
-            case Expr.Cast cast ->
-                () -> concat(
-                        cast.tryCast() ? "TRY_CAST(" : "CAST(", print(cast.operand()), " AS ", print(cast.type()), ")");
+            case Expr.Cast cast -> () -> cast(cast);
             case Expr.Collate collate ->
                 () -> concat(print(collate.operand()), " COLLATE ", Identifiers.quoteIfNeeded(collate.collation()));
             case Expr.FunctionCall call -> () -> call(call);
@@ -97,39 +115,14 @@ public final class ExprPrinter {
                 () -> concat("(", print(access.operand()), ").", Identifiers.quoteIfNeeded(access.field()));
             case Expr.Subscript subscript ->
                 () -> concat(print(subscript.operand()), "[", print(subscript.index()), "]");
-            case Expr.Slice slice ->
-                () -> concat(
-                        print(slice.operand()),
-                        "[",
-                        clause("", slice.from()),
-                        ":",
-                        clause("", slice.to()),
-                        clause(slice.to() == null ? "-:" : ":", slice.step()),
-                        "]");
+            case Expr.Slice slice -> () -> concat(print(slice.operand()), slice(slice));
             case Expr.Lambda lambda ->
                 () -> concat("(lambda ", names(lambda.parameters()), ": ", print(lambda.body()), ")");
         };
     }
 
-    public static String print(TypeName type) {
-        return switch (type) {
-            case TypeName.Simple simple ->
-                concat(typeWord(simple.name()), enclosed("(", simple.modifiers(), String::valueOf, ")"));
-            case TypeName.Qualified qualified -> concat(dotted(qualified.qualifier()), ".", print(qualified.type()));
-            case TypeName.ListOf list ->
-                concat(print(list.element()), "[", list.size() == null ? "" : list.size(), "]");
-            case TypeName.StructOf struct ->
-                enclosed(
-                        "STRUCT(",
-                        struct.fields(),
-                        field -> Identifiers.quoteIfNeeded(field.name()) + " " + print(field.type()),
-                        ")");
-            case TypeName.EnumOf labels -> concat("ENUM(", join(labels.labels(), ", ", Identifiers::quoteString), ")");
-            case TypeName.MapOf map -> concat("MAP(", print(map.key()), ", ", print(map.value()), ")");
-        };
-    }
-
-    private static String typeWord(String name) {
+    @Override
+    String typeWord(String name) {
         return switch (name) {
             case "INT" -> "INTEGER";
             case "NUMERIC", "DEC" -> "DECIMAL";
@@ -150,7 +143,7 @@ public final class ExprPrinter {
         return concat("(", print(operand), " ", operator.symbol(), " ANY(", QueryPrinter.print(query), "))");
     }
 
-    private static String like(Expr.Like like) {
+    private String like(Expr.Like like) {
         Expr escape = like.escape();
         if (escape != null) {
             String function = like.kind().name().toLowerCase(Locale.ROOT) + "_escape";
@@ -164,7 +157,7 @@ public final class ExprPrinter {
     }
 
     /** An operand is repeated in each test only if it is a column, or nested CASEs would grow exponentially. */
-    private static String choice(Expr.Case choice) {
+    private String choice(Expr.Case choice) {
         Expr operand = choice.operand();
         StringBuilder text =
                 new StringBuilder("CASE ").append(operand instanceof Expr.ColumnRef ? "" : clause("", operand));
@@ -181,27 +174,8 @@ public final class ExprPrinter {
         return concat(text, " ELSE ", otherwise == null ? "NULL" : print(otherwise), " END");
     }
 
-    private static String star(Expr.Star star) {
-        return concat(
-                qualifier(star.qualifier()),
-                "*",
-                enclosed(" EXCLUDE (", star.exclude(), name -> dotted(name.parts()), ")"),
-                enclosed(
-                        " REPLACE (",
-                        star.replace(),
-                        each -> print(each.value()) + " AS "
-                                + dotted(each.column().parts()),
-                        ")"),
-                enclosed(
-                        " RENAME (",
-                        star.rename(),
-                        each -> dotted(each.column().parts()) + " AS " + Identifiers.quoteIfNeeded(each.newName()),
-                        ")"));
-    }
-
-    private static String call(Expr.FunctionCall call) {
+    private String call(Expr.FunctionCall call) {
         boolean coalesces = call.name().equals("coalesce") || call.name().equals("ifnull");
-        Expr filter = call.filter();
         WindowSpec over = call.over();
         return concat(
                 qualifier(call.qualifier()),
@@ -209,110 +183,8 @@ public final class ExprPrinter {
                         ? "COALESCE"
                         : call.name().equals("grouping") || call.name().equals("grouping_id")
                                 ? "GROUPING"
-                                : Identifiers.quoteIfNeeded(call.name()),
-                call.distinct() ? "(DISTINCT " : "(",
-                arguments(call.arguments(), call.namedArguments()),
-                orderBy(call.orderBy()),
-                call.ignoreNulls() ? " IGNORE NULLS)" : ")",
-                filter == null ? "" : " FILTER (WHERE " + print(filter) + ")",
+                                : name(call.name()),
+                call(call, arguments(call.arguments(), this::expr, call.namedArguments()), call.ignoreNulls()),
                 over == null ? "" : " OVER " + window(over));
-    }
-
-    static String arguments(List<Expr> positional, List<Expr.NamedArgument> named) {
-        List<String> arguments = new ArrayList<>();
-        for (Expr argument : positional) {
-            arguments.add(print(argument));
-        }
-        for (Expr.NamedArgument argument : named) {
-            arguments.add(Identifiers.quoteIfNeeded(argument.name()) + " := " + print(argument.value()));
-        }
-        return String.join(", ", arguments);
-    }
-
-    static String window(WindowSpec window) {
-        String base = window.base();
-        WindowSpec.Frame frame = window.frame();
-        String text = (base == null ? "" : Identifiers.quoteIfNeeded(base))
-                + enclosed(" PARTITION BY ", window.partitionBy(), ExprPrinter::print, "")
-                + orderBy(window.orderBy())
-                + (frame == null ? "" : frame(frame));
-        return concat("(", text.stripLeading(), ")");
-    }
-
-    private static String frame(WindowSpec.Frame frame) {
-        return concat(
-                " ",
-                frame.unit(),
-                " BETWEEN ",
-                bound(frame.start()),
-                " AND ",
-                bound(frame.end()),
-                frame.exclusion() == WindowSpec.Exclusion.NO_OTHERS ? "" : " EXCLUDE " + words(frame.exclusion()));
-    }
-
-    private static String bound(WindowSpec.Bound bound) {
-        return (clause("", bound.offset()) + " " + words(bound.kind())).stripLeading();
-    }
-
-    static String orderBy(List<OrderItem> items) {
-        return enclosed(" ORDER BY ", items, ExprPrinter::orderItem, "");
-    }
-
-    private static String orderItem(OrderItem item) {
-        String direction = switch (item.direction()) {
-            case DEFAULT -> "";
-            case ASCENDING -> " ASC";
-            case DESCENDING -> " DESC";
-        };
-        return concat(
-                print(item.expr()), direction, item.nulls() == OrderItem.Nulls.DEFAULT ? "" : " NULLS " + item.nulls());
-    }
-
-    static String words(Enum<?> constant) {
-        return constant.name().replace('_', ' ');
-    }
-
-    /** The expression after its introduction, or nothing if there is none. */
-    static String clause(String introduction, @Nullable Expr expr) {
-        return expr == null ? "" : introduction + print(expr);
-    }
-
-    static String list(List<Expr> exprs) {
-        return join(exprs, ", ", ExprPrinter::print);
-    }
-
-    static String names(List<String> names) {
-        return join(names, ", ", Identifiers::quoteIfNeeded);
-    }
-
-    static String dotted(List<String> parts) {
-        return join(parts, ".", Identifiers::quoteIfNeeded);
-    }
-
-    private static String qualifier(List<String> parts) {
-        return parts.isEmpty() ? "" : dotted(parts) + ".";
-    }
-
-    /** The items with commas between them and text around them, or nothing if there are none. */
-    static <T> String enclosed(String before, List<T> items, Function<T, String> printer, String after) {
-        return items.isEmpty() ? "" : before + join(items, ", ", printer) + after;
-    }
-
-    /** Unlike {@code +} on strings, which the JIT inlines, this adds little to the frame of a recursive caller. */
-    static String concat(Object... parts) {
-        StringBuilder text = new StringBuilder();
-        for (Object part : parts) {
-            text.append(part);
-        }
-        return text.toString();
-    }
-
-    /** A loop, since a stream would add half a dozen frames to each level of the recursion. */
-    static <T> String join(List<T> items, String separator, Function<T, String> printer) {
-        StringJoiner text = new StringJoiner(separator);
-        for (T item : items) {
-            text.add(printer.apply(item));
-        }
-        return text.toString();
     }
 }
