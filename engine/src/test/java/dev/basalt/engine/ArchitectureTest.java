@@ -38,11 +38,12 @@ class ArchitectureTest {
             entry("plan", List.of("function")),
             entry("evaluate", List.of("plan")),
             entry("connector", List.of("syntax", "evaluate")),
-            entry("storage", List.of("connector")),
+            entry("disk", List.of("memory")),
+            entry("storage", List.of("connector", "disk")),
             entry("transaction", List.of("connector")),
             entry("bind", List.of("transaction")),
             entry("optimize", List.of("evaluate")),
-            entry("execute", List.of("transaction")),
+            entry("execute", List.of("transaction", "disk")),
             entry("session", List.of("bind", "optimize", "execute", "storage")));
 
     private static final JavaClasses ENGINE = new ClassFileImporter()
@@ -69,7 +70,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage(ROOT + ".storage..")
                 .should()
-                .dependOnClassesThat(resideInAPackage(ROOT + ".storage..").and(not(simpleName("MemoryCatalog"))))
+                .dependOnClassesThat(resideInAPackage(ROOT + ".storage..").and(not(simpleName("StoredCatalog"))))
                 .check(ENGINE);
     }
 

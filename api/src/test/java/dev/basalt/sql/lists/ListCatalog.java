@@ -84,9 +84,8 @@ final class ListCatalog implements Catalog {
         }
 
         @Override
-        public Optional<CatalogView> newer() {
-            Version latest = committed;
-            return latest == first ? Optional.empty() : Optional.of(new State(latest, unused -> {}));
+        public boolean isOutdated() {
+            return committed != first;
         }
 
         @Override
@@ -121,7 +120,7 @@ final class ListCatalog implements Catalog {
         }
 
         @Override
-        public ChangeWriter write(String schema, String table, List<Integer> assigned) {
+        public ChangeWriter write(String schema, String table, List<Integer> assigned, int threads) {
             return new ListWriter(
                     () -> table(schema, table), next -> replace(schema(schema).with(next), own.definitions), assigned);
         }

@@ -1,5 +1,6 @@
 package dev.basalt.sql.lists;
 
+import dev.basalt.engine.connector.DuplicateKey;
 import dev.basalt.engine.connector.KeyLookup;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableDefinition;
@@ -8,8 +9,12 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** One version of a table. Each row has the columns' values, and then its id. */
 final class ListTable implements Table {
@@ -34,6 +40,13 @@ final class ListTable implements Table {
         this.definition = definition;
         this.rows = rows;
         this.nextId = nextId;
+        for (Constraint.Key key : definition.constraints(Constraint.Key.class)) {
+            counts.computeIfAbsent(definition.keyOf(key), this::count).forEach((values, count) -> {
+                if (count > 1) {
+                    throw new DuplicateKey(definition, key, values);
+                }
+            });
+        }
     }
 
     @Override
@@ -52,9 +65,23 @@ final class ListTable implements Table {
     public KeyLookup lookup(TableKey key) {
         Map<List<Value>, Integer> known = counts.computeIfAbsent(key, this::count);
         List<Type> types = key.values().stream().map(Expression::type).toList();
-        return (keys, least, found) -> {
-            for (int row = 0; row < keys.size(); row++) {
-                found[row] = known.getOrDefault(ListWriter.values(keys, row, types), 0) >= least;
+        return new KeyLookup() {
+            @Override
+            public void find(Batch keys, boolean[] found) {
+                for (int row = 0; row < keys.size(); row++) {
+                    found[row] = known.containsKey(ListWriter.values(keys, row, types));
+                }
+            }
+
+            @Override
+            public void forEachKey(Consumer<Batch> action) {
+                for (List<Value> values : known.keySet()) {
+                    action.accept(new Batch(
+                            values.stream()
+                                    .map(value -> new ConstantVector(value, 1))
+                                    .toArray(Vector[]::new),
+                            1));
+                }
             }
         };
     }

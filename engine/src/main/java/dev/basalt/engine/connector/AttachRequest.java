@@ -18,4 +18,5 @@ public record AttachRequest(
         Map<String, Value> options,
         Setting.Values settings,
         FileContext fileContext,
-        DefinitionMemory definitions) {}
+        DefinitionMemory definitions,
+        KeyBinder keys) {}

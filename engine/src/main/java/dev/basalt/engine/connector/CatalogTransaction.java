@@ -2,7 +2,6 @@ package dev.basalt.engine.connector;
 
 import dev.basalt.engine.error.ErrorCode;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
@@ -14,9 +13,9 @@ public interface CatalogTransaction extends AutoCloseable {
     /** The catalog as it was when the transaction began, with the changes so far. */
     CatalogState state();
 
-    /** What is committed by now, if that is newer than the transaction and cheap to get. */
-    default Optional<CatalogView> newer() {
-        return Optional.empty();
+    /** Whether others have committed since the transaction began, if that is cheap to tell. */
+    default boolean isOutdated() {
+        return false;
     }
 
     void createSchema(String name);
@@ -28,7 +27,7 @@ public interface CatalogTransaction extends AutoCloseable {
     void createTable(String schema, TableDefinition definition);
 
     /**
-     * Gives a table another definition, and with it perhaps another name. The rows keep their ids.
+     * Gives a table another definition, and with it perhaps another name. The rows keep their ids. It fails with a {@link DuplicateKey} if they break a new unique key.
      *
      * @param sources for each new column, the position of the old one whose values it keeps, or -1 if it starts as NULL
      */
@@ -39,8 +38,8 @@ public interface CatalogTransaction extends AutoCloseable {
 
     void drop(String schema, Namespace namespace, String name);
 
-    /** {@code assigned} are the positions of the columns that updates set. */
-    ChangeWriter write(String schema, String table, List<Integer> assigned);
+    /** {@code assigned} are the positions of the columns that updates set. Up to {@code threads} will write at once. */
+    ChangeWriter write(String schema, String table, List<Integer> assigned, int threads);
 
     /** Has {@link #prepare} fail if another transaction has changed this table, for serializable isolation. */
     default void requireUnchanged(String schema, String table) {

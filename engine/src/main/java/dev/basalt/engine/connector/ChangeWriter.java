@@ -4,7 +4,7 @@ import dev.basalt.engine.vector.Batch;
 
 /**
  * Takes one statement's changes to a table. Many threads call it at once, and it takes over their batches, which are flat. The engine
- * checks the constraints. {@code order} is the position of a batch's morsel in the input; a morsel's batches come in order.
+ * checks all constraints but the unique keys. {@code order} is the position of a batch's morsel in the input; a morsel's batches come in order.
  */
 public interface ChangeWriter extends AutoCloseable {
     /** The batch has all of the table's columns. */
@@ -16,9 +16,12 @@ public interface ChangeWriter extends AutoCloseable {
     /** The batch has row ids. */
     void delete(Batch rows);
 
+    /** Says that a morsel has no more batches. */
+    default void endMorsel(int order) {}
+
     /**
      * Makes the changes a part of the transaction, and returns how many rows they have changed. A row that is named twice changes
-     * once, and one that the transaction has deleted is passed over.
+     * once, and one that the transaction has deleted is passed over. It fails with a {@link DuplicateKey} if two rows then have a key that must be unique.
      */
     long finish();
 

@@ -20,6 +20,11 @@ public final class Conflicts {
         return ErrorCode.CONFLICT.error(message);
     }
 
+    /** A constraint that each of two transactions keeps by itself, and that they break together. */
+    public static BasaltException together(String violation) {
+        return passing("together with a transaction that has committed meanwhile, " + violation);
+    }
+
     /** The other transaction was started by BEGIN and is open, so it may go on for any time. */
     public static BasaltException lasting(String message) {
         return ErrorCode.CONFLICT.error(message, new Lasting());

@@ -1,14 +1,17 @@
 package dev.basalt.engine.connector;
 
 import dev.basalt.engine.vector.Batch;
+import java.util.function.Consumer;
 
-/** Finds keys in a {@link Table}, for the checks of its constraints. Keys are equal as in SQL: -0.0 is 0.0, for instance. */
+/** Finds keys in a {@link Table}, for the checks of foreign keys. Keys are equal as in SQL: -0.0 is 0.0, for instance. */
 public interface KeyLookup {
     /**
-     * Sets {@code found[i]} to whether at least so many rows have key {@code i}.
+     * Sets {@code found[i]} to whether a row has key {@code i}.
      *
-     * @param keys flat, and without NULLs
-     * @param rows 1 or 2
+     * @param keys without NULLs
      */
-    void find(Batch keys, int rows, boolean[] found);
+    void find(Batch keys, boolean[] found);
+
+    /** Lends the keys of all rows to an action, apart from those with a NULL. */
+    void forEachKey(Consumer<Batch> action);
 }

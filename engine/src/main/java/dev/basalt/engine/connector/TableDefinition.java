@@ -15,7 +15,7 @@ import java.util.Optional;
 /**
  * All that a {@link Table} is, apart from its rows.
  *
- * @param keys how each primary, unique and foreign key among the constraints is computed
+ * @param keys how each primary, unique and foreign key among the constraints is computed, and each index of plain columns
  */
 public record TableDefinition(
         String name,

@@ -4,7 +4,7 @@ import dev.basalt.engine.context.TaskContext;
 import java.util.Arrays;
 
 /** A stable most-significant-digit radix sort of signed words, each with a row number. It looks only at bits that differ. */
-final class WordSort {
+public final class WordSort {
     private static final int INSERTION_LIMIT = 24;
     private static final int MAX_DIGIT_BITS = 11;
 
@@ -12,7 +12,7 @@ final class WordSort {
     private long[] spareWords = {};
     private int[] spareRows = {};
 
-    void sort(long[] words, int[] rows, int from, int to) {
+    public void sort(long[] words, int[] rows, int from, int to) {
         if (to - from > INSERTION_LIMIT) {
             TaskContext.checkpoint();
             spareWords = Words.ensure(spareWords, to);

@@ -1,5 +1,6 @@
 package dev.basalt.engine.memory;
 
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -24,6 +25,7 @@ public final class MemoryBudget implements AutoCloseable {
 
     private static final AtomicLong SHARED_RESERVED = new AtomicLong();
     private static final AtomicLong SHARED_CACHED = new AtomicLong();
+    private static final AtomicLong SHARED_BUFFERED = new AtomicLong();
     private static final AtomicLong SHARED_COMPETITORS = new AtomicLong();
 
     /** The budgets that have been shared, so that one which is dropped without being closed stops counting. */
@@ -33,12 +35,14 @@ public final class MemoryBudget implements AutoCloseable {
 
     private final Account reserved = new Account(SHARED_RESERVED);
     private final Account cached = new Account(SHARED_CACHED);
+    private final Account buffered = new Account(SHARED_BUFFERED);
     private final Account competitors = new Account(SHARED_COMPETITORS);
     private final Member member = new Member(this);
     private final TemporaryFiles temporaryFiles = new TemporaryFiles();
     private final AtomicLong[] byTag =
             Stream.generate(AtomicLong::new).limit(MemoryTag.values().length).toArray(AtomicLong[]::new);
     private final Cache cache = new Cache(this);
+    private final BufferPool buffers = new BufferPool(buffered);
     private final LongAccumulator peak = new LongAccumulator(Math::max, 0);
     private volatile long limit;
 
@@ -50,7 +54,7 @@ public final class MemoryBudget implements AutoCloseable {
 
         Member(MemoryBudget budget) {
             super(budget, DROPPED);
-            this.accounts = List.of(budget.reserved, budget.cached, budget.competitors);
+            this.accounts = List.of(budget.reserved, budget.cached, budget.buffered, budget.competitors);
         }
 
         void setShared(boolean shared) {
@@ -82,6 +86,7 @@ public final class MemoryBudget implements AutoCloseable {
         member.setShared(false);
         limit = bytes;
         cache.giveWay();
+        evict(true);
     }
 
     /** Has the budget share {@link #SHARED_LIMIT} with all others that do. */
@@ -120,13 +125,61 @@ public final class MemoryBudget implements AutoCloseable {
         return cache;
     }
 
+    public BufferPool buffers() {
+        return buffers;
+    }
+
+    /** Evicts stored data until it fits beside all else. Fails if that needs a disk, and there is none with room. */
+    public void makeRoom(String owner) {
+        try {
+            evict(false);
+        } catch (BasaltException unwritten) {
+            evict(true);
+            if (unreserved() + cached.withOthers() < 0) {
+                throw unwritten
+                        .code()
+                        .error(
+                                "%s needs more memory, but tables take %s of memory_limit (%s), and %s"
+                                        .formatted(
+                                                owner,
+                                                mebibytes(buffered.withOthers()),
+                                                mebibytes(limit),
+                                                unwritten.detail()),
+                                unwritten);
+            }
+        }
+    }
+
+    /** What is neither reserved nor taken by a cache. */
+    long unreserved() {
+        return limit - used() - cached.withOthers() - buffered.withOthers();
+    }
+
+    /** Of the databases that share a limit, the one with the most stored data in memory gives way first. */
+    private void evict(boolean cleanOnly) {
+        while (buffered.withOthers() > 0 && unreserved() < 0) {
+            BufferPool fullest = buffers;
+            for (Member other : buffered.withOthers() == buffered.own() ? Set.<Member>of() : MEMBERS) {
+                MemoryBudget budget = other.get();
+                fullest = budget != null && budget.buffers.bytes() > fullest.bytes() ? budget.buffers : fullest;
+            }
+            if (!forgetDropped() && !fullest.evictOne(cleanOnly) && !buffers.evictOne(cleanOnly)) {
+                return;
+            }
+        }
+    }
+
     public TemporaryFiles temporaryFiles() {
         return temporaryFiles;
     }
 
     /** What this budget's own reservations, or its cache, hold for one use. */
     public long reserved(MemoryTag tag) {
-        return tag == MemoryTag.OBJECT_CACHE ? cache.bytes() : byTag[tag.ordinal()].get();
+        return switch (tag) {
+            case OBJECT_CACHE -> cache.bytes();
+            case BASE_TABLE -> buffers.bytes();
+            default -> byTag[tag.ordinal()].get();
+        };
     }
 
     /** Opens an empty reservation. Errors name the owner, such as "a hash join". */
@@ -162,7 +215,13 @@ public final class MemoryBudget implements AutoCloseable {
                             largestBeside(owner, used)));
         }
         byTag[tag.ordinal()].addAndGet(bytes);
-        cache.giveWay();
+        try {
+            cache.giveWay();
+            makeRoom(owner);
+        } catch (RuntimeException | Error e) {
+            release(bytes, tag);
+            throw e;
+        }
     }
 
     void release(long bytes, MemoryTag tag) {

@@ -2,6 +2,9 @@ package dev.basalt.engine.memory;
 
 /** What memory is used for, as {@code duckdb_memory()} lists it. The names are DuckDB's where it has the same use. */
 public enum MemoryTag {
+    /** The encoded blocks of tables and indexes, which can be evicted. */
+    BASE_TABLE,
+    /** The rest of the tables: their newest rows and changes, and the lists of their blocks. */
     IN_MEMORY_TABLE,
     /** Joins and groupings. */
     HASH_TABLE,

@@ -144,7 +144,7 @@ public final class Reservation implements AutoCloseable {
 
     /** What pooled arrays may take of the limit. */
     private long idleRoom() {
-        return budget.limit() - budget.used() - budget.cache().bytes();
+        return budget.unreserved();
     }
 
     private <T> T lend(Class<T> kind, int width, long length, IntFunction<T> allocator) {

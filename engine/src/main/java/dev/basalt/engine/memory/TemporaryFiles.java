@@ -15,6 +15,7 @@ public final class TemporaryFiles {
     private final Set<Entry> open = ConcurrentHashMap.newKeySet();
     private final AtomicLong total = new AtomicLong();
     private volatile long limit = MOST_OF_DISK;
+    private volatile String directory = System.getProperty("java.io.tmpdir");
 
     /** One file, for as long as it is open. */
     public final class Entry implements AutoCloseable {
@@ -42,7 +43,7 @@ public final class TemporaryFiles {
         }
 
         /** Makes room at the file's end, and returns where it starts. */
-        public long extend(int bytes) {
+        public long extend(long bytes) {
             long most = limit == MOST_OF_DISK ? mostOfDisk : limit;
             if (total.addAndGet(bytes) > most) {
                 total.addAndGet(-bytes);
@@ -58,6 +59,15 @@ public final class TemporaryFiles {
             total.addAndGet(-size.getAndSet(0));
             open.remove(this);
         }
+    }
+
+    /** Where the tables go that do not fit in memory, or empty for nowhere. */
+    public String directory() {
+        return directory;
+    }
+
+    public void setDirectory(String path) {
+        directory = path;
     }
 
     public long limit() {

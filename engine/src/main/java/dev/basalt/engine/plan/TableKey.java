@@ -27,7 +27,20 @@ public record TableKey(List<Expression> values) implements Serializable {
     }
 
     public boolean readsAny(Collection<Integer> positions) {
-        return columns().stream().map(TableKey::positionOf).anyMatch(positions::contains);
+        for (Expression value : values) {
+            if (Expressions.contains(
+                    value, part -> part instanceof Column column && positions.contains(positionOf(column)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** For each value, the name of its column. */
+    public List<String> names() {
+        return values.stream()
+                .map(value -> Expressions.firstColumns(value, 1).getFirst().name())
+                .toList();
     }
 
     /** The key of a row that has these values. */

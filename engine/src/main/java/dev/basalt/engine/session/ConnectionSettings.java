@@ -48,6 +48,10 @@ final class ConnectionSettings {
                 setLimit(setting, chosen == null ? null : (Long) chosen.parsed());
                 return;
             }
+            if (setting.equals(Settings.TEMP_DIRECTORY)) {
+                budget.temporaryFiles()
+                        .setDirectory(chosen == null ? Settings.TEMP_DIRECTORY.standard() : (String) chosen.parsed());
+            }
             Map<String, SettingValues.Chosen> mine = new HashMap<>(own);
             Map<String, SettingValues.Chosen> target = isGlobal ? new HashMap<>(values().global()) : mine;
             if (setting.equals(Settings.EXTERNAL_ACCESS)

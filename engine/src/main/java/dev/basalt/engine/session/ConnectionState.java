@@ -1,7 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.connector.Catalog;
-import dev.basalt.engine.storage.MemoryCatalog;
+import dev.basalt.engine.storage.StoredCatalog;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.vector.Value;
 
@@ -11,7 +11,7 @@ record ConnectionState(
     static ConnectionState open(Database database) {
         return new ConnectionState(
                 new ConnectionSettings(database.memory(), database.globalSettings()),
-                new MemoryCatalog(database.memory(), database.definitions()),
+                new StoredCatalog(database.memory(), database.definitions()),
                 new Registry<>(database.definitions()),
                 new Registry<>(database.definitions()));
     }

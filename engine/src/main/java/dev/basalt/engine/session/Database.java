@@ -6,7 +6,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.memory.MemoryBudget;
-import dev.basalt.engine.storage.MemoryCatalog;
+import dev.basalt.engine.storage.StoredCatalog;
 import dev.basalt.engine.transaction.AttachedCatalogs;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class Database implements AutoCloseable {
     private final MemoryBudget memory = MemoryBudget.shared();
     private final DefinitionMemory definitions = new DefinitionMemory(memory);
-    private final AttachedCatalogs catalogs = new AttachedCatalogs(new MemoryCatalog(memory, definitions));
+    private final AttachedCatalogs catalogs = new AttachedCatalogs(new StoredCatalog(memory, definitions));
     private final UserFunctions functions = new UserFunctions();
     private final AtomicReference<Map<String, SettingValues.Chosen>> globalSettings = new AtomicReference<>(Map.of());
     private final Planners planners = new Planners();

@@ -62,7 +62,7 @@ final class ReportTables {
         filled.forEach((table, all) -> {
             all.forEach(Pending::seal);
             definitions.add(new BoundStatement.Definition(table, catalog -> {
-                try (ChangeWriter writer = catalog.write(table.schema().schema(), table.name(), List.of())) {
+                try (ChangeWriter writer = catalog.write(table.schema().schema(), table.name(), List.of(), 1)) {
                     all.forEach(pending -> pending.batches.forEach(batch -> writer.insert(0, batch)));
                     writer.finish();
                 }

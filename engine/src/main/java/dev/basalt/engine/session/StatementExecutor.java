@@ -1,11 +1,13 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.bind.BoundStatement;
+import dev.basalt.engine.bind.define.TableKeys;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.AttachRequest;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Connectors;
+import dev.basalt.engine.connector.DuplicateKey;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.Ids;
@@ -127,10 +129,14 @@ final class StatementExecutor {
     }
 
     private void apply(List<BoundStatement.Definition> definitions) {
-        for (BoundStatement.Definition definition : definitions) {
-            definition
-                    .action()
-                    .accept(attempt.transaction().changing(definition.name().catalog()));
+        try {
+            for (BoundStatement.Definition definition : definitions) {
+                definition
+                        .action()
+                        .accept(attempt.transaction().changing(definition.name().catalog()));
+            }
+        } catch (DuplicateKey twice) {
+            throw twice.explained(runner.settings().zone());
         }
     }
 
@@ -206,14 +212,13 @@ final class StatementExecutor {
                 attach.options(),
                 runner.settings(),
                 runner.fileContext(),
-                session.database().definitions());
+                session.database().definitions(),
+                TableKeys::bind);
         Catalog catalog = Connectors.installed().stream()
                 .flatMap(connector -> connector.attach(request).stream())
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.UNSUPPORTED.error(
-                        attach.type().isEmpty()
-                                ? "database files are not supported; ATTACH takes ':memory:'"
-                                : "no connector attaches '" + attach.path() + "' with TYPE " + attach.type()));
+                        "no connector attaches '" + attach.path() + "' with TYPE " + attach.type()));
         try {
             attempt.snapshot();
             if (replaces) {

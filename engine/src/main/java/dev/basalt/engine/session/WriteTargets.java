@@ -44,7 +44,7 @@ final class WriteTargets {
                 add(definition.name(), attempt.isAutoCommit());
             }
             if (write.query() != null) {
-                addWrites(Plans.nodes(write.query().plan()).toList(), attempt.isAutoCommit(), alone);
+                addWrites(Plans.nodes(write.query().plan()).toList(), attempt, alone);
             }
         }
         if (!attempt.isAutoCommit()
@@ -64,7 +64,8 @@ final class WriteTargets {
         return catalogs;
     }
 
-    private void addWrites(List<Plan> nodes, boolean autoCommit, boolean alone) {
+    private void addWrites(List<Plan> nodes, StatementAttempt attempt, boolean alone) {
+        boolean autoCommit = attempt.isAutoCommit();
         List<QualifiedName> scanned = new ArrayList<>();
         boolean readsOnce = false;
         for (Plan node : nodes) {
@@ -78,10 +79,15 @@ final class WriteTargets {
         for (Plan node : nodes) {
             if (node instanceof Plan.Write write && write.change() instanceof Change.ToTable change) {
                 boolean inserts = change.verb() == Change.Verb.INSERT;
-                boolean canConflict = change.parts().stream().anyMatch(part -> part.action() != Change.Action.INSERT)
-                        || change.rules().stream().anyMatch(Rule.OfKeys.class::isInstance);
+                boolean canConflict = readsOnce
+                        && (change.parts().stream().anyMatch(part -> part.action() != Change.Action.INSERT)
+                                || attempt.snapshot()
+                                        .table(change.table())
+                                        .filter(table ->
+                                                !table.definition().keys().isEmpty())
+                                        .isPresent());
                 // Rows that can be read only once would be lost to a second attempt.
-                add(change.table(), autoCommit && (alone || (readsOnce && canConflict)));
+                add(change.table(), autoCommit && (alone || canConflict));
                 for (Rule rule : change.rules()) {
                     if (autoCommit && (alone || readsOnce) && rule instanceof Rule.Reference reference) {
                         add((reference.removed() ? reference.child() : reference.parent()).table(), true);

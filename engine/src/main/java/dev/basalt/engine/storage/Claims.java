@@ -3,6 +3,8 @@ package dev.basalt.engine.storage;
 import dev.basalt.engine.context.Blocking;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.kernel.RowIdSet;
+import dev.basalt.engine.storage.catalog.EntryKey;
+import dev.basalt.engine.storage.catalog.EntrySlot;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,12 +20,12 @@ import java.util.Set;
 final class Claims {
     private static final long POLL_MILLIS = 20;
 
-    private final Map<EntryKey, MemoryTransaction> definitions = new HashMap<>();
-    private final Map<EntrySlot.Definition, Map<MemoryTransaction, RowIdSet>> rows = new HashMap<>();
+    private final Map<EntryKey, StoredTransaction> definitions = new HashMap<>();
+    private final Map<EntrySlot.Definition, Map<StoredTransaction, RowIdSet>> rows = new HashMap<>();
     private final Set<EntryKey> latched = new HashSet<>();
 
     /** Returns false if the transaction has the claim already. It waits for a commit that has found the definition unclaimed. */
-    synchronized boolean claimDefinition(EntryKey key, MemoryTransaction transaction) {
+    synchronized boolean claimDefinition(EntryKey key, StoredTransaction transaction) {
         awaitUnlatched(List.of(key));
         requireUnclaimed(key, transaction);
         return definitions.put(key, transaction) == null;
@@ -33,16 +35,16 @@ final class Claims {
         definitions.remove(key);
     }
 
-    synchronized void requireUnclaimed(EntryKey key, MemoryTransaction transaction) {
-        MemoryTransaction holder = definitions.get(key);
+    synchronized void requireUnclaimed(EntryKey key, StoredTransaction transaction) {
+        StoredTransaction holder = definitions.get(key);
         if (holder != null && holder != transaction) {
             throw holder.conflict("another transaction is creating, altering or dropping " + key);
         }
     }
 
     /** Claims the rows with ids below {@code end}, and returns those that the transaction had not claimed before. */
-    synchronized RowIdSet claimRows(EntrySlot.Definition table, RowIdSet ids, long end, MemoryTransaction transaction) {
-        Map<MemoryTransaction, RowIdSet> holders = rows.computeIfAbsent(table, unused -> new HashMap<>());
+    synchronized RowIdSet claimRows(EntrySlot.Definition table, RowIdSet ids, long end, StoredTransaction transaction) {
+        Map<StoredTransaction, RowIdSet> holders = rows.computeIfAbsent(table, unused -> new HashMap<>());
         RowIdSet added = ids.below(end, holders.getOrDefault(transaction, new RowIdSet()));
         holders.forEach((holder, claimed) -> {
             if (claimed.intersects(added)) {
@@ -53,8 +55,8 @@ final class Claims {
         return added;
     }
 
-    synchronized void releaseRows(EntrySlot.Definition table, RowIdSet ids, MemoryTransaction transaction) {
-        Map<MemoryTransaction, RowIdSet> holders = rows.get(table);
+    synchronized void releaseRows(EntrySlot.Definition table, RowIdSet ids, StoredTransaction transaction) {
+        Map<StoredTransaction, RowIdSet> holders = rows.get(table);
         RowIdSet claimed = holders == null ? null : holders.get(transaction);
         if (holders == null || claimed == null) {
             return;

@@ -3,7 +3,6 @@ package dev.basalt.engine.transaction;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.CatalogState;
 import dev.basalt.engine.connector.CatalogTransaction;
-import dev.basalt.engine.connector.CatalogView;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.QualifiedName;
@@ -52,16 +51,9 @@ public final class Transaction implements AutoCloseable {
 
     private boolean closed;
 
-    /** {@code first} is the catalog as it was when the transaction began. */
-    private record Member(String name, Catalog catalog, CatalogTransaction transaction, CatalogState first) {
+    private record Member(String name, Catalog catalog, CatalogTransaction transaction) {
         static Member begin(String name, Catalog catalog, Kind kind) {
-            CatalogTransaction transaction = catalog.begin(kind == Kind.AUTO_COMMIT);
-            try {
-                return new Member(name, catalog, transaction, transaction.state());
-            } catch (RuntimeException | Error e) {
-                transaction.close();
-                throw e;
-            }
+            return new Member(name, catalog, catalog.begin(kind == Kind.AUTO_COMMIT));
         }
 
         boolean isTemp() {
@@ -69,7 +61,6 @@ public final class Transaction implements AutoCloseable {
         }
 
         void close() {
-            first.close();
             transaction.close();
         }
     }
@@ -120,11 +111,6 @@ public final class Transaction implements AutoCloseable {
             changed.add(member);
         }
         return member.transaction;
-    }
-
-    /** The catalog as it was when the transaction began. */
-    public synchronized CatalogView first(String catalog) {
-        return member(catalog).first;
     }
 
     /** Notes that a statement reads a table. */
@@ -272,9 +258,7 @@ public final class Transaction implements AutoCloseable {
             members.put(AttachedCatalogs.TEMP, Member.begin(AttachedCatalogs.TEMP, temp, kind));
             attached.all().forEach((name, catalog) -> members.put(name, Member.begin(name, catalog, kind)));
             TaskContext.checkpoint();
-        } while (members.size() > 2
-                && members.values().stream()
-                        .anyMatch(member -> member.transaction.newer().isPresent()));
+        } while (members.size() > 2 && members.values().stream().anyMatch(member -> member.transaction.isOutdated()));
     }
 
     private Mark mark() {

@@ -30,12 +30,11 @@ import java.util.Random;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class StoredTableTest {
     private final MemoryBudget budget = new MemoryBudget(1 << 24);
-    private final MemoryCatalog catalog = new MemoryCatalog(budget, new DefinitionMemory(budget));
+    private final StoredCatalog catalog = new StoredCatalog(budget, new DefinitionMemory(budget));
 
     @Test
     void rowsAddedOneByOneAreScannedInFewBatches() {
@@ -46,7 +45,7 @@ class StoredTableTest {
         assertThat(read(rows(), 8192)).hasSizeLessThan(20);
         assertThat(read(rows(), 7).stream().flatMap(List::stream).toList()).isEqualTo(values);
         catalog.close();
-        assertThat(budget.reserved()).isZero();
+        assertThat(held()).isZero();
     }
 
     @Test
@@ -56,7 +55,7 @@ class StoredTableTest {
         budget.setLimit(rows.retainedBytes());
         assertThatThrownBy(() -> append(List.of(rows, rows))).hasMessageContaining("memory_limit");
         assertThat(rows().rowCount()).isZero();
-        assertThat(budget.reserved()).isZero();
+        assertThat(held()).isZero();
     }
 
     @Test
@@ -91,19 +90,19 @@ class StoredTableTest {
     @Test
     void anOldVersionCountsForAsLongAsItIsRead() {
         create(Type.BIGINT);
-        append(List.of(batch(LongStream.range(0, 100_000).mapToObj(Value::of).toList())));
-        long stored = budget.reserved();
+        append(List.of(batch(new Random(1).longs(100_000).mapToObj(Value::of).toList())));
+        long stored = held();
         assertThat(stored).isGreaterThanOrEqualTo(800_000);
         try (CatalogTransaction reader = catalog.begin(false)) {
             commit(change -> change.drop("main", Namespace.RELATION, "t"));
-            assertThat(budget.reserved()).isEqualTo(stored);
+            assertThat(held()).isEqualTo(stored);
             // No reader can see this table, so it is not kept for the one that is open.
             create(Type.BIGINT);
             append(List.of(batch(List.of(Value.of(1L)))));
             commit(change -> change.drop("main", Namespace.RELATION, "t"));
-            assertThat(budget.reserved()).isEqualTo(stored);
+            assertThat(held()).isEqualTo(stored);
         }
-        assertThat(budget.reserved()).isZero();
+        assertThat(held()).isZero();
     }
 
     @Test
@@ -119,9 +118,13 @@ class StoredTableTest {
                 commit(change -> change.drop("main", Namespace.TYPE, name));
             }
         }
-        assertThat(catalog.root().schema("main").orElseThrow().entries(Namespace.TYPE))
+        assertThat(catalog.queue().visible().schema("main").orElseThrow().entries(Namespace.TYPE))
                 .extracting(CatalogEntry::name)
                 .containsExactlyElementsOf(names);
+    }
+
+    private long held() {
+        return budget.reserved() + budget.buffers().bytes();
     }
 
     private void create(Type type) {
@@ -130,7 +133,7 @@ class StoredTableTest {
 
     private void append(List<Batch> batches) {
         commit(change -> {
-            try (ChangeWriter writer = change.write("main", "t", List.of())) {
+            try (ChangeWriter writer = change.write("main", "t", List.of(), 1)) {
                 batches.forEach(batch -> writer.insert(0, batch));
                 writer.finish();
             }
@@ -138,7 +141,8 @@ class StoredTableTest {
     }
 
     private TableSource rows() {
-        return catalog.root()
+        return catalog.queue()
+                .visible()
                 .schema("main")
                 .orElseThrow()
                 .table("t")

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.execute.exchange.Block;
+import dev.basalt.engine.execute.exchange.RowBlock;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -89,7 +89,7 @@ public final class Wire {
         }
     }
 
-    static byte[] pack(Block block) {
+    static byte[] pack(RowBlock block) {
         return ByteBuffer.allocate(BLOCK_HEADER + block.bytes().length)
                 .putInt(block.size())
                 .putInt(block.rows())
@@ -97,9 +97,9 @@ public final class Wire {
                 .array();
     }
 
-    static Block unpack(byte[] bytes) {
+    static RowBlock unpack(byte[] bytes) {
         ByteBuffer header = ByteBuffer.wrap(bytes);
-        return new Block(
+        return new RowBlock(
                 Arrays.copyOfRange(bytes, BLOCK_HEADER, bytes.length), header.getInt(0), header.getInt(Integer.BYTES));
     }
 

@@ -128,13 +128,6 @@ public final class ConstraintBinder {
                             read,
                             message("CHECK " + ExprPrinter.print(condition), table)));
                 }
-            } else if (constraint instanceof Constraint.Key key && affected.test(key, table.indexesOf(key.columns()))) {
-                rules.add(new Rule.Unique(
-                        when,
-                        table.keyOf(key).of(row),
-                        names(table.keyOf(key)),
-                        message(key.primary() ? "PRIMARY KEY" : "UNIQUE", table),
-                        side(table, key)));
             } else if (constraint instanceof Constraint.ForeignKey key
                     && affected.test(key, table.indexesOf(key.columns()))) {
                 addReference(key, row, when, rules);
@@ -156,13 +149,7 @@ public final class ConstraintBinder {
                     Rule.Side parent =
                             side(table, referencedKey(table, key.referenced()).orElseThrow());
                     rules.add(new Rule.Reference(
-                            when,
-                            parent.key().of(old),
-                            names(child.keyOf(key)),
-                            message(key, child),
-                            side(child, key),
-                            parent,
-                            true));
+                            when, parent.key().of(old), message(key, child), side(child, key), parent, true));
                 }
             }
         }
@@ -205,7 +192,6 @@ public final class ConstraintBinder {
         rules.add(new Rule.Reference(
                 when,
                 values,
-                names(own),
                 message(key, table),
                 side(table, key),
                 side(parent, referencedKey(parent, key.referenced()).orElseThrow()),
@@ -221,12 +207,6 @@ public final class ConstraintBinder {
 
     private Rule.Side side(TableDefinition owner, Constraint key) {
         return new Rule.Side(schema.resolve(owner.name()), owner.keyOf(key));
-    }
-
-    private static List<String> names(TableKey key) {
-        return key.values().stream()
-                .map(value -> Expressions.firstColumns(value, 1).getFirst().name())
-                .toList();
     }
 
     private static String message(Constraint.ForeignKey key, TableDefinition child) {

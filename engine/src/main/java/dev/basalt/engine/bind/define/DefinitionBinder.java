@@ -6,7 +6,6 @@ import dev.basalt.engine.bind.Unsupported;
 import dev.basalt.engine.bind.change.ConstraintBinder;
 import dev.basalt.engine.bind.change.InsertBinder;
 import dev.basalt.engine.bind.expression.Collations;
-import dev.basalt.engine.bind.expression.ComparisonBinder;
 import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.TypeNames;
@@ -27,12 +26,8 @@ import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Role;
-import dev.basalt.engine.kernel.Relation;
-import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.SchemaName;
-import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.Name;
@@ -40,7 +35,6 @@ import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -158,52 +152,7 @@ public final class DefinitionBinder {
         }
         TableDefinition typed = new TableDefinition(
                 table.name(), List.copyOf(columns), List.copyOf(constraints), Map.of(), table.comments());
-        Map<Constraint, TableKey> keys = new HashMap<>();
-        typed.constraints(Constraint.Key.class)
-                .forEach(key -> keys.put(
-                        key,
-                        new TableKey(key.columns().stream()
-                                .map(name -> Collations.key(columnOf(typed, name)))
-                                .toList())));
-        typed.constraints(Constraint.ForeignKey.class)
-                .forEach(key -> keys.put(key, keyOf(key, typed, parentOf(key, typed, schema, context))));
-        return new TableDefinition(
-                typed.name(), typed.columns(), typed.constraints(), Map.copyOf(keys), typed.comments());
-    }
-
-    /** A foreign key in the order and types of its parent's key. A value that the parent's type cannot hold exactly becomes NULL. */
-    private static TableKey keyOf(Constraint.ForeignKey key, TableDefinition child, TableDefinition parent) {
-        List<Expression> values = new ArrayList<>();
-        for (String referenced : ConstraintBinder.referencedKey(parent, key.referenced())
-                .orElseThrow()
-                .columns()) {
-            Column own = columnOf(child, key.columns().get(Names.indexOf(key.referenced(), referenced)));
-            Type type = columnOf(parent, referenced).type();
-            Expression value = own;
-            if (!own.type().equals(type)) {
-                Expression converted = new Expression.Cast(own, type, true);
-                Expression none = Expressions.nullOf(type);
-                // The comparison converts text too, and would fail where the cast gives NULL.
-                value = new Expression.Case(
-                        List.of(
-                                new Expression.When(new Expression.IsNull(converted), none),
-                                new Expression.When(
-                                        ComparisonBinder.compare(
-                                                Relation.EQUAL, Operand.of(converted), Operand.of(own)),
-                                        converted)),
-                        none);
-            }
-            values.add(Collations.key(value));
-        }
-        return new TableKey(List.copyOf(values));
-    }
-
-    private static Column columnOf(TableDefinition table, String name) {
-        int position = table.positionOf(name);
-        return TableKey.column(
-                position,
-                table.columns().get(position).name(),
-                table.columns().get(position).type());
+        return TableKeys.bind(typed, parent -> parentNamed(parent, 0, typed, schema, context));
     }
 
     private static Constraint resolved(
@@ -212,7 +161,7 @@ public final class DefinitionBinder {
                 && !context.catalogs().schemas(key.table().qualifier()).contains(schema)) {
             throw Unsupported.of("a FOREIGN KEY to another schema", key.table().position());
         }
-        TableDefinition parent = parentOf(key, table, schema, context);
+        TableDefinition parent = parentNamed(key.table().last(), key.table().position(), table, schema, context);
         List<String> referenced = key.referenced().isEmpty()
                 ? parent.primaryKey().map(Constraint.Key::columns).orElse(List.of())
                 : key.referenced();
@@ -228,17 +177,12 @@ public final class DefinitionBinder {
                 key.columns(), new Name(List.of(key.table().last()), key.table().position()), referenced);
     }
 
-    private static TableDefinition parentOf(
-            Constraint.ForeignKey key, TableDefinition table, SchemaName schema, BindContext context) {
-        return Names.same(key.table().last(), table.name())
+    private static TableDefinition parentNamed(
+            String name, int position, TableDefinition table, SchemaName schema, BindContext context) {
+        return Names.same(name, table.name())
                 ? table
                 : context.catalogs()
-                        .writableTable(new Name(
-                                List.of(
-                                        schema.catalog(),
-                                        schema.schema(),
-                                        key.table().last()),
-                                key.table().position()))
+                        .writableTable(new Name(List.of(schema.catalog(), schema.schema(), name), position))
                         .entry()
                         .definition();
     }

@@ -5,6 +5,7 @@ import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
@@ -72,6 +73,18 @@ public record KeyFilter(@Nullable Value minimum, @Nullable Value maximum, KeySet
         return column.mayHaveValues()
                 && (low == null || high == null || Value.compare(low, high) <= 0)
                 && keys.mayHaveBetween(low, high);
+    }
+
+    /** All that it passes, if that is at most so many values and not NULL. */
+    public @Nullable List<Value> values(Type type, int most) {
+        if (!passesNull && keys instanceof KeySet.Bitmap bitmap && bitmap.size() <= most) {
+            List<Value> values = new ArrayList<>();
+            bitmap.forEach(key -> values.add(OrderKeys.restore(type, Value.ofBits(OrderKeys.keyType(type), key))));
+            return values;
+        }
+        return !passesNull && keys instanceof KeySet.Listed(List<Value> values) && values.size() <= most
+                ? values
+                : null;
     }
 
     /** Whether a value that the filter passes may satisfy a test. True where there are too many values to try. */

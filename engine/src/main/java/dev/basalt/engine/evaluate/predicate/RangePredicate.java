@@ -45,7 +45,7 @@ public final class RangePredicate implements Predicate {
         }
 
         /** The values in both ranges, if that is a range. */
-        Optional<Range> intersect(Range other) {
+        public Optional<Range> intersect(Range other) {
             return negated || other.negated || !input.equals(other.input) || Expressions.isVolatile(input)
                     ? Optional.empty()
                     : Optional.of(new Range(input, Math.max(low, other.low), Math.min(high, other.high), false));

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.collect;
 
-import dev.basalt.engine.execute.exchange.Block;
 import dev.basalt.engine.execute.exchange.BlockWriter;
+import dev.basalt.engine.execute.exchange.RowBlock;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
@@ -255,7 +255,7 @@ public final class CollectedRows implements Sink {
             }
         }
 
-        private void write(Block block) {
+        private void write(RowBlock block) {
             Disk to = Objects.requireNonNull(disk);
 
             memory.grow(ENTRY_BYTES);

@@ -37,7 +37,7 @@ public final class BlockReader {
         batch = new Batch(columns.length);
     }
 
-    public void start(Block block) {
+    public void start(RowBlock block) {
         if (bytes.length < block.size() + Long.BYTES) {
             bytes = Scratch.replace(bytes, block.size() + (block.size() >> 2) + Long.BYTES);
         }

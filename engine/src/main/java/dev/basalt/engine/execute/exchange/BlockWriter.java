@@ -28,7 +28,7 @@ public final class BlockWriter {
 
     /** Takes a finished block. */
     public interface Output {
-        void accept(int partition, Block block);
+        void accept(int partition, RowBlock block);
     }
 
     /** A partition's block is finished once it has {@code blockBytes} before compression. */
@@ -163,10 +163,10 @@ public final class BlockWriter {
     private void finishBlock(int partition) {
         int size = sizes[partition];
         if (size > 0) {
-            if (scratch.length < Block.scratchFor(size)) {
-                resizeScratch(Block.scratchFor(size + (size >> 2)));
+            if (scratch.length < RowBlock.scratchFor(size)) {
+                resizeScratch(RowBlock.scratchFor(size + (size >> 2)));
             }
-            Block block = Block.of(open[partition], size, counts[partition], scratch);
+            RowBlock block = RowBlock.of(open[partition], size, counts[partition], scratch);
             sizes[partition] = 0;
             counts[partition] = 0;
             output.accept(partition, block);

@@ -14,7 +14,7 @@ import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Appends rows to a growing array as the slices of a {@link Block}, on one thread. */
+/** Appends rows to a growing array as the slices of a {@link RowBlock}, on one thread. */
 final class SliceEncoder {
     private static final int LARGEST_BLOCK = 1 << 30;
 

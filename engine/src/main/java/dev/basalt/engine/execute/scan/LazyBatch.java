@@ -44,6 +44,15 @@ final class LazyBatch {
         batch.setSize(count);
     }
 
+    /** Whether it still has all of its rows, and this column has not been read. */
+    boolean isUntouched(int column) {
+        return round == 0 && readIn[column] == UNREAD;
+    }
+
+    int size() {
+        return batch.size();
+    }
+
     /** The rows that are left, with at least these columns filled in. */
     Batch read(int[] columns) {
         for (int column : columns) {

@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.scan;
 
 import dev.basalt.engine.evaluate.EvaluationContext;
+import dev.basalt.engine.evaluate.predicate.RangePredicate;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
@@ -14,8 +15,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** Conditions of a scan that are tested together, and what all of its threads have seen them do. */
 final class ScanFilter {
@@ -29,6 +32,9 @@ final class ScanFilter {
 
     /** Whether it comes from dynamic filters alone, and so may be left out. */
     final boolean optional;
+
+    /** The same as a range of its one column's stored integers, if it is one. A reader may test that without decoding them. */
+    final RangePredicate.@Nullable Range range;
 
     final LongAdder splitsPruned = new LongAdder();
     /** The rows that the statistics of pages ruled out. */
@@ -45,6 +51,7 @@ final class ScanFilter {
         this.condition = condition;
         this.columns = read.stream().mapToInt(scan.output()::indexOf).toArray();
         this.optional = isDynamic(condition);
+        this.range = rangeOf(condition);
         this.movable = isMovable(condition);
         double storedBytes = read.stream()
                 .mapToDouble(column -> scan.source().storedBytes(scan.fieldOf(column)))
@@ -98,6 +105,18 @@ final class ScanFilter {
                         splitsPruned.sum(),
                         skipped == 0 ? "" : ", pages of " + skipped + " rows",
                         rowsTested.sum() - rowsPassed.sum());
+    }
+
+    private static RangePredicate.@Nullable Range rangeOf(Expression condition) {
+        List<Expression> parts = Expressions.conjuncts(condition);
+        Optional<RangePredicate.Range> all =
+                parts.isEmpty() ? Optional.empty() : RangePredicate.Range.of(parts.getFirst());
+        for (Expression part : parts) {
+            all = all.flatMap(known -> RangePredicate.Range.of(part).flatMap(known::intersect));
+        }
+        return all.filter(range ->
+                        range.input() instanceof Column column && column.type().isOwnKey())
+                .orElse(null);
     }
 
     private static boolean isDynamic(Expression condition) {

@@ -2,9 +2,12 @@ package dev.basalt.engine.execute.scan;
 
 import dev.basalt.engine.evaluate.Selector;
 import dev.basalt.engine.evaluate.StatisticsPruning;
+import dev.basalt.engine.evaluate.predicate.RangePredicate;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
+import dev.basalt.engine.kernel.Comparisons;
+import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
@@ -44,10 +47,13 @@ final class ScanReader implements Source.Reader {
     private final LazyBatch rows;
     private final Batch output;
     private final int batchRows;
+    private final Comparisons comparisons;
     private final List<Test> tests = new ArrayList<>();
     private final List<Test> active = new ArrayList<>();
     private SplitRange piece = new SplitRange(0, 0, 0);
     private boolean pruned;
+    private long[] bits = {};
+    private int[] selection = {};
 
     /** A filter with this thread's selector, and its record in the current split. */
     private static final class Test {
@@ -79,6 +85,7 @@ final class ScanReader implements Source.Reader {
         this.outputIndexes =
                 outputColumns.stream().mapToInt(scan.output()::indexOf).toArray();
         this.pieces = pieces;
+        this.comparisons = context.kernels().get(Comparisons.class);
         this.batchRows = BatchSizes.rows(context, scan.output());
         this.context = context;
         this.splitsRead = splitsRead;
@@ -186,13 +193,30 @@ final class ScanReader implements Source.Reader {
 
     /** Narrows the batch to the rows that pass, and tells whether any do. */
     private boolean apply(Test test) {
-        Batch batch = rows.read(test.filter.columns);
-        int passed = test.selector.select(batch);
-        test.tested += batch.size();
+        int tested = rows.size();
+        boolean isEncoded = testsEncoded(test.filter);
+        int passed = isEncoded
+                ? comparisons.select(bits, tested, selection)
+                : test.selector.select(rows.read(test.filter.columns));
+        test.tested += tested;
         test.passed += passed;
-        test.filter.rowsTested.add(batch.size());
+        test.filter.rowsTested.add(tested);
         test.filter.rowsPassed.add(passed);
-        rows.narrow(test.selector.selection(), passed);
+        rows.narrow(isEncoded ? selection : test.selector.selection(), passed);
         return passed > 0;
+    }
+
+    /** Has the reader set {@link #bits}, if it can do that for a filter. */
+    private boolean testsEncoded(ScanFilter filter) {
+        RangePredicate.Range range = filter.range;
+        if (range == null || !rows.isUntouched(filter.columns[0])) {
+            return false;
+        }
+        bits = Selections.ensureBits(bits, rows.size());
+        if (!reader.between(filter.columns[0], range.low(), range.high(), bits)) {
+            return false;
+        }
+        selection = Selections.ensure(selection, rows.size());
+        return true;
     }
 }

@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Scans any table source, with a split or a piece of one as its morsel. */
 public final class TableScan implements Source {
-    private final Plan.Scan scan;
+    private final Plan.Scan planned;
+
+    /** What is read: the planned scan, or once the dynamic filters are known, perhaps just the rows that an index names. */
+    private Plan.Scan scan;
+
     private final List<Column> output;
     private final QueryContext context;
     private final @Nullable SortKey bestFirst;
@@ -30,22 +34,26 @@ public final class TableScan implements Source {
      *     read first, so that its dynamic filter prunes the others.
      */
     public TableScan(Plan.Scan scan, List<Column> output, @Nullable SortKey bestFirst, QueryContext context) {
+        this.planned = scan;
         this.scan = scan;
         this.output = output;
         this.context = context;
         this.bestFirst = bestFirst;
         this.filters = ScanFilter.of(scan);
         Profile profile = context.profile(scan);
-        profile.note(() -> "read %d of %d row groups, %d rows"
-                .formatted(
-                        splitsRead.sum(),
-                        pieces.stream().mapToInt(SplitRange::splits).sum(),
-                        rowsRead.sum()));
+        profile.note(() -> this.scan != planned
+                ? "read " + rowsRead.sum() + " rows by an index"
+                : "read %d of %d row groups, %d rows"
+                        .formatted(
+                                splitsRead.sum(),
+                                pieces.stream().mapToInt(SplitRange::splits).sum(),
+                                rowsRead.sum()));
         filters.forEach(filter -> profile.note(() -> filter.report(context.evaluation())));
     }
 
     @Override
     public int morsels() {
+        scan = IndexedScan.of(planned, context.evaluation().dynamicFilters());
         IntStream all = IntStream.range(0, scan.source().splitCount());
         int[] splits = bestFirst == null
                 ? all.toArray()

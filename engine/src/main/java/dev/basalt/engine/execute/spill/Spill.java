@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.spill;
 
 import dev.basalt.engine.context.TaskContext;
-import dev.basalt.engine.execute.exchange.Block;
+import dev.basalt.engine.execute.exchange.RowBlock;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -63,11 +63,11 @@ public final class Spill {
         return Math.clamp(roomPerThread() / 6 / partitions, 1 << 12, 1 << 18);
     }
 
-    public Extent write(Block block) {
+    public Extent write(RowBlock block) {
         return file().write(block);
     }
 
-    public Block read(Extent extent) {
+    public RowBlock read(Extent extent) {
         TaskContext.checkpoint();
         return file().read(extent);
     }

@@ -5,7 +5,7 @@ import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.OrderedOperator;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.Source;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.execute.window.range.CarriedAggregate;
 import dev.basalt.engine.execute.window.range.CarriedCall;
 import dev.basalt.engine.execute.window.range.Carry;
@@ -237,7 +237,7 @@ final class StreamingWindow implements OrderedOperator, Source {
         Batch rows = results.load(kept, keptRows);
         LoadedRange span = new LoadedRange(0, 1, done, end);
         for (int call = 0; call < calls.size(); call++) {
-            try (Workspace space = results.newWorkspace()) {
+            try (WindowWorkArea space = results.newWorkspace()) {
                 results.set(plan.calls().get(call), calls.get(call).compute(space, span));
             }
         }
@@ -249,7 +249,7 @@ final class StreamingWindow implements OrderedOperator, Source {
         givenBytes = given.retainedBytes();
         int dropped = Math.max(end - margins.before, 0);
         if (dropped > 0) {
-            try (Workspace space = results.newWorkspace()) {
+            try (WindowWorkArea space = results.newWorkspace()) {
                 carries.forEach(carry -> carry.advance(space, dropped));
             }
         }

@@ -8,7 +8,7 @@ import dev.basalt.engine.execute.store.Chunk;
 import dev.basalt.engine.execute.window.aggregate.FramedAggregate;
 import dev.basalt.engine.execute.window.frame.Partitions;
 import dev.basalt.engine.execute.window.frame.RunBoundaries;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.execute.window.function.Interpolation;
 import dev.basalt.engine.execute.window.function.RankingFunctions;
 import dev.basalt.engine.execute.window.function.ValueFunctions;
@@ -123,8 +123,8 @@ public final class WindowResults {
     }
 
     /** A workspace over the loaded rows, of which there must be some. */
-    public Workspace newWorkspace() {
-        return new Workspace(Objects.requireNonNull(partitions), context, memory);
+    public WindowWorkArea newWorkspace() {
+        return new WindowWorkArea(Objects.requireNonNull(partitions), context, memory);
     }
 
     /** Computes a call for loaded rows that are whole partitions. */
@@ -133,7 +133,7 @@ public final class WindowResults {
             startGrowing(call, 0, size());
             return;
         }
-        try (Workspace space = newWorkspace()) {
+        try (WindowWorkArea space = newWorkspace()) {
             set(calls.get(call), Scratch.briefly(() -> compute(calls.get(call), space)));
         }
     }
@@ -145,7 +145,7 @@ public final class WindowResults {
 
     /** Computes such a call for as many of these rows as fit, and leaves the others to the {@link Slices}. */
     public void startGrowing(int call, int from, int to) {
-        Workspace space = newWorkspace();
+        WindowWorkArea space = newWorkspace();
         memory.onClose(space::close);
         long room = context.budget().limit() / context.options().threads() / GROWING_SHARE;
         Scratch.runBriefly(() -> {
@@ -165,7 +165,7 @@ public final class WindowResults {
         return unfinished.isEmpty();
     }
 
-    public static FlatVector compute(WindowCall call, Workspace space) {
+    public static FlatVector compute(WindowCall call, WindowWorkArea space) {
         if (call.function() == WindowFunction.AGGREGATE) {
             return FramedAggregate.compute(call, space);
         }

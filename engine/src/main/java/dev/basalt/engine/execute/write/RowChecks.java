@@ -3,17 +3,13 @@ package dev.basalt.engine.execute.write;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.Selector;
 import dev.basalt.engine.execute.pipeline.QueryContext;
-import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Rule;
-import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
-import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the constraints that concern one row alone, NOT NULL and CHECK, on one thread. */
@@ -46,7 +42,7 @@ final class RowChecks {
         Batch row = batch.copy(offenders.selection()[0], 1);
         for (Rule.Check check : checks) {
             if (new Selector(check.violated(), layout, context.evaluation()).select(row) > 0) {
-                throw ErrorCode.CONSTRAINT.error(describe(
+                throw ErrorCode.CONSTRAINT.error(Rule.describe(
                         check.message(),
                         check.shown().stream().map(Column::name).toList(),
                         check.shown().stream()
@@ -57,18 +53,5 @@ final class RowChecks {
             }
         }
         throw new IllegalStateException("a row breaks a constraint, but no single one");
-    }
-
-    /** A rule's message, with the values that break it. */
-    static String describe(String message, List<String> names, List<Value> values, Zone zone) {
-        return names.isEmpty()
-                ? message
-                : "%s (%s) = (%s)"
-                        .formatted(
-                                message,
-                                String.join(", ", names),
-                                values.stream()
-                                        .map(value -> value.isNull() ? "NULL" : Casts.toText(value, zone))
-                                        .collect(Collectors.joining(", ")));
     }
 }

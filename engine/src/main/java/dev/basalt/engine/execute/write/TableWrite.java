@@ -3,6 +3,7 @@ package dev.basalt.engine.execute.write;
 import dev.basalt.engine.connector.CatalogState;
 import dev.basalt.engine.connector.CatalogTransaction;
 import dev.basalt.engine.connector.ChangeWriter;
+import dev.basalt.engine.connector.DuplicateKey;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -18,7 +19,6 @@ import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Rule;
-import dev.basalt.engine.transaction.Transaction;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Vector;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * INSERT, UPDATE, DELETE, MERGE and the filling of a new or altered table. Each task checks its own rows for NOT NULL and CHECK, and
- * hands them to the table's writer. Once all have, the writer applies them, and the keys are checked in parallel.
+ * hands them to the table's writer. Once all have, the writer applies them, and the foreign keys are checked in parallel.
  */
 public final class TableWrite implements Sink {
     private final Change.ToTable change;
@@ -57,11 +57,14 @@ public final class TableWrite implements Sink {
                 : CollectedRows.spilling(
                         StreamingOperators.arrange(input, write.returned()), memory, context.profile(write));
         this.returnedIndexes = input.indexes(write.returned());
-        this.writer =
-                catalog.write(change.table().schema().schema(), change.table().name(), change.assigned());
+        this.writer = catalog.write(
+                change.table().schema().schema(),
+                change.table().name(),
+                change.assigned(),
+                context.options().threads());
         context.reserve(MemoryTag.COLUMN_DATA, "a change").onClose(writer::close);
         for (Rule rule : change.rules()) {
-            if (rule instanceof Rule.OfKeys keys) {
+            if (rule instanceof Rule.Reference keys) {
                 keyChecks.add(new KeyCheck(keys, context.budget(), context.zone()));
                 context.transaction().recheckAtCommit(keyChecks.getLast());
             }
@@ -73,7 +76,7 @@ public final class TableWrite implements Sink {
         Profile profile = context.profile(write);
         TableWrite sink = new TableWrite(write, input);
         input.into(profile, sink);
-        context.addParallelStep(profile, () -> 1, () -> piece -> sink.count = sink.writer.finish());
+        context.addParallelStep(profile, () -> 1, () -> piece -> sink.finish());
         sink.keyChecks.forEach(check -> sink.addStep(check, profile));
         Source output = sink.returned != null ? sink.returned.source() : Source.later(sink::counted);
         return Flow.from(context, profile, output, write.output()).holding(sink.memory);
@@ -83,15 +86,17 @@ public final class TableWrite implements Sink {
         context.addParallelStep(profile, check::pieces, () -> {
             // The transaction keeps these rows in use until the statement has ended.
             try (CatalogState now = catalog.state()) {
-                Transaction transaction = context.transaction();
-                return check.checker(
-                        now,
-                        transaction.first(check.catalog()),
-                        transaction.kind() == Transaction.Kind.AUTO_COMMIT
-                                ? null
-                                : catalog.newer().orElse(null));
+                return check.checker(now);
             }
         });
+    }
+
+    private void finish() {
+        try {
+            count = writer.finish();
+        } catch (DuplicateKey twice) {
+            throw twice.explained(context.zone());
+        }
     }
 
     private Source counted() {
@@ -125,7 +130,11 @@ public final class TableWrite implements Sink {
 
         TaskWriter() {
             change.parts().forEach(part -> parts.add(new RowPicker(part.when(), part.columns(), layout, context)));
-            keyChecks.forEach(check -> keys.add(new RowPicker(check.condition(), check.values(), layout, context)));
+            for (Rule rule : change.rules()) {
+                if (rule instanceof Rule.Reference reference) {
+                    keys.add(new RowPicker(KeyCheck.condition(reference), reference.values(), layout, context));
+                }
+            }
         }
 
         @Override
@@ -164,6 +173,7 @@ public final class TableWrite implements Sink {
 
         @Override
         public void endMorsel() {
+            writer.endMorsel(order);
             if (returning != null) {
                 returning.endMorsel();
             }

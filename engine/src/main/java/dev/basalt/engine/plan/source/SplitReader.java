@@ -44,6 +44,14 @@ public interface SplitReader extends AutoCloseable {
     int next(int maxRows);
 
     /**
+     * Sets a bit for each row of the current batch that says whether a column lies from {@code low} to {@code high}, if it can tell that without
+     * decoding it. Asked only of a type whose stored integers are in its order. The column may still be read afterwards.
+     */
+    default boolean between(int column, long low, long high, long[] bits) {
+        return false;
+    }
+
+    /**
      * Reads a column of the current batch, at most once. The vector holds until {@link #next} or {@link #start}.
      *
      * @param rows the wanted rows of the batch in ascending order, or null for all

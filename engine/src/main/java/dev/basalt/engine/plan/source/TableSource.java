@@ -1,5 +1,7 @@
 package dev.basalt.engine.plan.source;
 
+import dev.basalt.engine.plan.TableKey;
+import dev.basalt.engine.vector.Batch;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +68,16 @@ public interface TableSource extends Serializable {
      * source cannot read a member by itself.
      */
     default @Nullable TableSource withMember(int field, int member) {
+        return null;
+    }
+
+    /** The keys that {@link #withKeys} can look up. Their columns are numbered as the fields are. */
+    default List<TableKey> indexedKeys() {
+        return List.of();
+    }
+
+    /** Some of the rows, with all among them that have one of these values of the key with this number. Null if a scan would find them sooner. */
+    default @Nullable TableSource withKeys(int key, Batch values) {
         return null;
     }
 

@@ -77,7 +77,7 @@ final class FloatDecoder implements ValueDecoder {
     }
 
     private void addExceptions(int from, int count) {
-        for (int next = positions.firstFrom(from, exceptions); positionOf(next) < from + count; next++) {
+        for (int next = positions.firstFrom(from, 0, exceptions); positionOf(next) < from + count; next++) {
             words[positionOf(next) - from] = exact.get(next);
         }
     }
@@ -88,7 +88,7 @@ final class FloatDecoder implements ValueDecoder {
         for (int i = 0; i < count; i++) {
             int row = from + rows[i];
             if (row > position || rows[i] < rows[i - 1]) {
-                next = positions.firstFrom(row, exceptions);
+                next = positions.firstFrom(row, 0, exceptions);
                 position = positionOf(next);
             }
             if (row == position) {

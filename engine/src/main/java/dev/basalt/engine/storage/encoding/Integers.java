@@ -62,10 +62,10 @@ public abstract sealed class Integers permits Integers.Constant, PackedIntegers,
         }
     }
 
-    /** The first index whose value is not less than the given one, among {@code count} ascending values. */
-    public final int firstFrom(long value, int count) {
-        int low = 0;
-        for (int high = count; low < high; ) {
+    /** The first index whose value is not less than the given one, among the ascending values from {@code from} up to {@code to}. */
+    public final int firstFrom(long value, int from, int to) {
+        int low = from;
+        for (int high = to; low < high; ) {
             int middle = (low + high) >>> 1;
             if (get(middle) < value) {
                 low = middle + 1;

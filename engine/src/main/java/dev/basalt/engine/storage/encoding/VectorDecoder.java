@@ -1,10 +1,13 @@
 package dev.basalt.engine.storage.encoding;
 
+import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ValidityHolder;
 import dev.basalt.engine.vector.Vector;
@@ -42,6 +45,17 @@ public final class VectorDecoder {
     public VectorDecoder(Type type, Unpacking work) {
         this.work = work;
         this.values = ValueDecoder.of(type, work);
+    }
+
+    /** A copy of the vector of {@code count} rows that follows. */
+    public static FlatVector readWhole(Type type, ByteReader in, int count) {
+        return Scratch.briefly(() -> {
+            VectorDecoder decoder = new VectorDecoder(type, new Unpacking(Kernels.scalar()));
+            decoder.open(in, count);
+            FlatVector copy = FlatVector.create(type.layout(), count);
+            copy.copy(decoder.read(0, null, count).flat(count), 0, 0, count);
+            return copy;
+        });
     }
 
     /** Moves to the vector of {@code count} rows that follows, and passes over it. It decodes nothing. */

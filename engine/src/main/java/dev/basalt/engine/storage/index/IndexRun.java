@@ -1,67 +1,78 @@
 package dev.basalt.engine.storage.index;
 
-import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.memory.RefCounted;
+import dev.basalt.engine.storage.block.Block;
+import dev.basalt.engine.storage.block.LatePart;
+import dev.basalt.engine.storage.block.Workspace;
+import dev.basalt.engine.storage.encoding.ByteReader;
+import dev.basalt.engine.storage.encoding.ByteWriter;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Some entries of a {@link TableIndex}, grouped by the high bits of their hashes into buckets of a few entries. */
+/** Entries of an index in the order of their codes, in at least one page. It never changes. */
 final class IndexRun extends RefCounted {
-    static final int ENTRY_BYTES = Integer.BYTES + Long.BYTES + 1;
+    final IndexPage[] pages;
+    final long size;
 
-    private static final int ENTRIES_PER_BUCKET = 4;
+    /** The last code of each page, side by side for the search. */
+    private final long[] lastCodes;
 
-    final int[] hashes;
-    final long[] ids;
+    /** The list of the pages, as it is in the database file. */
+    private final LatePart<Block> saved;
 
-    /** Bucket {@code i} has the entries from {@code starts[i]} up to {@code starts[i + 1]}. */
-    private final int[] starts;
-
-    private final int shift;
-
-    /** Sorts the entries of all the parts into one run. */
-    IndexRun(List<TableIndex.Entries> parts, int size) {
-        int buckets = Integer.highestOneBit(Math.max(size / ENTRIES_PER_BUCKET, 2));
-        shift = Integer.SIZE - Integer.numberOfTrailingZeros(buckets);
-        hashes = new int[size];
-        ids = new long[size];
-        starts = new int[buckets + 1];
-        parts.forEach(this::count);
-        for (int bucket = 1; bucket <= buckets; bucket++) {
-            starts[bucket] += starts[bucket - 1];
+    IndexRun(List<IndexPage> pages, @Nullable Block saved) {
+        this.pages = pages.toArray(IndexPage[]::new);
+        this.lastCodes = new long[this.pages.length];
+        this.saved = new LatePart<>(saved);
+        long total = 0;
+        for (int page = 0; page < lastCodes.length; page++) {
+            lastCodes[page] = this.pages[page].lastCode;
+            total += this.pages[page].size;
         }
-        parts.forEach(this::place);
+        this.size = total;
     }
 
-    int start(int hash) {
-        return starts[hash >>> shift];
+    static IndexRun load(Block block, Workspace work) {
+        ByteReader in = new ByteReader(block.bytes());
+        return new IndexRun(in.getAll(() -> IndexPage.read(in, work)), block);
     }
 
-    int end(int hash) {
-        return starts[(hash >>> shift) + 1];
+    Block save(Workspace work) {
+        return work.once(saved, () -> {
+            ByteWriter out = new ByteWriter();
+            out.putAll(Arrays.asList(pages), page -> page.write(out));
+            return work.add(out);
+        });
     }
 
-    private void count(TableIndex.Entries part) {
-        TaskContext.checkpoint();
-        int[] own = part.hashes();
-        for (int i = 0; i < part.size(); i++) {
-            starts[own[i] >>> shift]++;
+    /** The first page that does not end before the code. It tries {@code hint} first, which serves codes that ascend. */
+    int pageOf(long code, int hint) {
+        if ((hint == pages.length || lastCodes[hint] >= code) && (hint == 0 || lastCodes[hint - 1] < code)) {
+            return hint;
         }
+        int low = 0;
+        for (int high = pages.length; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (lastCodes[middle] < code) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 
-    /** Fills each bucket from its end, which leaves {@link #starts} at its start. */
-    private void place(TableIndex.Entries part) {
-        TaskContext.checkpoint();
-        int[] ownHashes = part.hashes();
-        long[] ownIds = part.ids();
-        for (int i = 0; i < part.size(); i++) {
-            int at = --starts[ownHashes[i] >>> shift];
-            hashes[at] = ownHashes[i];
-            ids[at] = ownIds[i];
-        }
+    /** This run if all of its blocks stay. */
+    IndexRun moved(UnaryOperator<Block> move) {
+        List<IndexPage> moved =
+                Arrays.stream(pages).map(page -> page.moved(move)).toList();
+        return moved.equals(Arrays.asList(pages)) && saved.staysUnder(move) ? this : new IndexRun(moved, null);
     }
 
     @Override
     protected long countParts(int change) {
-        return (long) ENTRY_BYTES * ids.length;
+        return (long) (Long.BYTES + Integer.BYTES) * pages.length + countAll(pages, change) + saved.count(change);
     }
 }

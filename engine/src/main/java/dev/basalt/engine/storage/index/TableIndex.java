@@ -1,101 +1,135 @@
 package dev.basalt.engine.storage.index;
 
+import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.memory.RefCounted;
+import dev.basalt.engine.storage.block.Block;
+import dev.basalt.engine.storage.block.Workspace;
+import dev.basalt.engine.storage.encoding.ByteReader;
+import dev.basalt.engine.storage.encoding.ByteWriter;
+import dev.basalt.engine.storage.encoding.Unpacking;
+import dev.basalt.engine.storage.file.BlockAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
 
 /**
- * Finds the ids of the rows that may have a key, by its hash. It is a few immutable runs, each more than twice as large as the next.
- * Nothing is ever taken out, so the caller checks that a row still exists and has the key, and builds a new index when most do not.
+ * Finds the ids of the rows that may have a key, by its {@linkplain KeyCodes code}. It is the newest few entries, and some runs, each more
+ * than twice as large as the next. Nothing is ever taken out, so the caller checks that a row still exists and has the key, and builds a
+ * new index when most do not. An entry may be there twice.
  */
 public final class TableIndex extends RefCounted {
-    /** No run is merged past this size, which bounds the time and memory that one insert can take. */
-    private static final int LARGEST_MERGE = 1 << 24;
+    /** Each insert copies the newest entries, so they become a run when there are more than this. */
+    private static final int MOST_RECENT = 512;
+
+    /** An insert merges no more than so many entries, or a few times its own, which bounds its time. */
+    private static final long LARGEST_MERGE = 1 << 25;
 
     private final IndexRun[] runs;
-
-    /** The first {@code size} hashes, each with the id of its row. */
-    public record Entries(int[] hashes, long[] ids, int size) {}
+    private final Entries recent;
+    private final long size;
+    private final boolean hasOutdated;
 
     public TableIndex() {
-        this(new IndexRun[0]);
+        this(new IndexRun[0], Entries.NONE, false);
     }
 
-    private TableIndex(IndexRun[] runs) {
+    private TableIndex(IndexRun[] runs, Entries recent, boolean hasOutdated) {
         this.runs = runs;
+        this.recent = recent;
+        this.hasOutdated = hasOutdated;
+        long total = recent.size();
+        for (IndexRun run : runs) {
+            total += run.size;
+        }
+        this.size = total;
+    }
+
+    public static TableIndex read(ByteReader in, Workspace work) {
+        return new TableIndex(
+                in.getAll(() -> IndexRun.load(work.find(BlockAddress.read(in)), work))
+                        .toArray(IndexRun[]::new),
+                Entries.read(in, in.getNumber(IndexPage.FULL_SIZE), new Unpacking(Kernels.scalar())),
+                in.getFlag());
+    }
+
+    public void write(ByteWriter out, Workspace work) {
+        out.putAll(Arrays.asList(runs), run -> run.save(work).address().write(out));
+        out.putNumber(recent.size());
+        recent.write(out);
+        out.putFlag(hasOutdated);
     }
 
     public long size() {
-        long size = 0;
-        for (IndexRun run : runs) {
-            size += run.ids.length;
-        }
         return size;
     }
 
-    /** The index with more entries. {@code reserve} is told the bytes of what is about to be allocated. */
-    public TableIndex plus(List<Entries> added, LongConsumer reserve) {
-        List<IndexRun> kept = new ArrayList<>(Arrays.asList(runs));
-        List<Entries> parts = new ArrayList<>();
-        int size = 0;
-        for (Entries part : added) {
-            parts.add(part);
-            size += part.size();
-            if (size >= LARGEST_MERGE) {
-                push(kept, parts, size, reserve);
-                size = 0;
-            }
-        }
-        if (size > 0) {
-            push(kept, parts, size, reserve);
-        }
-        return new TableIndex(kept.toArray(IndexRun[]::new));
+    /** Whether an update has changed a row's key. If not, a row that still exists has the code of its entry. */
+    public boolean hasOutdated() {
+        return hasOutdated;
     }
 
-    /** Whether at least so many different rows, 1 or 2, have an entry with this hash and pass the test. */
-    public boolean has(int hash, int rows, LongPredicate test) {
-        long first = -1;
-        for (IndexRun run : runs) {
-            for (int at = run.start(hash), end = run.end(hash); at < end; at++) {
-                if (run.hashes[at] == hash && run.ids[at] != first && test.test(run.ids[at])) {
-                    if (rows == 1 || first >= 0) {
+    public Probe probe(Unpacking work) {
+        return new Probe(work);
+    }
+
+    /** This index if all of its blocks stay. */
+    public TableIndex moved(UnaryOperator<Block> move) {
+        IndexRun[] moved = Arrays.stream(runs).map(run -> run.moved(move)).toArray(IndexRun[]::new);
+        return Arrays.equals(moved, runs) ? this : new TableIndex(moved, recent, hasOutdated);
+    }
+
+    /** One thread's look-ups. They are fastest for ascending codes. */
+    public final class Probe {
+        private final Unpacking work;
+        private final int[] lastPages = new int[runs.length];
+
+        private Probe(Unpacking work) {
+            this.work = work;
+        }
+
+        /** Tests the id of each entry with this code, about the newest first, until one passes. Returns whether one has. */
+        public boolean anyId(long code, LongPredicate test) {
+            if (recent.anyId(code, test)) {
+                return true;
+            }
+            for (int run = runs.length - 1; run >= 0; run--) {
+                IndexPage[] pages = runs[run].pages;
+                lastPages[run] = runs[run].pageOf(code, lastPages[run]);
+                for (int page = lastPages[run]; page < pages.length && pages[page].firstCode <= code; page++) {
+                    if (pages[page].anyId(code, test, work)) {
                         return true;
                     }
-                    first = run.ids[at];
                 }
             }
+            return false;
         }
-        return false;
     }
 
-    /** Whether two entries have this hash, without which no two rows can have the key. */
-    public boolean hasTwoEntries(int hash) {
-        int count = 0;
-        for (IndexRun run : runs) {
-            for (int at = run.start(hash), end = run.end(hash); at < end; at++) {
-                count += run.hashes[at] == hash ? 1 : 0;
-            }
-        }
-        return count > 1;
+    TableIndex plus(Entries added, boolean outdates, Workspace work) {
+        Entries all = recent.merge(added);
+        return all.size() <= MOST_RECENT
+                ? new TableIndex(runs, all, hasOutdated || outdates)
+                : new TableIndex(runs, Entries.NONE, hasOutdated).plus(RunMerger.runOf(all, work), outdates, work);
     }
 
-    private static void push(List<IndexRun> runs, List<Entries> parts, int size, LongConsumer reserve) {
-        int total = size;
-        while (!runs.isEmpty() && runs.getLast().ids.length <= Math.min(2 * total, LARGEST_MERGE - total)) {
-            IndexRun last = runs.removeLast();
-            parts.add(new Entries(last.hashes, last.ids, last.ids.length));
-            total += last.ids.length;
+    TableIndex plus(IndexRun added, boolean outdates, Workspace work) {
+        int kept = runs.length;
+        long total = added.size;
+        long most = Math.max(LARGEST_MERGE, 4 * added.size);
+        while (kept > 0 && runs[kept - 1].size <= Math.min(2 * total, most - total)) {
+            total += runs[--kept].size;
         }
-        reserve.accept((long) IndexRun.ENTRY_BYTES * total);
-        runs.add(new IndexRun(parts, total));
-        parts.clear();
+        List<IndexRun> merged = new ArrayList<>(Arrays.asList(runs).subList(kept, runs.length));
+        merged.add(added);
+        IndexRun[] next = Arrays.copyOf(runs, kept + 1);
+        next[kept] = RunMerger.merge(merged, work);
+        return new TableIndex(next, recent, hasOutdated || outdates);
     }
 
     @Override
     protected long countParts(int change) {
-        return countAll(runs, change);
+        return (long) Entries.BYTES_EACH * recent.codes.length + countAll(runs, change);
     }
 }

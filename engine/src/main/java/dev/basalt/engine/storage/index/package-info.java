@@ -1,4 +1,4 @@
-/** The indexes that find the rows with a key. */
+/** The indexes that find the rows with a key: sorted runs of pages, which are blocks like those of the columns. */
 @NullMarked
 package dev.basalt.engine.storage.index;
 

@@ -1,34 +1,65 @@
 package dev.basalt.engine.storage.statistics;
 
 import dev.basalt.engine.kernel.HyperLogLog;
+import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.storage.encoding.ByteReader;
+import dev.basalt.engine.storage.encoding.ByteWriter;
+import dev.basalt.engine.storage.encoding.IntegerEncoder;
+import dev.basalt.engine.storage.encoding.Integers;
+import dev.basalt.engine.storage.encoding.Unpacking;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Validity;
+import java.util.Arrays;
 
-/** A HyperLogLog estimate of the number of distinct longs, good to about three percent. */
+/** A HyperLogLog estimate of the number of distinct values, good to about three percent. Once it is part of a table, it does not change. */
 public final class DistinctSketch {
-    private static final int INDEX_BITS = 10;
+    public static final int BYTES = 1 << 10;
 
-    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    private static final int INDEX_BITS = Integer.numberOfTrailingZeros(BYTES);
 
-    private final HyperLogLog method = new HyperLogLog(INDEX_BITS);
-    private final byte[] sketch = new byte[method.size()];
+    private final byte[] ranks = new byte[BYTES];
 
-    static long combine(long first, long second) {
-        return mix(first) + second;
+    public static DistinctSketch read(ByteReader in) {
+        DistinctSketch sketch = new DistinctSketch();
+        int[] wide = new int[BYTES];
+        Integers.open(in, BYTES, new Unpacking(Kernels.scalar())).read(0, BYTES, wide);
+        for (int i = 0; i < BYTES; i++) {
+            sketch.ranks[i] = (byte) (wide[i] & (Long.SIZE - 1));
+        }
+        return sketch;
     }
 
-    void add(long value) {
-        method.add(sketch, 0, mix(mix(value + GOLDEN_RATIO)));
+    public void write(ByteWriter out) {
+        long[] wide = new long[BYTES];
+        Arrays.setAll(wide, i -> ranks[i]);
+        IntegerEncoder.write(wide, BYTES, out);
     }
 
-    public void addAll(DistinctSketch other) {
-        method.merge(sketch, 0, other.sketch, 0);
+    public void add(FlatVector values, int count) {
+        HyperLogLog method = new HyperLogLog(INDEX_BITS);
+        long[] hashes = new long[count];
+        StableHash.add(values, count, hashes);
+        long[] validity = values.validity();
+        for (int row = 0; row < count; row++) {
+            if (!Validity.isNull(validity, row)) {
+                method.add(ranks, 0, hashes[row]);
+            }
+        }
+    }
+
+    public synchronized void addAll(DistinctSketch other) {
+        new HyperLogLog(INDEX_BITS).merge(ranks, 0, other.ranks, 0);
+    }
+
+    /** A new sketch of the values of both. */
+    public DistinctSketch plus(DistinctSketch other) {
+        DistinctSketch both = new DistinctSketch();
+        both.addAll(this);
+        both.addAll(other);
+        return both;
     }
 
     public long estimate() {
-        return method.estimate(sketch, 0);
-    }
-
-    private static long mix(long value) {
-        long product = (value ^ (value >>> 32)) * GOLDEN_RATIO;
-        return product ^ (product >>> 29);
+        return new HyperLogLog(INDEX_BITS).estimate(ranks, 0);
     }
 }

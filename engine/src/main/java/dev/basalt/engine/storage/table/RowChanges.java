@@ -1,81 +1,129 @@
 package dev.basalt.engine.storage.table;
 
-import dev.basalt.engine.context.TaskContext;
-import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.RowIdSet;
 import dev.basalt.engine.memory.RefCounted;
-import dev.basalt.engine.vector.Batch;
-import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.storage.column.StoredColumn;
+import dev.basalt.engine.storage.encoding.ByteReader;
+import dev.basalt.engine.storage.encoding.ByteWriter;
+import dev.basalt.engine.storage.encoding.IntegerEncoder;
+import dev.basalt.engine.storage.encoding.Integers;
+import dev.basalt.engine.storage.encoding.Unpacking;
+import dev.basalt.engine.storage.encoding.VectorDecoder;
+import dev.basalt.engine.storage.encoding.VectorEncoder;
+import dev.basalt.engine.storage.statistics.DistinctSketch;
+import dev.basalt.engine.type.Type;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongConsumer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What one statement does to the rows of a table. A transaction keeps it until it commits, in case it has to be applied again to a
- * newer version of the table.
+ * What one statement does to the rows of a table. A transaction keeps it until it commits, in case it has to be applied again to a newer
+ * version of the table. A small one is what the log holds.
  */
 public final class RowChanges extends RefCounted {
-    private static final int UPDATE_BYTES = Long.BYTES + Integer.BYTES;
+    /** Applying more from the log would take longer than writing the table's bitmaps. */
+    private static final int MOST_LOGGED_DELETES = 1 << 16;
 
     final List<Integer> assigned;
-    final ColumnChunk[][] inserted;
+    final Pieces inserted;
+
+    /** The first column of each piece has the ids of the rows, in ascending order. */
+    final Pieces updated;
+
     final RowIdSet deleted;
+    private final RowIdSet changed;
 
-    /** The ids of the updated rows, in ascending order. */
-    final long[] updated;
+    /** Rows in their order, whose own ids mean nothing. {@code sketches} has the values of the encoded ones, if there are any. */
+    record Pieces(RowGroup[] groups, DistinctSketch @Nullable [] sketches) {
+        static final Pieces NONE = new Pieces(new RowGroup[0], null);
 
-    /** For each of those, the position of its new values among the rows of all of {@link #values}. */
-    final int[] sources;
+        static Pieces read(List<Type> types, ByteReader in) {
+            return new Pieces(
+                    in.getAll(() -> {
+                                int rows = in.getNumber(StoredColumn.MOST_ROWS);
+                                StoredColumn[] columns = new StoredColumn[types.size()];
+                                Arrays.setAll(
+                                        columns,
+                                        column -> StoredColumn.raw(
+                                                VectorDecoder.readWhole(types.get(column), in, rows), rows));
+                                return new RowGroup(0, rows, columns);
+                            })
+                            .toArray(RowGroup[]::new),
+                    null);
+        }
 
-    final ColumnChunk[][] values;
+        void write(List<Type> types, ByteWriter out) {
+            VectorEncoder encoder = new VectorEncoder(false, out);
+            out.putAll(Arrays.asList(groups), group -> {
+                out.putNumber(group.rows);
+                for (int column = 0; column < types.size(); column++) {
+                    encoder.write(
+                            types.get(column),
+                            Objects.requireNonNull(group.column(column).plainValues()),
+                            group.rows);
+                }
+            });
+        }
 
-    /** The position of the first row of each of {@link #values}, and then the end. */
-    final int[] starts;
+        long rows() {
+            long rows = 0;
+            for (RowGroup group : groups) {
+                rows += group.rows;
+            }
+            return rows;
+        }
 
-    private final RowIdSet changed = new RowIdSet();
+        long rawBytes() {
+            long bytes = 0;
+            for (RowGroup group : groups) {
+                bytes += group.rawBytes();
+            }
+            return bytes;
+        }
+    }
 
-    /**
-     * Takes over flat batches, which are as a {@code ChangeWriter} gets them.
-     *
-     * @param reserve is told the bytes of what is about to be allocated
-     */
-    public RowChanges(
-            List<Batch> inserts, List<Integer> assigned, List<Batch> updates, RowIdSet deleted, LongConsumer reserve) {
+    RowChanges(List<Integer> assigned, Pieces inserted, Pieces updated, RowIdSet deleted, RowIdSet changed) {
         this.assigned = assigned;
+        this.inserted = inserted;
+        this.updated = updated;
         this.deleted = deleted;
-        this.inserted = new ColumnChunk[inserts.size()][];
-        this.values = new ColumnChunk[updates.size()][];
-        this.starts = new int[updates.size() + 1];
-        Arrays.setAll(inserted, batch -> ColumnChunk.of(inserts.get(batch), 0));
-        Arrays.setAll(values, batch -> ColumnChunk.of(updates.get(batch), 1));
-        for (int batch = 0; batch < values.length; batch++) {
-            long[] ids = idsOf(updates.get(batch));
-            int count = updates.get(batch).size();
-            if (count > Integer.MAX_VALUE / 2 - starts[batch]) {
-                throw ErrorCode.LIMIT_EXCEEDED.error(
-                        "one statement can update at most " + Integer.MAX_VALUE / 2 + " rows");
-            }
-            starts[batch + 1] = starts[batch] + count;
-            for (int row = 0; row < count; row++) {
-                changed.add(ids[row]);
-            }
+        this.changed = changed;
+    }
+
+    /** The result can be applied, but does not tell what it has {@link #changed}. */
+    public static RowChanges read(StoredTable table, ByteReader in) {
+        TableShape shape = table.shape();
+        List<Integer> assigned = in.getAll(() -> in.getNumber(shape.types().size() - 1));
+        Pieces inserted = Pieces.read(shape.types(), in);
+        Pieces updated = Pieces.read(shape.typesOfUpdate(assigned), in);
+        int count = in.getNumber(StoredColumn.MOST_ROWS);
+        Integers ids = Integers.open(in, count, new Unpacking(Kernels.scalar()));
+        RowIdSet deleted = new RowIdSet();
+        for (int i = 0; i < count; i++) {
+            deleted.add(ids.get(i));
         }
-        if (changed.size() > 0) {
-            reserve.accept(UPDATE_BYTES * changed.size());
-        }
-        this.updated = changed.toArray();
-        this.sources = new int[updated.length];
-        // Backwards, so that the first of several changes to a row counts.
-        int at = updated.length;
-        for (int batch = values.length - 1; batch >= 0; batch--) {
-            TaskContext.checkpoint();
-            long[] ids = idsOf(updates.get(batch));
-            for (int row = updates.get(batch).size() - 1; row >= 0; row--) {
-                at = at > 0 && updated[at - 1] == ids[row] ? at - 1 : Arrays.binarySearch(updated, ids[row]);
-                sources[at] = starts[batch] + row;
-            }
-        }
-        changed.addAll(deleted);
+        return new RowChanges(assigned, inserted, updated, deleted, deleted);
+    }
+
+    /** It must be {@link #isLoggable}. */
+    public void write(StoredTable table, ByteWriter out) {
+        out.putAll(assigned, column -> out.putNumber(column));
+        inserted.write(table.shape().types(), out);
+        updated.write(table.shape().typesOfUpdate(assigned), out);
+        out.putNumber(deleted.size());
+        IntegerEncoder.write(deleted.toArray(), (int) deleted.size(), out);
+    }
+
+    /** False if it is so large that it has gone straight to blocks. */
+    public boolean isLoggable() {
+        return inserted.sketches == null && updated.sketches == null && deleted.size() <= MOST_LOGGED_DELETES;
+    }
+
+    /** About what it takes in the log. */
+    public long loggedBytes() {
+        return inserted.rawBytes() + updated.rawBytes() + Long.BYTES * deleted.size();
     }
 
     /** The rows that are updated or deleted. */
@@ -83,25 +131,12 @@ public final class RowChanges extends RefCounted {
         return changed;
     }
 
-    /** The one of {@link #values} that has the row at this position. */
-    int batchOf(int source) {
-        int found = Arrays.binarySearch(starts, source);
-        return found >= 0 ? found : -found - 2;
-    }
-
-    private static long[] idsOf(Batch batch) {
-        return ((LongVector) batch.column(0)).values();
+    public long deletedRows() {
+        return deleted.size();
     }
 
     @Override
     protected long countParts(int change) {
-        long bytes = (long) UPDATE_BYTES * updated.length + changed.bytes() + deleted.bytes();
-        for (ColumnChunk[] columns : inserted) {
-            bytes += countAll(columns, change);
-        }
-        for (ColumnChunk[] columns : values) {
-            bytes += countAll(columns, change);
-        }
-        return bytes;
+        return changed.bytes() + deleted.bytes() + countAll(inserted.groups, change) + countAll(updated.groups, change);
     }
 }

@@ -1,187 +1,237 @@
 package dev.basalt.engine.storage.table;
 
-import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.PageRange;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.storage.encoding.Unpacking;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Type;
-import dev.basalt.engine.vector.FlatVector;
-import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** Scans one version of a {@link StoredTable}. Its rows stay in this process. */
+/** Scans one version of a {@link StoredTable}. Each encoded group is a split, and so is the tail. Its rows stay in this process. */
 final class StoredRows extends LocalSource {
     private static final long serialVersionUID = 1;
 
-    private final transient RowGroup[] groups;
-    private final transient AtomicReferenceArray<@Nullable ColumnStatistics> statistics;
-    private final int idField;
+    /** An index is used if it leaves no more than one row in so many, or hardly any. A scan passes over that many in the time of a look-up. */
+    private static final int ROWS_PER_LOOKUP = 256;
+
+    private static final int FEW_ROWS = 16;
+
+    private final transient StoredTable table;
+    private final transient List<Type> types;
+
+    // Each is computed when it is first asked for. A race only computes it twice.
+    private transient volatile @Nullable List<RowGroup> encoded;
+    private transient volatile @Nullable ColumnStatistics @Nullable [] statistics;
 
     /** The last field is the row id. */
-    StoredRows(String name, List<Field> fields, RowGroup[] groups, long rows) {
-        super(name, fields, rows);
-        this.groups = groups;
-        this.idField = fields.size() - 1;
-        this.statistics = new AtomicReferenceArray<>(fields.size());
+    StoredRows(StoredTable table, long rows) {
+        super(table.name(), table.shape().fields(), rows);
+        this.table = table;
+        this.types = table.shape().types();
     }
 
     @Override
     public List<Field> listedFields() {
-        return fields().subList(0, idField);
+        return fields().subList(0, types.size());
     }
 
     @Override
     public ColumnStatistics statistics(int field) {
-        ColumnStatistics whole = statistics.get(field);
+        if (field == types.size()) {
+            return rowCount() == 0
+                    ? ColumnStatistics.NO_ROWS
+                    : ofIds(0, table.nextId()).withDistinct(rowCount());
+        }
+        @Nullable ColumnStatistics[] known = statistics;
+        if (known == null) {
+            known = new ColumnStatistics[types.size()];
+            statistics = known;
+        }
+        ColumnStatistics whole = known[field];
         if (whole == null) {
-            whole = ColumnStatistics.NO_ROWS;
-            DistinctSketch sketch = new DistinctSketch();
-            for (int split = 0; split < groups.length; split++) {
-                whole = whole.union(statistics(split, field));
-                if (field != idField) {
-                    sketch.addAll(groups[split].sketch(field, typeOf(field)));
-                }
-            }
-            whole = whole.withDistinct(field == idField ? rowCount() : Math.min(sketch.estimate(), rowCount()));
-            statistics.set(field, whole);
+            whole = ofColumn(table.data(), field);
+            known[field] = whole;
         }
         return whole;
     }
 
     @Override
+    public long storedBytes(int field) {
+        List<RowGroup> groups = field == types.size() ? List.of() : encoded();
+        return groups.isEmpty()
+                ? 0
+                : groups.getFirst().column(field).storedBytes() * rowCount() / groups.getFirst().rows;
+    }
+
+    @Override
     public int splitCount() {
-        return groups.length;
+        return encoded().size() + Math.min(table.data().groups.tail.groups.length, 1);
     }
 
     @Override
     public ColumnStatistics statistics(int split, int field) {
-        RowGroup group = groups[split];
-        return field == idField ? ofIds(group.firstId(), group.endId()) : group.bounds(field, typeOf(field));
+        List<RowGroup> groups = groupsOf(split);
+        if (field == types.size()) {
+            return ofIds(groups.getFirst().firstId, groups.getLast().endId);
+        }
+        return groups.size() == 1
+                ? groups.getFirst().column(field).bounds(types.get(field))
+                : table.data().groups.tail.bounds(field, types);
+    }
+
+    @Override
+    public List<TableKey> indexedKeys() {
+        return table.shape().keys();
+    }
+
+    @Override
+    public @Nullable TableSource withKeys(int key, Batch values) {
+        long most = Math.min(Math.max(FEW_ROWS, rowCount() / ROWS_PER_LOOKUP), PickedRows.MOST_ROWS);
+        long[] ids = values.size() > most
+                ? null
+                : new IndexLookup(table.shape(), table.data(), key).candidates(values, (int) most);
+        return ids == null ? null : new PickedRows(table, ids);
     }
 
     @Override
     public SplitReader open(List<Integer> wanted, ScanOptions options) {
-        return new Reader(wanted);
+        return new Reader(wanted, options);
     }
 
-    private Type typeOf(int field) {
-        return fields().get(field).type();
+    static GroupScan scanOf(List<Type> types, List<Integer> wanted, Unpacking work, @Nullable Reservation memory) {
+        int[] columns = new int[wanted.size()];
+        Arrays.setAll(columns, wanted::get);
+        return new GroupScan(types, columns, work, memory);
+    }
+
+    private ColumnStatistics ofColumn(TableData data, int column) {
+        ColumnStatistics whole = data.groups.tail.bounds(column, types);
+        for (GroupPage page : data.groups.pages) {
+            whole = whole.union(page.bounds(column, types));
+        }
+        DistinctSketch sketch = new DistinctSketch();
+        data.sketches.addTo(sketch, column);
+        for (RowGroup group : data.groups.tail.groups) {
+            group.column(column).addRawValuesTo(sketch);
+        }
+        return whole.withDistinct(Math.min(sketch.estimate(), rowCount()));
+    }
+
+    private List<RowGroup> encoded() {
+        List<RowGroup> known = encoded;
+        if (known == null) {
+            known = table.data().groups.encoded();
+            encoded = known;
+        }
+        return known;
+    }
+
+    private List<RowGroup> groupsOf(int split) {
+        return split < encoded().size()
+                ? List.of(encoded().get(split))
+                : Arrays.asList(table.data().groups.tail.groups);
     }
 
     private static ColumnStatistics ofIds(long first, long end) {
         return new ColumnStatistics(Value.of(first), Value.of(end - 1), false, true, 0);
     }
 
-    /** Lends a stored vector as it is where all of it is wanted, and gathers from it otherwise. */
     private final class Reader implements SplitReader {
-        private final int[] wanted;
-        private final FlatVector[] gathered;
-        private List<RowChunk> chunks = List.of();
+        private final List<Integer> wanted;
+        private final GroupScan scan;
+        private List<RowGroup> groups = List.of();
         private int index;
 
-        /** The live rows of the chunk before the current batch, and those in it. */
-        private int offset;
-
-        private int size;
-
-        /** The positions of the live rows of {@link #listed}. */
-        private int[] live = {};
-
-        private @Nullable RowChunk listed;
-        private int[] positions = {};
-
-        Reader(List<Integer> wanted) {
-            this.wanted = new int[wanted.size()];
-            this.gathered = new FlatVector[wanted.size()];
-            Arrays.setAll(this.wanted, wanted::get);
-            Arrays.setAll(gathered, column -> FlatVector.create(typeOf(wanted.get(column))));
+        Reader(List<Integer> wanted, ScanOptions options) {
+            this.wanted = wanted;
+            this.scan = scanOf(types, wanted, new Unpacking(options.kernels()), options.memory());
         }
 
         @Override
         public void start(int split) {
-            chunks = groups[split].chunks();
-            index = 0;
-            offset = 0;
-            size = 0;
+            groups = groupsOf(split);
+            index = -1;
+            advance();
+        }
+
+        @Override
+        public @Nullable Dictionary completeDictionary(int column) {
+            return scan.dictionary(column);
         }
 
         @Override
         public List<PageRange> stretches(int column) {
-            int field = wanted[column];
+            int field = wanted.get(column);
             List<PageRange> ranges = new ArrayList<>();
-            for (RowChunk chunk : chunks) {
-                ranges.add(new PageRange(
-                        chunk.liveRows(),
-                        field == idField
-                                ? ofIds(chunk.firstId(), chunk.endId())
-                                : chunk.column(field).summary(typeOf(field)).statistics()));
+            if (groups.size() > 1 || field == types.size()) {
+                groups.forEach(group -> ranges.add(new PageRange(
+                        group.liveRows,
+                        field == types.size()
+                                ? ofIds(group.firstId, group.endId)
+                                : group.column(field).bounds(types.get(field)))));
+                return ranges;
             }
-            return ranges;
+            int position = 0;
+            for (PageRange zone : groups.getFirst().column(field).zones(types.get(field))) {
+                int before = scan.rowsBefore(position);
+                position += (int) zone.rows();
+                if (scan.rowsBefore(position) > before) {
+                    ranges.add(new PageRange(scan.rowsBefore(position) - before, zone.statistics()));
+                }
+            }
+            return ranges.size() > 1 ? ranges : List.of();
+        }
+
+        @Override
+        public void skip(long rows) {
+            for (long left = scan.skip(rows); left > 0 && advance(); ) {
+                left = scan.skip(left);
+            }
         }
 
         @Override
         public int next(int maxRows) {
-            offset += size;
-            if (index < chunks.size() && offset == chunks.get(index).liveRows()) {
-                index++;
-                offset = 0;
-            }
-            size = index < chunks.size() ? Math.min(maxRows, chunks.get(index).liveRows() - offset) : 0;
-            return size;
+            int size = scan.next(maxRows);
+            return size == 0 && advance() ? scan.next(maxRows) : size;
+        }
+
+        @Override
+        public boolean between(int column, long low, long high, long[] bits) {
+            return scan.between(column, low, high, bits);
         }
 
         @Override
         public Vector read(int column, int @Nullable [] rows, int count) {
-            RowChunk chunk = chunks.get(index);
-            boolean isAligned = offset == 0 && chunk.liveRows() == chunk.rows();
-            if (wanted[column] != idField && isAligned && count == size) {
-                return chunk.column(wanted[column]).values();
-            }
-            int[] at = isAligned && rows != null ? rows : positions(chunk, rows, count);
-            if (wanted[column] == idField) {
-                gathered[column].reset(count);
-                long[] ids = ((LongVector) gathered[column]).values();
-                for (int i = 0; i < count; i++) {
-                    ids[i] = chunk.idAt(at[i]);
-                }
-            } else {
-                gathered[column].gather(chunk.column(wanted[column]).values(), at, count);
-            }
-            return gathered[column];
-        }
-
-        private int[] positions(RowChunk chunk, int @Nullable [] rows, int count) {
-            positions = Selections.ensure(positions, count);
-            for (int i = 0; i < count; i++) {
-                positions[i] = offset + (rows == null ? i : rows[i]);
-            }
-            if (chunk.liveRows() < chunk.rows()) {
-                if (chunk != listed) {
-                    live = Selections.ensure(live, chunk.rows());
-                    chunk.livePositions(live);
-                    listed = chunk;
-                }
-                for (int i = 0; i < count; i++) {
-                    positions[i] = live[positions[i]];
-                }
-            }
-            return positions;
+            return scan.read(column, rows, count);
         }
 
         @Override
         public void close() {
-            chunks = List.of();
-            listed = null;
+            groups = List.of();
+        }
+
+        private boolean advance() {
+            if (index + 1 >= groups.size()) {
+                return false;
+            }
+            RowGroup group = groups.get(++index);
+            // To count rows, it does not matter which are deleted.
+            scan.start(group, wanted.isEmpty() ? null : group.livePositions(), group.liveRows);
+            return true;
         }
     }
 }

@@ -3,126 +3,173 @@ package dev.basalt.engine.storage.table;
 import dev.basalt.engine.connector.KeyLookup;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableDefinition;
-import dev.basalt.engine.kernel.RowIdSet;
 import dev.basalt.engine.memory.RefCounted;
 import dev.basalt.engine.plan.TableKey;
-import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.engine.storage.index.TableIndex;
-import dev.basalt.engine.type.Type;
-import java.util.Arrays;
+import dev.basalt.engine.storage.block.Block;
+import dev.basalt.engine.storage.block.BlockStore;
+import dev.basalt.engine.storage.block.LatePart;
+import dev.basalt.engine.storage.block.Workspace;
+import dev.basalt.engine.storage.encoding.ByteReader;
+import dev.basalt.engine.storage.encoding.ByteWriter;
+import dev.basalt.engine.storage.file.BlockAddress;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One version of a stored table. A {@link TableEditor} makes the next. */
+/** One version of a stored table. A {@link TableEditor} makes the next. Its data is read from the database file when it is first needed. */
 public final class StoredTable extends RefCounted implements Table {
-    /**
-     * What the versions of a table share for as long as its definition stays.
-     *
-     * @param fields the columns and the row id
-     * @param keys the keys that have an index, each once
-     */
-    record Shape(TableDefinition definition, List<Field> fields, List<TableKey> keys) {
-        static Shape of(TableDefinition definition) {
-            return new Shape(
-                    definition,
-                    Stream.concat(definition.fields().stream(), Stream.of(new Field("rowid", Type.BIGINT)))
-                            .toList(),
-                    definition.keys().values().stream().distinct().toList());
+    private final TableShape shape;
+    private final BlockStore store;
+    private final long rowCount;
+    private final LatePart<TableData> data;
+    private final LatePart<Saved> saved;
+    private volatile @Nullable StoredRows rows;
+
+    /** The table as it is in the file. {@code data} differs from the table's own in that its tail is encoded. */
+    private static final class Saved extends RefCounted {
+        final Block directory;
+        final @Nullable TableData data;
+
+        Saved(Block directory, @Nullable TableData data) {
+            this.directory = directory;
+            this.data = data;
+        }
+
+        @Override
+        protected long countParts(int change) {
+            return directory.count(change) + (data == null ? 0 : data.count(change));
         }
     }
 
-    private final Shape shape;
-    private final RowGroup[] groups;
-    private final TableIndex[] indexes;
-    private final long nextId;
-    private final StoredRows rows;
-
-    StoredTable(Shape shape, RowGroup[] groups, TableIndex[] indexes, long nextId) {
+    private StoredTable(
+            TableShape shape, BlockStore store, long rowCount, LatePart<TableData> data, LatePart<Saved> saved) {
         this.shape = shape;
-        this.groups = groups;
-        this.indexes = indexes;
-        this.nextId = nextId;
-        long count = 0;
-        for (RowGroup group : groups) {
-            count += group.liveRows();
-        }
-        this.rows = new StoredRows(shape.definition.name(), shape.fields, groups, count);
+        this.store = store;
+        this.rowCount = rowCount;
+        this.data = data;
+        this.saved = saved;
     }
 
-    public static StoredTable empty(TableDefinition definition) {
-        Shape shape = Shape.of(definition);
-        return new StoredTable(
-                shape,
-                new RowGroup[0],
-                shape.keys.stream().map(key -> new TableIndex()).toArray(TableIndex[]::new),
-                0);
+    public static StoredTable empty(TableDefinition definition, BlockStore store) {
+        TableShape shape = TableShape.of(definition);
+        return new StoredTable(shape, store, 0, new LatePart<>(TableData.empty(shape)), new LatePart<>());
+    }
+
+    /** A table of the same definition, whose rows are those that {@link #write} has noted. The workspace holds its directory. */
+    public StoredTable read(ByteReader in, Workspace work) {
+        return in.getFlag()
+                ? new StoredTable(
+                        shape,
+                        store,
+                        in.getNumber(),
+                        new LatePart<>(),
+                        new LatePart<>(new Saved(work.find(BlockAddress.read(in)), null)))
+                : with(TableData.empty(shape));
+    }
+
+    /**
+     * Writes all blocks that are not in the database file yet, and notes where they are. The table must be in use.
+     *
+     * @return false if it has never had a row, and so has no blocks
+     */
+    public boolean write(ByteWriter out) {
+        TableData known = data.get();
+        boolean hasBlocks = known == null || known.nextId > 0;
+        out.putFlag(hasBlocks);
+        if (hasBlocks) {
+            try (Workspace work = store.openWorkspace(name())) {
+                Saved own = work.once(saved, () -> {
+                    TableData encoded = work.hold(data().withoutTail(shape, work));
+                    return new Saved(encoded.save(shape, work), encoded);
+                });
+                out.putNumber(rowCount);
+                own.directory.address().write(out);
+            }
+        }
+        return hasBlocks;
     }
 
     @Override
     public TableDefinition definition() {
-        return shape.definition;
+        return shape.definition();
     }
 
     @Override
     public TableSource rows() {
-        return rows;
+        StoredRows known = rows;
+        if (known == null) {
+            known = new StoredRows(this, rowCount);
+            rows = known;
+        }
+        return known;
     }
 
     @Override
     public KeyLookup lookup(TableKey key) {
-        return new IndexLookup(this, key, indexes[shape.keys.indexOf(key)]);
+        return new IndexLookup(shape, data(), shape.keys().indexOf(key));
+    }
+
+    /** As {@link TableDefinition#parents}. */
+    public List<String> parents() {
+        return shape.parents();
     }
 
     /** The id that the next new row gets. No id is used twice. */
     public long nextId() {
-        return nextId;
+        return data().nextId;
     }
 
-    /** Whether each of these rows is as it was in an earlier version of the table. */
-    public boolean hasUnchanged(RowIdSet ids, StoredTable earlier) {
-        boolean[] same = {true};
-        ids.forEach(0, RowIdSet.END, id -> same[0] &= versionOf(id) == earlier.versionOf(id));
-        return same[0];
+    /** Reads the lists of its blocks, if they have not been read. The table must be in use. */
+    public void load() {
+        data();
     }
 
-    Shape shape() {
+    public boolean isLoaded() {
+        return data.get() != null;
+    }
+
+    /** The same rows with other blocks in the place of some, or this table if all stay. */
+    public StoredTable moved(UnaryOperator<Block> move) {
+        TableData moved = data().moved(move);
+        boolean stays = moved == data()
+                && saved.staysUnder(own -> move.apply(own.directory) == own.directory
+                                && (own.data == null || own.data.moved(move) == own.data)
+                        ? own
+                        : new Saved(own.directory, null));
+        return stays ? this : with(moved);
+    }
+
+    TableShape shape() {
         return shape;
     }
 
-    List<RowGroup> groups() {
-        return Arrays.asList(groups);
-    }
-
-    List<TableIndex> indexes() {
-        return Arrays.asList(indexes);
-    }
-
-    /** The only chunk that can have this row, if there is any. */
-    @Nullable
-    RowChunk chunkFor(long id) {
-        int low = 0;
-        for (int high = groups.length; low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (groups[middle].endId() <= id) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
+    TableData data() {
+        TableData known = data.get();
+        if (known != null) {
+            return known;
         }
-        return low == groups.length ? null : groups[low].chunkFor(id);
+        try (Workspace work = store.openWorkspace(name())) {
+            return work.once(data, () -> TableData.load(shape, Objects.requireNonNull(saved.get()).directory, work));
+        }
     }
 
-    /** -1 if there is no such row. */
-    private long versionOf(long id) {
-        RowChunk chunk = chunkFor(id);
-        int position = chunk == null ? -1 : chunk.positionOf(id);
-        return chunk == null || position < 0 ? -1 : Integer.toUnsignedLong(chunk.versionAt(position));
+    StoredTable with(TableData other) {
+        return with(shape, other);
+    }
+
+    StoredTable with(TableShape otherShape, TableData other) {
+        return new StoredTable(otherShape, store, other.groups.liveRows, new LatePart<>(other), new LatePart<>());
+    }
+
+    /** The same data under another definition, which has the same types and indexes. */
+    StoredTable with(TableShape otherShape) {
+        return new StoredTable(otherShape, store, rowCount, data, saved);
     }
 
     @Override
     protected long countParts(int change) {
-        return countAll(groups, change) + countAll(indexes, change);
+        return data.count(change) + saved.count(change);
     }
 }

@@ -80,7 +80,7 @@ class BlocksTest {
         Dictionary dictionary = new Dictionary(RandomValues.vector(Type.VARCHAR, values), values.size());
         DictionaryVector vector = new DictionaryVector(dictionary);
         Arrays.setAll(vector.reset(dictionary, 4096), row -> row % 2);
-        List<Block> blocks = new ArrayList<>();
+        List<RowBlock> blocks = new ArrayList<>();
         BlockWriter writer = new BlockWriter(1, 1 << 20, memory, (unused, block) -> blocks.add(block));
         writer.append(0, new Batch(new Vector[] {vector}, 4096), 0, 4096);
         writer.flush();

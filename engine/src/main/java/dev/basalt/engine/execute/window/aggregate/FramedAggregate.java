@@ -3,7 +3,7 @@ package dev.basalt.engine.execute.window.aggregate;
 import dev.basalt.engine.execute.window.GrowingResult;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.Ranks;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.FrameStatistic;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class FramedAggregate {
     final WindowCall call;
     final BoundAggregate function;
-    final Workspace space;
+    final WindowWorkArea space;
     final Vector[] arguments;
 
     /** The rows that pass the filter, and whose arguments the function sees. */
@@ -49,11 +49,11 @@ public final class FramedAggregate {
     private final StringHeap heap;
 
     /** Scratch for one step's rows and states. */
-    final int[] rows = new int[Workspace.STEP];
+    final int[] rows = new int[WindowWorkArea.STEP];
 
-    final int[] states = new int[Workspace.STEP];
+    final int[] states = new int[WindowWorkArea.STEP];
 
-    private FramedAggregate(WindowCall call, Workspace space) {
+    private FramedAggregate(WindowCall call, WindowWorkArea space) {
         this.call = call;
         this.function = Objects.requireNonNull(call.aggregate());
         this.space = space;
@@ -63,7 +63,7 @@ public final class FramedAggregate {
         this.result = space.newResult(call.output().type(), heap);
     }
 
-    public static FlatVector compute(WindowCall call, Workspace space) {
+    public static FlatVector compute(WindowCall call, WindowWorkArea space) {
         FramedAggregate aggregate = new FramedAggregate(call, space);
         boolean sorted = call.distinct() || !call.order().isEmpty();
         if (call.frame().equals(Frame.PARTITION) && !sorted) {
@@ -92,7 +92,7 @@ public final class FramedAggregate {
     }
 
     /** For a call that has a {@link GrowingResult}. Nothing is computed yet. */
-    public static GrowingResult inPieces(WindowCall call, Workspace space) {
+    public static GrowingResult inPieces(WindowCall call, WindowWorkArea space) {
         FramedAggregate aggregate = new FramedAggregate(call, space);
         Frames frames = new Frames(call.frame(), space);
         return new GrowingResult((ViewVector) aggregate.result, aggregate.heap, frames, aggregate.writer(frames));
@@ -134,10 +134,10 @@ public final class FramedAggregate {
     }
 
     void addRows(StateArray array, int @Nullable [] stateOf, long[] added) {
-        for (int first = 0; first < space.size; first += Workspace.STEP) {
+        for (int first = 0; first < space.size; first += WindowWorkArea.STEP) {
             space.poll(first);
             int count = 0;
-            for (int row = first, end = Math.min(space.size, first + Workspace.STEP); row < end; row++) {
+            for (int row = first, end = Math.min(space.size, first + WindowWorkArea.STEP); row < end; row++) {
                 rows[count] = row;
                 states[count] = stateOf == null ? row : stateOf[row];
                 count += Validity.bit(added, row);
@@ -155,8 +155,8 @@ public final class FramedAggregate {
         int partitions = space.partitions.count();
         StateArray array = newStates(partitions);
         addRows(array, space.partitions.ofRow());
-        for (int first = 0; first < partitions; first += Workspace.STEP) {
-            int count = Math.min(Workspace.STEP, partitions - first);
+        for (int first = 0; first < partitions; first += WindowWorkArea.STEP) {
+            int count = Math.min(WindowWorkArea.STEP, partitions - first);
             Selections.ascending(states, first, count);
             result.copy(array.finish(states, count), 0, first, count);
         }
@@ -168,18 +168,18 @@ public final class FramedAggregate {
         StateArray array = newStates(empty + 1L);
         addRows(array, null);
         int[] partitionOf = space.partitions.ofRow();
-        for (int first = 1; first < space.size; first += Workspace.STEP) {
+        for (int first = 1; first < space.size; first += WindowWorkArea.STEP) {
             int count = 0;
-            for (int row = first, end = Math.min(space.size, first + Workspace.STEP); row < end; row++) {
+            for (int row = first, end = Math.min(space.size, first + WindowWorkArea.STEP); row < end; row++) {
                 rows[count] = row - 1;
                 states[count] = row;
                 count += 1 - (partitionOf[row] - partitionOf[row - 1]);
             }
             array.merge(rows, states, count);
         }
-        for (int first = 0; first < space.size; first += Workspace.STEP) {
+        for (int first = 0; first < space.size; first += WindowWorkArea.STEP) {
             space.poll(first);
-            int count = Math.min(Workspace.STEP, space.size - first);
+            int count = Math.min(WindowWorkArea.STEP, space.size - first);
             for (int i = 0; i < count; i++) {
                 int end = frames.to[0][first + i];
                 states[i] = end == frames.from[0][first + i] ? empty : end - 1;

@@ -3,7 +3,7 @@ package dev.basalt.engine.execute.window.aggregate;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.plan.Column;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** A {@link FrameStatistic} over each frame, in logarithmic time for each row that enters or leaves, and for each value of the result. */
 final class IncrementalAggregate {
     private final FramedAggregate aggregate;
-    private final Workspace space;
+    private final WindowWorkArea space;
     private final Ranks values;
 
     /** As {@link #values}, with equal ones in the call's own order. */

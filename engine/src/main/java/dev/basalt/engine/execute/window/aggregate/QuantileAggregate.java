@@ -3,7 +3,7 @@ package dev.basalt.engine.execute.window.aggregate;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.OrderStatistic;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.vector.FlatVector;
@@ -14,7 +14,7 @@ final class QuantileAggregate {
     private final FramedAggregate aggregate;
     private final OrderStatistic statistic;
     private final Frames frames;
-    private final Workspace space;
+    private final WindowWorkArea space;
     private final Ranks ranks;
     private final MovingFrame frame;
     private final int[] sizes;
@@ -31,14 +31,14 @@ final class QuantileAggregate {
         this.frame = new MovingFrame(
                 frames, distinct ? ranks.firstTies : ranks.indexes, aggregate.wanted, distinct, true, space);
         this.sizes = aggregate.states;
-        this.picked = space.scratch.ints((long) Workspace.STEP * statistic.picks());
+        this.picked = space.scratch.ints((long) WindowWorkArea.STEP * statistic.picks());
     }
 
     FlatVector compute() {
         int[] rows = frames.visitingOrder();
         int[] turns = space.ints();
-        for (int first = 0; first < space.size; first += Workspace.STEP) {
-            int count = Math.min(Workspace.STEP, space.size - first);
+        for (int first = 0; first < space.size; first += WindowWorkArea.STEP) {
+            int count = Math.min(WindowWorkArea.STEP, space.size - first);
             for (int i = 0; i < count; i++) {
                 turns[rows[first + i]] = first + i;
                 pick(rows[first + i], i);

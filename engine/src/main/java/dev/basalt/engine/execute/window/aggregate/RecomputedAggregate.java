@@ -4,7 +4,7 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.vector.Validity;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * of each frame. It is kept where the next frame is the same, or only adds rows at the end.
  */
 final class RecomputedAggregate {
-    private static final int[] ONLY_STATE = new int[Workspace.STEP];
+    private static final int[] ONLY_STATE = new int[WindowWorkArea.STEP];
 
     private final FramedAggregate aggregate;
     private final Frames frames;
-    private final Workspace space;
+    private final WindowWorkArea space;
     private final @Nullable Ranks ranks;
     private final @Nullable MovingFrame moving;
     /** For each row, the first from it on that is wanted. */
@@ -90,7 +90,7 @@ final class RecomputedAggregate {
 
     private void add(int row) {
         aggregate.rows[listed++] = row;
-        if (listed == Workspace.STEP) {
+        if (listed == WindowWorkArea.STEP) {
             flush();
         }
     }

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.window.aggregate;
 
 import dev.basalt.engine.execute.window.frame.Frames;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.kernel.Selections;
 
 /**
@@ -34,7 +34,7 @@ final class SegmentTree {
             nodes += size >> level;
         }
         firstResult = nodes;
-        array = aggregate.newStates((long) nodes + Workspace.STEP);
+        array = aggregate.newStates((long) nodes + WindowWorkArea.STEP);
     }
 
     void compute() {
@@ -42,9 +42,9 @@ final class SegmentTree {
         for (int level = 1; level < levelStarts.length; level++) {
             build(level);
         }
-        for (int first = 0; first < size; first += Workspace.STEP) {
+        for (int first = 0; first < size; first += WindowWorkArea.STEP) {
             aggregate.space.poll(first);
-            int count = Math.min(Workspace.STEP, size - first);
+            int count = Math.min(WindowWorkArea.STEP, size - first);
             array.clear(firstResult, count);
             for (int range = 0; range < frames.ranges(); range++) {
                 for (int level = 0; level < levelStarts.length; level++) {
@@ -61,9 +61,9 @@ final class SegmentTree {
 
     private void build(int level) {
         int children = (size >> level) * 2;
-        for (int first = 0; first < children; first += Workspace.STEP) {
+        for (int first = 0; first < children; first += WindowWorkArea.STEP) {
             aggregate.space.poll(first);
-            int count = Math.min(Workspace.STEP, children - first);
+            int count = Math.min(WindowWorkArea.STEP, children - first);
             for (int i = 0; i < count; i++) {
                 aggregate.rows[i] = levelStarts[level - 1] + first + i;
                 aggregate.states[i] = levelStarts[level] + (first + i) / 2;

@@ -3,7 +3,7 @@ package dev.basalt.engine.execute.window.aggregate;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.vector.FlatVector;
@@ -31,7 +31,7 @@ final class SortedAggregate {
     private int changes;
 
     private SortedAggregate(FramedAggregate aggregate, MovingFrame frame, int[] numbers) {
-        Workspace space = aggregate.space;
+        WindowWorkArea space = aggregate.space;
         this.aggregate = aggregate;
         this.frame = frame;
         int[] stateOf = space.ints();
@@ -42,7 +42,7 @@ final class SortedAggregate {
         leaves = Math.max(1, Integer.highestOneBit(2 * count - 1));
         firstValue = 2 * leaves;
         firstResult = firstValue + count;
-        array = aggregate.newStates((long) firstResult + Workspace.STEP);
+        array = aggregate.newStates((long) firstResult + WindowWorkArea.STEP);
         changed = space.scratch.ints(leaves);
         isListed = space.zeros(2 * leaves);
         int[] seen = space.zeros(count);
@@ -58,7 +58,7 @@ final class SortedAggregate {
     }
 
     static FlatVector compute(FramedAggregate aggregate, Frames frames) {
-        Workspace space = aggregate.space;
+        WindowWorkArea space = aggregate.space;
         Ranks ranks = aggregate.ranks();
         int[] numbers = aggregate.call.distinct() ? dense(ranks, space) : ranks.indexes;
         MovingFrame frame = new MovingFrame(frames, numbers, aggregate.wanted, aggregate.call.distinct(), false, space);
@@ -75,7 +75,7 @@ final class SortedAggregate {
     }
 
     /** Numbers the distinct values without gaps, which keeps the tree low where they are few. */
-    private static int[] dense(Ranks ranks, Workspace space) {
+    private static int[] dense(Ranks ranks, WindowWorkArea space) {
         int[] numbers = space.ints();
         for (int index = 0, number = -1; index < space.size; index++) {
             int row = ranks.rows[index];
@@ -86,10 +86,10 @@ final class SortedAggregate {
     }
 
     private FlatVector visit(int[] rows) {
-        Workspace space = aggregate.space;
+        WindowWorkArea space = aggregate.space;
         int[] turns = space.ints();
-        for (int first = 0; first < space.size; first += Workspace.STEP) {
-            int count = Math.min(Workspace.STEP, space.size - first);
+        for (int first = 0; first < space.size; first += WindowWorkArea.STEP) {
+            int count = Math.min(WindowWorkArea.STEP, space.size - first);
             for (int i = 0; i < count; i++) {
                 turns[rows[first + i]] = first + i;
                 frame.moveTo(rows[first + i]);
@@ -134,8 +134,8 @@ final class SortedAggregate {
                 list(child / 2);
             }
         }
-        for (int first = 0; first < changes; first += Workspace.STEP) {
-            int count = Math.min(Workspace.STEP, changes - first);
+        for (int first = 0; first < changes; first += WindowWorkArea.STEP) {
+            int count = Math.min(WindowWorkArea.STEP, changes - first);
             for (int i = 0; i < count; i++) {
                 int node = changed[first + i];
                 array.copy(2 * node, node);

@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.window.aggregate;
 
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.States;
@@ -15,7 +15,7 @@ import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 
-/** Numbered states of one aggregate, all empty at first. Each operation takes at most {@link Workspace#STEP} of them. */
+/** Numbered states of one aggregate, all empty at first. Each operation takes at most {@link WindowWorkArea#STEP} of them. */
 public final class StateArray {
     private final Accumulator accumulator;
     private final long[] words;
@@ -24,8 +24,8 @@ public final class StateArray {
     private final FlatVector finished;
     private final Gatherer[] gatherers;
     private final FlatVector[] gathered;
-    private final int[] sources = new int[Workspace.STEP];
-    private final int[] targets = new int[Workspace.STEP];
+    private final int[] sources = new int[WindowWorkArea.STEP];
+    private final int[] targets = new int[WindowWorkArea.STEP];
     private final States from;
     private final States into;
 

@@ -2,7 +2,7 @@ package dev.basalt.engine.execute.window.aggregate;
 
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,13 @@ final class ValueCounts {
     private int distinct;
 
     /** {@code ranks} numbers the frame's rows, and differs from {@code byValue} at most in the order of equal values. */
-    ValueCounts(MovingFrame frame, Ranks byValue, Ranks ranks, @Nullable Ranks turns, boolean weighs, Workspace space) {
+    ValueCounts(
+            MovingFrame frame,
+            Ranks byValue,
+            Ranks ranks,
+            @Nullable Ranks turns,
+            boolean weighs,
+            WindowWorkArea space) {
         this.turns = turns;
         this.frame = frame;
         this.ranks = ranks;

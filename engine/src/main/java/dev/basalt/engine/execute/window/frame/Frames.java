@@ -23,9 +23,9 @@ public final class Frames {
 
     public final int[][] to;
     private final Frame frame;
-    private final Workspace space;
+    private final WindowWorkArea space;
 
-    public Frames(Frame frame, Workspace space) {
+    public Frames(Frame frame, WindowWorkArea space) {
         this.frame = frame;
         this.space = space;
         int[] starts = edges(frame.start(), 0);

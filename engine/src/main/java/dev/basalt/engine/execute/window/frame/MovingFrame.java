@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MovingFrame {
     private final Frames frames;
-    private final Workspace space;
+    private final WindowWorkArea space;
     private final int[] numbers;
     private final long[] wanted;
     private final boolean distinct;
@@ -35,7 +35,7 @@ public final class MovingFrame {
      * @param ordered whether {@link #countBelow} and {@link #select} are needed
      */
     public MovingFrame(
-            Frames frames, int[] numbers, long[] wanted, boolean distinct, boolean ordered, Workspace space) {
+            Frames frames, int[] numbers, long[] wanted, boolean distinct, boolean ordered, WindowWorkArea space) {
         this.frames = frames;
         this.space = space;
         this.numbers = numbers;

@@ -11,7 +11,7 @@ import dev.basalt.engine.vector.WideVector;
 
 /** Finds the rows at which a RANGE frame's offsets end. Each search gallops from the one before. */
 final class RangeSearch {
-    private final Workspace space;
+    private final WindowWorkArea space;
     private final FlatVector keys;
     private final FlatVector targets;
     private final long[] keyWords;
@@ -19,7 +19,7 @@ final class RangeSearch {
     private final boolean wide;
     private final int direction;
 
-    RangeSearch(Expression key, Expression target, Workspace space) {
+    RangeSearch(Expression key, Expression target, WindowWorkArea space) {
         this.space = space;
         // Order keys and widened values are at most this large.
         space.scratch.grow(2L * Layout.WIDE.width() * space.size);

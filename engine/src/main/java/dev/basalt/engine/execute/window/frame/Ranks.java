@@ -25,7 +25,7 @@ public final class Ranks {
     public final int[] rows;
 
     /** Orders by the keys, then by the further inputs, and then as the window does. Constants among the inputs are ignored. */
-    public Ranks(List<SortKey> keys, List<Expression> further, Workspace space) {
+    public Ranks(List<SortKey> keys, List<Expression> further, WindowWorkArea space) {
         List<SortKey> all = new ArrayList<>(keys);
         Expressions.columns(further).forEach(column -> all.add(SortKey.ascending(column)));
         List<Column> layout = all.stream().map(SortKey::column).toList();
@@ -40,7 +40,7 @@ public final class Ranks {
         }
     }
 
-    static RowSorter sorter(List<SortKey> keys, List<Column> layout, Workspace space) {
+    static RowSorter sorter(List<SortKey> keys, List<Column> layout, WindowWorkArea space) {
         space.scratch.grow((long) space.size * (SORTER_BYTES + Long.BYTES * keys.size()));
         return new RowSorter(keys, layout);
     }

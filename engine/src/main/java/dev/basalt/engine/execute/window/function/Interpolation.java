@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.window.function;
 
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.loop.Lanes;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.Int128;
@@ -31,7 +31,7 @@ public final class Interpolation {
 
     /** The stored values of an argument: a word for each row, or two if it is wide. */
     private record Axis(Type type, long[] words) {
-        static Axis of(Expression input, Workspace space) {
+        static Axis of(Expression input, WindowWorkArea space) {
             return new Axis(
                     input.type(),
                     input.type().layout().isNarrow() ? space.longs(input) : ((WideVector) space.flat(input)).values());
@@ -61,13 +61,13 @@ public final class Interpolation {
         }
     }
 
-    private Interpolation(WindowCall call, Workspace space) {
+    private Interpolation(WindowCall call, WindowWorkArea space) {
         values = Axis.of(call.arguments().getFirst(), space);
         keys = Axis.of(call.arguments().getLast(), space);
         result = space.newResult(values.type());
     }
 
-    public static FlatVector compute(WindowCall call, Workspace space) {
+    public static FlatVector compute(WindowCall call, WindowWorkArea space) {
         Interpolation line = new Interpolation(call, space);
         long[] hasValue = space.wanted(call.arguments().subList(0, 1), null);
         long[] hasKey = space.wanted(call.arguments().subList(1, 2), null);

@@ -5,7 +5,7 @@ import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
 import dev.basalt.engine.execute.window.frame.RowRuns;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.vector.FlatVector;
@@ -14,7 +14,7 @@ import java.util.List;
 
 /** The functions of a row's position: in its partition or, where the call has an ORDER BY of its own, in its frame. */
 public final class RankingFunctions {
-    private final Workspace space;
+    private final WindowWorkArea space;
     private final WindowFunction function;
     private final FlatVector result;
 
@@ -34,7 +34,7 @@ public final class RankingFunctions {
         public static final Outside NOTHING = new Outside(0, 0, 0);
     }
 
-    private RankingFunctions(WindowCall call, Workspace space) {
+    private RankingFunctions(WindowCall call, WindowWorkArea space) {
         this.space = space;
         this.function = call.function();
         this.result = space.newResult(call.output().type());
@@ -42,7 +42,7 @@ public final class RankingFunctions {
         this.totals = space.scratch.longs(space.size);
     }
 
-    public static FlatVector compute(WindowCall call, Workspace space, Outside outside) {
+    public static FlatVector compute(WindowCall call, WindowWorkArea space, Outside outside) {
         RankingFunctions ranking = new RankingFunctions(call, space);
         if (call.order().isEmpty()) {
             ranking.countInPartitions();

@@ -3,7 +3,7 @@ package dev.basalt.engine.execute.window.function;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -19,7 +19,7 @@ public final class ValueFunctions {
     private static final int NONE = -1;
 
     private final WindowCall call;
-    private final Workspace space;
+    private final WindowWorkArea space;
 
     /** The rows that may be picked. */
     private final long[] wanted;
@@ -29,7 +29,7 @@ public final class ValueFunctions {
 
     private final int[] picks;
 
-    private ValueFunctions(WindowCall call, Workspace space) {
+    private ValueFunctions(WindowCall call, WindowWorkArea space) {
         this.call = call;
         this.space = space;
         this.wanted = space.wanted(call.ignoreNulls() ? call.arguments().subList(0, 1) : List.of(), null);
@@ -39,7 +39,7 @@ public final class ValueFunctions {
         this.picks = space.ints();
     }
 
-    public static FlatVector compute(WindowCall call, Workspace space) {
+    public static FlatVector compute(WindowCall call, WindowWorkArea space) {
         ValueFunctions functions = new ValueFunctions(call, space);
         if (!call.order().isEmpty()) {
             functions.pickInOwnOrder();

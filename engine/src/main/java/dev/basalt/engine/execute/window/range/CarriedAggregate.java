@@ -4,7 +4,7 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.window.WindowResults;
 import dev.basalt.engine.execute.window.aggregate.FramedAggregate;
 import dev.basalt.engine.execute.window.aggregate.StateArray;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.Functions;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
     private static final Value NO_STATE = Value.nullOf(Type.BLOB);
     private static final int VALUE_BYTES = 48;
-    private static final int[] FIRST_STATE = new int[Workspace.STEP];
+    private static final int[] FIRST_STATE = new int[WindowWorkArea.STEP];
 
     private final WindowCall call;
     private final BoundAggregate function;
@@ -82,7 +82,7 @@ public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
     }
 
     @Override
-    public FlatVector compute(Workspace space, LoadedRange span) {
+    public FlatVector compute(WindowWorkArea space, LoadedRange span) {
         Value earlier = before == null ? NO_STATE : before.beyond(span);
         Value later = after == null ? NO_STATE : after.beyond(span);
         if (earlier.isNull() && later.isNull()) {
@@ -92,11 +92,11 @@ public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
         int lastRunStart = after == null || later.isNull() ? space.size : after.edge(space);
         Vector loaded = FramedAggregate.compute(partial, space);
         FlatVector result = space.newResult(call.output().type());
-        int[] rows = new int[Workspace.STEP];
-        int[] states = new int[Workspace.STEP];
-        for (int first = span.from(); first < span.to(); first += Workspace.STEP) {
+        int[] rows = new int[WindowWorkArea.STEP];
+        int[] states = new int[WindowWorkArea.STEP];
+        for (int first = span.from(); first < span.to(); first += WindowWorkArea.STEP) {
             TaskContext.checkpoint();
-            int end = Math.min(span.to(), first + Workspace.STEP);
+            int end = Math.min(span.to(), first + WindowWorkArea.STEP);
             try (Reservation scratch = space.scratch.sibling()) {
                 StateArray merged = new StateArray(function.merging(), end - first, scratch);
                 Selections.ascending(states, 0, end - first);
@@ -118,14 +118,14 @@ public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
     }
 
     @Override
-    public Value of(Workspace space, int from, int to) {
+    public Value of(WindowWorkArea space, int from, int to) {
         StateArray state = new StateArray(function.partial(), 1, space.scratch);
         Vector[] arguments = call.arguments().stream().map(space::vector).toArray(Vector[]::new);
         long[] wanted = space.wanted(function.has(Trait.SEES_NULLS) ? List.of() : call.arguments(), call.filter());
-        int[] rows = new int[Workspace.STEP];
-        for (int first = from; first < to; first += Workspace.STEP) {
+        int[] rows = new int[WindowWorkArea.STEP];
+        for (int first = from; first < to; first += WindowWorkArea.STEP) {
             int count = 0;
-            for (int row = first, end = Math.min(to, first + Workspace.STEP); row < end; row++) {
+            for (int row = first, end = Math.min(to, first + WindowWorkArea.STEP); row < end; row++) {
                 rows[count] = row;
                 count += Validity.bit(wanted, row);
             }
@@ -159,7 +159,7 @@ public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
     }
 
     private static Vector[] constant(Value state) {
-        return new Vector[] {new ConstantVector(state, Workspace.STEP)};
+        return new Vector[] {new ConstantVector(state, WindowWorkArea.STEP)};
     }
 
     private static BoundAggregate picker(WindowCall call) {

@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.window.range;
 
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.execute.window.function.RankingFunctions;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
@@ -48,7 +48,7 @@ final class CarriedRanking implements CarriedCall {
     }
 
     @Override
-    public FlatVector compute(Workspace space, LoadedRange span) {
+    public FlatVector compute(WindowWorkArea space, LoadedRange span) {
         return RankingFunctions.compute(
                 call,
                 space,

@@ -2,7 +2,7 @@ package dev.basalt.engine.execute.window.range;
 
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.window.frame.RowRuns;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.memory.Reservation;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +19,7 @@ public final class Carry<T> {
     private static final int ENTRY_BYTES = 32;
 
     private final Side side;
-    private final Function<Workspace, RowRuns> runsOf;
+    private final Function<WindowWorkArea, RowRuns> runsOf;
     private final Sum<T> sum;
     private final Reservation memory;
 
@@ -38,7 +38,7 @@ public final class Carry<T> {
         T nothing();
 
         /** The sum of some loaded rows, at least one. */
-        T of(Workspace space, int from, int to);
+        T of(WindowWorkArea space, int from, int to);
 
         T add(T earlier, T later);
 
@@ -49,14 +49,14 @@ public final class Carry<T> {
 
     /** Makes the carries of one window, and hands each to {@code made}. */
     public record Maker(int cells, Reservation memory, Consumer<Carry<?>> made) {
-        <T> Carry<T> make(Side side, Function<Workspace, RowRuns> runs, Sum<T> sum) {
+        <T> Carry<T> make(Side side, Function<WindowWorkArea, RowRuns> runs, Sum<T> sum) {
             Carry<T> carry = new Carry<>(side, runs, sum, this);
             made.accept(carry);
             return carry;
         }
     }
 
-    private Carry(Side side, Function<Workspace, RowRuns> runsOf, Sum<T> sum, Maker maker) {
+    private Carry(Side side, Function<WindowWorkArea, RowRuns> runsOf, Sum<T> sum, Maker maker) {
         this.side = side;
         this.runsOf = runsOf;
         this.sum = sum;
@@ -67,7 +67,7 @@ public final class Carry<T> {
     }
 
     /** Sums a cell, whose rows are loaded with the one before and the one after, if there are such. Threads take different cells. */
-    void survey(int cell, Workspace space, int from, int to) {
+    void survey(int cell, WindowWorkArea space, int from, int to) {
         RowRuns runs = runsOf.apply(space);
         if (side == Side.BEFORE && to < space.size && runs.start(to) < to) {
             set(cell + 1, sum.of(space, Math.max(from, runs.start(to)), to));
@@ -94,7 +94,7 @@ public final class Carry<T> {
     }
 
     /** For a window that streams, and so has one run and one cut: moves the cut past the first so many loaded rows. */
-    public void advance(Workspace space, int rows) {
+    public void advance(WindowWorkArea space, int rows) {
         set(0, sum.add(sums.getFirst(), sum.of(space, 0, rows)));
     }
 
@@ -104,7 +104,7 @@ public final class Carry<T> {
     }
 
     /** Where the loaded rows of the first run end, or those of the last start. */
-    int edge(Workspace space) {
+    int edge(WindowWorkArea space) {
         RowRuns runs = runsOf.apply(space);
         return side == Side.BEFORE ? runs.end(0) : runs.start(space.size - 1);
     }

@@ -1,7 +1,7 @@
 package dev.basalt.engine.execute.window.range;
 
 import dev.basalt.engine.execute.window.frame.Frames;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.plan.Frame;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
@@ -37,7 +37,7 @@ final class MarginCheck {
         return later;
     }
 
-    void add(WindowCall call, Workspace space) {
+    void add(WindowCall call, WindowWorkArea space) {
         if (readsFrame(call)) {
             addFrames(call.frame(), CarriedAggregate.canCarry(call), space);
         } else if (call.function().picksValue()) {
@@ -51,7 +51,7 @@ final class MarginCheck {
                 || !call.order().isEmpty();
     }
 
-    private void addFrames(Frame frame, boolean carried, Workspace space) {
+    private void addFrames(Frame frame, boolean carried, WindowWorkArea space) {
         if (frame.exclusion() == Frame.Exclusion.GROUP || frame.exclusion() == Frame.Exclusion.TIES) {
             earlier |= space.peers.start(span.from()) == 0;
             later |= space.peers.end(span.to() - 1) == space.size;
@@ -85,7 +85,7 @@ final class MarginCheck {
         }
     }
 
-    private void addNeighbours(WindowCall call, Workspace space) {
+    private void addNeighbours(WindowCall call, WindowWorkArea space) {
         long[] wanted = space.wanted(call.ignoreNulls() ? call.arguments().subList(0, 1) : List.of(), null);
         LongVector distances = (LongVector) space.flat(call.arguments().get(1));
         int sign = call.function() == WindowFunction.LAG ? -1 : 1;

@@ -6,7 +6,7 @@ import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.window.WindowResults;
-import dev.basalt.engine.execute.window.frame.Workspace;
+import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.WindowCall;
@@ -102,7 +102,7 @@ public final class RangedWindow implements Source {
             long from = Math.max(rowAt(first) - 1, 0);
             results.load(cursor, from, Math.min(rowAt(end) + 1, total));
             for (int cell = first; cell < end; cell++) {
-                try (Workspace space = results.newWorkspace()) {
+                try (WindowWorkArea space = results.newWorkspace()) {
                     for (Carry<?> carry : carries) {
                         int number = cell;
                         Scratch.runBriefly(() -> carry.survey(
@@ -158,7 +158,7 @@ public final class RangedWindow implements Source {
                     results.startGrowing(call, span.from(), span.to());
                     continue;
                 }
-                try (Workspace space = results.newWorkspace()) {
+                try (WindowWorkArea space = results.newWorkspace()) {
                     CarriedCall carried = calls.get(call);
                     LoadedRange loaded = span;
                     results.set(plan.calls().get(call), Scratch.briefly(() -> carried.compute(space, loaded)));
@@ -171,7 +171,7 @@ public final class RangedWindow implements Source {
         private boolean widen(LoadedRange span) {
             MarginCheck reach = new MarginCheck(span);
             for (WindowCall call : plan.calls()) {
-                try (Workspace space = results.newWorkspace()) {
+                try (WindowWorkArea space = results.newWorkspace()) {
                     Scratch.runBriefly(() -> reach.add(call, space));
                 }
             }

@@ -1,0 +1,279 @@
+package dev.basalt.engine.storage;
+
+import dev.basalt.engine.context.Blocking;
+import dev.basalt.engine.context.DaemonThreads;
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.storage.block.Block;
+import dev.basalt.engine.storage.block.BlockStore;
+import dev.basalt.engine.storage.block.Workspace;
+import dev.basalt.engine.storage.catalog.EntryKey;
+import dev.basalt.engine.storage.catalog.EntrySlot;
+import dev.basalt.engine.storage.file.DatabaseFile;
+import dev.basalt.engine.storage.table.Compaction;
+import dev.basalt.engine.storage.table.StoredTable;
+import dev.basalt.engine.vector.Scratch;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives space back while transactions go on: it compacts row groups, makes checkpoints, and moves blocks from the end of the file into its
+ * holes. It has a thread only while there is work. The tables that it makes have the same rows, so no transaction conflicts with it.
+ */
+final class Maintenance {
+    private static final DaemonThreads THREADS = new DaemonThreads("basalt-checkpoint", 16 << 20);
+
+    /** Blocks are moved only after so long without a large commit, since the next one would fill the holes by itself. */
+    private static final long QUIET_MILLIS = 300;
+
+    /** The file is shortened once one byte in so many is free: in the background, and for a CHECKPOINT or at the close. */
+    private static final int BYTES_PER_FREE = 3;
+
+    private static final int BYTES_PER_FREE_WHEN_ASKED = 10;
+    private static final long FEW_FREE_BYTES = 256 << 10;
+
+    private final BlockStore store;
+    private final CommitQueue queue;
+    private final Claims claims;
+    private final @Nullable Journal journal;
+    private final @Nullable DatabaseFile file;
+    private final ReentrantLock working = new ReentrantLock();
+    private @Nullable Thread thread;
+    private volatile boolean isWanted;
+    private volatile boolean closed;
+
+    Maintenance(
+            BlockStore store,
+            CommitQueue queue,
+            Claims claims,
+            @Nullable Journal journal,
+            @Nullable DatabaseFile file) {
+        this.store = store;
+        this.queue = queue;
+        this.claims = claims;
+        this.journal = journal;
+        this.file = file;
+    }
+
+    /** Has a round run in the background soon. It never fails, since the commit that asks has happened. */
+    synchronized void request() {
+        isWanted = true;
+        notifyAll();
+        try {
+            if (thread == null && !closed) {
+                Thread started = THREADS.newThread(this::runInBackground);
+                started.start();
+                thread = started;
+            }
+        } catch (OutOfMemoryError noThread) {
+            // The next commit asks again.
+        }
+    }
+
+    /** Does all that there is to do, on the calling thread. */
+    void runNow() {
+        Blocking.begin();
+        try {
+            while (!working.tryLock(QUIET_MILLIS / 10, TimeUnit.MILLISECONDS)) {
+                TaskContext.checkpoint();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorCode.CANCELLED.error("the thread was interrupted", e);
+        } finally {
+            Blocking.end();
+        }
+        try {
+            queue.requireOpen();
+            runAll();
+        } finally {
+            working.unlock();
+        }
+    }
+
+    /** Stops the background work, and closes the queue. A last checkpoint then leaves the file whole by itself, or else the log stays. */
+    boolean close() {
+        synchronized (this) {
+            closed = true;
+            notifyAll();
+        }
+        working.lock();
+        try {
+            attempt(() -> {}, () -> {
+                if (journal != null && (journal.isAhead() || journal.hasLog())) {
+                    runAll();
+                }
+            });
+            boolean wasOpen = queue.close();
+            attempt(() -> {}, () -> {
+                if (wasOpen && journal != null && file != null && (journal.settleSequences() || journal.hasLog())) {
+                    journal.checkpoint();
+                    journal.endLog();
+                    file.trim();
+                }
+            });
+            return wasOpen;
+        } finally {
+            working.unlock();
+        }
+    }
+
+    private void runAll() {
+        compact();
+        if (journal != null) {
+            shorten(BYTES_PER_FREE_WHEN_ASKED, () -> false);
+            journal.endLog();
+        }
+    }
+
+    private void runInBackground() {
+        while (takeRequest()) {
+            inBackground(this::compact);
+            if (file != null && isQuiet()) {
+                inBackground(() -> shorten(BYTES_PER_FREE, () -> isWanted));
+            }
+        }
+    }
+
+    private void inBackground(Runnable work) {
+        working.lock();
+        try {
+            attempt(this::failIfClosed, () -> {
+                failIfClosed();
+                work.run();
+            });
+        } finally {
+            working.unlock();
+        }
+    }
+
+    /** Nothing is lost where the work fails: the log has all commits, and the next round tries again. */
+    private void attempt(Runnable check, Runnable work) {
+        try (Reservation vectors = store.budget().open("a checkpoint")) {
+            new TaskContext(check, store.budget(), Scratch.ofTask(store.budget(), vectors, 2)).run(work);
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            if (!(e instanceof BasaltException error && error.code() == ErrorCode.CANCELLED)) {
+                System.getLogger(Maintenance.class.getName())
+                        .log(System.Logger.Level.WARNING, "a checkpoint has failed: " + e.getMessage());
+            }
+        }
+    }
+
+    private void failIfClosed() {
+        if (closed) {
+            throw ErrorCode.CANCELLED.error("the database is being closed");
+        }
+    }
+
+    private synchronized boolean takeRequest() {
+        boolean goesOn = isWanted && !closed;
+        isWanted = false;
+        thread = goesOn ? thread : null;
+        return goesOn;
+    }
+
+    private synchronized boolean isQuiet() {
+        try {
+            for (long end = System.nanoTime() + QUIET_MILLIS * 1_000_000;
+                    !isWanted && !closed && end - System.nanoTime() > 0; ) {
+                TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            return false;
+        }
+        return !isWanted && !closed;
+    }
+
+    /** The first checkpoint comes before any rewriting, which needs the space that it frees. */
+    private void compact() {
+        checkpoint();
+        for (boolean hasMore = true; hasMore; ) {
+            hasMore = false;
+            boolean hasChanged = false;
+            for (EntryKey key : queue.visible().storedTables()) {
+                try (Workspace work = store.openWorkspace(key.name())) {
+                    StoredTable table = hold(key, work);
+                    Compaction compaction = table == null || !table.isLoaded() ? null : new Compaction(table, work);
+                    if (compaction != null && !compaction.isEmpty() && rewrite(key, compaction::applyTo)) {
+                        hasChanged = true;
+                        hasMore |= compaction.isPartial();
+                    }
+                }
+            }
+            if (hasChanged) {
+                checkpoint();
+            }
+        }
+    }
+
+    private void checkpoint() {
+        if (journal != null && file != null && journal.isAhead()) {
+            journal.checkpoint();
+            file.trim();
+        }
+    }
+
+    private void shorten(int bytesPerFree, BooleanSupplier givesWay) {
+        DatabaseFile own = Objects.requireNonNull(file);
+        long free = own.freeBytes();
+        if (free >= Math.max(FEW_FREE_BYTES, own.length() / bytesPerFree)) {
+            // With a little room to spare, since the blocks do not fill the holes exactly.
+            long limit = own.length() - free + free / BYTES_PER_FREE_WHEN_ASKED / 4;
+            for (EntryKey key : queue.visible().storedTables()) {
+                moveBelow(limit, key, givesWay);
+            }
+            Objects.requireNonNull(journal).checkpoint();
+        }
+        own.trim();
+    }
+
+    private void moveBelow(long limit, EntryKey key, BooleanSupplier givesWay) {
+        try (Workspace work = store.openWorkspace(key.name())) {
+            StoredTable table = hold(key, work);
+            Map<Block, Block> copies = new IdentityHashMap<>();
+            if (table != null) {
+                table.moved(block -> block.liesBeyond(limit) && !givesWay.getAsBoolean()
+                        ? copies.computeIfAbsent(block, unused -> work.copyLower(block))
+                        : block);
+            }
+            if (!copies.isEmpty()) {
+                rewrite(key, latest -> latest.moved(block -> copies.getOrDefault(block, block)));
+            }
+        }
+    }
+
+    /** The newest version of a table, if it still exists. */
+    private @Nullable StoredTable hold(EntryKey key, Workspace work) {
+        try (CommitQueue.Pinned head = queue.pinHead()) {
+            EntrySlot slot = head.root.get(key);
+            return slot != null && slot.entry instanceof StoredTable table ? work.hold(table) : null;
+        }
+    }
+
+    /** Returns whether the table has changed. */
+    private boolean rewrite(EntryKey key, UnaryOperator<StoredTable> change) {
+        Commit commit = new Commit(null, List.of());
+        claims.latch(List.of(key));
+        try (CommitQueue.Pinned head = queue.pinHead()) {
+            EntrySlot slot = head.root.get(key);
+            StoredTable next = slot != null && slot.entry instanceof StoredTable table ? change.apply(table) : null;
+            if (slot == null || next == null || next == slot.entry) {
+                return false;
+            }
+            queue.add(commit, head, head.root.with(key, slot.withRewritten(next)), List.of(key));
+        } finally {
+            claims.unlatch(List.of(key));
+        }
+        queue.await(commit);
+        return true;
+    }
+}

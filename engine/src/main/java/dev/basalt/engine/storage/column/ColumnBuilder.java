@@ -1,0 +1,91 @@
+package dev.basalt.engine.storage.column;
+
+import dev.basalt.engine.storage.block.Workspace;
+import dev.basalt.engine.storage.statistics.DistinctSketch;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ViewVector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link StoredColumn} of values that come in parts, on one thread. */
+public final class ColumnBuilder {
+    /** A segment is encoded, read and held whole. This is enough for one dictionary of a row group's URLs. */
+    private static final long LARGEST_SEGMENT = 16 << 20;
+
+    private static final long LEAST_CUT = 64 << 10;
+    private static final int SEGMENTS_PER_LIMIT = 64;
+
+    /** Encoding takes about so many times the values' bytes, with the values themselves. */
+    private static final int WORK_FACTOR = 3;
+
+    private final Type type;
+    private final Workspace work;
+    private final @Nullable DistinctSketch sketch;
+    private final long mostBytes;
+    private final List<Segment> segments = new ArrayList<>(1);
+    private int left;
+    private @Nullable FlatVector values;
+    private int count;
+    private long bytes;
+
+    /** With a sketch, which it adds the values to, it encodes them. Without one, the column is raw. */
+    public ColumnBuilder(Type type, int rows, @Nullable DistinctSketch sketch, Workspace work) {
+        this.type = type;
+        this.left = rows;
+        this.sketch = sketch;
+        this.work = work;
+        this.mostBytes = sketch == null
+                ? Long.MAX_VALUE
+                : Math.clamp(work.store().budget().limit() / SEGMENTS_PER_LIMIT, LEAST_CUT, LARGEST_SEGMENT);
+    }
+
+    public void append(FlatVector part, int size) {
+        long more =
+                (long) type.layout().width() * size + (part instanceof ViewVector views ? views.lengths(0, size) : 0);
+        if (count > 0 && bytes + more > mostBytes) {
+            cut();
+        }
+        if (values == null) {
+            values = FlatVector.create(
+                    type.layout(), Math.clamp(mostBytes / type.layout().width(), size, left));
+        }
+        values.copy(part, 0, count, size);
+        count += size;
+        left -= size;
+        bytes += more;
+    }
+
+    /** Appends the rows of a column that a {@link ColumnReader#forEach} would give. */
+    public ColumnBuilder append(ColumnReader column, int @Nullable [] positions, int size) {
+        column.forEach(positions, size, this::append);
+        return this;
+    }
+
+    public StoredColumn build() {
+        if (sketch == null) {
+            return StoredColumn.raw(Objects.requireNonNull(values), count);
+        }
+        cut();
+        return StoredColumn.of(segments);
+    }
+
+    private void cut() {
+        FlatVector full = Objects.requireNonNull(values);
+        long passingBytes = bytes * WORK_FACTOR;
+        work.memory().grow(passingBytes);
+        try {
+            DistinctSketch own = new DistinctSketch();
+            own.add(full, count);
+            Objects.requireNonNull(sketch).addAll(own);
+            segments.add(EncodedSegment.of(type, full, count, work));
+        } finally {
+            work.memory().shrink(passingBytes);
+        }
+        values = null;
+        count = 0;
+        bytes = 0;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.basalt.engine.storage.statistics;
+
+import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
+import dev.basalt.engine.vector.WideVector;
+
+/** The hash that stored indexes and sketches are made with. It is part of the file format, and so, unlike the operators' hash, can never change. */
+public final class StableHash {
+    private static final long FIRST = 0x9E37_79B9_7F4A_7C15L;
+    private static final long SECOND = 0xBF58_476D_1CE4_E5B9L;
+
+    private StableHash() {}
+
+    /** Adds each row's value to its hash, which starts as 0. What a NULL adds means nothing. */
+    public static void add(FlatVector values, int count, long[] hashes) {
+        switch (values) {
+            case ViewVector views -> addStrings(views, count, hashes);
+            case WideVector wide -> {
+                for (int row = 0; row < count; row++) {
+                    hashes[row] = add(add(hashes[row], wide.low(row)), wide.high(row));
+                }
+            }
+            default -> {
+                long[] words = values instanceof LongVector longs ? longs.values() : widened(values, count);
+                for (int row = 0; row < count; row++) {
+                    hashes[row] = add(hashes[row], words[row]);
+                }
+            }
+        }
+    }
+
+    public static long add(long hash, long word) {
+        long mixed = (Long.rotateLeft(hash, 23) + word + 1) * FIRST;
+        mixed = (mixed ^ mixed >>> 32) * SECOND;
+        return mixed ^ mixed >>> 29;
+    }
+
+    private static void addStrings(ViewVector strings, int count, long[] hashes) {
+        Slice slice = new Slice();
+        for (int row = 0; row < count; row++) {
+            byte[] bytes = strings.read(row, slice).array();
+            int end = slice.offset() + slice.length();
+            long hash = hashes[row] + slice.length();
+            int at = slice.offset();
+            for (; at + Long.BYTES < end; at += Long.BYTES) {
+                hash = add(hash, LittleEndian.getLong(bytes, at));
+            }
+            hashes[row] = add(hash, Views.load(bytes, at, end - at));
+        }
+    }
+
+    private static long[] widened(FlatVector values, int count) {
+        long[] words = new long[count];
+        Words.widen(values, count, words);
+        return words;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.basalt.engine.storage.table;
+
+import dev.basalt.engine.connector.ChangeWriter;
+import dev.basalt.engine.kernel.RowIdSet;
+import dev.basalt.engine.kernel.Subset;
+import dev.basalt.engine.storage.block.Workspace;
+import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.LongVector;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** Collects a statement's changes from many threads, and has its transaction apply them together. */
+public final class ChangeCollector implements ChangeWriter {
+    private final List<Integer> assigned;
+    private final Workspace work;
+    private final ToLongFunction<RowChanges> apply;
+    private final PieceCollector inserts;
+    private final PieceCollector updates;
+    private final RowIdSet deleted = new RowIdSet();
+    private final RowIdSet changed = new RowIdSet();
+
+    /** It takes over the workspace. {@code apply} returns how many rows have changed. */
+    public ChangeCollector(
+            StoredTable table, List<Integer> assigned, int threads, Workspace work, ToLongFunction<RowChanges> apply) {
+        this.assigned = assigned;
+        this.work = work;
+        this.apply = apply;
+        this.inserts = new PieceCollector(table.shape().types(), false, threads, work);
+        this.updates = new PieceCollector(table.shape().typesOfUpdate(assigned), true, threads, work);
+    }
+
+    @Override
+    public void insert(int order, Batch rows) {
+        inserts.add(order, rows);
+    }
+
+    @Override
+    public void update(int order, Batch rows) {
+        int[] firsts = new int[rows.size()];
+        int count = note(rows, changed, firsts);
+        if (count == rows.size()) {
+            updates.add(order, rows);
+        } else if (count > 0) {
+            updates.add(
+                    order,
+                    new Subset(IntStream.range(0, rows.width()).toArray())
+                            .of(rows, firsts, count)
+                            .copy());
+        }
+    }
+
+    @Override
+    public void delete(Batch rows) {
+        note(rows, deleted, new int[rows.size()]);
+    }
+
+    @Override
+    public void endMorsel(int order) {
+        inserts.end(order);
+        updates.end(order);
+    }
+
+    @Override
+    public long finish() {
+        changed.addAll(deleted);
+        RowChanges changes = new RowChanges(assigned, inserts.finish(), updates.finish(), deleted, changed);
+        work.holdOnly(List.of(changes));
+        return changes.inserted.groups().length == 0 && changed.size() == 0 ? 0 : apply.applyAsLong(changes);
+    }
+
+    @Override
+    public void close() {
+        work.close();
+    }
+
+    /** Lists the rows whose ids are new to the set, and returns how many. Their bits are never refused, so that a full database still takes a DELETE. */
+    private synchronized int note(Batch rows, RowIdSet set, int[] firsts) {
+        long before = set.bytes();
+        long[] ids = ((LongVector) rows.column(0)).values();
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            firsts[count] = row;
+            count += set.add(ids[row]) ? 1 : 0;
+        }
+        work.memory().growRegardless(set.bytes() - before);
+        return count;
+    }
+}
