@@ -82,7 +82,10 @@ public final class BufferPool {
 
     private synchronized @Nullable Page takeVictim(boolean cleanOnly) {
         int count = clean.size() + (cleanOnly ? 0 : dirty.size());
-        for (int tries = 1; count > 0; tries++) {
+        if (count == 0) {
+ return null;
+ }
+ for (int tries = 1; ; tries++) {
             int pick = random.nextInt(count);
             Page page = pick < clean.size() ? clean.get(pick) : dirty.get(pick - clean.size());
             if (!page.used || tries == CANDIDATES) {
@@ -90,7 +93,6 @@ public final class BufferPool {
                 return page;
             }
             page.used = false;
-        }
-        return null;
+ }
     }
 }

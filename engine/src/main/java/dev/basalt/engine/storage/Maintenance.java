@@ -239,7 +239,7 @@ final class Maintenance {
     private void moveBelow(long limit, EntryKey key, BooleanSupplier givesWay) {
         try (Workspace work = store.openWorkspace(key.name())) {
             StoredTable table = hold(key, work);
-            Map<Block, Block> copies = new IdentityHashMap<>();
+            Map<Block, Block> copies = new HashMap<>();
             if (table != null) {
                 table.moved(block -> block.liesBeyond(limit) && !givesWay.getAsBoolean()
                         ? copies.computeIfAbsent(block, unused -> work.copyLower(block))

@@ -53,7 +53,7 @@ final class FloatDecoder implements ValueDecoder {
             divide(words, count, FloatEncoder.POWERS[exponent]);
             if (exceptions > 0 && rows == null) {
                 addExceptions(from, count);
-            } else if (exceptions > 0) {
+            } else if (exceptions > 0 && rows != null) {
                 addExceptions(from, rows, count);
             }
         }

@@ -61,7 +61,7 @@ final class FloatEncoder {
 
     private static int bestExponent(long[] bits, int count, boolean single) {
         int best = BITS;
-        long bestSize = SAMPLE * (single ? Float.SIZE : Double.SIZE) * 7L / 8;
+        long bestSize = 7L * SAMPLE * (single ? Float.SIZE : Double.SIZE) / 8;
         for (int exponent = 0; exponent < POWERS.length; exponent++) {
             long least = Long.MAX_VALUE;
             long greatest = Long.MIN_VALUE;

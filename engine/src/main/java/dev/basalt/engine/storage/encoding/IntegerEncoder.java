@@ -133,7 +133,7 @@ public final class IntegerEncoder {
         int run = 0;
         for (int i = 0; i < count; i++) {
             run += i == 0 ? 0 : (int) Branchless.nonZero(values[i] ^ values[i - 1]);
-            ends[run] = i + 1;
+            ends[run] = i + 1L;
             ofRuns[run] = values[i];
         }
         out.putByte(Integers.RUNS);

@@ -50,7 +50,7 @@ final class StringEncoder {
         long[] lengths = new long[count];
         int size = 0;
         for (int row = 0, from = 0; row < count; from = ends[row++]) {
-            lengths[row] = ends[row] - from;
+            lengths[row] = (long) ends[row] - from;
             if (size + 2 * lengths[row] > codes.length) {
                 codes = Arrays.copyOf(codes, most + 4 * (int) lengths[row]);
             }

@@ -87,7 +87,7 @@ public final class VectorEncoder {
     private void writeNumbers(Type type, long[] words, int count, boolean mayCode, int flags) {
         int start = out.size();
         writePlain(type, words, count);
-        long bytes = out.size() - start;
+        long bytes = (long) out.size() - start;
         long bits = bytes * Byte.SIZE / Math.max(count, 1);
         DictionaryBuilder dictionary = mayCode && bits >= LEAST_DICTIONARY_BITS
                 ? DictionaryBuilder.ofWords(words, count, (int) Math.min(count / 2, 1L << (bits * 2 / 3)))

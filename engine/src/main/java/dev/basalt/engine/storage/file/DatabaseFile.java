@@ -143,10 +143,15 @@ public final class DatabaseFile implements BlockFile, AutoCloseable {
         try {
             Header newest = newestHeader();
             // The writer shortens the file after it has written a header that says so.
-            if (file.size() < newest.length() && file.size() < (newest = newestHeader()).length()) {
-                throw damaged(path, "it has been cut short, to " + file.size() + " of " + newest.length() + " bytes");
-            }
-            return newest;
+            if (file.size() >= newest.length()) {
+ return newest;
+ }
+ long size = file.size();
+ Header again = newestHeader();
+ if (size < again.length() && again.equals(newest)) {
+ throw damaged(path, "it has been cut short, to " + size + " of " + again.length() + " bytes");
+ }
+ return again;
         } catch (IOException e) {
             throw failed("read", path, e);
         }

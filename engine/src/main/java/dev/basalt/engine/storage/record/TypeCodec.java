@@ -19,7 +19,7 @@ final class TypeCodec {
     private static final int COLLATION = 3;
     private static final int LABELS = 4;
 
-    private final Map<Type, Integer> written = new IdentityHashMap<>();
+    private final IdentityHashMap<Type, Integer> written = new IdentityHashMap<>();
     private final List<Type> read = new ArrayList<>();
 
     void write(Type type, ByteWriter out) {

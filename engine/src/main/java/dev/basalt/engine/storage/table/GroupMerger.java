@@ -33,11 +33,11 @@ final class GroupMerger {
 
     /** With a sketch for each column, which it adds the values to, the group is encoded. Otherwise it is raw. */
     RowGroup merge(List<RowGroup> groups, DistinctSketch @Nullable [] sketches) {
-        int[][] positions = new int[groups.size()][];
+        List<int @Nullable []> positions = new ArrayList<>(groups.size());
         int total = 0;
-        for (int index = 0; index < positions.length; index++) {
-            positions[index] = groups.get(index).livePositions();
-            total += groups.get(index).liveRows;
+        for (RowGroup group : groups) {
+ positions.add(group.livePositions());
+ total += group.liveRows;
         }
         int rows = total;
         StoredColumn[] columns = new StoredColumn[types.size()];
@@ -47,10 +47,10 @@ final class GroupMerger {
                 ColumnBuilder builder =
                         new ColumnBuilder(types.get(column), rows, sketches == null ? null : sketches[column], work);
                 ColumnReader reader = new ColumnReader(types.get(column), unpacking, null);
-                for (int index = 0; index < positions.length; index++) {
+                for (int index = 0; index < groups.size(); index++) {
                     builder.append(
                             reader.open(groups.get(index).column(column)),
-                            positions[index],
+                            positions.get(index),
                             groups.get(index).liveRows);
                 }
                 return builder.build();
@@ -62,14 +62,15 @@ final class GroupMerger {
                 : withIds(groups, positions, rows, columns);
     }
 
-    private RowGroup withIds(List<RowGroup> groups, int[][] positions, int rows, StoredColumn[] columns) {
+    private RowGroup withIds(List<RowGroup> groups, List<int @Nullable []> positions, int rows, StoredColumn[] columns) {
         long[] offsets = new long[rows];
         RowIds ids = new RowIds(unpacking);
         int count = 0;
-        for (int index = 0; index < positions.length; index++) {
+        for (int index = 0; index < groups.size(); index++) {
             ids.open(groups.get(index));
+ int[] live = positions.get(index);
             for (int row = 0; row < groups.get(index).liveRows; row++) {
-                offsets[count++] = ids.idAt(positions[index] == null ? row : positions[index][row]);
+                offsets[count++] = ids.idAt(live == null ? row : live[row]);
             }
         }
         long firstId = offsets[0];

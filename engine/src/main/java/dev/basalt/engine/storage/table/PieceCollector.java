@@ -110,7 +110,8 @@ final class PieceCollector {
             waitingBytes += morsel.openBytes();
             for (Morsel next = morsels.get(nextOrder); next != null && next.hasEnded; next = morsels.get(++nextOrder)) {
                 waitingBytes -= next.openBytes();
-                morsels.remove(nextOrder).pieces.forEach(piece -> append(piece, closed));
+                morsels.remove(nextOrder);
+ next.pieces.forEach(piece -> append(piece, closed));
             }
         }
         closed.forEach(this::encode);
