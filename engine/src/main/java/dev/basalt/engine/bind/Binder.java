@@ -13,6 +13,7 @@ import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.bind.system.SessionBinder;
+import dev.basalt.engine.bind.transfer.TransferBinder;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -61,6 +62,9 @@ public final class Binder {
                             with.change());
                 case Statement.CopyTo copy -> CopyBinder.to(copy, environment);
                 case Statement.CopyFrom copy -> written(CopyBinder.from(copy, environment), copy);
+                case Statement.Export export -> TransferBinder.export(export, environment);
+                case Statement.Import load -> TransferBinder.load(load, context.catalogs());
+                case Statement.CopyDatabase copy -> TransferBinder.copy(copy, context.catalogs());
                 case Statement.CreateTable create -> CreateBinder.table(create, context);
                 case Statement.CreateTableAs create -> CreateBinder.tableAs(create, environment);
                 case Statement.CreateView create -> CreateBinder.view(create, context);

@@ -2,7 +2,9 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.CatalogTransaction;
+import dev.basalt.engine.connector.Conflicts;
 import dev.basalt.engine.connector.FileFormat;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.QualifiedName;
@@ -12,6 +14,7 @@ import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +53,23 @@ public sealed interface BoundStatement {
 
     /** The root of the query's plan is a {@link Plan.Write} of a {@link Change.CopyTo}. */
     record CopyTo(Query query, FileFormat format) implements BoundStatement {}
+
+    /** EXPORT DATABASE. The options are the format's. */
+    record Export(String catalog, String path, FileFormat format, Map<String, Value> options)
+            implements BoundStatement {}
+
+    /** Changes of one catalog that count all together or not at all. Each step is bound once those before it have run. */
+    record Steps(String catalog, Function<BindContext, List<Step>> steps) implements BoundStatement {}
+
+    /** {@code origin} tells the user where a failure is, and may be empty. */
+    record Step(String origin, Function<Binder, BoundStatement> binding) {
+        /** The error without its position, which is none in the user's statement. */
+        public static BasaltException failure(String origin, BasaltException error) {
+            return origin.isEmpty() || Conflicts.isPassing(error)
+                    ? error
+                    : error.code().error(origin + ": " + error.detail(), error);
+        }
+    }
 
     record Explain(BoundStatement statement, boolean analyze) implements BoundStatement {}
 

@@ -44,7 +44,7 @@ final class QueryRunner {
     private final Lane lane;
     private final PlanMemory planMemory;
     private final TaskContext taskContext;
-    private final boolean isLong;
+    private boolean isLong;
     private boolean isOnLargeStack;
 
     /** The most threads that an attempt has had, and that the next may have. */
@@ -82,6 +82,11 @@ final class QueryRunner {
     /** Runs a part of the statement on the calling thread. */
     <T> T within(Supplier<T> work) {
         return taskContext.over(() -> lane.over(work));
+    }
+
+    /** Notes that the statement deals with trees that its own text does not show. */
+    void expectDeepTrees() {
+        isLong = true;
     }
 
     /** Runs a part of the statement that recurses over its tree or its plan. */
@@ -197,17 +202,22 @@ final class QueryRunner {
         FileContext fileContext = fileContext();
         irrevocable |= copy.path().startsWith("/dev/");
         try (SharedWriter writer = format.write(copy.path(), query.fields(), copy.options(), fileContext)) {
-            Backend.Run run = session.start(work(query, ids, null, false, analyzed, writer));
-            Rows result = rowsOf(query, run.rows());
-            result.allowBacklog(COPY_BACKLOG_BYTES * fileContext.threads());
-            AtomicLong rows = new AtomicLong();
-            drain(
-                    result,
-                    batch -> rows.addAndGet(
-                            run.delegated().getAsBoolean() ? deliver(batch, writer) : write(batch, writer)));
-            writer.commit();
-            return new Copied(rows.get(), run);
+            return copy(query, writer, ids, analyzed);
         }
+    }
+
+    /** Runs a query into a writer, and commits that. */
+    Copied copy(BoundStatement.Query query, SharedWriter writer, Ids ids, boolean analyzed) {
+        Backend.Run run = session.start(work(query, ids, null, false, analyzed, writer));
+        Rows result = rowsOf(query, run.rows());
+        result.allowBacklog(COPY_BACKLOG_BYTES * executionOptions().threads());
+        AtomicLong rows = new AtomicLong();
+        drain(
+                result,
+                batch ->
+                        rows.addAndGet(run.delegated().getAsBoolean() ? deliver(batch, writer) : write(batch, writer)));
+        writer.commit();
+        return new Copied(rows.get(), run);
     }
 
     private ExecutionOptions executionOptions() {

@@ -9,11 +9,22 @@ import org.jspecify.annotations.Nullable;
 /** One try at a statement: its transaction, and the one snapshot that it reads. It ends with the statement's result. */
 final class StatementAttempt implements AutoCloseable {
     private final Transaction transaction;
+    private final boolean isPart;
     private @Nullable Snapshot snapshot;
     private boolean closed;
 
     StatementAttempt(Transaction transaction) {
+        this(transaction, false);
+    }
+
+    private StatementAttempt(Transaction transaction, boolean isPart) {
         this.transaction = transaction;
+        this.isPart = isPart;
+    }
+
+    /** An attempt at one step of this statement. It sees the steps before it, and leaves the commit to this one. */
+    StatementAttempt part() {
+        return new StatementAttempt(transaction, true);
     }
 
     Transaction transaction() {
@@ -21,7 +32,7 @@ final class StatementAttempt implements AutoCloseable {
     }
 
     boolean isAutoCommit() {
-        return transaction.kind() == Transaction.Kind.AUTO_COMMIT;
+        return !isPart && transaction.kind() == Transaction.Kind.AUTO_COMMIT;
     }
 
     /** Taken when it is first asked for, so that {@code SELECT 1} does not fix a transaction's moment. */

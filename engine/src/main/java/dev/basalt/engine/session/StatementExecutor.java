@@ -67,6 +67,8 @@ final class StatementExecutor {
             case BoundStatement.Explain explain -> {
                 return explain(explain);
             }
+            case BoundStatement.Export export -> new TransferRun(session, runner, attempt).export(export);
+            case BoundStatement.Steps steps -> new TransferRun(session, runner, attempt).run(steps);
             case BoundStatement.Attach attach -> attempt.changing(() -> attach(attach));
             case BoundStatement.Detach(String name) -> attempt.changing(() -> detach(name));
             case BoundStatement.Use(SearchPath path) -> state.settings().use(path);

@@ -210,7 +210,7 @@ final class StatementRun {
             return false;
         }
         if (!(ran(plan) instanceof BoundStatement.Write write)) {
-            return false;
+            return ran(plan) instanceof BoundStatement.Steps;
         }
         BoundStatement.Query query = write.query();
         return (query == null

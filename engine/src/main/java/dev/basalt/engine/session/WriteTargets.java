@@ -47,8 +47,12 @@ final class WriteTargets {
                 addWrites(Plans.nodes(write.query().plan()).toList(), attempt, alone);
             }
         }
+        if (run instanceof BoundStatement.Steps steps) {
+            catalogs.add(steps.catalog());
+        }
         if (!attempt.isAutoCommit()
                 && (run instanceof BoundStatement.Write
+                        || run instanceof BoundStatement.Steps
                         || run instanceof BoundStatement.Attach
                         || run instanceof BoundStatement.Detach)) {
             wants.put(attempt.transaction(), true);

@@ -184,6 +184,14 @@ public final class Transaction implements AutoCloseable {
         endStatement();
     }
 
+    /** Rolls back to a savepoint and drops it, unless the transaction has ended. */
+    public synchronized void abandon(String savepoint) {
+        if (!closed) {
+            rollBackTo(savepoint);
+            release(savepoint);
+        }
+    }
+
     /** Drops the savepoint and those after it. */
     public synchronized void release(String savepoint) {
         dropSavepointsFrom(indexOf(savepoint));

@@ -6,6 +6,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
 import dev.basalt.format.bytes.Bytes;
@@ -14,13 +15,20 @@ import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.text.Codec;
 import dev.basalt.format.text.TextEncoder;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
 /** Writes CSV. A value is quoted only if it would otherwise read back as something else. */
 final class CsvEncoder extends TextEncoder {
     private static final Pattern VALUE = Pattern.compile("-?\\d[-.:\\d]*");
 
+    /** DuckDB reads no longer line without being told to. */
+    private static final long USUAL_LINE_BYTES = 2_000_000;
+
+    private final AtomicLong longestLine = new AtomicLong();
     private final List<Field> fields;
     private final boolean header;
     private final byte[] delimiter;
@@ -102,7 +110,9 @@ final class CsvEncoder extends TextEncoder {
     @Override
     protected void writeRows(ViewVector[] columns, int count, boolean first, Bytes into) {
         long between = Views.load(delimiter, 0, delimiter.length);
+        int longest = 0;
         for (int row = 0; row < count; row++) {
+            int lineStart = into.size();
             for (int column = 0; column < columns.length; column++) {
                 ViewVector texts = columns[column];
                 int start = into.size();
@@ -118,7 +128,27 @@ final class CsvEncoder extends TextEncoder {
             }
             into.truncate(into.size() - delimiter.length);
             into.add(lineBreak);
+            longest = Math.max(longest, into.size() - lineStart);
         }
+        longestLine.accumulateAndGet(longest, Math::max);
+    }
+
+    @Override
+    public Map<String, Value> readOptions() {
+        Map<String, Value> options = new HashMap<>(super.readOptions());
+        options.put("auto_detect", Value.FALSE);
+        options.put("allow_quoted_nulls", Value.FALSE);
+        options.put("header", header ? Value.TRUE : Value.FALSE);
+        options.put("delimiter", Value.of(new String(delimiter, UTF_8)));
+        options.put("quote", Value.of(quote == Dialect.NONE ? "" : Character.toString(quote)));
+        options.put("escape", Value.of(escape == Dialect.NONE ? "" : Character.toString(escape)));
+        if (nullText.length > 0) {
+            options.put("nullstr", Value.of(new String(nullText, UTF_8)));
+        }
+        if (longestLine.get() >= USUAL_LINE_BYTES) {
+            options.put("max_line_size", Value.ofBits(Type.BIGINT, longestLine.get() + 1));
+        }
+        return options;
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.basalt.format.csv;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.FileSetFormat;
 import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.files.read.FileOpener;
@@ -10,7 +12,9 @@ import dev.basalt.format.files.read.Listing;
 import dev.basalt.format.files.write.Encoder;
 import dev.basalt.format.storage.StoredFile;
 import dev.basalt.format.text.Codec;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** The CSV format, as {@code docs/csv.md} describes it. */
@@ -62,5 +66,14 @@ public final class CsvFormat extends FileSetFormat {
     @Override
     protected Encoder encoder(String path, List<Field> fields, FormatOptions options) {
         return new CsvEncoder(path, fields, options);
+    }
+
+    @Override
+    public Map<String, Value> importOptions(Map<String, Value> noted) {
+        Map<String, Value> options = new HashMap<>(noted);
+        options.putIfAbsent("auto_detect", Value.FALSE);
+        options.remove("maximum_line_size");
+        options.put("max_line_size", Value.ofBits(Type.BIGINT, CsvOptions.MOST_LINE));
+        return options;
     }
 }

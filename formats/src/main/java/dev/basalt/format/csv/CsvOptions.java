@@ -23,7 +23,7 @@ final class CsvOptions {
     private static final long SAMPLE_ROWS = 20_480;
     private static final long SAMPLE_FILES = 10;
     private static final long LONGEST_LINE = 64 << 20;
-    private static final long MOST_LINE = 1 << 29;
+    static final long MOST_LINE = 1 << 29;
     private static final int LONGEST_DELIMITER = 4;
 
     final boolean detects;

@@ -45,6 +45,11 @@ public abstract class FileSetFormat implements FileFormat {
         return recognizes(name);
     }
 
+    /** The options with which IMPORT DATABASE reads a file, given those that its export has noted. */
+    public Map<String, Value> importOptions(Map<String, Value> noted) {
+        return noted;
+    }
+
     /** Whether a function tells about files instead of giving their rows. Their paths then add no columns. */
     protected boolean describesFiles(String function) {
         return false;

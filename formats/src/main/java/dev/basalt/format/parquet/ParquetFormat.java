@@ -3,6 +3,7 @@ package dev.basalt.format.parquet;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ReadRequest;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.FileSetFormat;
 import dev.basalt.format.files.FormatOptions;
 import dev.basalt.format.files.read.FileOpener;
@@ -14,8 +15,10 @@ import dev.basalt.format.parquet.footer.ReadOptions;
 import dev.basalt.format.parquet.write.ParquetEncoder;
 import dev.basalt.format.parquet.write.WriteOptions;
 import dev.basalt.format.values.TimeUnits;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -85,5 +88,13 @@ public final class ParquetFormat extends FileSetFormat {
     @Override
     protected Encoder encoder(String path, List<Field> fields, FormatOptions options) {
         return new ParquetEncoder(fields, WriteOptions.of(options));
+    }
+
+    /** DuckDB notes the codec, which the file tells by itself. */
+    @Override
+    public Map<String, Value> importOptions(Map<String, Value> noted) {
+        Map<String, Value> options = new HashMap<>(noted);
+        options.keySet().removeAll(List.of("compression", "codec"));
+        return options;
     }
 }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -78,6 +79,17 @@ public abstract class TextEncoder implements Encoder {
 
     /** {@code lastNote} is that of the last piece, and empty if there is none. */
     protected abstract void writeEnd(byte[] lastNote, Bytes into);
+
+    @Override
+    public Map<String, Value> readOptions() {
+        Map<String, Value> options = new HashMap<>();
+        if (codec != Codec.NONE) {
+            options.put("compression", Value.of(codec.name().toLowerCase(Locale.ROOT)));
+        }
+        formats.forEach((type, format) ->
+                options.put(type.equals(Type.DATE) ? "dateformat" : "timestampformat", Value.of(format)));
+        return options;
+    }
 
     @Override
     public final String extension() {

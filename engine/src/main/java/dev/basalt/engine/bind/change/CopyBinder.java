@@ -21,6 +21,7 @@ import dev.basalt.engine.vector.Value;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +45,17 @@ public final class CopyBinder {
     }
 
     public static BoundStatement.Query from(Statement.CopyFrom copy, Environment environment) {
-        Map<String, Value> options = options(copy.options(), environment);
-        FileFormat format = format(copy.path(), options.remove("format"));
+        return from(copy, environment, (format, options) -> options);
+    }
+
+    /** {@code adapt} gives the options that count, for those that are written. */
+    public static BoundStatement.Query from(
+            Statement.CopyFrom copy,
+            Environment environment,
+            BiFunction<FileFormat, Map<String, Value>, Map<String, Value>> adapt) {
+        Map<String, Value> written = options(copy.options(), environment);
+        FileFormat format = format(copy.path(), written.remove("format"));
+        Map<String, Value> options = adapt.apply(format, written);
         BindContext context = environment.context();
         return InsertBinder.bind(copy.table(), copy.columns(), context, target -> {
             TableSource source =

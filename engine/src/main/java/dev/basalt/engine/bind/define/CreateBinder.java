@@ -30,6 +30,7 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.QueryNode;
 import dev.basalt.engine.syntax.tree.Statement;
@@ -177,6 +178,28 @@ public final class CreateBinder {
         }
         return BoundStatement.Write.of(List.of(
                 new BoundStatement.Definition(schema.resolve(""), catalog -> catalog.createSchema(schema.schema()))));
+    }
+
+    /** Makes an entry as it is, whatever it names. A table comes without its rows. Fails if one of its names is taken. */
+    public static BoundStatement.Definition unchecked(SchemaName schema, CatalogEntry entry, BindContext context) {
+        admits(
+                schema,
+                new Name(List.of(entry.name()), BasaltException.NO_POSITION),
+                entry.kind(),
+                Statement.OnConflict.FAIL,
+                context);
+        if (!(entry instanceof Table table)) {
+            return put(schema, entry);
+        }
+        for (Constraint constraint : table.definition().constraints()) {
+            String index = constraint.indexName();
+            if (index != null
+                    && IndexNames.ownerOf(index, context.catalogs().schema(schema))
+                            .isPresent()) {
+                throw ErrorCode.NAME.error("index \"" + index + "\" already exists");
+            }
+        }
+        return creation(schema, table.definition());
     }
 
     /** A schema that need not exist, in a database that must. */

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Binds COLLATE. A collation is part of a string's type, and passes through the functions that make strings of it. Whatever
@@ -58,6 +59,15 @@ public final class Collations {
         return type.refined(functions.isEmpty() ? null : new Refinement.Collation(functions));
     }
 
+    /** What COLLATE takes to give a string this type, unless it compares by bytes. */
+    public static Optional<String> nameOf(Type type) {
+        return type.refinement() instanceof Refinement.Collation(List<String> functions) && !functions.isEmpty()
+                ? Optional.of(ORDER.stream()
+                        .filter(name -> functions.contains(FUNCTIONS.get(name)))
+                        .collect(Collectors.joining(".")))
+                : Optional.empty();
+    }
+
     /** The type of a cast: a string that stays a string keeps its collation, in a list or struct too. */
     static Type keptThrough(Type from, Type to) {
         if (!hasCollation(from) || from.kind() != to.kind()) {
@@ -88,7 +98,7 @@ public final class Collations {
         return hasCollation(value.type());
     }
 
-    private static boolean hasCollation(Type type) {
+    public static boolean hasCollation(Type type) {
         return (type.refinement() instanceof Refinement.Collation(List<String> functions) && !functions.isEmpty())
                 || (type.kind() != Type.Kind.MAP
                         && type.isNested()

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The names of types. */
 public final class TypeNames {
@@ -30,6 +31,9 @@ public final class TypeNames {
     private static final int DOUBLE_MANTISSA_BITS = 53;
     private static final int MAX_ARRAY_LENGTH = 100_000;
     private static final Map<String, Type> BY_NAME = new LinkedHashMap<>();
+    /** The types that only CREATE TABLE AS is likely to give a column. An export must be able to name them. */
+    private static final Map<String, Type> OF_LITERALS = Map.of("NULL", Type.NULL, "STRUCT", Type.struct(List.of()));
+
     private static final List<String> REFUSED = List.of(
             "TIMETZ",
             "TIMESTAMPTZ_NS",
@@ -88,6 +92,10 @@ public final class TypeNames {
                 case TypeName.StructOf struct ->
                     StructBinder.type(struct.fields().stream()
                             .map(field -> new Type.Member(field.name(), resolve(field.type(), catalog)))
+                            .toList());
+                case TypeName.TupleOf tuple ->
+                    Type.tuple(tuple.fields().stream()
+                            .map(field -> resolve(field, catalog))
                             .toList());
                 case TypeName.MapOf map -> Type.map(resolve(map.key(), catalog), resolve(map.value(), catalog));
             };
@@ -153,10 +161,48 @@ public final class TypeNames {
         return type.equals(Type.NULL) ? "\"NULL\"" : type.toString(Identifiers::quoteIfNeeded);
     }
 
+    /** What {@link #resolve} makes this type of, apart from its collations. */
+    public static TypeName syntaxOf(Type type) {
+        int position = BasaltException.NO_POSITION;
+        List<TypeName> parts = (type.kind() == Type.Kind.MAP ? type.element() : type)
+                .memberTypes().stream().map(TypeNames::syntaxOf).toList();
+        return switch (type.kind()) {
+            case DECIMAL -> new TypeName.Simple("DECIMAL", List.of(type.precision(), type.scale()), position);
+            case ENUM -> new TypeName.EnumOf(type.labels(), position);
+            case LIST ->
+                new TypeName.ListOf(
+                        parts.getFirst(),
+                        type.refinement() instanceof Refinement.Length(int elements) ? elements : null,
+                        position);
+            case MAP -> new TypeName.MapOf(parts.getFirst(), parts.getLast(), position);
+            case STRUCT ->
+                parts.isEmpty()
+                        ? new TypeName.Simple("STRUCT", List.of(), position)
+                        : type.isTuple()
+                                ? new TypeName.TupleOf(parts, position)
+                                : new TypeName.StructOf(
+                                        IntStream.range(0, parts.size())
+                                                .mapToObj(index -> new TypeName.Field(
+                                                        type.members()
+                                                                .get(index)
+                                                                .name(),
+                                                        parts.get(index)))
+                                                .toList(),
+                                        position);
+            default ->
+                new TypeName.Simple(
+                        type.refinement() instanceof Refinement.Unit unit
+                                ? unit.name()
+                                : type.kind().name(),
+                        List.of(),
+                        position);
+        };
+    }
+
     private static Type resolveSimple(TypeName.Simple simple) {
         String name = simple.name();
         List<Integer> modifiers = simple.modifiers();
-        Type type = BY_NAME.get(name);
+        Type type = BY_NAME.getOrDefault(name, OF_LITERALS.get(name));
         if (type == null) {
             throw REFUSED.contains(name)
                     ? Unsupported.of("the type " + name, simple.position())

@@ -15,8 +15,7 @@ import java.util.Set;
 
 /** Chooses the kind of statement, and parses the small ones. */
 final class StatementParser {
-    private static final Set<String> UNSUPPORTED =
-            Set.of("CONNECT", "DISCONNECT", "EXPORT", "FORCE", "GRANT", "IMPORT", "REVOKE");
+    private static final Set<String> UNSUPPORTED = Set.of("CONNECT", "DISCONNECT", "FORCE", "GRANT", "REVOKE");
     private static final Set<String> BUILT_IN_EXTENSIONS = Set.of("core_functions", "httpfs", "icu", "json", "parquet");
 
     private StatementParser() {}
@@ -51,6 +50,12 @@ final class StatementParser {
             case "INSTALL", "LOAD" -> extension(in);
             case "ANALYZE", "ANALYSE", "VACUUM", "CHECKPOINT" -> upkeep(in);
             case "COPY" -> copy(in);
+            case "EXPORT" -> export(in);
+            case "IMPORT" -> {
+                in.next();
+                in.expect("DATABASE");
+                yield new Statement.Import(in.string("a folder in quotes"), position);
+            }
             case "PREPARE" -> prepare(in);
             case "EXECUTE" -> execute(in);
             case "DEALLOCATE" -> {
@@ -194,6 +199,12 @@ final class StatementParser {
                             position),
                     position);
         }
+        if (name.equals("import_database")) {
+            in.expect("(");
+            String path = in.string("a folder in quotes");
+            in.expect(")");
+            return new Statement.Import(path, position);
+        }
         if (!name.equals("table_info") && !name.equals("show")) {
             throw ErrorCode.UNSUPPORTED.error("PRAGMA " + name + " is not supported", position);
         }
@@ -242,8 +253,8 @@ final class StatementParser {
 
     private static Statement copy(Tokens in) {
         int position = in.next().start();
-        if (in.at("FROM", "DATABASE")) {
-            throw in.unsupported("COPY FROM DATABASE");
+        if (in.accept("FROM", "DATABASE")) {
+            return copyDatabase(in, position);
         }
         if (in.at("(")) {
             QueryNode query = QueryParser.parenthesized(in);
@@ -259,6 +270,26 @@ final class StatementParser {
             throw in.unexpected("TO or FROM");
         }
         return new Statement.CopyTo(columnsOf(table, columns), path(in), copyOptions(in), position);
+    }
+
+    private static Statement copyDatabase(Tokens in, int position) {
+        String source = in.label("a database");
+        in.expect("TO");
+        String target = in.label("a database");
+        boolean onlyDefinitions = in.accept("(", "SCHEMA", ")");
+        boolean onlyRows = !onlyDefinitions && in.accept("(", "DATA", ")");
+        return new Statement.CopyDatabase(source, target, !onlyRows, !onlyDefinitions, position);
+    }
+
+    private static Statement export(Tokens in) {
+        int position = in.next().start();
+        in.expect("DATABASE");
+        String database = null;
+        if (in.peek(1).is("TO")) {
+            database = in.label("a database");
+            in.next();
+        }
+        return new Statement.Export(database, in.string("a folder in quotes"), copyOptions(in), position);
     }
 
     private static QueryNode columnsOf(Name table, List<String> columns) {

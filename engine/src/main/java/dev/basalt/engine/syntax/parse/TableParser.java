@@ -166,8 +166,10 @@ final class TableParser {
                 collation = collation(in);
             } else if (atConstraint(in) || in.at("REFERENCES")) {
                 constraints.add(constraint(in, name));
+            } else if (in.accept("USING", "COMPRESSION")) {
+                // Storage chooses its own encodings.
+                in.label("a kind of compression");
             } else if (!in.accept("NULL")) {
-                in.refuse("USING", "COMPRESSION");
                 return new Statement.ColumnDefinition(
                         name, type, notNull, defaultValue, generated, collation, position);
             }

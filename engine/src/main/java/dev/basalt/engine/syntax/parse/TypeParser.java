@@ -57,6 +57,9 @@ final class TypeParser {
         if ((name.equals("STRUCT") || name.equals("ROW")) && in.at("(")) {
             return new TypeName.StructOf(in.parenthesized(TypeParser::field), position);
         }
+        if (name.equals("TUPLE") && in.at("(")) {
+            return new TypeName.TupleOf(in.parenthesized(TypeParser::type), position);
+        }
         if (name.equals("MAP") && in.accept("(")) {
             TypeName key = type(in);
             in.expect(",");

@@ -24,7 +24,8 @@ final class ExactPrinter extends ClausePrinter {
 
     private static final Set<String> TYPE_WORDS = Set.of("""
             BIGINT BLOB BOOL BOOLEAN DATE DEC DECIMAL DOUBLE FLOAT HUGEINT INT INTEGER INTERVAL JSON NUMERIC REAL SMALLINT TEXT TIME
-            TIMESTAMP TIMESTAMPTZ TIMETZ TINYINT UBIGINT UHUGEINT UINTEGER USMALLINT UTINYINT UUID VARCHAR""".split("\\s"));
+            TIMESTAMP TIMESTAMP_MS TIMESTAMP_NS TIMESTAMP_S TIMESTAMPTZ TIMETZ TINYINT UBIGINT UHUGEINT UINTEGER USMALLINT
+            UTINYINT UUID VARCHAR""".split("\\s"));
 
     /**
      * An operator with the operands at its ends, which alone can be torn from it by the operators around.
@@ -64,10 +65,9 @@ final class ExactPrinter extends ClausePrinter {
         return queries.print(query);
     }
 
-    /** The empty name can be written only as a string. */
     @Override
     String name(String name) {
-        return name.isEmpty() ? "''" : Identifiers.quote(name);
+        return SqlText.name(name);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.basalt.engine.syntax.print;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.syntax.lex.Identifiers;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.QueryNode;
@@ -36,6 +37,11 @@ public final class SqlText {
     /** The text for {@link Parser#parseType}. */
     public static String of(TypeName type) {
         return readable(printer -> printer.type(type), Parser::parseType);
+    }
+
+    /** A name in quotes. The empty one can be written only as a string. */
+    public static String name(String name) {
+        return name.isEmpty() ? "''" : Identifiers.quote(name);
     }
 
     private static String readable(Function<ExactPrinter, String> print, Consumer<String> parse) {

@@ -210,6 +210,17 @@ public sealed interface Statement {
     record CopyFrom(Name table, List<String> columns, String path, List<CopyOption> options, int position)
             implements Statement {}
 
+    /** EXPORT DATABASE, of the current one if none is named. */
+    record Export(@Nullable String database, String path, List<CopyOption> options, int position)
+            implements Statement {}
+
+    /** IMPORT DATABASE. */
+    record Import(String path, int position) implements Statement {}
+
+    /** COPY FROM DATABASE. It copies the definitions, the rows or both. */
+    record CopyDatabase(String source, String target, boolean definitions, boolean rows, int position)
+            implements Statement {}
+
     /** Only a generated column can lack a type. */
     record ColumnDefinition(
             String name,

@@ -22,6 +22,9 @@ public sealed interface TypeName {
 
     record StructOf(List<Field> fields, int position) implements TypeName {}
 
+    /** A struct whose fields have no names. */
+    record TupleOf(List<TypeName> fields, int position) implements TypeName {}
+
     record MapOf(TypeName key, TypeName value, int position) implements TypeName {}
 
     record EnumOf(List<String> labels, int position) implements TypeName {}

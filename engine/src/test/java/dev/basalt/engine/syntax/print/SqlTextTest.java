@@ -58,7 +58,7 @@ class SqlTextTest {
                 "SELECT \"a\"\"b\", \"select\".\"from\", \"é 😀\", \"a\nb\", a.'', (a).'', (1).''(2), 'it''s' AS '', {'': 1}, e'\\0\\n'",
                 "SELECT \"lambda\", \"interval\", \"map\"(1), \"row\"(1), \"columns\"(1), \"exists\"(1), \"trim\"(a, b), \"try_cast\"(1), \"a b\"(1)",
                 "SELECT x::\"my type\", x::\"select\".\"int\"[], x::STRUCT(\"a b\" INT, '' INT[3]), x::\"enum\"(1), x::\"generated\", x::ENUM('a''b', '')",
-                "SELECT x::TIMESTAMP(3) WITH TIME ZONE, x::MAP(INT, \"straße\"), x COLLATE nocase.noaccent, x COLLATE 'a..b', (x COLLATE y).z",
+                "SELECT x::TIMESTAMP(3) WITH TIME ZONE, x::MAP(INT, \"straße\"), x::TUPLE(INT, \"NULL\"), x COLLATE nocase.noaccent, x COLLATE 'a..b', (x COLLATE y).z",
                 "SELECT (a.b).c, (#1).a, (1).a, (-1)::INT, -(1::INT), - -a, -(-1), ~ ~a, ~(*), (x::INT)[1], (x::INT).a, (a OR b) OR c, a AND (b AND c)",
                 "SELECT count(*), count((*)), count(t.*), s.count(*), count(DISTINCT *), count(a := 1), count_star(ORDER BY a), f(x).count((*))",
                 "SELECT f() IGNORE NULLS OVER (), count(*) IGNORE NULLS OVER w, g(x).f() IGNORE NULLS OVER (w ROWS 1 PRECEDING EXCLUDE TIES)",

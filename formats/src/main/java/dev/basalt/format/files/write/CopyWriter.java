@@ -5,6 +5,7 @@ import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.format.storage.Storage;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CopyWriter implements SharedWriter {
     private final CopyPlan copy;
-    private final FileContext fileContext;
-    private final Storage storage;
+
+    private final Runnable checkTarget;
     private final Storage.@Nullable Folder folder;
     private final RowWriter rows;
     private boolean adopted;
@@ -23,9 +24,10 @@ public final class CopyWriter implements SharedWriter {
         String path = copy.request().path();
         Partitioning partitioning = copy.partitioning();
         this.copy = copy;
-        this.fileContext = fileContext;
-        this.storage = Storage.of(path, fileContext.access());
-        TargetCheck.check(copy, storage, fileContext);
+
+        Storage storage = Storage.of(path, fileContext.access());
+        this.checkTarget = () -> TargetCheck.check(copy, storage, fileContext);
+        checkTarget.run();
         if (!partitioning.isFolder()) {
             this.folder = null;
             this.rows = new RowWriter(
@@ -40,6 +42,18 @@ public final class CopyWriter implements SharedWriter {
         Storage.Folder created = storage.createFolder(path);
         this.folder = created;
         this.rows = new RowWriter(copy, fileContext, (folders, memory) -> copy.filesIn(created, folders, "", memory));
+    }
+
+    /** Writes one file of a folder that the caller commits. */
+    CopyWriter(CopyPlan copy, FileContext fileContext, Supplier<Storage.Output> file) {
+        this.copy = copy;
+        this.checkTarget = () -> {};
+        this.folder = null;
+        this.rows = new RowWriter(
+                copy,
+                fileContext,
+                (unused, memory) ->
+                        new EncodedFiles(copy.encoder(), copy.partitioning(), ignored -> file.get(), memory));
     }
 
     @Override
@@ -82,11 +96,11 @@ public final class CopyWriter implements SharedWriter {
         }
         // Files may have arrived while the query ran, so the target is checked again.
         if (folder == null) {
-            TargetCheck.check(copy, storage, fileContext);
+            checkTarget.run();
             rows.commit();
         } else {
             rows.commit();
-            TargetCheck.check(copy, storage, fileContext);
+            checkTarget.run();
             folder.commit(copy.partitioning().existing() == Partitioning.Existing.OVERWRITE);
         }
     }

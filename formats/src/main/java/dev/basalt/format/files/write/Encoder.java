@@ -2,8 +2,10 @@ package dev.basalt.format.files.write;
 
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.format.bytes.Bytes;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Turns rows into the bytes of a file. The file is a start, pieces such as row groups, and an end. Pieces are encoded
@@ -26,6 +28,11 @@ public interface Encoder {
     /** Whether small pieces make a file worse, as row groups do. */
     default boolean wantsFullPieces() {
         return true;
+    }
+
+    /** The options with which COPY FROM reads back what has been written, here and in DuckDB. */
+    default Map<String, Value> readOptions() {
+        return Map.of();
     }
 
     void start(Bytes into, Reservation memory);
