@@ -54,7 +54,8 @@ final class CsvReader implements SplitReader {
 
         Vector convert(int @Nullable [] rows, int count) {
             tokenizer.cells(column.ordinal(), rows, count, column.nullable(), cells);
-            if (emptyIsNoNull && !column.type().type().plain().equals(Type.VARCHAR)) {
+            Type type = column.type().type().plain();
+            if (emptyIsNoNull && !type.equals(Type.VARCHAR) && !type.equals(Type.BLOB)) {
                 // An empty field is no number or date, whatever else stands for NULL.
                 for (int index = 0; index < count; index++) {
                     cells.lengths[index] = cells.lengths[index] == 0 ? Cells.NULL : cells.lengths[index];

@@ -2,6 +2,7 @@ package dev.basalt.engine.function.cast;
 
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.vector.Slice;
@@ -15,10 +16,14 @@ final class NestedParser implements Assembly.Splitter {
     private final TextCursor word = new TextCursor();
     private final TextBuilder part = new TextBuilder();
     private final Slice slice = new Slice();
+    /** The elements of a list of JSON values stand as they are, so their double quotes and a null in small letters are their own. */
+    private final boolean holdsJson;
+
     private boolean wasQuoted;
 
     NestedParser(Type type) {
         this.type = type;
+        this.holdsJson = type.kind() == Kind.LIST && type.element().kind() == Kind.JSON;
         this.names = new FieldNames(type);
     }
 
@@ -65,7 +70,8 @@ final class NestedParser implements Assembly.Splitter {
     }
 
     private @Nullable Slice value() {
-        return word.open(part.toSlice(slice)).skipRest("null") && !wasQuoted ? null : slice;
+        boolean isNull = word.open(part.toSlice(slice)).skipRest("null") && !wasQuoted;
+        return isNull && !(holdsJson && Utf8.byteAt(slice, 0) == 'n') ? null : slice;
     }
 
     /** Reads a part, up to a stop outside brackets and quotes. It loses the spaces around it and, outside brackets, its quotes. */
@@ -80,7 +86,7 @@ final class NestedParser implements Assembly.Splitter {
                 return false;
             }
             if (next == '\'' || next == '"') {
-                readQuoted(next, depth > 0);
+                readQuoted(next, depth > 0 || (holdsJson && next == '"'));
             } else if (next == '\\' && (text.peek() == '\'' || text.peek() == '"')) {
                 part.appendAscii(depth > 0 ? "\\" : "").appendByte(text.next());
             } else {
