@@ -176,7 +176,7 @@ class RoundTripTest {
     void definitionsSurvive(String options, Way way) throws SQLException {
         try (Connection source = way.source();
                 Connection target = way.target()) {
-            for (String statement : DEFINITIONS.split(";\n")) {
+            for (String statement : DEFINITIONS.strip().split(";\n", -1)) {
                 if (statement.startsWith("SELECT")) {
                     rows(source, statement);
                 } else {

@@ -130,50 +130,45 @@ final class ImportScript {
     private Function<Binder, BoundStatement> definition(Statement statement, String origin) {
         Statement.OnConflict fail = Statement.OnConflict.FAIL;
         int position = statement.position();
-        switch (statement) {
+        return switch (statement) {
             case Statement.CreateSchema create
             when create.name().qualifier().isEmpty() -> {
                 Name name = Name.of(List.of(target), create.name().last(), position);
-                return binder -> binder.bind(new Statement.CreateSchema(name, true, position));
+                yield binder -> binder.bind(new Statement.CreateSchema(name, true, position));
             }
             case Statement.CreateType create
             when create.type() != null && isPlain(create.onConflict(), create.temporary()) -> {
                 Name name = make(Statement.ObjectKind.TYPE, create.name());
-                return within(name, new Statement.CreateType(name, create.type(), null, fail, false, position));
+                yield within(name, new Statement.CreateType(name, create.type(), null, fail, false, position));
             }
             case Statement.CreateMacro create
             when isPlain(create.onConflict(), create.temporary()) -> {
                 Name name = make(Statement.ObjectKind.MACRO, create.name());
-                return within(name, new Statement.CreateMacro(name, create.overloads(), fail, false, position));
+                yield within(name, new Statement.CreateMacro(name, create.overloads(), fail, false, position));
             }
             case Statement.CreateSequence create
-            when isPlain(create.onConflict(), create.temporary()) -> {
-                return sequence(make(Statement.ObjectKind.SEQUENCE, create.name()), create);
-            }
+            when isPlain(create.onConflict(), create.temporary()) ->
+                sequence(make(Statement.ObjectKind.SEQUENCE, create.name()), create);
             case Statement.CreateTable create
-            when isPlain(create.onConflict(), create.temporary()) -> {
-                return table(make(Statement.ObjectKind.TABLE, create.name()), create, origin);
-            }
+            when isPlain(create.onConflict(), create.temporary()) ->
+                table(make(Statement.ObjectKind.TABLE, create.name()), create, origin);
             case Statement.CreateView create
             when isPlain(create.onConflict(), create.temporary()) -> {
                 // Binding a view would read the files that it names, and need the application's tables and functions.
                 Name name = make(Statement.ObjectKind.VIEW, create.name());
                 View view = new View(name.last(), create.columns(), create.query(), Comments.NONE);
-                return binder -> BoundStatement.Write.of(
+                yield binder -> BoundStatement.Write.of(
                         List.of(CreateBinder.unchecked(home(name, binder), view, binder.context())));
             }
-            case Statement.Comment comment -> {
-                return comment(own(comment.kind(), comment.name()), comment);
-            }
+            case Statement.Comment comment -> comment(own(comment.kind(), comment.name()), comment);
             case Statement.SetVariable set
             when set.value() instanceof Expr.FunctionCall call
                     && call.name().equals("nextval")
                     && call.arguments().size() == 1
-                    && call.arguments().getFirst() instanceof Expr.StringLiteral text -> {
-                return draw(own(Statement.ObjectKind.SEQUENCE, Name.of(text.value(), position)));
-            }
+                    && call.arguments().getFirst() instanceof Expr.StringLiteral text ->
+                draw(own(Statement.ObjectKind.SEQUENCE, Name.of(text.value(), position)));
             default -> throw refusal("this statement");
-        }
+        };
     }
 
     /** DuckDB gives a sequence that has ended a START beyond its last number. */

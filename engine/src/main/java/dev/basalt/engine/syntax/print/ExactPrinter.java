@@ -1,6 +1,7 @@
 package dev.basalt.engine.syntax.print;
 
 import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.syntax.lex.Identifiers;
 import dev.basalt.engine.syntax.lex.Precedence;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -336,6 +337,9 @@ final class ExactPrinter extends ClausePrinter {
             case Expr.NumberLiteral literal -> literal::text;
             case Expr.StringLiteral literal -> () -> Identifiers.quoteString(literal.value());
             case Expr.Parameter parameter -> () -> parameter(parameter);
+            case Expr.ColumnRef column
+            when column.parts().getFirst().isEmpty() ->
+                throw ErrorCode.UNSUPPORTED.error("a stored expression cannot read a column whose name is empty");
             case Expr.ColumnRef column -> () -> dotted(column.parts());
             case Expr.CallerRef column -> () -> dotted(column.name().parts());
             case Expr.PositionalRef column -> () -> concat("#", column.index());

@@ -139,6 +139,7 @@ class SqlTextTest {
     void refusesWhatItCouldNotReadBack() {
         Expr nested = Parser.parseExpression("[".repeat(250) + "x" + " FOR x IN l]".repeat(250));
         assertThatThrownBy(() -> SqlText.of(nested)).hasMessageContaining("levels deep");
+        assertThatThrownBy(() -> SqlText.of(new Expr.ColumnRef(List.of(""), 0))).hasMessageContaining("name is empty");
     }
 
     @Test
