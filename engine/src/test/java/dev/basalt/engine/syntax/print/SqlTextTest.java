@@ -76,7 +76,8 @@ class SqlTextTest {
                 "WITH RECURSIVE a(b) AS NOT MATERIALIZED (FROM c), d AS (DELETE FROM e RETURNING *) (WITH f AS (FROM g) FROM f)",
                 "((FROM t LIMIT 1 + 2 PERCENT) LIMIT 5% OFFSET 1) ORDER BY ALL DESC NULLS LAST LIMIT ALL",
                 "SUMMARIZE DESCRIBE (FROM a LIMIT 1) UNION FROM b",
-                "SELECT $2, $1, ?",
+                "SELECT f(*COLUMNS(*)), UNPACK(COLUMNS(a) + 1), (a).unpack()",
+"SELECT $2, $1, ?",
                 "SELECT $a, $b, $a"
             })
     void keepsAwkwardTrees(String sql) {
