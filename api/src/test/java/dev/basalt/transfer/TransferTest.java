@@ -112,6 +112,20 @@ class TransferTest {
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("schema.sql", "load.sql", "t.csv");
     }
 
+    @Test
+    void aBackupFileGoesOnWhereItsSourceWas() throws SQLException {
+        String attach = "ATTACH " + quoted(scratch.resolve("backup.db")) + " AS b";
+        run(source, """
+        CREATE SEQUENCE ids; CREATE MACRO gone() AS 1;
+        CREATE TABLE t (id INTEGER PRIMARY KEY DEFAULT nextval('ids'), up INTEGER REFERENCES t, n INTEGER DEFAULT gone());
+        INSERT INTO t (up) VALUES (1);
+        CREATE VIEW v AS SELECT gone();
+        DROP MACRO gone""");
+        run(source, attach + "; COPY FROM DATABASE memory TO b; DETACH b");
+        run(target, attach + "; INSERT INTO b.t (up, n) VALUES (1, 2)");
+        assertThat(rows(target, "FROM b.t")).containsExactly("1|1|1", "2|1|2");
+    }
+
     record Point(int x) {}
 
     @Test
