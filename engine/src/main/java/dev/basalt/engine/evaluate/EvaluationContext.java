@@ -8,6 +8,7 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +19,24 @@ public final class EvaluationContext {
     private final IdentityHashMap<List<Value>, MembershipFilter> memberships = new IdentityHashMap<>();
     private final LongAdder dictionaryValuesTouched = new LongAdder();
 
+    private @Nullable List<Value> parameters;
+
     public EvaluationContext(Kernels kernels) {
         this.kernels = kernels;
+    }
+
+    /** Whether parameters are read anew for each batch, so that compiled expressions can serve many runs on one thread. */
+    public boolean hasParameters() {
+        return parameters != null;
+    }
+
+    public Value parameter(int number) {
+        return Objects.requireNonNull(parameters).get(number);
+    }
+
+    /** The values are listed by their numbers. */
+    public void setParameters(List<Value> values) {
+        parameters = values;
     }
 
     public Kernels kernels() {

@@ -17,6 +17,7 @@ import dev.basalt.engine.evaluate.value.CaseEvaluator;
 import dev.basalt.engine.evaluate.value.CoalesceEvaluator;
 import dev.basalt.engine.evaluate.value.LabelEvaluator;
 import dev.basalt.engine.evaluate.value.LambdaEvaluator;
+import dev.basalt.engine.evaluate.value.ParameterEvaluator;
 import dev.basalt.engine.evaluate.value.TruthEvaluator;
 import dev.basalt.engine.evaluate.value.TryEvaluator;
 import dev.basalt.engine.function.BoundScalar;
@@ -260,6 +261,8 @@ public final class ExpressionCompiler {
                 ConstantVector constant = new ConstantVector(value, 1);
                 yield batch -> constant.extend(batch.size());
             }
+            case Expression.Parameter parameter
+            when context.hasParameters() -> new ParameterEvaluator(parameter.number(), context);
             case Expression.Parameter parameter ->
                 directValue(new Constant(parameter.planned().pin(parameter.number())));
             case SharedExpression shared -> sharedValue(shared);
@@ -311,7 +314,8 @@ public final class ExpressionCompiler {
     }
 
     private @Nullable Column mappableColumn(Expression expression) {
-        if (!mapsDictionaries || expression instanceof Column) {
+        // What is mapped is kept, and a parameter may have another value by then.
+        if (!mapsDictionaries || expression instanceof Column || context.hasParameters()) {
             return null;
         }
         List<Column> columns = Expressions.firstColumns(expression, 2);

@@ -18,7 +18,7 @@ public final class Reservation implements AutoCloseable {
     private final MemoryBudget budget;
     private final MemoryTag tag;
     private final String owner;
-    private final IdentityHashMap<Object, Long> lent = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Long> lent = new IdentityHashMap<>(0);
     private final List<Runnable> closers = new ArrayList<>();
     private volatile long bytes;
     private long peak;

@@ -18,10 +18,13 @@ final class HeldRows implements RowStream {
     private @Nullable BasaltException stopped;
 
     HeldRows(MemoryBudget budget) {
-        this.memory = budget.open(MemoryTag.COLUMN_DATA, "the rows of RETURNING");
+        this.memory = budget.open(MemoryTag.COLUMN_DATA, "the unread result");
     }
 
     synchronized void add(Batch batch) {
+        if (batch.size() == 0) {
+            return;
+        }
         memory.growForResult(batch.retainedBytes());
         batches.add(batch);
     }

@@ -11,6 +11,7 @@ import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.evaluate.Constants;
+import dev.basalt.engine.execute.direct.DirectPlan;
 import dev.basalt.engine.optimize.OpenParameters;
 import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Column;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Binds and optimizes one statement, and notes what its plan depends on. */
 final class Planner implements SessionAccess {
@@ -137,7 +139,23 @@ final class Planner implements SessionAccess {
                 reusable && runsPlan,
                 prepared && reusable,
                 isSmall,
-                isTiny && isSmall);
+                isTiny && isSmall,
+                directPlanOf(statement, runsPlan),
+                new WriteTargets(PreparedPlan.ran(statement), attempt::snapshot));
+    }
+
+    private @Nullable DirectPlan directPlanOf(BoundStatement statement, boolean runsPlan) {
+        BoundStatement.Query query = statement instanceof BoundStatement.Write write
+                ? write.query()
+                : statement instanceof BoundStatement.Query own ? own : null;
+        return query != null
+                        && prepared
+                        && reusable
+                        && runsPlan
+                        && isSmall
+                        && !Plans.contains(query.plan(), this::callsApplication)
+                ? new DirectPlan(query.plan(), query.columns())
+                : null;
     }
 
     private BoundStatement optimized(BoundStatement bound) {
@@ -190,25 +208,37 @@ final class Planner implements SessionAccess {
         });
     }
 
-    /** The application's code never runs on the caller's thread, where nothing could stop waiting for it. */
     private boolean isTiny(Plan node, long rows) {
         boolean isShort = switch (node) {
             case Plan.Scan scan ->
-                scan.source() instanceof TableReference table
-                        && attempt.snapshot().table(table.table()).orElseThrow().isWritable()
+                scan.source() instanceof TableReference
                         && rows <= (scan.filters().isEmpty() ? TINY_ROWS : PRUNED_ROWS);
-            case Plan.Aggregate aggregate ->
-                aggregate.calls().stream()
-                        .noneMatch(call ->
-                                functions().isOwn(call.function().signature().name()));
             case Plan.Window window -> false;
             case Plan.Recursion recursion -> false;
             case Plan.Unnest unnest -> false;
             default -> true;
         };
-        return isShort
-                && Plans.expressions(node).stream()
-                        .noneMatch(expression -> Expressions.contains(
+        return isShort && !callsApplication(node);
+    }
+
+    /** The application's code never runs on the caller's thread, where nothing could stop waiting for it. A lambda's body may hold some. */
+    private boolean callsApplication(Plan node) {
+        boolean isOwn = switch (node) {
+            case Plan.Scan scan ->
+                scan.source() instanceof TableReference table
+                        && !attempt.snapshot()
+                                .table(table.table())
+                                .orElseThrow()
+                                .isWritable();
+            case Plan.Aggregate aggregate ->
+                aggregate.calls().stream()
+                        .anyMatch(call ->
+                                functions().isOwn(call.function().signature().name()));
+            default -> false;
+        };
+        return isOwn
+                || Plans.expressions(node).stream()
+                        .anyMatch(expression -> Expressions.contains(
                                 expression,
                                 part -> part instanceof Expression.Lambda
                                         || (part instanceof Expression.Call call

@@ -2,6 +2,7 @@ package dev.basalt.engine.session;
 
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.execute.direct.DirectPlan;
 import dev.basalt.engine.optimize.OpenParameters;
 import dev.basalt.engine.plan.ParameterValues;
 import dev.basalt.engine.plan.Plan;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement that is bound and optimized. It holds no snapshot, no clock, and only those values of parameters that it depends on,
@@ -30,6 +32,7 @@ import java.util.Set;
  * @param hasParameters whether it may leave some parameters open
  * @param isSmall whether it can be started on any thread's stack
  * @param isTiny whether it is also simple and its work short, so that the caller's thread had better run it
+ * @param direct present if it is kept, and may turn out to need no pipelines
  */
 record PreparedPlan(
         BoundStatement statement,
@@ -42,7 +45,9 @@ record PreparedPlan(
         boolean reusable,
         boolean hasParameters,
         boolean isSmall,
-        boolean isTiny) {
+        boolean isTiny,
+        @Nullable DirectPlan direct,
+        WriteTargets targets) {
     /** What a plan has for its definitions if it has not looked at the catalog. */
     static final Object ANY_DEFINITIONS = new Object();
 
@@ -66,6 +71,13 @@ record PreparedPlan(
             long now = estimated ? table.rows().rowCount() : reference.rowCount();
             return Math.max(now, reference.rowCount()) <= FAR_OFF * Math.min(now, reference.rowCount()) + FEW_ROWS;
         }
+    }
+
+    /** The statement that runs, which for an EXPLAIN ANALYZE is the one that it explains. */
+    static BoundStatement ran(BoundStatement statement) {
+        return statement instanceof BoundStatement.Explain explain && explain.analyze()
+                ? explain.statement()
+                : statement;
     }
 
     /** The values are those of {@link ParameterValues}, and have the types that the plan was made for. */

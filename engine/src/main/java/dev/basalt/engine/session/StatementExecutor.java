@@ -9,6 +9,8 @@ import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.connector.DuplicateKey;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.execute.direct.DirectPlan;
+import dev.basalt.engine.execute.direct.DirectRun;
 import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
@@ -88,6 +90,12 @@ final class StatementExecutor {
 
     /** Hands out no row of a guessed type while the result can still be held back, since the query can start over until then. */
     private Rows query(BoundStatement.Query query, boolean analyzed) {
+        Batch few = runDirectly();
+        if (few != null) {
+            HeldRows held = new HeldRows(session.database().memory());
+            held.add(few);
+            return runner.rowsOf(query, session.track(held));
+        }
         Rows rows = start(query, analyzed);
         if (!plan.reusable()
                 && runner.deep(() -> Plans.contains(
@@ -106,7 +114,12 @@ final class StatementExecutor {
             attempt.snapshot();
             attempt.changing(() -> {
                 apply(write.definitions());
-                long rows = query == null ? 0 : runner.drain(start(query, analyzed), held::add);
+                Batch few = runDirectly();
+                if (few != null) {
+                    held.add(few);
+                } else if (query != null) {
+                    runner.drain(start(query, analyzed), held::add);
+                }
                 if (!plan.reports().isEmpty()) {
                     apply(ReportTables.changes(
                             plan.reports(),
@@ -114,7 +127,7 @@ final class StatementExecutor {
                                     attempt::snapshot, runner.settings().searchPath()),
                             runner.planMemory()::charge));
                 }
-                return rows;
+                return held;
             });
             if (query != null && write.gives() == BoundStatement.Gives.ROWS) {
                 return runner.rowsOf(query, session.track(held));
@@ -238,6 +251,19 @@ final class StatementExecutor {
         session.transactions().requireWritable(name);
         attempt.transaction().detach(name);
         return NOTHING;
+    }
+
+    /** Null if the plan needs pipelines. */
+    private @Nullable Batch runDirectly() {
+        DirectPlan direct = plan.direct();
+        return direct == null
+                ? null
+                : direct.run(new DirectRun(
+                        attempt.transaction(),
+                        attempt::snapshot,
+                        values,
+                        session.database().memory(),
+                        runner.settings().zone()));
     }
 
     private Rows start(BoundStatement.Query query, boolean analyzed) {

@@ -6,9 +6,8 @@ import dev.basalt.engine.connector.Conflicts;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.execute.direct.DirectPlan;
 import dev.basalt.engine.memory.Cache;
-import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.TypeDetectionRetry;
 import dev.basalt.engine.syntax.tree.Statement;
@@ -209,14 +208,9 @@ final class StatementRun {
         if (plan == null || (runner.lane().depth() > 0 && conflicts >= NESTED_RETRIES)) {
             return false;
         }
-        if (!(ran(plan) instanceof BoundStatement.Write write)) {
-            return ran(plan) instanceof BoundStatement.Steps;
-        }
-        BoundStatement.Query query = write.query();
-        return (query == null
-                || !runner.deep(() -> Plans.contains(
-                        query.plan(),
-                        node -> node instanceof Plan.Scan scan && !scan.source().isRepeatable())));
+        BoundStatement ran = PreparedPlan.ran(plan.statement());
+        return ran instanceof BoundStatement.Steps
+                || (ran instanceof BoundStatement.Write && !plan.targets().readsOnce());
     }
 
     private Result attempt(Request request, @Nullable Transaction joined) {
@@ -231,6 +225,7 @@ final class StatementRun {
                 if (isItsTurn(ready, attempt)) {
                     Result result = new StatementExecutor(session, runner, attempt, ready, values).execute();
                     kept = result instanceof Rows rows
+                            && !(rows.execution() instanceof HeldRows)
                             && ready.statement() instanceof BoundStatement.Query
                             && session.keep(rows.execution(), attempt::close);
                     return result;
@@ -245,11 +240,9 @@ final class StatementRun {
 
     /** The rows that tell about the statement's scans, once it has run. A change of tables has stored them with its own. */
     List<ScanReport> reports() {
-        return plan == null || ran(plan) instanceof BoundStatement.Write ? List.of() : plan.reports();
-    }
-
-    private static BoundStatement ran(PreparedPlan plan) {
-        return plan.statement() instanceof BoundStatement.Explain explain ? explain.statement() : plan.statement();
+        return plan == null || PreparedPlan.ran(plan.statement()) instanceof BoundStatement.Write
+                ? List.of()
+                : plan.reports();
     }
 
     private StatementAttempt begin(@Nullable Transaction joined) {
@@ -280,6 +273,7 @@ final class StatementRun {
                         key,
                         known,
                         PLAN_BYTES
+                                + (known.direct() == null ? 0 : DirectPlan.KEPT_BYTES)
                                 + runner.planMemory().bytes()
                                 + known.parameters().pinnedBytes());
             }
@@ -308,20 +302,19 @@ final class StatementRun {
         if (ready.statement() instanceof BoundStatement.Query) {
             return true;
         }
-        Supplier<WriteTargets> find = () ->
-                new WriteTargets(ready.statement(), attempt, session.state().temp(), conflicts > 0);
-        WriteTargets targets = ready.isSmall() ? find.get() : runner.deep(find);
+        WriteTargets targets = ready.targets();
         targets.catalogs().forEach(session.transactions()::requireWritable);
         if (!attempt.isAutoCommit()) {
             session.transactions().requireUsable(attempt.transaction());
         }
-        if (targets.wants().isEmpty() || (ticket != null && ticket.wants().equals(targets.wants()))) {
+        Map<Object, Boolean> wants = targets.wants(attempt, session.state().temp(), conflicts > 0);
+        if (wants.isEmpty() || (ticket != null && ticket.wants().equals(wants))) {
             return true;
         }
         if (ticket != null) {
             ticket.close();
         }
-        ticket = session.database().writeQueue().enter(targets.wants(), runner.lane(), session::checkOpen);
+        ticket = session.database().writeQueue().enter(wants, runner.lane(), session::checkOpen);
         return !ticket.followsOthers();
     }
 

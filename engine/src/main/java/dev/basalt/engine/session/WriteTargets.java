@@ -10,6 +10,7 @@ import dev.basalt.engine.plan.QualifiedName;
 import dev.basalt.engine.plan.Rule;
 import dev.basalt.engine.plan.TableReference;
 import dev.basalt.engine.transaction.AttachedCatalogs;
+import dev.basalt.engine.transaction.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,12 +18,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/** Says what a statement changes, as the names that it asks the {@link WriteQueue} for. */
+/** What a planned statement changes, as the names that it asks the {@link WriteQueue} for. It never changes once it is made. */
 final class WriteTargets {
-    private final Map<Object, Boolean> wants = new HashMap<>();
-    private final Catalog temp;
     private final Set<String> catalogs = new HashSet<>();
+    private final boolean changes;
+
+    /** For each name, whether the statement wants it to itself: in a transaction, in auto-commit, and there after a conflict. */
+    private final Map<Object, Boolean> inTransaction = new HashMap<>();
+
+    private final Map<Object, Boolean> atFirst = new HashMap<>();
+    private final Map<Object, Boolean> afterConflict = new HashMap<>();
+    private boolean readsOnce;
 
     /** A second name of a table. The statements that decide what to write by reading its other rows take turns at it. */
     private record Deciding(Name table) {}
@@ -33,34 +41,37 @@ final class WriteTargets {
         }
     }
 
-    /** With {@code alone}, the statement has met another before, and now wants its tables to itself. */
-    WriteTargets(BoundStatement statement, StatementAttempt attempt, Catalog temp, boolean alone) {
-        this.temp = temp;
-        BoundStatement run = statement instanceof BoundStatement.Explain explain && explain.analyze()
-                ? explain.statement()
-                : statement;
-        if (run instanceof BoundStatement.Write write) {
-            for (BoundStatement.Definition definition : write.definitions()) {
-                add(definition.name(), attempt.isAutoCommit());
-            }
+    WriteTargets(BoundStatement statement, Supplier<Snapshot> snapshot) {
+        if (statement instanceof BoundStatement.Write write) {
+            write.definitions().forEach(definition -> add(definition.name(), true));
             if (write.query() != null) {
-                addWrites(Plans.nodes(write.query().plan()).toList(), attempt, alone);
+                addWrites(Plans.nodes(write.query().plan()).toList(), snapshot);
             }
         }
-        if (run instanceof BoundStatement.Steps steps) {
+        if (statement instanceof BoundStatement.Steps steps) {
             catalogs.add(steps.catalog());
         }
-        if (!attempt.isAutoCommit()
-                && (run instanceof BoundStatement.Write
-                        || run instanceof BoundStatement.Steps
-                        || run instanceof BoundStatement.Attach
-                        || run instanceof BoundStatement.Detach)) {
-            wants.put(attempt.transaction(), true);
-        }
+        changes = statement instanceof BoundStatement.Write
+                || statement instanceof BoundStatement.Steps
+                || statement instanceof BoundStatement.Attach
+                || statement instanceof BoundStatement.Detach;
     }
 
-    /** For each name, whether the statement wants it to itself. */
-    Map<Object, Boolean> wants() {
+    /** For each name, whether the statement wants it to itself. One that {@code hasConflicted} wants all of its tables so. */
+    Map<Object, Boolean> wants(StatementAttempt attempt, Catalog temp, boolean hasConflicted) {
+        Map<Object, Boolean> planned =
+                !attempt.isAutoCommit() ? inTransaction : hasConflicted ? afterConflict : atFirst;
+        if (attempt.isAutoCommit() && !catalogs.contains(AttachedCatalogs.TEMP)) {
+            return planned;
+        }
+        Map<Object, Boolean> wants = new HashMap<>();
+        // Each connection has temporary tables of its own.
+        planned.forEach((name, alone) -> wants.put(
+                name instanceof Name table && table.catalog.equals(AttachedCatalogs.TEMP) ? List.of(temp, name) : name,
+                alone));
+        if (!attempt.isAutoCommit() && changes) {
+            wants.put(attempt.transaction(), true);
+        }
         return wants;
     }
 
@@ -68,10 +79,13 @@ final class WriteTargets {
         return catalogs;
     }
 
-    private void addWrites(List<Plan> nodes, StatementAttempt attempt, boolean alone) {
-        boolean autoCommit = attempt.isAutoCommit();
+    /** Whether it writes rows that can be read only once, and would be lost to a second attempt. */
+    boolean readsOnce() {
+        return readsOnce;
+    }
+
+    private void addWrites(List<Plan> nodes, Supplier<Snapshot> snapshot) {
         List<QualifiedName> scanned = new ArrayList<>();
-        boolean readsOnce = false;
         for (Plan node : nodes) {
             if (node instanceof Plan.Scan scan) {
                 readsOnce |= !scan.source().isRepeatable();
@@ -82,36 +96,42 @@ final class WriteTargets {
         }
         for (Plan node : nodes) {
             if (node instanceof Plan.Write write && write.change() instanceof Change.ToTable change) {
-                boolean inserts = change.verb() == Change.Verb.INSERT;
-                boolean canConflict = readsOnce
-                        && (change.parts().stream().anyMatch(part -> part.action() != Change.Action.INSERT)
-                                || attempt.snapshot()
-                                        .table(change.table())
-                                        .filter(table ->
-                                                !table.definition().keys().isEmpty())
-                                        .isPresent());
-                // Rows that can be read only once would be lost to a second attempt.
-                add(change.table(), autoCommit && (alone || canConflict));
+                add(change.table(), readsOnce && canConflict(change, snapshot.get()));
                 for (Rule rule : change.rules()) {
-                    if (autoCommit && (alone || readsOnce) && rule instanceof Rule.Reference reference) {
-                        add((reference.removed() ? reference.child() : reference.parent()).table(), true);
+                    if (rule instanceof Rule.Reference reference) {
+                        addAlone(
+                                Name.of((reference.removed() ? reference.child() : reference.parent()).table()),
+                                readsOnce);
                     }
                 }
-                if (autoCommit
-                        && (change.verb() == Change.Verb.MERGE
-                                || (!inserts && Collections.frequency(scanned, change.table()) > 1))) {
-                    wants.put(new Deciding(Name.of(change.table())), true);
+                if (change.verb() == Change.Verb.MERGE
+                        || (change.verb() != Change.Verb.INSERT
+                                && Collections.frequency(scanned, change.table()) > 1)) {
+                    addAlone(new Deciding(Name.of(change.table())), true);
                 }
             }
         }
     }
 
-    private void add(QualifiedName name, boolean alone) {
-        catalogs.add(name.catalog());
-        // Each connection has temporary tables of its own.
-        wants.merge(
-                name.catalog().equals(AttachedCatalogs.TEMP) ? List.of(temp, Name.of(name)) : Name.of(name),
-                alone,
-                Boolean::logicalOr);
+    private static boolean canConflict(Change.ToTable change, Snapshot snapshot) {
+        return change.parts().stream().anyMatch(part -> part.action() != Change.Action.INSERT)
+                || snapshot.table(change.table())
+                        .filter(table -> !table.definition().keys().isEmpty())
+                        .isPresent();
+    }
+
+    private void add(QualifiedName table, boolean isAloneAtFirst) {
+        Name name = Name.of(table);
+        catalogs.add(table.catalog());
+        inTransaction.put(name, false);
+        atFirst.putIfAbsent(name, false);
+        addAlone(name, isAloneAtFirst);
+    }
+
+    private void addAlone(Object name, boolean atOnce) {
+        afterConflict.put(name, true);
+        if (atOnce) {
+            atFirst.put(name, true);
+        }
     }
 }

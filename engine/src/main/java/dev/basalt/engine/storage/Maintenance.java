@@ -15,7 +15,7 @@ import dev.basalt.engine.storage.file.DatabaseFile;
 import dev.basalt.engine.storage.table.Compaction;
 import dev.basalt.engine.storage.table.StoredTable;
 import dev.basalt.engine.vector.Scratch;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -312,6 +312,11 @@ public final class Scratch {
         return task.memory == null ? full : Math.max(full - (task.held - held) / 4, full / 16);
     }
 
+    /** Lets go of the account that it was last used in, so that it can be kept for another statement. It counts from 0 there. */
+    public void detach() {
+        parent = null;
+    }
+
     /** Says that all arrays of this account have been dropped. */
     public void clear() {
         shrink(held);

@@ -121,7 +121,8 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
                 && (clause == Clause.WHERE
                         || clause == Clause.ON
                         || clause == Clause.VALUES
-                        || clause == Clause.UPDATE);
+                        || clause == Clause.UPDATE
+                        || (clause == Clause.SELECT && !block.matchesItems()));
     }
 
     /** An operand that may stand in the plan more than once. */

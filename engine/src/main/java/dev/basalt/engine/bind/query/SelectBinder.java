@@ -68,6 +68,11 @@ public final class SelectBinder {
                     select.windows().forEach(scratch.windows()::define);
                     return scratch;
                 }));
+        if (select.groupBy() == null
+                && !select.distinct()
+                && select.distinctOn().isEmpty()) {
+            block.noteUnmatchedItems();
+        }
         this.aggregation = block.aggregation();
         environment.context().charge(OWN_NODES + block.items().size());
     }

@@ -28,6 +28,7 @@ public final class SelectContext {
     private final AggregateBinder aggregation;
     private final WindowBinder windows;
     private final UnnestBinder unnests;
+    private boolean matchesItems = true;
 
     public SelectContext(Environment environment, Scope scope, List<SelectItem> items) {
         this.environment = environment;
@@ -45,6 +46,15 @@ public final class SelectContext {
 
     public SelectContext(Environment environment, Scope scope) {
         this(environment, scope, List.of());
+    }
+
+    /** Whether its items may be compared with other expressions, as for GROUP BY and DISTINCT. */
+    public boolean matchesItems() {
+        return matchesItems;
+    }
+
+    public void noteUnmatchedItems() {
+        matchesItems = false;
     }
 
     public Environment environment() {

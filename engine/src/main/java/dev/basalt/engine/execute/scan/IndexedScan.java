@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Has a scan read just the rows that an index names, where its filters list the values of a key. A join's dynamic filter is such a list. */
-final class IndexedScan {
+public final class IndexedScan {
     private static final int MOST_KEYS = 1 << 16;
 
     /** Listing a key takes longer than scanning so many rows. */
@@ -43,7 +43,7 @@ final class IndexedScan {
     }
 
     /** The key's values as expressions over the scan's columns, or null if the scan lacks one of those. */
-    static @Nullable List<Expression> partsOf(TableKey key, Plan.Scan scan) {
+    public static @Nullable List<Expression> partsOf(TableKey key, Plan.Scan scan) {
         return key.columns().stream().map(TableKey::positionOf).allMatch(scan.fields()::contains)
                 ? Expressions.mapAll(
                         key.values(),
@@ -53,7 +53,7 @@ final class IndexedScan {
     }
 
     /** Whether a filter's input is a part of a key, or that integer in a wider type. */
-    static boolean stands(Expression input, Expression part) {
+    public static boolean stands(Expression input, Expression part) {
         return input.equals(part)
                 || (input instanceof Expression.Cast cast
                         && cast.input().equals(part)
@@ -63,7 +63,7 @@ final class IndexedScan {
     }
 
     /** Sets a row to the value of an input that {@link #stands} for a part of this type. One that the type cannot hold is NULL. */
-    static void set(FlatVector vector, int row, Type type, Value value) {
+    public static void set(FlatVector vector, int row, Type type, Value value) {
         boolean fits = value.isNull()
                 || !type.isInteger()
                 || value.type().equals(type)

@@ -1,12 +1,13 @@
 package dev.basalt.engine.execute.write;
 
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Selector;
-import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Rule;
+import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class RowChecks {
     private final List<Rule.Check> checks = new ArrayList<>();
     private final List<Column> layout;
-    private final QueryContext context;
+    private final EvaluationContext context;
 
     /** Finds the rows that break any of them. Absent if there are none. */
     private final @Nullable Selector offenders;
 
-    RowChecks(List<Rule> rules, List<Column> layout, QueryContext context) {
+    RowChecks(List<Rule> rules, List<Column> layout, EvaluationContext context) {
         this.layout = layout;
         this.context = context;
         List<Expression> violations = new ArrayList<>();
@@ -31,17 +32,16 @@ final class RowChecks {
                 violations.add(check.violated());
             }
         }
-        this.offenders =
-                checks.isEmpty() ? null : new Selector(Expressions.or(violations), layout, context.evaluation());
+        this.offenders = checks.isEmpty() ? null : new Selector(Expressions.or(violations), layout, context);
     }
 
-    void check(Batch batch) {
+    void check(Batch batch, Zone zone) {
         if (offenders == null || offenders.select(batch) == 0) {
             return;
         }
         Batch row = batch.copy(offenders.selection()[0], 1);
         for (Rule.Check check : checks) {
-            if (new Selector(check.violated(), layout, context.evaluation()).select(row) > 0) {
+            if (new Selector(check.violated(), layout, context).select(row) > 0) {
                 throw ErrorCode.CONSTRAINT.error(Rule.describe(
                         check.message(),
                         check.shown().stream().map(Column::name).toList(),
@@ -49,7 +49,7 @@ final class RowChecks {
                                 .map(column ->
                                         row.column(layout.indexOf(column)).get(column.type(), 0))
                                 .toList(),
-                        context.zone()));
+                        zone));
             }
         }
         throw new IllegalStateException("a row breaks a constraint, but no single one");

@@ -1,8 +1,8 @@
 package dev.basalt.engine.execute.write;
 
+import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.evaluate.Selector;
-import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -25,7 +25,7 @@ final class RowPicker {
 
     private final int[] indexes;
 
-    RowPicker(Expression condition, List<? extends Expression> values, List<Column> layout, QueryContext context) {
+    RowPicker(Expression condition, List<? extends Expression> values, List<Column> layout, EvaluationContext context) {
         boolean arePlain = true;
         for (Expression value : values) {
             arePlain &= value instanceof Column;
@@ -33,9 +33,9 @@ final class RowPicker {
         List<? extends Expression> read = arePlain ? values : List.copyOf(Expressions.columns(values));
         indexes = new int[read.size()];
         Arrays.setAll(indexes, index -> layout.indexOf(read.get(index)));
-        selector = condition.equals(Expressions.TRUE) ? null : new Selector(condition, layout, context.evaluation());
+        selector = condition.equals(Expressions.TRUE) ? null : new Selector(condition, layout, context);
         subset = new Subset(selector == null ? new int[0] : indexes);
-        projection = arePlain ? null : new Projection(values, layout, context.evaluation());
+        projection = arePlain ? null : new Projection(values, layout, context);
     }
 
     /** Gives the consumer flat batches of its own, none of which is empty. */
