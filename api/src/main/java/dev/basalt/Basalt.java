@@ -11,6 +11,8 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Session;
 import dev.basalt.engine.session.SqlStatement;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -21,7 +23,6 @@ import java.util.Queue;
 import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +55,6 @@ public final class Basalt implements AutoCloseable {
     /** Those of a {@link #transaction}, which are closed before it commits. */
     private final Queue<Appender> appenders = new ConcurrentLinkedQueue<>();
 
-    private final AtomicBoolean closed = new AtomicBoolean();
-
     private Basalt(@Nullable Lease lease, Session session) {
         this.lease = lease;
         this.session = session;
@@ -67,9 +66,33 @@ public final class Basalt implements AutoCloseable {
     }
 
     /**
+     * Opens a database file, and makes it if there is none. This JVM's connections to one file share one database.
+     *
+     * @param file a path of the default file system
+     * @return the connection
+     */
+    public static Basalt open(Path file) {
+        if (!file.getFileSystem().equals(FileSystems.getDefault())) {
+            throw new QueryException(ErrorCode.UNSUPPORTED.error("a database file outside the default file system"));
+        }
+        return open("file:" + file.toAbsolutePath());
+    }
+
+    /**
+     * Opens the database at a location, with the standard settings.
+     *
+     * @param location as for {@link #open(String, Map)}
+     * @return the connection
+     */
+    public static Basalt open(String location) {
+        return open(location, Map.of());
+    }
+
+    /**
      * Opens the database at a location.
      *
-     * @param location what follows {@code jdbc:basalt:} in a JDBC URL: nothing for a new database, or {@code memory:NAME} for
+     * @param location what follows {@code jdbc:basalt:} in a JDBC URL: nothing for a new database, {@code file:PATH} for a
+     *     database file, or {@code memory:NAME} for
      *     one that this JVM's connections share, and that lasts until the JVM ends, or {@code spark:MASTER} for a new one whose queries
      *     run on Spark
      * @param settings values for settings, as in {@code SET name = 'value'}, and on Spark its own {@code spark.*} settings too
@@ -214,7 +237,8 @@ public final class Basalt implements AutoCloseable {
         return type.cast(session);
     }
 
-    /** Stops this connection's running queries, and rolls back an open transaction. A database without a name goes with it. */
+    /** Stops this connection's running queries, and rolls back an open transaction. A database file closes with its last
+     * connection, and a database without a name with its only one. */
     @Override
     public void close() {
         try {
@@ -222,7 +246,7 @@ public final class Basalt implements AutoCloseable {
         } catch (BasaltException refused) {
             throw new QueryException(refused);
         }
-        if (!closed.getAndSet(true) && lease != null) {
+        if (lease != null) {
             lease.release();
         }
     }

@@ -1,6 +1,8 @@
 package dev.basalt.engine.session;
 
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.SearchPath;
+import dev.basalt.engine.bind.system.SessionBinder;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -19,9 +21,11 @@ final class ConnectionSettings {
     private final MemoryBudget budget;
     private final AtomicReference<Map<String, SettingValues.Chosen>> global;
     private volatile Map<String, SettingValues.Chosen> own = Map.of();
-    private volatile SearchPath searchPath = SearchPath.DEFAULT;
+    private volatile SearchPath searchPath;
 
-    ConnectionSettings(MemoryBudget budget, AtomicReference<Map<String, SettingValues.Chosen>> global) {
+    ConnectionSettings(
+            MemoryBudget budget, AtomicReference<Map<String, SettingValues.Chosen>> global, String firstCatalog) {
+        this.searchPath = new SearchPath(firstCatalog, List.of());
         this.budget = budget;
         this.global = global;
     }
@@ -36,6 +40,22 @@ final class ConnectionSettings {
 
     void use(SearchPath path) {
         searchPath = path;
+    }
+
+    /** Checks the settings with which a file is to be opened, so that a wrong one makes no file, and sets those of the budget. */
+    void prepareOpening(Map<String, String> settings) {
+        settings.forEach((written, text) -> {
+            String name = Names.key(written);
+            if (name.equals(SessionBinder.SEARCH_PATH) || name.equals(SessionBinder.SCHEMA)) {
+                return;
+            }
+            Setting<?> setting = Settings.find(name, BasaltException.NO_POSITION);
+            if (Settings.OF_THE_BUDGET.contains(setting)) {
+                set(name, Value.of(text), false, BasaltException.NO_POSITION);
+            } else {
+                parsed(setting, Value.of(text), BasaltException.NO_POSITION);
+            }
+        });
     }
 
     /** RESET has no value. */

@@ -10,7 +10,7 @@ record ConnectionState(
         ConnectionSettings settings, Catalog temp, Registry<Value> variables, Registry<Statement.Prepare> prepared) {
     static ConnectionState open(Database database) {
         return new ConnectionState(
-                new ConnectionSettings(database.memory(), database.globalSettings()),
+                new ConnectionSettings(database.memory(), database.globalSettings(), database.firstCatalog()),
                 new StoredCatalog(database.memory(), database.definitions()),
                 new Registry<>(database.definitions()),
                 new Registry<>(database.definitions()));

@@ -1,24 +1,29 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.bind.UserFunctions;
+import dev.basalt.engine.bind.define.TableKeys;
+import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.DefinitionMemory;
+import dev.basalt.engine.disk.DatabasePaths;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.storage.StoredCatalog;
 import dev.basalt.engine.transaction.AttachedCatalogs;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** An in-memory database: the catalogs, functions, memory budget and threads that its sessions share. */
+/** A database: the catalogs, functions, memory budget and threads that its sessions share. */
 public final class Database implements AutoCloseable {
     private final MemoryBudget memory = MemoryBudget.shared();
     private final DefinitionMemory definitions = new DefinitionMemory(memory);
-    private final AttachedCatalogs catalogs = new AttachedCatalogs(new StoredCatalog(memory, definitions));
+
     private final UserFunctions functions = new UserFunctions();
     private final AtomicReference<Map<String, SettingValues.Chosen>> globalSettings = new AtomicReference<>(Map.of());
     private final Planners planners = new Planners();
@@ -26,8 +31,11 @@ public final class Database implements AutoCloseable {
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
     private final WriteQueue writeQueue = new WriteQueue();
     private final Backend backend;
+    private final String firstCatalog;
+    private final AttachedCatalogs catalogs;
     private boolean closed;
 
+    /** A new one in memory. */
     public Database() {
         this(new LocalBackend());
     }
@@ -35,6 +43,31 @@ public final class Database implements AutoCloseable {
     /** The backend closes with the database. */
     public Database(Backend backend) {
         this.backend = backend;
+        this.firstCatalog = AttachedCatalogs.MEMORY;
+        this.catalogs = new AttachedCatalogs(firstCatalog, new StoredCatalog(memory, definitions));
+    }
+
+    /**
+     * Opens a database file as the first catalog, and unless it is to be read-only, makes it if there is none.
+     *
+     * @param settings those of the first connection. The ones that limit memory and temporary files hold while the log is read
+     */
+    public Database(Path file, boolean readOnly, Map<String, String> settings) {
+        this.backend = new LocalBackend();
+        this.firstCatalog = AttachedCatalogs.nameFor(file.toString());
+        try {
+            new ConnectionSettings(memory, new AtomicReference<>(Map.of()), firstCatalog).prepareOpening(settings);
+            Path real = DatabasePaths.real(file);
+            // Stored definitions may be nested more deeply than the caller's stack allows.
+            Catalog first = planners.call(
+                    () -> StoredCatalog.open(real, readOnly, memory, definitions, TableKeys::bind), new Cancellation());
+            this.catalogs = new AttachedCatalogs(firstCatalog, first);
+        } catch (RuntimeException | Error e) {
+            planners.close();
+            workers.close();
+            memory.close();
+            throw BasaltException.from(e);
+        }
     }
 
     public synchronized Session connect() {
@@ -50,7 +83,7 @@ public final class Database implements AutoCloseable {
         return memory;
     }
 
-    /** Stops running statements, drops the tables and ends the threads. */
+    /** Stops running statements, closes the files, drops the tables in memory and ends the threads. */
     @Override
     public void close() {
         requireOutsideFunction();
@@ -81,6 +114,11 @@ public final class Database implements AutoCloseable {
 
     AttachedCatalogs catalogs() {
         return catalogs;
+    }
+
+    /** The name of the catalog that it was opened with, in which a connection starts. */
+    String firstCatalog() {
+        return firstCatalog;
     }
 
     DefinitionMemory definitions() {

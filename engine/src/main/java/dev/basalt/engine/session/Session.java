@@ -6,7 +6,6 @@ import dev.basalt.engine.bind.change.InsertBinder;
 import dev.basalt.engine.bind.define.CreateBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Found;
-import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -202,7 +201,7 @@ public final class Session implements AutoCloseable {
     public void use(String catalog, String schema) {
         SchemaName found = look(binder ->
                 binder.context().catalogs().requireSchema(List.of(catalog, schema), BasaltException.NO_POSITION));
-        state.settings().use(new SearchPath(List.of(found)));
+        state.settings().use(state.settings().values().searchPath().with(List.of(found)));
     }
 
     public Zone zone() {

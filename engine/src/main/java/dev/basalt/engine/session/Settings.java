@@ -52,6 +52,8 @@ final class Settings {
             new Setting<List<String>>("allowed_directories", List.of(), Settings::folders).with(Setting.Trait.ACCESS);
     static final Setting<Boolean> LOCKED = Setting.flag("lock_configuration", false);
 
+    static final List<Setting<?>> OF_THE_BUDGET = List.of(MEMORY_LIMIT, MAX_TEMP_SIZE, TEMP_DIRECTORY);
+
     static final List<Setting<?>> OF_CONNECTORS = Connectors.installed().stream()
             .flatMap(connector -> connector.settings().stream())
             .toList();

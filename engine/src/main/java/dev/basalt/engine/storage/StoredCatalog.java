@@ -55,7 +55,7 @@ public final class StoredCatalog implements Catalog {
     }
 
     /** Opens a database file, and unless it is to be read-only, makes it if there is none. */
-    static StoredCatalog open(
+    public static StoredCatalog open(
             Path path, boolean readOnly, MemoryBudget budget, DefinitionMemory definitions, KeyBinder keys) {
         DatabaseFile file = DatabaseFile.open(Disks.of(path), path, !readOnly);
         BlockStore store = new BlockStore(budget, file);

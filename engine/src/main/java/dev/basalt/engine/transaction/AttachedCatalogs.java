@@ -3,14 +3,16 @@ package dev.basalt.engine.transaction;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import java.io.File;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** A database's catalogs, by their names. Safe for any thread. */
 public final class AttachedCatalogs implements AutoCloseable {
-    /** The name of the catalog that a database starts with. */
-    public static final String FIRST = "memory";
+    /** The name of a catalog in memory that has been given none. */
+    public static final String MEMORY = "memory";
 
     /** The name under which each connection has a catalog of its own. */
     public static final String TEMP = "temp";
@@ -19,8 +21,25 @@ public final class AttachedCatalogs implements AutoCloseable {
 
     private volatile NavigableMap<String, Catalog> catalogs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    public AttachedCatalogs(Catalog first) {
-        catalogs.put(FIRST, first);
+    public AttachedCatalogs(String name, Catalog first) {
+        catalogs.put(name, first);
+    }
+
+    /** The name that a file gives to its catalog: its own up to the first dot, with {@code _db} after a reserved one. */
+    public static String nameFor(String path) {
+        String file = path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf(File.separatorChar)) + 1);
+        if (file.isEmpty() || file.equals(":memory:")) {
+            return MEMORY;
+        }
+        String stem = Arrays.stream(file.split("\\.", -1))
+                .filter(part -> !part.isEmpty())
+                .findFirst()
+                .orElse(file);
+        return isReserved(stem) ? stem + "_db" : stem;
+    }
+
+    private static boolean isReserved(String name) {
+        return RESERVED.stream().anyMatch(name::equalsIgnoreCase);
     }
 
     /** The map never changes. */
@@ -30,7 +49,7 @@ public final class AttachedCatalogs implements AutoCloseable {
 
     /** Fails if the name cannot be given to a catalog now. */
     public void requireFree(String name) {
-        if (RESERVED.stream().anyMatch(name::equalsIgnoreCase)) {
+        if (isReserved(name)) {
             throw ErrorCode.NAME.error("\"" + name + "\" is reserved, and cannot name a database");
         }
         if (catalogs.containsKey(name)) {

@@ -87,7 +87,7 @@ final class SessionMacros {
                 "current_database current_catalog",
                 "The database that USE chose.",
                 "current_database()",
-                AttachedCatalogs.FIRST)) {
+                AttachedCatalogs.MEMORY)) {
             macros.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(
                     Value.of(call.binder().context().catalogs().path().current().catalog())));
         }

@@ -167,7 +167,7 @@ public final class CatalogResolver {
 
     /** Binds a part of something that a schema holds, such as a view's query, whose bare names are sought in that schema first. */
     public <T> T within(SchemaName home, Supplier<T> binding) {
-        List<SchemaName> schemas = new SearchPath(List.of(home)).searched();
+        List<SchemaName> schemas = path.with(List.of(home)).searched();
         schemas.addAll(path.searched());
         return searching(schemas, binding);
     }

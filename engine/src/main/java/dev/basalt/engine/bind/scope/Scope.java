@@ -7,7 +7,6 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.SchemaName;
-import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,10 +104,12 @@ public final class Scope {
                     : List.of(schema.catalog(), schema.schema(), Objects.requireNonNull(table), name);
         }
 
-        String fullName() {
-            int skipped = schema == null || !schema.catalog().equals(AttachedCatalogs.FIRST)
-                    ? 0
-                    : schema.schema().equals(Catalog.MAIN_SCHEMA) ? 2 : 1;
+        /** Its name, with as much of its table's home as tells it from the other. */
+        String nameBeside(Entry other) {
+            int skipped =
+                    schema == null || (other.schema != null && !schema.catalog().equals(other.schema.catalog()))
+                            ? 0
+                            : schema.schema().equals(Catalog.MAIN_SCHEMA) ? 2 : 1;
             return String.join(".", path().subList(skipped, path().size()));
         }
     }
@@ -174,7 +175,9 @@ public final class Scope {
                 .distinct()
                 .toList();
         List<String> schemas = homes.stream()
-                .map(home -> home.catalog().equals(AttachedCatalogs.FIRST) ? home.schema() : home.toString())
+                .map(home -> homes.stream().allMatch(other -> other.catalog().equals(home.catalog()))
+                        ? home.schema()
+                        : home.toString())
                 .toList();
         if (!qualifier.isEmpty() && schemas.size() > 1) {
             String table = qualifier.getLast();
@@ -229,7 +232,7 @@ public final class Scope {
             if (entry.listed == listed && entry.isIn(qualifier)) {
                 if (found != null) {
                     throw ErrorCode.NAME.error("column \"%s\" is ambiguous: it could be \"%s\" or \"%s\""
-                            .formatted(name, found.fullName(), entry.fullName()));
+                            .formatted(name, found.nameBeside(entry), entry.nameBeside(found)));
                 }
                 found = entry;
             }

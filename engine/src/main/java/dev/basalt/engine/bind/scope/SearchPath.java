@@ -11,15 +11,19 @@ import java.util.stream.Collectors;
 /**
  * Where a connection looks for names without a schema, and makes new objects.
  *
+ * @param first the catalog that the database was opened with
  * @param schemas those that USE or SET have chosen, if any
  */
-public record SearchPath(List<SchemaName> schemas) {
-    public static final SearchPath DEFAULT = new SearchPath(List.of());
+public record SearchPath(String first, List<SchemaName> schemas) {
     public static final SchemaName TEMP = new SchemaName(AttachedCatalogs.TEMP, Catalog.MAIN_SCHEMA);
+
+    public SearchPath with(List<SchemaName> chosen) {
+        return new SearchPath(first, chosen);
+    }
 
     /** The schema in which objects are made. */
     public SchemaName current() {
-        return schemas.isEmpty() ? new SchemaName(AttachedCatalogs.FIRST, Catalog.MAIN_SCHEMA) : schemas.getFirst();
+        return schemas.isEmpty() ? new SchemaName(first, Catalog.MAIN_SCHEMA) : schemas.getFirst();
     }
 
     /** All schemas that are searched, in order. */

@@ -5,7 +5,6 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.change.CopyBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
-import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.error.ErrorCode;
@@ -37,12 +36,9 @@ public final class SessionBinder {
         Map<String, Value> options = CopyBinder.options(attach.options(), environment);
         Value type = options.remove("type");
         Value readOnly = options.remove("read_only");
-        String file = attach.path().substring(attach.path().lastIndexOf('/') + 1);
-        String stem = file.isEmpty() || file.equals(":memory:")
-                ? AttachedCatalogs.FIRST
-                : file.indexOf('.') > 0 ? file.substring(0, file.indexOf('.')) : file;
+
         return new BoundStatement.Attach(
-                Objects.requireNonNullElse(attach.name(), stem),
+                Objects.requireNonNullElse(attach.name(), AttachedCatalogs.nameFor(attach.path())),
                 attach.path(),
                 type == null ? "" : Names.key(Casts.toText(type)),
                 readOnly != null && Setting.convert(readOnly, Type.BOOLEAN).isTrue(),
@@ -66,7 +62,7 @@ public final class SessionBinder {
     }
 
     public static BoundStatement use(Name name, BindContext context) {
-        return new BoundStatement.Use(new SearchPath(List.of(schemaOf(name, context))));
+        return new BoundStatement.Use(context.catalogs().path().with(List.of(schemaOf(name, context))));
     }
 
     /** RESET has no value. */
@@ -89,7 +85,7 @@ public final class SessionBinder {
         if (name.equals(SCHEMA) && schemas.size() > 1) {
             throw ErrorCode.INVALID_INPUT.error("schema takes one name; search_path takes several");
         }
-        return new BoundStatement.Use(new SearchPath(schemas));
+        return new BoundStatement.Use(context.catalogs().path().with(schemas));
     }
 
     /** A database's name stands for its schema {@code main}. */
