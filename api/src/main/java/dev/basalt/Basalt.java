@@ -95,7 +95,8 @@ public final class Basalt implements AutoCloseable {
      *     database file, or {@code memory:NAME} for
      *     one that this JVM's connections share, and that lasts until the JVM ends, or {@code spark:MASTER} for a new one whose queries
      *     run on Spark
-     * @param settings values for settings, as in {@code SET name = 'value'}, and on Spark its own {@code spark.*} settings too
+     * @param settings values for settings, as in {@code SET name = 'value'}, and on Spark its own {@code spark.*} settings too.
+     * With {@code access_mode} as {@code read_only}, a file is only read, and another process may write it meanwhile
      * @return the connection
      */
     public static Basalt open(String location, Map<String, String> settings) {
@@ -150,6 +151,7 @@ public final class Basalt implements AutoCloseable {
     /**
      * Makes records a read-only table with a column for each component, in place of any table of that name. Queries read the
      * records where they are, on all cores. Later changes to the collection are not seen. {@code DROP TABLE} lets it go.
+     * A database file does not store the table, and refuses the name of one that it stores. In a read-only database the table is temporary.
      *
      * @param <R> the records' type
      * @param name the table's name, as it is and without quotes

@@ -30,6 +30,10 @@ public final class Lease {
 
     /** The location is empty for a new database, {@code memory:NAME} for a shared one, {@code file:PATH}, or a {@link DatabaseProvider}'s. */
     public static Lease take(String location, Map<String, String> settings) {
+        boolean readOnly = AccessMode.isReadOnly(settings);
+        if (readOnly && !location.startsWith(FILE + ":")) {
+            throw ErrorCode.INVALID_INPUT.error("only a database file can be opened read-only");
+        }
         if (location.isEmpty()) {
             return own(new Database());
         }
@@ -44,12 +48,14 @@ public final class Lease {
                 throw ErrorCode.INVALID_INPUT.error(
                         "file: needs a path; leave the location empty for a database in memory");
             }
-            return SharedFile.lease(LocalPaths.of(address), false, settings);
+            Map<String, String> others = new HashMap<>(settings);
+            others.keySet().removeIf(AccessMode::isChosenBy);
+            return SharedFile.lease(LocalPaths.of(address), readOnly, others);
         }
         for (DatabaseProvider provider : ServiceLoader.load(DatabaseProvider.class, Lease.class.getClassLoader())) {
             if (provider.scheme().equals(scheme)) {
                 Map<String, String> options = new HashMap<>(settings);
-                options.keySet().removeIf(name -> !isOption(location, name));
+                options.keySet().removeIf(name -> !isProviders(location, name));
                 return own(provider.open(address, options));
             }
         }
@@ -59,8 +65,12 @@ public final class Lease {
                         + " Any other kind needs its module on the class path");
     }
 
-    /** Whether a setting is for the location's provider, as {@code spark.executor.memory} is, and not for the session. */
+    /** Whether a setting is for the opening, as {@code access_mode} and {@code spark.executor.memory} are, and not for the session. */
     public static boolean isOption(String location, String setting) {
+        return AccessMode.isChosenBy(setting) || isProviders(location, setting);
+    }
+
+    private static boolean isProviders(String location, String setting) {
         int dot = setting.indexOf('.');
         return dot > 0
                 && !location.startsWith(MEMORY)

@@ -235,6 +235,7 @@ final class BasaltConnection extends UnsupportedConnection {
         return isolation;
     }
 
+    /** A file that was opened read-only stays so. Asking otherwise is no error, since pools do it to every connection. */
     @Override
     public void setReadOnly(boolean wanted) throws SQLException {
         checkOpen();
@@ -244,7 +245,7 @@ final class BasaltConnection extends UnsupportedConnection {
     @Override
     public boolean isReadOnly() throws SQLException {
         checkOpen();
-        return session.transactions().isReadOnly();
+        return session.transactions().isReadOnly() || session.database().isReadOnly();
     }
 
     @Override

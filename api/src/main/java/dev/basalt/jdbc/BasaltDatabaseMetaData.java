@@ -39,6 +39,11 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     }
 
     @Override
+    public boolean usesLocalFiles() {
+        return connection.session().database().isOnFile();
+    }
+
+    @Override
     public boolean isReadOnly() throws SQLException {
         return connection.isReadOnly();
     }

@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Opens {@code jdbc:basalt:LOCATION}, where the location is one that {@link Basalt#open(String, Map)} takes. */
@@ -26,6 +28,8 @@ public final class BasaltDriver implements Driver {
 
     /** Tools send these whether or not they are needed. */
     private static final Set<String> IGNORED_PROPERTIES = Set.of("user", "password");
+
+    private static final Pattern LAST_SETTING = Pattern.compile("(?s)(.*);([\\w.]+)=([^;]*);?");
 
     static {
         try {
@@ -38,18 +42,21 @@ public final class BasaltDriver implements Driver {
     /** For {@link java.util.ServiceLoader}; applications call {@link DriverManager#getConnection(String)}. */
     public BasaltDriver() {}
 
-    /** Each property is a setting, as in {@code SET name = 'value'}. */
+    /** Each property is a setting, as in {@code SET name = 'value'}, and so is each {@code ;name=value} at the URL's end. */
     @Override
     public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
         if (!acceptsURL(url)) {
             return null;
         }
         try {
-            return new BasaltConnection(
-                    url,
-                    Basalt.open(
-                            url.substring(URL_PREFIX.length()),
-                            settings(properties == null ? new Properties() : properties)));
+            Map<String, String> settings = settings(properties == null ? new Properties() : properties);
+            String location = url.substring(URL_PREFIX.length());
+            for (Matcher last = LAST_SETTING.matcher(location); last.matches(); last.reset(location)) {
+                settings.put(last.group(2), last.group(3));
+                location = last.group(1);
+            }
+            settings.keySet().removeIf(name -> IGNORED_PROPERTIES.contains(name.toLowerCase(Locale.ROOT)));
+            return new BasaltConnection(url, Basalt.open(location, settings));
         } catch (QueryException e) {
             throw SqlExceptions.of(e);
         }
@@ -95,7 +102,6 @@ public final class BasaltDriver implements Driver {
         properties.stringPropertyNames().forEach(name -> settings.put(name, properties.getProperty(name)));
         // Properties hides values that are not strings, such as put("threads", 2), from the calls above.
         properties.forEach((name, value) -> settings.put(name.toString(), value.toString()));
-        settings.keySet().removeIf(name -> IGNORED_PROPERTIES.contains(name.toLowerCase(Locale.ROOT)));
         return settings;
     }
 }

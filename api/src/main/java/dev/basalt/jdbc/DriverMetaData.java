@@ -43,11 +43,6 @@ abstract class DriverMetaData extends NamingMetaData {
     }
 
     @Override
-    public final boolean usesLocalFiles() {
-        return false;
-    }
-
-    @Override
     public final boolean usesLocalFilePerTable() {
         return false;
     }

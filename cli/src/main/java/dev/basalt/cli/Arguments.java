@@ -1,23 +1,29 @@
 package dev.basalt.cli;
 
 import dev.basalt.engine.error.NameSuggestions;
+import java.io.File;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments, parsed by hand because a library's start-up would be paid by every query. */
 record Arguments(Action action, List<Input> inputs, Format format, String location, Map<String, String> settings) {
     static final String USAGE = """
-            Usage: basalt [-c SQL | -f FILE]... [--format FORMAT] [--spark MASTER]
+            Usage: basalt [DATABASE] [-c SQL | -f FILE]... [--format FORMAT] [--spark MASTER]
 
-            Runs SQL in a fresh in-memory database. Without -c or -f it reads standard
-            input, or starts a shell on a terminal.
+            Runs SQL in the database file, which is made if there is none, or else in a fresh
+            in-memory database. Without -c or -f it reads standard input, or starts a shell
+            on a terminal.
 
               -c, --command SQL    run these statements
               -f, --file FILE      run the statements in this file
+                  --readonly       only read the database file, which another process may write
                   --format FORMAT  table (the default), csv, json or markdown
                   --spark MASTER   run queries on Spark, such as local[*] or spark://HOST:7077
                   --conf KEY=TEXT  give Spark one of its spark.* settings
@@ -31,7 +37,11 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
             """;
 
     private static final List<String> NAMES =
-            List.of("--command", "--conf", "--spark", "--file", "--format", "--help", "--version");
+            List.of("--command", "--conf", "--spark", "--file", "--format", "--help", "--readonly", "--version");
+
+    /** What is more likely a statement without its -c than the name of a new database file. */
+    private static final Pattern STATEMENT = Pattern.compile(
+            "(?is)[\\s(]*(select|from|with|values|create|insert|update|delete|drop|alter|copy|describe|summarize|show|explain|pragma|attach|call|set)(\\s.*)?|.*;\\s*");
 
     enum Action {
         RUN,
@@ -51,11 +61,16 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
         // spark-submit passes its master on as a system property.
         String master = Boolean.getBoolean("SPARK_SUBMIT") ? System.getProperty("spark.master") : null;
         Map<String, String> settings = new LinkedHashMap<>();
+        String database = null;
+        boolean readOnly = false;
         Deque<String> rest = new ArrayDeque<>(arguments);
         while (!rest.isEmpty()) {
             String name = rest.pop();
             int equals = name.indexOf('=');
             if (name.startsWith("--") && equals > 0) {
+                if (name.startsWith("--readonly=")) {
+                    throw new UsageException("--readonly takes no value.");
+                }
                 rest.push(name.substring(equals + 1));
                 name = name.substring(0, equals);
             }
@@ -63,6 +78,7 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
                 case "-c", "--command" -> inputs.add(new Input.Text(value(name, rest)));
                 case "-f", "--file" -> inputs.add(new Input.File(value(name, rest)));
                 case "--format" -> format = Format.named(value(name, rest));
+                case "--readonly", "-readonly" -> readOnly = true;
                 case "--spark" -> master = value(name, rest);
                 case "--conf" -> {
                     String[] setting = value(name, rest).split("=", 2);
@@ -79,18 +95,41 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
                     return new Arguments(Action.VERSION, List.of(), format, "", Map.of());
                 }
                 case "--classpath" -> throw new UsageException("--classpath goes with no other option than --spark.");
-                default ->
-                    throw new UsageException(
-                            name.startsWith("-")
-                                    ? "there is no option " + name + "." + NameSuggestions.suggestion(name, NAMES)
-                                    : "unexpected argument \"" + name
-                                            + "\"; SQL follows -c, and a file of SQL follows -f.");
+                default -> database = databaseNamed(name, database);
             }
         }
         if (master == null && !settings.isEmpty()) {
             throw new UsageException("--conf needs --spark.");
         }
-        return new Arguments(Action.RUN, inputs, format, master == null ? "" : "spark:" + master, settings);
+        if (database == null || database.equals(":memory:")) {
+            if (readOnly) {
+                throw new UsageException("--readonly needs a database file.");
+            }
+            return new Arguments(Action.RUN, inputs, format, master == null ? "" : "spark:" + master, settings);
+        }
+        if (master != null) {
+            throw new UsageException("on Spark, a database file is opened with ATTACH.");
+        }
+        return new Arguments(
+                Action.RUN,
+                inputs,
+                format,
+                "file:" + database,
+                readOnly ? Map.of("access_mode", "read_only") : Map.of());
+    }
+
+    private static String databaseNamed(String name, @Nullable String earlier) throws UsageException {
+        if (name.startsWith("-")) {
+            throw new UsageException("there is no option " + name + "." + NameSuggestions.suggestion(name, NAMES));
+        }
+        if (earlier != null
+                || name.isEmpty()
+                || name.toLowerCase(Locale.ROOT).endsWith(".sql")
+                || (STATEMENT.matcher(name).matches() && !new File(name).isFile())) {
+            throw new UsageException(
+                    "unexpected argument \"" + name + "\"; SQL follows -c, and a file of SQL follows -f.");
+        }
+        return name;
     }
 
     private static String value(String option, Deque<String> rest) throws UsageException {

@@ -27,7 +27,7 @@ final class CommandLine {
     private final Screen screen;
     private final Consumer<Runnable> onExit;
 
-    /** @param onExit takes what must run even if a signal ends the process, so that no temporary file is left */
+    /** @param onExit takes what must run even if a signal ends the process, so that no log or temporary file is left */
     CommandLine(InputStream in, Writer out, PrintWriter err, Screen screen, Consumer<Runnable> onExit) {
         this.in = in;
         this.out = out;

@@ -2,6 +2,7 @@ package dev.basalt.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.syntax.parse.Scripts;
 import java.io.IOException;
 import java.io.InputStream;
@@ -73,6 +74,7 @@ final class Script {
 
     static String read(String path) throws UsageException {
         try {
+            DatabasePaths.requireReadable(path(path));
             return decode(Files.readAllBytes(path(path)));
         } catch (IOException | InvalidPathException e) {
             throw unreadable("\"" + path + "\"", e);

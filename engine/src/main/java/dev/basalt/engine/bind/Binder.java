@@ -78,6 +78,8 @@ public final class Binder {
                 case Statement.DropSchema drop -> DropBinder.schema(drop, context);
                 case Statement.Attach attach -> SessionBinder.attach(attach, environment);
                 case Statement.Detach detach -> SessionBinder.detach(detach, context);
+                case Statement.Checkpoint checkpoint -> SessionBinder.checkpoint(checkpoint, context.catalogs());
+                case Statement.Vacuum vacuum -> SessionBinder.vacuum(vacuum, context.catalogs());
                 case Statement.Use use -> SessionBinder.use(use.schema(), context);
                 case Statement.Set set ->
                     SessionBinder.set(

@@ -73,17 +73,19 @@ public sealed interface BoundStatement {
 
     record Explain(BoundStatement statement, boolean analyze) implements BoundStatement {}
 
-    /** The options are as in {@link AttachRequest}. */
+    /** The options are as in {@link AttachRequest}. {@code readOnly} is null if the statement does not say. */
     record Attach(
             String name,
             String path,
             String type,
-            boolean readOnly,
+            @Nullable Boolean readOnly,
             Map<String, Value> options,
             Statement.OnConflict onConflict)
             implements BoundStatement {}
 
     record Detach(String name) implements BoundStatement {}
+
+    record Checkpoint(String catalog) implements BoundStatement {}
 
     record Use(SearchPath path) implements BoundStatement {}
 

@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind;
 
 import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.plan.Expression;
@@ -39,6 +40,9 @@ public interface SessionAccess {
 
     /** The settings, for a connector. The plan is then good for one run only. */
     Setting.Values settings();
+
+    /** The catalog that has this name now. The plan is then good for one run only. */
+    Optional<Catalog> catalog(String name);
 
     UserFunctions functions();
 

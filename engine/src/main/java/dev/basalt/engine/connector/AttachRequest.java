@@ -8,7 +8,7 @@ import java.util.Map;
  * An ATTACH.
  *
  * @param type the value of the option TYPE in lower case, or empty
- * @param options the others, apart from READ_ONLY. A connector refuses by name those that it does not know
+ * @param options the others, apart from READ_ONLY and READ_WRITE. A connector refuses by name those that it does not know
  * @param definitions counts the memory of the database's definitions
  */
 public record AttachRequest(
@@ -19,4 +19,8 @@ public record AttachRequest(
         Setting.Values settings,
         FileContext fileContext,
         DefinitionMemory definitions,
-        KeyBinder keys) {}
+        KeyBinder keys) {
+    public static boolean isInMemory(String path) {
+        return path.isEmpty() || path.startsWith(":memory:");
+    }
+}

@@ -1,5 +1,6 @@
 package dev.basalt.engine.connector;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,11 @@ public interface Connector {
     /** By their names in lower case. */
     default Map<String, TableFunction> tableFunctions() {
         return Map.of();
+    }
+
+    /** The file that {@link #attach} would open, if there is one. A database attaches no file twice. */
+    default Optional<Path> fileToAttach(AttachRequest request) {
+        return Optional.empty();
     }
 
     /** Opens a catalog for ATTACH, or returns nothing if the request's type, or without one its path, is not this connector's. */

@@ -52,6 +52,20 @@ public final class LocalDisk implements Disk {
         }
     }
 
+    /** Whether another process has locked a byte for itself. False for a file that is open here, or that cannot be asked. */
+    boolean isLockedElsewhere(Path path, long position) {
+        synchronized (open) {
+            if (isOpen(path)) {
+                return false;
+            }
+            try (LocalFile file = new LocalFile(path, Set.of(StandardOpenOption.READ))) {
+                return file.tryLock(position, 1, true) == null;
+            } catch (IOException unknown) {
+                return false;
+            }
+        }
+    }
+
     @Override
     public DiskFile open(Path path, boolean writable) throws IOException {
         synchronized (open) {

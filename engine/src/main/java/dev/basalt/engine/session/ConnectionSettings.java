@@ -112,6 +112,10 @@ final class ConnectionSettings {
 
     /** Once access is confined, nothing may widen it: no other folder, no other place to spill, and no other server. */
     private void requireChangeable(Setting<?> setting, int position) {
+        if (setting.equals(Settings.ACCESS_MODE)) {
+            throw ErrorCode.INVALID_INPUT.error(
+                    "access_mode can only be chosen when a database is opened, or by ATTACH", position);
+        }
         SettingValues now = values();
         if (now.isLocked() || (now.isConfined() && setting.traits().contains(Setting.Trait.ACCESS))) {
             throw ErrorCode.PERMISSION.error(

@@ -12,6 +12,7 @@ import dev.basalt.engine.execute.pipeline.Workers;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.storage.StoredCatalog;
 import dev.basalt.engine.transaction.AttachedCatalogs;
+import dev.basalt.engine.vector.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,8 @@ public final class Database implements AutoCloseable {
     private final WriteQueue writeQueue = new WriteQueue();
     private final Backend backend;
     private final String firstCatalog;
+    private final boolean onFile;
+    private final boolean readOnly;
     private final AttachedCatalogs catalogs;
     private boolean closed;
 
@@ -43,6 +46,8 @@ public final class Database implements AutoCloseable {
     /** The backend closes with the database. */
     public Database(Backend backend) {
         this.backend = backend;
+        this.onFile = false;
+        this.readOnly = false;
         this.firstCatalog = AttachedCatalogs.MEMORY;
         this.catalogs = new AttachedCatalogs(firstCatalog, new StoredCatalog(memory, definitions));
     }
@@ -54,7 +59,13 @@ public final class Database implements AutoCloseable {
      */
     public Database(Path file, boolean readOnly, Map<String, String> settings) {
         this.backend = new LocalBackend();
+        this.onFile = true;
+        this.readOnly = readOnly;
         this.firstCatalog = AttachedCatalogs.nameFor(file.toString());
+        if (readOnly) {
+            globalSettings.set(
+                    Map.of(Settings.ACCESS_MODE.name(), new SettingValues.Chosen(Value.of("read_only"), "read_only")));
+        }
         try {
             new ConnectionSettings(memory, new AtomicReference<>(Map.of()), firstCatalog).prepareOpening(settings);
             Path real = DatabasePaths.real(file);
@@ -77,6 +88,16 @@ public final class Database implements AutoCloseable {
         Session session = new Session(this, ConnectionState.open(this), null);
         sessions.add(session);
         return session;
+    }
+
+    /** Whether it was opened on a database file. */
+    public boolean isOnFile() {
+        return onFile;
+    }
+
+    /** Whether it was opened on a file that it only reads. */
+    public boolean isReadOnly() {
+        return readOnly;
     }
 
     public MemoryBudget memory() {

@@ -8,6 +8,7 @@ import dev.basalt.engine.bind.SessionAccess;
 import dev.basalt.engine.bind.UserFunctions;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.evaluate.Constants;
@@ -302,6 +303,12 @@ final class Planner implements SessionAccess {
     public Value setting(String name) {
         useOnce();
         return settings.shown(name, session.database().memory());
+    }
+
+    @Override
+    public Optional<Catalog> catalog(String name) {
+        useOnce();
+        return session.catalog(name);
     }
 
     @Override

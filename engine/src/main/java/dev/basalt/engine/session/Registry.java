@@ -30,6 +30,10 @@ final class Registry<T> {
         release(objects.remove(name));
     }
 
+    boolean isEmpty() {
+        return objects.isEmpty();
+    }
+
     synchronized void clear() {
         objects.values().forEach(this::release);
         objects.clear();

@@ -6,6 +6,10 @@ import dev.basalt.engine.bind.change.InsertBinder;
 import dev.basalt.engine.bind.define.CreateBinder;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.bind.scope.SearchPath;
+import dev.basalt.engine.connector.Catalog;
+import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Schema;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -17,9 +21,11 @@ import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.Statement;
+import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +130,7 @@ public final class Session implements AutoCloseable {
                 run -> look(run, binder -> {
                     Found<Table> found =
                             binder.context().catalogs().writableTable(new Name(table, BasaltException.NO_POSITION));
+                    database.catalogs().requireWritable(found.schema().catalog());
                     SqlStatement sql = SqlStatement.insert(
                             List.of(
                                     found.schema().catalog(),
@@ -142,12 +149,13 @@ public final class Session implements AutoCloseable {
                 }));
     }
 
-    /** Makes an application's rows a read-only table, in the place of any table of that name. */
+    /** Makes an application's rows a read-only table, in the place of any table of that name. In a read-only database it is temporary. */
     public void register(String name, TableSource rows) {
         with(
                 0,
                 run -> run.run(
-                        StatementRun.Request.once(binder -> CreateBinder.external(name, rows, binder.context())),
+                        StatementRun.Request.once(binder -> CreateBinder.external(
+                                name, rows, database.catalogs().isReadOnly(schema().catalog()), binder.context())),
                         transactions.join()));
     }
 
@@ -212,6 +220,23 @@ public final class Session implements AutoCloseable {
         return database;
     }
 
+    /**
+     * Whether a new connection to the reopened file would lack more than this one's settings: a transaction, a temporary object, a
+     * variable, a prepared statement, a search path or an attached database.
+     */
+    public boolean hasUnstoredState() {
+        return transactions.isOpen()
+                || !state.variables().isEmpty()
+                || !state.prepared().isEmpty()
+                || !state.settings().values().searchPath().schemas().isEmpty()
+                || database.catalogs().all().size() > 1
+                || look(binder -> {
+                    Schema temp = binder.context().catalogs().schema(SearchPath.TEMP);
+                    return Arrays.stream(Namespace.values())
+                            .anyMatch(namespace -> !temp.entries(namespace).isEmpty());
+                });
+    }
+
     public static List<String> settingNames() {
         return Settings.names();
     }
@@ -237,6 +262,13 @@ public final class Session implements AutoCloseable {
         } else {
             parent.forks.remove(this);
         }
+    }
+
+    /** The catalog that has this name now. */
+    Optional<Catalog> catalog(String name) {
+        return name.equalsIgnoreCase(AttachedCatalogs.TEMP)
+                ? Optional.of(state.temp())
+                : Optional.ofNullable(database.catalogs().all().get(name));
     }
 
     ConnectionState state() {

@@ -50,6 +50,9 @@ final class Settings {
             Setting.flag("enable_external_access", true).with(Setting.Trait.ACCESS);
     static final Setting<List<String>> ALLOWED_DIRECTORIES =
             new Setting<List<String>>("allowed_directories", List.of(), Settings::folders).with(Setting.Trait.ACCESS);
+    /** It is chosen when a database is opened, and SET cannot change it. */
+    static final Setting<String> ACCESS_MODE = Setting.text("access_mode", "automatic");
+
     static final Setting<Boolean> LOCKED = Setting.flag("lock_configuration", false);
 
     static final List<Setting<?>> OF_THE_BUDGET = List.of(MEMORY_LIMIT, MAX_TEMP_SIZE, TEMP_DIRECTORY);
@@ -64,6 +67,7 @@ final class Settings {
                             EXTERNAL_ACCESS,
                             ALLOWED_DIRECTORIES,
                             LOCKED,
+                            ACCESS_MODE,
                             TIME_ZONE,
                             ORDER,
                             NULL_ORDER,

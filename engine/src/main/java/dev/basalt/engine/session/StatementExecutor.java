@@ -1,12 +1,8 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.define.TableKeys;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.SearchPath;
-import dev.basalt.engine.connector.AttachRequest;
-import dev.basalt.engine.connector.Catalog;
-import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.connector.DuplicateKey;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.direct.DirectPlan;
@@ -17,7 +13,6 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.syntax.tree.Statement;
-import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
@@ -71,8 +66,9 @@ final class StatementExecutor {
             }
             case BoundStatement.Export export -> new TransferRun(session, runner, attempt).export(export);
             case BoundStatement.Steps steps -> new TransferRun(session, runner, attempt).run(steps);
-            case BoundStatement.Attach attach -> attempt.changing(() -> attach(attach));
-            case BoundStatement.Detach(String name) -> attempt.changing(() -> detach(name));
+            case BoundStatement.Attach attach -> new CatalogRun(session, runner, attempt).attach(attach);
+            case BoundStatement.Detach(String name) -> new CatalogRun(session, runner, attempt).detach(name);
+            case BoundStatement.Checkpoint(String name) -> new CatalogRun(session, runner, attempt).checkpoint(name);
             case BoundStatement.Use(SearchPath path) -> state.settings().use(path);
             case BoundStatement.Set set -> state.settings().set(set.name(), set.value(), set.global(), set.position());
             case BoundStatement.SetVariable(String name, Value value) -> {
@@ -207,50 +203,6 @@ final class StatementExecutor {
         return query.plan() instanceof Plan.Write write && write.change() instanceof Change.CopyTo copy
                 ? PlanText.above(copy, lines)
                 : lines;
-    }
-
-    private Result attach(BoundStatement.Attach attach) {
-        AttachedCatalogs attached = session.database().catalogs();
-        boolean isTaken = attached.all().containsKey(attach.name());
-        if (isTaken && attach.onConflict() == Statement.OnConflict.IGNORE) {
-            return NOTHING;
-        }
-        boolean replaces = isTaken && attach.onConflict() == Statement.OnConflict.REPLACE;
-        session.transactions().requireWritable(attach.name());
-        if (!replaces) {
-            attached.requireFree(attach.name());
-        }
-        AttachRequest request = new AttachRequest(
-                attach.path(),
-                attach.type(),
-                attach.readOnly(),
-                attach.options(),
-                runner.settings(),
-                runner.fileContext(),
-                session.database().definitions(),
-                TableKeys::bind);
-        Catalog catalog = Connectors.installed().stream()
-                .flatMap(connector -> connector.attach(request).stream())
-                .findFirst()
-                .orElseThrow(() -> ErrorCode.UNSUPPORTED.error(
-                        "no connector attaches '" + attach.path() + "' with TYPE " + attach.type()));
-        try {
-            attempt.snapshot();
-            if (replaces) {
-                detach(attach.name());
-            }
-        } catch (RuntimeException | Error e) {
-            catalog.close();
-            throw e;
-        }
-        attempt.transaction().attach(attach.name(), catalog);
-        return NOTHING;
-    }
-
-    private Result detach(String name) {
-        session.transactions().requireWritable(name);
-        attempt.transaction().detach(name);
-        return NOTHING;
     }
 
     /** Null if the plan needs pipelines. */

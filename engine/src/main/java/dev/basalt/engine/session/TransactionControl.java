@@ -91,8 +91,15 @@ public final class TransactionControl {
         requireNotAborted();
     }
 
-    synchronized void requireWritable(String catalog) {
-        if ((readOnly || (open != null && begunReadOnly)) && !catalog.equals(AttachedCatalogs.TEMP)) {
+    void requireWritable(String catalog) {
+        if (!catalog.equals(AttachedCatalogs.TEMP)) {
+            catalogs.requireWritable(catalog);
+            requireNotReadOnly();
+        }
+    }
+
+    synchronized void requireNotReadOnly() {
+        if (readOnly || (open != null && begunReadOnly)) {
             throw ErrorCode.READ_ONLY.error("the " + (readOnly ? "connection" : "transaction") + " is read-only");
         }
     }

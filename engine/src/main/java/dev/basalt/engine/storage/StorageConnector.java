@@ -3,12 +3,12 @@ package dev.basalt.engine.storage;
 import dev.basalt.engine.connector.AttachRequest;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Connector;
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryBudget;
-import dev.basalt.engine.storage.file.DatabaseFile;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
+import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.engine.plan.source.LocalPaths;
+import dev.basalt.engine.plan.source.Urls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +18,16 @@ public final class StorageConnector implements Connector {
     public StorageConnector() {}
 
     @Override
+    public Optional<Path> fileToAttach(AttachRequest request) {
+        return isOwn(request) && !AttachRequest.isInMemory(request.path())
+                ? Optional.of(resolve(request))
+                : Optional.empty();
+    }
+
+    @Override
     public Optional<Catalog> attach(AttachRequest request) {
-        boolean isInMemory = request.path().isEmpty() || request.path().equals(":memory:");
-        if (!List.of("", "basalt", "duckdb").contains(request.type())) {
+        boolean isInMemory = AttachRequest.isInMemory(request.path());
+        if (!isOwn(request)) {
             return Optional.empty();
         }
         if (isInMemory && request.readOnly()) {
@@ -38,15 +45,16 @@ public final class StorageConnector implements Connector {
                                 resolve(request), request.readOnly(), budget, request.definitions(), request.keys()));
     }
 
-    /** The file's own name, without links, so that its log is found by whatever name it is opened. */
+    private static boolean isOwn(AttachRequest request) {
+        return List.of("", "basalt", "duckdb").contains(request.type()) && !Urls.isUrl(request.path());
+    }
+
+    /** Confinement comes first, so that no other error tells of what lies outside. */
     private static Path resolve(AttachRequest request) {
-        try {
-            Path path = Path.of(request.path()).toAbsolutePath();
-            return Files.exists(path) ? path.toRealPath() : path;
-        } catch (InvalidPathException e) {
-            throw ErrorCode.INVALID_INPUT.error("'" + request.path() + "' is not a path: " + e.getReason(), e);
-        } catch (IOException e) {
-            throw DatabaseFile.failed("open", Path.of(request.path()), e);
-        }
+        FileAccess access = request.fileContext().access();
+        access.require(request.path(), request.path());
+        Path real = DatabasePaths.real(LocalPaths.of(request.path()));
+        DatabasePaths.logsOf(real).forEach(log -> access.require(log.toString(), request.path()));
+        return real;
     }
 }

@@ -47,6 +47,17 @@ public final class AttachedCatalogs implements AutoCloseable {
         return catalogs;
     }
 
+    public boolean isReadOnly(String name) {
+        Catalog catalog = catalogs.get(name);
+        return catalog != null && catalog.isReadOnly();
+    }
+
+    public void requireWritable(String name) {
+        if (isReadOnly(name)) {
+            throw ErrorCode.READ_ONLY.error("database \"" + name + "\" is open read-only");
+        }
+    }
+
     /** Fails if the name cannot be given to a catalog now. */
     public void requireFree(String name) {
         if (isReserved(name)) {

@@ -2,7 +2,9 @@ package dev.basalt.format.storage;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.source.Confinement;
 import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.engine.plan.source.Urls;
 import dev.basalt.format.storage.local.LocalFolder;
 import dev.basalt.format.storage.local.LocalStorage;
 import java.util.List;
@@ -14,7 +16,7 @@ public interface Storage {
     /** The storage that a path or pattern belongs to, as far as a connection may reach it. */
     static Storage of(String path, FileAccess access) {
         Storage storage = unconfined(path, access);
-        return access.confined() ? new ConfinedStorage(storage, access.allowed()) : storage;
+        return access.confined() ? new ConfinedStorage(storage, new Confinement(access.allowed())) : storage;
     }
 
     /** Opens a file that has been listed, in this process or another. */

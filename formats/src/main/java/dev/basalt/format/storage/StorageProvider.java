@@ -2,6 +2,7 @@ package dev.basalt.format.storage;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.engine.plan.source.Urls;
 import java.util.List;
 import java.util.Locale;
 import java.util.ServiceLoader;

@@ -3,6 +3,7 @@ package dev.basalt.format.storage;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.FileAccess;
+import dev.basalt.engine.plan.source.Urls;
 import java.io.Serializable;
 
 /**

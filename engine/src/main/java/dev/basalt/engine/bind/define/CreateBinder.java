@@ -91,12 +91,13 @@ public final class CreateBinder {
     }
 
     /** Makes an application's rows a table in the schema {@code main}, in the place of any table of that name. */
-    public static BoundStatement external(String name, TableSource rows, BindContext context) {
+    public static BoundStatement external(String name, TableSource rows, boolean temporary, BindContext context) {
+        String catalog = temporary
+                ? AttachedCatalogs.TEMP
+                : context.catalogs().path().current().catalog();
         return entry(
-                new Name(
-                        List.of(context.catalogs().path().current().catalog(), Catalog.MAIN_SCHEMA, name),
-                        BasaltException.NO_POSITION),
-                false,
+                new Name(List.of(catalog, Catalog.MAIN_SCHEMA, name), BasaltException.NO_POSITION),
+                temporary,
                 Statement.OnConflict.REPLACE,
                 new ExternalTable(name, rows),
                 context);

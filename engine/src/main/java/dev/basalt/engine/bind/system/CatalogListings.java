@@ -16,7 +16,6 @@ import dev.basalt.engine.connector.Sequence;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.syntax.tree.Constraint;
-import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ final class CatalogListings {
     }
 
     static void declare(BiConsumer<String, TableFunctionBinder> functions) {
-        functions.accept("duckdb_databases", listing(CatalogListings::databases));
+        DatabaseListings.declare(functions);
         functions.accept("duckdb_schemas", listing(CatalogListings::schemas));
         functions.accept("duckdb_indexes", listing(CatalogListings::indexes));
         functions.accept("duckdb_sequences", listing(CatalogListings::sequences));
@@ -57,13 +56,6 @@ final class CatalogListings {
     }
 
     /** Like the methods after it, it adds its rows and returns its columns. */
-    private String databases() {
-        for (String name : catalogs.snapshot().catalogNames()) {
-            rows.add(Map.of("database_name", Value.of(name), "internal", Value.of(name.equals(AttachedCatalogs.TEMP))));
-        }
-        return "database_name comment internal:BOOLEAN";
-    }
-
     private String schemas() {
         for (SchemaName schema : catalogs.allSchemas()) {
             add(

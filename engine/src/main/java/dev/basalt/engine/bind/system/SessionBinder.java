@@ -3,10 +3,12 @@ package dev.basalt.engine.bind.system;
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.change.CopyBinder;
+import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Setting;
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.SchemaName;
@@ -15,9 +17,12 @@ import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,20 +35,42 @@ public final class SessionBinder {
 
     private static final Pattern PATH_ENTRY = Pattern.compile("(?:[^,\"]++|\"[^\"]*+\")++");
 
+    /** As in {@code 'sqlite:a.db'}. A drive's letter is no type, and neither is a URL's scheme. */
+    private static final Pattern TYPE_PREFIX = Pattern.compile("(?s)([A-Za-z]\\w+):(?!//)(.*)");
+
     private SessionBinder() {}
 
     public static BoundStatement attach(Statement.Attach attach, Environment environment) {
         Map<String, Value> options = CopyBinder.options(attach.options(), environment);
         Value type = options.remove("type");
-        Value readOnly = options.remove("read_only");
-
+        Boolean readOnly = readOnly(options);
+        Matcher prefixed = TYPE_PREFIX.matcher(attach.path());
+        boolean hasPrefix = type == null && prefixed.matches();
+        String path = hasPrefix ? prefixed.group(2) : attach.path();
         return new BoundStatement.Attach(
-                Objects.requireNonNullElse(attach.name(), AttachedCatalogs.nameFor(attach.path())),
-                attach.path(),
-                type == null ? "" : Names.key(Casts.toText(type)),
-                readOnly != null && Setting.convert(readOnly, Type.BOOLEAN).isTrue(),
+                Objects.requireNonNullElse(attach.name(), AttachedCatalogs.nameFor(path)),
+                path,
+                Names.key(hasPrefix ? prefixed.group(1) : type == null ? "" : Casts.toText(type)),
+                readOnly,
                 options,
                 attach.onConflict());
+    }
+
+    public static BoundStatement checkpoint(Statement.Checkpoint checkpoint, CatalogResolver catalogs) {
+        String name = Objects.requireNonNullElse(
+                checkpoint.database(), catalogs.path().current().catalog());
+        return new BoundStatement.Checkpoint(catalogs.snapshot().spelling(name).orElseThrow(() -> notAttached(name)));
+    }
+
+    /** It does what CHECKPOINT does, in the table's database. */
+    public static BoundStatement vacuum(Statement.Vacuum vacuum, CatalogResolver catalogs) {
+        Name table = vacuum.table();
+        return new BoundStatement.Checkpoint(
+                table == null
+                        ? catalogs.path().current().catalog()
+                        : catalogs.require(Statement.ObjectKind.TABLE, table)
+                                .schema()
+                                .catalog());
     }
 
     public static BoundStatement detach(Statement.Detach detach, BindContext context) {
@@ -53,7 +80,7 @@ public final class SessionBinder {
             if (detach.ifExists()) {
                 return new BoundStatement.Idle();
             }
-            throw ErrorCode.NAME.error("no database \"" + name + "\" is attached");
+            throw notAttached(name);
         }
         if (Names.same(name, context.catalogs().path().current().catalog())) {
             throw ErrorCode.BINDING.error("database \"" + name + "\" is the current one; USE another first");
@@ -86,6 +113,25 @@ public final class SessionBinder {
             throw ErrorCode.INVALID_INPUT.error("schema takes one name; search_path takes several");
         }
         return new BoundStatement.Use(context.catalogs().path().with(schemas));
+    }
+
+    /** Takes the options that say it, and gives null if there are none. */
+    private static @Nullable Boolean readOnly(Map<String, Value> options) {
+        Set<Boolean> said = new HashSet<>();
+        for (String option : List.of("read_only", "readonly", "read_write", "readwrite")) {
+            Value value = options.remove(option);
+            if (value != null) {
+                said.add(Setting.convert(value, Type.BOOLEAN).isTrue() == option.endsWith("only"));
+            }
+        }
+        if (said.size() > 1) {
+            throw ErrorCode.BINDING.error("READ_ONLY and READ_WRITE contradict each other");
+        }
+        return said.isEmpty() ? null : said.contains(true);
+    }
+
+    private static BasaltException notAttached(String name) {
+        return ErrorCode.NAME.error("no database \"" + name + "\" is attached");
     }
 
     /** A database's name stands for its schema {@code main}. */

@@ -14,6 +14,13 @@ import java.util.Map;
 public record FileAccess(boolean confined, List<String> allowed, Map<String, String> options) implements Serializable {
     public static final FileAccess OPEN = new FileAccess(false, List.of(), Map.of());
 
+    /** Fails unless the connection may reach a path. The error names what the user has {@code asked} for. */
+    public void require(String path, String asked) {
+        if (confined) {
+            new Confinement(allowed).check(path, asked);
+        }
+    }
+
     @Override
     public String toString() {
         return confined ? "confined to " + allowed : "open";

@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.file;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.disk.Disk;
 import dev.basalt.engine.disk.DiskFile;
 import dev.basalt.engine.error.BasaltException;
@@ -34,7 +35,7 @@ public final class DatabaseFile implements BlockFile, AutoCloseable {
 
     private static final int FIRST_BLOCK = 3 * PAGE;
     private static final int WRITER_MARK = 512;
-    private static final long WRITER_LOCK = 1L << 62;
+    private static final long WRITER_LOCK = DatabasePaths.WRITER_LOCK;
     private static final long FIRST_PIN = WRITER_LOCK + 1;
 
     private final Disk disk;
@@ -144,14 +145,14 @@ public final class DatabaseFile implements BlockFile, AutoCloseable {
             Header newest = newestHeader();
             // The writer shortens the file after it has written a header that says so.
             if (file.size() >= newest.length()) {
- return newest;
- }
- long size = file.size();
- Header again = newestHeader();
- if (size < again.length() && again.equals(newest)) {
- throw damaged(path, "it has been cut short, to " + size + " of " + again.length() + " bytes");
- }
- return again;
+                return newest;
+            }
+            long size = file.size();
+            Header again = newestHeader();
+            if (size < again.length() && again.equals(newest)) {
+                throw damaged(path, "it has been cut short, to " + size + " of " + again.length() + " bytes");
+            }
+            return again;
         } catch (IOException e) {
             throw failed("read", path, e);
         }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.log;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.disk.DiskFile;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -54,7 +55,7 @@ final class LogFile implements AutoCloseable {
 
     /** Two names take turns, so that commits go on in one while a checkpoint makes the other needless. */
     static Path pathOf(DatabaseFile database, long generation) {
-        return database.path().resolveSibling(database.path().getFileName() + (generation % 2 == 0 ? ".wal" : ".wal2"));
+        return DatabasePaths.logsOf(database.path()).get(Math.floorMod(generation, 2));
     }
 
     static LogFile create(DatabaseFile database, long generation) {

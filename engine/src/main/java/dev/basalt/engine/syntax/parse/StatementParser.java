@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Chooses the kind of statement, and parses the small ones. */
 final class StatementParser {
-    private static final Set<String> UNSUPPORTED = Set.of("CONNECT", "DISCONNECT", "FORCE", "GRANT", "REVOKE");
+    private static final Set<String> UNSUPPORTED = Set.of("CONNECT", "DISCONNECT", "GRANT", "REVOKE");
     private static final Set<String> BUILT_IN_EXTENSIONS = Set.of("core_functions", "httpfs", "icu", "json", "parquet");
 
     private StatementParser() {}
@@ -48,7 +48,8 @@ final class StatementParser {
             case "DETACH" -> detach(in);
             case "CALL" -> call(in);
             case "INSTALL", "LOAD" -> extension(in);
-            case "ANALYZE", "ANALYSE", "VACUUM", "CHECKPOINT" -> upkeep(in);
+            case "ANALYZE", "ANALYSE", "VACUUM" -> upkeep(in);
+            case "CHECKPOINT", "FORCE" -> checkpoint(in);
             case "COPY" -> copy(in);
             case "EXPORT" -> export(in);
             case "IMPORT" -> {
@@ -205,13 +206,14 @@ final class StatementParser {
             in.expect(")");
             return new Statement.Import(path, position);
         }
-        if (!name.equals("table_info") && !name.equals("show")) {
+        boolean isListing = name.equals("database_size") || name.equals("database_list");
+        if (!isListing && !name.equals("table_info") && !name.equals("show")) {
             throw ErrorCode.UNSUPPORTED.error("PRAGMA " + name + " is not supported", position);
         }
         TableRef call = new TableRef.Function(
                 List.of(),
                 "pragma_" + name,
-                in.parenthesized(StatementParser::value),
+                isListing ? List.of() : in.parenthesized(StatementParser::value),
                 List.of(),
                 false,
                 null,
@@ -221,6 +223,11 @@ final class StatementParser {
 
     private static Statement call(Tokens in) {
         int position = in.next().start();
+        if (in.accept("CHECKPOINT", "(") || in.accept("FORCE_CHECKPOINT", "(")) {
+            String database = in.at(")") ? null : in.string("a database's name in quotes");
+            in.expect(")");
+            return new Statement.Checkpoint(database, position);
+        }
         int ahead = 1;
         while (in.peek(ahead).is(".")) {
             ahead += 2;
@@ -240,15 +247,30 @@ final class StatementParser {
         return new Statement.Idle(verb.start());
     }
 
-    /** Statistics are always current, and there is no file to tidy. */
+    /** Statistics are always current, so ANALYZE has nothing to do. */
     private static Statement upkeep(Tokens in) {
-        int position = in.next().start();
+        Token verb = in.next();
+        boolean vacuums = verb.is("VACUUM");
+        if (vacuums) {
+            in.accept("FULL");
+        }
         in.accept("ANALYZE");
-        if (!in.atStatementEnd()) {
-            in.qualifiedName("a table name");
+        Name table = in.atStatementEnd() ? null : in.qualifiedName("a table name");
+        if (table != null) {
             in.optionalColumnNames();
         }
-        return new Statement.Idle(position);
+        return vacuums ? new Statement.Vacuum(table, verb.start()) : new Statement.Idle(verb.start());
+    }
+
+    /** No transaction is ever in a checkpoint's way, so FORCE changes nothing. */
+    private static Statement checkpoint(Tokens in) {
+        int position = in.position();
+        if (in.at("FORCE") && !in.peek(1).is("CHECKPOINT")) {
+            throw in.unsupported("FORCE");
+        }
+        in.accept("FORCE");
+        in.expect("CHECKPOINT");
+        return new Statement.Checkpoint(in.atStatementEnd() ? null : in.label("a database"), position);
     }
 
     private static Statement copy(Tokens in) {

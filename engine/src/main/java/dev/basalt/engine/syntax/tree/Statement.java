@@ -155,6 +155,11 @@ public sealed interface Statement {
 
     record Release(String savepoint, int position) implements Control {}
 
+    /** Without a name, it is of the current database. */
+    record Checkpoint(@Nullable String database, int position) implements Statement {}
+
+    record Vacuum(@Nullable Name table, int position) implements Statement {}
+
     /** One that has nothing to do here, such as ANALYZE. */
     record Idle(int position) implements Statement {}
 

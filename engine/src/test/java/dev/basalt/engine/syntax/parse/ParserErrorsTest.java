@@ -47,7 +47,7 @@ class ParserErrorsTest {
             CREATE TABLE t (a INT GENERATED ALWAYS AS IDENTITY) ==> an IDENTITY column
             CREATE TABLE t (a INT REFERENCES u ON DELETE CASCADE) ==> a FOREIGN KEY that changes rows
             INSERT INTO t FROM u ON CONFLICT ON CONSTRAINT c DO NOTHING ==> ON CONSTRAINT
-            PRAGMA database_size ==> PRAGMA database_size
+            PRAGMA metadata_info ==> PRAGMA metadata_info
             ALTER SEQUENCE s RESTART ==> ALTER SEQUENCE
             GRANT ALL ON t TO u ==> GRANT
             """)

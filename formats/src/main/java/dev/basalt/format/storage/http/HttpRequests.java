@@ -2,7 +2,7 @@ package dev.basalt.format.storage.http;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.format.storage.Urls;
+import dev.basalt.engine.plan.source.Urls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -1,5 +1,6 @@
 package dev.basalt.format.storage.local;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.format.storage.StoredFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -39,7 +40,7 @@ public final class Glob {
         return text.chars().anyMatch(c -> c == '*' || c == '?' || c == '[');
     }
 
-    /** The regular files that match, in order. */
+    /** The regular files that match, in order, without an open database's file and logs. */
     static List<StoredFile> expand(Path pattern) throws IOException {
         List<String> names = new ArrayList<>();
         pattern.forEach(name -> names.add(name.toString()));
@@ -122,7 +123,7 @@ public final class Glob {
     private void add(Path file) throws IOException {
         Path stored = view.locate(file).filter(Files::isRegularFile).orElse(null);
         try {
-            if (stored != null) {
+            if (stored != null && !DatabasePaths.isInUseHere(stored)) {
                 matches.put(file, LocalInput.describe(naming.apply(file), file, stored));
             }
         } catch (NoSuchFileException removedMeanwhile) {

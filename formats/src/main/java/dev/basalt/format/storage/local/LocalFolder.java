@@ -1,5 +1,6 @@
 package dev.basalt.format.storage.local;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.storage.Storage;
 import java.io.File;
@@ -36,6 +37,7 @@ public final class LocalFolder implements Storage.Folder {
     LocalFolder(String name, Path target) {
         this.name = name;
         try {
+            DatabasePaths.requireReadable(target);
             if (Journal.isPartition(target)) {
                 Journal.recoverAround(Objects.requireNonNull(target.getParent()));
             }

@@ -1,5 +1,6 @@
 package dev.basalt.format.storage.local;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
 import java.io.IOException;
@@ -28,6 +29,7 @@ final class LocalInput implements Storage.Input {
         this.file = file;
         this.path = path;
         this.attributes = attributes;
+        DatabasePaths.requireReadable(path);
         this.channel = FileChannel.open(path);
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.format.storage.local;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.error.DiskFaults;
 import dev.basalt.format.storage.Storage;
 import java.io.IOException;
@@ -80,6 +81,8 @@ final class LocalOutput implements Storage.Output {
         try {
             boolean replaces = Files.exists(target);
             if (replaces) {
+                // It may have been opened as a database since this file was begun.
+                DatabasePaths.requireReplaceable(target);
                 Disk.sync(temporary);
                 Disk.copyAccess(target, temporary);
             }

@@ -1,14 +1,15 @@
 package dev.basalt.format.storage.local;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.source.LocalPaths;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,12 +35,13 @@ public final class LocalStorage implements Storage {
     @Override
     public List<StoredFile> list(String pattern) {
         try {
-            Path literal = path(pattern);
+            Path literal = LocalPaths.of(pattern);
             if (Pipes.isPipe(literal)) {
                 return List.of(Pipes.spool(pattern));
             }
             Optional<Path> stored = new LocalView().locate(literal);
             if (!Glob.isPattern(pattern) || stored.filter(Files::isRegularFile).isPresent()) {
+                DatabasePaths.requireReadable(literal);
                 return List.of(LocalInput.describe(
                         pattern, literal, stored.orElseThrow(() -> new NoSuchFileException(pattern))));
             }
@@ -55,7 +57,7 @@ public final class LocalStorage implements Storage {
 
     @Override
     public Optional<List<StoredFile>> listFolder(String folder) {
-        Path root = path(folder);
+        Path root = LocalPaths.of(folder);
         if (folder.isEmpty() || !Files.isDirectory(root)) {
             return Optional.empty();
         }
@@ -81,8 +83,11 @@ public final class LocalStorage implements Storage {
     @Override
     public boolean exists(String name) {
         try {
-            return !StandardOutput.isNamedBy(path(name))
-                    && new LocalView().locate(path(name)).filter(Files::exists).isPresent();
+            return !StandardOutput.isNamedBy(LocalPaths.of(name))
+                    && new LocalView()
+                            .locate(LocalPaths.of(name))
+                            .filter(Files::exists)
+                            .isPresent();
         } catch (IOException e) {
             throw failure("read", name, e);
         }
@@ -98,6 +103,7 @@ public final class LocalStorage implements Storage {
             throw ErrorCode.IO.error("cannot write \"" + name + "\": it exists and is not a regular file");
         }
         try {
+            DatabasePaths.requireReplaceable(target);
             Journal.recoverAround(Objects.requireNonNull(target.toAbsolutePath().getParent()));
         } catch (IOException e) {
             throw failure("write", name, e);
@@ -112,7 +118,7 @@ public final class LocalStorage implements Storage {
 
     /** Where a path that is to be written leads, which need not exist. A rename onto a link would replace the link. */
     private static Path followLinks(String name) {
-        Path path = path(name);
+        Path path = LocalPaths.of(name);
         try {
             for (int links = 0; !StandardOutput.isNamedBy(path) && Files.isSymbolicLink(path); links++) {
                 if (links == MOST_LINKS) {
@@ -138,14 +144,6 @@ public final class LocalStorage implements Storage {
     static boolean isUnfinished(Path path) {
         String name = String.valueOf(path.getFileName());
         return name.startsWith(UNFINISHED_PREFIX) && name.endsWith(UNFINISHED_SUFFIX);
-    }
-
-    public static Path path(String name) {
-        try {
-            return Path.of(name.startsWith("~/") ? System.getProperty("user.home") + name.substring(1) : name);
-        } catch (InvalidPathException e) {
-            throw ErrorCode.IO.error("\"" + name + "\" is not a valid path: " + e.getReason(), e);
-        }
     }
 
     static BasaltException failure(String verb, String name, IOException cause) {

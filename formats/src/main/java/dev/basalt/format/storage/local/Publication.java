@@ -1,5 +1,6 @@
 package dev.basalt.format.storage.local;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
@@ -58,6 +59,9 @@ final class Publication {
         }
         for (Path file : files) {
             findIndex(file);
+        }
+        for (Path path : Stream.concat(oldFiles.stream(), added.stream()).toList()) {
+            DatabasePaths.requireReplaceable(path);
         }
         copyAccess();
         try {

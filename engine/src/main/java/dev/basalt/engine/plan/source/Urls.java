@@ -1,4 +1,4 @@
-package dev.basalt.format.storage;
+package dev.basalt.engine.plan.source;
 
 import java.util.regex.Pattern;
 
@@ -8,12 +8,12 @@ public final class Urls {
 
     private Urls() {}
 
-    static boolean isUrl(String path) {
+    public static boolean isUrl(String path) {
         return URL.matcher(path).matches();
     }
 
     /** The URL with one spelling for S3's schemes, since all of them reach the same objects. */
-    static String canonical(String url) {
+    public static String canonical(String url) {
         return url.replaceFirst("(?i)^s3a?://", "s3://");
     }
 
