@@ -5,6 +5,7 @@ import dev.basalt.engine.memory.HeapSizes;
 import dev.basalt.engine.memory.Scribble;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
+import org.jspecify.annotations.Nullable;
 
 /** A vector with one stored value per row, in a primitive array that may be longer than the batch. */
 public abstract sealed class FlatVector extends ValidityHolder implements Vector
@@ -104,12 +105,20 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
     public final void copy(FlatVector source, int from, int at, int count) {
         grow(at + count);
         copyValues(source, from, at, count);
-        long[] valid = source.validity();
-        if (valid != null) {
-            long[] words = writableValidity();
-            for (int i = 0; i < count; i++) {
-                words[(at + i) >>> 6] &= ~((long) (Validity.bit(valid, from + i) ^ 1) << (at + i));
-            }
+        copyValidity(source.validity(), from, at, count);
+    }
+
+    final void copyValidity(long @Nullable [] valid, int from, int at, int count) {
+        if (valid == null) {
+            return;
+        }
+        long[] words = writableValidity();
+        int whole = (from | at) % Long.SIZE == 0 ? count / Long.SIZE : 0;
+        for (int word = 0; word < whole; word++) {
+            words[at / Long.SIZE + word] &= valid[from / Long.SIZE + word];
+        }
+        for (int i = whole * Long.SIZE; i < count; i++) {
+            words[(at + i) >>> 6] &= ~((long) (Validity.bit(valid, from + i) ^ 1) << (at + i));
         }
     }
 

@@ -93,6 +93,16 @@ public final class ViewVector extends PairVector {
         setView(row, 0, 0);
     }
 
+    /** As {@link #copy} of the source's first rows, but it borrows their strings, so the source must not change while this vector is used. */
+    public void borrow(ViewVector source, int at, int count) {
+        long shift = ownHeap().buffers().addAll(source.buffers);
+        long[] from = source.values;
+        for (int row = 0; row < count; row++) {
+            setView(at + row, from[2 * row], from[2 * row + 1] + (Views.isInline(from[2 * row]) ? 0 : shift));
+        }
+        copyValidity(source.validity(), 0, at, count);
+    }
+
     /** Empties the views of NULL rows, which a writer that skips those rows has left undefined. */
     public void clearNulls(int count) {
         long[] valid = validity();

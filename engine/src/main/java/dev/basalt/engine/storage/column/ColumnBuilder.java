@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.column;
 
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.storage.block.Workspace;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Type;
@@ -17,9 +18,6 @@ public final class ColumnBuilder {
 
     private static final long LEAST_CUT = 64 << 10;
     private static final int SEGMENTS_PER_LIMIT = 64;
-
-    /** Encoding takes about so many times the values' bytes, with the values themselves. */
-    private static final int WORK_FACTOR = 3;
 
     private final Type type;
     private final Workspace work;
@@ -42,25 +40,23 @@ public final class ColumnBuilder {
                 : Math.clamp(work.store().budget().limit() / SEGMENTS_PER_LIMIT, LEAST_CUT, LARGEST_SEGMENT);
     }
 
+    /** Copies a part. */
     public void append(FlatVector part, int size) {
-        long more =
-                (long) type.layout().width() * size + (part instanceof ViewVector views ? views.lengths(0, size) : 0);
-        if (count > 0 && bytes + more > mostBytes) {
-            cut();
-        }
-        if (values == null) {
-            values = FlatVector.create(
-                    type.layout(), Math.clamp(mostBytes / type.layout().width(), size, left));
-        }
-        values.copy(part, 0, count, size);
+        makeRoom(part, size).copy(part, 0, count, size);
         count += size;
-        left -= size;
-        bytes += more;
     }
 
-    /** Appends the rows of a column that a {@link ColumnReader#forEach} would give. */
-    public ColumnBuilder append(ColumnReader column, int @Nullable [] positions, int size) {
-        column.forEach(positions, size, this::append);
+    /** Appends the rows of a column that {@link ColumnReader#forEach} would give. */
+    public ColumnBuilder append(StoredColumn column, int @Nullable [] positions, int size, ColumnReader reader) {
+        FlatVector plain = positions == null && column.rawBytes() <= mostBytes ? column.plainValues() : null;
+        if (plain instanceof ViewVector strings && sketch != null) {
+            ((ViewVector) makeRoom(strings, size)).borrow(strings, count, size);
+            count += size;
+        } else if (plain != null) {
+            append(plain, size);
+        } else {
+            reader.open(column).forEach(positions, size, this::append);
+        }
         return this;
     }
 
@@ -72,17 +68,28 @@ public final class ColumnBuilder {
         return StoredColumn.of(segments);
     }
 
+    private FlatVector makeRoom(FlatVector part, int size) {
+        long more =
+                (long) type.layout().width() * size + (part instanceof ViewVector views ? views.lengths(0, size) : 0);
+        if (count > 0 && bytes + more > mostBytes) {
+            cut();
+        }
+        if (values == null) {
+            values = FlatVector.create(
+                    type.layout(), Math.clamp(mostBytes / type.layout().width(), size, left));
+        }
+        left -= size;
+        bytes += more;
+        return values;
+    }
+
     private void cut() {
         FlatVector full = Objects.requireNonNull(values);
-        long passingBytes = bytes * WORK_FACTOR;
-        work.memory().grow(passingBytes);
-        try {
+        try (Reservation arrays = work.memory().sibling()) {
+            arrays.grow(full.retainedBytes());
             DistinctSketch own = new DistinctSketch();
-            own.add(full, count);
+            segments.add(EncodedSegment.of(type, full, count, own, arrays, work));
             Objects.requireNonNull(sketch).addAll(own);
-            segments.add(EncodedSegment.of(type, full, count, work));
-        } finally {
-            work.memory().shrink(passingBytes);
         }
         values = null;
         count = 0;

@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.column;
 
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.PageRange;
 import dev.basalt.engine.storage.block.Block;
@@ -10,9 +11,11 @@ import dev.basalt.engine.storage.encoding.VectorDecoder;
 import dev.basalt.engine.storage.encoding.VectorEncoder;
 import dev.basalt.engine.storage.file.BlockAddress;
 import dev.basalt.engine.storage.statistics.Bounds;
+import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.ViewVector;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ final class EncodedSegment extends Segment {
     /** Testing a zone's bounds takes about as long as scanning a thousand rows. */
     private static final int ZONE_ROWS = 8192;
 
+    private static final int SAMPLE_ROWS = 256;
     private static final int OWN_BYTES = 256;
 
     final boolean hasZones;
@@ -39,24 +43,36 @@ final class EncodedSegment extends Segment {
         this.block = block;
     }
 
-    static EncodedSegment of(Type type, FlatVector values, int rows, Workspace work) {
-        List<ColumnStatistics> zones = new ArrayList<>();
-        for (int from = 0; from < rows; from += ZONE_ROWS) {
-            zones.add(Bounds.of(type, values, from, Math.min(from + ZONE_ROWS, rows)));
-        }
+    /** It adds the values to a sketch. {@code arrays} lends what the encoder works in. */
+    static EncodedSegment of(
+            Type type, FlatVector values, int rows, DistinctSketch sketch, Reservation arrays, Workspace work) {
+        long rawBytes =
+                (long) type.layout().width() * rows + (values instanceof ViewVector views ? views.lengths(0, rows) : 0);
+        List<ColumnStatistics> zones = values instanceof ViewVector && !seemsOrdered(type, values, rows)
+                ? List.of()
+                : zonesOf(type, values, rows);
         boolean hasZones = areApart(zones);
-        ByteWriter out = new ByteWriter();
+        ByteWriter out = new ByteWriter(arrays.bytes(Math.min(rawBytes + ZONE_ROWS, Integer.MAX_VALUE / 2)));
         out.skip(Integer.BYTES);
         if (hasZones) {
             out.putNumber(ZONE_ROWS);
             zones.forEach(zone -> Bounds.write(zone, out));
         }
         LittleEndian.putInt(out.array(), 0, out.size() - Integer.BYTES);
-        new VectorEncoder(true, out).write(type, values, rows);
+        VectorEncoder encoder = new VectorEncoder(out, arrays);
+        encoder.write(type, values, rows);
+        FlatVector distinct = encoder.distinctStrings();
+        FlatVector each = distinct == null ? values : distinct;
+        int count = distinct == null ? rows : distinct.capacity();
+        ColumnStatistics bounds =
+                zones.stream().reduce(ColumnStatistics::union).orElseGet(() -> Bounds.of(type, each, 0, count));
+        sketch.add(each, count, bounds);
         return new EncodedSegment(
                 rows,
-                (long) type.layout().width() * rows + (values instanceof ViewVector views ? views.lengths(0, rows) : 0),
-                zones.stream().reduce(ColumnStatistics.NO_ROWS, ColumnStatistics::union),
+                rawBytes,
+                Validity.countValid(values.validity(), rows) < rows
+                        ? bounds.union(ColumnStatistics.ONLY_NULLS)
+                        : bounds,
                 hasZones,
                 work.add(out));
     }
@@ -116,6 +132,21 @@ final class EncodedSegment extends Segment {
     @Override
     protected long countParts(int change) {
         return OWN_BYTES + block.count(change);
+    }
+
+    private static List<ColumnStatistics> zonesOf(Type type, FlatVector values, int rows) {
+        List<ColumnStatistics> zones = new ArrayList<>();
+        for (int from = 0; from < rows; from += ZONE_ROWS) {
+            zones.add(Bounds.of(type, values, from, Math.min(from + ZONE_ROWS, rows)));
+        }
+        return zones;
+    }
+
+    /** Comparing strings is slow, so their zones are worked out only if the first rows and the last are apart. */
+    private static boolean seemsOrdered(Type type, FlatVector values, int rows) {
+        return rows > ZONE_ROWS
+                && areApart(List.of(
+                        Bounds.of(type, values, 0, SAMPLE_ROWS), Bounds.of(type, values, rows - SAMPLE_ROWS, rows)));
     }
 
     /** Whether some zone lies wholly above another, or has only NULLs beside one that has values. */

@@ -35,7 +35,7 @@ public final class Patch extends RefCounted {
     void write(Type type, ByteWriter out) {
         out.putNumber(size());
         IntegerEncoder.write(positions, 0, size(), out);
-        new VectorEncoder(false, out).write(type, values.values, size());
+        new VectorEncoder(out, null).write(type, values.values, size());
     }
 
     int size() {

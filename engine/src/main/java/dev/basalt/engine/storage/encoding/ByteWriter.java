@@ -13,8 +13,17 @@ import org.jspecify.annotations.Nullable;
 public final class ByteWriter {
     private static final int LONGEST = Integer.MAX_VALUE - 64;
 
-    private byte[] bytes = new byte[256];
+    private byte[] bytes;
     private int size;
+
+    public ByteWriter() {
+        this(new byte[256]);
+    }
+
+    /** It starts in an array of the caller's. The bytes that it {@linkplain #skip skips} there are as they were, and otherwise zeros. */
+    public ByteWriter(byte[] start) {
+        this.bytes = start;
+    }
 
     public int size() {
         return size;

@@ -25,23 +25,24 @@ public final class IntegerEncoder {
     public IntegerEncoder(long[] values, int count) {
         this.values = values;
         this.count = count;
-        int changes = 0;
-        long least = count == 0 ? 0 : values[0];
-        long greatest = least;
-        for (int i = 1; i < count; i++) {
-            changes += (int) Branchless.nonZero(values[i] ^ values[i - 1]);
-            least = Math.min(least, values[i]);
-            greatest = Math.max(greatest, values[i]);
-        }
-        runs = changes + 1;
+        runs = countRuns(values, count);
         int frames = runs == 1 ? 0 : Math.ceilDiv(count, PackedIntegers.FRAME);
-        multiplier = runs == 1 || greatest - least < 0 ? 1 : commonFactor(least);
         bases = new long[frames];
         slopes = new long[frames];
         widths = new int[frames];
+        long[] tops = new long[frames];
+        long least = count == 0 ? 0 : values[0];
+        long greatest = least;
+        for (int frame = 0; frame < frames; frame++) {
+            findBounds(frame, tops);
+            least = Math.min(least, bases[frame]);
+            greatest = Math.max(greatest, tops[frame]);
+        }
+        multiplier = runs == 1 || greatest - least < 0 ? 1 : commonFactor(least);
         long bytes = Long.BYTES;
         for (int frame = 0; frame < frames; frame++) {
-            fit(frame);
+            widths[frame] = widthOf(Long.divideUnsigned(tops[frame] - bases[frame], multiplier));
+            trySlope(frame, tops[frame] - bases[frame]);
             bytes += PackedIntegers.HEADER_BYTES + bytesOf(frame);
         }
         packedBytes = bytes;
@@ -85,7 +86,8 @@ public final class IntegerEncoder {
     private long commonFactor(long least) {
         long factor = 0;
         for (int i = 0; i < count && factor != 1; i++) {
-            for (long other = values[i] - least; other != 0 && factor != 1; ) {
+            long other = i > 0 && values[i] == values[i - 1] ? 0 : values[i] - least;
+            while (other != 0 && (factor == 0 || other % factor != 0)) {
                 long rest = factor % other;
                 factor = other;
                 other = rest;
@@ -94,24 +96,39 @@ public final class IntegerEncoder {
         return factor;
     }
 
-    /** Gives a frame a level line through its least value, or a sloping one if that saves a quarter of the bits. */
-    private void fit(int frame) {
-        int from = frame * PackedIntegers.FRAME;
-        int size = sizeOf(frame);
-        widths[frame] = Long.SIZE;
-        fit(frame, 0, Long.SIZE);
-        long slope =
-                size == 1 ? 0 : Math.round((values[from + size - 1] - values[from]) / (double) multiplier / (size - 1));
-        if (slope != 0 && widths[frame] < Long.SIZE) {
-            fit(frame, slope * multiplier, widths[frame] * 3 / 4);
+    private static int countRuns(long[] values, int count) {
+        long changes = 0;
+        for (int i = 1; i < count; i++) {
+            changes += Branchless.nonZero(values[i] ^ values[i - 1]);
         }
+        return (int) changes + 1;
     }
 
-    private void fit(int frame, long slope, int widest) {
+    private void findBounds(int frame, long[] tops) {
+        int from = frame * PackedIntegers.FRAME;
+        long least = values[from];
+        long greatest = least;
+        for (int i = from, end = from + sizeOf(frame); i < end; i++) {
+            least = Math.min(least, values[i]);
+            greatest = Math.max(greatest, values[i]);
+        }
+        bases[frame] = least;
+        tops[frame] = greatest;
+    }
+
+    /** Gives a frame a sloping line in the place of its level one, if that saves a quarter of the bits. Its ends are then far apart. */
+    private void trySlope(int frame, long span) {
         int from = frame * PackedIntegers.FRAME;
         int size = sizeOf(frame);
+        long rise = values[from + size - 1] - values[from];
+        long slope = span <= 0 || Math.abs(rise) < span / 4 * 3
+                ? 0
+                : Math.round(rise / (double) multiplier / (size - 1)) * multiplier;
+        if (slope == 0 || widths[frame] == Long.SIZE) {
+            return;
+        }
         // Relative to the first value, so that a line may pass beyond the range of a long.
-        long origin = slope == 0 ? 0 : values[from];
+        long origin = values[from];
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
         for (int i = 0; i < size; i++) {
@@ -120,7 +137,7 @@ public final class IntegerEncoder {
             greatest = Math.max(greatest, rest);
         }
         int width = widthOf(Long.divideUnsigned(greatest - least, multiplier));
-        if (width <= widest) {
+        if (width <= widths[frame] * 3 / 4) {
             bases[frame] = origin + least;
             slopes[frame] = slope;
             widths[frame] = width;
@@ -131,10 +148,11 @@ public final class IntegerEncoder {
         long[] ends = new long[runs];
         long[] ofRuns = new long[runs];
         int run = 0;
-        for (int i = 0; i < count; i++) {
-            run += i == 0 ? 0 : (int) Branchless.nonZero(values[i] ^ values[i - 1]);
-            ends[run] = i + 1L;
-            ofRuns[run] = values[i];
+        for (int i = 1; i <= count; i++) {
+            if (i == count || values[i] != values[i - 1]) {
+                ends[run] = i;
+                ofRuns[run++] = values[i - 1];
+            }
         }
         out.putByte(Integers.RUNS);
         out.putNumber(runs);

@@ -1,10 +1,12 @@
 package dev.basalt.engine.storage.encoding;
 
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Stores strings one after the other, compressed by a {@link SymbolTable} where that pays. */
 final class StringEncoder {
@@ -19,18 +21,18 @@ final class StringEncoder {
 
     private StringEncoder() {}
 
-    /** A NULL row is stored as an empty string. */
-    static void write(ViewVector strings, int count, boolean compress, ByteWriter out) {
-        int[] ends = new int[count];
+    /** A NULL row is stored as an empty string. It compresses only with {@code arrays} to work in. */
+    static void write(ViewVector strings, int count, @Nullable Reservation arrays, ByteWriter out) {
+        int[] ends = arrays == null ? new int[count] : arrays.ints(count);
         int total = 0;
         for (int row = 0; row < count; row++) {
             total = Math.addExact(total, strings.isNull(row) ? 0 : Views.length(strings.head(row)));
             ends[row] = total;
         }
-        if (compress && total >= LEAST_COMPRESSED_BYTES && total <= MOST_COMPRESSED_BYTES) {
-            byte[] text = new byte[total + Long.BYTES];
+        if (arrays != null && total >= LEAST_COMPRESSED_BYTES && total <= MOST_COMPRESSED_BYTES) {
+            byte[] text = arrays.bytes((long) total + Long.BYTES);
             concatenate(strings, count, text, 0);
-            if (writeCompressed(text, ends, count, out)) {
+            if (writeCompressed(text, ends, count, arrays, out)) {
                 return;
             }
         }
@@ -42,12 +44,12 @@ final class StringEncoder {
     }
 
     /** Writes nothing, and returns false, unless it saves a quarter. */
-    private static boolean writeCompressed(byte[] text, int[] ends, int count, ByteWriter out) {
+    private static boolean writeCompressed(byte[] text, int[] ends, int count, Reservation arrays, ByteWriter out) {
         SymbolCompressor compressor = new SymbolCompressor(text, ends, count);
         int most = ends[count - 1] / 4 * 3;
-        byte[] codes = new byte[most];
-        long[] codeEnds = new long[count];
-        long[] lengths = new long[count];
+        byte[] codes = arrays.bytes(most);
+        long[] codeEnds = arrays.longs(count);
+        long[] lengths = arrays.longs(count);
         int size = 0;
         for (int row = 0, from = 0; row < count; from = ends[row++]) {
             lengths[row] = (long) ends[row] - from;

@@ -11,7 +11,7 @@ import java.util.SplittableRandom;
 /** Learns a {@link SymbolTable} from a sample of strings, and compresses with it. */
 final class SymbolCompressor {
     private static final int ROUNDS = 5;
-    private static final int SAMPLE_BYTES = 24 << 10;
+    private static final int SAMPLE_BYTES = 16 << 10;
     private static final int SAMPLE_PIECE = 256;
     private static final int SLOT_BITS = 12;
 
@@ -44,7 +44,7 @@ final class SymbolCompressor {
     /** String {@code i} of the text ends at {@code ends[i]}. The array goes on for eight bytes after the last. */
     SymbolCompressor(byte[] text, int[] ends, int count) {
         choose(Map.of());
-        int[] pairs = new int[CODES * CODES];
+        char[] pairs = new char[CODES * CODES];
         for (int round = 1; round <= ROUNDS; round++) {
             choose(gains(text, ends, count, pairs, round < ROUNDS));
         }
@@ -84,7 +84,7 @@ final class SymbolCompressor {
     }
 
     /** Compresses the sample, and gives the bytes that each symbol covered. If asked, it adds those of each pair of neighbours. */
-    private Map<Symbol, Long> gains(byte[] text, int[] ends, int count, int[] pairs, boolean joins) {
+    private Map<Symbol, Long> gains(byte[] text, int[] ends, int count, char[] pairs, boolean joins) {
         int[] singles = new int[CODES];
         int[] seenPairs = new int[SAMPLE_BYTES + SAMPLE_PIECE];
         int seen = 0;

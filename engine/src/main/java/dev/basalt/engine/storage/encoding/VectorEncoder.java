@@ -2,10 +2,12 @@ package dev.basalt.engine.storage.encoding;
 
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.ListVector;
+import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.StructVector;
 import dev.basalt.engine.vector.Unpacker;
@@ -25,17 +27,33 @@ public final class VectorEncoder {
     /** Numbers that take fewer bits than this have too little to gain from a dictionary. */
     private static final int LEAST_DICTIONARY_BITS = 6;
 
-    private final boolean thorough;
     private final ByteWriter out;
+    private final @Nullable Reservation arrays;
+    private @Nullable FlatVector distinctStrings;
 
-    /** Unless it is {@code thorough}, it makes no dictionaries and compresses no strings, as suits bytes that will soon be dropped. */
-    public VectorEncoder(boolean thorough, ByteWriter out) {
-        this.thorough = thorough;
+    /**
+     * {@code arrays} lends what it works in. Without that, it makes no dictionaries and compresses no strings, as suits a few rows that will soon
+     * be written again.
+     */
+    public VectorEncoder(ByteWriter out, @Nullable Reservation arrays) {
         this.out = out;
+        this.arrays = arrays;
+    }
+
+    /** A full vector of the distinct values, if it has just stored a vector of strings as a dictionary. They borrow from that vector. */
+    public @Nullable FlatVector distinctStrings() {
+        return distinctStrings;
     }
 
     public void write(Type type, FlatVector vector, int count) {
         TaskContext.checkpoint();
+        distinctStrings = null;
+        try (Reservation own = arrays == null ? null : arrays.sibling()) {
+            write(type, vector, count, own);
+        }
+    }
+
+    private void write(Type type, FlatVector vector, int count, @Nullable Reservation memory) {
         int flags = out.size();
         int valid = Validity.countValid(vector.validity(), count);
         long[] validity = valid < count ? vector.validity() : null;
@@ -43,17 +61,22 @@ public final class VectorEncoder {
         for (int word = 0; validity != null && word < Validity.words(count); word++) {
             out.putLong(Validity.word(validity, word, count));
         }
-        boolean mayCode = thorough && valid > 0 && count >= LEAST_DICTIONARY_ROWS;
+        Reservation forCodes = valid > 0 && count >= LEAST_DICTIONARY_ROWS ? memory : null;
         if (type.isNested()) {
             Scratch.runBriefly(() -> writeNested(type, vector, count));
+            distinctStrings = null;
         } else if (vector instanceof ViewVector strings) {
             writeStrings(
-                    strings, count, mayCode ? DictionaryBuilder.ofStrings(strings, count, valid / 5 * 3) : null, flags);
+                    strings,
+                    count,
+                    forCodes == null ? null : DictionaryBuilder.ofStrings(strings, count, valid / 5 * 3, forCodes),
+                    flags,
+                    memory);
         } else if (vector instanceof WideVector) {
-            IntegerEncoder.write(wordsOf(vector, 0, count), count, out);
-            IntegerEncoder.write(wordsOf(vector, 1, count), count, out);
+            IntegerEncoder.write(wordsOf(vector, 0, count, memory), count, out);
+            IntegerEncoder.write(wordsOf(vector, 1, count, memory), count, out);
         } else {
-            writeNumbers(type, wordsOf(vector, 0, count), count, mayCode, flags);
+            writeNumbers(type, wordsOf(vector, 0, count, memory), count, forCodes, flags);
         }
     }
 
@@ -71,26 +94,32 @@ public final class VectorEncoder {
         }
     }
 
-    private void writeStrings(ViewVector strings, int count, @Nullable DictionaryBuilder dictionary, int flags) {
+    private void writeStrings(
+            ViewVector strings,
+            int count,
+            @Nullable DictionaryBuilder dictionary,
+            int flags,
+            @Nullable Reservation memory) {
         if (dictionary == null) {
-            StringEncoder.write(strings, count, thorough, out);
+            StringEncoder.write(strings, count, memory, out);
             return;
         }
         startDictionary(dictionary, flags);
         ViewVector distinct = (ViewVector) FlatVector.create(Layout.VIEW, dictionary.size());
         distinct.gatherValues(strings, dictionary.firstRows(), dictionary.size());
-        StringEncoder.write(distinct, dictionary.size(), true, out);
+        StringEncoder.write(distinct, dictionary.size(), memory, out);
         IntegerEncoder.write(dictionary.codes(), count, out);
+        distinctStrings = distinct;
     }
 
     /** Writes them plain, and then as a dictionary in their place if that saves a third. */
-    private void writeNumbers(Type type, long[] words, int count, boolean mayCode, int flags) {
+    private void writeNumbers(Type type, long[] words, int count, @Nullable Reservation forCodes, int flags) {
         int start = out.size();
         writePlain(type, words, count);
         long bytes = (long) out.size() - start;
         long bits = bytes * Byte.SIZE / Math.max(count, 1);
-        DictionaryBuilder dictionary = mayCode && bits >= LEAST_DICTIONARY_BITS
-                ? DictionaryBuilder.ofWords(words, count, (int) Math.min(count / 2, 1L << (bits * 2 / 3)))
+        DictionaryBuilder dictionary = forCodes != null && bits >= LEAST_DICTIONARY_BITS
+                ? DictionaryBuilder.ofWords(words, count, (int) Math.min(count / 2, 1L << (bits * 2 / 3)), forCodes)
                 : null;
         if (dictionary == null) {
             return;
@@ -119,11 +148,16 @@ public final class VectorEncoder {
         out.putNumber(dictionary.size());
     }
 
-    /** The values, or one half of each, as longs. A NULL row repeats a neighbour, which costs the fewest bits. */
-    private static long[] wordsOf(FlatVector vector, int half, int count) {
-        long[] words = new long[count];
+    /** The values, or one half of each, as longs that must not be changed. A NULL row repeats a neighbour, which costs the fewest bits. */
+    private static long[] wordsOf(FlatVector vector, int half, int count, @Nullable Reservation memory) {
+        if (vector instanceof LongVector longs && vector.validity() == null) {
+            return longs.values();
+        }
+        long[] words = memory == null ? new long[count] : memory.longs(count);
         if (vector instanceof WideVector wide) {
-            Arrays.setAll(words, row -> wide.values()[2 * row + half]);
+            for (int row = 0; row < count; row++) {
+                words[row] = wide.values()[2 * row + half];
+            }
         } else {
             Words.widen(vector, count, words);
         }

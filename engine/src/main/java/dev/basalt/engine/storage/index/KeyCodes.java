@@ -49,7 +49,7 @@ public final class KeyCodes {
             if (exact) {
                 Words.widen(keys[column], count, codes);
             } else {
-                StableHash.add(keys[column], count, codes);
+                StableHash.add(keys[column], 0, count, codes);
             }
         }
         return this;

@@ -1,6 +1,5 @@
 package dev.basalt.engine.storage.statistics;
 
-import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.storage.encoding.ByteReader;
@@ -23,6 +22,7 @@ public final class Bounds {
     /** A longer string is cut, to a bound that is a little wider. */
     private static final int LONGEST = 64;
 
+    private static final int ROWS_PER_STEP = 512;
     private static final int HAS_NULLS = 1;
     private static final int HAS_VALUES = 2;
 
@@ -118,31 +118,33 @@ public final class Bounds {
     }
 
     private static Extremes scanNarrow(Type type, FlatVector vector, int first, int to) {
-        long[] keys = new long[to - first];
-        int[] rows = new int[keys.length];
-        Selections.ascending(rows, first, rows.length);
-        Words.gather(vector, 0, rows, 0, rows.length, keys);
-        for (int i = 0; type.isFloating() && i < keys.length; i++) {
-            keys[i] = orderKey(
-                    vector instanceof IntVector
-                            ? Float.intBitsToFloat((int) keys[i])
-                            : Double.longBitsToDouble(keys[i]));
-        }
+        long[] keys = new long[Math.min(to - first, ROWS_PER_STEP)];
         long[] validity = vector.validity();
-        long lowest = keys[0];
-        long highest = lowest;
-        int least = 0;
-        int greatest = 0;
-        for (int i = 1; i < keys.length; i++) {
-            if (keys[i] < lowest && !Validity.isNull(validity, first + i)) {
-                lowest = keys[i];
-                least = i;
-            } else if (keys[i] > highest && !Validity.isNull(validity, first + i)) {
-                highest = keys[i];
-                greatest = i;
+        long lowest = Long.MAX_VALUE;
+        long highest = Long.MIN_VALUE;
+        int least = first;
+        int greatest = first;
+        for (int from = first; from < to; from += keys.length) {
+            int size = Math.min(keys.length, to - from);
+            Words.widen(vector, from, size, keys);
+            for (int i = 0; type.isFloating() && i < size; i++) {
+                keys[i] = orderKey(
+                        vector instanceof IntVector
+                                ? Float.intBitsToFloat((int) keys[i])
+                                : Double.longBitsToDouble(keys[i]));
+            }
+            for (int i = 0; i < size; i++) {
+                if (keys[i] < lowest && !Validity.isNull(validity, from + i)) {
+                    lowest = keys[i];
+                    least = from + i;
+                }
+                if (keys[i] > highest && !Validity.isNull(validity, from + i)) {
+                    highest = keys[i];
+                    greatest = from + i;
+                }
             }
         }
-        return new Extremes(first + least, first + greatest);
+        return new Extremes(least, greatest);
     }
 
     private static long orderKey(double value) {
@@ -168,31 +170,26 @@ public final class Bounds {
                 : Long.compareUnsigned(vector.low(row), vector.low(other)) < 0;
     }
 
+    private static int compare(long[] views, int row, int other, byte[][] buffers) {
+        long head = views[2 * row];
+        long tail = views[2 * row + 1];
+        return head == views[2 * other] && tail == views[2 * other + 1]
+                ? 0
+                : Views.compare(head, tail, buffers, views[2 * other], views[2 * other + 1], buffers);
+    }
+
     private static Extremes scanViews(ViewVector vector, int first, int to) {
         byte[][] buffers = vector.buffers();
         int least = first;
         int greatest = first;
-        for (int row = first; row < to; row++) {
+        long[] views = vector.values();
+        for (int row = first + 1; row < to; row++) {
             if (vector.isNull(row)) {
                 continue;
             }
-            if (Views.compare(
-                            vector.head(row),
-                            vector.tail(row),
-                            buffers,
-                            vector.head(least),
-                            vector.tail(least),
-                            buffers)
-                    < 0) {
+            if (compare(views, row, least, buffers) < 0) {
                 least = row;
-            } else if (Views.compare(
-                            vector.head(row),
-                            vector.tail(row),
-                            buffers,
-                            vector.head(greatest),
-                            vector.tail(greatest),
-                            buffers)
-                    > 0) {
+            } else if (compare(views, row, greatest, buffers) > 0) {
                 greatest = row;
             }
         }

@@ -3,7 +3,6 @@ package dev.basalt.engine.storage.statistics;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
-import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
@@ -16,19 +15,20 @@ public final class StableHash {
 
     private StableHash() {}
 
-    /** Adds each row's value to its hash, which starts as 0. What a NULL adds means nothing. */
-    public static void add(FlatVector values, int count, long[] hashes) {
+    /** Adds the value of row {@code from + i} to {@code hashes[i]}, which starts as 0. What a NULL adds means nothing. */
+    public static void add(FlatVector values, int from, int count, long[] hashes) {
         switch (values) {
-            case ViewVector views -> addStrings(views, count, hashes);
+            case ViewVector views -> addStrings(views, from, count, hashes);
             case WideVector wide -> {
-                for (int row = 0; row < count; row++) {
-                    hashes[row] = add(add(hashes[row], wide.low(row)), wide.high(row));
+                for (int i = 0; i < count; i++) {
+                    hashes[i] = add(add(hashes[i], wide.low(from + i)), wide.high(from + i));
                 }
             }
             default -> {
-                long[] words = values instanceof LongVector longs ? longs.values() : widened(values, count);
-                for (int row = 0; row < count; row++) {
-                    hashes[row] = add(hashes[row], words[row]);
+                long[] words = new long[count];
+                Words.widen(values, from, count, words);
+                for (int i = 0; i < count; i++) {
+                    hashes[i] = add(hashes[i], words[i]);
                 }
             }
         }
@@ -40,10 +40,10 @@ public final class StableHash {
         return mixed ^ mixed >>> 29;
     }
 
-    private static void addStrings(ViewVector strings, int count, long[] hashes) {
+    private static void addStrings(ViewVector strings, int from, int count, long[] hashes) {
         Slice slice = new Slice();
         for (int row = 0; row < count; row++) {
-            byte[] bytes = strings.read(row, slice).array();
+            byte[] bytes = strings.read(from + row, slice).array();
             int end = slice.offset() + slice.length();
             long hash = hashes[row] + slice.length();
             int at = slice.offset();
@@ -52,11 +52,5 @@ public final class StableHash {
             }
             hashes[row] = add(hash, Views.load(bytes, at, end - at));
         }
-    }
-
-    private static long[] widened(FlatVector values, int count) {
-        long[] words = new long[count];
-        Words.widen(values, count, words);
-        return words;
     }
 }

@@ -50,9 +50,7 @@ final class GroupMerger {
                 ColumnReader reader = new ColumnReader(types.get(column), unpacking, null);
                 for (int index = 0; index < groups.size(); index++) {
                     builder.append(
-                            reader.open(groups.get(index).column(column)),
-                            positions.get(index),
-                            groups.get(index).liveRows);
+                            groups.get(index).column(column), positions.get(index), groups.get(index).liveRows, reader);
                 }
                 return builder.build();
             });

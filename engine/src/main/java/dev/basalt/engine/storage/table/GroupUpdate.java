@@ -120,9 +120,9 @@ final class GroupUpdate {
         }
         ColumnBuilder builder =
                 new ColumnBuilder(type, group.rows, sketches == null || group.isRaw() ? null : sketches[index], work);
-        StoredColumn rewritten = Scratch.briefly(() -> builder.append(
-                        new ColumnReader(type, unpacking, null).open(old.withUnmerged(patch)), null, group.rows)
-                .build());
+        StoredColumn rewritten = Scratch.briefly(
+                () -> builder.append(old.withUnmerged(patch), null, group.rows, new ColumnReader(type, unpacking, null))
+                        .build());
         work.memory().shrink(patch.bytes());
         work.memory().grow(group.isRaw() ? rewritten.rawBytes() : 0);
         return rewritten;

@@ -55,7 +55,7 @@ public final class RowChanges extends RefCounted {
         }
 
         void write(List<Type> types, ByteWriter out) {
-            VectorEncoder encoder = new VectorEncoder(false, out);
+            VectorEncoder encoder = new VectorEncoder(out, null);
             out.putAll(Arrays.asList(groups), group -> {
                 out.putNumber(group.rows);
                 for (int column = 0; column < types.size(); column++) {

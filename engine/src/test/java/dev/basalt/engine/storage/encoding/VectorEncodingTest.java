@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.basalt.engine.kernel.BitUnpacking;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Validity;
@@ -137,7 +139,9 @@ class VectorEncodingTest {
         FlatVector vector = FlatVector.create(type.layout(), values.size());
         IntStream.range(0, values.size()).forEach(row -> vector.set(row, values.get(row)));
         ByteWriter out = new ByteWriter();
-        new VectorEncoder(thorough, out).write(type, vector, values.size());
+        try (Reservation arrays = new MemoryBudget(1 << 30).open("a test")) {
+            new VectorEncoder(out, thorough ? arrays : null).write(type, vector, values.size());
+        }
         out.skip(BitUnpacking.PADDING);
         return out.toArray();
     }
