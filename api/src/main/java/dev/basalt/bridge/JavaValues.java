@@ -138,7 +138,7 @@ public final class JavaValues {
         }
     }
 
-    private static Value text(String text) {
+    public static Value text(String text) {
         // Encoding would quietly put a question mark in its place.
         for (int index = 0; index < text.length(); index++) {
             if (Character.isSurrogate(text.charAt(index)) && Character.isBmpCodePoint(text.codePointAt(index++))) {

@@ -210,12 +210,12 @@ final class BasaltPreparedStatement extends StreamParameters {
 
     @Override
     public void setInt(int parameter, int value) throws SQLException {
-        setObject(parameter, value);
+        set(parameter, () -> Value.of(value));
     }
 
     @Override
     public void setLong(int parameter, long value) throws SQLException {
-        setObject(parameter, value);
+        set(parameter, () -> Value.of(value));
     }
 
     @Override
@@ -225,7 +225,7 @@ final class BasaltPreparedStatement extends StreamParameters {
 
     @Override
     public void setDouble(int parameter, double value) throws SQLException {
-        setObject(parameter, value);
+        set(parameter, () -> Value.of(value));
     }
 
     @Override
@@ -235,7 +235,7 @@ final class BasaltPreparedStatement extends StreamParameters {
 
     @Override
     public void setString(int parameter, @Nullable String value) throws SQLException {
-        setObject(parameter, value);
+        set(parameter, () -> value == null ? Value.nullOf(Type.NULL) : JavaValues.text(value));
     }
 
     @Override

@@ -21,6 +21,7 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.util.Arrays;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
@@ -56,9 +57,8 @@ final class BasaltResultSet extends LabelledResultSet {
         this.rows = rows;
         this.maxRows = maxRows;
         this.objects = (reader, at) -> requireNonNull(JdbcObjects.read(statement.connection(), reader, at));
-        this.readers = rows.types().stream()
-                .map(type -> new JavaColumnReader(type, rows.zone()))
-                .toArray(JavaColumnReader[]::new);
+        this.readers = new JavaColumnReader[rows.types().size()];
+        Arrays.setAll(readers, column -> new JavaColumnReader(rows.types().get(column), rows.zone()));
         fetch();
     }
 

@@ -22,6 +22,8 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -69,6 +71,10 @@ final class QueryRunner {
 
     SettingValues settings() {
         return settings;
+    }
+
+    Zone zone() {
+        return zone;
     }
 
     Lane lane() {
@@ -157,8 +163,9 @@ final class QueryRunner {
 
     Rows rowsOf(BoundStatement.Query query, RowStream stream) {
         cancellation.watch(stream);
-        return new Rows(
-                query.names(), query.columns().stream().map(Column::type).toList(), zone, stream, session::untrack);
+        List<Type> types = new ArrayList<>(query.columns().size());
+        query.columns().forEach(column -> types.add(column.type()));
+        return new Rows(query.names(), Collections.unmodifiableList(types), zone, stream, session::untrack);
     }
 
     /** A result that has the given rows. */

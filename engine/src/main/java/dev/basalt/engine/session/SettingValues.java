@@ -36,6 +36,14 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
         return in(own.containsKey(setting.name()) ? own : global, setting);
     }
 
+    /** Whether no setting has been set from one to the other. */
+    @SuppressWarnings(
+            "ReferenceEquality") // Each change makes a new object, and comparing their contents would take longer than
+    // a small statement.
+    boolean isSame(SettingValues other) {
+        return own == other.own && global == other.global && searchPath == other.searchPath;
+    }
+
     boolean isConfined() {
         return !in(own, Settings.EXTERNAL_ACCESS) || !in(global, Settings.EXTERNAL_ACCESS);
     }

@@ -22,6 +22,8 @@ public final class SqlStatement {
     private final boolean prepared;
     private volatile Parser.@Nullable Parsed kept;
 
+    volatile @Nullable LastPlan lastPlan;
+
     private SqlStatement(String text, int offset, boolean prepared) {
         this.text = text;
         this.offset = offset;

@@ -147,7 +147,7 @@ final class StatementExecutor {
                         .accept(attempt.transaction().changing(definition.name().catalog()));
             }
         } catch (DuplicateKey twice) {
-            throw twice.explained(runner.settings().zone());
+            throw twice.explained(runner.zone());
         }
     }
 
@@ -215,7 +215,7 @@ final class StatementExecutor {
                         attempt::snapshot,
                         values,
                         session.database().memory(),
-                        runner.settings().zone()));
+                        runner.zone()));
     }
 
     private Rows start(BoundStatement.Query query, boolean analyzed) {

@@ -52,14 +52,16 @@ final class StatementRun {
     /**
      * What is to be planned.
      *
+     * @param sql the statement that remembers its last plan, if it is run again and again
      * @param key equal for requests whose plans can be shared, and absent if the plan is not to be kept
      */
     record Request(
             Function<Binder, BoundStatement> binding,
             List<Value> parameters,
-            @Nullable Object key) {
+            @Nullable Object key,
+            @Nullable SqlStatement sql) {
         static Request once(Function<Binder, BoundStatement> binding) {
-            return new Request(binding, List.of(), null);
+            return new Request(binding, List.of(), null, null);
         }
     }
 
@@ -92,11 +94,7 @@ final class StatementRun {
         Transaction joined = session.transactions().join();
         try {
             Result result = run(
-                    request(
-                            statement,
-                            parameters,
-                            sql.isPrepared() || !parameters.isEmpty() ? sql.text() : null,
-                            joined),
+                    request(statement, parameters, sql.isPrepared() || !parameters.isEmpty() ? sql : null, joined),
                     joined);
             if (joined != null && result instanceof Rows rows) {
                 rows.whenEnded((count, failure) -> {
@@ -155,9 +153,10 @@ final class StatementRun {
     }
 
     /** An EXECUTE is replaced by the statement that it names. */
-    Request request(Statement statement, List<Value> parameters, @Nullable Object key, @Nullable Transaction joined) {
+    Request request(
+            Statement statement, List<Value> parameters, @Nullable SqlStatement kept, @Nullable Transaction joined) {
         if (!(statement instanceof Statement.Execute execute)) {
-            return new Request(binder -> binder.bind(statement), parameters, key);
+            return new Request(binder -> binder.bind(statement), parameters, kept == null ? null : kept.text(), kept);
         }
         Statement.Prepare prepared = session.state()
                 .prepared()
@@ -167,7 +166,8 @@ final class StatementRun {
         return new Request(
                 binder -> binder.bind(Trees.movedTo(prepared.statement(), execute.position())),
                 look(binder -> binder.arguments(execute, prepared), parameters, joined),
-                prepared);
+                prepared,
+                null);
     }
 
     /** Starts over once for each table whose sample was misleading, once if many threads have used up the memory, and after conflicts. */
@@ -253,6 +253,24 @@ final class StatementRun {
         if (plan != null && plan.isGoodFor(attempt, values)) {
             return plan;
         }
+        SqlStatement sql = request.sql();
+        long functions = session.database().functions().version();
+        LastPlan last = sql == null ? null : sql.lastPlan;
+        PreparedPlan again =
+                last == null ? null : last.planFor(session, runner.settings(), runner.zone(), functions, values);
+        if (again != null && again.isGoodFor(attempt, values)) {
+            plan = again;
+            return again;
+        }
+        PreparedPlan found = findOrMake(request, attempt, values);
+        if (sql != null && found.reusable()) {
+            sql.lastPlan = new LastPlan(found, session, runner.settings(), runner.zone(), functions, values);
+        }
+        plan = found;
+        return found;
+    }
+
+    private PreparedPlan findOrMake(Request request, StatementAttempt attempt, List<Value> values) {
         Cache cache = session.database().memory().cache();
         PlanKey key = request.key() == null ? null : keyOf(request.key(), attempt, values);
         PreparedPlan known = key == null
@@ -278,7 +296,6 @@ final class StatementRun {
                                 + known.parameters().pinnedBytes());
             }
         }
-        plan = known;
         return known;
     }
 

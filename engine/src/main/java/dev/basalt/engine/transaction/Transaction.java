@@ -11,7 +11,7 @@ import dev.basalt.engine.vector.Value;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
@@ -51,9 +51,15 @@ public final class Transaction implements AutoCloseable {
 
     private boolean closed;
 
-    private record Member(String name, Catalog catalog, CatalogTransaction transaction) {
-        static Member begin(String name, Catalog catalog, Kind kind) {
-            return new Member(name, catalog, catalog.begin(kind == Kind.AUTO_COMMIT));
+    private static final class Member {
+        final String name;
+        final Catalog catalog;
+        final CatalogTransaction transaction;
+
+        Member(String name, Catalog catalog, Kind kind) {
+            this.name = name;
+            this.catalog = catalog;
+            this.transaction = catalog.begin(kind == Kind.AUTO_COMMIT);
         }
 
         boolean isTemp() {
@@ -142,7 +148,7 @@ public final class Transaction implements AutoCloseable {
                 members.remove(name);
                 member.close();
             }
-            member = Member.begin(name, catalog, kind);
+            member = new Member(name, catalog, kind);
             members.put(name, member);
         }
         attachments.add(new Attachment(member, true));
@@ -208,7 +214,9 @@ public final class Transaction implements AutoCloseable {
                     }
                 }
                 // Only the other catalog's commit can still fail, as when its disk does.
-                changed.sort(Comparator.comparing(Member::isTemp));
+                if (changed.getFirst().isTemp()) {
+                    Collections.reverse(changed);
+                }
                 changed.forEach(member -> member.transaction.commit());
             }
             for (Attachment attachment : attachments) {
@@ -263,8 +271,8 @@ public final class Transaction implements AutoCloseable {
         do {
             members.values().forEach(Member::close);
             members.clear();
-            members.put(AttachedCatalogs.TEMP, Member.begin(AttachedCatalogs.TEMP, temp, kind));
-            attached.all().forEach((name, catalog) -> members.put(name, Member.begin(name, catalog, kind)));
+            members.put(AttachedCatalogs.TEMP, new Member(AttachedCatalogs.TEMP, temp, kind));
+            attached.all().forEach((name, catalog) -> members.put(name, new Member(name, catalog, kind)));
             TaskContext.checkpoint();
         } while (members.size() > 2 && members.values().stream().anyMatch(member -> member.transaction.isOutdated()));
     }

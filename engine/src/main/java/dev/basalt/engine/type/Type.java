@@ -7,6 +7,7 @@ import dev.basalt.engine.vector.StructVector;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -118,6 +119,25 @@ public record Type(
 
     public Type(Kind kind, int precision, int scale, List<Member> members) {
         this(kind, precision, scale, members, null);
+    }
+
+    /** Spelled out, since most types are shared constants, and the generated form is slow until it is fully compiled. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Type that
+                        && kind == that.kind
+                        && precision == that.precision
+                        && scale == that.scale
+                        && members.equals(that.members)
+                        && Objects.equals(refinement, that.refinement));
+    }
+
+    @Override
+    public int hashCode() {
+        return ((kind.ordinal() * 41 + precision) * 41 + scale) * 31
+                + members.hashCode() * 17
+                + Objects.hashCode(refinement);
     }
 
     public static Type enumOf(List<String> labels) {

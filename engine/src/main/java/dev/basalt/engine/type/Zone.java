@@ -43,6 +43,9 @@ public final class Zone implements Serializable {
 
     public static final Zone UTC = new Zone("UTC", ZoneOffset.UTC);
 
+    /** The JVM's default zone when it was last asked for, which each statement does. */
+    private static volatile Map.Entry<ZoneId, Zone> lastSystem = Map.entry(ZoneOffset.UTC, UTC);
+
     private final String name;
     private final ZoneId id;
 
@@ -101,8 +104,15 @@ public final class Zone implements Serializable {
     /** The JVM's default zone. */
     public static Zone ofSystem() {
         ZoneId system = ZoneId.systemDefault();
-        return find(system instanceof ZoneOffset ? "UTC" + system.getId() : system.getId())
-                .orElse(UTC);
+        Map.Entry<ZoneId, Zone> known = lastSystem;
+        if (!known.getKey().equals(system)) {
+            known = Map.entry(
+                    system,
+                    find(system instanceof ZoneOffset ? "UTC" + system.getId() : system.getId())
+                            .orElse(UTC));
+            lastSystem = known;
+        }
+        return known.getValue();
     }
 
     public String name() {

@@ -2,6 +2,7 @@ package dev.basalt.engine.storage.catalog;
 
 import dev.basalt.engine.connector.Namespace;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The place of an entry in a catalog, or of a schema itself. Keys sort by schema, then by namespace, and then by name.
@@ -38,6 +39,20 @@ public record EntryKey(String schema, int namespace, String name) implements Com
                 : namespace != other.namespace
                         ? Integer.compare(namespace, other.namespace)
                         : name.compareTo(other.name);
+    }
+
+    /** Spelled out, since each small statement uses it, and the generated form is slow until it is fully compiled. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof EntryKey that
+                && namespace == that.namespace
+                && name.equals(that.name)
+                && schema.equals(that.schema);
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode() * 31 + schema.hashCode();
     }
 
     @Override
