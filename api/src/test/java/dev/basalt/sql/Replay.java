@@ -45,7 +45,7 @@ public final class Replay {
         return failures;
     }
 
-    private static Optional<String> check(Session session, SqlFile.Step step, Path scratch) {
+    static Optional<String> check(Session session, SqlFile.Step step, Path scratch) {
         List<String> actual;
         try {
             actual = run(session, withScratch(step.sql(), scratch));
@@ -76,7 +76,7 @@ public final class Replay {
                 .map(part -> "should fail with \"" + part + "\", but failed with " + error.getMessage());
     }
 
-    private static List<String> run(Session session, String sql) {
+    static List<String> run(Session session, String sql) {
         List<String> lines = new ArrayList<>();
         if (session.execute(sql, List.of(), new Cancellation()) instanceof Rows rows) {
             try (rows) {

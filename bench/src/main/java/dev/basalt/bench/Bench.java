@@ -128,6 +128,10 @@ public final class Bench {
                                     "Run so many statements that define and change tables, in place of the queries.")
                     int statements,
             @Option(
+                            names = "--restarts",
+                            description = "Run the statements on a database file, which is opened anew between them.")
+                    boolean restarts,
+            @Option(
                             names = "--url",
                             defaultValue = Engine.BASALT_URL,
                             paramLabel = "URL",
@@ -135,7 +139,7 @@ public final class Bench {
                     String url)
             throws IOException, SQLException {
         boolean passed = statements > 0
-                ? new ChangeFuzzer(url, out).run(seed, statements)
+                ? new ChangeFuzzer(url, restarts, out).run(seed, statements)
                 : new Fuzzer(url, out).run(seed, queries);
         return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }

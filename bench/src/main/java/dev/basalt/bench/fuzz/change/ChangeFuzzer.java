@@ -15,13 +15,14 @@ import java.util.stream.Collectors;
 public final class ChangeFuzzer {
     private static final int STATEMENTS_PER_SCRIPT = 100;
 
-    private final String url;
+    private final Product.Location location;
     private final PrintWriter out;
     private final Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
     private final Map<String, Integer> reasons = new TreeMap<>();
 
-    public ChangeFuzzer(String url, PrintWriter out) {
-        this.url = url;
+    /** With {@code restarts}, the database is a file that is opened anew between statements, and the URL is not used. */
+    public ChangeFuzzer(String url, boolean restarts, PrintWriter out) {
+        this.location = new Product.Location(url, restarts);
         this.out = out;
     }
 
@@ -44,7 +45,7 @@ public final class ChangeFuzzer {
         ScriptGenerator generator = new ScriptGenerator(seed);
         List<Step> steps = new ArrayList<>();
         Verdict verdict = new Verdict(Outcome.AGREED);
-        try (Engines engines = new Engines(url)) {
+        try (Engines engines = new Engines(location)) {
             while (steps.size() < statements && !verdict.outcome().endsScript()) {
                 steps.add(generator.next(engines.tables(), engines.state()));
                 verdict = engines.judge(steps.getLast());
@@ -56,7 +57,7 @@ public final class ChangeFuzzer {
         }
         if (verdict.outcome().isFault()) {
             out.println("-- The script of --seed %d --statements %d, shrunk".formatted(seed, steps.size()));
-            out.println(new ScriptShrinker(url, steps, verdict).shrink() + "\n");
+            out.println(new ScriptShrinker(location, steps, verdict).shrink() + "\n");
         }
         return steps.size();
     }

@@ -23,7 +23,7 @@ final class Engines implements AutoCloseable {
             "SELECT table_catalog, table_schema, table_name, column_name, data_type, is_nullable"
                     + " FROM information_schema.columns ORDER BY 1, 2, 3, ordinal_position";
 
-    private final Engine product;
+    private final Product product;
     private final Engine oracle;
 
     /** They stay open across changes of definitions, as an application's do. */
@@ -49,8 +49,8 @@ final class Engines implements AutoCloseable {
         }
     }
 
-    Engines(String url) throws SQLException {
-        product = Engine.open(url, List.of());
+    Engines(Product.Location location) throws SQLException {
+        product = new Product(location);
         oracle = Engine.duckdb();
         oracle.update("SET threads = 1");
     }
@@ -65,7 +65,11 @@ final class Engines implements AutoCloseable {
 
     Verdict judge(Step step) throws SQLException {
         if (step.kind() == Step.Kind.SETTING) {
-            return new Verdict(run(product, step).failed() ? Outcome.BOTH_REFUSED : Outcome.AGREED);
+            if (run(product.engine(), step).failed()) {
+                return new Verdict(Outcome.BOTH_REFUSED);
+            }
+            product.keep(step.sql());
+            return new Verdict(Outcome.AGREED);
         }
         Reply expected = run(oracle, step);
         if (!expected.failed() || step.kind() == Step.Kind.END) {
@@ -78,7 +82,7 @@ final class Engines implements AutoCloseable {
         if (known.isPresent() && state == State.AUTO_COMMIT && wouldSucceed(step, known.get())) {
             return new Verdict(Outcome.DUCKDB_REFUSED, known.get().name());
         }
-        Reply actual = run(product, step);
+        Reply actual = run(product.engine(), step);
         state = switch (step.kind()) {
             case END -> State.AUTO_COMMIT;
             case BEGIN -> state == State.AUTO_COMMIT ? State.OPEN : State.ABORTED;
@@ -87,7 +91,7 @@ final class Engines implements AutoCloseable {
         Verdict verdict = compare(step, expected, actual);
         if (verdict.outcome() == Outcome.DUCKDB_REFUSED) {
             oracle.update("ROLLBACK");
-            product.update("ROLLBACK");
+            product.engine().update("ROLLBACK");
             state = State.AUTO_COMMIT;
             remembered.clear();
         }
@@ -98,6 +102,9 @@ final class Engines implements AutoCloseable {
                 && step.kind() != Step.Kind.DEFINITION
                 && step.kind() != Step.Kind.END;
         try {
+            if (step.kind() != Step.Kind.QUERY && product.restart()) {
+                prepared.clear();
+            }
             return (onlyItsTable ? differenceInRows(step.table()::equals) : differenceInAll())
                     .map(difference -> new Verdict(Outcome.WRONG_CONTENTS, difference))
                     .orElse(verdict);
@@ -139,9 +146,9 @@ final class Engines implements AutoCloseable {
     }
 
     private boolean wouldSucceed(Step step, KnownDifference known) throws SQLException {
-        product.update("BEGIN");
-        boolean succeeds = !run(product, step).failed() && keysHold(step, known);
-        product.update("ROLLBACK");
+        product.engine().update("BEGIN");
+        boolean succeeds = !run(product.engine(), step).failed() && keysHold(step, known);
+        product.engine().update("ROLLBACK");
         return succeeds;
     }
 
@@ -152,8 +159,10 @@ final class Engines implements AutoCloseable {
             offenders.add("SELECT id FROM " + step.table() + " GROUP BY id HAVING count(id) > 1");
         } else if (known == KnownDifference.EAGER_FOREIGN_KEY) {
             List<String> name = List.of(step.table().split("\\."));
-            try (ResultSet keys =
-                    product.connection().getMetaData().getExportedKeys(name.get(0), name.get(1), name.get(2))) {
+            try (ResultSet keys = product.engine()
+                    .connection()
+                    .getMetaData()
+                    .getExportedKeys(name.get(0), name.get(1), name.get(2))) {
                 while (keys.next()) {
                     offenders.add("FROM %s.%s.%s c ANTI JOIN %s p ON c.%s = p.id WHERE c.%5$s IS NOT NULL"
                             .formatted(
@@ -166,7 +175,7 @@ final class Engines implements AutoCloseable {
             }
         }
         for (String query : offenders) {
-            if (!product.run(query).rows().isEmpty()) {
+            if (!product.engine().run(query).rows().isEmpty()) {
                 return false;
             }
         }
@@ -199,7 +208,7 @@ final class Engines implements AutoCloseable {
 
     private Optional<String> differenceInAll() throws SQLException {
         Answer columns = ask(COLUMNS);
-        Optional<String> difference = columns.differenceFrom(product.run(COLUMNS), true);
+        Optional<String> difference = columns.differenceFrom(product.engine().run(COLUMNS), true);
         if (difference.isPresent()) {
             return Optional.of("the columns: " + difference.get());
         }
@@ -224,11 +233,11 @@ final class Engines implements AutoCloseable {
         for (String table :
                 tables.stream().map(ListedTable::fullName).filter(wanted).toList()) {
             String digest = "SELECT count(*), sum(('0x' || left(md5(t::VARCHAR), 12))::BIGINT) FROM " + table + " AS t";
-            if (ask(digest).differenceFrom(product.run(digest), false).isPresent()) {
+            if (ask(digest).differenceFrom(product.engine().run(digest), false).isPresent()) {
                 String rows = "SELECT t::VARCHAR FROM " + table + " AS t";
                 return Optional.of(table + ": "
                         + oracle.run(rows)
-                                .differenceFrom(product.run(rows), false)
+                                .differenceFrom(product.engine().run(rows), false)
                                 .orElse("the sums of the rows' hashes differ"));
             }
         }

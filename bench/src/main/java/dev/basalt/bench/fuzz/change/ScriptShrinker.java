@@ -7,12 +7,12 @@ import java.util.stream.Collectors;
 
 /** Drops statements from a script for as long as its last one has the same kind of fault. */
 final class ScriptShrinker {
-    private final String url;
+    private final Product.Location location;
     private List<Step> steps;
     private Verdict verdict;
 
-    ScriptShrinker(String url, List<Step> steps, Verdict verdict) {
-        this.url = url;
+    ScriptShrinker(Product.Location location, List<Step> steps, Verdict verdict) {
+        this.location = location;
         this.steps = steps;
         this.verdict = verdict;
     }
@@ -41,7 +41,7 @@ final class ScriptShrinker {
     }
 
     private boolean stillFails(List<Step> script) throws SQLException {
-        try (Engines engines = new Engines(url)) {
+        try (Engines engines = new Engines(location)) {
             for (Step step : script.subList(0, script.size() - 1)) {
                 if (engines.judge(step).outcome().endsScript()) {
                     return false;
