@@ -9,6 +9,7 @@ import dev.basalt.QueryException;
 import dev.basalt.engine.session.Session;
 import dev.basalt.spark.filter.FilterRegistry;
 import dev.basalt.spark.task.StageTask;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Basalt as a guest in an application's context, which has Kryo and lacks the plugin. */
@@ -50,6 +52,16 @@ class OwnContextTest {
     @BeforeEach
     void open() {
         db = BasaltSpark.open(spark);
+    }
+
+    @Test
+    void queriesAnAttachedFile(@TempDir Path folder) {
+        String attach = "ATTACH '" + folder.resolve("a.db") + "'";
+        db.execute(attach + "; CREATE TABLE a.t AS SELECT range % 10 AS k FROM range(5000); CHECKPOINT a; DETACH a");
+        db.execute(attach + " (READ_ONLY)");
+        assertThat(db.query("SELECT count(*) FROM a.t JOIN range(3) ON k = range GROUP BY k")
+                        .list(Long.class))
+                .containsExactly(500L, 500L, 500L);
     }
 
     @AfterEach
