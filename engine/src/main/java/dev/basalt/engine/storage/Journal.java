@@ -258,7 +258,7 @@ final class Journal {
     }
 
     /** Reads the lists of all tables' blocks, once. While one is damaged, nothing can be known to be free, and the file only grows. */
-    private void findHoles() {
+    void findHoles() {
         if (knowsHoles) {
             return;
         }

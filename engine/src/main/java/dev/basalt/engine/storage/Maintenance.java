@@ -128,6 +128,9 @@ final class Maintenance {
     }
 
     private void runAll() {
+        if (journal != null) {
+            journal.findHoles();
+        }
         compact();
         if (journal != null) {
             shorten(BYTES_PER_FREE_WHEN_ASKED, () -> false);
