@@ -87,7 +87,7 @@ final class FloatDecoder implements ValueDecoder {
         int position = -1;
         for (int i = 0; i < count; i++) {
             int row = from + rows[i];
-            if (row > position || rows[i] < rows[i - 1]) {
+            if (row > position) {
                 next = positions.firstFrom(row, 0, exceptions);
                 position = positionOf(next);
             }

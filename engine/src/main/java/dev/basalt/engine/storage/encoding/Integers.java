@@ -5,8 +5,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stored integers, read on one thread. The methods that fill an {@code int[]} are for values that fit one. A list of rows may be in any
- * order, and counts from {@code from}.
+ * Stored integers, read on one thread. The methods that fill an {@code int[]} are for values that fit one. A list of rows is strictly ascending, and counts from {@code from}.
  */
 public abstract sealed class Integers permits Integers.Constant, PackedIntegers, IntegerRuns {
     static final int CONSTANT = 0;

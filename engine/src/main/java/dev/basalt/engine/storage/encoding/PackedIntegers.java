@@ -3,6 +3,7 @@ package dev.basalt.engine.storage.encoding;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Integers in frames of 1,024. Value {@code i} of a frame is {@code base + slope * i + multiplier * packed[i]}, where the packed numbers take
@@ -17,6 +18,8 @@ final class PackedIntegers extends Integers {
 
     /** One load reaches so many bits from any bit on. Wider numbers take all 64. */
     static final int WIDEST_PACKED = 56;
+
+    private static final int LEAST_UNPACKED = 32;
 
     private final byte[] bytes;
     private final long multiplier;
@@ -82,15 +85,11 @@ final class PackedIntegers extends Integers {
             int header = headerOf(from + rows[start]);
             int first = ((from + rows[start]) & -FRAME) - from;
             end = endOfFrame(rows, start, count, first);
-            long base = base(header);
-            long slope = slope(header);
-            int offset = offset(header);
-            int width = width(header);
-            long mask = mask(width);
-            long factor = multiplier;
-            for (int i = start; i < end; i++) {
-                int at = rows[i] - first;
-                into[i] = base + slope * at + factor * (load(bytes, offset, width, at) & mask);
+            int[] packed = unpackIfDense(header, rows, start, end, first);
+            if (packed != null) {
+                pick(packed, rows, start, end, multiplier, base(header), into);
+            } else {
+                pickEach(header, rows, start, end, first, into);
             }
         }
     }
@@ -101,15 +100,11 @@ final class PackedIntegers extends Integers {
             int header = headerOf(from + rows[start]);
             int first = ((from + rows[start]) & -FRAME) - from;
             end = endOfFrame(rows, start, count, first);
-            int base = (int) base(header);
-            int slope = (int) slope(header);
-            int offset = offset(header);
-            int width = width(header);
-            int mask = (int) mask(width);
-            int factor = (int) multiplier;
-            for (int i = start; i < end; i++) {
-                int at = rows[i] - first;
-                into[i] = base + slope * at + factor * ((int) load(bytes, offset, width, at) & mask);
+            int[] packed = unpackIfDense(header, rows, start, end, first);
+            if (packed != null) {
+                pick(packed, rows, start, end, (int) multiplier, (int) base(header), into);
+            } else {
+                pickEach(header, rows, start, end, first, into);
             }
         }
     }
@@ -159,12 +154,70 @@ final class PackedIntegers extends Integers {
         }
     }
 
+    /** The index after the last of the rows that are in the frame which starts with row {@code first}. */
     private static int endOfFrame(int[] rows, int start, int count, int first) {
-        int end = start + 1;
-        while (end < count && (rows[end] - first) >>> FRAME_BITS == 0) {
-            end++;
+        int low = start + 1;
+        for (int high = Math.min(count, start + FRAME); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (rows[middle] < first + FRAME) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
-        return end;
+        return low;
+    }
+
+    /** The packed numbers of a level frame from {@code rows[start]} on, or null if so few of them are wanted that each is better loaded alone. */
+    private int @Nullable [] unpackIfDense(int header, int[] rows, int start, int end, int first) {
+        int span = rows[end - 1] - rows[start] + 1;
+        if (span > work.densest * (end - start)
+                || end - start < LEAST_UNPACKED
+                || width(header) >= Integer.SIZE
+                || slope(header) != 0) {
+            return null;
+        }
+        int[] packed = work.frame(span);
+        work.bits.unpack(bytes, offset(header), width(header), rows[start] - first, span, packed, 0);
+        return packed;
+    }
+
+    private static void pick(int[] packed, int[] rows, int start, int end, long multiplier, long base, long[] into) {
+        int first = rows[start];
+        for (int i = start; i < end; i++) {
+            into[i] = base + multiplier * packed[rows[i] - first];
+        }
+    }
+
+    private static void pick(int[] packed, int[] rows, int start, int end, int multiplier, int base, int[] into) {
+        int first = rows[start];
+        for (int i = start; i < end; i++) {
+            into[i] = base + multiplier * packed[rows[i] - first];
+        }
+    }
+
+    private void pickEach(int header, int[] rows, int start, int end, int first, long[] into) {
+        long base = base(header);
+        long slope = slope(header);
+        int offset = offset(header);
+        int width = width(header);
+        long mask = mask(width);
+        for (int i = start; i < end; i++) {
+            int at = rows[i] - first;
+            into[i] = base + slope * at + multiplier * (load(bytes, offset, width, at) & mask);
+        }
+    }
+
+    private void pickEach(int header, int[] rows, int start, int end, int first, int[] into) {
+        int base = (int) base(header);
+        int slope = (int) slope(header);
+        int offset = offset(header);
+        int width = width(header);
+        int mask = (int) mask(width);
+        for (int i = start; i < end; i++) {
+            int at = rows[i] - first;
+            into[i] = base + slope * at + (int) multiplier * ((int) load(bytes, offset, width, at) & mask);
+        }
     }
 
     private static void widen(int[] packed, int count, long multiplier, long base, long[] into, int at) {

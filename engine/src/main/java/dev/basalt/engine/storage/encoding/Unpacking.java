@@ -9,10 +9,14 @@ import dev.basalt.engine.vector.Validity;
 public final class Unpacking {
     final BitUnpacking bits;
     final Comparisons comparisons;
+    /** Where one row in so many is wanted, unpacking them all is faster than loading each. */
+    final int densest;
+
     private int[] frame = {};
     private long[] passed = {};
 
     public Unpacking(Kernels kernels) {
+        this.densest = kernels.isSimd() ? 4 : 2;
         this.bits = kernels.get(BitUnpacking.class);
         this.comparisons = kernels.get(Comparisons.class);
     }

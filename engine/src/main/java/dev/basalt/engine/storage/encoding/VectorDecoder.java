@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.encoding;
 
+import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.type.Type;
@@ -11,6 +12,7 @@ import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ValidityHolder;
 import dev.basalt.engine.vector.Vector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * for {@link BitUnpacking#PADDING} bytes after a vector.
  */
 public final class VectorDecoder {
-    /** A dictionary is decoded whole once a batch wants a row for so many of its values, as a scan of most rows does. */
-    private static final int VALUES_PER_ROW = 64;
+    /** A dictionary is decoded whole once a batch wants a row for so many of its values, since a scan has many more batches. */
+    private static final int VALUES_PER_ROW = 128;
 
     private final Unpacking work;
     private final ValueDecoder values;
@@ -41,6 +43,7 @@ public final class VectorDecoder {
     private long rowsLookedUp;
 
     private int[] lookedUp = {};
+    private @Nullable Gatherer gatherer;
 
     public VectorDecoder(Type type, Unpacking work) {
         this.work = work;
@@ -81,7 +84,7 @@ public final class VectorDecoder {
     /**
      * Decodes {@code count} rows, which hold until the next call.
      *
-     * @param rows the wanted ones in any order, counted from {@code from}; or null for those from {@code from} on
+     * @param rows the wanted ones in ascending order, counted from {@code from}; or null for those from {@code from} on
      */
     public Vector read(int from, int @Nullable [] rows, int count) {
         Vector vector = codes == null ? values.read(from, rows, count) : readCoded(codes, from, rows, count);
@@ -119,19 +122,37 @@ public final class VectorDecoder {
     }
 
     private Vector readCoded(Integers all, int from, int @Nullable [] rows, int count) {
-        boolean isWorthIt = (long) count * VALUES_PER_ROW >= dictionarySize || 2 * rowsLookedUp >= dictionarySize;
+        boolean isWorthIt = (long) count * VALUES_PER_ROW >= dictionarySize || 8 * rowsLookedUp >= dictionarySize;
         Dictionary whole = isWorthIt && rowsLookedUp + count > 1 ? dictionary() : dictionary;
         if (whole == null) {
             rowsLookedUp += count;
             lookedUp = Selections.ensure(lookedUp, count);
             all.read(from, rows, count, lookedUp);
-            return values.read(0, lookedUp, count);
+            return count <= 1 ? values.read(0, lookedUp, count) : lookUp(count);
         }
         if (coded == null) {
             coded = new DictionaryVector(whole);
         }
         all.read(from, rows, count, coded.reset(whole, count));
         return coded;
+    }
+
+    /** Decodes just the values whose codes are listed. */
+    private Vector lookUp(int count) {
+        int[] distinct = Arrays.copyOf(lookedUp, count);
+        Arrays.sort(distinct);
+        int size = 1;
+        for (int i = 1; i < count; i++) {
+            distinct[size] = distinct[i];
+            size += distinct[i] == distinct[size - 1] ? 0 : 1;
+        }
+        for (int i = 0; i < count; i++) {
+            lookedUp[i] = Arrays.binarySearch(distinct, 0, size, lookedUp[i]);
+        }
+        if (gatherer == null) {
+            gatherer = new Gatherer();
+        }
+        return gatherer.gather(values.read(0, distinct, size), lookedUp, count);
     }
 
     private void copyValidity(int from, int count) {

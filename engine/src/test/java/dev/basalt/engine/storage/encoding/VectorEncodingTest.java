@@ -159,8 +159,8 @@ class VectorEncodingTest {
             int[] rows = round < 3
                     ? null
                     : round == 3
-                            ? random.ints(span, 0, span).sorted().toArray()
-                            : random.ints(3, 0, span).toArray();
+                            ? random.ints(span, 0, span).sorted().distinct().toArray()
+                            : random.ints(3, 0, span).sorted().distinct().toArray();
             int count = rows == null ? span : rows.length;
             Vector read = decoder.read(from, rows, count);
             assertThat(IntStream.range(0, count)
