@@ -30,6 +30,7 @@ public final class Database implements AutoCloseable {
     private final Planners planners = new Planners();
     private final Workers workers = new Workers();
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+    private final RecentQueries recentQueries = new RecentQueries();
     private final WriteQueue writeQueue = new WriteQueue();
     private final Backend backend;
     private final String firstCatalog;
@@ -148,6 +149,10 @@ public final class Database implements AutoCloseable {
 
     AtomicReference<Map<String, SettingValues.Chosen>> globalSettings() {
         return globalSettings;
+    }
+
+    RecentQueries recentQueries() {
+        return recentQueries;
     }
 
     WriteQueue writeQueue() {

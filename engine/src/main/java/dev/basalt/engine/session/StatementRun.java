@@ -94,8 +94,7 @@ final class StatementRun {
         Transaction joined = session.transactions().join();
         try {
             Result result = run(
-                    request(statement, parameters, sql.isPrepared() || !parameters.isEmpty() ? sql : null, joined),
-                    joined);
+                    request(statement, parameters, keepsPlan(sql, statement, parameters) ? sql : null, joined), joined);
             if (joined != null && result instanceof Rows rows) {
                 rows.whenEnded((count, failure) -> {
                     if (failure != null && !rows.wasClosed()) {
@@ -110,6 +109,13 @@ final class StatementRun {
             }
             throw e;
         }
+    }
+
+    private boolean keepsPlan(SqlStatement sql, Statement statement, List<Value> parameters) {
+        return sql.isPrepared()
+                || !parameters.isEmpty()
+                || (statement instanceof Statement.Select
+                        && session.database().recentQueries().repeats(sql.text()));
     }
 
     /** It waits for a change that another thread is making in the same transaction. */
