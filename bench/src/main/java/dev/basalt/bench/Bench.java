@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -179,6 +180,28 @@ public final class Bench {
             throw new IllegalArgumentException("--runs must be at least 1");
         }
         return new Latency(out, runs).race() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    @Command(description = "Race loading, committing to, changing and opening a database file against DuckDB.")
+    void storage(
+            @Parameters(
+                            defaultValue = "",
+                            paramLabel = "FILTER",
+                            description = "Part of a case's name, such as keys, commits or bulk.")
+                    String filter,
+            @Option(names = "--rows", defaultValue = "10000000", paramLabel = "N", description = "Default: 10000000.")
+                    int rows,
+            @Option(
+                            names = "--millis",
+                            defaultValue = "3000",
+                            paramLabel = "N",
+                            description = "How long batches and commits go on. Default: 3000.")
+                    int millis)
+            throws IOException, SQLException, InterruptedException, ExecutionException {
+        if (rows < 10) {
+            throw new IllegalArgumentException("--rows must be at least 10");
+        }
+        new StorageRace(out, rows, Duration.ofMillis(millis), filter).run();
     }
 
     @Command(description = "Time the planning of large statements of many shapes, each at two sizes.")

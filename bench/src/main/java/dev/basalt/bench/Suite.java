@@ -33,10 +33,20 @@ public record Suite(Path data, List<NamedQuery> queries) {
 
     /** Gives the engine a view over each file, named as the file is without its extension. */
     public void createViews(Engine engine) throws IOException, SQLException {
+        create("VIEW", engine);
+    }
+
+    /** As {@link #createViews}, but it loads the rows. */
+    void createTables(Engine engine) throws IOException, SQLException {
+        create("TABLE", engine);
+    }
+
+    private void create(String kind, Engine engine) throws IOException, SQLException {
         for (Path file : files()) {
             String name = file.getFileName().toString();
-            engine.update("CREATE VIEW %s AS SELECT * FROM read_parquet(%s)"
+            engine.update("CREATE %s %s AS SELECT * FROM read_parquet(%s)"
                     .formatted(
+                            kind,
                             SqlText.identifier(name.substring(0, name.length() - EXTENSION.length())),
                             SqlText.literal(file.toAbsolutePath().toString())));
         }

@@ -44,6 +44,16 @@ class BenchTest {
     }
 
     @Test
+    void storageRaceMeasuresEachCase() {
+        assertThat(Bench.run(
+                        new PrintWriter(output), new PrintWriter(output), "storage", "--rows", "1000", "--millis", "1"))
+                .as(output::toString)
+                .isZero();
+        assertThat(output.toString().lines().filter(line -> line.matches(".*( +\\d+\\.\\d+){3}")))
+                .hasSize(15);
+    }
+
+    @Test
     void wrongAnswerFailsTheRaceAndGetsNoTime() {
         assertThat(race("--set", "integer_division=true")).isEqualTo(1);
         assertThat(output.toString())
