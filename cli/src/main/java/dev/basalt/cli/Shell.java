@@ -67,7 +67,7 @@ final class Shell {
         reader.getTerminal().writer().println(CommandLine.version() + ". Enter .help for help.");
         while (true) {
             try {
-                String input = reader.readLine("basalt> ");
+                String input = readInput();
                 Cancellation cancellation = new Cancellation();
                 running = cancellation;
                 if (runner.run(input, cancellation) == ScriptRunner.Ending.QUIT) {
@@ -78,6 +78,15 @@ final class Shell {
             } catch (EndOfFileException unused) {
                 return;
             }
+        }
+    }
+
+    private String readInput() {
+        try {
+            return reader.readLine("basalt> ");
+        } catch (IllegalStateException closed) {
+            // When a signal ends the process, JLine closes the terminal under the reader.
+            throw new EndOfFileException(closed);
         }
     }
 
