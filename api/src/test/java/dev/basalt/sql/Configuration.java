@@ -6,7 +6,8 @@ import java.util.List;
 enum Configuration {
     DEFAULTS(),
     TWO_ROW_BATCHES("batch_size = 2"),
-    ONE_THREAD("threads = 1"),
+    /** It also runs each statement as a prepared one, which is run directly if it has few rows. */
+    ONE_THREAD_PREPARED("threads = 1"),
     SIXTEEN_THREADS("threads = 16"),
     FORCED_SPILLING("debug_force_spilling = true", "batch_size = 500"),
     NO_SIMD("simd = false"),

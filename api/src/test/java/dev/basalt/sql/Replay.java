@@ -6,6 +6,7 @@ import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.Database;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.Session;
+import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.session.ValueText;
 import dev.basalt.engine.vector.Batch;
 import java.io.PrintWriter;
@@ -22,18 +23,34 @@ public final class Replay {
     private Replay() {}
 
     static List<String> failures(SqlFile file, Configuration configuration, Path scratch) {
-        return failures(file, new Database(), configuration.name(), configuration.settings, scratch);
+        return failures(
+                file,
+                new Database(),
+                configuration.name(),
+                configuration.settings,
+                configuration == Configuration.ONE_THREAD_PREPARED,
+                scratch);
     }
 
     /** Closes the database. */
     public static List<String> failures(
             SqlFile file, Database database, String configuration, List<String> settings, Path scratch) {
+        return failures(file, database, configuration, settings, false, scratch);
+    }
+
+    private static List<String> failures(
+            SqlFile file,
+            Database database,
+            String configuration,
+            List<String> settings,
+            boolean prepared,
+            Path scratch) {
         List<String> failures = new ArrayList<>();
         try (database;
                 Session session = database.connect()) {
             settings.forEach(setting -> run(session, "SET " + setting));
             for (SqlFile.Step step : file.steps()) {
-                check(session, step, scratch)
+                check(session, step, prepared, scratch)
                         .ifPresent(problem -> failures.add("%s:%d under %s\n%s\n%s\n"
                                 .formatted(file.name(), step.line(), configuration, step.sql(), problem)));
             }
@@ -46,9 +63,15 @@ public final class Replay {
     }
 
     static Optional<String> check(Session session, SqlFile.Step step, Path scratch) {
+        return check(session, step, false, scratch);
+    }
+
+    private static Optional<String> check(Session session, SqlFile.Step step, boolean prepared, Path scratch) {
         List<String> actual;
         try {
-            actual = run(session, withScratch(step.sql(), scratch));
+            String sql = withScratch(step.sql(), scratch);
+            List<SqlStatement> pieces = prepared ? SqlStatement.split(sql, true) : List.of();
+            actual = run(session, pieces.size() == 1 ? pieces.getFirst() : SqlStatement.of(sql));
         } catch (BasaltException e) {
             return checkError(step, e, scratch);
         }
@@ -77,6 +100,10 @@ public final class Replay {
     }
 
     static List<String> run(Session session, String sql) {
+        return run(session, SqlStatement.of(sql));
+    }
+
+    private static List<String> run(Session session, SqlStatement sql) {
         List<String> lines = new ArrayList<>();
         if (session.execute(sql, List.of(), new Cancellation()) instanceof Rows rows) {
             try (rows) {

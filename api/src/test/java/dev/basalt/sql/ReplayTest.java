@@ -33,7 +33,7 @@ class ReplayTest {
         assertThat(failures("-- A comment.\n" + text))
                 .singleElement()
                 .asString()
-                .startsWith("a.sql:2 under ONE_THREAD");
+                .startsWith("a.sql:2 under ONE_THREAD_PREPARED");
     }
 
     @Test
@@ -51,6 +51,6 @@ class ReplayTest {
     }
 
     private List<String> failures(String text) {
-        return Replay.failures(SqlFile.parse("a.sql", text), Configuration.ONE_THREAD, scratch);
+        return Replay.failures(SqlFile.parse("a.sql", text), Configuration.ONE_THREAD_PREPARED, scratch);
     }
 }

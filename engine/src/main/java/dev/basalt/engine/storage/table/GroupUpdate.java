@@ -66,8 +66,18 @@ final class GroupUpdate {
         return index < piece.rows ? ids[index] : RowIdSet.END;
     }
 
+    /** Whether it has so many rows of an encoded group that the assigned columns will be written anew. */
+    boolean isLargeFor(RowGroup group) {
+        return !group.isRaw() && firstFrom(group.endId) - firstFrom(group.firstId) > mostPatchedRows(group);
+    }
+
     /** The group with its new values. {@link #positions} then lists the rows that have changed. */
     RowGroup apply(RowGroup group) {
+        return apply(group, List.of());
+    }
+
+    /** As {@link #apply(RowGroup)}, but it takes a result that has been made ahead, if there is one. */
+    RowGroup apply(RowGroup group, List<RowChanges.Ahead> ahead) {
         int first = firstFrom(group.firstId);
         int end = firstFrom(group.endId);
         positions = new int[end - first];
@@ -83,6 +93,11 @@ final class GroupUpdate {
             return group;
         }
         positions = count == positions.length ? positions : Arrays.copyOf(positions, count);
+        for (RowChanges.Ahead each : ahead) {
+            if (each.before() == group) {
+                return each.after();
+            }
+        }
         StoredColumn[] columns = group.copyOfColumns();
         for (int index = 0; index < assigned.size(); index++) {
             columns[assigned.get(index)] = updated(group, index);
@@ -111,7 +126,7 @@ final class GroupUpdate {
         StoredColumn old = group.column(assigned.get(index));
         Patch patch = new Patch(positions, valuesOf(index + 1, type, sources, count, count == piece.rows));
         work.memory().grow(patch.bytes());
-        if (old.patchedRows() + count <= Math.max(FEW_PATCHED_ROWS, group.rows / ROWS_PER_PATCHED)
+        if (old.patchedRows() + count <= mostPatchedRows(group)
                 && old.patchedBytes() + patch.bytes() <= mostPatchedBytes) {
             return old.with(patch);
         }
@@ -136,6 +151,10 @@ final class GroupUpdate {
                 : Scratch.briefly(() -> new ColumnReader(type, unpacking, null)
                         .open(piece.column(column))
                         .copy(rows, size));
+    }
+
+    private static int mostPatchedRows(RowGroup group) {
+        return Math.max(FEW_PATCHED_ROWS, group.rows / ROWS_PER_PATCHED);
     }
 
     private int firstFrom(long id) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,9 @@ final class PieceCollector {
     private static final long MOST_RAW_BYTES = 4 << 20;
 
     private final List<Type> types;
-    private final boolean sortsById;
+    /** Present for an update. It is told of each encoded piece whose rows came in the table's order, on the thread that has encoded it. */
+    private final @Nullable Consumer<RowGroup> onOrderedUpdate;
+
     private final Workspace work;
     private final long mostBytes;
 
@@ -77,13 +80,13 @@ final class PieceCollector {
         }
     }
 
-    /** With {@code sortsById}, each piece is sorted by its first column. */
-    PieceCollector(List<Type> types, boolean sortsById, int threads, Workspace work) {
+    /** The pieces of an update are sorted by their first column, the row id. */
+    PieceCollector(List<Type> types, @Nullable Consumer<RowGroup> onOrderedUpdate, int threads, Workspace work) {
         this.types = types;
-        this.sortsById = sortsById;
+        this.onOrderedUpdate = onOrderedUpdate;
         this.work = work;
         // Sorting a piece copies it.
-        this.mostBytes = GroupMerger.mostRawBytes(work, sortsById ? 2 * threads : threads);
+        this.mostBytes = GroupMerger.mostRawBytes(work, onOrderedUpdate != null ? 2 * threads : threads);
     }
 
     void add(int order, Batch batch) {
@@ -111,7 +114,7 @@ final class PieceCollector {
             for (Morsel next = morsels.get(nextOrder); next != null && next.hasEnded; next = morsels.get(++nextOrder)) {
                 waitingBytes -= next.openBytes();
                 morsels.remove(nextOrder);
- next.pieces.forEach(piece -> append(piece, closed));
+                next.pieces.forEach(piece -> append(piece, closed));
             }
         }
         closed.forEach(this::encode);
@@ -178,9 +181,14 @@ final class PieceCollector {
     }
 
     private void encode(Piece piece) {
-        piece.encoded = new GroupMerger(types, work).merge(rawGroups(piece), sketches());
+        RowGroup encoded = new GroupMerger(types, work).merge(rawGroups(piece), sketches());
+        boolean isOrdered = onOrderedUpdate != null && ascends(piece);
+        piece.encoded = encoded;
         piece.batches.clear();
         work.memory().shrink(piece.bytes);
+        if (onOrderedUpdate != null && isOrdered) {
+            onOrderedUpdate.accept(encoded);
+        }
     }
 
     private List<RowGroup> rawGroups(Piece piece) {
@@ -190,7 +198,7 @@ final class PieceCollector {
             groups.add(RowGroup.raw(firstId, batch));
             firstId += batch.size();
         }
-        return sortsById && !ascends(piece)
+        return onOrderedUpdate != null && !ascends(piece)
                 ? List.of(sorted(new GroupMerger(types, work).merge(groups, null)))
                 : groups;
     }

@@ -13,8 +13,11 @@ import dev.basalt.engine.storage.encoding.VectorDecoder;
 import dev.basalt.engine.storage.encoding.VectorEncoder;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +35,15 @@ public final class RowChanges extends RefCounted {
     /** The first column of each piece has the ids of the rows, in ascending order. */
     final Pieces updated;
 
+    /** By their pieces. */
+    final Map<RowGroup, List<Ahead>> ahead = new HashMap<>();
+
     final RowIdSet deleted;
     private final RowIdSet changed;
+    private final RowGroup[] madeAhead;
+
+    /** What a piece of an update makes of a group. It serves if the table still has that very group when the piece is applied. */
+    record Ahead(RowGroup piece, RowGroup before, RowGroup after) {}
 
     /** Rows in their order, whose own ids mean nothing. {@code sketches} has the values of the encoded ones, if there are any. */
     record Pieces(RowGroup[] groups, DistinctSketch @Nullable [] sketches) {
@@ -84,7 +94,19 @@ public final class RowChanges extends RefCounted {
         }
     }
 
-    RowChanges(List<Integer> assigned, Pieces inserted, Pieces updated, RowIdSet deleted, RowIdSet changed) {
+    RowChanges(
+            List<Integer> assigned,
+            Pieces inserted,
+            Pieces updated,
+            List<Ahead> ahead,
+            RowIdSet deleted,
+            RowIdSet changed) {
+        ahead.forEach(each -> this.ahead
+                .computeIfAbsent(each.piece, unused -> new ArrayList<>())
+                .add(each));
+        this.madeAhead = ahead.isEmpty()
+                ? Pieces.NONE.groups
+                : ahead.stream().map(Ahead::after).toArray(RowGroup[]::new);
         this.assigned = assigned;
         this.inserted = inserted;
         this.updated = updated;
@@ -104,7 +126,7 @@ public final class RowChanges extends RefCounted {
         for (int i = 0; i < count; i++) {
             deleted.add(ids.get(i));
         }
-        return new RowChanges(assigned, inserted, updated, deleted, deleted);
+        return new RowChanges(assigned, inserted, updated, List.of(), deleted, deleted);
     }
 
     /** It must be {@link #isLoggable}. */
@@ -137,6 +159,10 @@ public final class RowChanges extends RefCounted {
 
     @Override
     protected long countParts(int change) {
-        return changed.bytes() + deleted.bytes() + countAll(inserted.groups, change) + countAll(updated.groups, change);
+        return changed.bytes()
+                + deleted.bytes()
+                + countAll(inserted.groups, change)
+                + countAll(updated.groups, change)
+                + countAll(madeAhead, change);
     }
 }

@@ -63,7 +63,7 @@ public final class TableEditor implements AutoCloseable {
     public TableEditor apply(RowChanges changes) {
         long rowsBefore = data.groups.liveRows;
         for (RowGroup piece : changes.updated.groups()) {
-            update(piece, changes.assigned);
+            update(piece, changes.assigned, changes.ahead.getOrDefault(piece, List.of()));
             if (!piece.isRaw()) {
                 dropIntermediates();
             }
@@ -216,11 +216,11 @@ public final class TableEditor implements AutoCloseable {
         }));
     }
 
-    private void update(RowGroup piece, List<Integer> assigned) {
+    private void update(RowGroup piece, List<Integer> assigned, List<RowChanges.Ahead> ahead) {
         GroupUpdate update =
                 new GroupUpdate(shape.types(), assigned, piece, this::moved, mostRawBytes / 8, unpacking, work);
         data = data.with(data.groups.edited(update::nextId, group -> {
-            RowGroup next = update.apply(group);
+            RowGroup next = update.apply(group, ahead);
             changedRows += update.count();
             for (int index = 0; next != group && index < indexes.length; index++) {
                 if (shape.keys().get(index).readsAny(assigned)) {
