@@ -256,11 +256,13 @@ class ConflictsTest {
         "PRIMARY KEY, DELETE FROM f"
     })
     void aFullDatabaseStillTakesADelete(String key, String delete) {
-        one.execute("SET memory_limit = '16MB'; CREATE TABLE f (id BIGINT " + key + ", v BIGINT)");
+        one.execute(
+                "SET memory_limit = '16MB'; SET temp_directory = ''; CREATE TABLE f (id BIGINT " + key + ", v BIGINT)");
         long next = 0;
         for (int rows = 50_000; rows > 0; next += 50_000) {
             try {
-                one.execute("INSERT INTO f SELECT range, 0 FROM range(?, ?)", next, next + rows);
+                one.execute(
+                        "INSERT INTO f SELECT range, (hash(range) >> 1)::BIGINT FROM range(?, ?)", next, next + rows);
             } catch (QueryException full) {
                 assertThat(full.sqlState()).isEqualTo("53200");
                 rows /= 4;

@@ -35,6 +35,7 @@ public final class ColumnReader {
     /** The segment that the decoder has open. */
     private @Nullable EncodedSegment decoded;
 
+    private long heldBytes;
     private @Nullable FlatVector gathered;
     private @Nullable PatchOverlay overlay;
     private int[] shifted = {};
@@ -153,11 +154,16 @@ public final class ColumnReader {
             decoder = new VectorDecoder(type, work);
         }
         if (segment != decoded) {
-            long before = decoded == null ? 0 : decoded.storedBytes();
             decoded = null;
             if (memory != null) {
-                memory.shrink(before);
-                memory.grow(segment.storedBytes());
+                memory.shrink(heldBytes);
+                heldBytes = 0;
+                // A block that is only in memory is counted there, and a full database must still be read.
+                long bytes = segment.isWritten() ? segment.storedBytes() : 0;
+                if (bytes > 0) {
+                    memory.grow(bytes);
+                }
+                heldBytes = bytes;
             }
             segment.openValues(decoder);
             decoded = segment;

@@ -94,6 +94,10 @@ final class EncodedSegment extends Segment {
         block.address().write(out);
     }
 
+    boolean isWritten() {
+        return block.liesBeyond(0);
+    }
+
     void openValues(VectorDecoder decoder) {
         ByteReader in = new ByteReader(block.bytes());
         in.skip(in.getInt());

@@ -1,5 +1,7 @@
 package dev.basalt.engine.storage.table;
 
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.RowIdSet;
 import dev.basalt.engine.storage.block.Workspace;
@@ -102,20 +104,20 @@ public final class TableEditor implements AutoCloseable {
     public StoredTable build() {
         TableIndex[] built = data.indexes.clone();
         for (int index = 0; index < built.length; index++) {
-            if (built[index].size() > 2 * data.groups.liveRows + SPARE_ENTRIES
-                    || (data.groups.liveRows == 0 && built[index].size() > 0)) {
-                reindex(index);
-            }
+
             IndexEditor editor = indexes[index];
             built[index] = editor == null ? built[index] : editor.build();
         }
-        data = new TableData(
-                data.groups,
-                built,
-                data.groups.liveRows == 0 ? new Sketches(shape.types().size()) : data.sketches,
-                data.nextId);
+        Sketches sketches =
+                data.groups.liveRows == 0 ? new Sketches(shape.types().size()) : data.sketches;
+        data = new TableData(data.groups, built.clone(), sketches, data.nextId);
         forEachEdited(editor -> editor.requireUnique(data));
-        return table.with(data);
+        for (int index = 0; index < built.length; index++) {
+            if (built[index].size() > (data.groups.liveRows == 0 ? 0 : 2 * data.groups.liveRows + SPARE_ENTRIES)) {
+                built[index] = withoutStaleEntries(index);
+            }
+        }
+        return table.with(new TableData(data.groups, built, sketches, data.nextId));
     }
 
     /** After {@link #build}, fails with a conflict if others have given one of its new unique keys to a row between two versions of the table. */
@@ -132,15 +134,25 @@ public final class TableEditor implements AutoCloseable {
         }
     }
 
-    /** Has an index built from all rows. */
+    /** Has an empty index built from all rows. */
     void reindex(int index) {
-        IndexEditor old = indexes[index];
         IndexEditor editor = new IndexEditor(shape, index, new TableIndex(), unpacking, work);
         indexes[index] = editor;
-        if (old != null) {
-            old.close();
-        }
+
         data.groups.all().forEach(editor::add);
+    }
+
+    /** The index built anew, or as it is if there is no room for that, so that a full database still takes a DELETE. */
+    private TableIndex withoutStaleEntries(int index) {
+        try (IndexEditor editor = new IndexEditor(shape, index, new TableIndex(), unpacking, work)) {
+            data.groups.all().forEach(editor::add);
+            return editor.build();
+        } catch (BasaltException error) {
+            if (error.code() != ErrorCode.OUT_OF_MEMORY && error.code() != ErrorCode.IO) {
+                throw error;
+            }
+            return data.indexes[index];
+        }
     }
 
     private void append(RowGroup piece) {
