@@ -11,6 +11,7 @@ import dev.basalt.engine.storage.encoding.Unpacking;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Scratch;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,8 @@ final class GroupMerger {
         List<int @Nullable []> positions = new ArrayList<>(groups.size());
         int total = 0;
         for (RowGroup group : groups) {
- positions.add(group.livePositions());
- total += group.liveRows;
+            positions.add(group.livePositions());
+            total += group.liveRows;
         }
         int rows = total;
         StoredColumn[] columns = new StoredColumn[types.size()];
@@ -62,13 +63,14 @@ final class GroupMerger {
                 : withIds(groups, positions, rows, columns);
     }
 
-    private RowGroup withIds(List<RowGroup> groups, List<int @Nullable []> positions, int rows, StoredColumn[] columns) {
+    private RowGroup withIds(
+            List<RowGroup> groups, List<int @Nullable []> positions, int rows, StoredColumn[] columns) {
         long[] offsets = new long[rows];
         RowIds ids = new RowIds(unpacking);
         int count = 0;
         for (int index = 0; index < groups.size(); index++) {
             ids.open(groups.get(index));
- int[] live = positions.get(index);
+            int[] live = positions.get(index);
             for (int row = 0; row < groups.get(index).liveRows; row++) {
                 offsets[count++] = ids.idAt(live == null ? row : live[row]);
             }
