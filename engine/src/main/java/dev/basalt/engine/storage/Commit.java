@@ -17,6 +17,9 @@ final class Commit {
     /** For each table, the rows that it has updated or deleted. Open transactions learn of them when it shows. */
     final List<ChangedRows> changed;
 
+    /** Whether it leaves many blocks that only a checkpoint frees. */
+    final boolean replacesMuch;
+
     // Guarded by the queue.
     @Nullable
     Root root;
@@ -28,7 +31,8 @@ final class Commit {
 
     record ChangedRows(EntrySlot.Definition table, RowIdSet ids) {}
 
-    Commit(@Nullable RecordWriter records, List<ChangedRows> changed) {
+    Commit(@Nullable RecordWriter records, List<ChangedRows> changed, boolean replacesMuch) {
+        this.replacesMuch = replacesMuch;
         this.records = records;
         this.bytes = records == null ? null : records.bytes().toArray();
         this.changed = changed;
@@ -39,5 +43,6 @@ final class Commit {
         this.records = null;
         this.bytes = bytes;
         this.changed = List.of();
+        this.replacesMuch = false;
     }
 }

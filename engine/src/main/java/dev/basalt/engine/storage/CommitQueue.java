@@ -8,11 +8,8 @@ import dev.basalt.engine.storage.catalog.EntryKey;
 import dev.basalt.engine.storage.catalog.Root;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommitQueue {
     private final BlockStore store;
-    private final Set<StoredTransaction> open = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<StoredTransaction> open = new ArrayList<>();
     private final List<Commit> waiting = new ArrayList<>();
 
     /** Makes commits durable. Absent in memory. */
@@ -89,6 +86,11 @@ final class CommitQueue {
 
     synchronized void end(StoredTransaction transaction) {
         open.remove(transaction);
+    }
+
+    /** Whether a transaction is open that made its first change more than so long ago. */
+    synchronized boolean hasWriterFor(long nanos) {
+        return open.stream().anyMatch(transaction -> transaction.hasWrittenFor(nanos));
     }
 
     synchronized void requireOpen() {
@@ -159,13 +161,10 @@ final class CommitQueue {
         }
     }
 
-    /** Takes no more commits, and sees those through that it has. Returns false if it has been closed before. */
-    boolean close() {
+    /** Takes no more commits, and sees those through that it has. */
+    void close() {
         Commit last;
         synchronized (this) {
-            if (closed) {
-                return false;
-            }
             closed = true;
             last = waiting.isEmpty() ? null : waiting.getLast();
         }
@@ -176,7 +175,6 @@ final class CommitQueue {
                 freeLog();
             }
         }
-        return true;
     }
 
     /** Lets go of all tables, once it is closed. */
@@ -230,11 +228,12 @@ final class CommitQueue {
         }
     }
 
+    /** It allocates nothing, so a full heap cannot fail a commit that is durable. */
     private void show(Commit commit) {
         setVisible(Objects.requireNonNull(commit.root));
         if (!commit.changed.isEmpty()) {
-            for (StoredTransaction transaction : open) {
-                transaction.overtaken().add(commit.changed);
+            for (int index = 0; index < open.size(); index++) {
+                open.get(index).overtaken().add(commit.changed);
             }
         }
     }

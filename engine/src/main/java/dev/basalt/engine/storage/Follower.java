@@ -97,7 +97,7 @@ final class Follower {
     private static boolean isSameHistory(Header one, Header other) {
         return one.checkpoint() == other.checkpoint()
                 && one.log().equals(other.log())
-                && one.hasLog() == other.hasLog();
+                && one.logSalt() == other.logSalt();
     }
 
     private Position load(Header header) {

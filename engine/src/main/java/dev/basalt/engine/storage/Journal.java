@@ -3,6 +3,7 @@ package dev.basalt.engine.storage;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.DefinitionMemory;
 import dev.basalt.engine.connector.KeyBinder;
+import dev.basalt.engine.context.Blocking;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -46,6 +47,9 @@ final class Journal {
     private final SequencePermits permits;
     private final CommitQueue queue;
     private final LogWriter log;
+    /** It is held for a whole checkpoint. */
+    private final Object turn = new Object();
+
     private final Object checkpointing = new Object();
 
     /** The tables that the log names by their blocks. They stay in use until a checkpoint has taken the place of that log. */
@@ -55,8 +59,17 @@ final class Journal {
     private Root checkpointed;
 
     private @Nullable Block catalog;
+    private boolean isClosed;
     private volatile boolean knowsHoles;
+
+    /** How many commits have replaced much of a table, and how many of those the last checkpoint has, which has freed the old blocks. */
+    private volatile long replacements;
+
+    private volatile long checkpointedReplacements;
     private volatile long nextCheckpointBytes = CHECKPOINT_BYTES;
+
+    /** The moment that a checkpoint has. {@code tables} counts the logged ones. */
+    private record Cut(Header.LogPosition position, Root root, int tables, long replacements) {}
 
     /** Recovers what the last checkpoint and the log have. It writes nothing to a file that it finds damaged. */
     Journal(DatabaseFile file, BlockStore store, DefinitionMemory definitions, KeyBinder keys) {
@@ -99,7 +112,7 @@ final class Journal {
             if (slot != null
                     && slot.entry instanceof StoredTable table
                     && table.rows().rowCount() > 0) {
-                findHoles();
+                makeRoom();
             }
             records.put(key, slot);
         }
@@ -107,7 +120,7 @@ final class Journal {
             if (areLoggable(changes)) {
                 records.rows(key, base.require(key).table(), changes);
             } else {
-                findHoles();
+                makeRoom();
                 records.contents(key, prepared.require(key).table());
             }
         });
@@ -141,35 +154,46 @@ final class Journal {
         }
     }
 
-    /** Writes the visible root while commits go on. Only one thread at a time may call it, or {@link #endLog}. */
+    /** Writes the visible root while commits go on. */
     void checkpoint() {
-        nextCheckpointBytes = log.position().offset() + CHECKPOINT_BYTES;
-        findHoles();
-        log.prepareNext();
-        try (Workspace work = store.openWorkspace("the catalog")) {
-            record Cut(Header.LogPosition position, Root root, int tables) {}
-            Cut cut = queue.withLog(() -> new Cut(log.cut(), retainVisible(work), loggedCount()));
+        synchronized (turn) {
+            file.requireSound();
             nextCheckpointBytes = log.position().offset() + CHECKPOINT_BYTES;
-            RecordWriter records = new RecordWriter(permits);
-            for (EntryKey key : cut.root.keys()) {
-                TaskContext.checkpoint();
-                records.put(key, cut.root.get(key));
+            findHoles();
+            log.prepareNext();
+            try (Workspace work = store.openWorkspace("the catalog")) {
+                Cut cut = queue.withLog(() -> new Cut(log.cut(), retainVisible(work), loggedCount(), replacements));
+                nextCheckpointBytes = log.position().offset() + CHECKPOINT_BYTES;
+                RecordWriter records = new RecordWriter(permits);
+                for (EntryKey key : cut.root.keys()) {
+                    TaskContext.checkpoint();
+                    records.put(key, cut.root.get(key));
+                }
+                ByteWriter out = new ByteWriter();
+                out.putBytes(records.bytes().toArray());
+                Block block = work.add(out);
+                file.checkpoint(block.address(), cut.position);
+                try {
+                    replace(cut.root, block, cut.tables);
+                } catch (RuntimeException | Error e) {
+                    // The blocks that the header names must not be used again.
+                    file.stop(e);
+                    throw e;
+                }
+                checkpointedReplacements = cut.replacements;
             }
-            ByteWriter out = new ByteWriter();
-            out.putBytes(records.bytes().toArray());
-            Block block = work.add(out);
-            file.checkpoint(block.address(), cut.position);
-            replace(cut.root, block, cut.tables);
+            log.dropPrevious();
         }
-        log.dropPrevious();
     }
 
     /** Deletes the log if there has been no commit since the checkpoint, so that the file is whole by itself. */
     void endLog() {
-        queue.withLog(() -> {
-            log.endIfNeedless();
-            return log;
-        });
+        synchronized (turn) {
+            queue.withLog(() -> {
+                log.endIfNeedless();
+                return log;
+            });
+        }
     }
 
     /** Lets the next checkpoint have the exact positions of the sequences. Returns whether those differ from what the file has. */
@@ -179,9 +203,12 @@ final class Journal {
     }
 
     void close() {
-        log.close();
-        file.endWriting();
+        synchronized (turn) {
+            log.close();
+            file.endWriting();
+        }
         synchronized (checkpointing) {
+            isClosed = true;
             held().forEach(store::release);
         }
     }
@@ -192,6 +219,33 @@ final class Journal {
             bytes += each.isLoggable() ? each.loggedBytes() : Integer.MAX_VALUE;
         }
         return bytes <= MOST_LOGGED_BYTES;
+    }
+
+    /**
+     * To be called before a commit writes blocks. Where commits replace tables faster than the background frees the old blocks, the file
+     * would hold ever more versions, so the checkpoint that is due comes first.
+     */
+    private void makeRoom() {
+        findHoles();
+        long due = replacements;
+        if (checkpointedReplacements >= due) {
+            return;
+        }
+        Blocking.begin();
+        try {
+            synchronized (turn) {
+                if (checkpointedReplacements < due) {
+                    checkpoint();
+                }
+            }
+        } catch (BasaltException error) {
+            // This commit may need less room than the checkpoint, and may make some.
+            if (error.code() != ErrorCode.IO) {
+                throw error;
+            }
+        } finally {
+            Blocking.end();
+        }
     }
 
     private void logPermit(byte[] records) {
@@ -207,21 +261,52 @@ final class Journal {
         }
     }
 
+    /** Nothing may fail once the log has the commits. */
     private void append(List<Commit> commits) {
         List<byte[]> all = new ArrayList<>(commits.size());
-        for (Commit commit : commits) {
-            if (commit.bytes != null) {
-                all.add(commit.bytes);
-            }
-            for (StoredTable table : commit.records == null ? List.<StoredTable>of() : commit.records.saved()) {
-                synchronized (logged) {
-                    logged.add(table);
-                    store.retain(table);
+        int added = 0;
+        int replacing = 0;
+        try {
+            for (Commit commit : commits) {
+                if (commit.bytes != null) {
+                    all.add(commit.bytes);
+                }
+                replacing += commit.replacesMuch ? 1 : 0;
+                for (StoredTable table : commit.records == null ? List.<StoredTable>of() : commit.records.saved()) {
+                    synchronized (logged) {
+                        logged.add(table);
+                        added++;
+                        store.retain(table);
+                    }
                 }
             }
+            if (!all.isEmpty()) {
+                appendMakingRoom(all);
+            }
+        } catch (RuntimeException | Error e) {
+            // If the log may have them all the same, the file takes no more changes, and their blocks stay as they are.
+            synchronized (logged) {
+                for (; added > 0; added--) {
+                    store.release(logged.removeLast());
+                }
+            }
+            throw e;
         }
-        if (!all.isEmpty()) {
-            log.append(all);
+        replacements = replacements + replacing;
+    }
+
+    private void appendMakingRoom(List<byte[]> commits) {
+        try {
+            log.append(commits);
+        } catch (BasaltException failure) {
+            if (failure.code() != ErrorCode.IO || !file.isSound()) {
+                throw failure;
+            }
+            findHoles();
+            if (!file.trimForLog()) {
+                throw failure;
+            }
+            log.append(commits);
         }
     }
 
@@ -258,11 +343,14 @@ final class Journal {
     }
 
     /** Reads the lists of all tables' blocks, once. While one is damaged, nothing can be known to be free, and the file only grows. */
-    private void findHoles() {
+    void findHoles() {
         if (knowsHoles) {
             return;
         }
         synchronized (checkpointing) {
+            if (isClosed) {
+                return;
+            }
             try {
                 checkpointed
                         .storedTables()

@@ -11,11 +11,12 @@ import dev.basalt.engine.storage.block.BlockStore;
 import dev.basalt.engine.storage.block.Workspace;
 import dev.basalt.engine.storage.catalog.EntryKey;
 import dev.basalt.engine.storage.catalog.EntrySlot;
+import dev.basalt.engine.storage.file.BlockAddress;
 import dev.basalt.engine.storage.file.DatabaseFile;
 import dev.basalt.engine.storage.table.Compaction;
 import dev.basalt.engine.storage.table.StoredTable;
 import dev.basalt.engine.vector.Scratch;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,6 +42,12 @@ final class Maintenance {
     private static final int BYTES_PER_FREE_WHEN_ASKED = 10;
     private static final long FEW_FREE_BYTES = 256 << 10;
 
+    /** A transaction that has been writing for so long may be a large one. It keeps the blocks that are moved, and needs the holes. */
+    private static final long LONG_WRITE_NANOS = 20_000_000;
+
+    /** A block that fits no hole may fit the one that the others leave. */
+    private static final int MOST_PASSES = 4;
+
     private final BlockStore store;
     private final CommitQueue queue;
     private final Claims claims;
@@ -49,6 +56,11 @@ final class Maintenance {
     private final ReentrantLock working = new ReentrantLock();
     private @Nullable Thread thread;
     private volatile boolean isWanted;
+    private boolean isShorteningWanted;
+
+    /** What {@link DatabaseFile#releasedBytes} must reach before it is worth another look at the holes. */
+    private volatile long nextReleasedBytes = FEW_FREE_BYTES;
+
     private volatile boolean closed;
 
     Maintenance(
@@ -68,6 +80,18 @@ final class Maintenance {
     synchronized void request() {
         isWanted = true;
         notifyAll();
+        start();
+    }
+
+    /** Has the file shortened if much has come free, as it may when a transaction rolls back or has been the last to read old blocks. */
+    void noteFreeSpace() {
+        if (file != null && file.releasedBytes() >= nextReleasedBytes) {
+            start();
+        }
+    }
+
+    private synchronized void start() {
+        isShorteningWanted = true;
         try {
             if (thread == null && !closed) {
                 Thread started = THREADS.newThread(this::runInBackground);
@@ -100,48 +124,68 @@ final class Maintenance {
         }
     }
 
-    /** Stops the background work, and closes the queue. A last checkpoint then leaves the file whole by itself, or else the log stays. */
+    /** Stops the background work, and closes the queue. A last checkpoint then leaves the file whole by itself, or else the log stays. Returns false if it has been closed before. */
     boolean close() {
         synchronized (this) {
+            if (closed) {
+                return false;
+            }
             closed = true;
             notifyAll();
         }
         working.lock();
         try {
             attempt(() -> {}, () -> {
-                if (journal != null && (journal.isAhead() || journal.hasLog())) {
+                if (journal != null && isSound() && (journal.isAhead() || journal.hasLog())) {
                     runAll();
                 }
             });
-            boolean wasOpen = queue.close();
+            queue.close();
             attempt(() -> {}, () -> {
-                if (wasOpen && journal != null && file != null && (journal.settleSequences() || journal.hasLog())) {
+                if (journal != null && file != null && isSound() && (journal.settleSequences() || journal.hasLog())) {
                     journal.checkpoint();
                     journal.endLog();
                     file.trim();
                 }
             });
-            return wasOpen;
+            return true;
         } finally {
             working.unlock();
         }
     }
 
+    private boolean isSound() {
+        return file == null || file.isSound();
+    }
+
     private void runAll() {
         compact();
         if (journal != null) {
+            journal.findHoles();
             shorten(BYTES_PER_FREE_WHEN_ASKED, () -> false);
             journal.endLog();
         }
     }
 
     private void runInBackground() {
-        while (takeRequest()) {
-            inBackground(this::compact);
+        while (goesOn()) {
+            if (takeRequest()) {
+                inBackground(this::compact);
+            }
             if (file != null && isQuiet()) {
-                inBackground(() -> shorten(BYTES_PER_FREE, () -> isWanted));
+                nextReleasedBytes = file.releasedBytes() + FEW_FREE_BYTES;
+                inBackground(() -> shorten(BYTES_PER_FREE, this::givesWay));
             }
         }
+    }
+
+    /** If it does, the next transaction to end has it look again. */
+    private boolean givesWay() {
+        boolean givesWay = isWanted || queue.hasWriterFor(LONG_WRITE_NANOS);
+        if (givesWay) {
+            nextReleasedBytes = 0;
+        }
+        return givesWay;
     }
 
     private void inBackground(Runnable work) {
@@ -149,7 +193,9 @@ final class Maintenance {
         try {
             attempt(this::failIfClosed, () -> {
                 failIfClosed();
-                work.run();
+                if (isSound()) {
+                    work.run();
+                }
             });
         } finally {
             working.unlock();
@@ -174,11 +220,17 @@ final class Maintenance {
         }
     }
 
-    private synchronized boolean takeRequest() {
-        boolean goesOn = isWanted && !closed;
-        isWanted = false;
+    private synchronized boolean goesOn() {
+        boolean goesOn = (isWanted || isShorteningWanted) && !closed;
+        isShorteningWanted = false;
         thread = goesOn ? thread : null;
         return goesOn;
+    }
+
+    private synchronized boolean takeRequest() {
+        boolean was = isWanted;
+        isWanted = false;
+        return was;
     }
 
     private synchronized boolean isQuiet() {
@@ -190,6 +242,7 @@ final class Maintenance {
         } catch (InterruptedException e) {
             return false;
         }
+        isShorteningWanted = false;
         return !isWanted && !closed;
     }
 
@@ -202,8 +255,8 @@ final class Maintenance {
             for (EntryKey key : queue.visible().storedTables()) {
                 try (Workspace work = store.openWorkspace(key.name())) {
                     StoredTable table = hold(key, work);
-                    Compaction compaction = table == null || !table.isLoaded() ? null : new Compaction(table, work);
-                    if (compaction != null && !compaction.isEmpty() && rewrite(key, compaction::applyTo)) {
+                    Compaction compaction = table == null || !table.isLoaded() ? null : compactionOf(table, work);
+                    if (compaction != null && rewrite(key, compaction::applyTo)) {
                         hasChanged = true;
                         hasMore |= compaction.isPartial();
                     }
@@ -215,28 +268,55 @@ final class Maintenance {
         }
     }
 
+    /** Its blocks are in the file before the table has them. On a full disk, all later checkpoints would otherwise fail for their sake. */
+    private @Nullable Compaction compactionOf(StoredTable table, Workspace work) {
+        Compaction compaction = new Compaction(table, work);
+        if (compaction.isEmpty()) {
+            return null;
+        }
+        if (journal != null) {
+            compaction.applyTo(table).moved(block -> {
+                TaskContext.checkpoint();
+                block.address();
+                return block;
+            });
+        }
+        return compaction;
+    }
+
     private void checkpoint() {
-        if (journal != null && file != null && journal.isAhead()) {
-            journal.checkpoint();
+        if (journal != null && file != null) {
+            if (journal.isAhead()) {
+                journal.checkpoint();
+            }
             file.trim();
         }
     }
 
     private void shorten(int bytesPerFree, BooleanSupplier givesWay) {
         DatabaseFile own = Objects.requireNonNull(file);
-        long free = own.freeBytes();
-        if (free >= Math.max(FEW_FREE_BYTES, own.length() / bytesPerFree)) {
+        boolean hasMoved = true;
+        for (int pass = 0; pass < MOST_PASSES && hasMoved; pass++) {
+            long free = own.freeBytes();
+            if (free < Math.max(FEW_FREE_BYTES, own.length() / (pass == 0 ? bytesPerFree : BYTES_PER_FREE_WHEN_ASKED))
+                    || givesWay.getAsBoolean()) {
+                break;
+            }
             // With a little room to spare, since the blocks do not fill the holes exactly.
             long limit = own.length() - free + free / BYTES_PER_FREE_WHEN_ASKED / 4;
+            hasMoved = false;
             for (EntryKey key : queue.visible().storedTables()) {
-                moveBelow(limit, key, givesWay);
+                hasMoved |= moveBelow(limit, key, givesWay);
             }
-            Objects.requireNonNull(journal).checkpoint();
+            BlockAddress catalog = own.header().catalog();
+            if (hasMoved || (catalog != null && catalog.offset() >= limit)) {
+                Objects.requireNonNull(journal).checkpoint();
+            }
         }
         own.trim();
     }
 
-    private void moveBelow(long limit, EntryKey key, BooleanSupplier givesWay) {
+    private boolean moveBelow(long limit, EntryKey key, BooleanSupplier givesWay) {
         try (Workspace work = store.openWorkspace(key.name())) {
             StoredTable table = hold(key, work);
             Map<Block, Block> copies = new HashMap<>();
@@ -245,9 +325,9 @@ final class Maintenance {
                         ? copies.computeIfAbsent(block, unused -> work.copyLower(block))
                         : block);
             }
-            if (!copies.isEmpty()) {
-                rewrite(key, latest -> latest.moved(block -> copies.getOrDefault(block, block)));
-            }
+            return !copies.isEmpty()
+                    && !givesWay.getAsBoolean()
+                    && rewrite(key, latest -> latest.moved(block -> copies.getOrDefault(block, block)));
         }
     }
 
@@ -261,7 +341,7 @@ final class Maintenance {
 
     /** Returns whether the table has changed. */
     private boolean rewrite(EntryKey key, UnaryOperator<StoredTable> change) {
-        Commit commit = new Commit(null, List.of());
+        Commit commit = new Commit(null, List.of(), true);
         claims.latch(List.of(key));
         try (CommitQueue.Pinned head = queue.pinHead()) {
             EntrySlot slot = head.root.get(key);

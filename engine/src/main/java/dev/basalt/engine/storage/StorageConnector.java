@@ -15,6 +15,9 @@ import java.util.Optional;
 
 /** Attaches {@code ':memory:'}, and database files. */
 public final class StorageConnector implements Connector {
+    /** So many are followed to a file that is still to be made. */
+    private static final int MOST_LINKS = 40;
+
     public StorageConnector() {}
 
     @Override
@@ -42,6 +45,9 @@ public final class StorageConnector implements Connector {
     private static Path resolve(AttachRequest request) {
         try {
             Path path = Path.of(request.path()).toAbsolutePath();
+            for (int links = 0; links < MOST_LINKS && !Files.exists(path) && Files.isSymbolicLink(path); links++) {
+                path = path.resolveSibling(Files.readSymbolicLink(path));
+            }
             return Files.exists(path) ? path.toRealPath() : path;
         } catch (InvalidPathException e) {
             throw ErrorCode.INVALID_INPUT.error("'" + request.path() + "' is not a path: " + e.getReason(), e);

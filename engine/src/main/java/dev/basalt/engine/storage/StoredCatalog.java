@@ -72,7 +72,7 @@ public final class StoredCatalog implements Catalog {
             if (catalog != null) {
                 catalog.close();
             }
-            file.close();
+            file.abandon();
             if (e instanceof BasaltException error && !error.detail().contains(path.toString())) {
                 throw error.code().error("cannot open the database file '" + path + "': " + error.detail(), error);
             }
@@ -155,12 +155,14 @@ public final class StoredCatalog implements Catalog {
         return journal;
     }
 
-    /** {@code isLarge} says that the commit has made or dropped blocks. */
-    void afterCommit(boolean isLarge, long deleted) {
+    /** {@code isLarge} says that it has committed, and has made or dropped blocks. */
+    void afterTransaction(boolean isLarge, long deleted, boolean hasPrepared) {
         boolean hasDeletedMany = deleted > 0 && deletedRows.addAndGet(deleted) >= DELETES_PER_COMPACTION;
-        if (isLarge || hasDeletedMany || (journal != null && journal.isLogLong())) {
+        if (isLarge || hasDeletedMany || (hasPrepared && journal != null && journal.isLogLong())) {
             deletedRows.set(0);
             maintenance.request();
+        } else {
+            maintenance.noteFreeSpace();
         }
     }
 }

@@ -41,6 +41,9 @@ import org.jspecify.annotations.Nullable;
  * the committed one. If others have committed to that table meanwhile, its logged changes are applied to their version.
  */
 final class StoredTransaction implements CatalogTransaction {
+    /** A large commit that changes one row in so many of a table leaves enough old blocks to be worth a wait for their space. */
+    private static final int ROWS_PER_REPLACED = 4;
+
     private final StoredCatalog catalog;
     private final BlockStore store;
     private final CommitQueue queue;
@@ -74,6 +77,9 @@ final class StoredTransaction implements CatalogTransaction {
     private boolean wantsMaintenance;
     private long deletedRows;
 
+    /** When it first changed something, if it has. */
+    private volatile @Nullable Long writesSince;
+
     private boolean closed;
 
     /** Whether it is in auto-commit, or has begun to commit. */
@@ -105,6 +111,11 @@ final class StoredTransaction implements CatalogTransaction {
     /** The error for another transaction that meets one of this one's claims. */
     BasaltException conflict(String message) {
         return endsSoon ? Conflicts.passing(message) : Conflicts.lasting(message);
+    }
+
+    boolean hasWrittenFor(long nanos) {
+        Long since = writesSince;
+        return since != null && System.nanoTime() - since > nanos;
     }
 
     OvertakenRows overtaken() {
@@ -227,10 +238,16 @@ final class StoredTransaction implements CatalogTransaction {
         }
         List<Commit.ChangedRows> rows = new ArrayList<>();
         boolean isLarge = false;
+        long replaced = 0;
+        long all = 0;
         long deleted = 0;
         for (Logged logged : log) {
             if (logged instanceof Changed(EntryKey key, RowChanges changes, RowIdSet claimed)) {
-                isLarge |= !changes.isLoggable();
+                if (!changes.isLoggable()) {
+                    isLarge = true;
+                    replaced += claimed.size();
+                    all = Math.max(all, base.require(key).table().rows().rowCount());
+                }
                 deleted += changes.deletedRows();
                 if (claimed.size() > 0) {
                     rows.add(new Commit.ChangedRows(base.require(key).definition, claimed));
@@ -239,9 +256,9 @@ final class StoredTransaction implements CatalogTransaction {
         }
         Journal journal = catalog.journal();
         RecordWriter records = journal == null ? null : journal.record(base, root, redefined, changed);
-        isLarge |= records != null
-                && (!records.saved().isEmpty() || redefined.stream().anyMatch(this::hadRows));
-        Commit commit = new Commit(records, rows);
+        boolean redefinesRows = records != null && redefined.stream().anyMatch(this::hadRows);
+        isLarge |= redefinesRows || (records != null && !records.saved().isEmpty());
+        Commit commit = new Commit(records, rows, redefinesRows || ROWS_PER_REPLACED * replaced > all);
         Set<EntryKey> keys = new HashSet<>(redefined);
         keys.addAll(changed.keySet());
         queue.end(this);
@@ -270,9 +287,7 @@ final class StoredTransaction implements CatalogTransaction {
         store.release(root);
         store.release(base);
         leave();
-        if (prepared != null) {
-            catalog.afterCommit(wantsMaintenance, deletedRows);
-        }
+        catalog.afterTransaction(wantsMaintenance, deletedRows, prepared != null);
     }
 
     private synchronized long apply(EntryKey key, RowChanges changes) {
@@ -393,6 +408,9 @@ final class StoredTransaction implements CatalogTransaction {
         requireOpen();
         if (catalog.isReadOnly()) {
             throw StoredCatalog.readOnly();
+        }
+        if (writesSince == null) {
+            writesSince = System.nanoTime();
         }
     }
 

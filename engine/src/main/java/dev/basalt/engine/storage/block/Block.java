@@ -19,6 +19,9 @@ public final class Block extends BufferPool.Page {
     private volatile @Nullable Place place;
     private volatile boolean isFreed;
 
+    /** Whether it has gone out of use, which is for good. The store guards it. */
+    boolean isUnused;
+
     /** Links the blocks that the store is about to free. */
     @Nullable
     Block nextUnused;

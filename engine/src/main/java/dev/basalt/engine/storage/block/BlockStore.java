@@ -118,7 +118,7 @@ public final class BlockStore {
     synchronized Block find(BlockAddress address) {
         Block.Place place = new Block.Place(Objects.requireNonNull(file), address);
         Block block = inFile.get(address.offset());
-        if (block == null || !place.equals(block.place())) {
+        if (block == null || block.isUnused || !place.equals(block.place())) {
             block = new Block(this, place);
             inFile.put(address.offset(), block);
         }
@@ -136,20 +136,24 @@ public final class BlockStore {
 
     /** Called under this store's lock, where nothing may wait for a disk. */
     void noteUnused(Block block) {
+        block.isUnused = true;
         block.nextUnused = unused;
         unused = block;
-        Block.Place place = block.place();
-        if (place != null && target != file) {
-            inFile.remove(place.address().offset(), block);
-        }
     }
 
     private void free(Block block) {
         Block.Place place = block.free();
         if (place != null) {
             synchronized (freeing) {
-                inFile.remove(place.address().offset(), block);
-                place.file().free(place.address());
+                try {
+                    // Another block has the address if the table has been read again meanwhile.
+                    if (place.file() != file || inFile.remove(place.address().offset(), block)) {
+                        place.file().free(place.address());
+                    }
+                } catch (OutOfMemoryError e) {
+                    // A commit may be durable by now, and must not fail. The space comes back when the file is next
+                    // opened.
+                }
             }
         }
     }

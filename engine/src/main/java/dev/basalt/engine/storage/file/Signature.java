@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.storage.encoding.ByteReader;
 import dev.basalt.engine.storage.encoding.ByteWriter;
+import dev.basalt.engine.vector.LittleEndian;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** The first bytes of a database file, which never change: what it is, its format version, and a random number that its logs have too. */
 final class Signature {
     static final int BYTES = 28;
 
     private static final int VERSION = 1;
+    private static final int ID = 16;
 
     /** The line ends show a transfer that has converted them. */
     private static final String MAGIC = "\u0089BASALT\r\n\u001a\n\0";
@@ -25,6 +29,13 @@ final class Signature {
         out.putLong(id);
         out.putInt(BlockAddress.checksum(out.array(), 0, out.size()));
         return out.toArray();
+    }
+
+    /** Whether they are a part of this version's signature, with zeros for the rest. */
+    static boolean isTorn(byte[] start) {
+        byte[] whole = of(LittleEndian.getLong(start, ID));
+        return !Arrays.equals(start, 0, BYTES, whole, 0, BYTES)
+                && IntStream.range(0, ID).allMatch(at -> start[at] == 0 || start[at] == whole[at]);
     }
 
     /** Returns the database's id, or fails with what the file is instead. */

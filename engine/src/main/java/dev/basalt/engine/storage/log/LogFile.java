@@ -9,6 +9,7 @@ import dev.basalt.engine.storage.encoding.ByteWriter;
 import dev.basalt.engine.storage.file.BlockAddress;
 import dev.basalt.engine.storage.file.DatabaseFile;
 import dev.basalt.engine.storage.file.Header;
+import dev.basalt.engine.storage.statistics.StableHash;
 import dev.basalt.engine.vector.LittleEndian;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -27,8 +28,8 @@ final class LogFile implements AutoCloseable {
 
     private static final long MAGIC = 0x4C57_544C_4153_4142L;
 
-    /** A frame's length, the checksum of its commits, and a checksum of those two, its position and the salt. */
-    private static final int FRAME_HEADER = 12;
+    /** A frame's length, the checksum of its commits, and a tag that is made of those two and of where the frame belongs. */
+    private static final int FRAME_HEADER = 16;
 
     private static final int ALIGNMENT = 8;
     private static final int CHUNK = 64 << 10;
@@ -41,35 +42,32 @@ final class LogFile implements AutoCloseable {
     private final DiskFile file;
     private final long generation;
     private final long salt;
-    private long position = START;
+    private volatile long position = START;
+
+    /** Where the last frame that has been read starts, or 0. */
+    private long lastRead;
+
     private long allocated;
 
     private LogFile(DatabaseFile database, DiskFile file, long generation, long salt) {
         this.database = database;
-        this.path = pathOf(database, generation);
+        this.path = database.logPath(generation);
         this.file = file;
         this.generation = generation;
         this.salt = salt;
     }
 
-    /** Two names take turns, so that commits go on in one while a checkpoint makes the other needless. */
-    static Path pathOf(DatabaseFile database, long generation) {
-        return database.path().resolveSibling(database.path().getFileName() + (generation % 2 == 0 ? ".wal" : ".wal2"));
-    }
-
-    static LogFile create(DatabaseFile database, long generation) {
-        Path path = pathOf(database, generation);
+    static LogFile create(DatabaseFile database, long generation, long salt) {
+        Path path = database.logPath(generation);
         database.requireWritable();
         try {
             // A link of that name must not lead the writes to another file.
             database.disk().delete(path);
-            LogFile log =
-                    new LogFile(database, database.disk().open(path, true), generation, DatabaseFile.randomNumber());
+            LogFile log = new LogFile(database, database.disk().open(path, true), generation, salt);
             try {
                 log.file.write(0, log.start(), 0, START);
                 log.allocated = START;
-                log.file.sync();
-                database.disk().syncFolderOf(path);
+                log.syncWithName();
                 return log;
             } catch (IOException | RuntimeException | Error e) {
                 log.close();
@@ -80,9 +78,9 @@ final class LogFile implements AutoCloseable {
         }
     }
 
-    /** Null if the file is missing, or is not this generation of this database's log. */
-    static @Nullable LogFile open(DatabaseFile database, Header.LogPosition from) {
-        Path path = pathOf(database, from.generation());
+    /** Null if the file is missing, or is not this generation of the log that has this salt. */
+    static @Nullable LogFile open(DatabaseFile database, Header.LogPosition from, long salt) {
+        Path path = database.logPath(from.generation());
         try {
             if (!database.disk().exists(path)) {
                 return null;
@@ -92,8 +90,7 @@ final class LogFile implements AutoCloseable {
             try {
                 byte[] start = new byte[START];
                 file.read(0, start, 0, START);
-                LogFile log =
-                        new LogFile(database, file, from.generation(), LittleEndian.getLong(start, 3 * Long.BYTES));
+                LogFile log = new LogFile(database, file, from.generation(), salt);
                 log.position = Math.max(START, from.offset());
                 found = Arrays.equals(start, log.start()) && log.position <= file.size() ? log : null;
                 return found;
@@ -109,9 +106,10 @@ final class LogFile implements AutoCloseable {
         }
     }
 
-    /** After the last frame that has been read or written. */
+    /** After the last frame that has been read or written. Any thread may ask. */
     Header.LogPosition position() {
-        return new Header.LogPosition(generation, position == START ? 0 : position);
+        long end = position;
+        return new Header.LogPosition(generation, end == START ? 0 : end);
     }
 
     /** The next frame's commits, or null at the end. */
@@ -142,8 +140,7 @@ final class LogFile implements AutoCloseable {
             for (long from = position + ALIGNMENT; from < file.size(); from += CHUNK) {
                 int last = file.read(from, chunk, 0, chunk.length) - FRAME_HEADER;
                 for (int at = 0; at <= last; at += ALIGNMENT) {
-                    if ((LittleEndian.getLong(chunk, at) | LittleEndian.getInt(chunk, at + Long.BYTES)) != 0
-                            && isHeader(chunk, at, from + at)) {
+                    if (isHeader(chunk, at, from + at)) {
                         return true;
                     }
                 }
@@ -155,18 +152,36 @@ final class LogFile implements AutoCloseable {
     }
 
     BasaltException damaged() {
-        return ErrorCode.CORRUPT_FILE.error(
-                "the log '" + path + "' is damaged at byte " + position + ", and has commits after that");
+        return ErrorCode.CORRUPT_FILE.error("the log '" + path + "' is damaged or cut short at byte " + position
+                + ", and commits after that are missing");
     }
 
-    /** Drops a torn frame, and makes sure that those before it last, so that more can be appended. */
-    void dropRest() {
+    /**
+     * Drops a torn frame, and makes sure that those before it last, so that more can follow. The last of them is written again, since
+     * after a failed sync the system may show bytes that it will never store.
+     */
+    void settle() {
+        if (lastRead > 0) {
+            try {
+                byte[] frame = new byte[(int) (position - lastRead)];
+                file.write(lastRead, frame, 0, file.read(lastRead, frame, 0, frame.length));
+            } catch (IOException e) {
+                throw DatabaseFile.failed("write", path, e);
+            }
+        }
+        dropRest();
+    }
+
+    private void dropRest() {
         try {
             file.truncate(position);
             allocated = position;
             file.sync();
         } catch (IOException e) {
             throw database.stop(DatabaseFile.failed("sync", path, e));
+        } catch (RuntimeException | Error e) {
+            database.stop(e);
+            throw e;
         }
     }
 
@@ -181,7 +196,8 @@ final class LogFile implements AutoCloseable {
         byte[] frame = out.array();
         LittleEndian.putInt(frame, 0, length);
         LittleEndian.putInt(frame, Integer.BYTES, BlockAddress.checksum(frame, FRAME_HEADER, length));
-        LittleEndian.putInt(frame, Long.BYTES, headerChecksum(frame, 0, position));
+        LittleEndian.putLong(frame, Long.BYTES, tag(frame, 0, position));
+        Header.LogPosition end = new Header.LogPosition(generation, position + out.size());
         try {
             file.write(position, frame, 0, out.size());
         } catch (IOException e) {
@@ -193,10 +209,13 @@ final class LogFile implements AutoCloseable {
         try {
             writeAhead(position + out.size(), out.size());
             file.sync();
-        } catch (IOException | RuntimeException | Error e) {
+        } catch (IOException e) {
+            throw unsure(database.stop(DatabaseFile.failed("sync", path, e)));
+        } catch (RuntimeException | Error e) {
             throw unsure(e);
         }
-        position += out.size();
+        position = end.offset();
+        database.noteLogEnd(end);
     }
 
     @Override
@@ -204,11 +223,21 @@ final class LogFile implements AutoCloseable {
         file.close();
     }
 
+    private void syncWithName() {
+        try {
+            file.sync();
+            database.disk().syncFolderOf(path);
+        } catch (IOException e) {
+            throw database.stop(DatabaseFile.failed("sync", path, e));
+        }
+    }
+
     private BasaltException unsure(Throwable cause) {
-        return database.stop(ErrorCode.IO.error(
-                "cannot sync '" + path + "': " + cause.getMessage()
+        database.stop(cause);
+        return ErrorCode.IO.error(
+                BasaltException.from(cause).detail()
                         + ". Whether the last commit is stored shows when the database is opened again",
-                cause));
+                cause);
     }
 
     private void writeAhead(long end, int frameBytes) {
@@ -217,7 +246,7 @@ final class LogFile implements AutoCloseable {
             allocated = end + ahead;
             try {
                 file.write(end, new byte[ahead], 0, ahead);
-            } catch (IOException full) {
+            } catch (IOException | OutOfMemoryError full) {
                 // It only saves time.
             }
         }
@@ -238,22 +267,20 @@ final class LogFile implements AutoCloseable {
         if (BlockAddress.checksum(commits, 0, length) != LittleEndian.getInt(header, Integer.BYTES)) {
             return null;
         }
-        position += frameBytes(length);
+        lastRead = at;
+        position = at + frameBytes(length);
         return new ByteReader(commits, 0, length);
     }
 
     private boolean isHeader(byte[] bytes, int offset, long at) {
-        return LittleEndian.getInt(bytes, offset + Long.BYTES) == headerChecksum(bytes, offset, at);
+        return LittleEndian.getLong(bytes, offset + Long.BYTES) == tag(bytes, offset, at);
     }
 
     /** The salt keeps stored values from looking like a frame. The result is never 0, so zeros do not either. */
-    private int headerChecksum(byte[] bytes, int offset, long at) {
-        byte[] covered = new byte[3 * Long.BYTES];
-        LittleEndian.putLong(covered, 0, salt);
-        LittleEndian.putLong(covered, Long.BYTES, at);
-        LittleEndian.putLong(covered, 2 * Long.BYTES, LittleEndian.getLong(bytes, offset));
-        int checksum = BlockAddress.checksum(covered, 0, covered.length);
-        return checksum == 0 ? 1 : checksum;
+    private long tag(byte[] bytes, int offset, long at) {
+        long tag = StableHash.add(
+                StableHash.add(StableHash.add(salt, generation), at), LittleEndian.getLong(bytes, offset));
+        return tag == 0 ? 1 : tag;
     }
 
     private byte[] start() {
