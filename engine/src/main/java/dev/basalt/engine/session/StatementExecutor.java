@@ -1,21 +1,18 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.define.TableKeys;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.SearchPath;
-import dev.basalt.engine.connector.AttachRequest;
-import dev.basalt.engine.connector.Catalog;
-import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.connector.DuplicateKey;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.execute.direct.DirectPlan;
+import dev.basalt.engine.execute.direct.DirectRun;
 import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.syntax.tree.Statement;
-import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
@@ -69,8 +66,9 @@ final class StatementExecutor {
             }
             case BoundStatement.Export export -> new TransferRun(session, runner, attempt).export(export);
             case BoundStatement.Steps steps -> new TransferRun(session, runner, attempt).run(steps);
-            case BoundStatement.Attach attach -> attempt.changing(() -> attach(attach));
-            case BoundStatement.Detach(String name) -> attempt.changing(() -> detach(name));
+            case BoundStatement.Attach attach -> new CatalogRun(session, runner, attempt).attach(attach);
+            case BoundStatement.Detach(String name) -> new CatalogRun(session, runner, attempt).detach(name);
+            case BoundStatement.Checkpoint(String name) -> new CatalogRun(session, runner, attempt).checkpoint(name);
             case BoundStatement.Use(SearchPath path) -> state.settings().use(path);
             case BoundStatement.Set set -> state.settings().set(set.name(), set.value(), set.global(), set.position());
             case BoundStatement.SetVariable(String name, Value value) -> {
@@ -88,6 +86,12 @@ final class StatementExecutor {
 
     /** Hands out no row of a guessed type while the result can still be held back, since the query can start over until then. */
     private Rows query(BoundStatement.Query query, boolean analyzed) {
+        Batch few = runDirectly();
+        if (few != null) {
+            HeldRows held = new HeldRows(session.database().memory());
+            held.add(few);
+            return runner.rowsOf(query, session.track(held));
+        }
         Rows rows = start(query, analyzed);
         if (!plan.reusable()
                 && runner.deep(() -> Plans.contains(
@@ -106,7 +110,12 @@ final class StatementExecutor {
             attempt.snapshot();
             attempt.changing(() -> {
                 apply(write.definitions());
-                long rows = query == null ? 0 : runner.drain(start(query, analyzed), held::add);
+                Batch few = runDirectly();
+                if (few != null) {
+                    held.add(few);
+                } else if (query != null) {
+                    runner.drain(start(query, analyzed), held::add);
+                }
                 if (!plan.reports().isEmpty()) {
                     apply(ReportTables.changes(
                             plan.reports(),
@@ -114,7 +123,7 @@ final class StatementExecutor {
                                     attempt::snapshot, runner.settings().searchPath()),
                             runner.planMemory()::charge));
                 }
-                return rows;
+                return held;
             });
             if (query != null && write.gives() == BoundStatement.Gives.ROWS) {
                 return runner.rowsOf(query, session.track(held));
@@ -138,7 +147,7 @@ final class StatementExecutor {
                         .accept(attempt.transaction().changing(definition.name().catalog()));
             }
         } catch (DuplicateKey twice) {
-            throw twice.explained(runner.settings().zone());
+            throw twice.explained(runner.zone());
         }
     }
 
@@ -196,48 +205,17 @@ final class StatementExecutor {
                 : lines;
     }
 
-    private Result attach(BoundStatement.Attach attach) {
-        AttachedCatalogs attached = session.database().catalogs();
-        boolean isTaken = attached.all().containsKey(attach.name());
-        if (isTaken && attach.onConflict() == Statement.OnConflict.IGNORE) {
-            return NOTHING;
-        }
-        boolean replaces = isTaken && attach.onConflict() == Statement.OnConflict.REPLACE;
-        session.transactions().requireWritable(attach.name());
-        if (!replaces) {
-            attached.requireFree(attach.name());
-        }
-        AttachRequest request = new AttachRequest(
-                attach.path(),
-                attach.type(),
-                attach.readOnly(),
-                attach.options(),
-                runner.settings(),
-                runner.fileContext(),
-                session.database().definitions(),
-                TableKeys::bind);
-        Catalog catalog = Connectors.installed().stream()
-                .flatMap(connector -> connector.attach(request).stream())
-                .findFirst()
-                .orElseThrow(() -> ErrorCode.UNSUPPORTED.error(
-                        "no connector attaches '" + attach.path() + "' with TYPE " + attach.type()));
-        try {
-            attempt.snapshot();
-            if (replaces) {
-                detach(attach.name());
-            }
-        } catch (RuntimeException | Error e) {
-            catalog.close();
-            throw e;
-        }
-        attempt.transaction().attach(attach.name(), catalog);
-        return NOTHING;
-    }
-
-    private Result detach(String name) {
-        session.transactions().requireWritable(name);
-        attempt.transaction().detach(name);
-        return NOTHING;
+    /** Null if the plan needs pipelines. */
+    private @Nullable Batch runDirectly() {
+        DirectPlan direct = plan.direct();
+        return direct == null
+                ? null
+                : direct.run(new DirectRun(
+                        attempt.transaction(),
+                        attempt::snapshot,
+                        values,
+                        session.database().memory(),
+                        runner.zone()));
     }
 
     private Rows start(BoundStatement.Query query, boolean analyzed) {

@@ -6,9 +6,8 @@ import dev.basalt.engine.connector.Conflicts;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.execute.direct.DirectPlan;
 import dev.basalt.engine.memory.Cache;
-import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.TypeDetectionRetry;
 import dev.basalt.engine.syntax.tree.Statement;
@@ -53,14 +52,16 @@ final class StatementRun {
     /**
      * What is to be planned.
      *
+     * @param sql the statement that remembers its last plan, if it is run again and again
      * @param key equal for requests whose plans can be shared, and absent if the plan is not to be kept
      */
     record Request(
             Function<Binder, BoundStatement> binding,
             List<Value> parameters,
-            @Nullable Object key) {
+            @Nullable Object key,
+            @Nullable SqlStatement sql) {
         static Request once(Function<Binder, BoundStatement> binding) {
-            return new Request(binding, List.of(), null);
+            return new Request(binding, List.of(), null, null);
         }
     }
 
@@ -93,11 +94,7 @@ final class StatementRun {
         Transaction joined = session.transactions().join();
         try {
             Result result = run(
-                    request(
-                            statement,
-                            parameters,
-                            sql.isPrepared() || !parameters.isEmpty() ? sql.text() : null,
-                            joined),
+                    request(statement, parameters, sql.isPrepared() || !parameters.isEmpty() ? sql : null, joined),
                     joined);
             if (joined != null && result instanceof Rows rows) {
                 rows.whenEnded((count, failure) -> {
@@ -156,9 +153,10 @@ final class StatementRun {
     }
 
     /** An EXECUTE is replaced by the statement that it names. */
-    Request request(Statement statement, List<Value> parameters, @Nullable Object key, @Nullable Transaction joined) {
+    Request request(
+            Statement statement, List<Value> parameters, @Nullable SqlStatement kept, @Nullable Transaction joined) {
         if (!(statement instanceof Statement.Execute execute)) {
-            return new Request(binder -> binder.bind(statement), parameters, key);
+            return new Request(binder -> binder.bind(statement), parameters, kept == null ? null : kept.text(), kept);
         }
         Statement.Prepare prepared = session.state()
                 .prepared()
@@ -168,7 +166,8 @@ final class StatementRun {
         return new Request(
                 binder -> binder.bind(Trees.movedTo(prepared.statement(), execute.position())),
                 look(binder -> binder.arguments(execute, prepared), parameters, joined),
-                prepared);
+                prepared,
+                null);
     }
 
     /** Starts over once for each table whose sample was misleading, once if many threads have used up the memory, and after conflicts. */
@@ -209,14 +208,9 @@ final class StatementRun {
         if (plan == null || (runner.lane().depth() > 0 && conflicts >= NESTED_RETRIES)) {
             return false;
         }
-        if (!(ran(plan) instanceof BoundStatement.Write write)) {
-            return ran(plan) instanceof BoundStatement.Steps;
-        }
-        BoundStatement.Query query = write.query();
-        return (query == null
-                || !runner.deep(() -> Plans.contains(
-                        query.plan(),
-                        node -> node instanceof Plan.Scan scan && !scan.source().isRepeatable())));
+        BoundStatement ran = PreparedPlan.ran(plan.statement());
+        return ran instanceof BoundStatement.Steps
+                || (ran instanceof BoundStatement.Write && !plan.targets().readsOnce());
     }
 
     private Result attempt(Request request, @Nullable Transaction joined) {
@@ -231,6 +225,7 @@ final class StatementRun {
                 if (isItsTurn(ready, attempt)) {
                     Result result = new StatementExecutor(session, runner, attempt, ready, values).execute();
                     kept = result instanceof Rows rows
+                            && !(rows.execution() instanceof HeldRows)
                             && ready.statement() instanceof BoundStatement.Query
                             && session.keep(rows.execution(), attempt::close);
                     return result;
@@ -245,11 +240,9 @@ final class StatementRun {
 
     /** The rows that tell about the statement's scans, once it has run. A change of tables has stored them with its own. */
     List<ScanReport> reports() {
-        return plan == null || ran(plan) instanceof BoundStatement.Write ? List.of() : plan.reports();
-    }
-
-    private static BoundStatement ran(PreparedPlan plan) {
-        return plan.statement() instanceof BoundStatement.Explain explain ? explain.statement() : plan.statement();
+        return plan == null || PreparedPlan.ran(plan.statement()) instanceof BoundStatement.Write
+                ? List.of()
+                : plan.reports();
     }
 
     private StatementAttempt begin(@Nullable Transaction joined) {
@@ -260,6 +253,24 @@ final class StatementRun {
         if (plan != null && plan.isGoodFor(attempt, values)) {
             return plan;
         }
+        SqlStatement sql = request.sql();
+        long functions = session.database().functions().version();
+        LastPlan last = sql == null ? null : sql.lastPlan;
+        PreparedPlan again =
+                last == null ? null : last.planFor(session, runner.settings(), runner.zone(), functions, values);
+        if (again != null && again.isGoodFor(attempt, values)) {
+            plan = again;
+            return again;
+        }
+        PreparedPlan found = findOrMake(request, attempt, values);
+        if (sql != null && found.reusable()) {
+            sql.lastPlan = new LastPlan(found, session, runner.settings(), runner.zone(), functions, values);
+        }
+        plan = found;
+        return found;
+    }
+
+    private PreparedPlan findOrMake(Request request, StatementAttempt attempt, List<Value> values) {
         Cache cache = session.database().memory().cache();
         PlanKey key = request.key() == null ? null : keyOf(request.key(), attempt, values);
         PreparedPlan known = key == null
@@ -280,11 +291,11 @@ final class StatementRun {
                         key,
                         known,
                         PLAN_BYTES
+                                + (known.direct() == null ? 0 : DirectPlan.KEPT_BYTES)
                                 + runner.planMemory().bytes()
                                 + known.parameters().pinnedBytes());
             }
         }
-        plan = known;
         return known;
     }
 
@@ -308,20 +319,19 @@ final class StatementRun {
         if (ready.statement() instanceof BoundStatement.Query) {
             return true;
         }
-        Supplier<WriteTargets> find = () ->
-                new WriteTargets(ready.statement(), attempt, session.state().temp(), conflicts > 0);
-        WriteTargets targets = ready.isSmall() ? find.get() : runner.deep(find);
+        WriteTargets targets = ready.targets();
         targets.catalogs().forEach(session.transactions()::requireWritable);
         if (!attempt.isAutoCommit()) {
             session.transactions().requireUsable(attempt.transaction());
         }
-        if (targets.wants().isEmpty() || (ticket != null && ticket.wants().equals(targets.wants()))) {
+        Map<Object, Boolean> wants = targets.wants(attempt, session.state().temp(), conflicts > 0);
+        if (wants.isEmpty() || (ticket != null && ticket.wants().equals(wants))) {
             return true;
         }
         if (ticket != null) {
             ticket.close();
         }
-        ticket = session.database().writeQueue().enter(targets.wants(), runner.lane(), session::checkOpen);
+        ticket = session.database().writeQueue().enter(wants, runner.lane(), session::checkOpen);
         return !ticket.followsOthers();
     }
 

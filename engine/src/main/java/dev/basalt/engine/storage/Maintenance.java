@@ -159,10 +159,11 @@ final class Maintenance {
     }
 
     private void runAll() {
-        compact();
         if (journal != null) {
             journal.findHoles();
-            shorten(BYTES_PER_FREE_WHEN_ASKED, () -> false);
+        }
+        compact();
+        if (journal != null) { shorten(BYTES_PER_FREE_WHEN_ASKED, () -> false);
             journal.endLog();
         }
     }

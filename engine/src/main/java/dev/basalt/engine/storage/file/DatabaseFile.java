@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.file;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.disk.Disk;
 import dev.basalt.engine.disk.DiskFile;
 import dev.basalt.engine.error.BasaltException;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <em>pins</em> that checkpoint.
  */
 public final class DatabaseFile implements BlockFile, AutoCloseable {
-    private static final long FIRST_PIN = WriterLock.OWNER + 64;
+    private static final long FIRST_PIN = DatabasePaths.WRITER_LOCK + 64;
 
     /** A reader may meet each copy of the header just while it is being written. */
     private static final int HEADER_READS = 3;
@@ -133,7 +134,7 @@ public final class DatabaseFile implements BlockFile, AutoCloseable {
 
     /** Two names take turns, so that commits go on in one while a checkpoint makes the other needless. */
     public Path logPath(long generation) {
-        return path.resolveSibling(path.getFileName() + (generation % 2 == 0 ? ".wal" : ".wal2"));
+        return DatabasePaths.logsOf(path).get(Math.floorMod(generation, 2));
     }
 
     public long id() {

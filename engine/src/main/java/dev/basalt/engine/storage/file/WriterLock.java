@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.file;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.disk.DiskFile;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.vector.LittleEndian;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <em>mark</em> in the file, which shows the one before it that somebody has come and gone meanwhile. Safe for any thread.
  */
 final class WriterLock {
-    static final long OWNER = 1L << 62;
+    private static final long OWNER = DatabasePaths.WRITER_LOCK;
     private static final long GUARD = OWNER + 1;
 
     private final DiskFile file;

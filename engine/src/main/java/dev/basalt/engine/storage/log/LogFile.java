@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.log;
 
+import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.disk.DiskFile;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
