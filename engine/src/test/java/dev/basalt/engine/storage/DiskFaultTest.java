@@ -3,6 +3,7 @@ package dev.basalt.engine.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryTag;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -88,6 +90,74 @@ class DiskFaultTest {
     @Tag("slow")
     void faultsAtEveryCall() {
         sweepAll(1);
+    }
+
+    /** A checkpoint that compacts, moves blocks and shortens the file is stopped at each place where it asks whether to go on. */
+    @Test
+    void aCheckpointMayStopAnywhere() {
+        Map<String, byte[]> files;
+        List<String> state;
+        try (SimulatedDisk disk = new SimulatedDisk()) {
+            db.open(disk.database())
+                    .run("CREATE TABLE u AS %s; CREATE TABLE t (k INTEGER PRIMARY KEY); INSERT INTO t FROM range(9000)"
+                            .formatted(NOISE));
+            db.step(FileSession.REOPEN);
+            disk.observe((call, file) -> {
+                if (Thread.currentThread().getName().startsWith("basalt-checkpoint")) {
+                    throw ErrorCode.CANCELLED.error("held back");
+                }
+            });
+            db.run("DELETE FROM t WHERE k % 2 = 0; DROP TABLE u; CREATE TABLE u (a INTEGER)");
+            state = db.digest();
+            files = disk.files();
+            db.detach();
+        }
+        for (int number = 0; ; number++) {
+            AtomicInteger left = new AtomicInteger(number);
+            Runnable check = () -> {
+                int now = left.getAndDecrement();
+                if (now == 0 && random.nextBoolean()) {
+                    throw new OutOfMemoryError("injected");
+                } else if (now == 0) {
+                    throw ErrorCode.CANCELLED.error("injected");
+                }
+            };
+            try (SimulatedDisk disk = new SimulatedDisk(files)) {
+                db.open(disk.database());
+                attempt(() -> new TaskContext(check, db.memory()).run(db.catalog()::checkpoint));
+                requireNothingLeft(disk, state);
+            }
+            if (left.get() >= 0) {
+                System.out.println("STOPS " + number);
+                assertThat(number).isGreaterThan(5);
+                return;
+            }
+        }
+    }
+
+    /** Each limit has the memory run out at another place. */
+    @Test
+    void aStatementWithoutMemoryLeavesNothingBehind() {
+        int failures = 0;
+        for (int limit = 100; limit < 4000; limit += limit / 4) {
+            try (SimulatedDisk disk = new SimulatedDisk()) {
+                db.open(disk.database());
+                for (int done = 0; done < steps.size(); done++) {
+                    String step = steps.get(done);
+                    db.run("SET memory_limit = '%dKB'".formatted(limit));
+                    BasaltException error = attempt(() -> db.step(step));
+                    db.memory().share();
+                    if (error != null) {
+                        failures++;
+                        assertThat(error.code()).isEqualTo(ErrorCode.OUT_OF_MEMORY);
+                        db.step(step);
+                    }
+                }
+                requireNothingLeft(disk, Workload.SHORT.states().getLast());
+            }
+        }
+        System.out.println("NOMEM " + failures);
+        assertThat(failures).isGreaterThan(5);
     }
 
     @Test
@@ -199,7 +269,7 @@ class DiskFaultTest {
                 run.accept(disk, fault);
                 disk.observe((call, file) -> {});
                 Thread.interrupted();
-                requireNothingLeft(disk);
+                requireNothingLeft(disk, Workload.SHORT.states().getLast());
             } catch (AssertionError | BasaltException e) {
                 throw new AssertionError(
                         "with a fault at call " + number + " of " + fault.kinds + ": " + e.getMessage(), e);
@@ -295,8 +365,8 @@ class DiskFaultTest {
         steps.subList(next, steps.size()).forEach(db::step);
     }
 
-    private void requireNothingLeft(SimulatedDisk disk) {
-        requireAfterCrash(disk, List.of(Workload.SHORT.states().getLast()));
+    private void requireNothingLeft(SimulatedDisk disk, List<String> state) {
+        requireAfterCrash(disk, List.of(state));
         db.step(FileSession.REOPEN);
         db.checkIndexes();
         db.run("DROP TABLE t; DROP TABLE u");

@@ -6,8 +6,10 @@ import dev.basalt.engine.SqlSession;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Schema;
 import dev.basalt.engine.connector.Sequence;
 import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.connector.View;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.session.Cancellation;
@@ -19,12 +21,15 @@ import dev.basalt.engine.transaction.Snapshot;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A database that attaches one file after another under the name {@code a}. All of its memory must be back when it is closed. */
 final class FileSession implements AutoCloseable {
-    /** A step of a script that makes a checkpoint. */
+
     static final String CHECKPOINT = "CHECKPOINT";
 
     /** A step of a script that closes the file and opens it again. */
@@ -94,9 +99,7 @@ final class FileSession implements AutoCloseable {
     }
 
     void step(String step) {
-        if (step.equals(CHECKPOINT)) {
-            catalog().checkpoint();
-        } else if (!step.equals(REOPEN)) {
+        if (!step.equals(REOPEN)) {
             run(step);
         } else if (file != null) {
             detach();
@@ -118,12 +121,19 @@ final class FileSession implements AutoCloseable {
 
     /** Each row must be found by the index of its table's primary key. It changes nothing. */
     void checkIndexes() {
-        for (String table : names(entry -> entry instanceof Table own
-                && !own.definition().constraints(Constraint.Key.class).isEmpty())) {
-            assertThat(run("INSERT INTO %s FROM %s ON CONFLICT DO NOTHING RETURNING 1".formatted(table, table)))
-                    .as("the rows that the index of %s lacks", table)
-                    .isEmpty();
-        }
+        entries(entry -> entry instanceof Table).forEach((name, entry) -> {
+            TableDefinition table = ((Table) entry).definition();
+            if (table.constraints(Constraint.Key.class).stream().anyMatch(Constraint.Key::primary)) {
+                String columns = table.columns().stream()
+                        .filter(column -> column.generated() == null)
+                        .map(column -> '"' + column.name() + '"')
+                        .collect(Collectors.joining(", "));
+                assertThat(run("INSERT INTO %s SELECT %s FROM %s ON CONFLICT DO NOTHING RETURNING 1"
+                                .formatted(name, columns, name)))
+                        .as("the rows that the index of %s lacks", name)
+                        .isEmpty();
+            }
+        });
     }
 
     List<String> tables() {
@@ -138,14 +148,20 @@ final class FileSession implements AutoCloseable {
     }
 
     private List<String> names(Predicate<CatalogEntry> kind) {
+        return List.copyOf(entries(kind).keySet());
+    }
+
+    private Map<String, CatalogEntry> entries(Predicate<CatalogEntry> kind) {
+        Map<String, CatalogEntry> entries = new TreeMap<>();
         try (Snapshot snapshot = Catalogs.snapshot(session)) {
-            return snapshot.catalog("a").orElseThrow().schemas().stream()
-                    .flatMap(schema -> Stream.of(Namespace.values())
-                            .flatMap(space -> schema.entries(space).stream())
-                            .filter(kind)
-                            .map(entry -> schema.name() + "." + entry.name()))
-                    .toList();
+            for (Schema schema : snapshot.catalog("a").orElseThrow().schemas()) {
+                Stream.of(Namespace.values())
+                        .flatMap(space -> schema.entries(space).stream())
+                        .filter(kind)
+                        .forEach(entry -> entries.put(schema.name() + "." + entry.name(), entry));
+            }
         }
+        return entries;
     }
 
     private FileSession attach(Path path, String options) {

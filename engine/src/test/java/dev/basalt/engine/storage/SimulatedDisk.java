@@ -4,7 +4,9 @@ import dev.basalt.engine.disk.Disk;
 import dev.basalt.engine.disk.DiskFile;
 import dev.basalt.engine.disk.Disks;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.ClosedChannelException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -25,7 +26,6 @@ import java.util.stream.Stream;
  */
 final class SimulatedDisk implements Disk, AutoCloseable {
     private static final int SECTOR = 512;
-    private static final AtomicInteger FOLDERS = new AtomicInteger();
 
     enum Call {
         READ,
@@ -176,8 +176,9 @@ final class SimulatedDisk implements Disk, AutoCloseable {
         }
     }
 
-    private final Path folder =
-            Path.of("simulated-" + FOLDERS.incrementAndGet()).toAbsolutePath();
+    /** It exists, and stays empty. */
+    private final Path folder;
+
     private final Map<String, Node> names = new TreeMap<>();
     private final Map<String, Node> syncedNames = new TreeMap<>();
     private final List<Naming> pendingNames = new ArrayList<>();
@@ -186,6 +187,11 @@ final class SimulatedDisk implements Disk, AutoCloseable {
     private int openFiles;
 
     SimulatedDisk() {
+        try {
+            folder = Files.createTempDirectory("basalt-simulated").toRealPath();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         Disks.mount(folder, this);
     }
 
@@ -273,6 +279,11 @@ final class SimulatedDisk implements Disk, AutoCloseable {
     @Override
     public void close() {
         Disks.mount(folder, null);
+        try {
+            Files.delete(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private synchronized void name(String name, Node node) {

@@ -115,7 +115,7 @@ class SpaceTest {
                 .isEqualTo(db.run("SELECT bit_xor(hash(range)) FROM range(3000000)"));
     }
 
-    /** While a commit replaces all blocks, the file must hold them twice. The 2 percent are for the lists of blocks, and for holes. */
+    /** While a commit replaces all blocks, the file must hold them twice. One more may fit no hole, where a small block has taken a part of that. */
     private void updateRounds(int rows, int rounds) throws IOException {
         db.open(file).run("CREATE TABLE t AS SELECT hash(range) a, hash(range, 1) b FROM range(%d)".formatted(rows));
         db.step(CHECKPOINT);
@@ -130,7 +130,7 @@ class SpaceTest {
                 most = Math.max(most, Files.size(file));
             }
             System.out.println("SPACE " + rows + " " + change + " " + (double) most / live);
-            assertThat(most).as(change).isLessThanOrEqualTo(2 * live * 102 / 100);
+            assertThat(most).as(change).isLessThanOrEqualTo(2 * live + (long) Long.BYTES * Math.min(rows, 122_880));
         }
     }
 
