@@ -30,6 +30,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +64,7 @@ final class Journal {
     private volatile boolean knowsHoles;
 
     /** How many commits have replaced much of a table, and how many of those the last checkpoint has, which has freed the old blocks. */
-    private volatile long replacements;
+    private final AtomicLong replacements = new AtomicLong();
 
     private volatile long checkpointedReplacements;
     private volatile long nextCheckpointBytes = CHECKPOINT_BYTES;
@@ -162,7 +163,8 @@ final class Journal {
             findHoles();
             log.prepareNext();
             try (Workspace work = store.openWorkspace("the catalog")) {
-                Cut cut = queue.withLog(() -> new Cut(log.cut(), retainVisible(work), loggedCount(), replacements));
+                Cut cut =
+                        queue.withLog(() -> new Cut(log.cut(), retainVisible(work), loggedCount(), replacements.get()));
                 nextCheckpointBytes = log.position().offset() + CHECKPOINT_BYTES;
                 RecordWriter records = new RecordWriter(permits);
                 for (EntryKey key : cut.root.keys()) {
@@ -227,7 +229,7 @@ final class Journal {
      */
     private void makeRoom() {
         findHoles();
-        long due = replacements;
+        long due = replacements.get();
         if (checkpointedReplacements >= due) {
             return;
         }
@@ -292,7 +294,7 @@ final class Journal {
             }
             throw e;
         }
-        replacements = replacements + replacing;
+        replacements.addAndGet(replacing);
     }
 
     private void appendMakingRoom(List<byte[]> commits) {

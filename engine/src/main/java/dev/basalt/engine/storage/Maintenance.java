@@ -163,7 +163,8 @@ final class Maintenance {
             journal.findHoles();
         }
         compact();
-        if (journal != null) { shorten(BYTES_PER_FREE_WHEN_ASKED, () -> false);
+        if (journal != null) {
+            shorten(BYTES_PER_FREE_WHEN_ASKED, () -> false);
             journal.endLog();
         }
     }
@@ -257,7 +258,7 @@ final class Maintenance {
                 try (Workspace work = store.openWorkspace(key.name())) {
                     StoredTable table = hold(key, work);
                     Compaction compaction = table == null || !table.isLoaded() ? null : compactionOf(table, work);
-                    if (compaction != null && rewrite(key, compaction::applyTo)) {
+                    if (compaction != null && rewrite(key, false, compaction::applyTo)) {
                         hasChanged = true;
                         hasMore |= compaction.isPartial();
                     }
@@ -328,7 +329,7 @@ final class Maintenance {
             }
             return !copies.isEmpty()
                     && !givesWay.getAsBoolean()
-                    && rewrite(key, latest -> latest.moved(block -> copies.getOrDefault(block, block)));
+                    && rewrite(key, true, latest -> latest.moved(block -> copies.getOrDefault(block, block)));
         }
     }
 
@@ -341,8 +342,8 @@ final class Maintenance {
     }
 
     /** Returns whether the table has changed. */
-    private boolean rewrite(EntryKey key, UnaryOperator<StoredTable> change) {
-        Commit commit = new Commit(null, List.of(), true);
+    private boolean rewrite(EntryKey key, boolean replacesMuch, UnaryOperator<StoredTable> change) {
+        Commit commit = new Commit(null, List.of(), replacesMuch);
         claims.latch(List.of(key));
         try (CommitQueue.Pinned head = queue.pinHead()) {
             EntrySlot slot = head.root.get(key);

@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -97,7 +96,7 @@ class ProcessesTest {
         Peer writer = peer("");
         assertThatThrownBy(() -> db.open(file)).hasMessageContaining("open for writing already");
         db.openReadOnly(file);
-        CompletableFuture.runAsync(() -> {
+        Thread.ofPlatform().start(() -> {
             for (int n = 1; n < 5000; n++) {
                 writer.questions.println(
                         "BEGIN; UPDATE t SET n = n + 1, a = hash(a) WHERE %s; INSERT INTO counts VALUES (%d); COMMIT"
@@ -163,7 +162,7 @@ class ProcessesTest {
 
     /** How many of them it sees, each of which must be whole. */
     private int commits() {
-        String[] seen = db.value("SELECT (SELECT count(*) FROM counts), sum(n), count(DISTINCT a) FROM t")
+        String[] seen = db.value("SELECT (SELECT count(*) FROM counts), sum(n), bit_xor(a) FROM t")
                 .split(" \\| ", -1);
         int commits = Integer.parseInt(seen[0]);
         assertThat(Long.parseLong(seen[1])).isEqualTo(commits + commits / 5 * 19_999L);

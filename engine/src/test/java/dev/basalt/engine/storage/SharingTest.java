@@ -4,18 +4,27 @@ import static dev.basalt.engine.storage.FileSession.CHECKPOINT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.session.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -118,6 +127,62 @@ class SharingTest {
         assertThat(other.tables()).isEmpty();
     }
 
+    /** Transfers keep the sum at 0, while bulk changes, checkpoints, evictions, a reader and crashes all come at random moments. */
+    @Test
+    @Tag("slow")
+    void everythingAtOnce() {
+        String invariant = "SELECT count(*), sum(n), count(a) FROM t";
+        try (SimulatedDisk disk = new SimulatedDisk();
+                ExecutorService threads = Executors.newCachedThreadPool()) {
+            writer.open(disk.database()).run("SET memory_limit = '24MB'; SET threads = 2; CREATE SEQUENCE s");
+            writer.run(
+                    "CREATE TABLE t (k INTEGER PRIMARY KEY, n BIGINT, a UBIGINT); INSERT INTO t SELECT range, 0, hash(range) FROM range(50000)");
+            other.openReadOnly(disk.database());
+            long end = System.nanoTime() + Integer.getInteger("basalt.sharing.seconds", 6) * 1_000_000_000L;
+            Function<Consumer<Random>, CompletableFuture<Void>> repeat = work -> CompletableFuture.runAsync(
+                    () -> {
+                        for (Random random = new Random();
+                                System.nanoTime() < end;
+                                LockSupport.parkNanos(random.nextInt(10_000_000))) {
+                            work.accept(random);
+                        }
+                    },
+                    threads);
+            Consumer<Random> transfer = random -> change(
+                    "BEGIN; UPDATE t SET n = n + 1 WHERE k = %d; UPDATE t SET n = n - 1 WHERE k = %d; SELECT nextval('s'); COMMIT"
+                            .formatted(random.nextInt(50_000), random.nextInt(50_000)));
+            List<String> bulk = List.of(
+                    "UPDATE t SET a = hash(a)",
+                    "BEGIN; CREATE TABLE moved AS FROM t WHERE a % 3 = 0; DELETE FROM t WHERE a % 3 = 0; INSERT INTO t FROM moved; DROP TABLE moved; COMMIT",
+                    "CREATE OR REPLACE TABLE noise AS SELECT hash(range) FROM range(2500000)",
+                    "DROP TABLE IF EXISTS noise",
+                    "BEGIN; DELETE FROM t; ROLLBACK",
+                    CHECKPOINT);
+            Stream.of(
+                            repeat.apply(transfer),
+                            repeat.apply(transfer),
+                            repeat.apply(random -> change(bulk.get(random.nextInt(bulk.size())))),
+                            repeat.apply(random -> change(random.nextInt(20) == 0 ? CHECKPOINT : invariant)),
+                            repeat.apply(
+                                    random -> assertThat(other.value(invariant)).isEqualTo("50000 | 0 | 50000")),
+                            repeat.apply(random -> {
+                                try (SimulatedDisk dark = disk.image().after(SimulatedDisk.Crash.TEAR, random);
+                                        FileSession crashed = new FileSession()) {
+                                    assertThat(crashed.open(dark.database()).value(invariant))
+                                            .isEqualTo("50000 | 0 | 50000");
+                                    crashed.checkIndexes();
+                                    crashed.digest();
+                                }
+                            }))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+            List<String> last = writer.digest();
+            assertThat(other.digest()).isEqualTo(last);
+            writer.step(FileSession.REOPEN);
+            assertThat(writer.digest()).isEqualTo(last);
+        }
+    }
+
     @Test
     void anIdleReaderLetsSpaceBeUsedAgain() throws IOException {
         writer.open(file).run(NOISE);
@@ -204,6 +269,17 @@ class SharingTest {
             });
             other.open(disk.database());
             assertThatThrownBy(insert::join).hasMessageContaining("lost its lock");
+        }
+    }
+
+    /** A conflict only rolls it back. */
+    private void change(String script) {
+        try (Session session = writer.connect()) {
+            FileSession.run(session, script);
+        } catch (BasaltException error) {
+            if (error.code() != ErrorCode.CONFLICT) {
+                throw error;
+            }
         }
     }
 }
