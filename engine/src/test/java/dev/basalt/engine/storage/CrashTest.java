@@ -152,7 +152,6 @@ class CrashTest {
             db.detach();
         }
         assertThat(logSyncs).hasValueLessThan(WRITERS * commits);
-        System.out.println("SHARED " + moments.size() + " " + logSyncs);
         for (Shared moment : moments) {
             try (SimulatedDisk crashed = moment.image.after(Crash.TEAR, random)) {
                 int[] found = new int[WRITERS];
@@ -190,7 +189,6 @@ class CrashTest {
             assertThat(disk.files()).containsOnlyKeys("a.db");
             assertThat(disk.openFiles()).isZero();
         }
-        System.out.println("MOMENTS " + moments.size());
         return moments;
     }
 

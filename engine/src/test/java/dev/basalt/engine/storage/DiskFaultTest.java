@@ -128,7 +128,6 @@ class DiskFaultTest {
                 requireNothingLeft(disk, state);
             }
             if (left.get() >= 0) {
-                System.out.println("STOPS " + number);
                 assertThat(number).isGreaterThan(5);
                 return;
             }
@@ -156,7 +155,6 @@ class DiskFaultTest {
                 requireNothingLeft(disk, Workload.SHORT.states().getLast());
             }
         }
-        System.out.println("NOMEM " + failures);
         assertThat(failures).isGreaterThan(5);
     }
 
@@ -275,7 +273,6 @@ class DiskFaultTest {
                         "with a fault at call " + number + " of " + fault.kinds + ": " + e.getMessage(), e);
             }
             if (!fault.hasStruck) {
-                System.out.println("SWEPT " + number);
                 assertThat(number).isGreaterThan(30);
                 return;
             }

@@ -187,7 +187,6 @@ class FileDamageTest {
             refused +=
                     isRefused(damaged, List.of(hasLog ? states.getLast() : closedState), random.nextBoolean()) ? 1 : 0;
         }
-        System.out.println("REFUSED " + refused + " of " + cases);
         assertThat(refused).isBetween(cases / 4, cases - cases / 20);
     }
 

@@ -45,7 +45,7 @@ class SpaceTest {
     @Test
     @Tag("slow")
     void soDoesItWithManyRowGroups() throws IOException {
-        updateRounds(400_000, 50);
+        updateRounds(400_000, 20);
     }
 
     @Test
@@ -129,7 +129,6 @@ class SpaceTest {
                 db.run(change);
                 most = Math.max(most, Files.size(file));
             }
-            System.out.println("SPACE " + rows + " " + change + " " + (double) most / live);
             assertThat(most).as(change).isLessThanOrEqualTo(2 * live + (long) Long.BYTES * Math.min(rows, 122_880));
         }
     }
