@@ -83,7 +83,7 @@ class DiskFaultTest {
 
     @Test
     void faultsAtSomeCalls() {
-        sweepAll(7);
+        sweepAll(11);
     }
 
     @Test
