@@ -8,6 +8,7 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.session.settings.SettingValues;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Batch;

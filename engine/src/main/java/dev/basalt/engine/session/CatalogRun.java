@@ -9,6 +9,7 @@ import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Urls;
+import dev.basalt.engine.session.prepare.StatementAttempt;
 import dev.basalt.engine.syntax.tree.Statement;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.connector.Catalog;
+import dev.basalt.engine.session.settings.ConnectionSettings;
 import dev.basalt.engine.storage.StoredCatalog;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.vector.Value;

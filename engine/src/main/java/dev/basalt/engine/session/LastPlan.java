@@ -1,5 +1,7 @@
 package dev.basalt.engine.session;
 
+import dev.basalt.engine.session.prepare.PreparedPlan;
+import dev.basalt.engine.session.settings.SettingValues;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;

@@ -17,6 +17,11 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.plan.source.TableWriter;
+import dev.basalt.engine.session.backend.Backend;
+import dev.basalt.engine.session.backend.OptimizedQuery;
+import dev.basalt.engine.session.prepare.PlanMemory;
+import dev.basalt.engine.session.settings.SettingValues;
+import dev.basalt.engine.session.settings.Settings;
 import dev.basalt.engine.transaction.Transaction;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
@@ -90,9 +95,11 @@ final class QueryRunner {
         return taskContext.over(() -> lane.over(work));
     }
 
-    /** Notes that the statement deals with trees that its own text does not show. */
-    void expectDeepTrees() {
+    /** Notes that the statement deals with trees that its own text does not show. Returns false if that was known. */
+    boolean expectDeepTrees() {
+        boolean isNew = !isLong;
         isLong = true;
+        return isNew;
     }
 
     /** Runs a part of the statement that recurses over its tree or its plan. */

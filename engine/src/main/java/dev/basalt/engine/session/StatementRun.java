@@ -10,6 +10,10 @@ import dev.basalt.engine.execute.direct.DirectPlan;
 import dev.basalt.engine.memory.Cache;
 import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.TypeDetectionRetry;
+import dev.basalt.engine.session.prepare.PreparedPlan;
+import dev.basalt.engine.session.prepare.StatementAttempt;
+import dev.basalt.engine.session.prepare.WriteTargets;
+import dev.basalt.engine.session.settings.SettingValues;
 import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.transaction.Transaction;
@@ -23,7 +27,6 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +42,7 @@ final class StatementRun {
 
     private static final long MOST_PAUSE_NANOS = 20_000_000;
 
-    private static final Pattern ROLLBACK = Pattern.compile("(?i)(rollback|abort)\\b");
+    private static final int LONGEST_ROLLBACK = 256;
 
     private final Session session;
     private final QueryRunner runner;
@@ -48,6 +51,9 @@ final class StatementRun {
     private WriteQueue.@Nullable Ticket ticket;
     private int conflicts;
     private int attemptsPlanned;
+
+    /** Whether it needs a larger stack than its text shows. Its plan is then not kept, since the next run would not know. */
+    private boolean isDeep;
 
     /**
      * What is to be planned.
@@ -76,11 +82,11 @@ final class StatementRun {
     /** Only a statement that does not parse leaves its transaction as it was. */
     Result run(SqlStatement sql, List<Value> parameters) {
         // An interrupt cancels a statement, and must not cancel the ROLLBACK that follows.
-        if (Thread.currentThread().isInterrupted()
-                && ROLLBACK.matcher(sql.text()).lookingAt()
-                && Thread.interrupted()) {
+        if (sql.text().length() <= LONGEST_ROLLBACK && Thread.interrupted()) {
             try {
-                return run(sql, parameters);
+                if (parse(sql) instanceof Statement.Rollback) {
+                    return run(sql, parameters);
+                }
             } finally {
                 Thread.currentThread().interrupt();
             }
@@ -182,6 +188,12 @@ final class StatementRun {
         while (true) {
             try {
                 return attempt.get();
+            } catch (StackOverflowError overflow) {
+                // A short text may name a view or a table whose definition is deep.
+                if (plan != null || !runner.expectDeepTrees()) {
+                    throw overflow;
+                }
+                isDeep = true;
             } catch (BasaltException error) {
                 TypeDetectionRetry retry = TypeDetectionRetry.behind(error);
                 if (retry != null && misjudged.add(retry.file())) {
@@ -269,7 +281,7 @@ final class StatementRun {
             return again;
         }
         PreparedPlan found = findOrMake(request, attempt, values);
-        if (sql != null && found.reusable()) {
+        if (sql != null && found.reusable() && !isDeep) {
             sql.lastPlan = new LastPlan(found, session, runner.settings(), runner.zone(), functions, values);
         }
         plan = found;
@@ -292,7 +304,7 @@ final class StatementRun {
                 Planner planner = new Planner(session, attempt, runner, misjudged, values, key != null);
                 return planner.finish(request.binding().apply(planner.binder()));
             });
-            if (key != null && known.reusable()) {
+            if (key != null && known.reusable() && !isDeep) {
                 cache.put(
                         key,
                         known,

@@ -7,6 +7,8 @@ import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.source.SharedWriter;
+import dev.basalt.engine.session.prepare.PreparedPlan;
+import dev.basalt.engine.session.prepare.StatementAttempt;
 import dev.basalt.engine.transaction.Transaction;
 import dev.basalt.engine.vector.Value;
 import java.util.List;

@@ -5,6 +5,7 @@ import dev.basalt.engine.bind.Binder;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.ParameterValues;
+import dev.basalt.engine.session.prepare.StatementAttempt;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.vector.Value;
 import java.util.List;

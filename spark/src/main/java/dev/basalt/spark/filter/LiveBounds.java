@@ -1,5 +1,6 @@
 package dev.basalt.spark.filter;
 
+import dev.basalt.engine.context.DaemonThreads;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.spark.task.Wire;
@@ -23,8 +24,8 @@ public final class LiveBounds implements AutoCloseable {
     private static volatile @Nullable LiveBounds installed;
 
     private final Driver driver;
-    private final ScheduledExecutorService courier = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().name("basalt-bounds").factory());
+    private final ScheduledExecutorService courier =
+            Executors.newSingleThreadScheduledExecutor(new DaemonThreads("basalt-bounds"));
 
     /** Sends a message to {@link FilterRegistry#exchange}, and waits for the reply. */
     public interface Driver {

@@ -7,7 +7,7 @@ import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.engine.session.backend.OptimizedQuery;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.spark.plan.Output;

@@ -1,8 +1,8 @@
 package dev.basalt.spark.run;
 
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.session.Backend;
 import dev.basalt.engine.session.Database;
+import dev.basalt.engine.session.backend.Backend;
 import java.security.CodeSource;
 import java.util.Map;
 import java.util.Optional;

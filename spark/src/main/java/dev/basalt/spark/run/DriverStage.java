@@ -7,7 +7,7 @@ import dev.basalt.engine.execute.Execution;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.engine.session.backend.OptimizedQuery;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.plan.Tasks;

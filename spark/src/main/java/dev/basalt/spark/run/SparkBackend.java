@@ -2,8 +2,8 @@ package dev.basalt.spark.run;
 
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.session.Backend;
-import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.engine.session.backend.Backend;
+import dev.basalt.engine.session.backend.OptimizedQuery;
 import dev.basalt.spark.plan.ClusterOptions;
 import dev.basalt.spark.plan.Distributor;
 import dev.basalt.spark.plan.DryRunner;

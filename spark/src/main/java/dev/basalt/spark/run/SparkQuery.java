@@ -4,7 +4,7 @@ import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.session.OptimizedQuery;
+import dev.basalt.engine.session.backend.OptimizedQuery;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.spark.plan.Distributor;
 import dev.basalt.spark.plan.Output;

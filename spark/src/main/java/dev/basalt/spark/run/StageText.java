@@ -5,7 +5,7 @@ import dev.basalt.engine.plan.ExpressionText;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SortKey;
-import dev.basalt.engine.session.PlanText;
+import dev.basalt.engine.session.backend.PlanText;
 import dev.basalt.spark.plan.Distributor;
 import dev.basalt.spark.plan.Output;
 import dev.basalt.spark.plan.Routing;

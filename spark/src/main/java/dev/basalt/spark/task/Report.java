@@ -4,7 +4,7 @@ import dev.basalt.engine.evaluate.dynamic.KeyFilter;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.session.PlanText;
+import dev.basalt.engine.session.backend.PlanText;
 import dev.basalt.spark.plan.Stage;
 import dev.basalt.spark.plan.StageInput;
 import dev.basalt.spark.plan.Tasks;

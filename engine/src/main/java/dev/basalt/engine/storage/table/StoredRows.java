@@ -9,6 +9,7 @@ import dev.basalt.engine.plan.source.PageRange;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.storage.column.ColumnReader;
 import dev.basalt.engine.storage.encoding.Unpacking;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Type;
@@ -19,6 +20,7 @@ import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Scans one version of a {@link StoredTable}. Each encoded group is a split, and so is the tail. Its rows stay in this process. */
@@ -29,6 +31,9 @@ final class StoredRows extends LocalSource {
     private static final int ROWS_PER_LOOKUP = 256;
 
     private static final int FEW_ROWS = 16;
+
+    /** Each thread decodes a group's dictionaries for itself, which fewer rows would not repay. */
+    private static final int LEAST_PIECE_ROWS = 16_384;
 
     private final transient StoredTable table;
     private final transient List<Type> types;
@@ -91,6 +96,16 @@ final class StoredRows extends LocalSource {
         return groups.size() == 1
                 ? groups.getFirst().column(field).bounds(types.get(field))
                 : table.data().groups.tail.bounds(field, types);
+    }
+
+    @Override
+    public List<Long> cuts(int split, List<Integer> wanted, int pieces) {
+        long rows = groupsOf(split).stream().mapToLong(group -> group.liveRows).sum();
+        long each = Math.ceilDiv(Math.max(rows / pieces, LEAST_PIECE_ROWS), ColumnReader.ROWS_PER_COPY)
+                * ColumnReader.ROWS_PER_COPY;
+        return LongStream.iterate(each, cut -> cut < rows - each / 2, cut -> cut + each)
+                .boxed()
+                .toList();
     }
 
     @Override

@@ -1,10 +1,10 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.backend;
 
 import dev.basalt.engine.optimize.estimate.Estimator;
 import java.util.List;
 
 /** Runs queries on the database's own threads. */
-final class LocalBackend implements Backend {
+public final class LocalBackend implements Backend {
     @Override
     public Run start(OptimizedQuery work) {
         LocalRun run = new LocalRun(work);

@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.backend;
 
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
@@ -137,7 +137,7 @@ public final class PlanText {
     }
 
     /** The lines of a COPY, given those of its query. */
-    static List<String> above(Change.CopyTo copy, List<String> query) {
+    public static List<String> above(Change.CopyTo copy, List<String> query) {
         List<String> lines = new ArrayList<>(List.of(title(copy)));
         query.forEach(line -> lines.add((lines.size() == 1 ? "└─ " : "   ") + line));
         return lines;

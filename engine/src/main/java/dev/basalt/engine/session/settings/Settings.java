@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.settings;
 
 import dev.basalt.engine.bind.DefaultOrder;
 import dev.basalt.engine.bind.scope.Names;
@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The engine's own settings, and the list of all, with those of the connectors. */
-final class Settings {
+public final class Settings {
     static final String MOST_OF_DISK = "90% of available disk space";
 
     static final Setting<Integer> THREADS =
@@ -33,7 +33,7 @@ final class Settings {
     static final Setting<String> TEMP_DIRECTORY =
             Setting.text("temp_directory", System.getProperty("java.io.tmpdir")).with(Setting.Trait.ACCESS);
     static final Setting<Integer> BATCH_SIZE = Setting.integer("batch_size", 4096, 1, 1 << 16);
-    static final Setting<Boolean> SIMD = Setting.flag("simd", true);
+    public static final Setting<Boolean> SIMD = Setting.flag("simd", true);
     static final Setting<Boolean> DYNAMIC_FILTERS = Setting.flag("dynamic_filters", true);
     static final Setting<Integer> ROW_STORE_MIN_COLUMNS =
             Setting.integer("join_row_store_min_columns", 3, 0, Integer.MAX_VALUE);
@@ -51,7 +51,7 @@ final class Settings {
     static final Setting<List<String>> ALLOWED_DIRECTORIES =
             new Setting<List<String>>("allowed_directories", List.of(), Settings::folders).with(Setting.Trait.ACCESS);
     /** It is chosen when a database is opened, and SET cannot change it. */
-    static final Setting<String> ACCESS_MODE = Setting.text("access_mode", "automatic");
+    public static final Setting<String> ACCESS_MODE = Setting.text("access_mode", "automatic");
 
     static final Setting<Boolean> LOCKED = Setting.flag("lock_configuration", false);
 
@@ -88,7 +88,7 @@ final class Settings {
 
     private Settings() {}
 
-    static List<String> names() {
+    public static List<String> names() {
         return Stream.concat(
                         ALL.stream().map(Setting::name), Stream.of(SessionBinder.SEARCH_PATH, SessionBinder.SCHEMA))
                 .toList();

@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.prepare;
 
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.scope.Names;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** What a planned statement changes, as the names that it asks the {@link WriteQueue} for. It never changes once it is made. */
-final class WriteTargets {
+public final class WriteTargets {
     private final Set<String> catalogs = new HashSet<>();
     private final boolean changes;
 
@@ -41,7 +41,7 @@ final class WriteTargets {
         }
     }
 
-    WriteTargets(BoundStatement statement, Supplier<Snapshot> snapshot) {
+    public WriteTargets(BoundStatement statement, Supplier<Snapshot> snapshot) {
         if (statement instanceof BoundStatement.Write write) {
             write.definitions().forEach(definition -> add(definition.name(), true));
             if (write.query() != null) {
@@ -58,7 +58,7 @@ final class WriteTargets {
     }
 
     /** For each name, whether the statement wants it to itself. One that {@code hasConflicted} wants all of its tables so. */
-    Map<Object, Boolean> wants(StatementAttempt attempt, Catalog temp, boolean hasConflicted) {
+    public Map<Object, Boolean> wants(StatementAttempt attempt, Catalog temp, boolean hasConflicted) {
         Map<Object, Boolean> planned =
                 !attempt.isAutoCommit() ? inTransaction : hasConflicted ? afterConflict : atFirst;
         if (attempt.isAutoCommit() && !catalogs.contains(AttachedCatalogs.TEMP)) {
@@ -75,12 +75,12 @@ final class WriteTargets {
         return wants;
     }
 
-    Set<String> catalogs() {
+    public Set<String> catalogs() {
         return catalogs;
     }
 
     /** Whether it writes rows that can be read only once, and would be lost to a second attempt. */
-    boolean readsOnce() {
+    public boolean readsOnce() {
         return readsOnce;
     }
 

@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.backend;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;

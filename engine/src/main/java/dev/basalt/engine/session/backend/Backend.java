@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.backend;
 
 import dev.basalt.engine.execute.RowStream;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.settings;
 
 import dev.basalt.engine.bind.DefaultOrder;
 import dev.basalt.engine.bind.scope.SearchPath;
@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  * The settings as one statement has them. A connection's own value comes before that of SET GLOBAL, except that it cannot undo a
  * restriction of the whole database.
  */
-record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, SearchPath searchPath)
+public record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, SearchPath searchPath)
         implements Setting.Values {
     /** A value as it was written, and as its setting has parsed it. Without a written one, it is the standard value. */
-    record Chosen(@Nullable Value written, Object parsed) {}
+    public record Chosen(@Nullable Value written, Object parsed) {}
 
     /** All that a plan depends on. */
-    record ForPlanning(Zone zone, DefaultOrder order, SearchPath searchPath, Set<Pass> passes) {}
+    public record ForPlanning(Zone zone, DefaultOrder order, SearchPath searchPath, Set<Pass> passes) {}
 
     @Override
     public <T> T get(Setting<T> setting) {
@@ -40,7 +40,7 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
     @SuppressWarnings(
             "ReferenceEquality") // Each change makes a new object, and comparing their contents would take longer than
     // a small statement.
-    boolean isSame(SettingValues other) {
+    public boolean isSame(SettingValues other) {
         return own == other.own && global == other.global && searchPath == other.searchPath;
     }
 
@@ -52,11 +52,11 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
         return in(own, Settings.LOCKED) || in(global, Settings.LOCKED);
     }
 
-    Zone zone() {
+    public Zone zone() {
         return chosen(Settings.TIME_ZONE) != null ? get(Settings.TIME_ZONE) : Zone.ofSystem();
     }
 
-    DefaultOrder defaultOrder() {
+    public DefaultOrder defaultOrder() {
         return new DefaultOrder(get(Settings.ORDER).equals("DESC"), get(Settings.NULL_ORDER));
     }
 
@@ -66,7 +66,7 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
     }
 
     /** A setting's value in SQL. A size is text that SET takes. */
-    Value shown(String name, MemoryBudget budget) {
+    public Value shown(String name, MemoryBudget budget) {
         if (name.equals(SessionBinder.SEARCH_PATH) || name.equals(SessionBinder.SCHEMA)) {
             return Value.of(
                     name.equals(SessionBinder.SCHEMA) ? searchPath.current().schema() : searchPath.toString());
@@ -100,7 +100,7 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
         };
     }
 
-    ExecutionOptions executionOptions() {
+    public ExecutionOptions executionOptions() {
         return new ExecutionOptions(
                 get(Settings.THREADS),
                 get(Settings.BATCH_SIZE),
@@ -110,7 +110,7 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
                 get(Settings.FORCE_SPILLING));
     }
 
-    FileAccess fileAccess() {
+    public FileAccess fileAccess() {
         Map<String, String> options = new HashMap<>();
         for (Setting<?> setting : Settings.OF_CONNECTORS) {
             if (setting.traits().contains(Setting.Trait.ACCESS) && written(setting) != null) {
@@ -120,7 +120,7 @@ record SettingValues(Map<String, Chosen> own, Map<String, Chosen> global, Search
         return new FileAccess(isConfined(), allowedDirectories(), Map.copyOf(options));
     }
 
-    ForPlanning forPlanning() {
+    public ForPlanning forPlanning() {
         Set<Pass> passes = EnumSet.allOf(Pass.class);
         passes.removeAll(get(Settings.DISABLED_OPTIMIZERS));
         if (!get(Settings.DYNAMIC_FILTERS)) {

@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.prepare;
 
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.connector.Table;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param isTiny whether it is also simple and its work short, so that the caller's thread had better run it
  * @param direct present if it is kept, and may turn out to need no pipelines
  */
-record PreparedPlan(
+public record PreparedPlan(
         BoundStatement statement,
         Object definitions,
         ParameterValues parameters,
@@ -49,7 +49,7 @@ record PreparedPlan(
         @Nullable DirectPlan direct,
         WriteTargets targets) {
     /** What a plan has for its definitions if it has not looked at the catalog. */
-    static final Object ANY_DEFINITIONS = new Object();
+    public static final Object ANY_DEFINITIONS = new Object();
 
     /** A join is planned anew once a table has so many times more rows, or fewer. */
     private static final int FAR_OFF = 4;
@@ -62,7 +62,7 @@ record PreparedPlan(
      * @param estimated whether the plan was chosen by the table's size
      * @param planned the version of the table that the plan was made for
      */
-    record Dependency(TableReference reference, boolean estimated, WeakReference<Table> planned) {
+    public record Dependency(TableReference reference, boolean estimated, WeakReference<Table> planned) {
         boolean holdsIn(Snapshot snapshot) {
             Table table = snapshot.table(reference.table()).orElse(null);
             if (table == null || reference.isReliedOn()) {
@@ -74,14 +74,14 @@ record PreparedPlan(
     }
 
     /** The statement that runs, which for an EXPLAIN ANALYZE is the one that it explains. */
-    static BoundStatement ran(BoundStatement statement) {
+    public static BoundStatement ran(BoundStatement statement) {
         return statement instanceof BoundStatement.Explain explain && explain.analyze()
                 ? explain.statement()
                 : statement;
     }
 
     /** The values are those of {@link ParameterValues}, and have the types that the plan was made for. */
-    boolean isGoodFor(StatementAttempt attempt, List<Value> values) {
+    public boolean isGoodFor(StatementAttempt attempt, List<Value> values) {
         if (definitions != ANY_DEFINITIONS
                 && !attempt.snapshot().definitionsVersion().equals(Optional.of(definitions))) {
             return false;
@@ -95,7 +95,7 @@ record PreparedPlan(
     }
 
     /** A plan as it runs: with the rows of the attempt's snapshot, and constants for its parameters. */
-    static Plan instantiate(Plan plan, StatementAttempt attempt, List<Value> values, boolean hasParameters) {
+    public static Plan instantiate(Plan plan, StatementAttempt attempt, List<Value> values, boolean hasParameters) {
         Map<QualifiedName, TableSource> sources = new HashMap<>();
         Plan withValues = hasParameters ? OpenParameters.fill(plan, values) : plan;
         return Plans.rewriteUp(

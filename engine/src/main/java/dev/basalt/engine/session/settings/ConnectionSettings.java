@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.settings;
 
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.SearchPath;
@@ -17,33 +17,33 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** What SET and USE have chosen on one connection, over what SET GLOBAL has for its database. Safe for any thread. */
-final class ConnectionSettings {
+public final class ConnectionSettings {
     private final MemoryBudget budget;
     private final AtomicReference<Map<String, SettingValues.Chosen>> global;
     private volatile Map<String, SettingValues.Chosen> own = Map.of();
     private volatile SearchPath searchPath;
 
-    ConnectionSettings(
+    public ConnectionSettings(
             MemoryBudget budget, AtomicReference<Map<String, SettingValues.Chosen>> global, String firstCatalog) {
         this.searchPath = new SearchPath(firstCatalog, List.of());
         this.budget = budget;
         this.global = global;
     }
 
-    SettingValues values() {
+    public SettingValues values() {
         return new SettingValues(own, Objects.requireNonNull(global.get()), searchPath);
     }
 
-    boolean isCurrent(SettingValues values) {
+    public boolean isCurrent(SettingValues values) {
         return values.own() == own && values.global() == global.get();
     }
 
-    void use(SearchPath path) {
+    public void use(SearchPath path) {
         searchPath = path;
     }
 
     /** Checks the settings with which a file is to be opened, so that a wrong one makes no file, and sets those of the budget. */
-    void prepareOpening(Map<String, String> settings) {
+    public void prepareOpening(Map<String, String> settings) {
         settings.forEach((written, text) -> {
             String name = Names.key(written);
             if (name.equals(SessionBinder.SEARCH_PATH) || name.equals(SessionBinder.SCHEMA)) {
@@ -59,7 +59,7 @@ final class ConnectionSettings {
     }
 
     /** RESET has no value. */
-    void set(String name, @Nullable Value value, boolean isGlobal, int position) {
+    public void set(String name, @Nullable Value value, boolean isGlobal, int position) {
         Setting<?> setting = Settings.find(name, position);
         synchronized (global) {
             requireChangeable(setting, position);

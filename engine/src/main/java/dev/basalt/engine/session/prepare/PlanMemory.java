@@ -1,11 +1,11 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.prepare;
 
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
 
 /** What one statement's syntax tree and plan are estimated to take. */
-final class PlanMemory implements AutoCloseable {
+public final class PlanMemory implements AutoCloseable {
     /** This much is not reserved, so that a full database still takes a DROP or a SET. */
     private static final long FREE_BYTES = 256 << 10;
 
@@ -14,12 +14,12 @@ final class PlanMemory implements AutoCloseable {
     private final Reservation reservation;
     private long bytes;
 
-    PlanMemory(MemoryBudget budget) {
+    public PlanMemory(MemoryBudget budget) {
         this.reservation = budget.open(MemoryTag.METADATA, "the statement's plan");
     }
 
     /** A negative number gives bytes back. What is refused is not counted. */
-    void charge(long more) {
+    public void charge(long more) {
         long missing = bytes + more - FREE_BYTES - reservation.held();
         if (missing > 0) {
             reservation.grow(Math.max(missing, STEP_BYTES));
@@ -29,7 +29,7 @@ final class PlanMemory implements AutoCloseable {
         bytes += more;
     }
 
-    long bytes() {
+    public long bytes() {
         return bytes;
     }
 

@@ -1,10 +1,11 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.prepare;
 
 import dev.basalt.engine.context.Blocking;
 import dev.basalt.engine.context.DaemonThreads;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.pipeline.Workers;
+import dev.basalt.engine.session.Cancellation;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -14,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** A database's threads with large stacks, on which long statements are planned. They start on demand, and end when idle. */
-final class Planners implements AutoCloseable {
+public final class Planners implements AutoCloseable {
     private static final long IDLE_SECONDS = 30;
 
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
@@ -26,7 +27,7 @@ final class Planners implements AutoCloseable {
             new DaemonThreads("basalt-planner", Workers.STACK_BYTES));
 
     /** Runs work on one of them, and waits for it. An interrupt of the caller cancels the statement. */
-    <T> T call(Supplier<T> work, Cancellation cancellation) {
+    public <T> T call(Supplier<T> work, Cancellation cancellation) {
         Future<T> task;
         try {
             task = threads.submit(work::get);

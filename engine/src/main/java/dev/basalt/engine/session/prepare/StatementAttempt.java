@@ -1,4 +1,4 @@
-package dev.basalt.engine.session;
+package dev.basalt.engine.session.prepare;
 
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.transaction.Snapshot;
@@ -7,13 +7,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a statement: its transaction, and the one snapshot that it reads. It ends with the statement's result. */
-final class StatementAttempt implements AutoCloseable {
+public final class StatementAttempt implements AutoCloseable {
     private final Transaction transaction;
     private final boolean isPart;
     private @Nullable Snapshot snapshot;
     private boolean closed;
 
-    StatementAttempt(Transaction transaction) {
+    public StatementAttempt(Transaction transaction) {
         this(transaction, false);
     }
 
@@ -23,20 +23,20 @@ final class StatementAttempt implements AutoCloseable {
     }
 
     /** An attempt at one step of this statement. It sees the steps before it, and leaves the commit to this one. */
-    StatementAttempt part() {
+    public StatementAttempt part() {
         return new StatementAttempt(transaction, true);
     }
 
-    Transaction transaction() {
+    public Transaction transaction() {
         return transaction;
     }
 
-    boolean isAutoCommit() {
+    public boolean isAutoCommit() {
         return !isPart && transaction.kind() == Transaction.Kind.AUTO_COMMIT;
     }
 
     /** Taken when it is first asked for, so that {@code SELECT 1} does not fix a transaction's moment. */
-    synchronized Snapshot snapshot() {
+    public synchronized Snapshot snapshot() {
         if (closed) {
             throw new IllegalStateException("the statement has ended");
         }
@@ -47,7 +47,7 @@ final class StatementAttempt implements AutoCloseable {
     }
 
     /** Makes changes that count all together, or if the work fails not at all. */
-    <T> T changing(Supplier<T> work) {
+    public <T> T changing(Supplier<T> work) {
         try {
             T result = work.get();
             TaskContext.checkpoint();
