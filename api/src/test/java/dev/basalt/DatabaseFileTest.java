@@ -7,6 +7,7 @@ import dev.basalt.engine.disk.DatabasePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
@@ -19,6 +20,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -237,6 +240,38 @@ class DatabaseFileTest {
             db.execute(other + " (READ_WRITE); COPY FROM DATABASE shop TO other");
         }
         assertThat(file).hasBinaryContent(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rw-------", "rw-rw-r--"})
+    void givesTheLogThePermissionsOfTheFile(String permissions) throws IOException {
+        Basalt.open(file).close();
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(permissions));
+        try (Basalt db = Basalt.open(file)) {
+            db.execute("CREATE TABLE t (s VARCHAR); INSERT INTO t VALUES ('secret')");
+            assertThat(Stream.of(".wal", ".wal2")
+                            .map(end -> Path.of(file + end))
+                            .filter(Files::exists))
+                    .isNotEmpty()
+                    .allSatisfy(log -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(log)))
+                            .isEqualTo(permissions));
+        }
+    }
+
+    @Test
+    void takesAShortStatementForADeepDefinitionOnASmallStack() throws Exception {
+        try (Basalt db = Basalt.open(file)) {
+            db.execute("CREATE TABLE t (i INTEGER, deep INTEGER AS (" + "abs(1 + ".repeat(200) + "i" + ")".repeat(200)
+                    + "))");
+        }
+        FutureTask<Integer> inserted = new FutureTask<>(() -> {
+            try (Basalt db = Basalt.open(file)) {
+                db.execute("INSERT INTO t VALUES (1)");
+                return db.query("SELECT deep FROM t").single(Integer.class);
+            }
+        });
+        Thread.ofPlatform().stackSize(256 << 10).start(inserted);
+        assertThat(inserted.get()).isEqualTo(201);
     }
 
     @Test

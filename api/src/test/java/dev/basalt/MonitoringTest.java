@@ -100,8 +100,8 @@ class MonitoringTest {
     @Test
     void memoryAndSpillFilesShowWhileTheyAreInUse() {
         try (Basalt db = Basalt.open()) {
-            db.execute("CREATE TABLE t AS FROM range(100000); SET memory_limit = '40MB'");
-            assertThat(db.query("SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'IN_MEMORY_TABLE'")
+            db.execute("CREATE TABLE t AS SELECT hash(range) FROM range(100000); SET memory_limit = '40MB'");
+            assertThat(db.query("SELECT sum(memory_usage_bytes)::BIGINT FROM duckdb_memory() WHERE tag LIKE '%_TABLE'")
                             .single(Long.class))
                     .isBetween(800_000L, 1_000_000L);
             try (Stream<Row> rows = db.query(SORT).stream()) {

@@ -156,9 +156,9 @@ class SchedulingTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CREATE TABLE t AS SELECT x, repeat(md5(x::VARCHAR), 14) FROM feed()",
+                "CREATE TABLE t AS SELECT x, [hash(x, i) FOR i IN range(56)] FROM feed()",
                 "SELECT len(list(repeat(md5(x::VARCHAR), 14))) FROM feed()",
-                "CREATE TABLE t AS SELECT counted(x), repeat(md5(x::VARCHAR), 14) FROM many"
+                "CREATE TABLE t AS SELECT counted(x), [hash(x, i) FOR i IN range(56)] FROM many"
             })
     void aStatementThatHasUsedSomethingUpDoesNotStartOver(String statement) {
         AtomicInteger starts = new AtomicInteger();
@@ -167,7 +167,7 @@ class SchedulingTest {
             return LongStream.range(0, 500_000).mapToObj(Item::new);
         });
         db.functions().impure().longs("counted", x -> x == 0 ? starts.incrementAndGet() : x);
-        db.execute("SET threads = 8; SET memory_limit = '160MB'");
+        db.execute("SET threads = 8; SET memory_limit = '160MB'; SET temp_directory = ''");
         assertThatThrownBy(() -> db.execute(statement)).hasMessageContaining("memory_limit");
         assertThat(starts).hasValue(1);
     }

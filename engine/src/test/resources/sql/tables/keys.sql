@@ -84,3 +84,18 @@ DELETE FROM texts;
 DELETE FROM numbers WHERE id = 4;
 SELECT list(id ORDER BY id) FROM numbers;
 --> [2, 3]
+
+-- A foreign key between local times and instants keeps the time zone that it was made in.
+SET TimeZone = 'Asia/Tokyo';
+CREATE TABLE instants (seen TIMESTAMPTZ PRIMARY KEY);
+CREATE TABLE local_times (seen TIMESTAMP REFERENCES instants, n INTEGER);
+INSERT INTO instants VALUES ('2024-01-01 00:00:00+00');
+INSERT INTO local_times VALUES ('2024-01-01 09:00:00', 1);
+SET TimeZone = 'UTC';
+CREATE INDEX by_n ON local_times (n);
+ALTER TABLE local_times ADD COLUMN m INTEGER;
+DELETE FROM instants;
+--! FOREIGN KEY
+INSERT INTO local_times VALUES ('2024-01-01 09:00:00', 2, 2);
+INSERT INTO local_times VALUES ('2024-01-01 00:00:00', 3, 3);
+--! FOREIGN KEY

@@ -89,6 +89,6 @@ final class FileFormats {
     }
 
     private static String literal(Path file) {
-        return SqlText.literal(file.toAbsolutePath().toString());
+        return SqlQuoting.literal(file.toAbsolutePath().toString());
     }
 }

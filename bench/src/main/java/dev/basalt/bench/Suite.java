@@ -47,8 +47,8 @@ public record Suite(Path data, List<NamedQuery> queries) {
             engine.update("CREATE %s %s AS SELECT * FROM read_parquet(%s)"
                     .formatted(
                             kind,
-                            SqlText.identifier(name.substring(0, name.length() - EXTENSION.length())),
-                            SqlText.literal(file.toAbsolutePath().toString())));
+                            SqlQuoting.identifier(name.substring(0, name.length() - EXTENSION.length())),
+                            SqlQuoting.literal(file.toAbsolutePath().toString())));
         }
     }
 

@@ -112,7 +112,7 @@ record Ties(String sql) {
             if (!values.isEmpty()
                     && values.stream().allMatch(value -> value instanceof BigDecimal || value instanceof String)) {
                 where.append(values.stream()
-                        .map(value -> SqlText.literal(String.valueOf(value)))
+                        .map(value -> SqlQuoting.literal(String.valueOf(value)))
                         .collect(Collectors.joining(", ", " AND " + names.get(i) + " IN (", ")")));
             }
         }

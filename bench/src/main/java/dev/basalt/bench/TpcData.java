@@ -42,7 +42,7 @@ final class TpcData {
 
     /** A column as {@link #convert} takes it. */
     static String column(String name, String type) {
-        return SqlText.literal(name) + ": " + SqlText.literal(type);
+        return SqlQuoting.literal(name) + ": " + SqlQuoting.literal(type);
     }
 
     /** Replaces a table's {@link #textFile} by a Parquet file. */
@@ -54,7 +54,9 @@ final class TpcData {
             COPY (FROM read_csv(%s, delim = '|', quote = '', header = false, auto_detect = false, columns = {%s}))
             TO %s\
             """.formatted(
-                SqlText.literal(text.toString()), String.join(", ", columns), SqlText.literal(parquet.toString())));
+                        SqlQuoting.literal(text.toString()),
+                        String.join(", ", columns),
+                        SqlQuoting.literal(parquet.toString())));
         Files.delete(text);
     }
 }

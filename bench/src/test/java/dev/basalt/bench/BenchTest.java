@@ -26,7 +26,7 @@ class BenchTest {
     void writeSuite() throws IOException, SQLException {
         try (Engine duckdb = Engine.duckdb()) {
             duckdb.update("COPY (FROM range(5) t(i)) TO "
-                    + SqlText.literal(folder.resolve("it's.parquet").toString()));
+                    + SqlQuoting.literal(folder.resolve("it's.parquet").toString()));
         }
         Files.writeString(folder.resolve("queries.sql"), """
                 -- name: half

@@ -1,6 +1,6 @@
 package dev.basalt.bench.fuzz;
 
-import dev.basalt.bench.SqlText;
+import dev.basalt.bench.SqlQuoting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +27,8 @@ record FuzzTable(String name, Storage storage, List<String> rows) {
         for (FuzzColumn field : FuzzColumn.ALL) {
             int nullPercent = List.of(0, 0, 0, 10, 10, 10, 30, 30, 30, 100).get(random.nextInt(10));
             boolean varied = random.nextInt(100) < Math.min(size, 60);
-            rows.forEach(row ->
-                    row.add(random.nextInt(100) < nullPercent ? "NULL" : SqlText.literal(field.draw(random, varied))));
+            rows.forEach(row -> row.add(
+                    random.nextInt(100) < nullPercent ? "NULL" : SqlQuoting.literal(field.draw(random, varied))));
         }
         Storage storage = Storage.values()[random.nextInt(Storage.values().length)];
         return new FuzzTable(
@@ -74,6 +74,6 @@ record FuzzTable(String name, Storage storage, List<String> rows) {
     }
 
     private String file(Path folder) {
-        return SqlText.literal(folder.resolve(name + ".parquet").toString());
+        return SqlQuoting.literal(folder.resolve(name + ".parquet").toString());
     }
 }

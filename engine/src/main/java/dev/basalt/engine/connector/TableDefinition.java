@@ -4,9 +4,13 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.syntax.tree.Constraint;
+import dev.basalt.engine.type.Zone;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,6 +51,19 @@ public record TableDefinition(
 
     public TableKey keyOf(Constraint constraint) {
         return Objects.requireNonNull(keys.get(constraint));
+    }
+
+    /** The time zone in which its foreign keys convert between instants and local times, if any do. Their indexes depend on it. */
+    public Optional<Zone> zoneOfKeys() {
+        List<Zone> found = new ArrayList<>();
+        for (TableKey key : keys.values()) {
+            Expressions.forEachPart(key.values(), part -> {
+                if (part instanceof Expression.Cast cast && cast.zone() != null) {
+                    found.add(cast.zone());
+                }
+            });
+        }
+        return found.stream().findFirst();
     }
 
     /** The names of the other tables that its foreign keys refer to, which are in its schema. */

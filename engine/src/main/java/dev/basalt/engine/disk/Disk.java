@@ -8,6 +8,9 @@ public interface Disk {
     /** Opening for writing makes the file if there is none. */
     DiskFile open(Path path, boolean writable) throws IOException;
 
+    /** Makes a file that is open to the same users as {@code model}, and opens it for writing. */
+    DiskFile createLike(Path model, Path path) throws IOException;
+
     boolean exists(Path path);
 
     /** There need not be such a file. */

@@ -94,6 +94,12 @@ public final class LocalDisk implements Disk {
     }
 
     @Override
+    public DiskFile createLike(Path model, Path path) throws IOException {
+        FilePermissions.copy(model, Files.createFile(path, FilePermissions.ownerOnly(false)));
+        return open(path, true);
+    }
+
+    @Override
     public boolean exists(Path path) {
         return Files.exists(path);
     }

@@ -11,8 +11,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -38,12 +36,6 @@ public final class TemporaryFile implements AutoCloseable {
             if (SWEPT.add(directory)) {
                 removeLeftovers(directory);
             }
-            FileAttribute<?>[] ownerOnly =
-                    directory.getFileSystem().supportedFileAttributeViews().contains("posix")
-                            ? new FileAttribute<?>[] {
-                                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
-                            }
-                            : new FileAttribute<?>[0];
             Path path = directory.resolve(PREFIX + UUID.randomUUID());
             long free = directory.toFile().getUsableSpace();
             this.file = new LocalFile(
@@ -53,7 +45,7 @@ public final class TemporaryFile implements AutoCloseable {
                             StandardOpenOption.READ,
                             StandardOpenOption.WRITE,
                             StandardOpenOption.DELETE_ON_CLOSE),
-                    ownerOnly);
+                    FilePermissions.ownerOnly(false));
             // A file system that does not tell its size gives 0.
             this.entry = all.add(path, tag, free == 0 ? Long.MAX_VALUE / 2 : free);
         } catch (IOException e) {

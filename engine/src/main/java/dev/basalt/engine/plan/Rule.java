@@ -36,6 +36,14 @@ public sealed interface Rule extends Serializable {
         }
     }
 
+    /** PRIMARY KEY or UNIQUE. The table's catalog checks it in its index, so it reads nothing of the input. */
+    record Unique(String message) implements Rule {
+        @Override
+        public List<Expression> expressions() {
+            return List.of();
+        }
+    }
+
     /** One key of one table. */
     record Side(QualifiedName table, TableKey key) implements Serializable {}
 

@@ -240,6 +240,11 @@ final class SimulatedDisk implements Disk, AutoCloseable {
     }
 
     @Override
+    public DiskFile createLike(Path model, Path path) throws IOException {
+        return open(path, true);
+    }
+
+    @Override
     public DiskFile open(Path path, boolean writable) throws IOException {
         String name = path.getFileName().toString();
         if (writable && !exists(path)) {

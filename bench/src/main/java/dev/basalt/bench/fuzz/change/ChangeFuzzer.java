@@ -43,7 +43,7 @@ public final class ChangeFuzzer {
     /** Returns how many statements have run, which are fewer if the engines no longer hold the same. */
     private int script(long seed, int statements) throws SQLException {
         ScriptGenerator generator = new ScriptGenerator(seed);
-        List<Step> steps = new ArrayList<>();
+        List<ScriptStep> steps = new ArrayList<>();
         Verdict verdict = new Verdict(Outcome.AGREED);
         try (Engines engines = new Engines(location)) {
             while (steps.size() < statements && !verdict.outcome().endsScript()) {

@@ -76,7 +76,7 @@ enum ColumnKind {
 
     String literal(RandomGenerator random) {
         return parameter(random)
-                .map(Step::literal)
+                .map(ScriptStep::literal)
                 .orElseGet(() -> this == LIST
                         ? List.of("[]", "[0]", "[0, 1]", "[NULL]").get(random.nextInt(4))
                         : "{'a': " + random.nextInt(3) + ", 'b': 'x'}");

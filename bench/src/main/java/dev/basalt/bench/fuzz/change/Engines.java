@@ -63,8 +63,8 @@ final class Engines implements AutoCloseable {
         return state;
     }
 
-    Verdict judge(Step step) throws SQLException {
-        if (step.kind() == Step.Kind.SETTING) {
+    Verdict judge(ScriptStep step) throws SQLException {
+        if (step.kind() == ScriptStep.Kind.SETTING) {
             if (run(product.engine(), step).failed()) {
                 return new Verdict(Outcome.BOTH_REFUSED);
             }
@@ -72,7 +72,7 @@ final class Engines implements AutoCloseable {
             return new Verdict(Outcome.AGREED);
         }
         Reply expected = run(oracle, step);
-        if (!expected.failed() || step.kind() == Step.Kind.END) {
+        if (!expected.failed() || step.kind() == ScriptStep.Kind.END) {
             forgetAfter(step);
         }
         Optional<KnownDifference> known = KnownDifference.of(step, expected.error, "");
@@ -99,10 +99,10 @@ final class Engines implements AutoCloseable {
             return verdict;
         }
         boolean onlyItsTable = verdict.outcome() != Outcome.DUCKDB_REFUSED
-                && step.kind() != Step.Kind.DEFINITION
-                && step.kind() != Step.Kind.END;
+                && step.kind() != ScriptStep.Kind.DEFINITION
+                && step.kind() != ScriptStep.Kind.END;
         try {
-            if (step.kind() != Step.Kind.QUERY && product.restart()) {
+            if (step.kind() != ScriptStep.Kind.QUERY && product.restart()) {
                 prepared.clear();
             }
             return (onlyItsTable ? differenceInRows(step.table()::equals) : differenceInAll())
@@ -120,7 +120,7 @@ final class Engines implements AutoCloseable {
         }
     }
 
-    private Verdict compare(Step step, Reply expected, Reply actual) throws SQLException {
+    private Verdict compare(ScriptStep step, Reply expected, Reply actual) throws SQLException {
         if (actual.sqlState.equals("XX000")) {
             return new Verdict(Outcome.WRONG_ERROR, actual.error);
         }
@@ -145,7 +145,7 @@ final class Engines implements AutoCloseable {
                         actual.sqlState.equals("0A000") ? Outcome.UNSUPPORTED : Outcome.WRONG_ERROR, actual.error);
     }
 
-    private boolean wouldSucceed(Step step, KnownDifference known) throws SQLException {
+    private boolean wouldSucceed(ScriptStep step, KnownDifference known) throws SQLException {
         product.engine().update("BEGIN");
         boolean succeeds = !run(product.engine(), step).failed() && keysHold(step, known);
         product.engine().update("ROLLBACK");
@@ -153,7 +153,7 @@ final class Engines implements AutoCloseable {
     }
 
     /** Whether Basalt's tables bear out that DuckDB has checked a key too early. */
-    private boolean keysHold(Step step, KnownDifference known) throws SQLException {
+    private boolean keysHold(ScriptStep step, KnownDifference known) throws SQLException {
         List<String> offenders = new ArrayList<>();
         if (known == KnownDifference.EAGER_UNIQUE_KEY) {
             offenders.add("SELECT id FROM " + step.table() + " GROUP BY id HAVING count(id) > 1");
@@ -182,7 +182,7 @@ final class Engines implements AutoCloseable {
         return true;
     }
 
-    private void forgetAfter(Step step) {
+    private void forgetAfter(ScriptStep step) {
         switch (step.kind()) {
             case CHANGE -> remembered.keySet().removeIf(query -> query.contains(step.table()));
             case DEFINITION -> {
@@ -244,7 +244,7 @@ final class Engines implements AutoCloseable {
         return Optional.empty();
     }
 
-    private Reply run(Engine engine, Step step) {
+    private Reply run(Engine engine, ScriptStep step) {
         try {
             if (step.parameters().isEmpty()) {
                 try (Statement statement = engine.connection().createStatement()) {
@@ -267,20 +267,20 @@ final class Engines implements AutoCloseable {
         }
     }
 
-    private static Reply run(PreparedStatement statement, Step step) throws SQLException {
+    private static Reply run(PreparedStatement statement, ScriptStep step) throws SQLException {
         for (int index = 0; index < step.parameters().size(); index++) {
             statement.setObject(index + 1, step.parameters().get(index));
         }
         return reply(step, statement, statement.execute());
     }
 
-    private static Reply reply(Step step, Statement statement, boolean hasRows) throws SQLException {
+    private static Reply reply(ScriptStep step, Statement statement, boolean hasRows) throws SQLException {
         if (hasRows) {
             try (ResultSet rows = statement.getResultSet()) {
                 return new Reply(Answer.read(rows), "", "");
             }
         }
-        long count = step.kind() == Step.Kind.CHANGE ? statement.getUpdateCount() : 0;
+        long count = step.kind() == ScriptStep.Kind.CHANGE ? statement.getUpdateCount() : 0;
         return new Reply(new Answer(1, List.of(List.<@Nullable Object>of(BigDecimal.valueOf(count)))), "", "");
     }
 

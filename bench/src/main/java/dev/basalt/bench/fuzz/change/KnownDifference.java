@@ -32,7 +32,7 @@ enum KnownDifference {
     }
 
     /** An error is empty if that engine accepts the statement. */
-    static Optional<KnownDifference> of(Step step, String duckdbError, String basaltError) {
+    static Optional<KnownDifference> of(ScriptStep step, String duckdbError, String basaltError) {
         return Stream.of(values())
                 .filter(known -> known.statement.matcher(step.sql()).lookingAt()
                         && known.duckdb.matcher(duckdbError).find()

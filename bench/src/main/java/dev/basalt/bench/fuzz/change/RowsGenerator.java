@@ -31,7 +31,7 @@ final class RowsGenerator {
     }
 
     /** {@code name} is the table's full name, or a shorter one that finds it. */
-    Step generate(String name) {
+    ScriptStep generate(String name) {
         int choice = shape.below(20);
         String sql = switch (choice) {
             case 0, 1 -> query(name);
@@ -49,10 +49,10 @@ final class RowsGenerator {
             default -> merge(name);
         };
         if (choice < 2) {
-            return new Step(Step.Kind.QUERY, sql, parameters, "");
+            return new ScriptStep(ScriptStep.Kind.QUERY, sql, parameters, "");
         }
-        return new Step(
-                Step.Kind.CHANGE,
+        return new ScriptStep(
+                ScriptStep.Kind.CHANGE,
                 sql + shape.maybe(25, shape.of(" RETURNING *", " RETURNING id + 1")),
                 parameters,
                 table.fullName());
@@ -178,7 +178,7 @@ final class RowsGenerator {
 
     private String written(Object value) {
         if (!isPrepared) {
-            return Step.literal(value);
+            return ScriptStep.literal(value);
         }
         parameters.add(value);
         return "$" + parameters.size();

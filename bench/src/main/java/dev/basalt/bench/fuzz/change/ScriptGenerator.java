@@ -43,23 +43,24 @@ final class ScriptGenerator {
         firstShape = dice.random().nextLong();
     }
 
-    Step next(List<ListedTable> tables, Engines.State state) {
+    ScriptStep next(List<ListedTable> tables, Engines.State state) {
         if (!opening.isEmpty()) {
-            return new Step(Step.Kind.DEFINITION, opening.removeFirst());
+            return new ScriptStep(ScriptStep.Kind.DEFINITION, opening.removeFirst());
         }
         if (state != Engines.State.AUTO_COMMIT && dice.percent(state == Engines.State.ABORTED ? 90 : 18)) {
-            return new Step(Step.Kind.END, dice.of("COMMIT", "ROLLBACK"));
+            return new ScriptStep(ScriptStep.Kind.END, dice.of("COMMIT", "ROLLBACK"));
         }
         if (state == Engines.State.AUTO_COMMIT && dice.percent(8)) {
-            return new Step(Step.Kind.BEGIN, "BEGIN");
+            return new ScriptStep(ScriptStep.Kind.BEGIN, "BEGIN");
         }
         if (state != Engines.State.ABORTED && dice.percent(3)) {
-            return new Step(
-                    Step.Kind.SETTING,
+            return new ScriptStep(
+                    ScriptStep.Kind.SETTING,
                     "SET " + dice.of(SETTINGS.subList(rows == SEVERAL_ROW_GROUPS ? 1 : 0, SETTINGS.size())));
         }
         if (tables.size() < 2 || dice.percent(14)) {
-            return new Step(Step.Kind.DEFINITION, definitions.next(tables, state == Engines.State.AUTO_COMMIT));
+            return new ScriptStep(
+                    ScriptStep.Kind.DEFINITION, definitions.next(tables, state == Engines.State.AUTO_COMMIT));
         }
         boolean isPrepared = dice.percent(35);
         Dice shape = isPrepared ? new Dice(new SplittableRandom(firstShape + dice.below(PREPARED_SHAPES))) : dice;

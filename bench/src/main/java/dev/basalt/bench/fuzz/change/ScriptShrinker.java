@@ -8,10 +8,10 @@ import java.util.stream.Collectors;
 /** Drops statements from a script for as long as its last one has the same kind of fault. */
 final class ScriptShrinker {
     private final Product.Location location;
-    private List<Step> steps;
+    private List<ScriptStep> steps;
     private Verdict verdict;
 
-    ScriptShrinker(Product.Location location, List<Step> steps, Verdict verdict) {
+    ScriptShrinker(Product.Location location, List<ScriptStep> steps, Verdict verdict) {
         this.location = location;
         this.steps = steps;
         this.verdict = verdict;
@@ -26,13 +26,13 @@ final class ScriptShrinker {
             dropRuns(2);
             dropRuns(1);
         }
-        return steps.stream().map(Step::text).collect(Collectors.joining("\n", "", "\n-- " + verdict.detail()));
+        return steps.stream().map(ScriptStep::text).collect(Collectors.joining("\n", "", "\n-- " + verdict.detail()));
     }
 
     /** From the end, since later statements need earlier ones. */
     private void dropRuns(int run) throws SQLException {
         for (int end = steps.size() - 1; end > 0; end -= run) {
-            List<Step> fewer = new ArrayList<>(steps);
+            List<ScriptStep> fewer = new ArrayList<>(steps);
             fewer.subList(Math.max(end - run, 0), end).clear();
             if (stillFails(fewer)) {
                 steps = fewer;
@@ -40,9 +40,9 @@ final class ScriptShrinker {
         }
     }
 
-    private boolean stillFails(List<Step> script) throws SQLException {
+    private boolean stillFails(List<ScriptStep> script) throws SQLException {
         try (Engines engines = new Engines(location)) {
-            for (Step step : script.subList(0, script.size() - 1)) {
+            for (ScriptStep step : script.subList(0, script.size() - 1)) {
                 if (engines.judge(step).outcome().endsScript()) {
                     return false;
                 }

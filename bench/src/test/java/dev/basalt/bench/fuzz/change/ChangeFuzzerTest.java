@@ -40,9 +40,11 @@ class ChangeFuzzerTest {
 
     @Test
     void shrinksAScriptAfterWhichTheRowsDiffer() throws SQLException {
-        Step create = new Step(Step.Kind.DEFINITION, "CREATE TABLE t (id DOUBLE)");
-        Step same = new Step(Step.Kind.CHANGE, "INSERT INTO t VALUES ($1)", List.of(1), "memory.main.t");
-        Step differs = new Step(Step.Kind.CHANGE, "INSERT INTO t VALUES (random())", List.of(), "memory.main.t");
+        ScriptStep create = new ScriptStep(ScriptStep.Kind.DEFINITION, "CREATE TABLE t (id DOUBLE)");
+        ScriptStep same =
+                new ScriptStep(ScriptStep.Kind.CHANGE, "INSERT INTO t VALUES ($1)", List.of(1), "memory.main.t");
+        ScriptStep differs =
+                new ScriptStep(ScriptStep.Kind.CHANGE, "INSERT INTO t VALUES (random())", List.of(), "memory.main.t");
         Verdict verdict;
         try (Engines engines = new Engines(IN_MEMORY)) {
             assertThat(engines.judge(create).outcome()).isEqualTo(Outcome.AGREED);
@@ -57,10 +59,11 @@ class ChangeFuzzerTest {
     @Test
     void reportsAStatementThatOnlyOneEngineRefuses() throws SQLException {
         try (Engines engines = new Engines(IN_MEMORY)) {
-            assertThat(engines.judge(new Step(Step.Kind.QUERY, "SELECT current_setting('simd')"))
+            assertThat(engines.judge(new ScriptStep(ScriptStep.Kind.QUERY, "SELECT current_setting('simd')"))
                             .outcome())
                     .isEqualTo(Outcome.MISSING_ERROR);
-            assertThat(engines.judge(new Step(Step.Kind.QUERY, "SELECT current_setting('block_allocator_memory')"))
+            assertThat(engines.judge(new ScriptStep(
+                                    ScriptStep.Kind.QUERY, "SELECT current_setting('block_allocator_memory')"))
                             .outcome())
                     .isEqualTo(Outcome.WRONG_ERROR);
         }

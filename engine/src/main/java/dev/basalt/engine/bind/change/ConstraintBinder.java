@@ -128,6 +128,8 @@ public final class ConstraintBinder {
                             read,
                             message("CHECK " + ExprPrinter.print(condition), table)));
                 }
+            } else if (constraint instanceof Constraint.Key key && affected.test(key, table.indexesOf(key.columns()))) {
+                rules.add(new Rule.Unique(message(key.primary() ? "PRIMARY KEY" : "UNIQUE", table)));
             } else if (constraint instanceof Constraint.ForeignKey key
                     && affected.test(key, table.indexesOf(key.columns()))) {
                 addReference(key, row, when, rules);

@@ -184,8 +184,10 @@ public final class AlterBinder {
                 }
             }
         }
-        TableDefinition after = DefinitionBinder.checked(
+        TableDefinition checked = DefinitionBinder.checked(
                 new TableDefinition(name, columns, constraints, Map.of(), comments), schema, context);
+        TableDefinition after =
+                table.zoneOfKeys().map(zone -> TableKeys.inZone(checked, zone)).orElse(checked);
         return change(after, after.constraints().subList(Math.min(known, constraints.size()), constraints.size()));
     }
 

@@ -14,12 +14,14 @@ import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.type.Zone;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Works out how a table's keys are computed from its rows. A database file holds indexes of these values, so what they are for a given
@@ -41,6 +43,19 @@ public final class TableKeys {
                 case Constraint.Check check -> {}
             }
         }
+        return new TableDefinition(
+                table.name(), table.columns(), table.constraints(), Map.copyOf(keys), table.comments());
+    }
+
+    /** The definition with keys that convert times in a given zone, whatever that of the statement is. */
+    static TableDefinition inZone(TableDefinition table, Zone zone) {
+        UnaryOperator<Expression> rezone = Expressions.rewriter((part, whole) -> part instanceof Expression.Cast cast
+                ? new Expression.Cast(whole.apply(cast.input()), cast.type(), cast.lenient(), zone)
+                : Expressions.mapChildren(part, whole));
+        Map<Constraint, TableKey> keys = new HashMap<>();
+        table.keys()
+                .forEach((constraint, key) ->
+                        keys.put(constraint, new TableKey(Expressions.mapAll(key.values(), rezone))));
         return new TableDefinition(
                 table.name(), table.columns(), table.constraints(), Map.copyOf(keys), table.comments());
     }

@@ -43,10 +43,10 @@ import java.util.Objects;
 final class DatabaseCopy {
     private static final int POSITION = BasaltException.NO_POSITION;
 
-    private final Contents source;
+    private final DatabaseContents source;
     private final String target;
 
-    DatabaseCopy(Contents source, String target) {
+    DatabaseCopy(DatabaseContents source, String target) {
         this.source = source;
         this.target = target;
     }

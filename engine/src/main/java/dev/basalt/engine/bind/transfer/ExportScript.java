@@ -48,7 +48,7 @@ public final class ExportScript {
     private static final Pattern DEVICE = Pattern.compile("con|prn|aux|nul|(com|lpt)\\d");
 
     private final BoundStatement.Export export;
-    private final Contents contents;
+    private final DatabaseContents contents;
     private final Set<String> stems = new HashSet<>();
 
     /** Runs a query into a writer, and commits that. */
@@ -58,7 +58,7 @@ public final class ExportScript {
 
     public ExportScript(BoundStatement.Export export, CatalogResolver catalogs) {
         this.export = export;
-        this.contents = new Contents(export.catalog(), catalogs);
+        this.contents = new DatabaseContents(export.catalog(), catalogs);
     }
 
     /** The two scripts come last, for a storage that shows a folder's files one by one. */

@@ -42,7 +42,7 @@ public final class TransferBinder {
         }
         return new BoundStatement.Steps(
                 target,
-                context -> new DatabaseCopy(new Contents(source, context.catalogs()), target)
+                context -> new DatabaseCopy(new DatabaseContents(source, context.catalogs()), target)
                         .steps(copy.definitions(), copy.rows()));
     }
 

@@ -53,6 +53,13 @@ public final class BlockStore {
         return memory.held();
     }
 
+    /** Whether its blocks cannot leave memory, and little is left of that. */
+    public boolean isNearlyFull() {
+        return target != file
+                && budget.temporaryFiles().directory().isEmpty()
+                && budget.used() + budget.buffers().bytes() > budget.limit() / 4 * 3;
+    }
+
     /** {@code table} is named in errors about memory. */
     public Workspace openWorkspace(String table) {
         return new Workspace(this, "table \"" + table + "\"");

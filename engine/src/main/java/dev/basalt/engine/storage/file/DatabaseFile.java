@@ -83,7 +83,7 @@ public final class DatabaseFile implements BlockFile, AutoCloseable {
             FileStart.create(file, randomNumber());
             disk.syncFolderOf(path);
         }
-        id = Signature.check(FileStart.read(file, 0, Signature.BYTES), path);
+        id = FileSignature.check(FileStart.read(file, 0, FileSignature.BYTES), path);
         header = readHeader();
         openedSize = file.size();
         openedLength = FreeSpace.aligned(openedSize);
@@ -187,7 +187,7 @@ public final class DatabaseFile implements BlockFile, AutoCloseable {
         try {
             Objects.requireNonNull(writerLock).putMark();
             if (header.sequence() == 0) {
-                file.write(0, Signature.of(id), 0, Signature.BYTES);
+                file.write(0, FileSignature.of(id), 0, FileSignature.BYTES);
             }
             boolean isFirstNewest = header.equals(headerAt(FileStart.FIRST_HEADER));
             if (!isFirstNewest || !header.equals(headerAt(FileStart.SECOND_HEADER))) {

@@ -32,14 +32,14 @@ final class FileStart {
         byte[] start = read(file, 0, BYTES);
         byte[] fresh = fresh();
         return IntStream.range(0, BYTES).allMatch(at -> start[at] == 0 || start[at] == fresh[at])
-                || (Arrays.equals(start, Signature.BYTES, BYTES, fresh, Signature.BYTES, BYTES)
-                        && Signature.isTorn(start));
+                || (Arrays.equals(start, FileSignature.BYTES, BYTES, fresh, FileSignature.BYTES, BYTES)
+                        && FileSignature.isTorn(start));
     }
 
     static void create(DiskFile file, long id) throws IOException {
         file.write(0, fresh(), 0, BYTES);
         file.sync();
-        file.write(0, Signature.of(id), 0, Signature.BYTES);
+        file.write(0, FileSignature.of(id), 0, FileSignature.BYTES);
         file.sync();
     }
 

@@ -1,6 +1,5 @@
 package dev.basalt.engine.storage.log;
 
-import dev.basalt.engine.disk.DatabasePaths;
 import dev.basalt.engine.disk.DiskFile;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -64,7 +63,7 @@ final class LogFile implements AutoCloseable {
         try {
             // A link of that name must not lead the writes to another file.
             database.disk().delete(path);
-            LogFile log = new LogFile(database, database.disk().open(path, true), generation, salt);
+            LogFile log = new LogFile(database, database.disk().createLike(database.path(), path), generation, salt);
             try {
                 log.file.write(0, log.start(), 0, START);
                 log.allocated = START;

@@ -6,8 +6,6 @@ import dev.basalt.engine.connector.NamedType;
 import dev.basalt.engine.connector.Sequence;
 import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.connector.View;
-import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.storage.encoding.ByteWriter;
 import dev.basalt.engine.syntax.print.SqlText;
 import dev.basalt.engine.syntax.tree.Constraint;
@@ -45,7 +43,7 @@ final class DefinitionWriter {
             out.putOptional(column.generated(), this::write);
         });
         out.putAll(table.constraints(), this::write);
-        out.putText(zoneOf(table).name());
+        out.putText(table.zoneOfKeys().orElse(Zone.UTC).name());
     }
 
     void write(View view) {
@@ -122,17 +120,5 @@ final class DefinitionWriter {
                 out.putText(part.getValue());
             });
         }
-    }
-
-    /** The zone in which a foreign key converts its values to its parent's type, which its index depends on. */
-    private static Zone zoneOf(TableDefinition table) {
-        Zone[] found = {Zone.UTC};
-        table.keys().values().stream()
-                .flatMap(key -> key.values().stream())
-                .forEach(value -> Expressions.contains(value, part -> {
-                    found[0] = part instanceof Expression.Cast cast && cast.zone() != null ? cast.zone() : found[0];
-                    return false;
-                }));
-        return found[0];
     }
 }

@@ -30,7 +30,8 @@ public final class Compaction {
     public Compaction(StoredTable table, Workspace work) {
         List<RowGroup> groups = table.data().groups.encoded();
         List<Type> types = table.shape().types();
-        long mostBytes = GroupMerger.mostRawBytes(work, 2);
+        // Joining groups frees nothing, and would take the last memory from a statement that needs it.
+        long mostBytes = work.store().isNearlyFull() ? 0 : GroupMerger.mostRawBytes(work, 2);
         for (int from = 0, to; from < groups.size() && replacements.size() < MOST_GROUPS; from = to) {
             to = endOfJoinable(groups, from, mostBytes);
             RowGroup first = groups.get(from);

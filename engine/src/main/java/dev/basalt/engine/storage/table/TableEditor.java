@@ -222,7 +222,9 @@ public final class TableEditor implements AutoCloseable {
                 return count[0] == 0 ? group : null;
             }
             RowGroup rest = group.without(positions, count[0]);
-            return rest.isRaw() && 2 * rest.liveRows <= rest.rows
+            return rest.isRaw()
+                            && 2 * rest.liveRows <= rest.rows
+                            && !work.store().isNearlyFull()
                     ? new GroupMerger(shape.types(), work).merge(List.of(rest), null)
                     : rest;
         }));

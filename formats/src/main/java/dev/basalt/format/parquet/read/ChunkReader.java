@@ -156,7 +156,7 @@ final class ChunkReader {
 
     private void walkTo(long row) {
         while (row >= endRow) {
-            Header header = advance(pages);
+            DecodedPageHeader header = advance(pages);
             if (header.isData()) {
                 firstRow = endRow;
                 endRow += header.values;
@@ -168,7 +168,7 @@ final class ChunkReader {
         open(pages.header());
     }
 
-    private Header advance(Pages walk) {
+    private DecodedPageHeader advance(Pages walk) {
         try {
             return walk.advance();
         } finally {
@@ -176,7 +176,7 @@ final class ChunkReader {
         }
     }
 
-    private void open(Header header) {
+    private void open(DecodedPageHeader header) {
         if (borrowed) {
             retired.add(page);
             page = NO_BYTES;
@@ -200,7 +200,7 @@ final class ChunkReader {
         }
     }
 
-    private void readLevels(Header header) {
+    private void readLevels(DecodedPageHeader header) {
         if (chunk.leaf().nested()) {
             nestedLevels.decode(chunk.leaf(), header, cursor, levels);
             return;
@@ -217,11 +217,11 @@ final class ChunkReader {
         } else if (header.levelEncoding == Encoding.BIT_PACKED) {
             levels.decodeLegacy(page, cursor.take((header.values + 7L) >>> 3), header.values);
         } else {
-            throw Header.malformed();
+            throw DecodedPageHeader.malformed();
         }
     }
 
-    private static Encoding encoding(Header header) {
+    private static Encoding encoding(DecodedPageHeader header) {
         if (header.encoding == null) {
             throw ErrorCode.UNSUPPORTED.error("its encoding is unknown");
         }
@@ -243,7 +243,7 @@ final class ChunkReader {
         if (dictionary == null) {
             long before = index;
             Pages first = new Pages(workspace, chunk);
-            Header header = advance(first);
+            DecodedPageHeader header = advance(first);
             if (header.type == PageType.DICTIONARY_PAGE && header.values > 0) {
                 dictionaryPage = workspace.ensure(dictionaryPage, header.uncompressedBytes);
                 first.load(dictionaryPage);

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads one primitive column of a list, map or struct: the levels of the wanted rows, and a vector with a position for each
  * element of the innermost list, or for each row. The levels of a page say which of its entries those are, and a
- * {@link ColumnReader} then reads them as it would a flat column's rows.
+ * {@link ColumnChunkReader} then reads them as it would a flat column's rows.
  */
 final class LeafReader {
     private final ParquetReadState workspace;
     private final Leaf leaf;
-    private final ColumnReader column;
+    private final ColumnChunkReader column;
     private final ChunkReader pages;
 
     /** Where the rows that start in the current page do so, and then the page's end. */
@@ -50,7 +50,7 @@ final class LeafReader {
     LeafReader(ParquetReadState workspace, ChunkMetadata chunk, boolean keepDictionaries) {
         this.workspace = workspace;
         this.leaf = chunk.leaf();
-        this.column = new ColumnReader(workspace, chunk, keepDictionaries);
+        this.column = new ColumnChunkReader(workspace, chunk, keepDictionaries);
         this.pages = column.pages();
         this.joined = FlatVector.create(leaf.type());
         this.values = joined;

@@ -30,7 +30,7 @@ final class NestedLevels {
     }
 
     /** Takes the levels from the start of a page, and tells {@code valued} which entries have a value. */
-    void decode(Leaf leaf, Header header, Cursor page, Levels valued) {
+    void decode(Leaf leaf, DecodedPageHeader header, Cursor page, Levels valued) {
         int count = header.values;
         if (leaf.repetition() > 0) {
             repetitions = workspace.ensure(repetitions, room(count));
@@ -53,7 +53,12 @@ final class NestedLevels {
 
     /** Reads levels of one kind, and says whether all are the greatest. None are stored where that is 0. */
     private boolean read(
-            Header header, Cursor page, @Nullable Encoding encoding, int statedBytes, int greatest, int[] into) {
+            DecodedPageHeader header,
+            Cursor page,
+            @Nullable Encoding encoding,
+            int statedBytes,
+            int greatest,
+            int[] into) {
         int from = page.take(statedBytes);
         if (greatest == 0) {
             return true;
@@ -67,7 +72,7 @@ final class NestedLevels {
         } else if (encoding == Encoding.BIT_PACKED) {
             readLegacy(page.bytes(), page.take(((long) count * width + 7) >>> 3), width, count, into);
         } else {
-            throw Header.malformed();
+            throw DecodedPageHeader.malformed();
         }
         int shortfalls = 0;
         for (int entry = 0; entry < count; entry++) {

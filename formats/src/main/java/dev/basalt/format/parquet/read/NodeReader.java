@@ -18,7 +18,7 @@ sealed interface NodeReader permits NodeReader.Flat, NodeReader.Nested, DecodedW
             ScanOptions options,
             boolean keepDictionaries) {
         return node instanceof Leaf leaf
-                ? new Flat(leaf, new ColumnReader(workspace, chunks.apply(leaf), keepDictionaries))
+                ? new Flat(leaf, new ColumnChunkReader(workspace, chunks.apply(leaf), keepDictionaries))
                 : new Nested(new NestedReader(
                         node, leaf -> new LeafReader(workspace, chunks.apply(leaf), keepDictionaries), options));
     }
@@ -35,7 +35,7 @@ sealed interface NodeReader permits NodeReader.Flat, NodeReader.Nested, DecodedW
     /** Reads rows of the batch that starts at the row group's row {@code start}: those listed, or the first ones. */
     Vector read(long start, int @Nullable [] rows, int count);
 
-    record Flat(Leaf leaf, ColumnReader column) implements NodeReader {
+    record Flat(Leaf leaf, ColumnChunkReader column) implements NodeReader {
         @Override
         public void start(Function<Leaf, ChunkMetadata> chunks, long rows) {
             column.start(chunks.apply(leaf));

@@ -23,7 +23,7 @@ final class Pages {
     private final ParquetReadState workspace;
     private final ChunkMetadata chunk;
     private final Cursor cursor = new Cursor();
-    private final Header header = new Header();
+    private final DecodedPageHeader header = new DecodedPageHeader();
     private byte[] window = {};
     private long windowStart;
     private int windowLength;
@@ -48,7 +48,7 @@ final class Pages {
         return start;
     }
 
-    Header header() {
+    DecodedPageHeader header() {
         return header;
     }
 
@@ -64,7 +64,7 @@ final class Pages {
     }
 
     /** Moves to the next page. */
-    Header advance() {
+    DecodedPageHeader advance() {
         streak = loaded && next - start <= LONGEST_READ_AHEAD / 4
                 ? (int) Math.min(streak + (next - start), LONGEST_READ_AHEAD)
                 : 0;
@@ -78,7 +78,7 @@ final class Pages {
         while (!decodeHeader()) {
             long held = windowStart + windowLength - start;
             if (held >= Math.min(left, LONGEST_HEADER)) {
-                throw Header.malformed();
+                throw DecodedPageHeader.malformed();
             }
             windowLength = (int) Math.min(left, wanted);
             windowStart = start;
@@ -111,7 +111,7 @@ final class Pages {
                 || (header.definitionBytes | header.repetitionBytes) < 0
                 || levels > Math.min(header.compressedBytes, header.uncompressedBytes)
                 || (header.values < 0 && header.type != PageType.INDEX_PAGE)) {
-            throw Header.malformed();
+            throw DecodedPageHeader.malformed();
         }
         if (next > chunk.end()) {
             throw ErrorCode.CORRUPT_FILE.error("it reaches past the end of its column");

@@ -110,7 +110,7 @@ public final class Glob {
                     throw denied;
                 }
             }
-        } else if (Journal.isPartition(child) && Files.isDirectory(child)) {
+        } else if (RollbackJournal.isPartition(child) && Files.isDirectory(child)) {
             Path real = child.toRealPath();
             if (!followed.add(real)) {
                 throw new IOException("the link \"" + child + "\" leads in a circle");

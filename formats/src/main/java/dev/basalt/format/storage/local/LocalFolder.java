@@ -1,6 +1,7 @@
 package dev.basalt.format.storage.local;
 
 import dev.basalt.engine.disk.DatabasePaths;
+import dev.basalt.engine.disk.FilePermissions;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.storage.Storage;
 import java.io.File;
@@ -38,8 +39,8 @@ public final class LocalFolder implements Storage.Folder {
         this.name = name;
         try {
             DatabasePaths.requireReadable(target);
-            if (Journal.isPartition(target)) {
-                Journal.recoverAround(Objects.requireNonNull(target.getParent()));
+            if (RollbackJournal.isPartition(target)) {
+                RollbackJournal.recoverAround(Objects.requireNonNull(target.getParent()));
             }
             this.exists = Files.exists(target);
             if (exists && !Files.isDirectory(target)) {
@@ -48,7 +49,7 @@ public final class LocalFolder implements Storage.Folder {
             this.target = exists ? target.toRealPath() : target;
             String hidden = LocalStorage.unfinishedName();
             this.stage = exists
-                    ? Files.createDirectory(this.target.resolve(hidden), Disk.ownerOnly(true))
+                    ? Files.createDirectory(this.target.resolve(hidden), FilePermissions.ownerOnly(true))
                     : Files.createDirectory(target.resolveSibling(hidden));
             this.attempts = stage.resolveSibling(LocalStorage.unfinishedName());
         } catch (IOException e) {
@@ -126,7 +127,7 @@ public final class LocalFolder implements Storage.Folder {
             if (exists) {
                 Publication.run(target, stage, files, replace);
             } else {
-                Disk.rename(stage, target);
+                FileSteps.rename(stage, target);
             }
         } catch (IOException e) {
             throw LocalStorage.failure("write", culprit(e), e);
@@ -153,7 +154,7 @@ public final class LocalFolder implements Storage.Folder {
         removeAttempts();
         try {
             if (Files.exists(stage)) {
-                Disk.deleteTree(stage);
+                FileSteps.deleteTree(stage);
             }
         } catch (IOException e) {
             throw LocalStorage.failure("remove the unfinished", name, e);
@@ -164,7 +165,7 @@ public final class LocalFolder implements Storage.Folder {
     private void removeAttempts() {
         for (int tries = 0; tries < REMOVAL_TRIES && Files.exists(attempts); tries++) {
             try {
-                Disk.deleteTree(attempts);
+                FileSteps.deleteTree(attempts);
             } catch (IOException changedMeanwhile) {
                 // What is left after the last try is hidden, as after a killed process.
             }

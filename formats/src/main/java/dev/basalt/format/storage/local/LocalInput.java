@@ -1,6 +1,7 @@
 package dev.basalt.format.storage.local;
 
 import dev.basalt.engine.disk.DatabasePaths;
+import dev.basalt.engine.disk.FilePermissions;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 final class LocalInput implements Storage.Input {
     /** The change time gives away a file that was rewritten with its old size and modification time. */
     private static final String ATTRIBUTES =
-            (Disk.UNIX ? "unix:ctime," : "") + "size,lastModifiedTime,fileKey,isRegularFile,isDirectory";
+            (FilePermissions.UNIX ? "unix:ctime," : "") + "size,lastModifiedTime,fileKey,isRegularFile,isDirectory";
 
     private final StoredFile file;
     private final Path path;

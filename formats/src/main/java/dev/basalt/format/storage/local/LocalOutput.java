@@ -1,6 +1,7 @@
 package dev.basalt.format.storage.local;
 
 import dev.basalt.engine.disk.DatabasePaths;
+import dev.basalt.engine.disk.FilePermissions;
 import dev.basalt.engine.error.DiskFaults;
 import dev.basalt.format.storage.Storage;
 import java.io.IOException;
@@ -34,7 +35,7 @@ final class LocalOutput implements Storage.Output {
             channel = FileChannel.open(
                     temporary,
                     Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-                    Files.exists(target) ? Disk.ownerOnly(false) : new FileAttribute<?>[0]);
+                    Files.exists(target) ? FilePermissions.ownerOnly(false) : new FileAttribute<?>[0]);
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);
         }
@@ -83,12 +84,12 @@ final class LocalOutput implements Storage.Output {
             if (replaces) {
                 // It may have been opened as a database since this file was begun.
                 DatabasePaths.requireReplaceable(target);
-                Disk.sync(temporary);
-                Disk.copyAccess(target, temporary);
+                FileSteps.sync(temporary);
+                FilePermissions.copy(target, temporary);
             }
-            Disk.rename(temporary, target);
+            FileSteps.rename(temporary, target);
             if (replaces) {
-                Disk.syncFolder(Objects.requireNonNull(target.getParent()));
+                FileSteps.syncFolder(Objects.requireNonNull(target.getParent()));
             }
         } catch (IOException e) {
             throw LocalStorage.failure("write", name, e);

@@ -104,7 +104,8 @@ public final class LocalStorage implements Storage {
         }
         try {
             DatabasePaths.requireReplaceable(target);
-            Journal.recoverAround(Objects.requireNonNull(target.toAbsolutePath().getParent()));
+            RollbackJournal.recoverAround(
+                    Objects.requireNonNull(target.toAbsolutePath().getParent()));
         } catch (IOException e) {
             throw failure("write", name, e);
         }

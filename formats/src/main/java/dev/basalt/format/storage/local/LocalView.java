@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The local files as one listing sees them. A table with an open {@link Journal} is seen as it was before that, whether
+ * The local files as one listing sees them. A table with an open {@link RollbackJournal} is seen as it was before that, whether
  * its writer is alive or dead. Nothing is written.
  */
 final class LocalView {
@@ -26,7 +26,7 @@ final class LocalView {
     private static final Duration TICK = Duration.ofSeconds(2);
 
     private final Instant start = Instant.now();
-    private final Map<Path, Optional<Journal.Pending>> journals = new HashMap<>();
+    private final Map<Path, Optional<RollbackJournal.Pending>> journals = new HashMap<>();
     private final Map<Path, Folder> folders = new HashMap<>();
 
     /** When each folder was last modified, as noted before anything was learned from it. */
@@ -34,8 +34,8 @@ final class LocalView {
 
     private boolean metJournal;
 
-    private record Folder(Path real, List<Journal.Pending> journals) {
-        Path oldFilesIn(Journal.Pending journal) {
+    private record Folder(Path real, List<RollbackJournal.Pending> journals) {
+        Path oldFilesIn(RollbackJournal.Pending journal) {
             return journal.old().resolve(journal.table().relativize(real));
         }
     }
@@ -51,7 +51,7 @@ final class LocalView {
         if (folder == null) {
             return Optional.of(file);
         }
-        for (Journal.Pending journal : folder.journals) {
+        for (RollbackJournal.Pending journal : folder.journals) {
             Path old = folder.oldFilesIn(journal).resolve(file.getFileName());
             if (Files.isSymbolicLink(old)) {
                 // It is relative to where it was, and may lead to a file that has been set aside too.
@@ -75,7 +75,7 @@ final class LocalView {
         if (Files.isDirectory(path)) {
             Folder folder = folder(path.toAbsolutePath());
             addNames(path, glob, path, children);
-            for (Journal.Pending journal : folder.journals) {
+            for (RollbackJournal.Pending journal : folder.journals) {
                 addNames(folder.oldFilesIn(journal), glob, path, children);
             }
         }
@@ -107,17 +107,17 @@ final class LocalView {
     }
 
     private Folder examine(Path real) throws IOException {
-        List<Journal.Pending> pending = new ArrayList<>();
-        for (Path table : Journal.tablesOf(real)) {
+        List<RollbackJournal.Pending> pending = new ArrayList<>();
+        for (Path table : RollbackJournal.tablesOf(real)) {
             if (!journals.containsKey(table)) {
                 stamps.put(table, stamp(table));
-                Path journal = table.resolve(Journal.NAME);
+                Path journal = table.resolve(RollbackJournal.NAME);
                 boolean present = Files.exists(journal);
                 if (present) {
                     metJournal = true;
                     stamps.put(journal, stamp(journal));
                 }
-                journals.put(table, present ? Journal.pending(table) : Optional.empty());
+                journals.put(table, present ? RollbackJournal.pending(table) : Optional.empty());
             }
             Objects.requireNonNull(journals.get(table)).ifPresent(pending::add);
         }
@@ -127,7 +127,7 @@ final class LocalView {
     private static void addNames(Path folder, String glob, Path parent, Set<Path> children) throws IOException {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
             for (Path entry : entries) {
-                if (!LocalStorage.isUnfinished(entry) && !entry.endsWith(Journal.NAME)) {
+                if (!LocalStorage.isUnfinished(entry) && !entry.endsWith(RollbackJournal.NAME)) {
                     children.add(parent.resolve(entry.getFileName()));
                 }
             }

@@ -1,6 +1,7 @@
 package dev.basalt.format.storage.local;
 
 import dev.basalt.engine.disk.DatabasePaths;
+import dev.basalt.engine.disk.FilePermissions;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
@@ -16,7 +17,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Moves staged files into a table's folder under a {@link Journal}, so that all of them show or none. */
+/** Moves staged files into a table's folder under a {@link RollbackJournal}, so that all of them show or none. */
 final class Publication {
     private final Path table;
     private final Path stage;
@@ -45,15 +46,15 @@ final class Publication {
      */
     static void run(Path table, Path stage, List<Path> files, boolean replace) throws IOException {
         for (Path file : files) {
-            Disk.sync(stage.resolve(file));
+            FileSteps.sync(stage.resolve(file));
         }
-        Journal.recoverAround(table);
-        try (Journal journal = Journal.begin(table)) {
+        RollbackJournal.recoverAround(table);
+        try (RollbackJournal journal = RollbackJournal.begin(table)) {
             new Publication(table, stage, files).publish(journal, replace);
         }
     }
 
-    private void publish(Journal journal, boolean replace) throws IOException {
+    private void publish(RollbackJournal journal, boolean replace) throws IOException {
         if (replace) {
             findOldFiles(table);
         }
@@ -71,16 +72,16 @@ final class Publication {
             }
             for (Path folder : folders) {
                 if (added.contains(folder)) {
-                    Disk.createFolder(folder);
+                    FileSteps.createFolder(folder);
                 }
             }
             for (Path file : files) {
-                Disk.rename(stage.resolve(file), table.resolve(file));
+                FileSteps.rename(stage.resolve(file), table.resolve(file));
             }
             Stream.of(Set.of(table), folders, oldPartitions)
                     .flatMap(Set::stream)
                     .distinct()
-                    .forEach(Disk::syncFolder);
+                    .forEach(FileSteps::syncFolder);
             journal.commit();
         } catch (IOException failure) {
             try {
@@ -100,7 +101,7 @@ final class Publication {
             entries = listed.toList();
         }
         for (Path entry : entries) {
-            if (entry.equals(stage) || entry.endsWith(Journal.NAME)) {
+            if (entry.equals(stage) || entry.endsWith(RollbackJournal.NAME)) {
                 continue;
             }
             if (LocalStorage.isUnfinished(entry)) {
@@ -109,8 +110,8 @@ final class Publication {
                 oldFiles.add(entry);
             } else if (!Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                 throw new IOException("\"" + entry + "\" is a link or a special file, which OVERWRITE does not remove");
-            } else if (Journal.isPartition(entry)) {
-                Journal.recover(entry);
+            } else if (RollbackJournal.isPartition(entry)) {
+                RollbackJournal.recover(entry);
                 oldPartitions.add(entry);
                 findOldFiles(entry);
             }
@@ -123,16 +124,16 @@ final class Publication {
             if (!folders.add(folder)) {
                 continue;
             }
-            if (!Disk.exists(folder)) {
+            if (!FileSteps.exists(folder)) {
                 added.add(folder);
             } else if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
-                Journal.recover(folder);
+                RollbackJournal.recover(folder);
             } else {
                 throw new IOException("\"" + folder + "\" is a file or a link, not a folder");
             }
         }
         Path index = table.resolve(file);
-        if (!Disk.exists(index)) {
+        if (!FileSteps.exists(index)) {
             added.add(index);
         } else if (Files.isRegularFile(index)) {
             oldFiles.add(index);
@@ -155,12 +156,12 @@ final class Publication {
             Path index = table.resolve(file);
             Path model = oldFiles.contains(index) ? index : models.getOrDefault(index.getParent(), models.get(table));
             if (model != null) {
-                Disk.copyAccess(model, stage.resolve(file));
+                FilePermissions.copy(model, stage.resolve(file));
             }
         }
     }
 
-    private void tidy(Journal journal) {
+    private void tidy(RollbackJournal journal) {
         try {
             for (Path leftover : leftovers) {
                 journal.discard(leftover);
@@ -168,7 +169,7 @@ final class Publication {
             for (Path partition : oldPartitions.reversed()) {
                 try {
                     if (!folders.contains(partition)) {
-                        Disk.delete(partition);
+                        FileSteps.delete(partition);
                     }
                 } catch (DirectoryNotEmptyException inUse) {
                     // It holds a folder that is no part of the table.

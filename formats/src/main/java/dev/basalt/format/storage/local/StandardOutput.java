@@ -2,6 +2,7 @@ package dev.basalt.format.storage.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.disk.FilePermissions;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.storage.Storage;
 import java.io.IOException;
@@ -42,7 +43,7 @@ public final class StandardOutput implements Storage.Output {
     /** Whether this process writes to a terminal. Java's console cannot tell if standard input is a pipe. */
     @SuppressWarnings("SystemConsoleNull") // Java 21 and 25 have no console unless both streams are terminals.
     public static boolean isTerminal() {
-        if (!Disk.UNIX) {
+        if (!FilePermissions.UNIX) {
             return System.console() != null;
         }
         Path output = Path.of("/dev/stdout");

@@ -89,7 +89,7 @@ class PublicationTest extends SqlFixture {
         for (int step = 1; fails(NEW.formatted("OVERWRITE"), step, Integer.MAX_VALUE); step++) {
             assertThat(rows(folder)).isEqualTo(before);
             journals += Files.exists(folder.resolve("out/.basalt-journal/added")) ? 1 : 0;
-            Journal.recover(folder.resolve("out").toRealPath());
+            RollbackJournal.recover(folder.resolve("out").toRealPath());
         }
         assertThat(journals).isGreaterThan(10);
     }
@@ -101,7 +101,7 @@ class PublicationTest extends SqlFixture {
         leaveJournal();
         List<Path> disks = new ArrayList<>();
         DiskFaults.inject(() -> disks.add(copyOfDisk(disks.size())));
-        Journal.recover(folder.resolve("out").toRealPath());
+        RollbackJournal.recover(folder.resolve("out").toRealPath());
         mendDisk();
         assertThat(disks).hasSizeGreaterThan(10);
         for (Path disk : disks) {

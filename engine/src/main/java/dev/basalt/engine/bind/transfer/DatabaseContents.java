@@ -37,7 +37,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** What a database holds, without the application's own tables. Each entry comes after those that it names, unless they form a cycle. */
-final class Contents {
+final class DatabaseContents {
     private static final List<Namespace> KINDS =
             List.of(Namespace.TYPE, Namespace.SEQUENCE, Namespace.MACRO, Namespace.RELATION);
 
@@ -57,7 +57,7 @@ final class Contents {
 
     private record Visit(Found<CatalogEntry> found, Iterator<Found<CatalogEntry>> needs) {}
 
-    Contents(String catalog, CatalogResolver catalogs) {
+    DatabaseContents(String catalog, CatalogResolver catalogs) {
         this.catalog = catalog;
         this.view = catalogs.snapshot().catalog(catalog).orElseThrow();
         Set<Key> seen = new HashSet<>();

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The first bytes of a database file, which never change: what it is, its format version, and a random number that its logs have too. */
-final class Signature {
+final class FileSignature {
     static final int BYTES = 28;
 
     private static final int VERSION = 1;
@@ -20,7 +20,7 @@ final class Signature {
     /** The line ends show a transfer that has converted them. */
     private static final String MAGIC = "\u0089BASALT\r\n\u001a\n\0";
 
-    private Signature() {}
+    private FileSignature() {}
 
     static byte[] of(long id) {
         ByteWriter out = new ByteWriter();

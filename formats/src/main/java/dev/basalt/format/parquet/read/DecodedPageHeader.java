@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a reader needs of a page header. It is decoded here rather than by Thrift's classes, which would allocate
  * whatever length a damaged header claims for statistics that nobody reads.
  */
-final class Header {
+final class DecodedPageHeader {
     private static final int TRUE = 1;
     private static final int FALSE = 2;
     private static final int BYTE = 3;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Makes one column's vectors. The wanted rows of a batch are taken page by page: their values, without the NULLs, are
  * put side by side, as codes for as long as the pages have codes. They are spread over the rows at the end.
  */
-final class ColumnReader {
+final class ColumnChunkReader {
     private final ParquetReadState workspace;
     private final ChunkReader pages;
     private final boolean keepDictionaries;
@@ -48,7 +48,7 @@ final class ColumnReader {
     /** Whether {@link #validity} covers the rows so far. It is not kept before a page with NULLs is met. */
     private boolean tracksNulls;
 
-    ColumnReader(ParquetReadState workspace, ChunkMetadata chunk, boolean keepDictionaries) {
+    ColumnChunkReader(ParquetReadState workspace, ChunkMetadata chunk, boolean keepDictionaries) {
         this.workspace = workspace;
         this.pages = new ChunkReader(workspace, chunk);
         this.keepDictionaries = keepDictionaries;

@@ -2,6 +2,7 @@ package dev.basalt.format.storage.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.disk.FilePermissions;
 import dev.basalt.engine.error.DiskFaults;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -38,7 +39,7 @@ import java.util.stream.Collectors;
  * shows the table as it was, without writing. The next writer rolls back. A journal reaches only the files in its
  * folder and in {@code key=value} folders below that, so a reader knows where to look for one.
  */
-final class Journal implements AutoCloseable {
+final class RollbackJournal implements AutoCloseable {
     static final String NAME = ".basalt-journal";
 
     private static final String LOCK = "lock";
@@ -58,7 +59,7 @@ final class Journal implements AutoCloseable {
     /** What a publication that has not committed may have changed: the paths in {@code added}, and the files below {@code old}. */
     record Pending(Path table, Set<Path> added, Path old) {}
 
-    private Journal(Path table, FileChannel lock) {
+    private RollbackJournal(Path table, FileChannel lock) {
         this.table = table;
         this.folder = table.resolve(NAME);
         this.lock = lock;
@@ -112,7 +113,7 @@ final class Journal implements AutoCloseable {
     }
 
     /** Takes a table's journal once no other writer has it, and undoes what a dead one has left in it. */
-    static Journal begin(Path table) throws IOException {
+    static RollbackJournal begin(Path table) throws IOException {
         TURN.lock();
         try {
             Optional<FileChannel> lock = Optional.empty();
@@ -122,7 +123,7 @@ final class Journal implements AutoCloseable {
                 }
                 lock = lock(table);
             }
-            Journal journal = new Journal(table, lock.get());
+            RollbackJournal journal = new RollbackJournal(table, lock.get());
             try {
                 journal.rollBack();
                 journal.clear();
@@ -166,7 +167,7 @@ final class Journal implements AutoCloseable {
     /** Whoever may read or write the table may do the same with its journal. */
     private static void createShared(Path table, Path path, boolean isFolder) throws IOException {
         try {
-            Disk.copyAccess(table, isFolder ? Files.createDirectory(path) : Files.createFile(path));
+            FilePermissions.copy(table, isFolder ? Files.createDirectory(path) : Files.createFile(path));
         } catch (FileAlreadyExistsException byAnotherWriter) {
             // The lock decides between the two.
         }
@@ -177,11 +178,11 @@ final class Journal implements AutoCloseable {
         Path draft = folder.resolve(LocalStorage.unfinishedName());
         Files.writeString(
                 draft, added.stream().map(path -> table.relativize(path) + "\0").collect(Collectors.joining()), UTF_8);
-        Disk.sync(draft);
-        Disk.copyAccess(table, draft);
-        Disk.rename(draft, folder.resolve(ADDED));
-        Disk.syncFolder(folder);
-        Disk.syncFolder(table);
+        FileSteps.sync(draft);
+        FilePermissions.copy(table, draft);
+        FileSteps.rename(draft, folder.resolve(ADDED));
+        FileSteps.syncFolder(folder);
+        FileSteps.syncFolder(table);
     }
 
     /** Takes a file out of the table. */
@@ -189,22 +190,22 @@ final class Journal implements AutoCloseable {
         Path old = folder.resolve(OLD);
         for (Path above : tablesOf(Objects.requireNonNull(file.getParent()))) {
             Path mirror = old.resolve(table.relativize(above));
-            if (above.startsWith(table) && !Disk.exists(mirror)) {
-                Disk.createFolder(mirror);
-                Disk.copyAccess(above, mirror);
+            if (above.startsWith(table) && !FileSteps.exists(mirror)) {
+                FileSteps.createFolder(mirror);
+                FilePermissions.copy(above, mirror);
             }
         }
-        Disk.rename(file, old.resolve(table.relativize(file)));
+        FileSteps.rename(file, old.resolve(table.relativize(file)));
     }
 
     void commit() throws IOException {
-        Disk.delete(folder.resolve(ADDED));
-        Disk.syncFolder(folder);
+        FileSteps.delete(folder.resolve(ADDED));
+        FileSteps.syncFolder(folder);
     }
 
     /** Has a path deleted with the journal. It goes at once, so nobody finds a part of it. */
     void discard(Path path) throws IOException {
-        Disk.rename(path, folder.resolve(LocalStorage.unfinishedName()));
+        FileSteps.rename(path, folder.resolve(LocalStorage.unfinishedName()));
     }
 
     /** Puts the table back as it was. No step changes what readers see, so this can be cut short and repeated. */
@@ -217,19 +218,19 @@ final class Journal implements AutoCloseable {
         for (Path path : pending.added.stream().sorted().toList().reversed()) {
             touched.add(realFolderOf(path));
             try {
-                Disk.delete(path);
+                FileSteps.delete(path);
             } catch (DirectoryNotEmptyException usedByOthers) {
                 // Their files stay.
             }
         }
-        for (Path kept : Disk.exists(pending.old) ? Disk.tree(pending.old) : List.<Path>of()) {
+        for (Path kept : FileSteps.exists(pending.old) ? FileSteps.tree(pending.old) : List.<Path>of()) {
             if (!Files.isDirectory(kept, LinkOption.NOFOLLOW_LINKS)) {
                 Path file = checked(table, table.resolve(pending.old.relativize(kept)));
                 touched.add(Files.createDirectories(realFolderOf(file)));
-                Disk.rename(kept, file);
+                FileSteps.rename(kept, file);
             }
         }
-        touched.forEach(Disk::syncFolder);
+        touched.forEach(FileSteps::syncFolder);
         commit();
     }
 
@@ -251,9 +252,9 @@ final class Journal implements AutoCloseable {
     }
 
     private void clear() throws IOException {
-        for (Path path : Disk.tree(folder).reversed()) {
+        for (Path path : FileSteps.tree(folder).reversed()) {
             if (!path.equals(folder) && !path.equals(folder.resolve(LOCK))) {
-                Disk.delete(path);
+                FileSteps.delete(path);
             }
         }
     }
@@ -264,7 +265,7 @@ final class Journal implements AutoCloseable {
         if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
             return false;
         }
-        return !Disk.UNIX
+        return !FilePermissions.UNIX
                 || ((int) Files.getAttribute(table, "unix:mode") & STICKY) == 0
                 || Files.getOwner(folder).equals(Files.getOwner(table))
                 || Files.getOwner(folder).getName().equals(System.getProperty("user.name"));

@@ -1,8 +1,8 @@
 package dev.basalt.bench;
 
 /** Quotes text for use in SQL. */
-public final class SqlText {
-    private SqlText() {}
+public final class SqlQuoting {
+    private SqlQuoting() {}
 
     public static String literal(String text) {
         return "'" + text.replace("'", "''") + "'";

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
  * @param parameters if there are any, it runs as a prepared statement
  * @param table the full name of the table whose rows it may change, or empty
  */
-record Step(Kind kind, String sql, List<Object> parameters, String table) {
+record ScriptStep(Kind kind, String sql, List<Object> parameters, String table) {
     enum Kind {
         /** It runs only on Basalt. */
         SETTING,
@@ -21,7 +21,7 @@ record Step(Kind kind, String sql, List<Object> parameters, String table) {
         END
     }
 
-    Step(Kind kind, String sql) {
+    ScriptStep(Kind kind, String sql) {
         this(kind, sql, List.of(), "");
     }
 
@@ -30,7 +30,9 @@ record Step(Kind kind, String sql, List<Object> parameters, String table) {
         return parameters.isEmpty()
                 ? sql + ";"
                 : "PREPARE p AS %s; EXECUTE p(%s);"
-                        .formatted(sql, parameters.stream().map(Step::literal).collect(Collectors.joining(", ")));
+                        .formatted(
+                                sql,
+                                parameters.stream().map(ScriptStep::literal).collect(Collectors.joining(", ")));
     }
 
     static String literal(Object value) {
