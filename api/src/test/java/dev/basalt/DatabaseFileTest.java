@@ -261,8 +261,7 @@ class DatabaseFileTest {
     @Test
     void takesAShortStatementForADeepDefinitionOnASmallStack() throws Exception {
         try (Basalt db = Basalt.open(file)) {
-            db.execute("CREATE TABLE t (i INTEGER, deep INTEGER AS (" + "abs(1 + ".repeat(200) + "i" + ")".repeat(200)
-                    + "))");
+            db.execute("CREATE TABLE t (i INTEGER, deep INTEGER AS (i" + " + 1".repeat(480) + "))");
         }
         FutureTask<Integer> inserted = new FutureTask<>(() -> {
             try (Basalt db = Basalt.open(file)) {
@@ -271,7 +270,7 @@ class DatabaseFileTest {
             }
         });
         Thread.ofPlatform().stackSize(256 << 10).start(inserted);
-        assertThat(inserted.get()).isEqualTo(201);
+        assertThat(inserted.get()).isEqualTo(481);
     }
 
     @Test

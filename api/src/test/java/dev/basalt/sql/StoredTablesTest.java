@@ -13,6 +13,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
@@ -35,7 +36,7 @@ class StoredTablesTest {
     @ValueSource(strings = {"1GB", "24MB"})
     void randomChangesGiveWhatAMapDoes(String memoryLimit) throws SQLException {
         Random random = new Random(Long.getLong("basalt.seed", memoryLimit.length()));
-        TreeMap<Long, Row> model = new TreeMap<>();
+        NavigableMap<Long, Row> model = new TreeMap<>();
         String url = "jdbc:basalt:file:" + folder.resolve("random.db") + ";memory_limit=" + memoryLimit;
         for (int opening = 0; opening < 3; opening++) {
             try (Connection connection = DriverManager.getConnection(url)) {
@@ -102,7 +103,8 @@ class StoredTablesTest {
         }
     }
 
-    private static void changeMany(Connection connection, TreeMap<Long, Row> model, Random random) throws SQLException {
+    private static void changeMany(Connection connection, NavigableMap<Long, Row> model, Random random)
+            throws SQLException {
         long from = random.nextInt(KEYS / 2);
         long to = from + List.of(3_000, 30_000, 150_000).get(random.nextInt(3));
         int every = List.of(1, 3, 50).get(random.nextInt(3));
@@ -134,7 +136,8 @@ class StoredTablesTest {
         }
     }
 
-    private static void changeOne(Connection connection, TreeMap<Long, Row> model, Random random) throws SQLException {
+    private static void changeOne(Connection connection, NavigableMap<Long, Row> model, Random random)
+            throws SQLException {
         long any = random.nextInt(KEYS);
         long id = random.nextBoolean()
                 ? any
@@ -181,7 +184,7 @@ class StoredTablesTest {
         }
     }
 
-    private static void compare(Connection connection, TreeMap<Long, Row> model) throws SQLException {
+    private static void compare(Connection connection, NavigableMap<Long, Row> model) throws SQLException {
         int rows = 0;
         try (Statement statement = connection.createStatement();
                 ResultSet stored = statement.executeQuery("FROM t")) {
