@@ -266,6 +266,8 @@ class DatabaseFileTest {
         FutureTask<Integer> inserted = new FutureTask<>(() -> {
             try (Basalt db = Basalt.open(file)) {
                 db.execute("INSERT INTO t VALUES (1)");
+                db.execute("CHECKPOINT");
+                db.execute("COMMENT ON TABLE t IS 'deep'");
                 return db.query("SELECT deep FROM t").single(Integer.class);
             }
         });

@@ -211,7 +211,10 @@ final class Maintenance {
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
             if (!(e instanceof BasaltException error && error.code() == ErrorCode.CANCELLED)) {
                 System.getLogger(Maintenance.class.getName())
-                        .log(System.Logger.Level.WARNING, "a checkpoint has failed: " + e.getMessage());
+                        .log(
+                                System.Logger.Level.WARNING,
+                                "a checkpoint has failed: "
+                                        + BasaltException.from(e).getMessage());
             }
         }
     }

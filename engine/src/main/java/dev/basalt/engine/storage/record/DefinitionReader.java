@@ -17,6 +17,7 @@ import dev.basalt.engine.type.Zone;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Reads what a {@link DefinitionWriter} has written, in the same order. */
 final class DefinitionReader {
@@ -42,7 +43,7 @@ final class DefinitionReader {
     View view(ByteReader in) {
         String name = in.getText();
         Comments comments = comments(in);
-        return new View(name, in.getAll(in::getText), Parser.parseQuery(in.getText()), comments);
+        return new View(name, in.getAll(in::getText), parse(in, Parser::parseQuery), comments);
     }
 
     Macro macro(ByteReader in) {
@@ -73,7 +74,7 @@ final class DefinitionReader {
         boolean isTable = in.getFlag();
         return new Statement.MacroOverload(
                 parameters,
-                isTable ? new Expr.ScalarSubquery(Parser.parseQuery(in.getText()), 0) : expression(in),
+                isTable ? new Expr.ScalarSubquery(parse(in, Parser::parseQuery), 0) : expression(in),
                 isTable);
     }
 
@@ -92,7 +93,7 @@ final class DefinitionReader {
     }
 
     private static Expr expression(ByteReader in) {
-        return Parser.parseExpression(in.getText());
+        return parse(in, Parser::parseExpression);
     }
 
     private static Comments comments(ByteReader in) {
@@ -105,5 +106,10 @@ final class DefinitionReader {
             parts.put(in.getText(), in.getText());
         }
         return Map.copyOf(parts);
+    }
+
+    private static <T> T parse(ByteReader in, Function<String, T> parser) {
+        String text = in.getText();
+        return DeepStack.call(() -> parser.apply(text));
     }
 }

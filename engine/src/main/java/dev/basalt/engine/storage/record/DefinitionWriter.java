@@ -49,7 +49,7 @@ final class DefinitionWriter {
     void write(View view) {
         start(view.name(), view.comments());
         out.putAll(view.columns(), out::putText);
-        out.putText(SqlText.of(view.query()));
+        out.putText(DeepStack.call(() -> SqlText.of(view.query())));
     }
 
     void write(Macro macro) {
@@ -62,7 +62,7 @@ final class DefinitionWriter {
             });
             out.putFlag(overload.table());
             if (overload.table()) {
-                out.putText(SqlText.of(((Expr.ScalarSubquery) overload.body()).query()));
+                out.putText(DeepStack.call(() -> SqlText.of(((Expr.ScalarSubquery) overload.body()).query())));
             } else {
                 write(overload.body());
             }
@@ -108,7 +108,7 @@ final class DefinitionWriter {
     }
 
     private void write(Expr expr) {
-        out.putText(SqlText.of(expr));
+        out.putText(DeepStack.call(() -> SqlText.of(expr)));
     }
 
     private void start(String name, Comments comments) {
