@@ -35,7 +35,10 @@ public interface SessionAccess {
     /** Notes a call that changes a catalog when it runs, as {@code nextval} does. */
     void changes(String catalog, Expression call);
 
-    /** Computes an expression of no row at once. Fails if one of its calls changes a catalog that must not be changed now. */
+    /**
+     * Computes an expression of no row at once. Fails if one of its calls changes a catalog that must not be changed now. If it is volatile,
+     * the plan is good for one run only.
+     */
     Value evaluate(Expression expression);
 
     /** The settings, for a connector. The plan is then good for one run only. */

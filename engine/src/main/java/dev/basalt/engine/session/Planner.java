@@ -332,6 +332,9 @@ final class Planner implements SessionAccess {
                 session.transactions().requireWritable(catalog);
             }
         });
+        if (Expressions.isVolatile(expression)) {
+            useOnce();
+        }
         return Constants.evaluate(expression);
     }
 
