@@ -43,6 +43,22 @@ class LargeValueMemoryTest {
         assertThat(session.reservedBytes()).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT range AS i, repeat('x', 50000) AS v FROM range(1000)",
+                "SELECT range AS i, range(50000) AS v FROM range(1000) WHERE range % 10 = 0",
+                "SELECT range AS i, v FROM range(1000), one",
+                "SELECT range AS i, v FROM range(1000) JOIN one ON range % 2 = k"
+            })
+    void rowsThatShareALongValueAreWrittenInParts(String query) {
+        session.run("SET memory_limit = '32MB'");
+        session.run("CREATE TABLE one AS SELECT range AS k, repeat(range::VARCHAR, 50000) AS v FROM range(2)");
+        session.run("CREATE TABLE t AS " + query);
+        String summary = "SELECT count(*), sum(i), min(len(v)), max(len(v)) FROM ";
+        assertThat(session.run(summary + "t")).isEqualTo(session.run(summary + "(" + query + ")"));
+    }
+
     @Test
     void foldedConstantsAreChargedWithThePlan() {
         String sql =

@@ -8,6 +8,8 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -46,12 +48,26 @@ final class RowPicker {
         }
         Batch rows = selector == null ? batch : subset.of(batch, selector.selection(), count);
         if (projection == null) {
-            consumer.accept(new Batch(indexes.length).pick(rows, indexes).copy());
+            copyInParts(new Batch(indexes.length).pick(rows, indexes), 0, count, consumer);
             return;
         }
         projection.start(rows);
         for (Batch piece = projection.next(); piece != null; piece = projection.next()) {
-            consumer.accept(piece.copy());
+            copyInParts(piece, 0, piece.size(), consumer);
+        }
+    }
+
+    /** Rows may share one long value, as those of a constant or a join do, and each gets its own in a copy. */
+    private static void copyInParts(Batch rows, int from, int count, Consumer<Batch> consumer) {
+        long bytes = 0;
+        for (int column = 0; count > 1 && column < rows.width(); column++) {
+            bytes += rows.flat(column) instanceof ViewVector views ? views.lengths(from, count) : 0;
+        }
+        if (bytes <= Scratch.scanBytes()) {
+            consumer.accept(rows.copy(from, count));
+        } else {
+            copyInParts(rows, from, count / 2, consumer);
+            copyInParts(rows, from + count / 2, count - count / 2, consumer);
         }
     }
 }
