@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -57,6 +58,21 @@ class LargeValueMemoryTest {
         session.run("CREATE TABLE t AS " + query);
         String summary = "SELECT count(*), sum(i), min(len(v)), max(len(v)) FROM ";
         assertThat(session.run(summary + "t")).isEqualTo(session.run(summary + "(" + query + ")"));
+    }
+
+    /** The new values come in a hundred pieces for one row group, and each must leave those of the others as they are. */
+    @Test
+    @Timeout(90)
+    void updateToLongValuesWritesEachOnlyAFewTimes() {
+        session.run("SET memory_limit = '16MB'");
+        session.run("CREATE TABLE t AS SELECT range AS i, 'a' AS s FROM range(20000)");
+        session.run("UPDATE t SET s = repeat(md5(i::VARCHAR), 200) WHERE i % 1000 <> 0");
+        session.run("UPDATE t SET s = repeat('b', 200000) WHERE i IN (1, 9999, 19999)");
+        assertThat(session.run("""
+SELECT count(*) FROM t WHERE s = CASE
+    WHEN i % 1000 = 0 THEN 'a'
+    WHEN i IN (1, 9999, 19999) THEN repeat('b', 200000)
+    ELSE repeat(md5(i::VARCHAR), 200) END""")).containsExactly("20000");
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -148,6 +149,33 @@ public final class StoredColumn extends RefCounted {
         return with(patch, patches.length);
     }
 
+    /** Writes some rows of a column anew. */
+    public interface Rewriter {
+        StoredColumn rewrite(int from, int count);
+    }
+
+    /** The same values without patches. Each stretch of patched segments is written anew, and the other segments stay. */
+    public StoredColumn withoutPatches(Rewriter rewriter) {
+        List<Segment> all = new ArrayList<>();
+        int done = 0;
+        int end = 0;
+        for (Segment segment : segments) {
+            int start = end;
+            end += segment.rows;
+            if (!isPatched(start, end)) {
+                if (done < start) {
+                    Collections.addAll(all, rewriter.rewrite(done, start - done).segments);
+                }
+                all.add(segment);
+                done = end;
+            }
+        }
+        if (done < end) {
+            Collections.addAll(all, rewriter.rewrite(done, end - done).segments);
+        }
+        return of(all);
+    }
+
     /** This column if all of its blocks stay. */
     public StoredColumn moved(UnaryOperator<Block> move) {
         Segment[] moved = segments.clone();
@@ -166,6 +194,10 @@ public final class StoredColumn extends RefCounted {
         Patch[] all = Arrays.copyOf(patches, kept + 1);
         all[kept] = patch;
         return new StoredColumn(segments, all);
+    }
+
+    private boolean isPatched(int from, int to) {
+        return Arrays.stream(patches).anyMatch(patch -> patch.firstFrom(from) < patch.firstFrom(to));
     }
 
     private ColumnStatistics withPatches(ColumnStatistics bounds, Type type) {

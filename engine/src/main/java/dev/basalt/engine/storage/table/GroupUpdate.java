@@ -15,9 +15,10 @@ import dev.basalt.engine.vector.Scratch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies one piece of an update to the groups that have its rows. A few new values become a patch, and more have the column written anew. */
+/** Applies one piece of an update to the groups that have its rows. A few new values become a patch, and more have their segments written anew. */
 final class GroupUpdate {
     /** A column is written anew once one row in so many is patched, so each update pays for rewriting no more than so many values. */
     private static final int ROWS_PER_PATCHED = 16;
@@ -133,11 +134,18 @@ final class GroupUpdate {
         if (sketches == null && !group.isRaw()) {
             sketches = Sketches.fresh(assigned.size());
         }
-        ColumnBuilder builder =
-                new ColumnBuilder(type, group.rows, sketches == null || group.isRaw() ? null : sketches[index], work);
-        StoredColumn rewritten = Scratch.briefly(
-                () -> builder.append(old.withUnmerged(patch), null, group.rows, new ColumnReader(type, unpacking, null))
-                        .build());
+        DistinctSketch sketch = sketches == null || group.isRaw() ? null : sketches[index];
+        StoredColumn patched = old.withUnmerged(patch);
+        StoredColumn rewritten =
+                patched.withoutPatches((from, rows) -> Scratch.briefly(() -> new ColumnBuilder(type, rows, sketch, work)
+                        .append(
+                                patched,
+                                from == 0 && rows == group.rows
+                                        ? null
+                                        : IntStream.range(from, from + rows).toArray(),
+                                rows,
+                                new ColumnReader(type, unpacking, null))
+                        .build()));
         work.memory().shrink(patch.bytes());
         work.memory().grow(group.isRaw() ? rewritten.rawBytes() : 0);
         return rewritten;
