@@ -276,6 +276,31 @@ class DatabaseFileTest {
     }
 
     @Test
+    void holdsMoreSmallTablesThanTheirRowsHaveMemory() {
+        try (Basalt db = Basalt.open(file)) {
+            db.execute("SET memory_limit = '16MB'");
+            for (int table = 0; table < 700; table++) {
+                db.execute("CREATE TABLE t%d (s VARCHAR); INSERT INTO t%<d SELECT md5(range::VARCHAR) FROM range(600)"
+                        .formatted(table));
+            }
+            assertThat(db.query("SELECT count(DISTINCT s) FROM (FROM t0 UNION ALL FROM t699)")
+                            .single(Long.class))
+                    .isEqualTo(600);
+        }
+    }
+
+    @Test
+    void loadsRowsThatShareALongStringInAParquetFile() {
+        Path parquet = file.resolveSibling("shared.parquet");
+        try (Basalt db = Basalt.open(file)) {
+            db.execute("COPY (SELECT range AS i, repeat('x', 100000) AS s FROM range(1000)) TO '" + parquet + "'");
+            db.execute("SET memory_limit = '64MB'; CREATE TABLE t AS FROM '" + parquet + "'");
+            assertThat(db.query("SELECT sum(len(s))::BIGINT FROM t").single(Long.class))
+                    .isEqualTo(100_000_000);
+        }
+    }
+
+    @Test
     void storesNoRegisteredTable() {
         try (Basalt db = Basalt.open(file)) {
             db.execute("CREATE TABLE t (i INTEGER)");

@@ -75,6 +75,20 @@ SELECT count(*) FROM t WHERE s = CASE
     ELSE repeat(md5(i::VARCHAR), 200) END""")).containsExactly("20000");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "UPDATE t SET s = repeat(md5(i::VARCHAR), 300)",
+                "ALTER TABLE t ALTER s TYPE VARCHAR USING repeat(md5(i::VARCHAR), 300)",
+                "ALTER TABLE t DROP s; ALTER TABLE t ADD s VARCHAR DEFAULT repeat('x', 9600)"
+            })
+    void aSmallTableTakesNewValuesThatDoNotFitInMemory(String change) {
+        session.run("SET memory_limit = '32MB'");
+        session.run("CREATE TABLE t AS SELECT range AS i, 'a' AS s FROM range(5000)");
+        List.of(change.split(";")).forEach(session::run);
+        assertThat(session.run("SELECT sum(len(s)) FROM t")).isEqualTo(session.run("SELECT (5000 * 9600)::HUGEINT"));
+    }
+
     @Test
     void foldedConstantsAreChargedWithThePlan() {
         String sql =

@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives space back while transactions go on: it compacts row groups, makes checkpoints, and moves blocks from the end of the file into its
+ * Gives space back while transactions go on: it encodes tails, compacts row groups, makes checkpoints, and moves blocks from the end of the file into its
  * holes. It has a thread only while there is work. The tables that it makes have the same rows, so no transaction conflicts with it.
  */
 final class Maintenance {
@@ -48,6 +48,8 @@ final class Maintenance {
     /** A block that fits no hole may fit the one that the others leave. */
     private static final int MOST_PASSES = 4;
 
+    private static final int GROWTHS_PER_LIMIT = 16;
+
     private final BlockStore store;
     private final CommitQueue queue;
     private final Claims claims;
@@ -60,6 +62,9 @@ final class Maintenance {
 
     /** What {@link DatabaseFile#releasedBytes} must reach before it is worth another look at the holes. */
     private volatile long nextReleasedBytes = FEW_FREE_BYTES;
+
+    /** What {@link BlockStore#heapBytes} must reach before it is worth another look at the tails. */
+    private volatile long nextHeapBytes;
 
     private volatile boolean closed;
 
@@ -81,6 +86,11 @@ final class Maintenance {
         isWanted = true;
         notifyAll();
         start();
+    }
+
+    /** Whether the tails of tables may take much memory, and have grown since the last round. */
+    boolean hasTailsToEncode() {
+        return store.isCrowded() && store.heapBytes() >= nextHeapBytes;
     }
 
     /** Has the file shortened if much has come free, as it may when a transaction rolls back or has been the last to read old blocks. */
@@ -253,7 +263,9 @@ final class Maintenance {
 
     /** The first checkpoint comes before any rewriting, which needs the space that it frees. */
     private void compact() {
+        encodeTails();
         checkpoint();
+        nextHeapBytes = store.heapBytes() + store.budget().limit() / GROWTHS_PER_LIMIT;
         for (boolean hasMore = true; hasMore; ) {
             hasMore = false;
             boolean hasChanged = false;
@@ -269,6 +281,19 @@ final class Maintenance {
             }
             if (hasChanged) {
                 checkpoint();
+            }
+        }
+    }
+
+    /** Each table bounds its own tail, but those of many may crowd out the queries together. */
+    private void encodeTails() {
+        nextHeapBytes = store.heapBytes() + store.budget().limit() / GROWTHS_PER_LIMIT;
+        if (store.isCrowded() && !store.isNearlyFull()) {
+            for (EntryKey key : queue.visible().storedTables()) {
+                TaskContext.checkpoint();
+                try (Workspace work = store.openWorkspace(key.name())) {
+                    rewrite(key, false, table -> table.withoutTail(work));
+                }
             }
         }
     }

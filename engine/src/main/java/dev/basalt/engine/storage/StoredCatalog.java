@@ -158,10 +158,12 @@ public final class StoredCatalog implements Catalog {
     /** {@code isLarge} says that it has committed, and has made or dropped blocks. */
     void afterTransaction(boolean isLarge, long deleted, boolean hasPrepared) {
         boolean hasDeletedMany = deleted > 0 && deletedRows.addAndGet(deleted) >= DELETES_PER_COMPACTION;
-        if (isLarge || hasDeletedMany || (hasPrepared && journal != null && journal.isLogLong())) {
+        boolean isDue = hasPrepared && ((journal != null && journal.isLogLong()) || maintenance.hasTailsToEncode());
+        if (isLarge || hasDeletedMany || isDue) {
             deletedRows.set(0);
             maintenance.request();
         } else {
+
             maintenance.noteFreeSpace();
         }
     }

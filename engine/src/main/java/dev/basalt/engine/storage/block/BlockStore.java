@@ -53,6 +53,11 @@ public final class BlockStore {
         return memory.held();
     }
 
+    /** Whether what cannot be evicted takes much of the limit, so that tables should keep few raw rows. */
+    public boolean isCrowded() {
+        return heapBytes() > budget.limit() / 4;
+    }
+
     /** Whether its blocks cannot leave memory, and little is left of that. */
     public boolean isNearlyFull() {
         return target != file

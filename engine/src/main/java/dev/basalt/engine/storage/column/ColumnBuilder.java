@@ -42,15 +42,14 @@ public final class ColumnBuilder {
 
     /** Copies a part. */
     public void append(FlatVector part, int size) {
-        makeRoom(part, size).copy(part, 0, count, size);
-        count += size;
+        append(part, 0, size);
     }
 
     /** Appends the rows of a column that {@link ColumnReader#forEach} would give. */
     public ColumnBuilder append(StoredColumn column, int @Nullable [] positions, int size, ColumnReader reader) {
         FlatVector plain = positions == null && column.rawBytes() <= mostBytes ? column.plainValues() : null;
-        if (plain instanceof ViewVector strings && sketch != null) {
-            ((ViewVector) makeRoom(strings, size)).borrow(strings, count, size);
+        if (plain instanceof ViewVector strings && sketch != null && bytesOf(plain, 0, size) <= mostBytes) {
+            ((ViewVector) makeRoom(bytesOf(plain, 0, size), size)).borrow(strings, count, size);
             count += size;
         } else if (plain != null) {
             append(plain, size);
@@ -68,9 +67,23 @@ public final class ColumnBuilder {
         return StoredColumn.of(segments);
     }
 
-    private FlatVector makeRoom(FlatVector part, int size) {
-        long more =
-                (long) type.layout().width() * size + (part instanceof ViewVector views ? views.lengths(0, size) : 0);
+    /** Rows that share a long string take little memory, but may be too many for one segment. */
+    private void append(FlatVector part, int from, int size) {
+        long more = bytesOf(part, from, size);
+        if (more > mostBytes && size > 1) {
+            append(part, from, size / 2);
+            append(part, from + size / 2, size - size / 2);
+            return;
+        }
+        makeRoom(more, size).copy(part, from, count, size);
+        count += size;
+    }
+
+    private long bytesOf(FlatVector part, int from, int size) {
+        return (long) type.layout().width() * size + (part instanceof ViewVector views ? views.lengths(from, size) : 0);
+    }
+
+    private FlatVector makeRoom(long more, int size) {
         if (count > 0 && bytes + more > mostBytes) {
             cut();
         }

@@ -99,6 +99,18 @@ final class Entries {
         return false;
     }
 
+    /** Those whose ids pass a test. */
+    Entries withIds(LongPredicate test) {
+        Entries kept = ofSize(size());
+        int count = 0;
+        for (int at = from; at < to; at++) {
+            kept.codes[count] = codes[at];
+            kept.ids[count] = ids[at];
+            count += test.test(ids[at]) ? 1 : 0;
+        }
+        return kept.slice(0, count);
+    }
+
     Entries merge(Entries other) {
         if (size() == 0 || other.size() == 0) {
             return size() == 0 ? other : this;

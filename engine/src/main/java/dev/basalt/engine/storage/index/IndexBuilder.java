@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Adds any number of entries to an index in bounded memory, by sorting them into runs and merging those. It is for one thread. */
@@ -53,10 +54,11 @@ public final class IndexBuilder implements AutoCloseable {
         outdates = true;
     }
 
-    public TableIndex build() {
+    /** {@code exists} tells whether the table has the row of an id. */
+    public TableIndex build(LongPredicate exists) {
         if (runs.isEmpty()) {
             few = Entries.sorted(codes, ids, count);
-            return count == 0 && !outdates ? index : index.plus(few, outdates, owner);
+            return count == 0 && !outdates ? index : index.plus(few, outdates, exists, owner);
         }
         flush();
         mergeFrom(0);

@@ -16,7 +16,7 @@ import java.util.function.UnaryOperator;
 
 /**
  * Finds the ids of the rows that may have a key, by its {@linkplain KeyCodes code}. It is the newest few entries, and some runs, each more
- * than twice as large as the next. Nothing is ever taken out, so the caller checks that a row still exists and has the key, and builds a
+ * than twice as large as the next. Nothing is taken out of a run, so the caller checks that a row still exists and has the key, and builds a
  * new index when most do not. An entry may be there twice.
  */
 public final class TableIndex extends RefCounted {
@@ -107,9 +107,11 @@ public final class TableIndex extends RefCounted {
         }
     }
 
-    TableIndex plus(Entries added, boolean outdates, Workspace work) {
-        Entries all = recent.merge(added);
-        return all.size() <= MOST_RECENT
+    /** The entries of deleted rows get into no run, so that a key which is deleted and inserted again and again does not pile up. */
+    TableIndex plus(Entries added, boolean outdates, LongPredicate exists, Workspace work) {
+        boolean fits = recent.size() + added.size() <= MOST_RECENT;
+        Entries all = (fits ? recent : recent.withIds(exists)).merge(added);
+        return fits || all.size() <= MOST_RECENT / 2
                 ? new TableIndex(runs, all, hasOutdated || outdates)
                 : new TableIndex(runs, Entries.NONE, hasOutdated).plus(RunMerger.runOf(all, work), outdates, work);
     }

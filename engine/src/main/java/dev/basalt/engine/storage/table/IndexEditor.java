@@ -66,8 +66,13 @@ final class IndexEditor implements AutoCloseable {
         });
     }
 
-    TableIndex build() {
-        return builder.build();
+    /** {@code groups} are the table's rows with all changes. */
+    TableIndex build(RowGroups groups) {
+        RowIds ids = new RowIds(unpacking);
+        return builder.build(id -> {
+            RowGroup group = groups.find(id);
+            return group != null && ids.open(group).positionOf(id) >= 0;
+        });
     }
 
     /** After {@link #build}, fails if a new key must be unique and is not. */

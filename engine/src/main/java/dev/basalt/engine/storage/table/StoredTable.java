@@ -141,6 +141,16 @@ public final class StoredTable extends RefCounted implements Table {
         return stays ? this : with(moved);
     }
 
+    /** The same rows with the tail encoded, so that it can leave memory, or this table if it has none. */
+    public StoredTable withoutTail(Workspace work) {
+        TableData known = data.get();
+        if (known == null || known.groups.tail.groups.length == 0) {
+            return this;
+        }
+        Saved own = saved.get();
+        return with(own != null && own.data != null ? own.data : known.withoutTail(shape, work));
+    }
+
     TableShape shape() {
         return shape;
     }

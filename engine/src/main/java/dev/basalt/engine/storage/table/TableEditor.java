@@ -9,6 +9,7 @@ import dev.basalt.engine.storage.encoding.Unpacking;
 import dev.basalt.engine.storage.index.TableIndex;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -50,9 +51,8 @@ public final class TableEditor implements AutoCloseable {
         this.data = table.data();
         this.indexes = new IndexEditor[shape.keys().size()];
         long limit = work.store().budget().limit();
-        this.mostRawBytes = work.store().heapBytes() > limit / 4
-                ? FEW_RAW_BYTES
-                : Math.clamp(limit / 16, FEW_RAW_BYTES, MOST_RAW_BYTES);
+        this.mostRawBytes =
+                work.store().isCrowded() ? FEW_RAW_BYTES : Math.clamp(limit / 16, FEW_RAW_BYTES, MOST_RAW_BYTES);
     }
 
     /** Readies the editor for changes that were made on a version with this next id. The rows that they inserted get later ids now. */
@@ -64,6 +64,9 @@ public final class TableEditor implements AutoCloseable {
 
     public TableEditor apply(RowChanges changes) {
         long rowsBefore = data.groups.liveRows;
+        if (outgrowsTail(changes)) {
+            data = data.withoutTail(shape, work);
+        }
         for (RowGroup piece : changes.updated.groups()) {
             update(piece, changes.assigned, changes.ahead.getOrDefault(piece, List.of()));
             if (!piece.isRaw()) {
@@ -104,9 +107,8 @@ public final class TableEditor implements AutoCloseable {
     public StoredTable build() {
         TableIndex[] built = data.indexes.clone();
         for (int index = 0; index < built.length; index++) {
-
             IndexEditor editor = indexes[index];
-            built[index] = editor == null ? built[index] : editor.build();
+            built[index] = editor == null ? built[index] : editor.build(data.groups);
         }
         Sketches sketches =
                 data.groups.liveRows == 0 ? new Sketches(shape.types().size()) : data.sketches;
@@ -138,7 +140,6 @@ public final class TableEditor implements AutoCloseable {
     void reindex(int index) {
         IndexEditor editor = new IndexEditor(shape, index, new TableIndex(), unpacking, work);
         indexes[index] = editor;
-
         data.groups.all().forEach(editor::add);
     }
 
@@ -146,13 +147,27 @@ public final class TableEditor implements AutoCloseable {
     private TableIndex withoutStaleEntries(int index) {
         try (IndexEditor editor = new IndexEditor(shape, index, new TableIndex(), unpacking, work)) {
             data.groups.all().forEach(editor::add);
-            return editor.build();
+            return editor.build(data.groups);
         } catch (BasaltException error) {
             if (error.code() != ErrorCode.OUT_OF_MEMORY && error.code() != ErrorCode.IO) {
                 throw error;
             }
             return data.indexes[index];
         }
+    }
+
+    /** Whether an update has more new values than the tail may hold, which stays in memory. */
+    private boolean outgrowsTail(RowChanges changes) {
+        long bytes = 0;
+        for (RowGroup piece : changes.updated.groups()) {
+            for (int column = 1; column <= changes.assigned.size(); column++) {
+                // Rows that share a string each get a copy.
+                bytes += piece.column(column).plainValues() instanceof ViewVector strings
+                        ? strings.lengths(0, piece.rows)
+                        : piece.column(column).rawBytes();
+            }
+        }
+        return bytes > mostRawBytes;
     }
 
     private void append(RowGroup piece) {
