@@ -90,8 +90,10 @@ record Planning(PrintWriter out, int runs, boolean withDuckDb) {
             long best = Long.MAX_VALUE;
             long first = System.nanoTime();
             for (int run = 0; run < runs && System.nanoTime() - first < ENOUGH_NANOS; run++) {
+                // A text that came before might keep its plan.
+                String fresh = sql + " -- " + run;
                 long start = System.nanoTime();
-                if (statement.execute(sql)) {
+                if (statement.execute(fresh)) {
                     statement.getResultSet().next();
                 }
                 best = Math.min(best, System.nanoTime() - start);

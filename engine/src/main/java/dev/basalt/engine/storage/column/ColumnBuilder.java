@@ -22,6 +22,7 @@ public final class ColumnBuilder {
     private final Type type;
     private final Workspace work;
     private final @Nullable DistinctSketch sketch;
+    private final boolean encodes;
     private final long mostBytes;
     private final List<Segment> segments = new ArrayList<>(1);
     private int left;
@@ -31,11 +32,17 @@ public final class ColumnBuilder {
 
     /** With a sketch, which it adds the values to, it encodes them. Without one, the column is raw. */
     public ColumnBuilder(Type type, int rows, @Nullable DistinctSketch sketch, Workspace work) {
+        this(type, rows, sketch != null, sketch, work);
+    }
+
+    /** An encoded column's values are added to the sketch, if there is one. */
+    public ColumnBuilder(Type type, int rows, boolean encodes, @Nullable DistinctSketch sketch, Workspace work) {
+        this.encodes = encodes;
         this.type = type;
         this.left = rows;
         this.sketch = sketch;
         this.work = work;
-        this.mostBytes = sketch == null
+        this.mostBytes = !encodes
                 ? Long.MAX_VALUE
                 : Math.clamp(work.store().budget().limit() / SEGMENTS_PER_LIMIT, LEAST_CUT, LARGEST_SEGMENT);
     }
@@ -48,7 +55,7 @@ public final class ColumnBuilder {
     /** Appends the rows of a column that {@link ColumnReader#forEach} would give. */
     public ColumnBuilder append(StoredColumn column, int @Nullable [] positions, int size, ColumnReader reader) {
         FlatVector plain = positions == null && column.rawBytes() <= mostBytes ? column.plainValues() : null;
-        if (plain instanceof ViewVector strings && sketch != null && bytesOf(plain, 0, size) <= mostBytes) {
+        if (plain instanceof ViewVector strings && encodes && bytesOf(plain, 0, size) <= mostBytes) {
             ((ViewVector) makeRoom(bytesOf(plain, 0, size), size)).borrow(strings, count, size);
             count += size;
         } else if (plain != null) {
@@ -60,7 +67,7 @@ public final class ColumnBuilder {
     }
 
     public StoredColumn build() {
-        if (sketch == null) {
+        if (!encodes) {
             return StoredColumn.raw(Objects.requireNonNull(values), count);
         }
         cut();
@@ -100,9 +107,11 @@ public final class ColumnBuilder {
         FlatVector full = Objects.requireNonNull(values);
         try (Reservation arrays = work.memory().sibling()) {
             arrays.grow(full.retainedBytes());
-            DistinctSketch own = new DistinctSketch();
+            DistinctSketch own = sketch == null ? null : new DistinctSketch();
             segments.add(EncodedSegment.of(type, full, count, own, arrays, work));
-            Objects.requireNonNull(sketch).addAll(own);
+            if (sketch != null && own != null) {
+                sketch.addAll(own);
+            }
         }
         values = null;
         count = 0;

@@ -21,6 +21,7 @@ import dev.basalt.engine.vector.ViewVector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Values in a block. The block starts with the bounds of each {@link #ZONE_ROWS} rows, if those tell more than the segment's own. */
 final class EncodedSegment extends Segment {
@@ -43,9 +44,14 @@ final class EncodedSegment extends Segment {
         this.block = block;
     }
 
-    /** It adds the values to a sketch. {@code arrays} lends what the encoder works in. */
+    /** It adds the values to a sketch, if it gets one. {@code arrays} lends what the encoder works in. */
     static EncodedSegment of(
-            Type type, FlatVector values, int rows, DistinctSketch sketch, Reservation arrays, Workspace work) {
+            Type type,
+            FlatVector values,
+            int rows,
+            @Nullable DistinctSketch sketch,
+            Reservation arrays,
+            Workspace work) {
         long rawBytes =
                 (long) type.layout().width() * rows + (values instanceof ViewVector views ? views.lengths(0, rows) : 0);
         List<ColumnStatistics> zones = values instanceof ViewVector && !seemsOrdered(type, values, rows)
@@ -66,7 +72,9 @@ final class EncodedSegment extends Segment {
         int count = distinct == null ? rows : distinct.capacity();
         ColumnStatistics bounds =
                 zones.stream().reduce(ColumnStatistics::union).orElseGet(() -> Bounds.of(type, each, 0, count));
-        sketch.add(each, count, bounds);
+        if (sketch != null) {
+            sketch.add(each, count, bounds);
+        }
         return new EncodedSegment(
                 rows,
                 rawBytes,

@@ -131,13 +131,14 @@ final class GroupUpdate {
                 && old.patchedBytes() + patch.bytes() <= mostPatchedBytes) {
             return old.with(patch);
         }
-        if (sketches == null && !group.isRaw()) {
+        // The values of an encoded piece have been sketched with it.
+        if (sketches == null && !group.isRaw() && piece.isRaw()) {
             sketches = Sketches.fresh(assigned.size());
         }
         DistinctSketch sketch = sketches == null || group.isRaw() ? null : sketches[index];
         StoredColumn patched = old.withUnmerged(patch);
-        StoredColumn rewritten =
-                patched.withoutPatches((from, rows) -> Scratch.briefly(() -> new ColumnBuilder(type, rows, sketch, work)
+        StoredColumn rewritten = patched.withoutPatches((from, rows) ->
+                Scratch.briefly(() -> new ColumnBuilder(type, rows, !group.isRaw(), sketch, work)
                         .append(
                                 patched,
                                 from == 0 && rows == group.rows
