@@ -91,7 +91,7 @@ record Planning(PrintWriter out, int runs, boolean withDuckDb) {
             long first = System.nanoTime();
             for (int run = 0; run < runs && System.nanoTime() - first < ENOUGH_NANOS; run++) {
                 // A text that came before might keep its plan.
-                String fresh = sql + " -- " + run;
+                String fresh = sql.replaceFirst(" ", " ".repeat(run + 1));
                 long start = System.nanoTime();
                 if (statement.execute(fresh)) {
                     statement.getResultSet().next();
