@@ -6,14 +6,20 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /** Times each {@link PlanningShape} at two sizes, beside DuckDB at the larger one. */
 record Planning(PrintWriter out, int runs, boolean withDuckDb) {
     private static final int GROWTH = 10;
     private static final int TIMEOUT_SECONDS = 10;
+
+    /** A shape takes branches that are new to the JIT, which is then busy through its first pass. */
+    private static final int PASSES = 2;
 
     /** A statement that has taken this long in all is not run again. */
     private static final long ENOUGH_NANOS = 2_000_000_000L;
@@ -27,10 +33,20 @@ record Planning(PrintWriter out, int runs, boolean withDuckDb) {
             throw new IllegalArgumentException("no shape's name contains " + filter);
         }
         out.printf("%-16s %6s %9s %12s %7s %14s%n", "shape", "size", "ms", "ms at 10x", "ratio", "DuckDB at 10x");
+        Map<PlanningShape, Double> larger = new HashMap<>();
+        Map<PlanningShape, Double> smaller = new HashMap<>();
+        for (int pass = 0; pass < PASSES; pass++) {
+            for (PlanningShape shape : shapes) {
+                larger.merge(
+                        shape,
+                        best(Engine.open(Engine.BASALT_URL, List.of()), shape, GROWTH * shape.size()),
+                        Math::min);
+                smaller.merge(shape, best(Engine.open(Engine.BASALT_URL, List.of()), shape, shape.size()), Math::min);
+            }
+        }
         for (PlanningShape shape : shapes) {
-            // The larger size comes first, so that the smaller one does not pay for the JIT.
-            double large = best(Engine.open(Engine.BASALT_URL, List.of()), shape, GROWTH * shape.size());
-            double small = best(Engine.open(Engine.BASALT_URL, List.of()), shape, shape.size());
+            double large = Objects.requireNonNull(larger.get(shape));
+            double small = Objects.requireNonNull(smaller.get(shape));
             out.printf(
                     Locale.ROOT,
                     "%-16s %6d %9.1f %12.1f %7.1f %14s%n",

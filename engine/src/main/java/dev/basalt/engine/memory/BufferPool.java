@@ -83,9 +83,9 @@ public final class BufferPool {
     private synchronized @Nullable Page takeVictim(boolean cleanOnly) {
         int count = clean.size() + (cleanOnly ? 0 : dirty.size());
         if (count == 0) {
- return null;
- }
- for (int tries = 1; ; tries++) {
+            return null;
+        }
+        for (int tries = 1; ; tries++) {
             int pick = random.nextInt(count);
             Page page = pick < clean.size() ? clean.get(pick) : dirty.get(pick - clean.size());
             if (!page.used || tries == CANDIDATES) {
@@ -93,6 +93,6 @@ public final class BufferPool {
                 return page;
             }
             page.used = false;
- }
+        }
     }
 }

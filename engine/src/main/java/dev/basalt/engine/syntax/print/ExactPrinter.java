@@ -356,30 +356,30 @@ final class ExactPrinter extends ClausePrinter {
             case Expr.Row row -> () -> concat(row.fields().size() < 2 ? "ROW(" : "(", list(row.fields()), ")");
             case FunctionCall call -> () -> call(call);
             // There is no default, so that a new kind of node cannot go without a text.
-case Expr.Unary operation -> throw notPrimary(operation);
-case Expr.Binary operation -> throw notPrimary(operation);
-case Expr.Comparison operation -> throw notPrimary(operation);
-case Expr.And operation -> throw notPrimary(operation);
-case Expr.Or operation -> throw notPrimary(operation);
-case Expr.Not operation -> throw notPrimary(operation);
-case Expr.IsNull operation -> throw notPrimary(operation);
-case Expr.IsBoolean operation -> throw notPrimary(operation);
-case Expr.Between operation -> throw notPrimary(operation);
-case Expr.Like operation -> throw notPrimary(operation);
-case Expr.InList operation -> throw notPrimary(operation);
-case Expr.InSubquery operation -> throw notPrimary(operation);
-case Expr.Quantified operation -> throw notPrimary(operation);
-case Expr.Collate operation -> throw notPrimary(operation);
-case Expr.FieldAccess operation -> throw notPrimary(operation);
-case Expr.Subscript operation -> throw notPrimary(operation);
-case Expr.Slice operation -> throw notPrimary(operation);
-case Expr.Lambda operation -> throw notPrimary(operation);
-};
-}
+            case Expr.Unary operation -> throw notPrimary(operation);
+            case Expr.Binary operation -> throw notPrimary(operation);
+            case Expr.Comparison operation -> throw notPrimary(operation);
+            case Expr.And operation -> throw notPrimary(operation);
+            case Expr.Or operation -> throw notPrimary(operation);
+            case Expr.Not operation -> throw notPrimary(operation);
+            case Expr.IsNull operation -> throw notPrimary(operation);
+            case Expr.IsBoolean operation -> throw notPrimary(operation);
+            case Expr.Between operation -> throw notPrimary(operation);
+            case Expr.Like operation -> throw notPrimary(operation);
+            case Expr.InList operation -> throw notPrimary(operation);
+            case Expr.InSubquery operation -> throw notPrimary(operation);
+            case Expr.Quantified operation -> throw notPrimary(operation);
+            case Expr.Collate operation -> throw notPrimary(operation);
+            case Expr.FieldAccess operation -> throw notPrimary(operation);
+            case Expr.Subscript operation -> throw notPrimary(operation);
+            case Expr.Slice operation -> throw notPrimary(operation);
+            case Expr.Lambda operation -> throw notPrimary(operation);
+        };
+    }
 
-private static IllegalArgumentException notPrimary(Expr operation) {
-return new IllegalArgumentException(operation.getClass().getSimpleName() + " is an operation");
-}
+    private static IllegalArgumentException notPrimary(Expr operation) {
+        return new IllegalArgumentException(operation.getClass().getSimpleName() + " is an operation");
+    }
 
     private String choice(Expr.Case choice) {
         StringBuilder text = new StringBuilder("CASE").append(clause(" ", choice.operand()));

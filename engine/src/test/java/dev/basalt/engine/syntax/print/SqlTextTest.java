@@ -77,7 +77,7 @@ class SqlTextTest {
                 "((FROM t LIMIT 1 + 2 PERCENT) LIMIT 5% OFFSET 1) ORDER BY ALL DESC NULLS LAST LIMIT ALL",
                 "SUMMARIZE DESCRIBE (FROM a LIMIT 1) UNION FROM b",
                 "SELECT f(*COLUMNS(*)), UNPACK(COLUMNS(a) + 1), (a).unpack()",
-"SELECT $2, $1, ?",
+                "SELECT $2, $1, ?",
                 "SELECT $a, $b, $a"
             })
     void keepsAwkwardTrees(String sql) {
