@@ -157,7 +157,7 @@ final class DirectCompiler {
             DirectScan right = scan(
                     scan,
                     keys.stream()
-                            .map(key -> new JoinKey(key.right(), key.left(), false))
+                            .map(key -> new JoinKey(/* left= */ key.right(), /* right= */ key.left(), false))
                             .toList(),
                     join.left().output());
             return run -> {
