@@ -82,7 +82,8 @@ public final class Compaction {
             rows += group.liveRows;
             bytes += group.rawBytes();
             largestKept = Math.max(largestKept, isLargelyDeleted(group) ? 0 : group.liveRows);
-            if (rows > RowGroup.FULL_ROWS || bytes > mostBytes) {
+            // A load leaves half groups as they are, and should not have to be written twice.
+            if (rows > RowGroup.FULL_ROWS || bytes > mostBytes || 2 * largestKept >= RowGroup.FULL_ROWS) {
                 break;
             }
             end = largestKept <= Math.max(FEW_ROWS, SIZE_RATIO * (rows - largestKept)) ? to + 1 : end;
