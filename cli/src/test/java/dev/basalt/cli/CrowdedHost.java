@@ -61,7 +61,9 @@ public final class CrowdedHost {
             }
             assertThat(failures).isPositive();
             assertThat(db.query(MIXED).single(Long.class)).isEqualTo(60_000);
-            assertThat(db.query("SELECT sum(memory_usage_bytes)::BIGINT FROM duckdb_memory()")
+            // The cache keeps the plan of the repeated query.
+            assertThat(db.query(
+                                    "SELECT sum(memory_usage_bytes)::BIGINT FROM duckdb_memory() WHERE tag <> 'OBJECT_CACHE'")
                             .single(Long.class))
                     .isZero();
         }

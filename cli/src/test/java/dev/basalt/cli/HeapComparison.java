@@ -100,6 +100,6 @@ public final class HeapComparison {
     }
 
     private long counted() {
-        return budget.reserved() + budget.cache().bytes() + ArrayPool.bytes();
+        return budget.reserved() + budget.cache().bytes() + budget.buffers().bytes() + ArrayPool.bytes();
     }
 }

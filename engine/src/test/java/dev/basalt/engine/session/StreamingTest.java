@@ -108,7 +108,8 @@ class StreamingTest {
     @Test
     void aTableThatOutgrowsTheBudgetIsNotCreated() {
         session.run("SET memory_limit = '30MB'");
-        assertThatThrownBy(() -> session.run("CREATE TABLE t AS FROM " + ENDLESS))
+        session.run("SET temp_directory = ''");
+        assertThatThrownBy(() -> session.run("CREATE TABLE t AS SELECT hash(range) FROM " + ENDLESS))
                 .hasMessageContaining("memory_limit");
         assertThat(session.reservedBytes()).isZero();
         assertThatThrownBy(() -> session.run("FROM t")).isInstanceOf(BasaltException.class);
