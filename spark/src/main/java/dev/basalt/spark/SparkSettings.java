@@ -15,6 +15,7 @@ public final class SparkSettings implements Connector {
                 ClusterOptions.BROADCAST_BYTES,
                 ClusterOptions.PARTITIONS,
                 ClusterOptions.LOCAL_ROWS,
-                ClusterOptions.PARTITION_BYTES);
+                ClusterOptions.PARTITION_BYTES,
+                ClusterOptions.KEY_RANGES);
     }
 }

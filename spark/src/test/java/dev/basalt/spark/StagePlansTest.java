@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where stages are cut, and which exchanges anchor which filters. */
 class StagePlansTest {
@@ -27,24 +28,30 @@ class StagePlansTest {
     static Path folder;
 
     private static Basalt db;
+    private static Basalt local;
 
     @BeforeAll
     static void start() {
         db = Basalt.open("spark:local[2]", Map.of());
+        local = Basalt.open();
         table("facts", "SELECT i % 3000 AS f_shop, i * 7 % 2000 AS f_item, i AS v FROM range(200000) t(i)");
         table("shops", "SELECT i AS shop, i % 10 AS region FROM range(3000) t(i)");
         table("items", "SELECT i AS item, i % 11 AS brand FROM range(2000) t(i)");
+        table("lines", "SELECT i // 3 * 2 AS l_id, i % 13 AS l_v, i % 3000 AS l_shop FROM range(200000) t(i)");
+        table("heads", "SELECT i * 3 // 2 - 500 AS id, i % 17 AS v FROM range(100000) t(i)");
+        table("shuffled", "SELECT nullif(i * 7919 % 140000, 7919) AS id, i % 17 AS v FROM range(100000) t(i)");
     }
 
     @AfterAll
     static void stop() {
         db.close();
+        local.close();
     }
 
     @BeforeEach
     void spreadEverything() {
         db.execute(
-                "SET spark_local_rows = 100; SET spark_partitions = 4; SET spark_partition_bytes = 0; RESET spark_broadcast_bytes; RESET dynamic_filters");
+                "SET spark_local_rows = 100; SET spark_partitions = 4; SET spark_partition_bytes = 0; RESET spark_broadcast_bytes; RESET dynamic_filters; RESET spark_key_ranges; RESET disabled_optimizers");
     }
 
     @Test
@@ -126,7 +133,7 @@ class StagePlansTest {
     i // 7                         | true
     i // 7 + i * 31 % 900          | true
     i // 7 + i * 31 % 9000         | false
-    -i // 7                        | false
+    -i // 7                        | true
     nullif(i // 7, 20000)          | false
     """)
     void aTableInTheOrderOfAKeyIsGroupedWithoutAnExchange(String key, boolean byRanges) {
@@ -134,15 +141,55 @@ class StagePlansTest {
         String name = "ordered" + Integer.toHexString(key.hashCode());
         table(name, rows);
         String sql =
-                "SELECT count(*) || ' ' || sum(hash(t)) FROM (SELECT k, sum(i), count(DISTINCT region) FROM %s LEFT JOIN shops ON s = shop WHERE i %% 5 > 0 GROUP BY k) t";
-        try (Basalt local = Basalt.open()) {
-            local.execute("CREATE VIEW shops AS FROM '" + folder.resolve("shops.parquet") + "'");
-            assertThat(db.query(sql.formatted(name)).single(String.class))
-                    .isEqualTo(local.query(sql.formatted("(" + rows + ")")).single(String.class));
-        }
-        String plan = Explained.of(db, "EXPLAIN ANALYZE " + sql.formatted(name)).text();
+                "SELECT k, sum(i), count(DISTINCT region) FROM %s LEFT JOIN shops ON s = shop WHERE i %% 5 > 0 GROUP BY k";
+        String plan = sameAsInOneProcess(sql.formatted(name)).text();
         assertThat(plan.contains("by ranges of k")).as(plan).isEqualTo(byRanges);
         assertThat(plan.contains("by hash of (k")).as(plan).isEqualTo(!byRanges);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "SEMI JOIN", "ANTI JOIN"})
+    void aTableThatIsClusteredByTheJoinKeyIsNotExchanged(String kind) {
+        db.execute("SET disabled_optimizers = 'build_side,join_order,eager_aggregation'");
+        String other = kind.matches("SEMI.*|ANTI.*") ? "l_v" : "id";
+        for (String key : List.of("l_id", other)) {
+            String sql = "SELECT %s, count(*), sum(l_v) FROM lines %s %%s ON l_id = id AND l_v <> v GROUP BY 1"
+                    .formatted(key, kind);
+            String together = sameAsInOneProcess(sql.formatted("heads")).stageWith("Scan lines.parquet");
+            assertThat(together).contains("Scan heads.parquet", "by ranges of l_id", "by ranges of id");
+
+            Explained apart = sameAsInOneProcess(sql.formatted("shuffled"));
+            assertThat(apart.headingWith("Scan shuffled.parquet")).contains("by a table's ranges of id");
+            assertThat(apart.stageWith("Scan lines.parquet")).contains("Join ", "by ranges of l_id");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"heads", "shuffled"})
+    void theRangesOfAJoinServeTheOperatorsAboveIt(String build) {
+        String sql = """
+            SELECT id, n, sum(l_v) OVER (PARTITION BY l_id)
+            FROM (SELECT id, count(*) AS n FROM %s h WHERE EXISTS (FROM lines WHERE l_id = h.id AND l_v > v) GROUP BY id)
+            JOIN lines ON id = l_id""".formatted(build);
+        assertThat(sameAsInOneProcess(sql).text()).doesNotContain("by hash of");
+        db.execute("SET spark_key_ranges = false");
+        assertThat(sameAsInOneProcess(sql).text()).contains("by hash of").doesNotContain("ranges of");
+    }
+
+    @Test
+    void aBuildSideIsPartitionedAgainIfAJoinBelowHasMovedTheProbeRows() {
+        db.execute("SET spark_broadcast_bytes = 0; SET disabled_optimizers = 'build_side,join_order'");
+        assertThat(sameAsInOneProcess("FROM lines JOIN shops ON l_shop = shop JOIN shuffled ON l_id = id")
+                        .text())
+                .contains("by a table's ranges of id", "by hash of (id)", "by hash of (l_id)");
+    }
+
+    /** Gives the plan that has run. */
+    private static Explained sameAsInOneProcess(String sql) {
+        String digest = "SELECT count(*) || ' ' || sum(hash(t)) FROM (" + sql + ") t";
+        assertThat(db.query(digest).single(String.class))
+                .isEqualTo(local.query(digest).single(String.class));
+        return Explained.of(db, "EXPLAIN ANALYZE " + digest);
     }
 
     @Test
@@ -188,6 +235,7 @@ class StagePlansTest {
         Path file = folder.resolve(name + ".parquet");
         db.execute("COPY (%s) TO '%s' (ROW_GROUP_SIZE 20000); CREATE VIEW %s AS FROM '%s'"
                 .formatted(query, file, name, file));
+        local.execute("CREATE VIEW %s AS FROM '%s'".formatted(name, file));
     }
 
     private static String made(String heading) {

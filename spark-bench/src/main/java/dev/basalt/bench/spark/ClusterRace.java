@@ -40,8 +40,10 @@ record ClusterRace(List<Contender> contenders, Engine oracle, PrintWriter out) {
             Answer expected = oracle.run(query.sql());
             double[] best = new double[totals.length];
             Arrays.fill(best, Double.MAX_VALUE);
+            // The one that runs a query first has the JIT compile code that Basalt in one process and on Spark share.
+            int first = suite.queries().indexOf(query);
             for (int turn = 0; turn < runs * best.length; turn++) {
-                int i = turn % best.length;
+                int i = (turn + first) % best.length;
                 // No contender pays for another's garbage.
                 System.gc();
                 long start = System.nanoTime();

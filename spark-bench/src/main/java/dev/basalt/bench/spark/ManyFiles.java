@@ -31,6 +31,7 @@ record ManyFiles(Engine basalt, Path cache, PrintWriter out) {
 
     boolean run(int mostFiles) throws IOException, SQLException {
         basalt.update("SET spark_broadcast_bytes = 0; SET spark_local_rows = 0; SET spark_partition_bytes = 0");
+        basalt.update("SET spark_key_ranges = false");
         boolean right = true;
         for (int files : new int[] {mostFiles / 100, mostFiles / 10, mostFiles}) {
             right &= measure(Math.max(files, FILES_PER_TASK));

@@ -11,7 +11,6 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -71,12 +70,12 @@ final class Aggregations {
         if (input.keepsTogether(keys)) {
             return input.under(aggregate);
         }
-        Optional<Plan> ranged = Sizes.rows(Plans.withInput(aggregate, input.plan()))
-                        > exchanges.options().localRows()
-                ? KeyRanges.byAny(input.plan(), keys)
-                : Optional.empty();
-        if (ranged.isPresent()) {
-            return Fragment.onCluster(ranged.get()).under(aggregate);
+        if (Sizes.rows(Plans.withInput(aggregate, input.plan()))
+                > exchanges.options().localRows()) {
+            Fragment ranged = exchanges.clustering().together(input, keys);
+            if (ranged.keepsTogether(keys)) {
+                return ranged.under(aggregate);
+            }
         }
         if (takesSortedRows()) {
             return exchanges

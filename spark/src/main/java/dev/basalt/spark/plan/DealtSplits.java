@@ -3,7 +3,6 @@ package dev.basalt.spark.plan;
 import dev.basalt.engine.evaluate.ScanRequests;
 import dev.basalt.engine.evaluate.StatisticsPruning;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
-import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -13,20 +12,17 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
-import dev.basalt.engine.type.Type;
-import dev.basalt.engine.vector.Value;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Some splits of a table, to be shared out in consecutive runs among so many tasks. In a stage's plan, a task gets only its name and fields. */
+/** Some splits of a table, shared out among tasks in consecutive runs, or by ranges of a key. In a stage's plan, a task gets only its name and fields. */
 public final class DealtSplits implements TableSource {
     private static final long serialVersionUID = 1;
-
-    /** Beyond one for each task, this part of the splits may be read by two tasks. */
-    private static final int MOST_READ_TWICE_PART = 8;
 
     private final int id;
     private final String name;
@@ -35,27 +31,27 @@ public final class DealtSplits implements TableSource {
     private final transient TableSource table;
     private final transient int[] splits;
 
-    /** Where the tasks are divided by a field's values: that field, and the least value of each task after the first. */
-    private final int keyField;
+    /** Null unless the tasks are divided by the values of {@code keyField}. */
+    private final @Nullable KeyRanges ranges;
 
-    private final List<Value> cuts;
-    private final transient int[] firstRead;
+    private final int keyField;
+    private final transient List<int[]> shares;
 
     private DealtSplits(
-            int id, TableSource table, int[] splits, int tasks, int keyField, List<Value> cuts, int[] firstRead) {
-        this.firstRead = firstRead;
-        this.keyField = keyField;
-        this.cuts = cuts;
+            int id, TableSource table, int[] splits, List<int[]> shares, int keyField, @Nullable KeyRanges ranges) {
         this.id = id;
         this.name = table.name();
         this.fields = table.fields();
         this.table = table;
         this.splits = splits;
-        this.tasks = tasks;
+        this.shares = shares;
+        this.tasks = shares.size();
+        this.keyField = keyField;
+        this.ranges = ranges;
     }
 
     /** Assigns to tasks the splits that statistics and the filters do not rule out, so that no task is left with nothing but pruning. */
-    static Plan.Scan deal(int id, Plan.Scan scan, DynamicFilters known, int mostTasks) {
+    static DealtSplits of(int id, Plan.Scan scan, DynamicFilters known, int mostTasks) {
         TableSource table = ScanRequests.starting(scan, known).source();
         Expression condition = Expressions.and(scan.filters());
         int[] splits = IntStream.range(0, table.splitCount())
@@ -63,70 +59,34 @@ public final class DealtSplits implements TableSource {
                                 condition, column -> table.statistics(split, scan.fieldOf(column)), known)
                         .canBeTrue())
                 .toArray();
-        return new Plan.Scan(
-                new DealtSplits(id, table, splits, Math.clamp(splits.length, 1, mostTasks), -1, List.of(), new int[0]),
-                scan.fields(),
-                scan.output(),
-                scan.filters());
+        int tasks = Math.clamp(splits.length, 1, mostTasks);
+        IntUnaryOperator first = task -> (int) ((long) splits.length * task / tasks);
+        List<int[]> runs = IntStream.range(0, tasks)
+                .mapToObj(task -> Arrays.copyOfRange(splits, first.applyAsInt(task), first.applyAsInt(task + 1)))
+                .toList();
+        return new DealtSplits(id, table, splits, runs, -1, null);
     }
 
-    /**
-     * Gives each task a range of a field's values. That needs splits in ascending order of the field, which overlap little: a task also
-     * reads those before its own that may have rows of its range.
-     */
-    Optional<DealtSplits> byRanges(int field) {
-        Type type = fields.get(field).type();
-        if (!cuts.isEmpty() || !type.layout().isNarrow() || !type.isOwnKey()) {
-            return Optional.empty();
-        }
-        List<Value> lows = new ArrayList<>();
-        List<Value> highs = new ArrayList<>();
-        for (int split : splits) {
-            ColumnStatistics known = table.statistics(split, field);
-            int count = lows.size();
-            Value low = known.minimum();
-            Value high = known.maximum();
-            if (known.mayHaveNulls()
-                    || low == null
-                    || high == null
-                    || (count > 0 && Value.compare(low, lows.getLast()) < 0)) {
-                return Optional.empty();
-            }
-            lows.add(low);
-            highs.add(count > 0 && Value.compare(high, highs.getLast()) < 0 ? highs.getLast() : high);
-        }
-        List<Value> starts = IntStream.range(1, tasks)
-                .mapToObj(task -> lows.get(firstOf(task)))
-                .toList();
-        int[] firsts = new int[tasks];
-        long readTwice = 0;
-        for (int task = 1, first = 0; task < tasks; task++) {
-            while (Value.compare(highs.get(first), starts.get(task - 1)) < 0) {
-                first++;
-            }
-            firsts[task] = Math.min(first, firstOf(task));
-            readTwice += firstOf(task) - firsts[task];
-        }
-        return readTwice > tasks + splits.length / MOST_READ_TWICE_PART
-                ? Optional.empty()
-                : Optional.of(new DealtSplits(id, table, splits, tasks, field, starts, firsts));
+    /** Empty once the tasks are divided by ranges. */
+    Optional<SplitBounds> bounds(int field) {
+        return ranges == null ? SplitBounds.of(table, splits, field) : Optional.empty();
+    }
+
+    /** The same splits with a task for each range of a field, if that suits them. */
+    Optional<DealtSplits> byRanges(int field, KeyRanges wanted) {
+        return bounds(field)
+                .flatMap(bounds -> bounds.shares(wanted))
+                .map(ranged -> new DealtSplits(id, table, splits, ranged, field, wanted));
     }
 
     /** A scan's conditions in one task. */
     List<Expression> filtersOf(Plan.Scan scan, int task) {
-        if (cuts.isEmpty()) {
+        if (ranges == null) {
             return scan.filters();
         }
         Column key = scan.output().get(scan.fields().indexOf(keyField));
-        List<Expression> all = new ArrayList<>(scan.filters());
-        if (task > 0) {
-            all.addFirst(new Expression.Comparison(
-                    Relation.GREATER_OR_EQUAL, key, new Expression.Constant(cuts.get(task - 1))));
-        }
-        if (task < cuts.size()) {
-            all.addFirst(new Expression.Comparison(Relation.LESS, key, new Expression.Constant(cuts.get(task))));
-        }
-        return all;
+        return Stream.concat(ranges.conditions(key, task).stream(), scan.filters().stream())
+                .toList();
     }
 
     /** Tells it from the query's other scans. */
@@ -140,12 +100,7 @@ public final class DealtSplits implements TableSource {
 
     /** Only on the driver. */
     public TableSource shareOf(int task) {
-        return table.onlySplits(
-                Arrays.copyOfRange(splits, cuts.isEmpty() ? firstOf(task) : firstRead[task], firstOf(task + 1)));
-    }
-
-    private int firstOf(int task) {
-        return (int) ((long) splits.length * task / tasks);
+        return table.onlySplits(shares.get(task));
     }
 
     @Override
@@ -155,7 +110,7 @@ public final class DealtSplits implements TableSource {
                         table.report().map(files -> files + ", ").orElse(""),
                         splits.length,
                         table.splitCount(),
-                        cuts.isEmpty()
+                        ranges == null
                                 ? ""
                                 : ", by ranges of " + fields.get(keyField).name()));
     }

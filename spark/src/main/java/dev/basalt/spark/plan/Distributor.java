@@ -57,7 +57,7 @@ public final class Distributor {
             Ids ids,
             Predicate<Serializable> canShip,
             Function<Plan.Write, Optional<ChangeTasks>> changeTasks) {
-        this.exchanges = new Exchanges(runner, options, cores);
+        this.exchanges = new Exchanges(runner, options, cores, new Clustering(options, this::tasksCanRead));
         this.ids = ids;
         this.canShip = canShip;
         this.changeTasks = changeTasks;
@@ -130,7 +130,10 @@ public final class Distributor {
                 new Orderings(exchanges, read).groupLimit(limit, fragment(limit.input(), read));
             case Plan.Window window ->
                 exchanges
-                        .group(fragment(window.input(), read), read, window.partition())
+                        .group(
+                                exchanges.clustering().together(fragment(window.input(), read), window.partition()),
+                                read,
+                                window.partition())
                         .under(window);
             case Plan.Union union -> union(union, needed);
             case Plan.MaterializedCte share -> share(share, needed);
@@ -167,14 +170,20 @@ public final class Distributor {
         if (table instanceof ClusterRows) {
             return exchanges.lent(scan);
         }
-        if (!(table instanceof LocalSource) && (table.narrows() || canShip.test(table.onlySplits(new int[0])))) {
+        if (tasksCanRead(table)) {
             // A task prunes the row groups of one file just as well.
             boolean hasFiles = table.narrows() || (table instanceof PartitionedSource files && files.partCount() > 1);
-            return Fragment.onCluster(DealtSplits.deal(
-                    ids.next(), scan, hasFiles ? exchanges.knownTo(scan) : new DynamicFilters(), partitions));
+            DealtSplits dealt = DealtSplits.of(
+                    ids.next(), scan, hasFiles ? exchanges.knownTo(scan) : new DynamicFilters(), partitions);
+            return Fragment.onCluster(new Plan.Scan(dealt, scan.fields(), scan.output(), scan.filters()));
         }
         Routing evenly = new Routing.Evenly(Math.ceilDiv(scan.source().rowCount(), partitions), partitions);
         return exchanges.read(exchanges.run(Fragment.onDriver(scan), needed, evenly));
+    }
+
+    private boolean tasksCanRead(TableSource table) {
+        return !(table instanceof LocalSource || table instanceof ClusterRows)
+                && (table.narrows() || canShip.test(table.onlySplits(new int[0])));
     }
 
     /** An exchange would lose an order that the files are meant to have. */

@@ -8,10 +8,12 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.spark.plan.StageInput.Reading;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Ends stages: runs a fragment, and gives the fragment that reads its rows. */
 final class Exchanges {
@@ -24,11 +26,13 @@ final class Exchanges {
     private final StageRunner runner;
     private final ClusterOptions options;
     private final Portions portions;
+    private final Clustering clustering;
     private final Set<Integer> wanted = new TreeSet<>();
     private int lastStage;
 
     /** The options' partitions are not 0. */
-    Exchanges(StageRunner runner, ClusterOptions options, int cores) {
+    Exchanges(StageRunner runner, ClusterOptions options, int cores, Clustering clustering) {
+        this.clustering = clustering;
         this.portions = new Portions(options, cores);
         this.runner = runner;
         this.options = options;
@@ -36,6 +40,10 @@ final class Exchanges {
 
     ClusterOptions options() {
         return options;
+    }
+
+    Clustering clustering() {
+        return clustering;
     }
 
     Portions portions() {
@@ -124,8 +132,21 @@ final class Exchanges {
         return new Fragment(
                 StageInput.scan(output, Reading.PARTITION, portions),
                 false,
-                output.stage().routing() instanceof Routing.Hash hash ? hash.keys() : List.of(),
-                portions);
+                output.stage().routing() instanceof Routing.Hash hash
+                        ? new Placement.Hashed(hash.keys(), Map.of(), portions)
+                        : Placement.ANYWHERE);
+    }
+
+    /** A task for each range of the key. */
+    static Fragment ranged(Output output, Routing.Keys routing) {
+        KeyRanges ranges = routing.ranges();
+        List<Portion> portions = IntStream.range(0, ranges.count())
+                .mapToObj(range -> new Portion(range, range + 1))
+                .toList();
+        return new Fragment(
+                StageInput.scan(output, Reading.PARTITION, portions),
+                false,
+                new Placement.Ranged(ranges, Set.of(routing.key())));
     }
 
     /** All rows in order, on the driver if it has them, and otherwise in one task. */

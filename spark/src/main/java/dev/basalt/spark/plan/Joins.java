@@ -5,13 +5,15 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Distributes a join. The build side always runs first, so its size is known when the method is chosen, and its filters are
- * complete before any of the probe side is scanned.
+ * Distributes a join. The build side runs first, so its size is known when the method is chosen, and its filters are complete before any of
+ * the probe side is scanned. Only two sides that are both {@link Clustering clustered} by a key share a stage.
  */
 final class Joins {
     private final Exchanges exchanges;
@@ -26,36 +28,99 @@ final class Joins {
         this.keys = JoinKey.of(join);
     }
 
+    /** A key by whose ranges the probe side's table can be scanned. */
+    private record RangedKey(JoinKey key, KeyRanges ranges) {}
+
     Fragment plan(Function<Plan, Fragment> distribute) {
+        Fragment input = distribute.apply(join.right());
+        Optional<RangedKey> ranged = rangedKey(input);
+        Optional<Fragment> fused =
+                ranged.filter(unused -> isScan(join.left())).flatMap(by -> inOneStage(input, by, distribute));
+        if (fused.isPresent()) {
+            return fused.get();
+        }
         boolean mayVary = Determinism.mayVary(join.right());
-        Output build = build(distribute.apply(join.right()), mayVary);
+        Output build = build(input, ranged, mayVary);
         // Rows that the driver holds are never computed again.
         List<Plan.JoinFilter> filters =
                 mayVary && !build.held() ? List.of() : build.stage().filters();
         return exchanges.below(
-                filters.stream().map(Plan.JoinFilter::id).toList(), () -> probe(distribute.apply(join.left()), build));
+                filters.stream().map(Plan.JoinFilter::id).toList(),
+                () -> probe(distribute.apply(join.left()), build, ranged));
+    }
+
+    /** A small build side is better broadcast. Its filters may then spare the driver most of the table's footers. */
+    private Optional<RangedKey> rangedKey(Fragment build) {
+        if (build.onDriver() || Sizes.rows(build.plan()) <= exchanges.options().localRows()) {
+            return Optional.empty();
+        }
+        return keys.stream()
+                .flatMap(
+                        key -> exchanges
+                                .clustering()
+                                .rangesOf(join.left(), key.left())
+                                .map(ranges -> new RangedKey(key, ranges))
+                                .stream())
+                .findFirst();
+    }
+
+    /** Such a probe side has no earlier stage that would miss the join's filters. */
+    private static boolean isScan(Plan plan) {
+        return Plans.nodes(plan)
+                .allMatch(node ->
+                        node instanceof Plan.Scan || node instanceof Plan.Filter || node instanceof Plan.Project);
+    }
+
+    /** Both sides are clustered by the key, so each task scans the same range of both. */
+    private Optional<Fragment> inOneStage(Fragment build, RangedKey by, Function<Plan, Fragment> distribute) {
+        Clustering clustering = exchanges.clustering();
+        return clustering
+                .divided(build, by.key.right(), by.ranges)
+                .flatMap(built -> clustering
+                        .divided(distribute.apply(join.left()), by.key.left(), by.ranges)
+                        .map(probe -> joined(probe, built, join.filters())));
     }
 
     /** The rows are partitioned by their keys even if they may be broadcast, which leaves both methods open. */
-    private Output build(Fragment input, boolean mayVary) {
-        Routing routing = keys.isEmpty() ? Exchanges.inOrder(input) : exchanges.byHash(side(JoinKey::right));
+    private Output build(Fragment input, Optional<RangedKey> ranged, boolean mayVary) {
+        Routing routing = ranged.<Routing>map(by -> new Routing.Keys(by.key.right(), by.ranges))
+                .orElseGet(() -> keys.isEmpty() ? Exchanges.inOrder(input) : exchanges.byHash(side(JoinKey::right)));
         List<Column> columns = input.only(read);
         long most = exchanges.options().broadcastBytes();
-        long held = Sizes.bytes(input.plan(), columns) / Exchanges.TOLERANCE <= most ? most : 0;
+        boolean isSmall = Sizes.bytes(input.plan(), columns) / Exchanges.TOLERANCE <= most;
+        long held = isSmall && (mayVary || ranged.isEmpty()) ? most : 0;
         return exchanges.run(
                 exchanges.cut(input, columns, routing, mayVary && held == 0 ? List.of() : join.filters()), held);
     }
 
-    private Fragment probe(Fragment input, Output build) {
+    private Fragment probe(Fragment input, Output build, Optional<RangedKey> ranged) {
         long most = exchanges.options().broadcastBytes();
         // Whether a build row has a match is known only to a task that sees all the probe rows that it could match.
         boolean tracksBuildRows = tracksBuildRows();
         if (keys.isEmpty()) {
             return broadcast(tracksBuildRows ? exchanges.gather(input, read) : input, build);
         }
-        return most > 0 && build.bytes() <= most && (input.isWhole() || !tracksBuildRows)
-                ? broadcast(input, build)
-                : partitioned(input, build);
+        boolean canBroadcast = most > 0 && build.bytes() <= most && (input.isWhole() || !tracksBuildRows);
+        if (build.stage().routing() instanceof Routing.Keys routing
+                && !(canBroadcast && build.rows() <= exchanges.options().localRows())) {
+            Optional<Fragment> inPlace =
+                    ranged.flatMap(by -> exchanges.clustering().divided(input, by.key.left(), by.ranges));
+            if (inPlace.isPresent()) {
+                return joined(inPlace.get(), Exchanges.ranged(build, routing), join.filters());
+            }
+        }
+        return canBroadcast ? broadcast(input, build) : partitioned(input, ranged.isPresent() ? byHash(build) : build);
+    }
+
+    /** The probe side has turned out not to suit the ranges that these rows were partitioned for. */
+    private Output byHash(Output build) {
+        return exchanges.run(
+                exchanges.cut(
+                        exchanges.partitioned(build),
+                        build.stage().columns(),
+                        exchanges.byHash(side(JoinKey::right)),
+                        List.of()),
+                0);
     }
 
     /** Each task has the whole build side, and so makes the filters for its own scans. */
@@ -71,17 +136,20 @@ final class Joins {
     private Fragment partitioned(Fragment input, Output build) {
         List<Expression> probeKeys = side(JoinKey::left);
         // Rows that are partitioned already stay, unless they are in far fewer tasks than the build side needs.
-        if (input.hashKeys().equals(probeKeys)
-                && 2 * input.portions().size()
+        if (input.placement() instanceof Placement.Hashed hashed
+                && hashed.keys().equals(probeKeys)
+                && 2 * hashed.portions().size()
                         >= exchanges.portions().merged(build).size()) {
-            return joined(input, Exchanges.partitioned(build, input.portions()));
+            return joined(input, Exchanges.partitioned(build, hashed.portions()), List.of());
         }
         Output probe = exchanges.run(exchanges.cut(input, input.only(read), exchanges.byHash(probeKeys), List.of()), 0);
         boolean givesOnlyMatchedLeft =
                 join.kind() == JoinKind.INNER || (tracksBuildRows() && join.kind() != JoinKind.FULL);
         Portions.Paired portions = exchanges.portions().forJoin(probe, build, !tracksBuildRows(), givesOnlyMatchedLeft);
-        Fragment joined =
-                joined(Exchanges.partitioned(probe, portions.probe()), Exchanges.partitioned(build, portions.build()));
+        Fragment joined = joined(
+                Exchanges.partitioned(probe, portions.probe()),
+                Exchanges.partitioned(build, portions.build()),
+                List.of());
         return portions.splitsAny() ? Fragment.onCluster(joined.plan()) : joined;
     }
 
@@ -89,8 +157,9 @@ final class Joins {
         return join.kind().keepsUnmatchedRight() || join.kind() == JoinKind.RIGHT_SEMI;
     }
 
-    private Fragment joined(Fragment probe, Fragment built) {
-        Plan joined = new Plan.Join(join.kind(), probe.plan(), built.plan(), join.conditions(), join.mark(), List.of());
+    /** Each task makes the given filters from its own part of the build side, for its own scans. */
+    private Fragment joined(Fragment probe, Fragment built, List<Plan.JoinFilter> filters) {
+        Plan joined = new Plan.Join(join.kind(), probe.plan(), built.plan(), join.conditions(), join.mark(), filters);
         return switch (join.kind()) {
             case FULL -> Fragment.onCluster(joined);
             case RIGHT, RIGHT_SEMI, RIGHT_ANTI -> built.then(joined);

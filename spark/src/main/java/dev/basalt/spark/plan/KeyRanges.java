@@ -1,44 +1,63 @@
 package dev.basalt.spark.plan;
 
+import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
-import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Spares an exchange where a table is stored in the order of a key. Each task then scans one range of the key's values, and so has all
- * rows that agree on it.
+ * The values of a key of at most 64 bits, divided into one range for each task. NULL belongs to the first.
+ *
+ * @param cuts the least value of each range after the first, in ascending order
  */
-final class KeyRanges {
-    private KeyRanges() {}
-
-    /** The plan with its tasks divided by one of the keys, if the table that it scans allows that. */
-    static Optional<Plan> byAny(Plan plan, List<Column> keys) {
-        return keys.stream().flatMap(key -> by(plan, key).stream()).findFirst();
+public record KeyRanges(Type type, long[] cuts) implements Serializable {
+    static boolean suit(Type type) {
+        return type.layout().isNarrow() && type.isOwnKey();
     }
 
-    private static Optional<Plan> by(Plan plan, Column key) {
-        return switch (plan) {
-            case Plan.Scan scan
-            when scan.source() instanceof DealtSplits dealt && scan.output().contains(key) ->
-                dealt.byRanges(scan.fieldOf(key))
-                        .map(ranged -> new Plan.Scan(ranged, scan.fields(), scan.output(), scan.filters()));
-            case Plan.Filter filter -> by(filter.input(), key).map(input -> Plans.withInput(filter, input));
-            case Plan.Project project ->
-                project.assignments().stream()
-                        .filter(assignment -> assignment.column().equals(key))
-                        .flatMap(assignment -> assignment.expression() instanceof Column source
-                                ? by(project.input(), source).stream()
-                                : Stream.empty())
-                        .findFirst()
-                        .map(input -> Plans.withInput(project, input));
-            // A join above a table's scan has all of its build side, unless that is in one task.
-            case Plan.Join join
-            when join.kind().outputsLeft() && !join.kind().padsLeft() ->
-                by(join.left(), key).map(left -> join.with(left, join.right(), join.conditions()));
-            default -> Optional.empty();
-        };
+    public int count() {
+        return cuts.length + 1;
+    }
+
+    public int rangeOf(long key) {
+        int low = 0;
+        for (int high = cuts.length; low < high; ) {
+            int middle = (low + high) >>> 1;
+            low = cuts[middle] <= key ? middle + 1 : low;
+            high = cuts[middle] <= key ? high : middle;
+        }
+        return low;
+    }
+
+    /** The conditions under which a key that is not NULL lies in a range. */
+    List<Expression> conditions(Column key, int range) {
+        List<Expression> conditions = new ArrayList<>();
+        if (range > 0) {
+            conditions.add(compared(Relation.GREATER_OR_EQUAL, key, cuts[range - 1]));
+        }
+        if (range < cuts.length) {
+            conditions.add(compared(Relation.LESS, key, cuts[range]));
+        }
+        return conditions;
+    }
+
+    private Expression compared(Relation relation, Column key, long cut) {
+        return new Expression.Comparison(relation, key, new Expression.Constant(Value.ofBits(type, cut)));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof KeyRanges that && type.equals(that.type) && Arrays.equals(cuts, that.cuts);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(cuts);
     }
 }

@@ -61,7 +61,7 @@ final class Orderings {
             return input.under(sort);
         }
         Output rows = exchanges.run(input, read, Exchanges.inOrder(input));
-        if (exchanges.suitsDriver(rows)) {
+        if (exchanges.suitsDriver(rows) || rows.rows() <= exchanges.options().localRows()) {
             return Exchanges.whole(rows).under(sort);
         }
         int partitions = exchanges.options().partitions();

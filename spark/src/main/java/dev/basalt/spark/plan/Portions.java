@@ -44,7 +44,7 @@ final class Portions {
         List<Portion> portions = new ArrayList<>();
         for (int from = 0; from < sizes.length; ) {
             int to = from + 1;
-            for (long bytes = sizes[from]; adapts && to < sizes.length && bytes + sizes[to] <= most; to++) {
+            for (long bytes = sizes[from]; adapts && to < sizes.length && bytes + sizes[to] / 2 <= most; to++) {
                 bytes += sizes[to];
             }
             portions.add(new Portion(from, to));

@@ -23,6 +23,14 @@ public sealed interface Routing extends Serializable {
     /** @param number the partition of a row, an INTEGER that never falls along {@code order} */
     record Range(List<SortKey> order, Expression number, int partitions) implements Routing {}
 
+    /** Each row goes to the task that scans its key's range of a table. */
+    record Keys(Expression key, KeyRanges ranges) implements Routing {
+        @Override
+        public int partitions() {
+            return ranges.count();
+        }
+    }
+
     /** The driver's rows in order, so many to each partition, and the rest to the last. */
     record Evenly(long rows, int partitions) implements Routing {}
 }

@@ -225,7 +225,7 @@ final class Attempt implements StageRunner, AutoCloseable {
 
     private void runOnDriver(StageRun run) {
         try (DriverStage rows = start(run.stage)) {
-            StageWriter writer = new StageWriter(run.stage, 0, rows.evaluation(), memory, (partition, block) -> {
+            StageWriter writer = new StageWriter(run.stage, 0, true, rows.evaluation(), memory, (partition, block) -> {
                 memory.grow(block.length);
                 run.hold(partition, block);
             });
@@ -318,6 +318,7 @@ final class Attempt implements StageRunner, AutoCloseable {
                 work.simd(),
                 work.analyzed(),
                 shuffled,
+                !shuffled || !spark.getConf().getBoolean("spark.shuffle.compress", true),
                 maxBytes,
                 HadoopSettings.forExecutors());
         byte[] written = Wire.write(order);

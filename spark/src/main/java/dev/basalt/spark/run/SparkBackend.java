@@ -56,7 +56,8 @@ public final class SparkBackend implements Backend {
                 given.broadcastBytes(),
                 given.partitions() > 0 ? given.partitions() : partitionsFor(work.plan()),
                 given.localRows(),
-                given.partitionBytes());
+                given.partitionBytes(),
+                given.keyRanges());
         return new Distributor(
                         runner,
                         options,

@@ -103,6 +103,7 @@ final class StageText {
             case Routing.InOrder inOrder -> "in order";
             case Routing.Evenly evenly -> "evenly";
             case Routing.Hash hash -> "by hash of (" + ExpressionText.list(hash.keys()) + ")";
+            case Routing.Keys keys -> "by a table's ranges of " + ExpressionText.list(List.of(keys.key()));
             case Routing.Range range ->
                 "by range of ("
                         + ExpressionText.list(

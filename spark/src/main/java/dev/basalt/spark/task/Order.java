@@ -11,6 +11,7 @@ import java.util.Map;
  * @param run tells this run of the stage from every other, of any driver
  * @param defaultTempDirectory whether executors spill to their own temporary folder, and not to the one in the options
  * @param shuffled whether the rows go to shuffle files; the tasks then report the parts of the stage's filters too
+ * @param compresses whether the tasks compress their rows, which they need not where Spark does
  * @param maxBytes the output at which a task gives up
  * @param hadoop the driver's own settings of Hadoop
  */
@@ -23,6 +24,7 @@ public record Order(
         boolean simd,
         boolean analyzed,
         boolean shuffled,
+        boolean compresses,
         long maxBytes,
         Map<String, String> hadoop)
         implements Serializable {

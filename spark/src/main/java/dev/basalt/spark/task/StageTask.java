@@ -66,7 +66,12 @@ public final class StageTask implements AutoCloseable {
                 new Estimator().knowing(plan)::rows));
         context.onCheck(check);
         this.writer = new StageWriter(
-                stage, task, context.evaluation(), context.reserve(MemoryTag.COLUMN_DATA, "an exchange"), target);
+                stage,
+                task,
+                order.compresses(),
+                context.evaluation(),
+                context.reserve(MemoryTag.COLUMN_DATA, "an exchange"),
+                target);
         this.filters = new FilterParts(
                 order.shuffled() ? stage.filters() : List.of(), stage.columns(), stage.tasks(), context.evaluation());
         Stage.Writing writing = stage.writing();

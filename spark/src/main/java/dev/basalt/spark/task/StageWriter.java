@@ -4,10 +4,14 @@ import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.exchange.HashRouter;
+import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.IntVector;
+import dev.basalt.spark.plan.KeyRanges;
 import dev.basalt.spark.plan.PartitionSizes;
 import dev.basalt.spark.plan.Routing;
 import dev.basalt.spark.plan.Stage;
@@ -39,13 +43,16 @@ public final class StageWriter {
     private long rows;
     private long bytes;
     private int piece;
+    private int[] routes = {};
 
     /** Takes a packed block. */
     public interface Target {
         void accept(int partition, byte[] block);
     }
 
-    public StageWriter(Stage stage, int task, EvaluationContext context, Reservation memory, Target target) {
+    /** {@code compresses} is false where Spark compresses the blocks on their way. */
+    public StageWriter(
+            Stage stage, int task, boolean compresses, EvaluationContext context, Reservation memory, Target target) {
         Routing routing = stage.routing();
         this.first = routing instanceof Routing.InOrder order ? task * order.pieces() : 0;
         int partitions = routing instanceof Routing.InOrder order ? order.pieces() : routing.partitions();
@@ -59,6 +66,9 @@ public final class StageWriter {
                     partitionBytes[partition] += block.bytes().length;
                     target.accept(first + partition, Wire.pack(block));
                 });
+        if (!compresses) {
+            blocks.leaveUncompressed();
+        }
         this.dealer = switch (routing) {
             case Routing.InOrder order -> batch -> inPieces(batch, order.pieces());
             case Routing.Evenly evenly -> batch -> evenly(batch, evenly);
@@ -69,6 +79,11 @@ public final class StageWriter {
                         .toList();
                 HashRouter router = new HashRouter(layout, layout, partitions, SEED, context);
                 yield batch -> blocks.deal(batch, router.route(keys.apply(batch)));
+            }
+            case Routing.Keys keys -> {
+                Projection key = new Projection(List.of(keys.key()), stage.columns(), context);
+                Words words = new Words();
+                yield batch -> byRanges(batch, key.apply(batch).flat(0), words, keys.ranges());
             }
             case Routing.Range range -> {
                 Projection number = new Projection(List.of(range.number()), stage.columns(), context);
@@ -105,6 +120,15 @@ public final class StageWriter {
             blocks.flush(piece++);
         }
         blocks.append(piece, batch, 0, batch.size());
+    }
+
+    private void byRanges(Batch batch, FlatVector key, Words words, KeyRanges ranges) {
+        long[] keys = words.of(key, batch.size());
+        routes = Selections.ensure(routes, batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            routes[row] = key.isNull(row) ? 0 : ranges.rangeOf(keys[row]);
+        }
+        blocks.deal(batch, routes);
     }
 
     private void evenly(Batch batch, Routing.Evenly evenly) {

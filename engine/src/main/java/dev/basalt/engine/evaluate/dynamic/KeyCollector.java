@@ -21,6 +21,9 @@ public final class KeyCollector {
 
     private static final int BITMAP_BITS_PER_KEY = 256;
 
+    /** All parts together may take 1 MiB as bitmaps, however few their keys. */
+    private static final long SMALL_SPAN = 1 << 23;
+
     /** Nearer to the ends of a long, the arithmetic of {@link #window} could overflow. */
     private static final long FARTHEST_KEY = 1L << 62;
 
@@ -129,7 +132,10 @@ public final class KeyCollector {
                 || (overflow == null
                         && isNarrow()
                         && last >= 0
-                        && last < Math.min(expected * BITMAP_BITS_PER_KEY, (long) maxWords * Long.SIZE))) {
+                        && last
+                                < Math.min(
+                                        Math.max(expected * BITMAP_BITS_PER_KEY, SMALL_SPAN / parts),
+                                        (long) maxWords * Long.SIZE))) {
             KeySet.Bitmap bitmap = new KeySet.Bitmap(low, last + 1, new long[KeySet.Bitmap.wordsFor(last + 1)]);
             bitmap.add(kept, keptCount);
             if (window != null) {

@@ -25,6 +25,7 @@ public final class BlockWriter {
     private final long[] recentTails = new long[256];
     private int[] order = {};
     private byte[] scratch = {};
+    private boolean compresses = true;
 
     /** Takes a finished block. */
     public interface Output {
@@ -50,6 +51,11 @@ public final class BlockWriter {
         this.sizes = new int[partitions];
         this.counts = new int[partitions];
         this.ends = new int[partitions];
+    }
+
+    /** For a reader that compresses the blocks itself. */
+    public void leaveUncompressed() {
+        compresses = false;
     }
 
     /** Adds {@code count} rows from {@code from} on to one partition. */
@@ -163,10 +169,12 @@ public final class BlockWriter {
     private void finishBlock(int partition) {
         int size = sizes[partition];
         if (size > 0) {
-            if (scratch.length < RowBlock.scratchFor(size)) {
+            if (compresses && scratch.length < RowBlock.scratchFor(size)) {
                 resizeScratch(RowBlock.scratchFor(size + (size >> 2)));
             }
-            RowBlock block = RowBlock.of(open[partition], size, counts[partition], scratch);
+            RowBlock block = compresses
+                    ? RowBlock.of(open[partition], size, counts[partition], scratch)
+                    : new RowBlock(Arrays.copyOf(open[partition], size), size, counts[partition]);
             sizes[partition] = 0;
             counts[partition] = 0;
             output.accept(partition, block);
