@@ -3,9 +3,10 @@ package dev.basalt.bridge;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.variant.VariantReader;
 import dev.basalt.engine.session.ValueText;
 import dev.basalt.engine.type.Intervals;
-import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.ByteVector;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -114,8 +116,29 @@ public final class JavaColumnReader {
         texts = null;
     }
 
+    /** A union whose member is NULL has no Java value either. */
     public boolean isNull(int row) {
-        return vector.isNull(row);
+        return vector.isNull(row)
+                || (type.kind() == Type.Kind.UNION && held(row).isNull());
+    }
+
+    /** Whether each value has a type of its own, which {@link #content} reads it as. */
+    public boolean hasContent() {
+        return type.kind() == Type.Kind.UNION || type.kind() == Type.Kind.VARIANT;
+    }
+
+    /** A reader whose only row is the member of a UNION, or what a VARIANT holds. */
+    public JavaColumnReader content(int row) {
+        Value held = held(row);
+        return of(held.type(), List.of(held), zone);
+    }
+
+    private Value held(int row) {
+        if (type.kind() == Type.Kind.VARIANT) {
+            return VariantReader.content(value(row));
+        }
+        List<Value> parts = value(row).parts();
+        return parts.get(1 + (int) parts.getFirst().bits());
     }
 
     public boolean asBoolean(int row) {
@@ -162,7 +185,10 @@ public final class JavaColumnReader {
     }
 
     public byte[] asBytes(int row) {
-        return (type.layout() == Layout.VIEW && !type.isNested() ? vector.get(type, row) : as(Type.BLOB, row)).bytes();
+        return (type.plain().equals(Type.VARCHAR) || type.equals(Type.JSON)
+                        ? vector.get(type, row)
+                        : as(Type.BLOB, row))
+                .bytes();
     }
 
     public LocalDate asDate(int row) {
@@ -171,7 +197,16 @@ public final class JavaColumnReader {
 
     /** {@code 24:00:00}, which LocalTime lacks, is the last nanosecond of the day. */
     public LocalTime asTime(int row) {
-        return LocalTime.ofNanoOfDay(Math.min(bits(Type.TIME, row) * NANOS_PER_MICRO, LocalTime.MAX.toNanoOfDay()));
+        return localTime(bits(Type.TIME, row));
+    }
+
+    private OffsetTime asOffsetTime(int row) {
+        long stored = bits(Type.TIMETZ, row);
+        return localTime(OffsetTimes.time(stored)).atOffset(ZoneOffset.ofTotalSeconds(OffsetTimes.offset(stored)));
+    }
+
+    private static LocalTime localTime(long micros) {
+        return LocalTime.ofNanoOfDay(Math.min(micros * NANOS_PER_MICRO, LocalTime.MAX.toNanoOfDay()));
     }
 
     /** An instant is read in UTC. */
@@ -206,6 +241,10 @@ public final class JavaColumnReader {
             case VARCHAR, ENUM, INTERVAL, JSON -> asString(row);
             case LIST, STRUCT, MAP -> requireNonNull(NestedObjects.read(this, row, Object.class));
             case BLOB -> asBytes(row);
+            case UHUGEINT -> value(row).unsigned();
+            case BIT -> asString(row);
+            case TIMETZ -> asOffsetTime(row);
+            case UNION, VARIANT -> content(row).asObject(0);
             case UUID -> asUuid(row);
             case DATE -> asDate(row);
             case TIME -> asTime(row);
@@ -216,6 +255,9 @@ public final class JavaColumnReader {
 
     public Object asObject(int row, java.lang.reflect.Type generic) {
         Class<?> target = JavaTypes.erase(generic);
+        if (hasContent() && target != String.class) {
+            return content(row).asObject(0, generic);
+        }
         return switch (target.getName()) {
             case "java.lang.Object" -> asObject(row);
             case "java.lang.String" -> asString(row);
@@ -226,12 +268,16 @@ public final class JavaColumnReader {
             case "java.lang.Long", "long" -> asInteger(row, Type.BIGINT);
             case "java.lang.Float", "float" -> asFloat(row);
             case "java.lang.Double", "double" -> asDouble(row);
-            case "java.math.BigInteger" -> as(Type.HUGEINT, row).unscaled();
+            case "java.math.BigInteger" ->
+                type.equals(Type.UHUGEINT)
+                        ? value(row).unsigned()
+                        : as(Type.HUGEINT, row).unscaled();
             case "java.math.BigDecimal" -> asDecimal(row);
             case "[B" -> asBytes(row);
             case "java.util.UUID" -> asUuid(row);
             case "java.time.LocalDate" -> asDate(row);
             case "java.time.LocalTime" -> asTime(row);
+            case "java.time.OffsetTime" -> asOffsetTime(row);
             case "java.time.LocalDateTime" -> asDateTime(row);
             case "java.time.Instant" -> asInstant(row);
             case "java.time.OffsetDateTime" -> asInstant(row).atZone(zone.id()).toOffsetDateTime();
@@ -312,7 +358,7 @@ public final class JavaColumnReader {
     }
 
     private Value as(Type target, int row) {
-        return caster.cast(value(row), target);
+        return caster.cast(hasContent() ? held(row) : value(row), target);
     }
 
     private long bits(Type target, int row) {

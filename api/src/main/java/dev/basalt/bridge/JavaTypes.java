@@ -53,6 +53,7 @@ public final class JavaTypes {
             case "java.util.UUID" -> Type.UUID;
             case "java.time.LocalDate" -> Type.DATE;
             case "java.time.LocalTime" -> Type.TIME;
+            case "java.time.OffsetTime" -> Type.TIMETZ;
             case "java.time.LocalDateTime" -> Type.TIMESTAMP;
             case "java.time.Instant", "java.time.OffsetDateTime", "java.time.ZonedDateTime" -> Type.TIMESTAMPTZ;
             case "java.time.Duration", "java.time.Period" -> Type.INTERVAL;

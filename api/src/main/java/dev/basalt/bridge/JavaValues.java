@@ -6,6 +6,7 @@ import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
@@ -22,6 +23,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -66,6 +68,12 @@ public final class JavaValues {
                     Value.ofWide(Type.UUID, id.getMostSignificantBits() ^ Long.MIN_VALUE, id.getLeastSignificantBits());
                 case LocalDate date -> date(date);
                 case LocalTime time -> Value.ofBits(Type.TIME, time.toNanoOfDay() / NANOS_PER_MICRO);
+                case OffsetTime time ->
+                    Value.ofBits(
+                            Type.TIMETZ,
+                            OffsetTimes.of(
+                                    time.toLocalTime().toNanoOfDay() / NANOS_PER_MICRO,
+                                    time.getOffset().getTotalSeconds()));
                 case LocalDateTime time -> timestamp(Type.TIMESTAMP, time.toInstant(ZoneOffset.UTC));
                 case Instant time -> timestamp(Type.TIMESTAMPTZ, time);
                 case OffsetDateTime time -> scalar(time.toInstant());
@@ -115,6 +123,7 @@ public final class JavaValues {
                     Types.NCLOB -> cast(value, Type.VARCHAR, zone);
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> cast(value, Type.BLOB, zone);
             case Types.DATE -> cast(value, Type.DATE, zone);
+            case Types.TIME_WITH_TIMEZONE -> cast(value, Type.TIMETZ, zone);
             case Types.TIME -> cast(value, Type.TIME, zone);
             case Types.TIMESTAMP -> cast(value, Type.TIMESTAMP, zone);
             default -> throw ErrorCode.UNSUPPORTED.error("a parameter of JDBC type " + sqlType);
@@ -150,6 +159,9 @@ public final class JavaValues {
     }
 
     private static Value hugeInteger(BigInteger number) {
+        if (number.signum() > 0 && number.bitLength() == 2 * Long.SIZE) {
+            return Value.ofUnsigned(number);
+        }
         if (number.bitLength() >= 2 * Long.SIZE) {
             throw ErrorCode.OUT_OF_RANGE.error(number + " does not fit in a HUGEINT");
         }

@@ -38,6 +38,7 @@ final class JdbcObjects {
         }
         return switch (column.type().kind()) {
             case BLOB -> new SerialBlob(column.asBytes(row));
+            case UNION, VARIANT -> read(connection, column.content(row), 0);
             case TIMESTAMP, TIMESTAMP_NS -> column.asTimestamp(row, null);
             case LIST ->
                 new BasaltArray(

@@ -11,6 +11,7 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.util.Map;
 import java.util.UUID;
 
@@ -27,7 +28,7 @@ record JdbcType(int code, Class<?> javaClass, int precision) {
             case SMALLINT -> new JdbcType(Types.SMALLINT, Short.class, 5);
             case INTEGER -> new JdbcType(Types.INTEGER, Integer.class, 10);
             case BIGINT -> new JdbcType(Types.BIGINT, Long.class, 19);
-            case HUGEINT -> new JdbcType(Types.OTHER, BigInteger.class, 39);
+            case HUGEINT, UHUGEINT -> new JdbcType(Types.OTHER, BigInteger.class, 39);
             case UTINYINT -> new JdbcType(Types.SMALLINT, Short.class, 3);
             case USMALLINT -> new JdbcType(Types.INTEGER, Integer.class, 5);
             case UINTEGER -> new JdbcType(Types.BIGINT, Long.class, 10);
@@ -44,6 +45,9 @@ record JdbcType(int code, Class<?> javaClass, int precision) {
             case TIMESTAMPTZ -> new JdbcType(Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 35);
             case INTERVAL -> new JdbcType(Types.OTHER, String.class, 70);
             case JSON -> new JdbcType(Types.OTHER, String.class, Integer.MAX_VALUE);
+            case TIMETZ -> new JdbcType(Types.TIME_WITH_TIMEZONE, OffsetTime.class, 24);
+            case BIT -> new JdbcType(Types.BIT, String.class, Integer.MAX_VALUE);
+            case UNION, VARIANT -> new JdbcType(Types.OTHER, Object.class, Integer.MAX_VALUE);
             case LIST -> new JdbcType(Types.ARRAY, Array.class, Integer.MAX_VALUE);
             case STRUCT -> new JdbcType(Types.STRUCT, Struct.class, Integer.MAX_VALUE);
             case MAP -> new JdbcType(Types.OTHER, Map.class, Integer.MAX_VALUE);
@@ -53,7 +57,7 @@ record JdbcType(int code, Class<?> javaClass, int precision) {
     /** The digits after the point, of a decimal or of the seconds. */
     static int scale(Type type) {
         return switch (type.kind()) {
-            case TIME, TIMESTAMP, TIMESTAMPTZ -> 6;
+            case TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> 6;
             case TIMESTAMP_NS -> 9;
             default -> type.scale();
         };

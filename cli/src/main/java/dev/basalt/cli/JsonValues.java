@@ -1,9 +1,15 @@
 package dev.basalt.cli;
 
+import dev.basalt.engine.evaluate.EvaluationContext;
+import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.function.value.JsonDocument;
+import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.session.ValueText;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
+import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ListVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.StructVector;
@@ -24,14 +30,22 @@ final class JsonValues {
     private final Type type;
     private final ValueText printer;
     private final Unpacker unpacker;
+    private final @Nullable Projection toJson;
     private final List<JsonValues> parts;
     private final JsonDocument document = new JsonDocument();
     private long @Nullable [] validity;
     private @Nullable String[] texts = {};
     private int[] offsets = {};
 
-    JsonValues(Type type, Zone zone) {
-        this.type = type;
+    JsonValues(Type given, Zone zone) {
+        this.type = given.kind() == Type.Kind.UNION || given.equals(Type.VARIANT) ? Type.JSON : given;
+        Column column = new Column(0, "value", given);
+        this.toJson = type.equals(given)
+                ? null
+                : new Projection(
+                        List.of(Expressions.cast(column, type, zone)),
+                        List.of(column),
+                        new EvaluationContext(Kernels.scalar()));
         this.printer = new ValueText(type.isNested() ? Type.NULL : type, zone);
         this.unpacker = new Unpacker(type);
         this.parts = type.memberTypes().stream()
@@ -54,6 +68,9 @@ final class JsonValues {
             for (int field = 0; field < parts.size(); field++) {
                 parts.get(field).open(structs.field(field), count);
             }
+        } else if (toJson != null) {
+            texts = printer.of(
+                    toJson.apply(new Batch(new Vector[] {values}, count)).column(0), count);
         } else {
             texts = printer.of(values, count);
         }
@@ -107,7 +124,7 @@ final class JsonValues {
         } else if (type.isDecimal() && type.scale() == type.precision()) {
             // SQL's text for these may start at the point, which JSON forbids.
             json.append(new BigDecimal(text).toPlainString());
-        } else if (type.isExact() || type.equals(Type.BOOLEAN)) {
+        } else if (type.isExact() || type.equals(Type.UHUGEINT) || type.equals(Type.BOOLEAN)) {
             json.append(text);
         } else {
             string(json, text);

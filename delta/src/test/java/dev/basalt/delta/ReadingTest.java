@@ -160,7 +160,7 @@ class ReadingTest extends DeltaFixture {
                 add(
                         "a.parquet",
                         "FROM (VALUES ({value: '\\x0C\\x2A'::BLOB, metadata: '\\x01\\x00\\x00'::BLOB}), (NULL)) t(v)"));
-        assertThat(rows("SELECT v, typeof(v) FROM lake.t")).containsExactly("42|JSON", "NULL|JSON");
+        assertThat(rows("SELECT v, typeof(v) FROM lake.t")).containsExactly("42|VARIANT", "NULL|VARIANT");
     }
 
     @Test

@@ -67,7 +67,7 @@ class DeltaReferenceTest {
         assertThat(spark.assertSameRows(
                         forSpark("SELECT * EXCEPT (v), to_json(v) FROM @"),
                         db,
-                        "SELECT * EXCLUDE (v), v::VARCHAR FROM lake.t"))
+                        "SELECT * EXCLUDE (v), v::JSON::VARCHAR FROM lake.t"))
                 .isEqualTo(3);
         assertSame(
                 "SELECT i32 FROM @ WHERE f > 2 AND instant > '2020-01-01 00:00:00.0005' AND local > '1969-12-31 23:59:59.9995' AND s > repeat('é', 32) || '\uFFFD'"
@@ -86,7 +86,7 @@ class DeltaReferenceTest {
         assertThat(count("parquet_schema('" + root + "/t/*.parquet') WHERE name = 'typed_value'"))
                 .isPositive();
         assertThat(spark.assertSameRows(
-                        forSpark("SELECT id, to_json(v) FROM @"), db, "SELECT id, v::VARCHAR FROM lake.t"))
+                        forSpark("SELECT id, to_json(v) FROM @"), db, "SELECT id, v::JSON::VARCHAR FROM lake.t"))
                 .isEqualTo(100);
     }
 

@@ -85,7 +85,7 @@ class IcebergReferenceTest {
         assertThat(spark.assertSameRows(
                         "SELECT id, to_json(v), u, fixed, nothing IS NULL FROM rare",
                         lake.db,
-                        "SELECT id, v::VARCHAR, u::VARCHAR, fixed, \"nothing\" IS NULL FROM rare"))
+                        "SELECT id, v::JSON::VARCHAR, u::VARCHAR, fixed, \"nothing\" IS NULL FROM rare"))
                 .isEqualTo(3);
         assertPrunes(
                 "rare",

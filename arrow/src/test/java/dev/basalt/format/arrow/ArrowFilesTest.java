@@ -26,13 +26,18 @@ import java.util.stream.Stream;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.TimeStampNanoTZVector;
+import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.DenseUnionVector;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.util.ValueVectorUtility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,6 +147,39 @@ class ArrowFilesTest extends SqlFixture {
     void aFileWithoutRowsKeepsItsColumns() {
         sql.rows("COPY (SELECT 1 a, ['x'] b LIMIT 0) TO '@/t.arrow'");
         assertThat(sql.table("'@/t.arrow'")).isEqualTo("a INTEGER, b VARCHAR[]");
+    }
+
+    @Test
+    void unionsGoBothWays() throws IOException {
+        try (BufferAllocator memory = new RootAllocator();
+                DenseUnionVector dense = DenseUnionVector.empty("u", memory)) {
+            byte number = dense.registerNewTypeId(Field.nullable("n", new ArrowType.Int(32, true)));
+            byte text = dense.registerNewTypeId(Field.nullable("s", new ArrowType.Utf8()));
+            IntVector numbers = (IntVector) dense.addVector(number, new IntVector("n", memory));
+            VarCharVector texts = (VarCharVector) dense.addVector(text, new VarCharVector("s", memory));
+            dense.allocateNew();
+            numbers.setSafe(0, 4);
+            numbers.setSafe(1, 5);
+            texts.setSafe(0, "x".getBytes(StandardCharsets.UTF_8));
+            int[][] rows = {{number, 0}, {text, 0}, {number, 1}};
+            for (int row = 0; row < rows.length; row++) {
+                dense.setTypeId(row, (byte) rows[row][0]);
+                dense.setOffset(row, rows[row][1]);
+            }
+            dense.setValueCount(rows.length);
+            try (ArrowStreamWriter writer = new ArrowStreamWriter(
+                    VectorSchemaRoot.of(dense), null, Files.newOutputStream(folder.resolve("t.arrows")))) {
+                writer.writeBatch();
+            }
+            assertThat(sql.rows("SELECT to_json(u) FROM '@/t.arrows'"))
+                    .containsExactly("{\"n\":4}", "{\"s\":\"x\"}", "{\"n\":5}");
+            sql.rows("COPY (FROM '@/t.arrows') TO '@/ours.arrows'");
+            try (ArrowStreamReader reader =
+                    new ArrowStreamReader(Files.newInputStream(folder.resolve("ours.arrows")), memory)) {
+                reader.loadNextBatch();
+                assertThat(reader.getVectorSchemaRoot().contentToTSVString()).isEqualTo("u\n4\nx\n5\n");
+            }
+        }
     }
 
     @Test

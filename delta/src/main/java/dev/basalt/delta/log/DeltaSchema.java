@@ -122,7 +122,7 @@ public final class DeltaSchema {
             case DateType unused -> Type.DATE;
             case TimestampType unused -> Type.TIMESTAMPTZ;
             case TimestampNTZType unused -> Type.TIMESTAMP;
-            case VariantType unused -> Type.JSON;
+            case VariantType unused -> Type.VARIANT;
             case VoidType unused -> Type.NULL;
             case ArrayType unused -> Type.list(parts.getFirst().type());
             case MapType unused ->

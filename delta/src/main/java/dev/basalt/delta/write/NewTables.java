@@ -57,9 +57,11 @@ public final class NewTables {
             case NULL, USMALLINT -> Type.INTEGER;
             case UINTEGER -> Type.BIGINT;
             case UBIGINT -> Type.decimal(20, 0);
-            case HUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
-            case UUID, JSON, ENUM -> Type.VARCHAR;
-            case TIME, TIMESTAMP_NS, INTERVAL -> throw lacking(type.toString());
+            case HUGEINT, UHUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
+            case UUID, JSON, ENUM, BIT -> Type.VARCHAR;
+            case TIME, TIMETZ, TIMESTAMP_NS, INTERVAL, UNION -> throw lacking(type.toString());
+            case VARIANT ->
+                throw ErrorCode.UNSUPPORTED.error("Basalt cannot write a VARIANT to a Delta table; cast it to JSON");
             case STRUCT -> {
                 if (type.isTuple()) {
                     throw lacking("a struct without names");

@@ -5,6 +5,7 @@ import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
 import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.cast.UnionCasts;
 import dev.basalt.engine.function.declare.ImplicitCasts;
 import dev.basalt.engine.type.Refinement;
 import dev.basalt.engine.type.Type;
@@ -79,6 +80,13 @@ public final class Coercion {
         }
         if (left.kind() == Kind.NULL) {
             return right;
+        }
+        if (left.kind() == Kind.VARIANT || right.kind() == Kind.VARIANT) {
+            return Type.VARIANT;
+        }
+        if (left.kind() == Kind.UNION || right.kind() == Kind.UNION) {
+            Type union = UnionCasts.takes(left, right) ? left : UnionCasts.takes(right, left) ? right : null;
+            return union == null && purpose == Purpose.SET_OPERATION ? Type.VARCHAR : union;
         }
         if (left.kind() == Kind.ENUM || right.kind() == Kind.ENUM) {
             return meet(
@@ -155,6 +163,10 @@ public final class Coercion {
     private static @Nullable Type meetScalars(Type left, Type right) {
         if (left.kind() == Kind.JSON || right.kind() == Kind.JSON) {
             return Type.JSON;
+        }
+        Type other = left.kind() == Kind.UHUGEINT ? right : left;
+        if ((left.kind() == Kind.UHUGEINT || right.kind() == Kind.UHUGEINT) && other.isExact()) {
+            return other.isUnsigned() ? Type.UHUGEINT : meetScalars(Type.HUGEINT, other);
         }
         if (left.isExact() && right.isExact()) {
             return left.isInteger() && right.isInteger() ? meetIntegers(left, right) : meetDecimals(left, right);

@@ -2,6 +2,7 @@ package dev.basalt.engine.function;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.loop.Failure;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Value;
@@ -42,6 +43,6 @@ enum FailureMode {
         if (text.codePointCount(0, text.length()) > MOST_QUOTED_CHARACTERS) {
             text = text.substring(0, text.offsetByCodePoints(0, MOST_QUOTED_CHARACTERS)) + "...";
         }
-        return value.type().isNumeric() ? text : "'" + text + "'";
+        return value.type().isNumeric() || value.type().equals(Type.UHUGEINT) ? text : "'" + text + "'";
     }
 }

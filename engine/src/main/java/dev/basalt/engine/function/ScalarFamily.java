@@ -2,6 +2,7 @@ package dev.basalt.engine.function;
 
 import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.general.GeneralFunctions;
 import dev.basalt.engine.function.json.JsonFunctions;
 import dev.basalt.engine.function.loop.Body;
@@ -24,6 +25,7 @@ import dev.basalt.engine.function.time.Construction;
 import dev.basalt.engine.function.time.Extraction;
 import dev.basalt.engine.function.time.Formatting;
 import dev.basalt.engine.function.time.Periods;
+import dev.basalt.engine.function.variant.VariantFunctions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +46,10 @@ enum ScalarFamily {
     BITWISE("Bits"),
     ENCODINGS("Digests and encodings"),
     LISTS("Lists"),
-    MAPS("Structs and maps"),
+    MAPS("Structs, unions and maps"),
     SPLITTING("Splitting strings and paths"),
     JSON("JSON"),
+    VARIANTS("Variants"),
     NOTATIONS("Formats and notations"),
     LIST_AGGREGATES("Aggregates of lists"),
     SIMILARITY("Similarity of strings");
@@ -82,7 +85,11 @@ enum ScalarFamily {
             case ENCODINGS -> Encodings.declare(functions);
             case LISTS -> Lists.declare(functions);
             case SPLITTING -> Splitting.declare(functions);
-            case JSON -> JsonFunctions.declare(functions);
+            case JSON -> {
+                JsonFunctions.declare(functions);
+                functions.found().forEach(function -> function.roles().add(Role.READS_JSON));
+            }
+            case VARIANTS -> VariantFunctions.declare(functions);
             case NOTATIONS -> Notations.declare(functions);
             case SIMILARITY -> Similarity.declare(functions);
             case MAPS -> Maps.declare(functions);

@@ -31,7 +31,7 @@ public final class OrderKeys {
             case FLOAT -> Type.INTEGER;
             case DOUBLE -> Type.BIGINT;
             case INTERVAL -> Type.HUGEINT;
-            case LIST, STRUCT, MAP -> type.mapMembers(OrderKeys::keyType);
+            case LIST, STRUCT, UNION, MAP -> type.mapMembers(OrderKeys::keyType);
             default -> type;
         };
     }

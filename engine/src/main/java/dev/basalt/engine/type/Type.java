@@ -6,6 +6,7 @@ import dev.basalt.engine.vector.Packed;
 import dev.basalt.engine.vector.StructVector;
 import java.io.Serializable;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -49,6 +50,10 @@ public record Type(
     public static final Type TIMESTAMPTZ = of(Kind.TIMESTAMPTZ);
     public static final Type INTERVAL = of(Kind.INTERVAL);
     public static final Type JSON = of(Kind.JSON);
+    public static final Type UHUGEINT = of(Kind.UHUGEINT);
+    public static final Type TIMETZ = of(Kind.TIMETZ);
+    public static final Type BIT = of(Kind.BIT);
+    public static final Type VARIANT = of(Kind.VARIANT);
 
     /** A part of a nested type. The name is empty except in a struct with named fields. */
     public record Member(String name, Type type) implements Serializable {}
@@ -68,6 +73,8 @@ public record Type(
         USMALLINT(Layout.INT),
         UINTEGER(Layout.LONG),
         UBIGINT(Layout.WIDE),
+        /** The 128 bits with the top one flipped. Since that is not its value, it is not among the types of {@link #isInteger}. */
+        UHUGEINT(Layout.WIDE),
         /** The IEEE 754 bits. */
         FLOAT(Layout.INT),
         /** The IEEE 754 bits. */
@@ -77,12 +84,16 @@ public record Type(
         /** Valid UTF-8. */
         VARCHAR(Layout.VIEW),
         BLOB(Layout.VIEW),
+        /** See {@code BitStrings}. */
+        BIT(Layout.VIEW),
         /** The 128 bits with the top one flipped, which makes signed order the order of the text. */
         UUID(Layout.WIDE),
         /** Days since 1970-01-01; plus and minus {@code Integer.MAX_VALUE} are the infinities. */
         DATE(Layout.INT),
         /** Microseconds since midnight. */
         TIME(Layout.LONG),
+        /** See {@link OffsetTimes}. */
+        TIMETZ(Layout.LONG),
         /** Microseconds since 1970-01-01 00:00; plus and minus {@code Long.MAX_VALUE} are the infinities. */
         TIMESTAMP(Layout.LONG),
         /** As TIMESTAMP, in nanoseconds. */
@@ -93,12 +104,16 @@ public record Type(
         INTERVAL(Layout.WIDE),
         /** The text of a JSON value. */
         JSON(Layout.VIEW),
+        /** A value with its own type; see {@code VariantTag}. The binder compares it by a key, as it does a collated string. */
+        VARIANT(Layout.VIEW),
         /** The position of a label, from 0. It becomes VARCHAR before it leaves the engine. */
         ENUM(Layout.INT),
         /** A {@link ListVector}, whose flat form is {@link Packed}. */
         LIST(Layout.VIEW),
         /** A {@link StructVector}, whose flat form is {@link Packed}. */
         STRUCT(Layout.VIEW),
+        /** Stored as a struct of a tag and the members. The tag counts from 0, and all members but its own are NULL. */
+        UNION(Layout.VIEW),
         /** Stored as a list of structs of a key and a value. Keys are distinct and never NULL. */
         MAP(Layout.VIEW);
 
@@ -189,6 +204,17 @@ public record Type(
         return new Type(Kind.MAP, 0, 0, List.of(new Member("", entry)));
     }
 
+    public static Type union(List<Member> alternatives) {
+        List<Member> members = new ArrayList<>(List.of(new Member("", UTINYINT)));
+        members.addAll(alternatives);
+        return new Type(Kind.UNION, 0, 0, members);
+    }
+
+    /** A union's members without its tag. */
+    public List<Member> alternatives() {
+        return members.subList(1, members.size());
+    }
+
     /** A struct whose fields have no names. */
     public static Type tuple(List<Type> fields) {
         return struct(fields.stream().map(field -> new Member("", field)).toList());
@@ -217,7 +243,7 @@ public record Type(
     }
 
     public boolean isNested() {
-        return kind == Kind.STRUCT || isList();
+        return kind == Kind.STRUCT || kind == Kind.UNION || isList();
     }
 
     /** Whether values are stored as lists, which maps are too. */
@@ -269,9 +295,11 @@ public record Type(
         return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ || kind == Kind.TIMESTAMP_NS;
     }
 
-    /** Whether it is TIMESTAMPTZ, or has such a part at any depth. Only then can its values' text or conversion depend on a zone. */
+    /** Whether it is TIMESTAMPTZ or TIMETZ, or may have such a part at any depth. Only then can its values' text or conversion depend on a zone. */
     public boolean hasInstants() {
-        return members instanceof Members nested ? nested.hasInstants() : kind == Kind.TIMESTAMPTZ;
+        return members instanceof Members nested
+                ? nested.hasInstants()
+                : kind == Kind.TIMESTAMPTZ || kind == Kind.TIMETZ || kind == Kind.VARIANT;
     }
 
     public boolean isDecimal() {
@@ -328,6 +356,11 @@ public record Type(
         return switch (kind) {
             case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
             case TIMESTAMPTZ -> "TIMESTAMP WITH TIME ZONE";
+            case TIMETZ -> "TIME WITH TIME ZONE";
+            case UNION ->
+                alternatives().stream()
+                        .map(member -> quote.apply(member.name()) + " " + asMember(member.type(), quote))
+                        .collect(Collectors.joining(", ", "UNION(", ")"));
             case TIMESTAMP -> refinement instanceof Refinement.Unit unit ? unit.name() : kind.name();
             case ENUM ->
                 labels().stream()

@@ -3,6 +3,7 @@ package dev.basalt.engine.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Type;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -140,6 +141,16 @@ public final class Value implements Serializable {
                         .add(lowHalf);
     }
 
+    /** The caller has checked the range. */
+    public static Value ofUnsigned(BigInteger number) {
+        return ofUnscaled(Type.UHUGEINT, number.flipBit(2 * Long.SIZE - 1));
+    }
+
+    /** The value of a UHUGEINT. */
+    public BigInteger unsigned() {
+        return unscaled().add(BigInteger.ONE.shiftLeft(2 * Long.SIZE - 1));
+    }
+
     /** The value of an integer or decimal. */
     public BigDecimal asDecimal() {
         return new BigDecimal(unscaled(), type.scale());
@@ -157,8 +168,8 @@ public final class Value implements Serializable {
     /** Orders two values of one type that are not NULL: the zeros are equal, and NaN is greatest. */
     public static int compare(Value left, Value right) {
         return switch (left.type.kind()) {
-            case VARCHAR, BLOB, JSON -> Arrays.compareUnsigned(left.bytes, right.bytes);
-            case LIST, STRUCT, MAP ->
+            case VARCHAR, BLOB, JSON, BIT, VARIANT -> Arrays.compareUnsigned(left.bytes, right.bytes);
+            case LIST, STRUCT, UNION, MAP ->
                 left.type.isOwnKey()
                         ? Arrays.compareUnsigned(left.bytes, right.bytes)
                         : Arrays.compare(
@@ -208,13 +219,17 @@ public final class Value implements Serializable {
         return switch (type.kind()) {
             case BOOLEAN -> String.valueOf(isTrue());
             case FLOAT, DOUBLE -> String.valueOf(asDouble());
-            case LIST, STRUCT, MAP -> parts().toString();
+            case LIST, STRUCT, UNION, MAP -> parts().toString();
             case VARCHAR, JSON -> "'" + asString().replace("'", "''") + "'";
             case ENUM -> of(type.labels().get((int) low)).toString();
-            case BLOB -> "x'" + HexFormat.of().formatHex(bytes) + "'";
+            case BLOB, BIT, VARIANT -> "x'" + HexFormat.of().formatHex(bytes) + "'";
             case UUID -> "'" + new UUID(high ^ Long.MIN_VALUE, low) + "'";
             case DATE -> "'" + LocalDate.ofEpochDay(low) + "'";
             case TIME -> "'" + dateTime().toLocalTime() + "'";
+            case TIMETZ ->
+                "'" + ofBits(Type.TIME, OffsetTimes.time(low)).dateTime().toLocalTime()
+                        + ZoneOffset.ofTotalSeconds(OffsetTimes.offset(low)) + "'";
+            case UHUGEINT -> unsigned().toString();
             case TIMESTAMP -> "'" + dateTime() + "'";
             case TIMESTAMPTZ -> "'" + dateTime() + "Z'";
             case TIMESTAMP_NS ->

@@ -57,7 +57,7 @@ class BinderTest {
             SELECT day ^= id FROM items                            | BINDING     | cannot compare
             SELECT ^coalesce(day, id) FROM items                   | BINDING     | cannot mix
             SELECT ^?                                              | BINDING     | parameter 1 has no value
-            SELECT 1::^VARIANT                             | UNSUPPORTED | VARIANT
+            SELECT 1::^BIGNUM                              | UNSUPPORTED | BIGNUM
             SELECT ^list(DISTINCT id ORDER BY price) FROM orders   | BINDING     | only by its arguments
             """)
     void errorSaysWhatAndWhere(String marked, ErrorCode code, String message) {

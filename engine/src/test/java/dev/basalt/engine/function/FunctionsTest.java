@@ -48,6 +48,10 @@ class FunctionsTest {
             session.run("SET TimeZone = 'UTC'");
             for (Declaration<?> function : all(FunctionRegistry.families())) {
                 String example = query(function);
+                if (function.name().equals("variant_from_entries")) {
+                    assertThat(DuckDbReferee.ask(session, example)).isEqualTo("VARIANT " + function.exampleResult());
+                    continue;
+                }
                 String answer = referee.ask(example);
                 String type = answer.endsWith(" " + function.exampleResult())
                         ? answer.substring(

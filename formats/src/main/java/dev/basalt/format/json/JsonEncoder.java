@@ -49,11 +49,11 @@ final class JsonEncoder extends TextEncoder {
             JsonStrings.quote(new Slice().wrap(name, 0, name.length), prefix).appendByte(':');
             prefixes[column] = Arrays.copyOf(prefix.array(), prefix.length());
             Type type = fields.get(column).type();
-            boolean ready = type.isNested() || type.isNumeric() || type.equals(Type.BOOLEAN);
+            boolean isComposite = type.isNested() || type.equals(Type.VARIANT);
+            boolean ready = isComposite || type.equals(Type.UHUGEINT) || type.isNumeric() || type.equals(Type.BOOLEAN);
             forms[column] = ready ? Form.READY : type.equals(Type.JSON) ? Form.WRITTEN : Form.STRING;
             // The text of a decimal below 1 may lack the zero that JSON needs.
-            boolean asJson =
-                    type.isNested() || type.isFloating() || (type.isDecimal() && type.scale() == type.precision());
+            boolean asJson = isComposite || type.isFloating() || (type.isDecimal() && type.scale() == type.precision());
             addColumn(
                     fields.get(column),
                     values -> Expressions.cast(values, asJson ? Type.JSON : Type.VARCHAR, options.zone()));

@@ -39,7 +39,7 @@ sealed interface JsonType extends Serializable {
         }
     }
 
-    /** A declared type that takes only some values of the type that is read, as an array does of a list. */
+    /** A declared type that takes only some values of the type that is read, as an array does of a list, or that is cast from JSON. */
     record Refined(Type type, JsonType plain, Zone zone) implements JsonType {}
 
     record ListOf(Type type, JsonType element, boolean guessed) implements JsonType {}
@@ -66,6 +66,7 @@ sealed interface JsonType extends Serializable {
         }
         return switch (type.kind()) {
             case JSON -> new Text(false);
+            case VARIANT, UNION -> new Refined(type, new Text(false), conventions.zone());
             case LIST -> new ListOf(type, declared(type.element(), conventions), false);
             case MAP ->
                 new MapOf(

@@ -83,7 +83,7 @@ class NestedTest extends SqlFixture {
                 ", SHREDDING {v: 'STRUCT(a BIGINT, b VARCHAR)'}",
                 ", SHREDDING {v: 'INTEGER[]'}"
             })
-    void variantsAreJson(String shredding) throws SQLException {
+    void variantsGoBothWays(String shredding) throws SQLException {
         try (DuckDb duckDb = new DuckDb(folder)) {
             duckDb.execute("""
                     COPY (SELECT CASE i %% 7
@@ -97,12 +97,15 @@ class NestedTest extends SqlFixture {
                         WHEN 5 THEN (-i)::TINYINT::VARIANT END AS v
                     FROM range(100) r(i)) TO '@/t.parquet' (FORMAT parquet%s)""".formatted(shredding));
             sql.rows("COPY (FROM '@/t.parquet') TO '@/ours.parquet'");
-            // The order of an object's keys differs.
+
             String parts =
                     "SELECT file_row_number, fullkey, j.type, atom FROM read_parquet('@/%s.parquet', file_row_number = true), json_tree(v::JSON) j ORDER BY 1, 2";
             assertThat(duckDb.rows(parts.formatted("ours")))
                     .hasSizeGreaterThan(1000)
                     .isEqualTo(duckDb.rows(parts.formatted("t")));
+            String types =
+                    "SELECT DISTINCT variant_type(v), variant_type(v.e.h), variant_typeof(v.e.n), variant_typeof(v.e.z) FROM '@/%s.parquet' ORDER BY ALL";
+            assertThat(duckDb.rows(types.formatted("ours"))).isEqualTo(duckDb.rows(types.formatted("t")));
         }
     }
 

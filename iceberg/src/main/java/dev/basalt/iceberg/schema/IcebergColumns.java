@@ -126,7 +126,7 @@ public final class IcebergColumns {
             case UUID -> Type.UUID;
             case FIXED, BINARY -> Type.BLOB;
             case DECIMAL -> Type.decimal(((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
-            case VARIANT -> Type.JSON;
+            case VARIANT -> Type.VARIANT;
             case UNKNOWN -> Type.NULL;
             case STRUCT -> {
                 if (parts.isEmpty()) {

@@ -91,8 +91,11 @@ public record NewTable(Schema schema, PartitionSpec spec, Map<String, String> pr
             case NULL, TINYINT, SMALLINT, UTINYINT, USMALLINT -> Type.INTEGER;
             case UINTEGER -> Type.BIGINT;
             case UBIGINT -> Type.decimal(UBIGINT_DIGITS, 0);
-            case HUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
-            case ENUM, JSON -> Type.VARCHAR;
+            case HUGEINT, UHUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
+            case ENUM, JSON, BIT -> Type.VARCHAR;
+            case TIMETZ, UNION -> throw ErrorCode.UNSUPPORTED.error("Iceberg has no type for a " + type);
+            case VARIANT ->
+                throw ErrorCode.UNSUPPORTED.error("Basalt cannot write a VARIANT to an Iceberg table; cast it to JSON");
             case INTERVAL -> throw ErrorCode.UNSUPPORTED.error("Iceberg has no type for an INTERVAL");
             case STRUCT -> {
                 if (type.isTuple()) {

@@ -69,7 +69,7 @@ final class CreateTable {
             case INTERVAL -> "interval";
             case JSON -> "json";
             case LIST -> typeName(type.element(), column) + "[]";
-            case TIMESTAMP_NS, STRUCT, MAP -> null;
+            case TIMESTAMP_NS, TIMETZ, BIT, UHUGEINT, VARIANT, UNION, STRUCT, MAP -> null;
         };
         if (name == null) {
             throw ErrorCode.UNSUPPORTED.error("PostgreSQL has no type for column \"%s\", which is a %s%s"

@@ -44,7 +44,7 @@ final class InputText {
                 signed(Intervals.months(value.bits())) + " mons " + signed(Intervals.days(value.bits())) + " days "
                         + (value.high() < 0 ? "-" : "+") + clock(value.high());
             case LIST -> value.parts().stream().map(InputText::element).collect(joining(",", "{", "}"));
-            case NULL, TIMESTAMP_NS, STRUCT, MAP ->
+            case NULL, TIMESTAMP_NS, TIMETZ, BIT, UHUGEINT, VARIANT, UNION, STRUCT, MAP ->
                 throw ErrorCode.UNSUPPORTED.error("PostgreSQL has no type for " + type);
         };
     }

@@ -82,8 +82,9 @@ final class SparkTypes {
             case USMALLINT -> Type.INTEGER;
             case UINTEGER -> Type.BIGINT;
             case UBIGINT -> Type.decimal(UBIGINT_DIGITS, 0);
-            case HUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
-            case UUID, ENUM, TIME -> Type.VARCHAR;
+            case HUGEINT, UHUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
+            case UUID, ENUM, TIME, TIMETZ, BIT -> Type.VARCHAR;
+            case UNION, VARIANT -> Type.JSON;
             case LIST, STRUCT, MAP -> type.mapMembers(SparkTypes::forSpark);
             default -> type;
         };
@@ -121,8 +122,19 @@ final class SparkTypes {
                                 sparkTypeOf(type.member(index)),
                                 true))
                         .toArray(StructField[]::new));
-            case UTINYINT, USMALLINT, UINTEGER, UBIGINT, HUGEINT, UUID, ENUM, TIME ->
-                throw new IllegalArgumentException(type + " must be cast first");
+            case UTINYINT,
+                    USMALLINT,
+                    UINTEGER,
+                    UBIGINT,
+                    HUGEINT,
+                    UHUGEINT,
+                    UUID,
+                    ENUM,
+                    TIME,
+                    TIMETZ,
+                    BIT,
+                    UNION,
+                    VARIANT -> throw new IllegalArgumentException(type + " must be cast first");
         };
     }
 }

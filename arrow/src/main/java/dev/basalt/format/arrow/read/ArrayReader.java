@@ -1,5 +1,6 @@
 package dev.basalt.format.arrow.read;
 
+import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
@@ -7,8 +8,8 @@ import dev.basalt.engine.vector.StructVector;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.format.arrow.schema.Array;
-import dev.basalt.format.arrow.schema.ArrowLayout;
 import dev.basalt.format.bytes.Buffers;
+import dev.basalt.format.values.ColumnCast;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,8 @@ abstract class ArrayReader {
             case STRUCT -> new StructReader(array, reading);
             case DICTIONARY -> new DictionaryReader(array, reading);
             case RUNS -> new RunsReader(array, reading);
-            case SPARSE_UNION, DENSE_UNION -> throw new IllegalArgumentException("a union is refused with its column");
+            case SPARSE_UNION, DENSE_UNION -> new UnionReader(array, reading);
+            case TEXTUAL -> new TextualReader(array, reading);
             default -> new FixedReader(array, reading);
         };
     }
@@ -50,7 +52,7 @@ abstract class ArrayReader {
     /** Which of the wanted values are not NULL. */
     final long @Nullable [] validity(BatchBlock block, long from, int count, long @Nullable [] wanted) {
         BatchBlock.within(from, block.length(array) - count);
-        if (array.form() == ArrowLayout.NULL || array.form() == ArrowLayout.RUNS || !block.hasNulls(array)) {
+        if (!array.form().hasValidity() || !block.hasNulls(array)) {
             return wanted;
         }
         validity = Buffers.ensure(memory, validity, Validity.words(count));
@@ -78,6 +80,27 @@ abstract class ArrayReader {
             nulls = Buffers.reset(memory, nulls, count);
             Arrays.fill(nulls.writableValidity(), 0);
             return nulls;
+        }
+    }
+
+    private static final class TextualReader extends ArrayReader {
+        private final ArrayReader text;
+        private final ColumnCast cast;
+
+        TextualReader(Array array, ArrowReadState reading) {
+            super(array, reading);
+            text = of(array.children().getFirst(), reading);
+            cast = new ColumnCast(Type.VARCHAR, array.type(), Kernels.scalar());
+        }
+
+        @Override
+        long bytes(BatchBlock block, long from, int count) {
+            return text.bytes(block, from, count);
+        }
+
+        @Override
+        Vector decode(BatchBlock block, long from, int count, long @Nullable [] valid) {
+            return cast.apply(text.read(block, from, count, valid), count);
         }
     }
 

@@ -35,6 +35,8 @@ public enum ArrowLayout {
     STRUCT(1),
     DICTIONARY(2),
     RUNS(0),
+    /** Its one child is text that is cast to the type. It has no node of its own. */
+    TEXTUAL(0),
     SPARSE_UNION(1),
     DENSE_UNION(2);
 
@@ -43,5 +45,9 @@ public enum ArrowLayout {
 
     ArrowLayout(int buffers) {
         this.buffers = buffers;
+    }
+
+    public boolean hasValidity() {
+        return buffers > 0 && this != SPARSE_UNION && this != DENSE_UNION;
     }
 }

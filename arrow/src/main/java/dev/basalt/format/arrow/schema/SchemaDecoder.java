@@ -7,10 +7,12 @@ import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
 import dev.basalt.format.files.UniqueNames;
 import dev.basalt.format.values.LongDecimals;
+import dev.basalt.format.values.TextualTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
@@ -134,7 +136,10 @@ public final class SchemaDecoder {
                         && children.getFirst().type().isInteger());
                 yield children.getLast().type();
             }
-            case SPARSE_UNION, DENSE_UNION -> refuse("a union");
+            case SPARSE_UNION, DENSE_UNION ->
+                members.isEmpty() || version == MetadataVersion.V4
+                        ? refuse("a union without members, or of metadata version 4")
+                        : Type.union(members);
             default -> {
                 require(children.isEmpty());
                 yield mapping.type;
@@ -147,7 +152,26 @@ public final class SchemaDecoder {
             children.set(
                     0, new Array(type.element(), ArrowLayout.STRUCT, 0, 0, entries.position(), entries.children(), 0));
         }
-        return new Array(type, mapping.form, mapping.width, mapping.scale, position, List.copyOf(children), 0);
+        Array array = new Array(
+                type, mapping.form, mapping.width, mapping.scale, position, List.copyOf(children), 0, typeIds(field));
+        return TextualTypes.named(extension(field))
+                .filter(unused -> array.type().equals(Type.VARCHAR) && array.form() != ArrowLayout.RUNS)
+                .map(own -> new Array(own, ArrowLayout.TEXTUAL, 0, 0, position, List.of(array), 0))
+                .orElse(array);
+    }
+
+    private static List<Integer> typeIds(org.apache.arrow.flatbuf.Field field) {
+        if (field.typeType() != org.apache.arrow.flatbuf.Type.Union) {
+            return List.of();
+        }
+        Union union = details(field, new Union());
+        require(union.typeIdsLength() == 0 || union.typeIdsLength() == field.childrenLength());
+        List<Integer> ids = IntStream.range(0, field.childrenLength())
+                .mapToObj(child -> union.typeIdsLength() == 0 ? child : union.typeIds(child))
+                .toList();
+        require(ids.stream().allMatch(id -> id >= 0 && id <= Byte.MAX_VALUE)
+                && Set.copyOf(ids).size() == ids.size());
+        return ids;
     }
 
     private Array.Index take(ArrowLayout form) {

@@ -4,8 +4,10 @@ import com.google.flatbuffers.FlatBufferBuilder;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
+import dev.basalt.format.values.TextualTypes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
@@ -21,6 +23,8 @@ import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.Time;
 import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Timestamp;
+import org.apache.arrow.flatbuf.Union;
+import org.apache.arrow.flatbuf.UnionMode;
 
 /** Describes columns as an Arrow schema. Everything but a map's entries and keys may be NULL. */
 public final class SchemaEncoder {
@@ -53,7 +57,8 @@ public final class SchemaEncoder {
             throw ErrorCode.LIMIT_EXCEEDED.error(
                     "a type would nest more than " + SchemaDecoder.DEEPEST + " levels deep in Arrow");
         }
-        int[] children = new int[type.members().size()];
+        List<Type.Member> members = type.kind() == Type.Kind.UNION ? type.alternatives() : type.members();
+        int[] children = new int[members.size()];
         Arrays.setAll(children, index -> switch (type.kind()) {
             case LIST -> field("item", type.element(), Role.VALUE, depth + 1);
             case MAP -> field("entries", type.element(), Role.ENTRY, depth + 1);
@@ -61,8 +66,8 @@ public final class SchemaEncoder {
                 field(
                         type.isTuple()
                                 ? "element" + (index + 1)
-                                : type.members().get(index).name(),
-                        type.member(index),
+                                : members.get(index).name(),
+                        members.get(index).type(),
                         role == Role.ENTRY && index == 0 ? Role.KEY : Role.VALUE,
                         depth + 1);
         });
@@ -79,10 +84,14 @@ public final class SchemaEncoder {
     }
 
     private int extension(Type type) {
-        if (!type.equals(Type.UUID) && !type.equals(Type.JSON)) {
+        String name = switch (type.kind()) {
+            case UUID -> SchemaDecoder.UUID_EXTENSION;
+            case JSON, VARIANT -> SchemaDecoder.JSON_EXTENSION;
+            default -> TextualTypes.has(type) ? TextualTypes.nameOf(type) : "";
+        };
+        if (name.isEmpty()) {
             return 0;
         }
-        String name = type.equals(Type.UUID) ? SchemaDecoder.UUID_EXTENSION : SchemaDecoder.JSON_EXTENSION;
         return org.apache.arrow.flatbuf.Field.createCustomMetadataVector(
                 builder, new int[] {entry(SchemaDecoder.EXTENSION, name), entry("ARROW:extension:metadata", "")});
     }
@@ -113,7 +122,7 @@ public final class SchemaEncoder {
                 new Described(
                         org.apache.arrow.flatbuf.Type.Decimal,
                         Decimal.createDecimal(builder, type.precision(), type.scale(), 2 * Long.SIZE));
-            case VARCHAR, ENUM, JSON -> bare(org.apache.arrow.flatbuf.Type.Utf8);
+            case VARCHAR, ENUM, JSON, VARIANT, TIMETZ, BIT, UHUGEINT -> bare(org.apache.arrow.flatbuf.Type.Utf8);
             case BLOB -> bare(org.apache.arrow.flatbuf.Type.Binary);
             case UUID ->
                 new Described(
@@ -131,6 +140,15 @@ public final class SchemaEncoder {
                         Interval.createInterval(builder, IntervalUnit.MONTH_DAY_NANO));
             case LIST -> bare(org.apache.arrow.flatbuf.Type.List);
             case STRUCT -> bare(org.apache.arrow.flatbuf.Type.Struct_);
+            case UNION -> {
+                if (type.alternatives().size() > Byte.MAX_VALUE + 1) {
+                    throw ErrorCode.LIMIT_EXCEEDED.error("a union has at most 128 members in Arrow");
+                }
+                int ids = Union.createTypeIdsVector(
+                        builder, IntStream.range(0, type.alternatives().size()).toArray());
+                yield new Described(
+                        org.apache.arrow.flatbuf.Type.Union, Union.createUnion(builder, UnionMode.Sparse, ids));
+            }
             case MAP -> bare(org.apache.arrow.flatbuf.Type.Map);
         };
     }

@@ -2,6 +2,8 @@ package dev.basalt.format.arrow.write;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.function.cast.UnionCasts;
+import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.memory.Reservation;
@@ -20,7 +22,9 @@ import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.WideVector;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.bytes.Bytes;
+import dev.basalt.format.values.ColumnCast;
 import dev.basalt.format.values.LongDecimals;
+import dev.basalt.format.values.TextualTypes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,7 @@ final class ArrayBuilder {
     private final Reservation memory;
     private final List<ArrayBuilder> children;
     private final @Nullable Unpacker unpacker;
+    private final @Nullable ColumnCast cast;
     private final Bytes validity;
     private final Bytes offsets;
     private final Bytes data;
@@ -38,11 +43,13 @@ final class ArrayBuilder {
     private int length;
     private int nulls;
 
-    ArrayBuilder(String column, Type type, Reservation memory) {
+    ArrayBuilder(String column, Type given, Reservation memory) {
         this.column = column;
-        this.type = type;
+        this.type = given.equals(Type.VARIANT) ? Type.JSON : TextualTypes.has(given) ? Type.VARCHAR : given;
+        this.cast = type.equals(given) ? null : new ColumnCast(given, type, Kernels.scalar());
         this.memory = memory;
         this.children = type.memberTypes().stream()
+                .skip(type.kind() == Type.Kind.UNION ? 1 : 0)
                 .map(member -> new ArrayBuilder(column, member, memory))
                 .toList();
         this.unpacker = type.isNested() ? new Unpacker(type) : null;
@@ -54,8 +61,10 @@ final class ArrayBuilder {
 
     /** Adds this array and those below it to a record batch. */
     void finish(BatchBody body) {
-        body.addNode(length, nulls);
-        if (!type.equals(Type.NULL)) {
+        body.addNode(length, type.kind() == Type.Kind.UNION ? 0 : nulls);
+        if (type.kind() == Type.Kind.UNION) {
+            body.addBuffer(data);
+        } else if (!type.equals(Type.NULL)) {
             validity.truncate(nulls == 0 ? 0 : validity.size());
             body.addBuffer(validity);
             if (type.layout() == Layout.VIEW && type.kind() != Type.Kind.STRUCT) {
@@ -79,13 +88,23 @@ final class ArrayBuilder {
         addBits(vector.validity(), count, validity);
         nulls += type.equals(Type.NULL) ? count : count - Validity.countValid(vector.validity(), count);
         if (unpacker == null) {
-            appendValues(vector.flat(count), count);
+            appendValues((cast == null ? vector : cast.apply(vector, count)).flat(count), count);
         } else if (type.isList()) {
             ListVector lists = unpacker.list(vector, count);
             for (int row = 1; row <= count; row++) {
                 offsets.add(children.getFirst().length + (long) lists.offsets()[row], Integer.BYTES);
             }
             children.getFirst().append(lists.elements(), lists.offsets()[count]);
+        } else if (type.kind() == Type.Kind.UNION) {
+            // Arrow's unions have no NULL of their own, so that is a NULL in the first member.
+            StructVector unions = unpacker.struct(vector, count);
+            short[] tags = UnionCasts.tags(unions, count);
+            for (int row = 0; row < count; row++) {
+                data.add(unions.isNull(row) ? 0 : tags[row], 1);
+            }
+            for (int tag = 0; tag < children.size(); tag++) {
+                children.get(tag).append(unions.field(tag + 1), count);
+            }
         } else {
             StructVector structs = unpacker.struct(vector, count);
             for (int field = 0; field < children.size(); field++) {

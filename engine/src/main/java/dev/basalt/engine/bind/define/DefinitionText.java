@@ -170,7 +170,7 @@ public final class DefinitionText {
     }
 
     private static String type(Type type, String owner) {
-        if (type.isNested() && Collations.hasCollation(type)) {
+        if (type.isNested() && Collations.hasCollatedText(type)) {
             throw ErrorCode.UNSUPPORTED.error(
                     "no type can be written for \"" + owner + "\", which has a collation inside a list or struct");
         }

@@ -27,6 +27,7 @@ import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.QueryNode;
+import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -200,7 +201,14 @@ public final class CallBinder {
 
     static List<Expression> converted(List<Operand> operands, Signature signature) {
         return IntStream.range(0, operands.size())
-                .mapToObj(index -> operands.get(index).as(signature.parameters().get(index)))
+                .mapToObj(index -> {
+                    Operand operand = operands.get(index);
+                    Type parameter = signature.parameters().get(index);
+                    boolean asJson = operand.expression().type().equals(Type.VARIANT)
+                            && parameter.equals(Type.VARCHAR)
+                            && FunctionRegistry.plays(signature.name(), Role.READS_JSON);
+                    return Operand.convert(asJson ? operand.as(Type.JSON) : operand.expression(), parameter);
+                })
                 .toList();
     }
 }

@@ -70,7 +70,7 @@ public final class Collations {
 
     /** The type of a cast: a string that stays a string keeps its collation, in a list or struct too. */
     static Type keptThrough(Type from, Type to) {
-        if (!hasCollation(from) || from.kind() != to.kind()) {
+        if (!hasCollation(from) || from.kind() != to.kind() || to.equals(Type.VARIANT)) {
             return to;
         }
         if (to.kind() == Type.Kind.VARCHAR) {
@@ -93,15 +93,21 @@ public final class Collations {
         return isCollated(whole) ? Operand.convert(part, whole.type()) : part;
     }
 
-    /** Whether the value is a collated string, or a list or struct that holds one. */
+    /** Whether the value is compared by a key: a collated string, a VARIANT, or a list or struct that holds one. */
     public static boolean isCollated(Expression value) {
         return hasCollation(value.type());
     }
 
-    public static boolean hasCollation(Type type) {
+    /** Whether there is a collated string in it, which the name of a nested type cannot say. */
+    public static boolean hasCollatedText(Type type) {
+        return nameOf(type).isPresent()
+                || (type.kind() != Type.Kind.MAP && type.memberTypes().stream().anyMatch(Collations::hasCollatedText));
+    }
+
+    private static boolean hasCollation(Type type) {
         return (type.refinement() instanceof Refinement.Collation(List<String> functions) && !functions.isEmpty())
-                || (type.kind() != Type.Kind.MAP
-                        && type.isNested()
+                || type.equals(Type.VARIANT)
+                || ((type.kind() == Type.Kind.LIST || type.kind() == Type.Kind.STRUCT)
                         && type.memberTypes().stream().anyMatch(Collations::hasCollation));
     }
 
@@ -113,6 +119,9 @@ public final class Collations {
                 key = Expressions.call(function, key);
             }
             return key;
+        }
+        if (value.type().equals(Type.VARIANT)) {
+            return Expressions.call("variant_comparator", value);
         }
         return isCollated(value) ? NestedCollations.key(value) : value;
     }

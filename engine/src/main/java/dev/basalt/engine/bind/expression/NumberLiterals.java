@@ -33,6 +33,9 @@ final class NumberLiterals {
                     return Value.ofUnscaled(type, number);
                 }
             }
+            if (number.signum() > 0 && number.bitLength() == 2 * Long.SIZE) {
+                return Value.ofUnsigned(number);
+            }
         }
         return floating(text);
     }

@@ -11,6 +11,7 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -45,7 +46,8 @@ public final class StructBinder {
 
     /** Whether {@code value.name} can mean anything. */
     public static boolean hasFields(Type type) {
-        return type.kind() == Kind.STRUCT || type.kind() == Kind.MAP || type.kind() == Kind.JSON;
+        return EnumSet.of(Kind.STRUCT, Kind.UNION, Kind.MAP, Kind.JSON, Kind.VARIANT)
+                .contains(type.kind());
     }
 
     public static Expression field(Expression value, String name) {

@@ -26,6 +26,8 @@ final class Subscripts {
             case MAP -> "map_extract_value";
             case STRUCT -> "struct_extract";
             case JSON -> "json_extract";
+            case UNION -> "union_extract";
+            case VARIANT -> "variant_extract";
             case NULL -> index.expression().type().equals(Type.VARCHAR) ? "struct_extract" : "list_extract";
             case VARCHAR, ENUM -> "substring";
             default -> throw ErrorCode.BINDING.error("a value of type " + value.type() + " takes no subscript");

@@ -30,23 +30,12 @@ public final class TypeNames {
     private static final int FLOAT_MANTISSA_BITS = 24;
     private static final int DOUBLE_MANTISSA_BITS = 53;
     private static final int MAX_ARRAY_LENGTH = 100_000;
+    private static final int MAX_UNION_MEMBERS = 255;
     private static final Map<String, Type> BY_NAME = new LinkedHashMap<>();
     /** The types that only CREATE TABLE AS is likely to give a column. An export must be able to name them. */
     private static final Map<String, Type> OF_LITERALS = Map.of("NULL", Type.NULL, "STRUCT", Type.struct(List.of()));
 
-    private static final List<String> REFUSED = List.of(
-            "TIMETZ",
-            "TIMESTAMPTZ_NS",
-            "TIME_NS",
-            "UHUGEINT",
-            "UINT128",
-            "BIT",
-            "BITSTRING",
-            "BIGNUM",
-            "VARINT",
-            "VARIANT",
-            "GEOMETRY",
-            "UNION");
+    private static final List<String> REFUSED = List.of("TIMESTAMPTZ_NS", "TIME_NS", "BIGNUM", "VARINT", "GEOMETRY");
 
     static {
         declare(Type.BOOLEAN, "BOOL", "LOGICAL");
@@ -72,6 +61,10 @@ public final class TypeNames {
         declare(Type.TIMESTAMPTZ);
         declare(Type.INTERVAL);
         declare(Type.JSON);
+        declare(Type.UHUGEINT, "UINT128");
+        declare(Type.TIMETZ);
+        declare(Type.BIT, "BITSTRING");
+        declare(Type.VARIANT);
         for (Refinement.Unit unit : Refinement.Unit.values()) {
             BY_NAME.put(unit.name(), Type.TIMESTAMP.refined(unit));
         }
@@ -89,10 +82,12 @@ public final class TypeNames {
                 case TypeName.ListOf list
                 when list.size() != null -> array(resolve(list.element(), catalog), list.size());
                 case TypeName.ListOf list -> Type.list(resolve(list.element(), catalog));
-                case TypeName.StructOf struct ->
-                    StructBinder.type(struct.fields().stream()
-                            .map(field -> new Type.Member(field.name(), resolve(field.type(), catalog)))
-                            .toList());
+                case TypeName.StructOf struct -> struct(struct.fields(), catalog);
+                case TypeName.UnionOf union
+                when union.members().size() > MAX_UNION_MEMBERS ->
+                    throw ErrorCode.BINDING.error("a UNION has at most " + MAX_UNION_MEMBERS + " members");
+                case TypeName.UnionOf union ->
+                    Type.union(struct(union.members(), catalog).members());
                 case TypeName.TupleOf tuple ->
                     Type.tuple(tuple.fields().stream()
                             .map(field -> resolve(field, catalog))
@@ -102,6 +97,12 @@ public final class TypeNames {
         } catch (BasaltException error) {
             throw error.at(name.position());
         }
+    }
+
+    private static Type struct(List<TypeName.Field> fields, CatalogResolver catalog) {
+        return StructBinder.type(fields.stream()
+                .map(field -> new Type.Member(field.name(), resolve(field.type(), catalog)))
+                .toList());
     }
 
     private static Type named(TypeName.Simple simple, CatalogResolver catalogs) {
@@ -180,15 +181,8 @@ public final class TypeNames {
                         ? new TypeName.Simple("STRUCT", List.of(), position)
                         : type.isTuple()
                                 ? new TypeName.TupleOf(parts, position)
-                                : new TypeName.StructOf(
-                                        IntStream.range(0, parts.size())
-                                                .mapToObj(index -> new TypeName.Field(
-                                                        type.members()
-                                                                .get(index)
-                                                                .name(),
-                                                        parts.get(index)))
-                                                .toList(),
-                                        position);
+                                : new TypeName.StructOf(fields(type, parts, 0), position);
+            case UNION -> new TypeName.UnionOf(fields(type, parts, 1), position);
             default ->
                 new TypeName.Simple(
                         type.refinement() instanceof Refinement.Unit unit
@@ -197,6 +191,12 @@ public final class TypeNames {
                         List.of(),
                         position);
         };
+    }
+
+    private static List<TypeName.Field> fields(Type type, List<TypeName> parts, int first) {
+        return IntStream.range(first, parts.size())
+                .mapToObj(index -> new TypeName.Field(type.members().get(index).name(), parts.get(index)))
+                .toList();
     }
 
     private static Type resolveSimple(TypeName.Simple simple) {
@@ -217,7 +217,7 @@ public final class TypeNames {
             return Type.decimal(first, modifiers.size() == 2 ? modifiers.getLast() : 0);
         }
         if (modifiers.size() == 1) {
-            if (type.equals(Type.VARCHAR)) {
+            if (type.equals(Type.VARCHAR) || type.equals(Type.BIT)) {
                 return type;
             }
             if (type.equals(Type.FLOAT) && first >= 1 && first <= DOUBLE_MANTISSA_BITS) {

@@ -44,6 +44,7 @@ public final class BuiltInMacros {
         declareClock(macros);
         SessionMacros.declare(macros);
         TypeMacros.declare(macros);
+        VariantMacros.declare(macros);
         AggregateMacros.declare(macros);
         declareJson(macros);
         declareOthers(macros);
@@ -248,6 +249,13 @@ public final class BuiltInMacros {
                 "localtime = localtimestamp::TIME",
                 "true")) {
             add(macros, call -> now(call, Type.TIME));
+        }
+        if (macros.declares(
+                "current_time get_current_time",
+                "The time of now(), with the offset of the session's time zone.",
+                "current_time = now()::TIMETZ",
+                "true")) {
+            add(macros, call -> now(call, Type.TIMETZ));
         }
         if (macros.declares("ago", "now() less an interval.", "ago(INTERVAL 1 DAY) < now()", "true")) {
             shorthand(macros, f -> f.call("-", f.call("now"), f.cast(f.argument(0), "INTERVAL")), INTERVAL);

@@ -13,6 +13,7 @@ import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.syntax.print.ExprPrinter;
+import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.type.Refinement;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
@@ -77,6 +78,13 @@ public final class TypeMacros {
                     LIST,
                     LIST);
         }
+        if (macros.declares(
+                "union_value",
+                "The union whose only member is the named argument.",
+                "typeof(union_value(n := 4))",
+                "UNION(n INTEGER)")) {
+            BuiltInMacros.add(macros, TypeMacros::unionOf);
+        }
         if (macros.declares("date", "A cast to DATE.", "date('2024-02-29 12:00')", "2024-02-29")) {
             BuiltInMacros.shorthand(macros, f -> f.cast(f.argument(0), "DATE"), ANY);
         }
@@ -101,6 +109,17 @@ public final class TypeMacros {
                         part.asString(),
                         CallBinder.scalar("date_part", List.of(Operand.of(new Expression.Constant(part)), time))))
                 .toList());
+    }
+
+    private static Expression unionOf(BuiltInMacroCall call) {
+        if (call.namedArguments().size() != 1) {
+            throw ErrorCode.BINDING.error("union_value takes one named argument, as in union_value(a := 1)");
+        }
+        Expr.NamedArgument named = call.namedArguments().getFirst();
+        Expression value = call.binder().bind(named.value());
+        return Operand.convert(
+                Expressions.call("row", new Expression.Constant(Value.ofBits(Type.UTINYINT, 0)), value),
+                Type.union(List.of(new Type.Member(named.name(), value.type()))));
     }
 
     private static Type enumOf(BuiltInMacroCall call, int index) {

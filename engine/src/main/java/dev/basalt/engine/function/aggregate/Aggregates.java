@@ -178,6 +178,13 @@ public final class Aggregates {
         if (functions.declares("bit_xor", "The bits that are set in an odd number of values.", "bit_xor(x)", "5")) {
             addBitFold(functions, Fold.Operation.XOR, NEVER_FAILS);
         }
+        if (functions.declares(
+                "bitstring_agg",
+                "A bit for each integer from the second argument to the third, which is set if the first has that value.",
+                "bitstring_agg(x, 0, 7)",
+                "01100010")) {
+            functions.addGeneric(List.of(Kind.BIGINT, Kind.BIGINT, Kind.BIGINT), Kind.BIT, BitsOfValues::bind);
+        }
         if (functions.declares("product", "The product.", "product(x)", "12.0")) {
             functions.add(List.of(DOUBLE), DOUBLE, () -> new Fold(Layout.LONG, Fold.Operation.MULTIPLY), NEVER_FAILS);
         }
@@ -347,5 +354,9 @@ public final class Aggregates {
         for (Kind kind : ImplicitCasts.INTEGERS) {
             functions.add(List.of(kind), kind, () -> new Fold(Type.of(kind).layout(), operation), traits);
         }
+        functions.add(
+                List.of(Kind.UHUGEINT), Kind.UHUGEINT, () -> new Fold(Layout.WIDE, operation, Long.MIN_VALUE), traits);
+        functions.add(
+                List.of(Kind.BIT), Kind.BIT, () -> new BitFold((left, right) -> (int) operation.apply(left, right)));
     }
 }

@@ -15,14 +15,32 @@ final class Fold implements Accumulator {
         OR,
         XOR,
         /** Of doubles. */
-        MULTIPLY
+        MULTIPLY;
+
+        long apply(long left, long right) {
+            return switch (this) {
+                case AND -> left & right;
+                case OR -> left | right;
+                case XOR -> left ^ right;
+                case MULTIPLY ->
+                    Double.doubleToRawLongBits(Double.longBitsToDouble(left) * Double.longBitsToDouble(right));
+            };
+        }
     }
 
     private final int width;
     private final boolean wide;
     private final Operation operation;
 
+    private final long flipped;
+
     Fold(Layout layout, Operation operation) {
+        this(layout, operation, 0);
+    }
+
+    /** @param flipped the bits of the high word that are stored inverted */
+    Fold(Layout layout, Operation operation, long flipped) {
+        this.flipped = flipped;
         width = layout.width();
         wide = !layout.isNarrow();
         this.operation = operation;
@@ -59,19 +77,10 @@ final class Fold implements Accumulator {
     private void add(long[] rows, int at, long low, long high) {
         boolean seen = rows[at] != 0;
         rows[at] = 1;
-        rows[at + 1] = seen ? combine(rows[at + 1], low) : low;
+        rows[at + 1] = seen ? operation.apply(rows[at + 1], low) : low;
         if (wide) {
-            rows[at + 2] = seen ? combine(rows[at + 2], high) : high;
+            rows[at + 2] = seen ? operation.apply(rows[at + 2] ^ flipped, high ^ flipped) ^ flipped : high;
         }
-    }
-
-    private long combine(long left, long right) {
-        return switch (operation) {
-            case AND -> left & right;
-            case OR -> left | right;
-            case XOR -> left ^ right;
-            case MULTIPLY -> Double.doubleToRawLongBits(Double.longBitsToDouble(left) * Double.longBitsToDouble(right));
-        };
     }
 
     @Override

@@ -38,6 +38,11 @@ final class Assembly implements ColumnarKernel {
     interface Splitter {
         /** Gives the parts of a value. A list or map starts {@link #nextItem} for each element or entry. */
         Outcome split(Slice text, Assembly into);
+
+        /** Whether a map's keys are given as plain text, and not in the notation of the other parts. */
+        default boolean hasPlainKeys() {
+            return true;
+        }
     }
 
     enum Outcome {
@@ -53,11 +58,11 @@ final class Assembly implements ColumnarKernel {
         this.type = site.signature().result();
         Type parts = type.kind() == Kind.MAP ? type.element() : type;
         casts = new Invocation[parts.members().size()];
-        // A key is plain text in every notation.
+
         Arrays.setAll(
                 casts,
                 part -> site.step(
-                        type.kind() == Kind.MAP && part == 0
+                        type.kind() == Kind.MAP && part == 0 && splitter.hasPlainKeys()
                                 ? Conversions.between(Type.VARCHAR, parts.member(0))
                                 : partCast.apply(parts.member(part))));
         texts = new ViewVector[casts.length];

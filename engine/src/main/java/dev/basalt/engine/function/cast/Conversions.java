@@ -21,6 +21,8 @@ import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.function.numeric.UnsignedHuge;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
@@ -53,8 +55,17 @@ public final class Conversions {
         if (from.kind() == Kind.NULL) {
             return cast(from, to, rows(ArgumentRow::setNull), NEVER_FAILS);
         }
+        if (to.kind() == Kind.VARIANT) {
+            return ToVariant.of(from);
+        }
+        if (to.kind() == Kind.UNION) {
+            return UnionCasts.to(from, to);
+        }
         if (from.refinement() != null || to.refinement() != null) {
             return RefinedCasts.between(from, to);
+        }
+        if (from.kind() == Kind.VARIANT) {
+            return FromVariant.to(to);
         }
         if (from.kind() == Kind.JSON && to.kind() == VARCHAR) {
             return cast(from, to, rows(row -> row.setArgument(0)), NEVER_FAILS, KEEPS_STORAGE);
@@ -73,6 +84,12 @@ public final class Conversions {
         }
         if (isNumber(from) && isNumber(to)) {
             return NumberCasts.between(from, to);
+        }
+        if ((from.kind() == Kind.UHUGEINT && isNumber(to)) || (isNumber(from) && to.kind() == Kind.UHUGEINT)) {
+            return UnsignedHugeCasts.between(from, to);
+        }
+        if (BitCasts.exists(from, to)) {
+            return BitCasts.between(from, to);
         }
         if (TimeCasts.exists(from, to)) {
             return TimeCasts.between(from, to);
@@ -121,6 +138,12 @@ public final class Conversions {
             case DOUBLE -> rows(row -> row.set(NumberPrinter.real(row.builder(), row.real(0), false)));
             case BLOB -> rows(BinaryText::printBlob);
             case UUID -> rows(BinaryText::printUuid);
+            case BIT -> rows(BitCasts::print);
+            case UHUGEINT ->
+                rows(row -> row.set(
+                        NumberPrinter.unsigned(row.builder(), UnsignedHuge.high(row, 0), row.bits(0), row.scratch())));
+            case TIMETZ -> rows(row -> row.set(TimePrinter.offsetTime(row.builder(), row.bits(0))));
+            case UNION -> site -> UnionCasts.from(site, Type.VARCHAR);
             case DATE -> rows(row -> row.set(TimePrinter.date(row.builder(), row.bits(0))));
             case TIME -> rows(row -> row.set(TimePrinter.time(row.builder(), row.bits(0))));
             case TIMESTAMP -> rows(row -> row.set(TimePrinter.timestamp(row.builder(), row.bits(0))));
@@ -138,6 +161,12 @@ public final class Conversions {
             case FLOAT, DOUBLE -> site -> rows(new NumberParser(to)::parseReal).kernel(site);
             case BLOB -> rows(BinaryText::parseBlob);
             case UUID -> rows(BinaryText::parseUuid);
+            case BIT -> rows(BitCasts::parse);
+            case TIMETZ ->
+                site -> {
+                    long offset = OffsetTimes.offsetNow(site.zone());
+                    return rows(row -> TimeParser.parseOffsetTime(row, offset)).kernel(site);
+                };
             case DATE -> rows(TimeParser::parseDate);
             case TIME -> rows(TimeParser::parseTime);
             case TIMESTAMP -> rows(TimeParser::parseTimestamp);

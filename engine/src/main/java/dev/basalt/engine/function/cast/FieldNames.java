@@ -2,6 +2,7 @@ package dev.basalt.engine.function.cast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
@@ -28,5 +29,20 @@ final class FieldNames {
             }
         }
         return -1;
+    }
+
+    /** As {@link #find}, but ASCII letters match in either case. */
+    int findInAnyCase(Slice name) {
+        int found = find(name);
+        for (int field = 0; found < 0 && field < names.length; field++) {
+            int same = 0;
+            while (names[field].length == name.length()
+                    && same < name.length()
+                    && Utf8.lowerAscii(names[field][same]) == Utf8.lowerAscii(Utf8.byteAt(name, same))) {
+                same++;
+            }
+            found = same == name.length() && same == names[field].length ? field : -1;
+        }
+        return found;
     }
 }

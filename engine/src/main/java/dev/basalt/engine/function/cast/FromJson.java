@@ -43,6 +43,9 @@ final class FromJson implements Assembly.Splitter {
 
     /** Unlike the cast, this gives a VARCHAR the characters of a string. */
     static Implementation<Body> to(Type type) {
+        if (type.equals(Type.VARIANT) || type.kind() == Kind.UNION) {
+            return Conversions.between(Type.JSON, type);
+        }
         if (type.refinement() instanceof Refinement.Length) {
             return RefinedCasts.between(Type.JSON, type);
         }

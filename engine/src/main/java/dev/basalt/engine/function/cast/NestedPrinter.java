@@ -137,14 +137,18 @@ final class NestedPrinter implements ColumnarKernel {
         }
         texts[part].read(row, slice);
         Type of = parts.get(part);
-        if (json || of.isNested() || (of.kind() == Kind.JSON && type.kind() == Kind.LIST) || !needsQuotes()) {
+        if (json
+                || of.isNested()
+                || of.equals(Type.VARIANT)
+                || (of.kind() == Kind.JSON && type.kind() == Kind.LIST)
+                || !needsQuotes(slice, cursor)) {
             text.append(slice);
         } else {
-            quote();
+            quote(slice, text);
         }
     }
 
-    private boolean needsQuotes() {
+    static boolean needsQuotes(Slice slice, TextCursor cursor) {
         if (slice.length() == 0
                 || TextCursor.isSpace(Utf8.byteAt(slice, 0))
                 || TextCursor.isSpace(Utf8.byteAt(slice, slice.length() - 1))
@@ -159,7 +163,7 @@ final class NestedPrinter implements ColumnarKernel {
         return false;
     }
 
-    private TextBuilder quote() {
+    static TextBuilder quote(Slice slice, TextBuilder text) {
         text.appendByte('\'');
         for (int at = 0; at < slice.length(); at++) {
             byte next = Utf8.byteAt(slice, at);
@@ -175,7 +179,9 @@ final class NestedPrinter implements ColumnarKernel {
         byte[] bytes = name.getBytes(UTF_8);
         slice.wrap(bytes, 0, bytes.length);
         text.clear();
-        return (json ? JsonStrings.quote(slice, text).appendByte(':') : quote().appendAscii(": "))
+        return (json
+                        ? JsonStrings.quote(slice, text).appendByte(':')
+                        : quote(slice, text).appendAscii(": "))
                 .toSlice(slice)
                 .toBytes();
     }

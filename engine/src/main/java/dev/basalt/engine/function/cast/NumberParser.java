@@ -5,6 +5,7 @@ import static dev.basalt.engine.type.Type.Kind.FLOAT;
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.basalt.engine.function.loop.ArgumentRow;
+import dev.basalt.engine.function.numeric.UnsignedHuge;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.type.Type;
@@ -48,9 +49,12 @@ final class NumberParser {
     }
 
     void parseExact(ArgumentRow row) {
+        if (type.kind() == Type.Kind.UHUGEINT && UnsignedHugeCasts.parseDigits(row)) {
+            return;
+        }
         TextCursor text = row.cursor(0).trim();
         int marker = text.peek(1) | 0x20;
-        if (type.isInteger() && text.peek() == '0' && (marker == 'x' || marker == 'b')) {
+        if (!type.isDecimal() && text.peek() == '0' && (marker == 'x' || marker == 'b')) {
             text.moveTo(text.position() + 2);
             parseInRadix(row, text, marker == 'x' ? 16 : 2);
             return;
@@ -80,7 +84,8 @@ final class NumberParser {
         if (shift > Type.MAX_PRECISION && value.signum() != 0) {
             row.fail();
         } else {
-            row.set(
+            set(
+                    row,
                     shift < 0
                             ? value.scaleDown((int) -shift)
                             : value.scaleUp((int) Math.min(shift, Type.MAX_PRECISION)));
@@ -94,7 +99,17 @@ final class NumberParser {
         return (long) text.next() - '0';
     }
 
-    private static void parseInRadix(ArgumentRow row, TextCursor text, int radix) {
+    private void set(ArgumentRow row, Int128 value) {
+        if (type.kind() != Type.Kind.UHUGEINT) {
+            row.set(value);
+        } else if (value.signum() < 0) {
+            row.fail();
+        } else {
+            UnsignedHuge.set(row, value.high(), value.low());
+        }
+    }
+
+    private void parseInRadix(ArgumentRow row, TextCursor text, int radix) {
         Int128 value = row.scratch().set(0);
         do {
             int digit = Character.digit(text.next(), radix);
@@ -104,7 +119,7 @@ final class NumberParser {
             }
             value.multiply(radix).add(digit);
         } while (text.skip('_') || !text.atEnd());
-        row.set(value);
+        set(row, value);
     }
 
     void parseReal(ArgumentRow row) {

@@ -17,14 +17,30 @@ public final class NumberPrinter {
     /** Writes an integer or decimal, and uses the value up. */
     static TextBuilder exact(TextBuilder text, Int128 value, Type type) {
         int scale = type.scale();
+        return exact(text, value, scale, scale > 0 && scale == type.precision() ? scale : scale + 1);
+    }
+
+    static TextBuilder exact(TextBuilder text, Int128 value, int scale, int leastDigits) {
         if (value.signum() < 0) {
             text.appendByte('-');
         }
-        digits(text, value, scale > 0 && scale == type.precision() ? scale : scale + 1);
+        digits(text, value, leastDigits);
         if (scale > 0) {
             text.insertBeforeLast(scale, '.');
         }
         return text;
+    }
+
+    /** Writes 128 bits as a number without a sign, and uses {@code scratch} up. */
+    public static TextBuilder unsigned(TextBuilder text, long high, long low, Int128 scratch) {
+        if (high >= 0) {
+            digits(text, scratch.set(high, low), 1);
+            return text;
+        }
+        long last = 2 * scratch.set(high >>> 1, high << 63 | low >>> 1).divideBy(Int128.powerOfTen(CHUNK_DIGITS) / 2)
+                + (low & 1);
+        digits(text, scratch, 1);
+        return text.appendNumber(last, CHUNK_DIGITS);
     }
 
     private static void digits(TextBuilder text, Int128 value, int width) {

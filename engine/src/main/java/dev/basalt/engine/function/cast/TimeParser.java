@@ -9,6 +9,7 @@ import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextCursor;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Zone;
 import java.util.Optional;
 
@@ -78,6 +79,21 @@ final class TimeParser {
             time = timestamp == INVALID || !Civil.isFinite(timestamp) ? INVALID : Civil.timeOf(timestamp);
         }
         set(row, time);
+    }
+
+    /** Without an offset, the text gets the given one. */
+    static void parseOffsetTime(ArgumentRow row, long usualOffset) {
+        TextCursor text = row.cursor(0).trim();
+        int start = text.position();
+        long time = time(text);
+        if (time == INVALID) {
+            text.moveTo(start);
+            long date = date(text);
+            time = date == INVALID || !Civil.isFiniteDate(date) ? INVALID : localTimeAfterDate(text, date);
+        }
+        text.skipSpaces();
+        long offset = text.atEnd() ? usualOffset * MICROS_PER_SECOND : offset(text);
+        set(row, time == INVALID || offset == INVALID ? INVALID : OffsetTimes.of(time, offset / MICROS_PER_SECOND));
     }
 
     private static void set(ArgumentRow row, long value) {

@@ -7,6 +7,7 @@ import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Zone;
 
 /** Writes dates, times and intervals as DuckDB does. */
@@ -67,6 +68,15 @@ public final class TimePrinter {
         long time = Civil.timeOf(instant) + offset;
         date(text, Civil.dateOf(instant) + Civil.dateOf(time)).appendByte(' ');
         return offset(time(text, Civil.timeOf(time)), offset);
+    }
+
+    static TextBuilder offsetTime(TextBuilder text, long stored) {
+        int offset = OffsetTimes.offset(stored);
+        int seconds = Math.abs(offset);
+        offset(time(text, OffsetTimes.time(stored)), offset * MICROS_PER_SECOND);
+        return seconds % 60 == 0
+                ? text
+                : text.appendAscii(seconds / 60 % 60 == 0 ? ":00:" : ":").appendNumber(seconds % 60, 2);
     }
 
     /** Writes an offset from UTC in hours, and in minutes if it has any. */

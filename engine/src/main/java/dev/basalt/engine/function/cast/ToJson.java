@@ -22,7 +22,23 @@ public final class ToJson {
         return Conversions.cast(type, Type.JSON, body(type));
     }
 
+    /** As {@link #of}, but a decimal keeps its digits. */
+    static Implementation<Body> exactly(Type type) {
+        return type.isDecimal() ? Conversions.cast(type, Type.JSON, decimal(type.scale())) : of(type);
+    }
+
+    /** SQL's text for a decimal without whole digits starts at the point, which JSON forbids. */
+    private static Body decimal(int scale) {
+        return rows(row -> row.set(NumberPrinter.exact(row.builder(), row.wide(0), scale, scale + 1)));
+    }
+
     private static Body body(Type type) {
+        if (type.equals(Type.VARIANT)) {
+            return FromVariant.to(Type.JSON).body();
+        }
+        if (type.kind() == Type.Kind.UNION) {
+            return site -> UnionCasts.from(site, Type.JSON);
+        }
         if (type.isNested()) {
             return site -> new NestedPrinter(site, true);
         }
@@ -36,7 +52,10 @@ public final class ToJson {
         if (type.isFloating() || (type.isDecimal() && type.precision() <= DOUBLE_DIGITS)) {
             return after(type, Type.DOUBLE, rows(row -> row.set(JsonWriter.real(row.real(0), row.builder()))));
         }
-        if (type.isExact() || type.equals(Type.BOOLEAN)) {
+        if (type.isDecimal()) {
+            return decimal(type.scale());
+        }
+        if (type.isExact() || type.equals(Type.BOOLEAN) || type.equals(Type.UHUGEINT)) {
             return Conversions.between(type, Type.VARCHAR).body();
         }
         return after(type, Type.VARCHAR, rows(row -> row.set(JsonStrings.quote(row.text(0), row.builder()))));

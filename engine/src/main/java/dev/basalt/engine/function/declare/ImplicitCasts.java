@@ -31,6 +31,7 @@ public final class ImplicitCasts {
             List.of(TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, UTINYINT, USMALLINT, UINTEGER, UBIGINT);
 
     private static final int ANY_COST = 200;
+    private static final int TO_VARIANT_COST = 300;
     private static final int TO_TIMESTAMP_COST = 140;
     private static final int STRING_LITERAL_COST = 20;
     private static final int INTEGER_LITERAL_DISCOUNT = 90;
@@ -47,11 +48,13 @@ public final class ImplicitCasts {
         return argument.literal()
                 && value != null
                 && argument.type().isInteger()
-                && type.isInteger()
-                && new Int128().set(value.high(), value.bits()).fits(type);
+                && (type.kind() == Kind.UHUGEINT
+                        ? value.high() >= 0
+                        : type.isInteger()
+                                && new Int128().set(value.high(), value.bits()).fits(type));
     }
 
-    static int cost(Argument argument, Kind to) {
+    public static int cost(Argument argument, Kind to) {
         Type from = argument.type();
         if (to == ANY) {
             return ANY_COST;
@@ -61,10 +64,18 @@ public final class ImplicitCasts {
         }
         if (isStringLiteral(argument)) {
             return switch (to) {
-                case DECIMAL, LIST, STRUCT, MAP -> IMPOSSIBLE;
-                case TIMESTAMPTZ, TIMESTAMP_NS, JSON -> STRING_LITERAL_COST + 1;
+                case DECIMAL, LIST, STRUCT, UNION, MAP -> IMPOSSIBLE;
+                case TIMESTAMPTZ, TIMESTAMP_NS, JSON, TIMETZ, BIT, UHUGEINT, VARIANT -> STRING_LITERAL_COST + 1;
                 default -> STRING_LITERAL_COST;
             };
+        }
+        if (to == Kind.VARIANT) {
+            return TO_VARIANT_COST;
+        }
+        if (from.kind() == Kind.VARIANT) {
+            // No integer is among these, since the cast would round a fraction that only the data shows.
+            int preference = List.of(VARCHAR, Kind.DOUBLE).indexOf(to);
+            return preference < 0 ? IMPOSSIBLE : 1 + preference;
         }
         if (to == TIMESTAMP && from.isTimestamp()) {
             // A function without an overload of its own sees an instant as the local time, and nanoseconds rounded.
@@ -83,9 +94,10 @@ public final class ImplicitCasts {
     public static boolean widens(Type from, Kind to) {
         return from.kind() == Kind.NULL
                 || switch (to) {
-                    case DOUBLE -> from.isNumeric();
-                    case FLOAT -> from.isExact();
-                    case DECIMAL -> from.isInteger();
+                    case DOUBLE -> from.isNumeric() || from.kind() == Kind.UHUGEINT;
+                    case FLOAT -> from.isExact() || from.kind() == Kind.UHUGEINT;
+                    case DECIMAL -> from.isInteger() || from.kind() == Kind.UHUGEINT;
+                    case UHUGEINT -> from.isUnsigned();
                     case TIMESTAMP -> from.kind() == DATE;
                     case TIMESTAMPTZ, TIMESTAMP_NS -> from.kind() == DATE || from.kind() == TIMESTAMP;
                     default -> from.isInteger() && Type.of(to).isInteger() && holds(Type.of(to), from);
@@ -112,7 +124,7 @@ public final class ImplicitCasts {
             case INTEGER, UINTEGER -> Type.decimal(10, 0);
             case BIGINT -> Type.decimal(19, 0);
             case UBIGINT -> Type.decimal(20, 0);
-            case HUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
+            case HUGEINT, UHUGEINT -> Type.decimal(Type.MAX_PRECISION, 0);
             default -> Type.decimal(1, 0);
         };
     }
@@ -124,6 +136,7 @@ public final class ImplicitCasts {
             case HUGEINT -> 103;
             case DOUBLE -> 104;
             case DECIMAL -> 105;
+            case UHUGEINT, TIMETZ, BIT -> 111;
             case TIMESTAMP -> 120;
             case TIMESTAMPTZ -> 121;
             case TIMESTAMP_NS -> 122;

@@ -11,6 +11,8 @@ public enum Role {
     SEARCHES_TEXT(Of.SCALAR),
     /** Tests a string against a regular expression. Given a star, it selects columns by their names. */
     MATCHES_PATTERN(Of.SCALAR),
+    /** Takes JSON in its strings, and so is given a VARIANT as that and not as its text. */
+    READS_JSON(Of.SCALAR),
     /** Gives the list of its arguments. */
     LISTS_ARGUMENTS(Of.SCALAR),
     /** Gives the map of its two arguments, a list of keys and a list of values. */

@@ -42,6 +42,7 @@ public final class Maps {
     private Maps() {}
 
     public static void declare(Declarations<Body> functions) {
+        Unions.declare(functions);
         if (functions.declares(
                 "row", "The tuple of the arguments, also written in parentheses alone.", "(1, 'a')", "(1, a)")) {
             functions.addGeneric(List.of(), STRUCT, Maps::tuple);

@@ -37,6 +37,8 @@ public final class Arithmetic {
                     List.of(DECIMAL, DECIMAL), DECIMAL, arguments -> DecimalArithmetic.sum(arguments, false));
             Body same = rows(row -> row.setArgument(0));
             addSigns(functions, same, same, same, NEVER_FAILS, KEEPS_STORAGE);
+            UnsignedHuge.addBinary(functions, UnsignedHuge::add);
+            UnsignedHuge.addIdentity(functions);
             TimeArithmetic.addSums(functions);
         }
         if (functions.declares(
@@ -50,6 +52,8 @@ public final class Arithmetic {
                     unary(Math::negateExact),
                     rows(row -> row.set(row.wide(0).negate())),
                     realUnary(x -> -x));
+            UnsignedHuge.addBinary(functions, UnsignedHuge::subtract);
+            UnsignedHuge.addUnary(functions, UnsignedHuge::negate);
             TimeArithmetic.addDifferences(functions);
         }
         if (functions.declares("* multiply", "Multiplies numbers, or an interval by a number.", "2 * 3", "6")) {
@@ -57,6 +61,7 @@ public final class Arithmetic {
             addIntegers(functions, exact, exact, wideProduct());
             addReals(functions, realBinary((a, b) -> a * b), NEVER_FAILS);
             functions.addGeneric(List.of(DECIMAL, DECIMAL), DECIMAL, DecimalArithmetic::product);
+            UnsignedHuge.addBinary(functions, UnsignedHuge::multiply);
             TimeArithmetic.addProducts(functions);
         }
         if (functions.declares("/", "Divides in floating point, or divides an interval.", "7 / 2", "3.5")) {
@@ -68,11 +73,13 @@ public final class Arithmetic {
             addIntegers(
                     functions, narrow, narrow, rows(row -> row.set(row.wide(0).divide(divisor(row.wide(1))))));
             addReals(functions, realBinary((a, b) -> a / divisor(b)));
+            UnsignedHuge.addBinary(functions, row -> UnsignedHuge.divide(row, false));
         }
         if (functions.declares("% mod", "The remainder of a division, with the sign of the dividend.", "7 % 2", "1")) {
             addIntegers(functions, narrowRemainder(), narrowRemainder(), wideRemainder());
             addReals(functions, realBinary((a, b) -> a % b), NEVER_FAILS);
             functions.addGeneric(List.of(DECIMAL, DECIMAL), DECIMAL, DecimalArithmetic::remainder);
+            UnsignedHuge.addBinary(functions, row -> UnsignedHuge.divide(row, true));
         }
         if (functions.declares("** ^ pow power", "Raises a number to a power.", "2 ** 3", "8.0")) {
             functions.add(List.of(DOUBLE, DOUBLE), DOUBLE, realBinary(Arithmetic::power), NEVER_FAILS);
@@ -146,7 +153,7 @@ public final class Arithmetic {
         return value;
     }
 
-    private static BasaltException divisionByZero() {
+    static BasaltException divisionByZero() {
         return ErrorCode.INVALID_INPUT.error("division by zero");
     }
 

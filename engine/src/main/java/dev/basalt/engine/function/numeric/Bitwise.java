@@ -20,7 +20,7 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import java.util.List;
 
-/** The operators on the bits of integers. */
+/** The operators on the bits of integers and of bit strings. */
 public final class Bitwise {
     private Bitwise() {}
 
@@ -30,18 +30,36 @@ public final class Bitwise {
                     functions,
                     binary((a, b) -> a & b),
                     rows(row -> row.setWide(row.high(0) & row.high(1), row.bits(0) & row.bits(1))));
+            UnsignedHuge.addBinary(
+                    functions,
+                    row -> UnsignedHuge.set(
+                            row, UnsignedHuge.high(row, 0) & UnsignedHuge.high(row, 1), row.bits(0) & row.bits(1)),
+                    NEVER_FAILS);
+            BitFunctions.addOperator(functions, (a, b) -> a & b);
         }
         if (functions.declares("|", "The bits that are set in either.", "6 | 3", "7")) {
             add(
                     functions,
                     binary((a, b) -> a | b),
                     rows(row -> row.setWide(row.high(0) | row.high(1), row.bits(0) | row.bits(1))));
+            UnsignedHuge.addBinary(
+                    functions,
+                    row -> UnsignedHuge.set(
+                            row, UnsignedHuge.high(row, 0) | UnsignedHuge.high(row, 1), row.bits(0) | row.bits(1)),
+                    NEVER_FAILS);
+            BitFunctions.addOperator(functions, (a, b) -> a | b);
         }
         if (functions.declares("xor", "The bits that are set in just one.", "xor(6, 3)", "5")) {
             add(
                     functions,
                     binary((a, b) -> a ^ b),
                     rows(row -> row.setWide(row.high(0) ^ row.high(1), row.bits(0) ^ row.bits(1))));
+            UnsignedHuge.addBinary(
+                    functions,
+                    row -> UnsignedHuge.set(
+                            row, UnsignedHuge.high(row, 0) ^ UnsignedHuge.high(row, 1), row.bits(0) ^ row.bits(1)),
+                    NEVER_FAILS);
+            BitFunctions.addOperator(functions, (a, b) -> a ^ b);
         }
         if (functions.declares("~", "Flips every bit.", "~5", "-6")) {
             for (Kind kind : ImplicitCasts.INTEGERS) {
@@ -53,11 +71,15 @@ public final class Bitwise {
                         : rows(row -> row.setWide(row.high(0) ^ highOnes, ~row.bits(0)));
                 functions.add(List.of(kind), kind, body, NEVER_FAILS);
             }
+            UnsignedHuge.addUnary(functions, row -> row.setWide(~row.high(0), ~row.bits(0)), NEVER_FAILS);
+            BitFunctions.addComplement(functions);
         }
         if (functions.declares(
                 "<<", "Shifts left. Neither side may be negative, and no bit may be lost.", "1 << 4", "16")) {
             Body body = rows(Bitwise::shiftLeft);
             Arithmetic.addIntegers(functions, body, body, body);
+            UnsignedHuge.addBinary(functions, UnsignedHuge::shiftLeft);
+            BitFunctions.addShift(functions, true);
         }
         if (functions.declares(
                 ">>", "Shifts right; 0 if the count is negative or not less than the type's width.", "16 >> 4", "1")) {
@@ -72,6 +94,8 @@ public final class Bitwise {
                                         : row.scratch().set(0)));
                 functions.add(List.of(kind, kind), kind, body, NEVER_FAILS);
             }
+            UnsignedHuge.addBinary(functions, UnsignedHuge::shiftRight, NEVER_FAILS);
+            BitFunctions.addShift(functions, false);
         }
         if (functions.declares("bit_count", "The number of bits that are set.", "bit_count(7)", "3")) {
             for (Kind kind : List.of(TINYINT, SMALLINT, INTEGER, BIGINT)) {
@@ -81,7 +105,9 @@ public final class Bitwise {
             Body wide =
                     rows(row -> row.set(row.scratch().set(Long.bitCount(row.high(0)) + Long.bitCount(row.bits(0)))));
             functions.add(List.of(HUGEINT), TINYINT, wide);
+            BitFunctions.addCount(functions);
         }
+        BitFunctions.declare(functions);
     }
 
     private static void add(Declarations<Body> functions, Body narrow, Body wide) {

@@ -44,6 +44,7 @@ public final class Rounding {
                     unary(Math::absExact),
                     rows(row -> row.set(row.wide(0).abs())),
                     realUnary(Math::abs));
+            UnsignedHuge.addIdentity(functions);
         }
         if (functions.declares("sign", "-1, 0 or 1.", "sign(-2.5)", "-1")) {
             Body ofExact = rows(row -> row.set(row.wide(0).signum()));
@@ -51,6 +52,7 @@ public final class Rounding {
                 functions.add(List.of(kind), TINYINT, ofExact, NEVER_FAILS);
             }
             functions.add(List.of(DOUBLE), TINYINT, rows(row -> row.set((long) Math.signum(row.real(0)))), NEVER_FAILS);
+            UnsignedHuge.addSign(functions);
         }
         if (functions.declares(
                 "round",
@@ -64,6 +66,7 @@ public final class Rounding {
                 "trunc", "Rounds towards zero, to a whole number or to so many decimal places.", "trunc(-2.7)", "-2")) {
             addWhole(functions, Direction.TOWARDS_ZERO, realUnary(Rounding::truncate));
             addToIndexes(functions, Direction.TOWARDS_ZERO, ImplicitCasts.INTEGERS);
+            UnsignedHuge.addIdentity(functions);
         }
         if (functions.declares("floor", "Rounds down.", "floor(-2.5)", "-3")) {
             addWhole(functions, Direction.DOWN, realUnary(Math::floor));

@@ -15,10 +15,12 @@ import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.RowFunction;
+import dev.basalt.engine.function.numeric.UnsignedHuge;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Slice;
 import java.security.DigestException;
@@ -26,6 +28,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Digests, and the conversions between bytes and text. */
 public final class Encodings {
@@ -34,13 +37,34 @@ public final class Encodings {
     public static void declare(Declarations<Body> functions) {
         if (functions.declares(
                 "md5", "The MD5 digest, in hexadecimal.", "md5('a')", "0cc175b9c0f1b6a831c399e269772661")) {
-            addDigest(functions, "MD5");
+            addDigest(functions, "MD5", Encodings::asText, VARCHAR);
+        }
+        if (functions.declares(
+                "md5_number",
+                "The MD5 digest as a little-endian number.",
+                "md5_number('a')",
+                "129134844867590561315626153795017621772")) {
+            addDigest(functions, "MD5", (row, sum) -> UnsignedHuge.set(row, word(sum, 1), word(sum, 0)), Kind.UHUGEINT);
+        }
+        if (functions.declares(
+                "md5_number_lower",
+                "The second half of the MD5 digest, as a number.",
+                "md5_number_lower('a')",
+                "7000413967451013937")) {
+            addDigest(functions, "MD5", (row, sum) -> row.setWide(0, word(sum, 1)), UBIGINT);
+        }
+        if (functions.declares(
+                "md5_number_upper",
+                "The first half of the MD5 digest, as a number.",
+                "md5_number_upper('a')",
+                "12157170054180749580")) {
+            addDigest(functions, "MD5", (row, sum) -> row.setWide(0, word(sum, 0)), UBIGINT);
         }
         if (functions.declares("sha1", "The SHA-1 digest, in hexadecimal.", "left(sha1('a'), 8)", "86f7e437")) {
-            addDigest(functions, "SHA-1");
+            addDigest(functions, "SHA-1", Encodings::asText, VARCHAR);
         }
         if (functions.declares("sha256", "The SHA-256 digest, in hexadecimal.", "left(sha256('a'), 8)", "ca978112")) {
-            addDigest(functions, "SHA-256");
+            addDigest(functions, "SHA-256", Encodings::asText, VARCHAR);
         }
         if (functions.declares("hex to_hex", "Bytes or an integer in hexadecimal.", "hex(255)", "FF")) {
             Body ofBytes = rows(row -> row.set(appendHex(row.builder(), row.text(0), true)));
@@ -78,17 +102,29 @@ public final class Encodings {
         }
     }
 
-    private static void addDigest(Declarations<Body> functions, String algorithm) {
-        Body body = site -> rows(new Digest(algorithm)).kernel(site);
-        functions.add(List.of(VARCHAR), VARCHAR, body, NEVER_FAILS, COSTLY);
-        functions.add(List.of(BLOB), VARCHAR, body, NEVER_FAILS, COSTLY);
+    private static void addDigest(
+            Declarations<Body> functions, String algorithm, BiConsumer<ArgumentRow, Slice> result, Kind kind) {
+        Body body = site -> rows(new Digest(algorithm, result)).kernel(site);
+        functions.add(List.of(VARCHAR), kind, body, NEVER_FAILS, COSTLY);
+        functions.add(List.of(BLOB), kind, body, NEVER_FAILS, COSTLY);
+    }
+
+    private static void asText(ArgumentRow row, Slice sum) {
+        row.set(appendHex(row.builder(), sum, false));
+    }
+
+    private static long word(Slice sum, int index) {
+        return LittleEndian.getLong(sum.array(), index * Long.BYTES);
     }
 
     private static final class Digest implements RowFunction {
         private final MessageDigest digest;
         private final Slice sum;
 
-        Digest(String algorithm) {
+        private final BiConsumer<ArgumentRow, Slice> result;
+
+        Digest(String algorithm, BiConsumer<ArgumentRow, Slice> result) {
+            this.result = result;
             try {
                 digest = MessageDigest.getInstance(algorithm);
             } catch (NoSuchAlgorithmException e) {
@@ -106,7 +142,7 @@ public final class Encodings {
             } catch (DigestException e) {
                 throw ErrorCode.INTERNAL.error("a digest does not have the length that it declares", e);
             }
-            row.set(appendHex(row.builder(), sum, false));
+            result.accept(row, sum);
         }
     }
 
@@ -119,9 +155,9 @@ public final class Encodings {
 
     /** Writes the two's complement of an integer with so many bits to a digit. */
     private static void addDigits(Declarations<Body> functions, int bitsPerDigit) {
-        for (Kind kind : List.of(BIGINT, UBIGINT, HUGEINT)) {
+        for (Kind kind : List.of(BIGINT, UBIGINT, HUGEINT, Kind.UHUGEINT)) {
             Body body = rows(row -> {
-                long high = kind == HUGEINT ? row.high(0) : 0;
+                long high = kind == Kind.UHUGEINT ? UnsignedHuge.high(row, 0) : kind == HUGEINT ? row.high(0) : 0;
                 long low = row.bits(0);
                 int top = high != 0 ? 127 - Long.numberOfLeadingZeros(high) : 63 - Long.numberOfLeadingZeros(low | 1);
                 TextBuilder text = row.builder();

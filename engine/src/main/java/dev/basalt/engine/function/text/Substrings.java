@@ -10,6 +10,7 @@ import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.nested.Lists;
+import dev.basalt.engine.function.numeric.BitFunctions;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Views;
@@ -39,6 +40,7 @@ public final class Substrings {
                 "5")) {
             functions.add(List.of(VARCHAR), BIGINT, site -> Lengths::inCharacters, NEVER_FAILS);
             Lists.addLength(functions);
+            BitFunctions.addLength(functions, 1);
         }
         if (functions.declares("strlen", "The number of bytes in a string.", "strlen('größe')", "7")) {
             functions.add(List.of(VARCHAR), BIGINT, site -> Lengths::inBytes, NEVER_FAILS);
@@ -46,9 +48,11 @@ public final class Substrings {
         if (functions.declares(
                 "octet_length", "The number of bytes in a blob.", "octet_length('\\xAA\\xBB'::BLOB)", "2")) {
             functions.add(List.of(BLOB), BIGINT, site -> Lengths::inBytes, NEVER_FAILS);
+            BitFunctions.addLength(functions, Byte.SIZE);
         }
         if (functions.declares("bit_length", "The number of bits in a string.", "bit_length('ab')", "16")) {
             functions.add(List.of(VARCHAR), BIGINT, rows(row -> row.set(8L * Views.length(row.bits(0)))), NEVER_FAILS);
+            BitFunctions.addLength(functions, 1);
         }
         if (functions.declares(
                 "substring substr",

@@ -26,6 +26,7 @@ import dev.basalt.engine.function.loop.Stages;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.DatePart;
 import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.type.Zone;
 import java.util.List;
@@ -151,7 +152,17 @@ public final class Construction {
             };
             functions.add(List.of(VARCHAR, TIMESTAMP), TIMESTAMPTZ, convert);
             functions.add(List.of(VARCHAR, TIMESTAMPTZ), TIMESTAMP, convert);
-            for (Kind kind : List.of(TIMESTAMP, TIMESTAMPTZ)) {
+            functions.add(List.of(VARCHAR, Kind.TIMETZ), Kind.TIMETZ, site -> {
+                ZoneNames zones = new ZoneNames();
+                return rows(row -> row.set(
+                                OffsetTimes.moved(row.bits(1), OffsetTimes.offsetNow(zones.named(row.text(0))))))
+                        .kernel(site);
+            });
+            functions.add(
+                    List.of(Kind.INTERVAL, Kind.TIMETZ),
+                    Kind.TIMETZ,
+                    rows(row -> row.set(OffsetTimes.moved(row.bits(1), row.high(0) / Civil.MICROS_PER_SECOND))));
+            for (Kind kind : List.of(TIMESTAMP, TIMESTAMPTZ, Kind.TIMETZ)) {
                 functions.add(List.of(kind), BIGINT, Extraction.body(DatePart.TIMEZONE, kind), NEVER_FAILS);
             }
         }
@@ -189,6 +200,7 @@ public final class Construction {
         functions.add(List.of(TIMESTAMP), BIGINT, Stages.finiteOnly(unary(fromMicros)));
         functions.add(List.of(TIMESTAMPTZ), BIGINT, Stages.finiteOnly(unary(fromMicros)));
         functions.add(List.of(TIME), BIGINT, unary(ofTime));
+        functions.add(List.of(Kind.TIMETZ), BIGINT, unary(time -> ofTime.applyAsLong(OffsetTimes.time(time))));
         functions.add(List.of(INTERVAL), BIGINT, rows(row -> {
             long days = Intervals.wholeDays(row.bits(0), 0);
             long ofDays = Math.multiplyExact(days, fromMicros.applyAsLong(MICROS_PER_DAY));

@@ -29,6 +29,7 @@ import dev.basalt.engine.function.loop.Stages;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.DatePart;
 import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.vector.Slice;
@@ -40,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that give a part of a date, time or interval. An infinite date has no parts, and gives NULL. */
 public final class Extraction {
-    private static final List<Kind> KINDS = List.of(DATE, TIMESTAMP, TIMESTAMPTZ, TIME, INTERVAL);
+    private static final List<Kind> KINDS = List.of(DATE, TIMESTAMP, TIMESTAMPTZ, TIME, Kind.TIMETZ, INTERVAL);
     private static final double JULIAN_DAY_OF_EPOCH = 2_440_588;
 
     private Extraction() {}
@@ -142,6 +143,7 @@ public final class Extraction {
     private static boolean has(Kind kind, DatePart part) {
         return switch (kind) {
             case TIME -> part.micros() > 0 || part == DatePart.EPOCH;
+            case TIMETZ -> has(TIME, part) || part.isOfZone();
             case INTERVAL -> (part.isUnit() && part != DatePart.WEEK) || part == DatePart.EPOCH;
             default -> true;
         };
@@ -154,6 +156,9 @@ public final class Extraction {
     static Body body(DatePart part, Kind kind) {
         if (part.isOfZone()) {
             return Stages.finiteOnly(rows(row -> row.set((long) value(part, kind, row, 0))));
+        }
+        if (kind == Kind.TIMETZ) {
+            return Stages.chain(unary(OffsetTimes::time), Type.TIME, body(part, TIME));
         }
         if (resultOf(part) == DOUBLE) {
             return Stages.finiteOnly(rows(row -> row.setReal(value(part, kind, row, 0))));
@@ -179,6 +184,11 @@ public final class Extraction {
     }
 
     private static double value(DatePart part, Kind kind, ArgumentRow row, int argument) {
+        if (kind == Kind.TIMETZ) {
+            return part.isOfZone()
+                    ? (double) field(part).applyAsLong(OffsetTimes.offset(row.bits(argument)) * MICROS_PER_SECOND)
+                    : value(part, TIME, OffsetTimes.time(row.bits(argument)), 0);
+        }
         long offset = kind == TIMESTAMPTZ && part != DatePart.EPOCH ? row.zone().offsetAt(row.bits(argument)) : 0;
         return part.isOfZone()
                 ? (double) field(part).applyAsLong(offset)

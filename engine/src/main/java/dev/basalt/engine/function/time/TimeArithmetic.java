@@ -21,6 +21,7 @@ import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.type.Intervals;
+import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.type.Zone;
 import java.util.List;
@@ -40,6 +41,10 @@ public final class TimeArithmetic {
             long days = sign * (long) Intervals.days(low);
             switch (kind) {
                 case TIME -> row.set(Civil.timeOf(value + sign * (micros % MICROS_PER_DAY)));
+                case TIMETZ ->
+                    row.set(OffsetTimes.of(
+                            Civil.timeOf(OffsetTimes.time(value) + sign * (micros % MICROS_PER_DAY)),
+                            OffsetTimes.offset(value)));
                 case INTERVAL ->
                     row.setInterval(
                             Intervals.months(value) + months,
@@ -62,6 +67,15 @@ public final class TimeArithmetic {
         functions.add(List.of(INTERVAL, TIMESTAMP), TIMESTAMP, rows(new Shift(TIMESTAMP, 1, 1)));
         functions.add(List.of(INTERVAL, TIMESTAMPTZ), TIMESTAMPTZ, rows(new Shift(TIMESTAMPTZ, 1, 1)));
         functions.add(List.of(INTERVAL, TIME), TIME, rows(new Shift(TIME, 1, 1)), NEVER_FAILS);
+        functions.add(List.of(INTERVAL, Kind.TIMETZ), Kind.TIMETZ, rows(new Shift(Kind.TIMETZ, 1, 1)), NEVER_FAILS);
+        functions.add(
+                List.of(DATE, Kind.TIMETZ),
+                TIMESTAMPTZ,
+                binary((date, time) -> Civil.timestamp(date, OffsetTimes.inUtc(time))));
+        functions.add(
+                List.of(Kind.TIMETZ, DATE),
+                TIMESTAMPTZ,
+                binary((time, date) -> Civil.timestamp(date, OffsetTimes.inUtc(time))));
     }
 
     public static void addDifferences(Declarations<Body> functions) {
@@ -97,6 +111,7 @@ public final class TimeArithmetic {
         functions.add(List.of(TIMESTAMP, INTERVAL), TIMESTAMP, rows(new Shift(TIMESTAMP, 0, sign)));
         functions.add(List.of(TIMESTAMPTZ, INTERVAL), TIMESTAMPTZ, rows(new Shift(TIMESTAMPTZ, 0, sign)));
         functions.add(List.of(TIME, INTERVAL), TIME, rows(new Shift(TIME, 0, sign)), NEVER_FAILS);
+        functions.add(List.of(Kind.TIMETZ, INTERVAL), Kind.TIMETZ, rows(new Shift(Kind.TIMETZ, 0, sign)), NEVER_FAILS);
         functions.add(List.of(INTERVAL, INTERVAL), INTERVAL, rows(new Shift(INTERVAL, 0, sign)));
     }
 

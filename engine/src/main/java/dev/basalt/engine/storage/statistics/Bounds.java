@@ -38,7 +38,7 @@ public final class Bounds {
             first = vector.isNull(row) ? first : row;
             hasNulls |= vector.isNull(row);
         }
-        if (first < 0 || type.kind() == Type.Kind.INTERVAL || type.isNested()) {
+        if (first < 0 || type.kind() == Type.Kind.INTERVAL || type.kind() == Type.Kind.VARIANT || type.isNested()) {
             return new ColumnStatistics(null, null, hasNulls, first >= 0, 0);
         }
         Extremes extremes = switch (vector) {

@@ -29,7 +29,12 @@ final class LiteralParser {
         Token first = in.peek();
         if (first.end() == in.peek(1).start()) {
             if (first.is("B")) {
-                throw in.unsupported("a bit string literal");
+                in.next();
+                return new Expr.Cast(
+                        constant(in.next()),
+                        new TypeName.Simple("BIT", List.of(), first.start()),
+                        false,
+                        first.start());
             } else if (first.is("N")) {
                 in.next();
                 return constant(in.next());

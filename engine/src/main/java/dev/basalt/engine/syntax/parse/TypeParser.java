@@ -31,7 +31,8 @@ final class TypeParser {
     private static TypeName element(Tokens in) {
         int position = in.position();
         if (in.at("UNION", "(")) {
-            throw in.unsupported("the UNION type");
+            in.next();
+            return new TypeName.UnionOf(in.parenthesized(TypeParser::field), position);
         }
         if (in.accept("ENUM", "(")) {
             return new TypeName.EnumOf(in.listUntil(")", tokens -> tokens.string("a label in quotes")), position);
@@ -69,6 +70,7 @@ final class TypeParser {
         }
         switch (name) {
             case "DOUBLE" -> in.accept("PRECISION");
+            case "BIT" -> in.accept("VARYING");
             case "CHARACTER", "CHAR", "NCHAR" -> {
                 in.accept("VARYING");
                 name = "VARCHAR";

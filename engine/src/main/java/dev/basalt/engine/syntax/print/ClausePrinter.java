@@ -34,6 +34,8 @@ abstract class ClausePrinter {
             case TypeName.ListOf list -> concat(type(list.element()), "[", list.size() == null ? "" : list.size(), "]");
             case TypeName.StructOf struct ->
                 enclosed("STRUCT(", struct.fields(), field -> name(field.name()) + " " + type(field.type()), ")");
+            case TypeName.UnionOf union ->
+                enclosed("UNION(", union.members(), field -> name(field.name()) + " " + type(field.type()), ")");
             case TypeName.TupleOf tuple -> enclosed("TUPLE(", tuple.fields(), this::type, ")");
             case TypeName.EnumOf labels -> concat("ENUM(", join(labels.labels(), ", ", Identifiers::quoteString), ")");
             case TypeName.MapOf map -> concat("MAP(", type(map.key()), ", ", type(map.value()), ")");

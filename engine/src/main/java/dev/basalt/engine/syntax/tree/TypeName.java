@@ -22,6 +22,8 @@ public sealed interface TypeName {
 
     record StructOf(List<Field> fields, int position) implements TypeName {}
 
+    record UnionOf(List<Field> members, int position) implements TypeName {}
+
     /** A struct whose fields have no names. */
     record TupleOf(List<TypeName> fields, int position) implements TypeName {}
 

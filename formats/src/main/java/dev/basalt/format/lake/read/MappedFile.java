@@ -185,7 +185,7 @@ public final class MappedFile {
     private SchemaNode converted(SchemaNode node, LakeField field) {
         Type from = node.type();
         Type to = field.type();
-        if (to.equals(Type.JSON) && node instanceof SchemaNode.Struct && SchemaNode.Variant.fits(from)) {
+        if (to.equals(Type.VARIANT) && node instanceof SchemaNode.Struct && SchemaNode.Variant.fits(from)) {
             // Spark 4.0 does not mark its variants as such.
             return new SchemaNode.Variant(node);
         }
@@ -213,6 +213,7 @@ public final class MappedFile {
                 || (from.isDecimal() && to.isDecimal() && from.scale() <= to.scale())
                 || (from.equals(Type.FLOAT) && to.equals(Type.DOUBLE))
                 || (from.equals(Type.JSON) && to.equals(Type.VARCHAR))
+                || (from.equals(Type.TIMETZ) && to.equals(Type.TIME))
                 || ((from.isTimestamp() || from.equals(Type.DATE)) && to.isTimestamp());
         if (!fits) {
             throw mismatch(node, field);

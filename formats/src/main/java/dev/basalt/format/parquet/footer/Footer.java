@@ -6,14 +6,18 @@ import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.read.ColumnSummary;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
+import dev.basalt.format.values.TextualTypes;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -24,13 +28,19 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** The footer of one version of a file. Safe for any thread. */
 public final class Footer {
+    /** With a leaf's number, the key of the metadata that names its type, if that is one of {@link TextualTypes}. */
+    public static final String TYPE_KEY = "basalt.type.";
+
     /** "PAR1", with which a file starts and ends. */
     public static final int MAGIC = 0x3152_4150;
 
@@ -70,13 +80,16 @@ public final class Footer {
         this.length = length;
         this.createdBy = CreatedBy.of(metadata.getCreated_by());
         Optional<HybridCalendar> calendar = HybridCalendar.of(metadata);
+        Map<String, String> notes = new HashMap<>();
+        Objects.requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of())
+                .forEach(note -> notes.put(note.getKey(), Objects.requireNonNullElse(note.getValue(), "")));
         this.schema = new FileSchema(
                 file,
                 Objects.requireNonNull(metadata.getSchema()),
                 options,
                 (leaf, element) -> calendar.isPresent() && calendar.get().governs(leaf, element) && !isModern(leaf)
                         ? new SchemaNode.Rebased(leaf, calendar.get())
-                        : leaf);
+                        : retyped(leaf, element, notes));
         this.summaries = new AtomicReferenceArray<>(schema.leafCount());
         for (RowGroup group : rowGroups) {
             if (group.getNum_rows() < 0 || group.getColumnsSize() != schema.leafCount()) {
@@ -305,5 +318,18 @@ public final class Footer {
             }
         }
         return dictionary && column.getType() != Physical.BOOLEAN.toThrift();
+    }
+
+    /** A time in UTC is a TIMETZ, and text may stand for a type that Parquet lacks. */
+    private static SchemaNode retyped(Leaf leaf, SchemaElement element, Map<String, String> notes) {
+        LogicalType logical = element.getLogicalType();
+        if (logical != null && logical.isSetTIME() && logical.getTIME().isIsAdjustedToUTC()) {
+            return new SchemaNode.Converted(leaf, Type.TIMETZ);
+        }
+        return Optional.ofNullable(notes.get(TYPE_KEY + leaf.index()))
+                .filter(unused -> leaf.type().equals(Type.VARCHAR))
+                .flatMap(TextualTypes::named)
+                .<SchemaNode>map(type -> new SchemaNode.Converted(leaf, type))
+                .orElse(leaf);
     }
 }

@@ -79,7 +79,7 @@ public sealed interface SchemaNode permits Leaf, SchemaNode.Struct, SchemaNode.R
 
         @Override
         public Type type() {
-            return Type.JSON;
+            return Type.VARIANT;
         }
 
         /** Whether a struct has the layout of a variant. */

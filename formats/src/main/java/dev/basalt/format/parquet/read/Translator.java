@@ -1,13 +1,7 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.evaluate.EvaluationContext;
-import dev.basalt.engine.evaluate.Projection;
-import dev.basalt.engine.plan.Column;
-import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.type.Type;
-import dev.basalt.engine.type.Zone;
-import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.IntVector;
 import dev.basalt.engine.vector.LongVector;
@@ -20,6 +14,7 @@ import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.parquet.footer.HybridCalendar;
 import dev.basalt.format.parquet.footer.SchemaNode;
 import dev.basalt.format.parquet.variant.Variants;
+import dev.basalt.format.values.ColumnCast;
 import dev.basalt.format.values.LongDecimals;
 import java.util.List;
 
@@ -39,28 +34,13 @@ interface Translator {
 
     private static Translator step(SchemaNode.Translated node, ScanOptions options) {
         return switch (node) {
-            case SchemaNode.Converted converted -> cast(converted.stored().type(), converted.type(), options);
+            case SchemaNode.Converted converted ->
+                new ColumnCast(converted.stored().type(), converted.type(), options.kernels())::apply;
             case SchemaNode.Rearranged struct -> rearranged(struct);
-            case SchemaNode.Variant variant -> new Variants(variant.stored().type(), options)::toJson;
+            case SchemaNode.Variant variant -> new Variants(variant.stored().type(), options)::read;
             case SchemaNode.Rebased rebased ->
                 rebased.type().equals(Type.DATE) ? rebasedDates() : rebasedTimestamps(rebased.calendar());
             case SchemaNode.LongDecimal decimal -> longDecimals(decimal.scale());
-        };
-    }
-
-    private static Translator cast(Type from, Type to, ScanOptions options) {
-        Column column = new Column(0, "stored", from);
-        Projection cast = new Projection(
-                List.of(Expressions.cast(column, to, Zone.UTC)),
-                List.of(column),
-                new EvaluationContext(options.kernels()));
-        Batch input = new Batch(1);
-        return (stored, count) -> {
-            if (count == 0) {
-                return FlatVector.create(to);
-            }
-            input.setSize(count).setColumn(0, stored);
-            return cast.apply(input).column(0);
         };
     }
 

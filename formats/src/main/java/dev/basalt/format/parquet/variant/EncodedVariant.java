@@ -2,41 +2,35 @@ package dev.basalt.format.parquet.variant;
 
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.function.value.JsonStrings;
-import dev.basalt.engine.function.value.JsonWriter;
-import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.Utf8;
-import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.function.variant.VariantReader;
+import dev.basalt.engine.function.variant.VariantTag;
+import dev.basalt.engine.function.variant.VariantWriter;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Slice;
-import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Views;
-import java.util.HashMap;
-import java.util.Map;
 
-/** Writes values in the variant encoding as JSON. Each has a dictionary of keys, which the format calls its metadata. */
+/** Decodes values in Parquet's variant encoding. Each has a dictionary of keys, which the format calls its metadata. */
 final class EncodedVariant {
-    private static final int DEEPEST = 256;
+    static final int DEEPEST = 256;
+    static final int SHORT_STRING = 1;
+    static final int OBJECT = 2;
+    static final int ARRAY = 3;
 
-    private static final int SHORT_STRING = 1;
-    private static final int OBJECT = 2;
-    private static final int ARRAY = 3;
-
-    private final Kernels kernels;
-    private final TextBuilder json;
-    private final Map<Type, JsonCast> casts = new HashMap<>();
+    private final VariantWriter into;
     private final Slice part = new Slice();
     private final Slice keys;
+    private final Int128 number = new Int128();
     private Slice value = part;
 
-    /** The bytes of the value that no part has used. Parts that overlapped could make a short value a huge text. */
+    /** The bytes of the value that no part has used. Parts that overlapped could make a short value a huge one. */
     private long unused;
 
     /** {@code keys} is to show the metadata of the row whose values are written. */
-    EncodedVariant(Slice keys, TextBuilder json, Kernels kernels) {
+    EncodedVariant(Slice keys, VariantWriter into) {
         this.keys = keys;
-        this.json = json;
-        this.kernels = kernels;
+        this.into = into;
     }
 
     void write(Slice encoded) {
@@ -45,7 +39,7 @@ final class EncodedVariant {
         write(0, 0);
     }
 
-    /** Writes the fields of an object, each followed by a comma. */
+    /** Adds the fields of an object to the one that is being written. */
     void writeFields(Slice encoded) {
         value = encoded;
         unused = encoded.length();
@@ -55,21 +49,14 @@ final class EncodedVariant {
         writeParts(0, 0);
     }
 
-    /** Ends an object or array whose parts are each followed by a comma. */
-    void close(int emptyLength, char bracket) {
-        json.truncate(Math.max(emptyLength, json.length() - 1));
-        json.appendByte(bracket);
-    }
-
     private void write(long at, int depth) {
         int header = (int) number(value, use(at, 1), 1);
         switch (header & 3) {
-            case SHORT_STRING -> quote(value, use(at + 1, header >>> 2), header >>> 2);
+            case SHORT_STRING -> into.add(VariantTag.VARCHAR, text(value, use(at + 1, header >>> 2), header >>> 2));
             case OBJECT, ARRAY -> {
-                boolean object = (header & 3) == OBJECT;
-                int emptyLength = json.appendByte(object ? '{' : '[').length();
+                int container = into.begin((header & 3) == OBJECT ? VariantTag.OBJECT : VariantTag.ARRAY);
                 writeParts(at, depth);
-                close(emptyLength, object ? '}' : ']');
+                into.end(container);
             }
             default -> writePrimitive(header >>> 2, at + 1);
         }
@@ -94,7 +81,6 @@ final class EncodedVariant {
                 writeKey(number(value, ids + index * keyBytes, keyBytes));
             }
             write(parts + number(value, offsets + index * offsetBytes, offsetBytes), depth + 1);
-            json.appendByte(',');
         }
     }
 
@@ -106,57 +92,64 @@ final class EncodedVariant {
             throw damaged();
         }
         long start = number(keys, 1 + (id + 1) * width, width);
-        quote(keys, 1 + (count + 2) * width + start, number(keys, 1 + (id + 2) * width, width) - start);
-        json.appendByte(':');
+        into.addKey(text(keys, 1 + (count + 2) * width + start, number(keys, 1 + (id + 2) * width, width) - start));
     }
 
     private void writePrimitive(int kind, long at) {
         switch (kind) {
-            case 0 -> json.appendAscii("null");
-            case 1 -> json.appendAscii("true");
-            case 2 -> json.appendAscii("false");
-            case 3, 4, 5, 6 -> json.appendNumber(signed(at, 1 << (kind - 3)));
-            case 7 -> JsonWriter.real(Double.longBitsToDouble(signed(at, Long.BYTES)), json);
+            case 0 -> into.addNull();
+            case 1, 2 -> into.add(VariantTag.BOOL, kind & 1);
+            case 3 -> into.add(VariantTag.INT8, signed(at, Byte.BYTES));
+            case 4 -> into.add(VariantTag.INT16, signed(at, Short.BYTES));
+            case 5 -> into.add(VariantTag.INT32, signed(at, Integer.BYTES));
+            case 6 -> into.add(VariantTag.INT64, signed(at, Long.BYTES));
+            case 7 -> into.add(VariantTag.DOUBLE, signed(at, Double.BYTES));
             case 8, 9, 10 -> writeDecimal(at, Integer.BYTES << (kind - 8));
-            case 11 -> cast(Value.ofBits(Type.DATE, signed(at, Integer.BYTES)));
-            case 12 -> cast(Value.ofBits(Type.TIMESTAMPTZ, signed(at, Long.BYTES)));
-            case 13 -> cast(Value.ofBits(Type.TIMESTAMP, signed(at, Long.BYTES)));
-            case 14 -> JsonWriter.real(Float.intBitsToFloat((int) signed(at, Float.BYTES)), json);
-            case 15 -> cast(Value.ofBytes(Type.BLOB, sized(at).toBytes()));
-            case 16 -> quote(sized(at), 0, part.length());
-            case 17 -> cast(Value.ofBits(Type.TIME, signed(at, Long.BYTES)));
+            case 11 -> into.add(VariantTag.DATE, signed(at, Integer.BYTES));
+            case 12 -> into.add(VariantTag.TIMESTAMP_MICROS_TZ, signed(at, Long.BYTES));
+            case 13 -> into.add(VariantTag.TIMESTAMP_MICROS, signed(at, Long.BYTES));
+            case 14 -> into.add(VariantTag.FLOAT, signed(at, Float.BYTES));
+            case 15 -> into.add(VariantTag.BLOB, sized(at));
+            case 16 -> into.add(VariantTag.VARCHAR, text(sized(at), 0, part.length()));
+            case 17 -> into.add(VariantTag.TIME_MICROS, signed(at, Long.BYTES));
             case 18 -> {
-                cast(Value.ofBits(Type.TIMESTAMP_NS, signed(at, Long.BYTES)));
-                json.truncate(json.length() - 1);
-                json.appendAscii("+00\"");
+                // No type holds an instant's nanoseconds, so such a one becomes its time in UTC.
+                long nanos = signed(at, Long.BYTES);
+                boolean isWhole = nanos % 1000 == 0;
+                into.add(
+                        isWhole ? VariantTag.TIMESTAMP_MICROS_TZ : VariantTag.TIMESTAMP_NANOS,
+                        isWhole ? nanos / 1000 : nanos);
             }
-            case 19 -> cast(Value.ofBits(Type.TIMESTAMP_NS, signed(at, Long.BYTES)));
+            case 19 -> into.add(VariantTag.TIMESTAMP_NANOS, signed(at, Long.BYTES));
             case 20 ->
-                cast(Value.ofWide(
+                into.add(
+                        VariantTag.UUID,
                         Type.UUID,
                         Long.reverseBytes(signed(at, Long.BYTES)) ^ Long.MIN_VALUE,
-                        Long.reverseBytes(signed(at + Long.BYTES, Long.BYTES))));
+                        Long.reverseBytes(signed(at + Long.BYTES, Long.BYTES)));
             default -> throw ErrorCode.UNSUPPORTED.error("a variant in it has the unknown type " + kind);
         }
     }
 
+    /** The encoding has no precision, so a decimal gets the greatest of its width. */
     private void writeDecimal(long at, int width) {
         long scale = signed(at, 1);
         if (scale < 0 || scale > Type.MAX_PRECISION) {
             throw damaged();
         }
         long low = signed(at + 1, Math.min(width, Long.BYTES));
-        long high = width > Long.BYTES ? signed(at + 1 + Long.BYTES, Long.BYTES) : low >> 63;
-        json.appendAscii(Value.ofWide(Type.decimal(Type.MAX_PRECISION, (int) scale), high, low)
-                .asDecimal()
-                .toPlainString());
-    }
-
-    private void cast(Value primitive) {
-        JsonCast cast = casts.computeIfAbsent(primitive.type(), type -> new JsonCast(type, kernels));
-        cast.single.reset(1);
-        cast.single.set(0, primitive);
-        json.append(cast.apply(cast.single, 1).read(0, part));
+        number.set(width > Long.BYTES ? signed(at + 1 + Long.BYTES, Long.BYTES) : low >> 63, low);
+        for (int precision =
+                        (int) Math.max(scale, width > Long.BYTES ? Type.MAX_PRECISION : 9L * width / Integer.BYTES);
+                precision <= Type.MAX_PRECISION;
+                precision++) {
+            Type type = VariantReader.decimal(precision, (int) scale);
+            if (number.fits(type)) {
+                into.add(VariantTag.DECIMAL, type, number.high(), low);
+                return;
+            }
+        }
+        throw damaged();
     }
 
     /** The bytes that follow their length. */
@@ -165,11 +158,11 @@ final class EncodedVariant {
         return part.wrap(value.array(), offset(value, use(at + Integer.BYTES, length), length), (int) length);
     }
 
-    private void quote(Slice bytes, long at, long length) {
+    private Slice text(Slice bytes, long at, long length) {
         if (!Utf8.isValid(part.wrap(bytes.array(), offset(bytes, at, length), (int) length))) {
             throw ErrorCode.CORRUPT_FILE.error("a string in it is not valid UTF-8");
         }
-        JsonStrings.quote(part, json);
+        return part;
     }
 
     private long signed(long at, int width) {

@@ -1,7 +1,7 @@
 package dev.basalt.format.parquet.variant;
 
-import dev.basalt.engine.function.value.JsonStrings;
-import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.function.variant.VariantTag;
+import dev.basalt.engine.function.variant.VariantWriter;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.ListVector;
@@ -11,51 +11,51 @@ import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.parquet.footer.SchemaNode;
+import dev.basalt.format.values.ColumnCast;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a column of variants into JSON. A value is encoded in a blob, or shredded into a typed column, which may be a list or a
- * struct of further such values. An object can have fields of both kinds; the shredded ones are written first.
+ * Reads a column of variants. A value is encoded in a blob, or shredded into a typed column, which may be a list or a
+ * struct of further such values. An object can have fields of both kinds.
  */
 public final class Variants {
     private final ScanOptions options;
-    private final TextBuilder json = new TextBuilder();
+    private final VariantWriter writer = new VariantWriter();
     private final Slice keys = new Slice();
     private final Slice slice = new Slice();
-    private final ViewVector texts = new ViewVector(new long[0]);
+    private final ViewVector variants = new ViewVector(new long[0]);
     private final EncodedVariant decoder;
     private final Group root;
     private long reserved;
 
     public Variants(Type stored, ScanOptions options) {
         this.options = options;
-        this.decoder = new EncodedVariant(keys, json, options.kernels());
+        this.decoder = new EncodedVariant(keys, writer);
         this.root = new Group("", stored);
     }
 
-    public Vector toJson(Vector stored, int count) {
+    public Vector read(Vector stored, int count) {
         StructVector structs = (StructVector) stored;
         ViewVector metadata = (ViewVector) structs.field(structs.type().indexOf(SchemaNode.Variant.METADATA))
                 .flat(count);
         root.open(structs, count);
-        texts.reset(count);
+        variants.reset(count);
         for (int row = 0; row < count; row++) {
             if (structs.isNull(row)) {
-                texts.setNull(row);
+                variants.setNull(row);
                 continue;
             }
             metadata.read(row, keys);
-            json.clear();
+            writer.clear();
             root.write(row);
-            json.toSlice(slice);
-            texts.set(row, slice.array(), slice.offset(), slice.length());
-            if (texts.retainedBytes() > reserved) {
-                options.memory().grow(texts.retainedBytes() - reserved);
-                reserved = texts.retainedBytes();
+            writer.store(variants, row);
+            if (variants.retainedBytes() > reserved) {
+                options.memory().grow(variants.retainedBytes() - reserved);
+                reserved = variants.retainedBytes();
             }
         }
-        return texts;
+        return variants;
     }
 
     /** The columns that hold one value. */
@@ -64,10 +64,10 @@ public final class Variants {
         private final int encodedField;
         private final int typedField;
         private final List<Group> parts;
-        private final @Nullable JsonCast cast;
+        private final @Nullable ColumnCast cast;
         private @Nullable ViewVector encoded;
 
-        /** Lists, structs, or the JSON of other values. */
+        /** Lists, structs, or other values as VARIANTs. */
         private @Nullable Vector typed;
 
         Group(String name, Type type) {
@@ -78,7 +78,9 @@ public final class Variants {
             parts = shredded.members().stream()
                     .map(part -> new Group(part.name(), part.type()))
                     .toList();
-            cast = typedField < 0 || shredded.isNested() ? null : new JsonCast(shredded, options.kernels());
+            cast = typedField < 0 || shredded.isNested()
+                    ? null
+                    : new ColumnCast(shredded, Type.VARIANT, options.kernels());
         }
 
         void open(Vector group, int count) {
@@ -97,7 +99,7 @@ public final class Variants {
                     parts.get(field).open(object.field(field), count);
                 }
             } else if (typed != null && cast != null) {
-                typed = cast.apply(typed, count);
+                typed = cast.apply(typed, count).flat(count);
             }
         }
 
@@ -107,7 +109,7 @@ public final class Variants {
 
         void write(int row) {
             if (typed instanceof ViewVector primitives && !primitives.isNull(row)) {
-                json.append(primitives.read(row, slice));
+                writer.add(primitives, row);
             } else if (typed instanceof ListVector lists && !lists.isNull(row)) {
                 writeArray(lists.offsets()[row], lists.offsets()[row + 1]);
             } else if (typed instanceof StructVector object && !object.isNull(row)) {
@@ -115,33 +117,30 @@ public final class Variants {
             } else if (encoded != null && !encoded.isNull(row)) {
                 decoder.write(encoded.read(row, slice));
             } else {
-                json.appendAscii("null");
+                writer.addNull();
             }
         }
 
         private void writeArray(int from, int to) {
-            int emptyLength = json.appendByte('[').length();
+            int array = writer.begin(VariantTag.ARRAY);
             for (int element = from; element < to; element++) {
                 parts.getFirst().write(element);
-                json.appendByte(',');
             }
-            decoder.close(emptyLength, ']');
+            writer.end(array);
         }
 
         private void writeObject(int row) {
-            int emptyLength = json.appendByte('{').length();
-            for (Group field : parts) {
-                if (field.isPresent(row)) {
-                    JsonStrings.quote(slice.wrap(field.key, 0, field.key.length), json)
-                            .appendByte(':');
-                    field.write(row);
-                    json.appendByte(',');
-                }
-            }
+            int object = writer.begin(VariantTag.OBJECT);
             if (encoded != null && !encoded.isNull(row)) {
                 decoder.writeFields(encoded.read(row, slice));
             }
-            decoder.close(emptyLength, '}');
+            for (Group field : parts) {
+                if (field.isPresent(row)) {
+                    writer.addKey(slice.wrap(field.key, 0, field.key.length));
+                    field.write(row);
+                }
+            }
+            writer.end(object);
         }
     }
 }

@@ -4,6 +4,8 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
 import dev.basalt.format.parquet.footer.FileSchema;
+import dev.basalt.format.parquet.variant.VariantEncoder;
+import dev.basalt.format.values.TextualTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,16 +15,18 @@ import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.VariantType;
 
 /**
  * How a column, or a part of one, is laid out in a file. Everything but a map's entries and keys is optional, and lists
  * and maps have the standard three levels.
  *
+ * @param given the type of the values, which are converted if the file has another
  * @param path the names that lead to it in the schema
  * @param definition the definition level from which it is not NULL
  * @param repetition the number of lists and maps that it lies in
  */
-record ColumnShape(Type type, List<String> path, int definition, int repetition, List<ColumnShape> parts) {
+record ColumnShape(Type type, Type given, List<String> path, int definition, int repetition, List<ColumnShape> parts) {
     /** Lays out a column, and adds its elements to a schema. */
     static ColumnShape of(Field column, List<SchemaElement> schema) {
         return of(column.type(), List.of(column.name()), FieldRepetitionType.OPTIONAL, 1, 0, schema);
@@ -42,6 +46,7 @@ record ColumnShape(Type type, List<String> path, int definition, int repetition,
         SchemaElement element = new SchemaElement(path.getLast()).setRepetition_type(kind);
         schema.add(element);
         List<ColumnShape> parts = new ArrayList<>();
+        Type stored = type.equals(Type.VARIANT) ? VariantEncoder.STORED : TextualTypes.has(type) ? Type.VARCHAR : type;
         switch (type.kind()) {
             case LIST -> {
                 element.setNum_children(1)
@@ -70,14 +75,27 @@ record ColumnShape(Type type, List<String> path, int definition, int repetition,
                         repetition + 1,
                         schema));
             }
-            case STRUCT -> {
+            case VARIANT -> {
+                element.setNum_children(2)
+                        .setLogicalType(LogicalType.VARIANT(new VariantType().setSpecification_version((byte) 1)));
+                for (Type.Member blob : VariantEncoder.STORED.members()) {
+                    parts.add(of(
+                            blob.type(),
+                            below(path, blob.name()),
+                            FieldRepetitionType.REQUIRED,
+                            definition,
+                            repetition,
+                            schema));
+                }
+            }
+            case STRUCT, UNION -> {
                 if (type.members().isEmpty()) {
                     throw ErrorCode.UNSUPPORTED.error(
                             "Parquet cannot hold the struct without fields in column \"" + path.getFirst() + "\"");
                 }
                 element.setNum_children(type.members().size());
                 for (Type.Member field : type.members()) {
-                    String name = type.isTuple() ? "element" + (parts.size() + 1) : field.name();
+                    String name = field.name().isEmpty() ? "element" + (parts.size() + 1) : field.name();
                     boolean isKey = kind == FieldRepetitionType.REPEATED && parts.isEmpty();
                     parts.add(of(
                             field.type(),
@@ -88,9 +106,13 @@ record ColumnShape(Type type, List<String> path, int definition, int repetition,
                             schema));
                 }
             }
-            default -> StoredType.of(type).describe(element);
+            default -> StoredType.of(stored).describe(element);
         }
-        return new ColumnShape(type, path, definition, repetition, List.copyOf(parts));
+        return new ColumnShape(stored, type, path, definition, repetition, List.copyOf(parts));
+    }
+
+    Stream<ColumnShape> leaves() {
+        return parts.isEmpty() ? Stream.of(this) : parts.stream().flatMap(ColumnShape::leaves);
     }
 
     private static List<String> below(List<String> path, String name) {

@@ -4,12 +4,14 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.format.bytes.Bytes;
 import dev.basalt.format.files.write.Encoder;
 import dev.basalt.format.parquet.footer.Footer;
 import dev.basalt.format.parquet.footer.Thrift;
+import dev.basalt.format.values.TextualTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -21,6 +23,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
@@ -117,14 +120,24 @@ public final class ParquetEncoder implements Encoder {
             chunks.get(chunk).setOffset_index_offset(start + into.size()).setOffset_index_length(encoded.length);
             into.add(encoded);
         }
-        int leaves = (int) schema.stream().filter(SchemaElement::isSetType).count();
+        List<Type> types = shapes.stream()
+                .flatMap(ColumnShape::leaves)
+                .map(ColumnShape::given)
+                .toList();
+        int leaves = types.size();
+        List<KeyValue> metadata = new ArrayList<>(options.metadata());
+        for (int leaf = 0; leaf < leaves; leaf++) {
+            if (TextualTypes.has(types.get(leaf))) {
+                metadata.add(new KeyValue(Footer.TYPE_KEY + leaf).setValue(TextualTypes.nameOf(types.get(leaf))));
+            }
+        }
         byte[] footer = Thrift.encode(new FileMetaData(
                         1,
                         schema,
                         groups.stream().mapToLong(RowGroup::getNum_rows).sum(),
                         groups)
                 .setCreated_by("Basalt")
-                .setKey_value_metadata(options.metadata().isEmpty() ? null : options.metadata())
+                .setKey_value_metadata(metadata.isEmpty() ? null : metadata)
                 .setColumn_orders(Collections.nCopies(leaves, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))));
         if (footer.length > Footer.LONGEST) {
             throw ErrorCode.LIMIT_EXCEEDED.error(

@@ -1,14 +1,19 @@
 package dev.basalt.format.parquet.write;
 
+import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.ListVector;
 import dev.basalt.engine.vector.StructVector;
 import dev.basalt.engine.vector.Unpacker;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.format.bytes.Buffers;
+import dev.basalt.format.parquet.variant.VariantEncoder;
+import dev.basalt.format.values.ColumnCast;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,7 +47,7 @@ final class Shredder {
 
     /** Adds the rows of a top-level column. Its strings are borrowed until the columns have been written. */
     void append(FlatVector vector, int count) {
-        if (column != null && vector.validity() == null) {
+        if (column != null && vector.validity() == null && shape.given().equals(shape.type())) {
             column.appendAll(vector, count);
             return;
         }
@@ -55,7 +60,18 @@ final class Shredder {
         memory.free(levels);
     }
 
-    private void append(Vector vector, int rows, int[] given, int[] levels, int count) {
+    /** What converts the values is new each time, since their strings are borrowed. */
+    private Vector stored(Vector values, int rows) {
+        if (shape.given().equals(Type.VARIANT)) {
+            return new VariantEncoder(shape.path().getFirst()).encode((ViewVector) values.flat(rows), rows);
+        }
+        return shape.given().equals(shape.type())
+                ? values
+                : new ColumnCast(shape.given(), shape.type(), Kernels.scalar()).apply(values, rows);
+    }
+
+    private void append(Vector values, int rows, int[] given, int[] levels, int count) {
+        Vector vector = stored(values, rows);
         int[] own = endNulls(vector.validity(), given, count);
         if (column != null) {
             column.append(vector.flat(rows), own, levels, count);

@@ -32,7 +32,7 @@ record StoredType(Type type, Physical physical, int width) {
             case BOOLEAN -> new StoredType(type, Physical.BOOLEAN, 1);
             case NULL, TINYINT, SMALLINT, INTEGER, UTINYINT, USMALLINT, UINTEGER, DATE ->
                 new StoredType(type, Physical.INT32, 4);
-            case LIST, STRUCT, MAP -> throw nested(type);
+            case LIST, STRUCT, UNION, MAP, VARIANT, TIMETZ, BIT, UHUGEINT -> throw nested(type);
             case BIGINT, UBIGINT, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new StoredType(type, Physical.INT64, 8);
             case FLOAT -> new StoredType(type, Physical.FLOAT, 4);
             case DOUBLE -> new StoredType(type, Physical.DOUBLE, 8);
@@ -87,7 +87,7 @@ record StoredType(Type type, Physical physical, int width) {
                         LogicalType.TIMESTAMP(new TimestampType(false, TimeUnit.NANOS(new NanoSeconds()))));
             case JSON ->
                 element.setLogicalType(LogicalType.JSON(new JsonType())).setConverted_type(ConvertedType.JSON);
-            case LIST, STRUCT, MAP -> throw nested(type);
+            case LIST, STRUCT, UNION, MAP, VARIANT, TIMETZ, BIT, UHUGEINT -> throw nested(type);
             case INTERVAL -> element.setConverted_type(ConvertedType.INTERVAL);
         };
     }
@@ -105,6 +105,6 @@ record StoredType(Type type, Physical physical, int width) {
     }
 
     private static IllegalArgumentException nested(Type type) {
-        return new IllegalArgumentException(type + " is stored as its parts");
+        return new IllegalArgumentException(type + " is stored as its parts, or as text");
     }
 }
