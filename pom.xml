@@ -412,6 +412,36 @@
       </properties>
     </profile>
 
+    <!-- With the home of a Java 21, the SQL files and the kernels' tests run once more on that. -->
+    <profile>
+      <id>java21</id>
+      <activation>
+        <property>
+          <name>basalt.java21</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>java-21</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <jvm>${basalt.java21}/bin/java</jvm>
+                  <includes>**/SqlFilesTest.java,dev/basalt/engine/kernel/**/*Test.java</includes>
+                  <reportNameSuffix>java-21</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- scripts/test-module's build, which leaves the lint out, and so has a folder of its own too. -->
     <profile>
       <id>quick</id>
