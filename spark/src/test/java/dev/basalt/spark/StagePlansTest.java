@@ -140,9 +140,9 @@ class StagePlansTest {
         String rows = "SELECT " + key + " AS k, i % 3000 AS s, i FROM range(200000) t(i)";
         String name = "ordered" + Integer.toHexString(key.hashCode());
         table(name, rows);
-        String sql =
-                "SELECT k, sum(i), count(DISTINCT region) FROM %s LEFT JOIN shops ON s = shop WHERE i %% 5 > 0 GROUP BY k";
-        String plan = sameAsInOneProcess(sql.formatted(name)).text();
+        String plan = sameAsInOneProcess("SELECT k, sum(i), count(DISTINCT region) FROM " + name
+                        + " LEFT JOIN shops ON s = shop WHERE i % 5 > 0 GROUP BY k")
+                .text();
         assertThat(plan.contains("by ranges of k")).as(plan).isEqualTo(byRanges);
         assertThat(plan.contains("by hash of (k")).as(plan).isEqualTo(!byRanges);
     }

@@ -59,7 +59,7 @@ record SplitBounds(Type type, int[] splits, long[] lows, long[] highs) {
         List<IntStream.Builder> shares =
                 Stream.generate(IntStream::builder).limit(tasks).toList();
         double[] weights = new double[tasks];
-        long spareReads = tasks + splits.length / MOST_READ_TWICE_PART;
+        long spareReads = (long) tasks + splits.length / MOST_READ_TWICE_PART;
         for (int i = 0; i < splits.length; i++) {
             int first = ranges.rangeOf(lows[i]);
             int last = ranges.rangeOf(highs[i]);

@@ -122,7 +122,7 @@ final class VariantKeys {
                         Math.floorDiv(value, perDay),
                         Math.floorMod(value, perDay) * (NANOS_PER_DAY / perDay),
                         key)
-                : pair(Group.TIMESTAMP, Long.signum(value) * (long) Civil.INFINITE_DATE, 0, key);
+                : pair(Group.TIMESTAMP, Long.signum(value) * Civil.INFINITE_DATE, 0, key);
     }
 
     /** A zero byte is followed by 255, and the end is two zeros. */
