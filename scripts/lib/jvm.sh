@@ -32,7 +32,7 @@ train() (
   cp "$(dirname "${BASH_SOURCE[0]}")/training.sql" "$work" && cd "$work" || exit
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS
   "$JAVA_HOME/bin/java" "${jvm_options[@]}" -Dbasalt.training=true -XX:AOTCacheOutput=cache -cp "$1" \
-    dev.basalt.cli.Main -f training.sql || : >cache
+    dev.basalt.cli.Main -no-init -f training.sql || : >cache
   touch -r "${1%%:*}" cache && mv cache "$2"
 )
 

@@ -7,7 +7,7 @@ for ((i = 0; i < $#; i++)); do
     --classpath) class_path_wanted=1 ;;
     --spark=*) spark=1 ;;
     --spark) spark=1 i=$((i + 1)) ;;
-    -c | --command | -f | --file | --format | --conf) others=1 i=$((i + 1)) ;;
+    -c | --command | -f | --file | --format | --conf | -init | --init) others=1 i=$((i + 1)) ;;
     *) others=1 ;;
   esac
 done

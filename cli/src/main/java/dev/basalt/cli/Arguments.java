@@ -9,11 +9,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments, parsed by hand because a library's start-up would be paid by every query. */
-record Arguments(Action action, List<Input> inputs, Format format, String location, Map<String, String> settings) {
+/**
+ * The arguments, parsed by hand because a library's start-up would be paid by every query.
+ *
+ * @param style what the options change, after the start-up file has run
+ * @param startUp the start-up file: null for the usual one, and empty for none
+ */
+record Arguments(
+        Action action,
+        List<Input> inputs,
+        UnaryOperator<Style> style,
+        @Nullable String startUp,
+        String location,
+        Map<String, String> settings) {
     static final String USAGE = """
             Usage: basalt [DATABASE] [-c SQL | -f FILE]... [--format FORMAT] [--spark MASTER]
 
@@ -24,7 +36,11 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
               -c, --command SQL    run these statements
               -f, --file FILE      run the statements in this file
                   --readonly       only read the database file, which another process may write
-                  --format FORMAT  table (the default), csv, json or markdown
+                  --format FORMAT  table (the default), csv, json, markdown or line;
+                                   also as -csv, -json, -markdown and -line
+                  -noheader        leave the names of the columns out of CSV
+                  -init FILE       run this file first, in place of ~/.basaltrc
+                  -no-init         run no file first
                   --spark MASTER   run queries on Spark, such as local[*] or spark://HOST:7077
                   --conf KEY=TEXT  give Spark one of its spark.* settings
                   --classpath      print the class path that a JDBC client needs
@@ -36,8 +52,23 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
             Example: basalt -c "SELECT count(*) FROM 'trips.parquet'"
             """;
 
-    private static final List<String> NAMES =
-            List.of("--command", "--conf", "--spark", "--file", "--format", "--help", "--readonly", "--version");
+    private static final List<String> NAMES = List.of(
+            "--command",
+            "--conf",
+            "--spark",
+            "--file",
+            "--format",
+            "--help",
+            "--readonly",
+            "--version",
+            "-csv",
+            "-json",
+            "-markdown",
+            "-line",
+            "-header",
+            "-noheader",
+            "-init",
+            "-no-init");
 
     /** What is more likely a statement without its -c than the name of a new database file. */
     private static final Pattern STATEMENT = Pattern.compile(
@@ -57,7 +88,9 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
 
     static Arguments parse(List<String> arguments) throws UsageException {
         List<Input> inputs = new ArrayList<>();
-        Format format = Format.TABLE;
+        Format format = null;
+        Boolean headers = null;
+        String startUp = null;
         // spark-submit passes its master on as a system property.
         String master = Boolean.getBoolean("SPARK_SUBMIT") ? System.getProperty("spark.master") : null;
         Map<String, String> settings = new LinkedHashMap<>();
@@ -78,6 +111,22 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
                 case "-c", "--command" -> inputs.add(new Input.Text(value(name, rest)));
                 case "-f", "--file" -> inputs.add(new Input.File(value(name, rest)));
                 case "--format" -> format = Format.named(value(name, rest));
+                case "-csv",
+                        "--csv",
+                        "-json",
+                        "--json",
+                        "-markdown",
+                        "--markdown",
+                        "-line",
+                        "--line",
+                        "-table",
+                        "--table",
+                        "-box",
+                        "--box" -> format = Format.named(name.replace("-", ""));
+                case "-header", "--header" -> headers = true;
+                case "-noheader", "--noheader" -> headers = false;
+                case "-init", "--init" -> startUp = value(name, rest);
+                case "-no-init", "--no-init" -> startUp = "";
                 case "--readonly", "-readonly" -> readOnly = true;
                 case "--spark" -> master = value(name, rest);
                 case "--conf" -> {
@@ -89,10 +138,10 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
                     settings.put(setting[0], setting[1]);
                 }
                 case "-h", "--help" -> {
-                    return new Arguments(Action.HELP, List.of(), format, "", Map.of());
+                    return new Arguments(Action.HELP, List.of(), UnaryOperator.identity(), "", "", Map.of());
                 }
                 case "--version" -> {
-                    return new Arguments(Action.VERSION, List.of(), format, "", Map.of());
+                    return new Arguments(Action.VERSION, List.of(), UnaryOperator.identity(), "", "", Map.of());
                 }
                 case "--classpath" -> throw new UsageException("--classpath goes with no other option than --spark.");
                 default -> database = databaseNamed(name, database);
@@ -105,7 +154,13 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
             if (readOnly) {
                 throw new UsageException("--readonly needs a database file.");
             }
-            return new Arguments(Action.RUN, inputs, format, master == null ? "" : "spark:" + master, settings);
+            return new Arguments(
+                    Action.RUN,
+                    inputs,
+                    restyling(format, headers),
+                    startUp,
+                    master == null ? "" : "spark:" + master,
+                    settings);
         }
         if (master != null) {
             throw new UsageException("on Spark, a database file is opened with ATTACH.");
@@ -113,9 +168,15 @@ record Arguments(Action action, List<Input> inputs, Format format, String locati
         return new Arguments(
                 Action.RUN,
                 inputs,
-                format,
+                restyling(format, headers),
+                startUp,
                 "file:" + database,
                 readOnly ? Map.of("access_mode", "read_only") : Map.of());
+    }
+
+    private static UnaryOperator<Style> restyling(@Nullable Format format, @Nullable Boolean headers) {
+        return style -> style.withFormat(format == null ? style.format() : format)
+                .withHeaders(headers == null ? style.headers() : headers);
     }
 
     private static String databaseNamed(String name, @Nullable String earlier) throws UsageException {

@@ -8,10 +8,18 @@ import java.util.stream.Collectors;
 
 /** The commands that start with a dot. */
 enum Command {
+    CHANGES("on|off", "show how many rows each change touches"),
+    HEADERS("on|off", "start CSV with the names of the columns"),
     HELP("", "show this text"),
-    MODE("FORMAT", "print results as table, csv, json or markdown"),
+    MAXROWS("[COUNT]", "show at most so many rows of a table; -1 shows all"),
+    MAXWIDTH("[COUNT]", "fit tables into this width; 0 is that of the terminal"),
+    MODE("FORMAT", "print results as table, csv, json, markdown or line"),
+    ONCE("FILE", "write the next statement's result to a file"),
+    OPEN("[--readonly] [FILE]", "close the database, and open this one or a new one in memory"),
+    OUTPUT("[FILE]", "write results to a file, or again to standard output"),
     QUIT("", "leave; so does Ctrl-D"),
     READ("FILE", "run the statements in a file"),
+    SCHEMA("[PATTERN]", "show the CREATE statements of tables, indexes and views"),
     TABLES("", "list the tables and views, with their columns"),
     TIMER("on|off", "show how long each statement takes");
 
@@ -28,6 +36,9 @@ enum Command {
             if (command.word().equals(word)) {
                 return command;
             }
+        }
+        if (word.equals(".header")) {
+            return HEADERS;
         }
         if (word.equals(".exit")) {
             return QUIT;
@@ -47,14 +58,29 @@ enum Command {
 
                 """
                 + Arrays.stream(values())
-                        .map(command -> "%-15s%s\n".formatted(command.usage(), command.description))
+                        .map(command -> "%-27s%s\n".formatted(command.usage(), command.description))
                         .collect(Collectors.joining());
     }
 
     void check(String argument) throws UsageException {
-        if (argument.isEmpty() != parameter.isEmpty()) {
+        if (argument.isEmpty() != parameter.isEmpty() && !parameter.startsWith("[")) {
             throw misused();
         }
+    }
+
+    boolean isOn(String argument) throws UsageException {
+        return switch (argument.toLowerCase(Locale.ROOT)) {
+            case "on", "yes", "true", "1" -> true;
+            case "off", "no", "false", "0" -> false;
+            default -> throw misused();
+        };
+    }
+
+    int count(String argument) throws UsageException {
+        if (!argument.matches("\\d{1,18}")) {
+            throw misused();
+        }
+        return (int) Math.min(Long.parseLong(argument), Integer.MAX_VALUE);
     }
 
     UsageException misused() {

@@ -6,11 +6,12 @@ import dev.basalt.Basalt;
 import dev.basalt.QueryException;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.session.Cancellation;
-import dev.basalt.engine.session.Session;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -26,10 +27,13 @@ final class CommandLine {
     private final Writer out;
     private final PrintWriter err;
     private final Screen screen;
+    private final Path usualStartUp;
     private final Consumer<Runnable> onExit;
 
     /** @param onExit takes what must run even if a signal ends the process, so that no log or temporary file is left */
-    CommandLine(InputStream in, Writer out, PrintWriter err, Screen screen, Consumer<Runnable> onExit) {
+    CommandLine(
+            InputStream in, Writer out, PrintWriter err, Screen screen, Path usualStartUp, Consumer<Runnable> onExit) {
+        this.usualStartUp = usualStartUp;
         this.in = in;
         this.out = out;
         this.err = err;
@@ -66,6 +70,9 @@ final class CommandLine {
 
     private int runSql(Arguments options) throws UsageException, IOException {
         // All are read first, so that a misspelled file name is found before anything has run.
+        String startUpFile =
+                requireNonNullElse(options.startUp(), Files.isRegularFile(usualStartUp) ? usualStartUp.toString() : "");
+        String startUp = startUpFile.isEmpty() ? "" : Script.read(startUpFile);
         List<String> scripts = new ArrayList<>();
         for (Arguments.Input input : options.inputs()) {
             scripts.add(
@@ -77,9 +84,21 @@ final class CommandLine {
         if (scripts.isEmpty() && !(screen instanceof Screen.Terminal)) {
             scripts.add(Script.read(in));
         }
-        try (Basalt database = Basalt.open(options.location(), options.settings())) {
+        try (CurrentDatabase database = new CurrentDatabase(
+                        Basalt.open(options.location(), options.settings()),
+                        options.location().startsWith("spark:"));
+                ScriptRunner runner = new ScriptRunner(database, out, err, screen)) {
             onExit.accept(database::close);
-            ScriptRunner runner = new ScriptRunner(database.unwrap(Session.class), out, err, screen, options.format());
+            ScriptRunner.Ending started = runner.run(startUp, new Cancellation());
+            if (started != ScriptRunner.Ending.DONE) {
+                return started == ScriptRunner.Ending.QUIT
+                        ? SUCCESS
+                        : fail(
+                                FAILURE,
+                                "basalt: the start-up file \"" + startUpFile
+                                        + "\" has failed; -no-init leaves it out.");
+            }
+            runner.restyle(options.style());
             if (scripts.isEmpty()) {
                 Shell.runOnSystemTerminal(screen, runner);
             }

@@ -6,10 +6,13 @@ import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 4180 with a header and Unix line ends. NULL is an empty field, and the empty string is {@code ""}. */
-record CsvPrinter(ResultColumns columns, Writer out, Screen screen) implements Printer {
+record CsvPrinter(ResultColumns columns, Writer out, Screen screen, boolean header) implements Printer {
 
     @Override
     public void begin() throws IOException {
+        if (!header) {
+            return;
+        }
         StringBuilder line = new StringBuilder();
         for (int column = 0; column < columns.count(); column++) {
             field(line, column, columns.name(column));

@@ -1,13 +1,12 @@
 package dev.basalt.cli;
 
-import java.io.Writer;
-
 /** The ways to print a result. */
 enum Format {
     TABLE,
     CSV,
     JSON,
-    MARKDOWN;
+    MARKDOWN,
+    LINE;
 
     static Format named(String name) throws UsageException {
         for (Format format : values()) {
@@ -15,15 +14,9 @@ enum Format {
                 return format;
             }
         }
-        throw new UsageException("there is no format \"" + name + "\"; choose table, csv, json or markdown.");
-    }
-
-    Printer printer(ResultColumns columns, boolean plan, Writer out, Screen screen) {
-        return switch (this) {
-            case TABLE -> plan ? new PlanPrinter(columns, out, screen) : new TablePrinter(columns, out, screen);
-            case CSV -> new CsvPrinter(columns, out, screen);
-            case JSON -> new JsonPrinter(columns, out);
-            case MARKDOWN -> new MarkdownPrinter(columns, out);
-        };
+        if (name.equalsIgnoreCase("duckbox") || name.equalsIgnoreCase("box")) {
+            return TABLE;
+        }
+        throw new UsageException("there is no format \"" + name + "\"; choose table, csv, json, markdown or line.");
     }
 }

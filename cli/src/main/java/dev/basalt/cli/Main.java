@@ -20,7 +20,8 @@ public final class Main {
         Writer out =
                 new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16);
         PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
-        System.exit(new CommandLine(System.in, out, err, SystemScreen.find(), Main::onExit).run(List.of(arguments)));
+        System.exit(new CommandLine(System.in, out, err, SystemScreen.find(), Script.path("~/.basaltrc"), Main::onExit)
+                .run(List.of(arguments)));
     }
 
     private static void onExit(Runnable work) {

@@ -1,34 +1,30 @@
 package dev.basalt.cli;
 
 import dev.basalt.engine.error.BasaltException;
-import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.session.Cancellation;
 import dev.basalt.engine.session.ErrorText;
 import dev.basalt.engine.session.Metadata;
+import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
-import dev.basalt.engine.session.Session;
-import dev.basalt.engine.syntax.lex.Identifiers;
-import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
-import dev.basalt.engine.vector.Value;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** Runs the statements and commands of scripts on one session, and prints each query's result. */
-final class ScriptRunner {
+final class ScriptRunner implements AutoCloseable {
     /** Ends the recursion of a file that reads itself. */
     private static final int MAX_READ_DEPTH = 32;
 
-    private final Session session;
-    private final Writer out;
+    private final CurrentDatabase database;
+    private final Output output;
     private final PrintWriter err;
     private final Screen screen;
-    private Format format;
+    private Style style = Style.STANDARD;
+    private boolean showsChanges;
     private boolean timed;
     private int readDepth;
 
@@ -38,16 +34,20 @@ final class ScriptRunner {
         QUIT
     }
 
-    ScriptRunner(Session session, Writer out, PrintWriter err, Screen screen, Format format) {
-        this.session = session;
-        this.out = out;
+    ScriptRunner(CurrentDatabase database, Writer out, PrintWriter err, Screen screen) {
+        this.database = database;
+        this.output = new Output(out, screen);
         this.err = err;
         this.screen = screen;
-        this.format = format;
+        this.showsChanges = screen instanceof Screen.Terminal;
     }
 
     Metadata schema() {
-        return session.metadata();
+        return database.session().metadata();
+    }
+
+    void restyle(UnaryOperator<Style> change) {
+        style = change.apply(style);
     }
 
     /** Stops at the first step that fails, and explains why. */
@@ -71,36 +71,49 @@ final class ScriptRunner {
         return Ending.DONE;
     }
 
-    private void execute(Script.Step statement, Cancellation cancellation) throws IOException {
+    private void execute(Script.Step statement, Cancellation cancellation) throws IOException, UsageException {
         long start = System.nanoTime();
+        Result result;
         try (ProgressBar progress = new ProgressBar(screen, err, cancellation::progress)) {
-            if (session.execute(statement.text(), List.of(), cancellation) instanceof Rows rows) {
+            result = database.session().execute(statement.text(), List.of(), cancellation);
+            if (result instanceof Rows rows) {
                 print(rows, statement.isExplain(), progress::close);
             }
+        } finally {
+            output.endStatement();
+        }
+        if (showsChanges && result instanceof Result.Count count && count.isOfRows()) {
+            err.println(count.rows() + (count.rows() == 1 ? " row affected" : " rows affected"));
         }
         if (timed) {
             err.println(String.format(Locale.ROOT, "Time: %.3f s", (System.nanoTime() - start) / 1e9));
         }
     }
 
-    private void print(Rows rows, boolean plan, Runnable beforeOutput) throws IOException {
+    private void print(Rows rows, boolean plan, Runnable beforeOutput) throws IOException, UsageException {
         try (rows) {
-            // Nothing is printed for a query that fails before its first row.
-            Batch batch = rows.next();
-            Printer printer =
-                    format.printer(new ResultColumns(rows.names(), rows.types(), rows.zone()), plan, out, screen);
-            if (printer.streams()) {
+            output.print((out, target) -> {
+                // Nothing is printed for a query that fails before its first row.
+                Batch batch = rows.next();
+                Printer printer =
+                        style.printer(new ResultColumns(rows.names(), rows.types(), rows.zone()), plan, out, target);
+                if (printer.streams()) {
+                    beforeOutput.run();
+                }
+                printer.begin();
+                for (; batch != null; batch = rows.next()) {
+                    printer.add(batch);
+                    out.flush();
+                }
                 beforeOutput.run();
-            }
-            printer.begin();
-            for (; batch != null; batch = rows.next()) {
-                printer.add(batch);
-                out.flush();
-            }
-            beforeOutput.run();
-            printer.end();
-            out.flush();
+                printer.end();
+            });
         }
+    }
+
+    private void show(String text) throws IOException, UsageException {
+        output.print((out, target) -> out.write(target instanceof Screen.Pipe ? text : TerminalText.escapeLines(text)));
+        output.endStatement();
     }
 
     private Ending obey(String line, Cancellation cancellation) throws IOException, UsageException {
@@ -109,23 +122,50 @@ final class ScriptRunner {
         String argument = words.length > 1 ? words[1].strip() : "";
         command.check(argument);
         switch (command) {
-            case HELP -> out.append(Command.help()).flush();
-            case MODE -> format = Format.named(argument);
-            case TABLES -> print(tables(), false, () -> {});
-            case TIMER ->
-                timed = switch (argument) {
-                    case "on" -> true;
-                    case "off" -> false;
-                    default -> throw command.misused();
-                };
+            case CHANGES -> showsChanges = command.isOn(argument);
+            case HEADERS -> style = style.withHeaders(command.isOn(argument));
+            case HELP -> show(Command.help());
+            case MAXROWS -> {
+                if (argument.isEmpty()) {
+                    show((style.wholeRows() == Integer.MAX_VALUE ? -1 : style.wholeRows()) + "\n");
+                } else {
+                    style = style.withMaxRows(argument.equals("-1") ? Integer.MAX_VALUE : command.count(argument));
+                }
+            }
+            case MAXWIDTH -> {
+                if (argument.isEmpty()) {
+                    show(style.maxWidth() + "\n");
+                } else {
+                    style = style.withMaxWidth(command.count(argument));
+                }
+            }
+            case MODE -> style = style.withFormat(Format.named(argument));
+            case ONCE, OUTPUT -> output.redirect(unquoted(argument), command == Command.ONCE);
+            case OPEN -> {
+                String path = argument.replaceFirst("^--?readonly(\\s+|$)|\\s+--?readonly$", "");
+                if (path.startsWith("-")) {
+                    throw command.misused();
+                }
+                database.open(unquoted(path), !path.equals(argument));
+            }
+            case SCHEMA -> show(CatalogCommands.schema(database.session(), unquoted(argument)));
+            case TABLES -> {
+                print(CatalogCommands.tables(database.session()), false, () -> {});
+                output.endStatement();
+            }
+            case TIMER -> timed = command.isOn(argument);
             case READ -> {
-                return read(argument.replaceFirst("^(['\"])(.*)\\1$", "$2"), cancellation);
+                return read(unquoted(argument), cancellation);
             }
             case QUIT -> {
                 return Ending.QUIT;
             }
         }
         return Ending.DONE;
+    }
+
+    private static String unquoted(String argument) {
+        return argument.replaceFirst("^(['\"])(.*)\\1$", "$2");
     }
 
     private Ending read(String path, Cancellation cancellation) throws IOException, UsageException {
@@ -140,20 +180,10 @@ final class ScriptRunner {
         }
     }
 
-    private Rows tables() {
-        Metadata schema = schema();
-        return session.list(
-                Stream.of("name", "kind", "columns")
-                        .map(name -> new Field(name, Type.VARCHAR))
-                        .toList(),
-                schema.relations().stream()
-                        .map(entry -> List.of(
-                                Value.of(entry.name().name()),
-                                Value.of(entry.isView() ? "view" : "table"),
-                                Value.of(schema.columns(entry).stream()
-                                        .map(column -> Identifiers.quoteIfNeeded(column.name()) + " " + column.type())
-                                        .collect(Collectors.joining(", ")))))
-                        .toList());
+    /** Closes the file that results go to, if there is one. */
+    @Override
+    public void close() throws UsageException {
+        output.redirect("", false);
     }
 
     private Ending fail(String message) {

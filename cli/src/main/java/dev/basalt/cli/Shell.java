@@ -33,7 +33,8 @@ final class Shell {
         this.reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(Shell::parse)
-                .completer(new SqlCompleter(runner.schema()))
+                .completer((editor, line, candidates) ->
+                        new SqlCompleter(runner.schema()).complete(editor, line, candidates))
                 .highlighter(new SqlHighlighter())
                 .variable(LineReader.HISTORY_SIZE, HISTORY_ENTRIES)
                 .history(new DiscreetHistory())

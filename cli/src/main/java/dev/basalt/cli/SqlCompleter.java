@@ -77,8 +77,8 @@ record SqlCompleter(Metadata schema) implements Completer {
                         word,
                         Arrays.stream(Format.values())
                                 .map(format -> format.name().toLowerCase(Locale.ROOT)));
-            case ".timer" -> words(word, Stream.of("on", "off"));
-            case ".read" -> paths(word, false, false);
+            case ".timer", ".headers", ".changes" -> words(word, Stream.of("on", "off"));
+            case ".read", ".open", ".output", ".once" -> paths(word, false, false);
             default -> List.of();
         };
     }

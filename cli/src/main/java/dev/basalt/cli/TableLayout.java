@@ -16,6 +16,9 @@ final class TableLayout {
     /** Holds a timestamp to the second. */
     private static final int MIN_TEXT_WIDTH = 20;
 
+    /** Holds any double or instant, which SUMMARIZE gives as text. */
+    private static final int BAND_TEXT_WIDTH = 32;
+
     /** A rule and a space on either side of the text. */
     private static final int CELL_MARGIN = 3;
 
@@ -63,6 +66,32 @@ final class TableLayout {
             slots.add(left, new Slot(GAP, 1));
         }
         return slots;
+    }
+
+    /** As {@link #fit}, but the columns that do not fit go on in further tables, each of which repeats the first column. */
+    static List<List<Slot>> bands(int[] wanted, int[] whole, int screenWidth) {
+        int[] least = new int[wanted.length];
+        Arrays.setAll(
+                least,
+                column ->
+                        Math.max(whole[column], Math.min(wanted[column], Math.min(BAND_TEXT_WIDTH, screenWidth / 3))));
+        List<List<Slot>> bands = new ArrayList<>();
+        int next = 1;
+        do {
+            int from = next;
+            int free = screenWidth - 1 - least[0] - CELL_MARGIN;
+            while (next < wanted.length && (next == from || least[next] + CELL_MARGIN <= free)) {
+                free -= least[next++] + CELL_MARGIN;
+            }
+            int[] shown = IntStream.concat(IntStream.of(0), IntStream.range(from, next))
+                    .toArray();
+            int[] widths = least.clone();
+            widen(widths, wanted, shown, free);
+            bands.add(Arrays.stream(shown)
+                    .mapToObj(column -> new Slot(column, widths[column]))
+                    .toList());
+        } while (next < wanted.length);
+        return bands;
     }
 
     /** Deals out the free width evenly to the columns that want more. */

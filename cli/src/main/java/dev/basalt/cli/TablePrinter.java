@@ -17,19 +17,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A framed table for people to read. Of a long result it keeps only the two ends, so any size fits in memory. */
 final class TablePrinter implements Printer {
-    private static final int END_ROWS = 20;
-
-    /** A shorter result is shown whole. */
-    private static final int MAX_ROWS = 100;
 
     private static final int MAX_CELL_WIDTH = 200;
 
     private final ResultColumns columns;
     private final Writer out;
     private final Screen screen;
+    private final Style style;
+
+    /** The rows that are shown of a long result's end. */
+    private final int lastRows;
+
     private final List<List<Cell>> head = new ArrayList<>();
 
-    /** The last batches, as few as hold the last {@link #END_ROWS} rows. */
+    /** The last batches, as few as hold the last {@link #lastRows} rows. */
     private final Deque<Batch> tail = new ArrayDeque<>();
 
     private int tailRows;
@@ -37,13 +38,11 @@ final class TablePrinter implements Printer {
 
     private record Cell(String text, @Nullable Ink ink) {
         static final Cell NULL = new Cell("NULL", Ink.FAINT);
-
-        static Cell of(String raw, @Nullable Ink ink) {
-            return new Cell(TerminalText.cut(TerminalText.escape(raw), MAX_CELL_WIDTH), ink);
-        }
     }
 
-    TablePrinter(ResultColumns columns, Writer out, Screen screen) {
+    TablePrinter(ResultColumns columns, Writer out, Screen screen, Style style) {
+        this.style = style;
+        this.lastRows = style.wholeRows() == Integer.MAX_VALUE ? 0 : style.shownRows() / 2;
         this.columns = columns;
         this.out = out;
         this.screen = screen;
@@ -57,10 +56,10 @@ final class TablePrinter implements Printer {
     @Override
     public void add(Batch batch) {
         rows += batch.size();
-        head.addAll(cells(batch, 0, Math.min(batch.size(), MAX_ROWS - head.size())));
+        head.addAll(cells(batch, 0, Math.min(batch.size(), style.wholeRows() - head.size())));
         tail.addLast(batch);
         tailRows += batch.size();
-        while (tailRows - tail.getFirst().size() >= END_ROWS) {
+        while (!tail.isEmpty() && tailRows - tail.getFirst().size() >= lastRows) {
             tailRows -= tail.removeFirst().size();
         }
     }
@@ -68,41 +67,50 @@ final class TablePrinter implements Printer {
     @Override
     public void end() throws IOException {
         List<List<Cell>> header = List.of(
-                line(column -> Cell.of(columns.name(column), Ink.STRONG)),
-                line(column -> Cell.of(columns.type(column).toString().toLowerCase(Locale.ROOT), Ink.FAINT)));
-        List<List<Cell>> body = rows > MAX_ROWS ? bothEnds() : head;
+                line(column -> cell(columns.name(column), Ink.STRONG)),
+                line(column -> cell(columns.type(column).toString().toLowerCase(Locale.ROOT), Ink.FAINT)));
+        List<List<Cell>> body = rows > style.wholeRows() ? bothEnds() : head;
         int[] wanted = new int[columns.count()];
         int[] whole = new int[columns.count()];
         Arrays.setAll(wanted, column -> Math.max(width(header, column), width(body, column)));
         Arrays.setAll(whole, column -> columns.type(column).isNumeric() ? width(body, column) : 0);
-        List<Slot> slots = TableLayout.fit(wanted, whole, screen.width());
-
-        rule("┌", "┬", "┐", slots);
-        write(header, slots);
-        if (!body.isEmpty()) {
-            rule("├", "┼", "┤", slots);
-            write(body, slots);
+        int width = style.maxWidth() > 0 ? style.maxWidth() : screen.width();
+        // SUMMARIZE and DESCRIBE give a row for each column of a table, and none of what they say of it can be spared.
+        List<List<Slot>> bands = columns.name(0).equals("column_name")
+                ? TableLayout.bands(wanted, whole, width)
+                : List.of(TableLayout.fit(wanted, whole, width));
+        for (List<Slot> slots : bands) {
+            rule("┌", "┬", "┐", slots);
+            write(header, slots);
+            if (!body.isEmpty()) {
+                rule("├", "┼", "┤", slots);
+                write(body, slots);
+            }
+            rule("└", "┴", "┘", slots);
         }
-        rule("└", "┴", "┘", slots);
-        out.append(summary(slots)).append('\n');
+        out.append(summary(bands)).append('\n');
     }
 
-    private String summary(List<Slot> slots) {
-        long shownColumns =
-                slots.stream().filter(slot -> slot.column() != TableLayout.GAP).count();
-        boolean rowsCut = rows > MAX_ROWS;
+    private String summary(List<List<Slot>> bands) {
+        long shownColumns = bands.stream()
+                .flatMap(List::stream)
+                .mapToInt(Slot::column)
+                .filter(column -> column != TableLayout.GAP)
+                .distinct()
+                .count();
+        boolean rowsCut = rows > style.wholeRows();
         boolean columnsCut = shownColumns < columns.count();
         return rows
                 + (rows == 1 ? " row" : " rows")
-                + (rowsCut ? " (" + 2 * END_ROWS + " shown)" : "")
+                + (rowsCut ? " (" + style.shownRows() + " shown)" : "")
                 + (columnsCut ? ", " + columns.count() + " columns (" + shownColumns + " shown)" : "")
                 + (rowsCut || columnsCut ? Ink.FAINT.on(screen, "; the other formats print all") : "");
     }
 
     private List<List<Cell>> bothEnds() {
-        List<List<Cell>> body = new ArrayList<>(head.subList(0, END_ROWS));
+        List<List<Cell>> body = new ArrayList<>(head.subList(0, style.shownRows() - lastRows));
         body.add(line(unused -> new Cell("⋮", Ink.FAINT)));
-        int skip = tailRows - END_ROWS;
+        int skip = tailRows - lastRows;
         for (Batch batch : tail) {
             body.addAll(cells(batch, skip, batch.size() - skip));
             skip = 0;
@@ -124,8 +132,12 @@ final class TablePrinter implements Printer {
         return IntStream.range(0, columns.count()).mapToObj(cell).toList();
     }
 
-    private static Cell cell(@Nullable String text) {
-        return text == null ? Cell.NULL : Cell.of(text, null);
+    private Cell cell(@Nullable String text) {
+        return text == null ? Cell.NULL : cell(text, null);
+    }
+
+    private Cell cell(String raw, @Nullable Ink ink) {
+        return new Cell(TerminalText.cut(TerminalText.escape(raw), Math.max(MAX_CELL_WIDTH, style.maxWidth())), ink);
     }
 
     private static int width(List<List<Cell>> lines, int column) {

@@ -89,7 +89,12 @@ class CommandLineTest {
         };
         StringWriter err = new StringWriter();
         CommandLine program = new CommandLine(
-                InputStream.nullInputStream(), failing, new PrintWriter(err), new Screen.Pipe(), unused -> {});
+                InputStream.nullInputStream(),
+                failing,
+                new PrintWriter(err),
+                new Screen.Pipe(),
+                Outcome.NO_START_UP,
+                unused -> {});
         assertThat(program.run(List.of("--format", "csv", "-c", "FROM range(1000000000000)")))
                 .isEqualTo(status);
         assertThat(err.toString().isEmpty()).isEqualTo(status == 0);

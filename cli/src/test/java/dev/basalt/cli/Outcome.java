@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.List;
 
 /** What a run of the command line, away from any terminal, leaves behind. */
 record Outcome(int status, String out, String err) {
+    static final Path NO_START_UP = Path.of("no such file");
+
     static Outcome of(String... arguments) {
         return withInput("", arguments);
     }
@@ -25,6 +28,7 @@ record Outcome(int status, String out, String err) {
                         out,
                         new PrintWriter(err),
                         screen,
+                        NO_START_UP,
                         unused -> {})
                 .run(List.of(arguments));
         return new Outcome(status, out.toString(), err.toString());

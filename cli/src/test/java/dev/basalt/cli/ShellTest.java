@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.Basalt;
-import dev.basalt.engine.session.Session;
 import dev.basalt.engine.syntax.lex.Identifiers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -119,7 +118,8 @@ class ShellTest {
 
     private void run(Terminal terminal, PrintWriter errors, Screen screen) throws IOException {
         try (terminal) {
-            ScriptRunner runner = new ScriptRunner(database.unwrap(Session.class), out, errors, screen, Format.CSV);
+            ScriptRunner runner = new ScriptRunner(new CurrentDatabase(database, false), out, errors, screen);
+            runner.restyle(style -> style.withFormat(Format.CSV));
             new Shell(terminal, true, folder.resolve("history"), runner).run();
         }
     }

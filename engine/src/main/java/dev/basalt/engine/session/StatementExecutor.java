@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out a planned statement, in one attempt. */
 final class StatementExecutor {
-    private static final Result NOTHING = new Result.Count(0);
+    private static final Result NOTHING = Result.Count.NONE;
 
     private final Session session;
     private final QueryRunner runner;

@@ -131,7 +131,7 @@ final class StatementRun {
                 ? null
                 : session.database().writeQueue().enter(Map.of(open, true), runner.lane(), session::checkOpen)) {
             session.transactions().run(control, strict);
-            return new Result.Count(0);
+            return Result.Count.NONE;
         }
     }
 
