@@ -1,9 +1,11 @@
 package dev.basalt;
 
+import dev.basalt.bridge.DecimalPlaces;
 import dev.basalt.bridge.GuardedAccumulator;
 import dev.basalt.bridge.JavaBodies;
 import dev.basalt.bridge.JavaColumnReader;
 import dev.basalt.bridge.JavaTypes;
+import dev.basalt.bridge.ObjectSteps;
 import dev.basalt.bridge.RecordAccumulator;
 import dev.basalt.bridge.RecordSource;
 import dev.basalt.engine.bind.UserFunctions;
@@ -11,7 +13,9 @@ import dev.basalt.engine.bind.expression.FunctionRegistry;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
+import dev.basalt.engine.function.OverloadRecipe;
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.function.aggregate.SerializedStates;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.Overload;
 import dev.basalt.engine.function.loop.Bodies;
@@ -50,15 +54,35 @@ import org.jspecify.annotations.Nullable;
 public final class JavaFunctions {
     private final UserFunctions functions;
     private final boolean impure;
+    private final int places;
 
     JavaFunctions(UserFunctions functions, boolean impure) {
+        this(functions, impure, DecimalPlaces.STANDARD);
+    }
+
+    private JavaFunctions(UserFunctions functions, boolean impure, int places) {
+        this.places = places;
         this.functions = functions;
         this.impure = impure;
     }
 
     /** {@return a view whose scalar functions are called for every row, as {@code random()} is} */
     public JavaFunctions impure() {
-        return new JavaFunctions(functions, true);
+        return new JavaFunctions(functions, true, places);
+    }
+
+    /**
+     * Chooses the type of the BigDecimals that functions give, which is otherwise {@code DECIMAL(38, 10)}. One that does not fit fails the
+     * query, and is never rounded.
+     *
+     * @param scale the places after the point, from 0 to 38
+     * @return a view whose functions give {@code DECIMAL(38, scale)}
+     */
+    public JavaFunctions decimalPlaces(int scale) {
+        QueryException.translate(() -> {
+            var unused = Type.decimal(Type.MAX_PRECISION, scale);
+        });
+        return new JavaFunctions(functions, impure, scale);
     }
 
     /**
@@ -163,9 +187,11 @@ public final class JavaFunctions {
             String name, List<Class<?>> arguments, Class<R> result, Function<List<Object>, @Nullable R> function) {
         List<Class<?>> classes = List.copyOf(arguments);
         Set<Trait> traits = traits(Trait.COSTLY);
-        return add(() -> functions.addScalar(
-                free(name),
-                () -> overload(types(classes), JavaTypes.of(result), JavaBodies.boxed(classes, function), traits)));
+        return add(() -> {
+            Type type = resultType(result, places);
+            functions.addScalar(
+                    free(name), () -> overload(types(classes), type, JavaBodies.boxed(classes, function), traits));
+        });
     }
 
     /**
@@ -176,7 +202,7 @@ public final class JavaFunctions {
      * @return this
      */
     public JavaFunctions reduceLongs(String name, LongBinaryOperator function) {
-        return add(() -> addAggregate(name, Type.BIGINT, Type.BIGINT, () -> Bodies.reduce(function, false)));
+        return add(() -> addAggregate(name, Type.BIGINT, Type.BIGINT, unused -> Bodies.reduce(function, false)));
     }
 
     /**
@@ -187,7 +213,7 @@ public final class JavaFunctions {
      * @return this
      */
     public JavaFunctions reduceDoubles(String name, DoubleBinaryOperator function) {
-        return add(() -> addAggregate(name, Type.DOUBLE, Type.DOUBLE, () -> Bodies.reduce(function, true)));
+        return add(() -> addAggregate(name, Type.DOUBLE, Type.DOUBLE, unused -> Bodies.reduce(function, true)));
     }
 
     /**
@@ -205,16 +231,45 @@ public final class JavaFunctions {
      */
     public <S extends Record, A, R> JavaFunctions aggregate(
             String name, Class<S> state, Class<A> argument, Class<R> result, Aggregate<S, A, R> function) {
-        Maker<Accumulator> accumulators = () -> new RecordAccumulator<>(function, state, argument, result);
         return add(() -> {
+            Type type = resultType(result, places);
+            Accumulators accumulators =
+                    parameter -> new RecordAccumulator<>(function, state, argument, parameter, type);
             // Refuses an unfit state now, and not in the first query.
-            var unused = accumulators.get();
-            addAggregate(name, JavaTypes.of(argument), JavaTypes.of(result), accumulators);
+            var unused = accumulators.apply(JavaTypes.of(argument));
+            addAggregate(name, JavaTypes.of(argument), type, accumulators);
         });
     }
 
     /**
-     * Adds a function for use in FROM, with constant arguments. Its stream is read only as far as the query needs, and then closed. A NULL argument gives no rows.
+     * Adds an aggregate function whose state is any object that it can serialize. It gets its values in the order of a call's ORDER BY.
+     *
+     * @param <S> the state's type
+     * @param <A> the argument's type
+     * @param <R> the result's type
+     * @param name the function's name
+     * @param argument the argument's class
+     * @param result the result's class
+     * @param function what it computes
+     * @return this
+     */
+    public <S, A, R> JavaFunctions aggregate(
+            String name, Class<A> argument, Class<R> result, ObjectAggregate<S, A, R> function) {
+        return add(() -> {
+            Type type = resultType(result, places);
+            addAggregate(
+                    name,
+                    JavaTypes.of(argument),
+                    type,
+                    parameter ->
+                            new SerializedStates<>(parameter, new ObjectSteps<>(function, argument, parameter, type)),
+                    Trait.ORDER_SENSITIVE);
+        });
+    }
+
+    /**
+     * Adds a function for use in FROM. With constant arguments, its stream is read only as far as the query needs, and then closed. With
+     * columns of the items to its left, it is called for each of their rows, and that call's stream is read to its end. A NULL argument gives no rows.
      *
      * @param <R> the rows' type
      * @param name the function's name
@@ -226,15 +281,27 @@ public final class JavaFunctions {
     public <R extends Record> JavaFunctions table(
             String name, List<Class<?>> arguments, Class<R> row, Function<List<Object>, Stream<R>> function) {
         List<Class<?>> classes = List.copyOf(arguments);
-        return add(() -> functions.addTable(name, types(classes), values -> {
-            Zone zone = TaskContext.planningZone();
-            return RecordSource.ofStream(
-                    name,
-                    row,
-                    () -> values.stream().anyMatch(Value::isNull)
-                            ? Stream.empty()
-                            : function.apply(objects(values, classes, zone)));
-        }));
+        Set<Trait> traits = traits(Trait.COSTLY);
+        int scale = places;
+        OverloadRecipe<Body> rowList = () -> {
+            Type struct = resultType(row, scale);
+            return overload(types(classes), Type.list(struct), JavaBodies.rowList(classes, struct, function), traits);
+        };
+        return add(() -> functions.addTable(
+                name,
+                types(classes),
+                DecimalPlaces::ofParameter,
+                values -> {
+                    Zone zone = TaskContext.planningZone();
+                    return RecordSource.ofStream(
+                            name,
+                            row,
+                            scale,
+                            () -> values.stream().anyMatch(Value::isNull)
+                                    ? Stream.empty()
+                                    : function.apply(objects(values, classes, zone)));
+                },
+                rowList));
     }
 
     private static List<Object> objects(List<Value> values, List<Class<?>> classes, Zone zone) {
@@ -247,18 +314,24 @@ public final class JavaFunctions {
     // It can be sent to another process if the application's function can.
     private interface Maker<T> extends Supplier<T>, Serializable {}
 
+    // It makes an accumulator for an argument's type.
+    private interface Accumulators extends Function<Type, Accumulator>, Serializable {}
+
     private JavaFunctions primitive(String name, Type type, int arity, Maker<Body> body) {
         Set<Trait> traits = traits();
         return add(() -> functions.addScalar(
                 free(name), () -> overload(Collections.nCopies(arity, type), type, body.get(), traits)));
     }
 
-    private void addAggregate(String name, Type argument, Type result, Maker<Accumulator> accumulators) {
-        Set<Trait> traits = traits();
+    private void addAggregate(String name, Type argument, Type result, Accumulators accumulators, Trait... own) {
+        Set<Trait> traits = traits(own);
         functions.addAggregate(
                 free(name),
-                () -> overload(
-                        List.of(argument), result, () -> new GuardedAccumulator(name, accumulators.get()), traits));
+                () -> JavaFunctions.<Supplier<Accumulator>>overloadFor(
+                        List.of(argument),
+                        result,
+                        parameters -> () -> new GuardedAccumulator(name, accumulators.apply(parameters.getFirst())),
+                        traits));
     }
 
     private static String free(String name) {
@@ -283,11 +356,23 @@ public final class JavaFunctions {
     }
 
     private static <B> Overload<B> overload(List<Type> parameters, Type result, B body, Set<Trait> all) {
-        return new Overload<>(
-                parameters.stream().map(Type::kind).toList(),
-                false,
-                result.kind(),
-                new Implementation<>(parameters, result, body, all));
+        return overloadFor(parameters, result, unused -> body, all);
+    }
+
+    /** The body is made for the types that the arguments get, whose decimals depend on the call. */
+    private static <B> Overload<B> overloadFor(
+            List<Type> parameters, Type result, Function<List<Type>, B> body, Set<Trait> all) {
+        return new Overload<>(parameters.stream().map(Type::kind).toList(), false, result.kind(), arguments -> {
+            List<Type> types = IntStream.range(0, parameters.size())
+                    .mapToObj(index -> DecimalPlaces.ofParameter(
+                            parameters.get(index), arguments.get(index).type()))
+                    .toList();
+            return new Implementation<>(types, result, body.apply(types), all);
+        });
+    }
+
+    private static Type resultType(Class<?> result, int places) {
+        return DecimalPlaces.set(JavaTypes.of(result), places);
     }
 
     private static List<Type> types(List<Class<?>> classes) {

@@ -1,5 +1,6 @@
 package dev.basalt.bridge;
 
+import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.kernel.Kernels;
@@ -22,12 +23,24 @@ public final class Caster {
 
     private record Cast(FlatVector input, Projection projection) {}
 
-    private final Map<Route, Cast> casts = new HashMap<>();
+    private final Map<Route, Cast> casts;
+    private final boolean exact;
     private final @Nullable Zone zone;
 
     /** The zone may be null only if no cast will involve instants. */
     public Caster(@Nullable Zone zone) {
+        this(zone, new HashMap<>(), false);
+    }
+
+    private Caster(@Nullable Zone zone, Map<Route, Cast> casts, boolean exact) {
         this.zone = zone;
+        this.casts = casts;
+        this.exact = exact;
+    }
+
+    /** A view that fails where a cast would round a decimal. It is for a type that Basalt has chosen, and not the user. */
+    Caster exact() {
+        return exact ? this : new Caster(zone, casts, true);
     }
 
     public Value cast(Value value, Type target) {
@@ -36,6 +49,14 @@ public final class Caster {
         }
         if (value.isNull()) {
             return Value.nullOf(target);
+        }
+        if (exact
+                && target.isDecimal()
+                && value.type().scale() > target.scale()
+                && value.asDecimal().stripTrailingZeros().scale() > target.scale()) {
+            throw ErrorCode.OUT_OF_RANGE.error(
+                    "the BigDecimal %s has more places than %s keeps; round it, or give a function more with decimalPlaces"
+                            .formatted(value, target));
         }
         Cast cast = casts.computeIfAbsent(new Route(value.type(), target), this::prepare);
         cast.input.reset(1);

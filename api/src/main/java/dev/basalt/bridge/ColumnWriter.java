@@ -24,7 +24,12 @@ public final class ColumnWriter {
 
     /** For values of the class that the type was derived from, whose instants need no cast and so no zone. */
     static ColumnWriter ofOwnType(Type type) {
-        return new ColumnWriter(type, new Caster(null));
+        return new ColumnWriter(type, new Caster(null).exact());
+    }
+
+    /** For what a function gives. */
+    static ColumnWriter ofResult(Type type, Zone zone) {
+        return new ColumnWriter(type, new Caster(zone).exact());
     }
 
     private ColumnWriter(Type type, Caster caster) {

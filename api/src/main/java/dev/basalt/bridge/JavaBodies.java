@@ -1,20 +1,29 @@
 package dev.basalt.bridge;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Failure;
 import dev.basalt.engine.function.loop.Site;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.ViewVector;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the application's lambdas into the bodies of scalar functions. */
 public final class JavaBodies {
+    /** What a row takes as an object, besides its bytes. */
+    private static final int HELD_ROW_BYTES = 72;
+
     private JavaBodies() {}
 
     /**
@@ -41,7 +50,7 @@ public final class JavaBodies {
             JavaColumnReader[] readers = site.signature().parameters().stream()
                     .map(type -> new JavaColumnReader(type, site.zone()))
                     .toArray(JavaColumnReader[]::new);
-            ColumnWriter writer = new ColumnWriter(site.signature().result(), site.zone());
+            ColumnWriter writer = ColumnWriter.ofResult(site.signature().result(), site.zone());
             return guarded(site, (arguments, count, result) -> {
                 for (int index = 0; index < readers.length; index++) {
                     readers[index].load(arguments[index], count);
@@ -60,6 +69,28 @@ public final class JavaBodies {
                     views.clearNulls(count);
                 }
             });
+        };
+    }
+
+    /** As {@link #boxed}, for a function that gives a stream of records. They become a list, which must find room in memory. */
+    public static Body rowList(
+            List<Class<?>> parameters, Type row, Function<List<Object>, ? extends Stream<?>> function) {
+        return site -> {
+            ColumnWriter records = ColumnWriter.ofOwnType(row);
+            return boxed(parameters, arguments -> {
+                        List<Value> rows = new ArrayList<>();
+                        long bytes = 0;
+                        try (Stream<?> stream = function.apply(arguments)) {
+                            for (Iterator<?> each = stream.iterator(); each.hasNext(); ) {
+                                TaskContext.checkpoint();
+                                rows.add(records.convert(Objects.requireNonNull(each.next(), "a row is null")));
+                                bytes += HELD_ROW_BYTES + 2L * rows.getLast().bytes().length;
+                                Scratch.requireRoom(bytes);
+                            }
+                        }
+                        return Value.ofParts(Type.list(row), rows);
+                    })
+                    .kernel(site);
         };
     }
 

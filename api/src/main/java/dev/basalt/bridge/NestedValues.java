@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Java collections, arrays, maps and records into lists, maps and structs. */
@@ -31,7 +32,7 @@ final class NestedValues {
 
     /** In the type that the contents have. */
     static Value of(Object object, Caster caster) {
-        return of(object, typeOf(object), caster);
+        return of(object, typeOf(object), caster.exact());
     }
 
     /** Each part goes straight to its own type. A struct takes a record or a map by name, and a list by position. */
@@ -69,7 +70,7 @@ final class NestedValues {
             return JavaValues.scalar(object).type();
         }
         return switch (object) {
-            case Record unused -> JavaTypes.of(object.getClass());
+            case Record unused -> DecimalPlaces.fitted(JavaTypes.of(object.getClass()), Stream.of(object));
             case Map<?, ?> map -> Type.map(commonType(map.keySet()), commonType(map.values()));
             default -> Type.list(commonType(elements(object, Type.NULL)));
         };

@@ -7,6 +7,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.FlatVector;
 import java.util.Collections;
@@ -28,19 +29,21 @@ public final class RecordAccumulator<S extends Record, A, R> implements Accumula
     private final ColumnWriter writer;
     private final Object[] components;
 
-    public RecordAccumulator(Aggregate<S, A, R> aggregate, Class<S> state, Class<A> argument, Class<R> result) {
+    public RecordAccumulator(
+            Aggregate<S, A, R> aggregate, Class<S> state, Class<A> argument, Type parameter, Type result) {
         this.aggregate = aggregate;
         stateClass = state;
         argumentClass = argument;
         shape = RecordShape.of(state);
         // An aggregate is the same in every zone, and so sees instants in UTC.
-        reader = new JavaColumnReader(JavaTypes.of(argument), Zone.UTC);
-        writer = ColumnWriter.ofOwnType(JavaTypes.of(result));
+        reader = new JavaColumnReader(parameter, Zone.UTC);
+        writer = ColumnWriter.ofOwnType(result);
         components = new Object[shape.size()];
         for (int index = 0; index < shape.size(); index++) {
             if (!WORDS.contains(JavaTypes.erase(shape.javaType(index)))) {
-                throw ErrorCode.UNSUPPORTED.error("the component " + shape.name(index)
-                        + " of an aggregate's state; each must be a long, int, double or boolean");
+                throw ErrorCode.UNSUPPORTED.error(
+                        "the component " + shape.name(index)
+                                + " of an aggregate's state; each must be a long, int, double or boolean, unless it is an ObjectAggregate");
             }
         }
     }

@@ -34,11 +34,12 @@ public final class RecordSource extends LocalSource {
 
     private final transient IntFunction<Stream<?>> splits;
 
-    private RecordSource(String name, RecordShape shape, List<?> known, long rowCount, IntFunction<Stream<?>> splits) {
+    private RecordSource(
+            String name, RecordShape shape, List<?> known, int places, long rowCount, IntFunction<Stream<?>> splits) {
         super(
                 name,
                 IntStream.range(0, shape.size())
-                        .mapToObj(index -> field(shape, index, known))
+                        .mapToObj(index -> field(shape, index, known, places))
                         .toList(),
                 rowCount);
         this.shape = shape;
@@ -52,6 +53,7 @@ public final class RecordSource extends LocalSource {
                 name,
                 RecordShape.of(record),
                 records,
+                DecimalPlaces.STANDARD,
                 records.size(),
                 split ->
                         records
@@ -60,8 +62,8 @@ public final class RecordSource extends LocalSource {
     }
 
     /** Each scan asks for a stream, reads it as far as it needs, and closes it. */
-    public static RecordSource ofStream(String name, Class<?> record, Supplier<Stream<?>> records) {
-        return new RecordSource(name, RecordShape.of(record), List.of(), GUESSED_ROWS, unused -> records.get());
+    public static RecordSource ofStream(String name, Class<?> record, int places, Supplier<Stream<?>> records) {
+        return new RecordSource(name, RecordShape.of(record), List.of(), places, GUESSED_ROWS, unused -> records.get());
     }
 
     @Override
@@ -80,9 +82,9 @@ public final class RecordSource extends LocalSource {
     }
 
     /** Decimals get the least scale that holds all the known records' values. */
-    private static Field field(RecordShape shape, int component, List<?> known) {
+    private static Field field(RecordShape shape, int component, List<?> known, int places) {
         try {
-            Type type = JavaTypes.of(shape.javaType(component));
+            Type type = DecimalPlaces.set(JavaTypes.of(shape.javaType(component)), places);
             if (type.isDecimal() && !known.isEmpty()) {
                 int scale = known.stream()
                         .mapToInt(record ->
@@ -90,6 +92,8 @@ public final class RecordSource extends LocalSource {
                         .max()
                         .orElseThrow();
                 type = Type.decimal(Type.MAX_PRECISION, Math.clamp(scale, 0, Type.MAX_PRECISION));
+            } else if (!known.isEmpty()) {
+                type = DecimalPlaces.fitted(type, known.stream().map(record -> shape.get(record, component)));
             }
             return new Field(shape.name(component), type);
         } catch (BasaltException e) {

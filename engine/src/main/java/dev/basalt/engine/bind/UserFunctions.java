@@ -19,9 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -35,6 +37,10 @@ public final class UserFunctions {
     private final Map<String, Own<Body>> scalars = new ConcurrentHashMap<>();
     private final Map<String, Own<Supplier<Accumulator>>> aggregates = new ConcurrentHashMap<>();
     private final Map<String, TableFunction> tables = new ConcurrentHashMap<>();
+
+    /** For each table function, its form as a scalar function that gives a list of structs. */
+    private final Map<String, OverloadRecipe<Body>> rowLists = new ConcurrentHashMap<>();
+
     private final AtomicLong version = new AtomicLong();
 
     /** A function, with the recipe of each of its overloads. */
@@ -50,12 +56,29 @@ public final class UserFunctions {
         version.incrementAndGet();
     }
 
-    /** It gets constants of its parameters' types, and comes before a built-in table function of the same name. */
-    public synchronized void addTable(String name, List<Type> parameters, Function<List<Value>, TableSource> body) {
+    /**
+     * It comes before a built-in table function of the same name.
+     *
+     * @param conversion gives the type that an argument is converted to, from its parameter's type and its own
+     * @param body serves a call with constants
+     * @param rowList serves a call that reads columns
+     */
+    public synchronized void addTable(
+            String name,
+            List<Type> parameters,
+            BinaryOperator<Type> conversion,
+            Function<List<Value>, TableSource> body,
+            OverloadRecipe<Body> rowList) {
+        rowLists.put(name.toLowerCase(Locale.ROOT), rowList);
         tables.put(name.toLowerCase(Locale.ROOT), new TableFunction() {
             @Override
             public List<Type> parameters() {
                 return parameters;
+            }
+
+            @Override
+            public Type parameter(int index, Type given) {
+                return conversion.apply(parameters.get(index), given);
             }
 
             @Override
@@ -92,6 +115,13 @@ public final class UserFunctions {
                 : Functions.scalar(own.declaration, own.recipes, arguments, TaskContext.planningZone());
     }
 
+    /** Resolves a table function as a scalar one. Calls are equal when their signatures are, so it gets a name that no other has. */
+    public BoundScalar rowList(String name, List<Argument> arguments) {
+        List<OverloadRecipe<Body>> recipes = List.of(Objects.requireNonNull(rowLists.get(name)));
+        return Functions.scalar(
+                OverloadRecipe.declare(name + " in FROM", recipes), recipes, arguments, TaskContext.planningZone());
+    }
+
     /** As {@link #scalar}. */
     public BoundAggregate aggregate(String name, List<Argument> arguments) {
         Own<Supplier<Accumulator>> own = aggregates.get(name);
@@ -115,6 +145,7 @@ public final class UserFunctions {
         scalars.clear();
         aggregates.clear();
         tables.clear();
+        rowLists.clear();
     }
 
     private static <B> void add(

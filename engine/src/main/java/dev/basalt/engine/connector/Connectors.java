@@ -13,7 +13,16 @@ public final class Connectors {
                     .toList();
 
     private static final Map<String, String> MODULES = Map.of(
-            "s3", "basalt-s3", "iceberg", "basalt-iceberg", "delta", "basalt-delta", "jdbc", "basalt-jdbc-source");
+            "s3",
+            "basalt-s3",
+            "iceberg",
+            "basalt-iceberg",
+            "delta",
+            "basalt-delta",
+            "jdbc",
+            "basalt-jdbc-source",
+            "xlsx",
+            "basalt-xlsx");
 
     private Connectors() {}
 

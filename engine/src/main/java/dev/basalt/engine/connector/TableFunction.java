@@ -24,6 +24,11 @@ public interface TableFunction {
     /** The types that the arguments are converted to. A call must have as many. */
     List<Type> parameters();
 
+    /** The type that an argument of a given type is converted to. */
+    default Type parameter(int index, Type given) {
+        return parameters().get(index);
+    }
+
     /** The names of the options that it takes. */
     default Set<String> options() {
         return Set.of();

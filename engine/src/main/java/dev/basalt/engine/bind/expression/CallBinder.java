@@ -125,6 +125,13 @@ public final class CallBinder {
         return Collations.call(function, folded);
     }
 
+    /** A call of an application's table function, which gives its rows as a list of structs. */
+    public static Expression rowList(String name, List<Operand> operands, UserFunctions functions) {
+        List<Operand> folded = operands.stream().map(Operand::folded).toList();
+        BoundScalar function = functions.rowList(name, Operand.arguments(folded));
+        return new Expression.Call(function, converted(folded, function.signature()));
+    }
+
     public static UserFunctions functions(ExpressionBinder binder) {
         return binder.context().functions();
     }

@@ -44,15 +44,16 @@ public final class FormatLookup {
     public static FileFormat requireForPath(String path) {
         return forPath(path)
                 .orElseThrow(() -> ErrorCode.UNSUPPORTED.error(
-                        "the extension of '" + path + "' is not that of a supported file format" + listed()));
+                        "the extension of '" + path + "' is not that of a supported file format" + listed()
+                                + Connectors.moduleHint(Names.key(path.substring(path.lastIndexOf('.') + 1)))));
     }
 
     public static FileFormat requireNamed(String name) {
         return INSTALLED.stream()
                 .filter(format -> Names.same(format.name(), name))
                 .findFirst()
-                .orElseThrow(
-                        () -> ErrorCode.UNSUPPORTED.error("the file format " + name + " is not supported" + listed()));
+                .orElseThrow(() -> ErrorCode.UNSUPPORTED.error("the file format " + name + " is not supported"
+                        + listed() + Connectors.moduleHint(Names.key(name))));
     }
 
     private static String listed() {

@@ -65,7 +65,20 @@ final class ListTables {
     /** A column for each field of the structs that the scalar function of the same name lists. */
     static BoundStatement.Query fields(TableRef.Function call, Environment environment) {
         ListTables table = new ListTables(call, environment);
-        Plan.Unnest plan = table.elementsOf(CallBinder.scalar(call.name(), table.arguments));
+        return table.fieldsOf(CallBinder.scalar(call.name(), table.arguments));
+    }
+
+    /** The rows of an application's function, which is called for each row to its left. Empty for constants, whose rows need no list. */
+    static Optional<BoundStatement.Query> lateral(TableRef.Function call, Environment environment) {
+        ListTables table = new ListTables(call, environment);
+        return table.arguments.stream().map(Operand::expression).allMatch(Operand::isConstant)
+                ? Optional.empty()
+                : Optional.of(table.fieldsOf(CallBinder.rowList(
+                        call.name(), table.arguments, environment.context().functions())));
+    }
+
+    private BoundStatement.Query fieldsOf(Expression list) {
+        Plan.Unnest plan = elementsOf(list);
         Column element = plan.elements().getFirst();
         ProjectionBuilder projection = new ProjectionBuilder(plan, environment.ids());
         List<Column> columns = new ArrayList<>();

@@ -86,7 +86,9 @@ final class TableFunctions {
     static BoundFrom bind(TableRef.Function call, Environment environment) {
         Optional<TableFunction> own = environment.context().functions().table(call.name());
         if (own.isPresent()) {
-            return item(call(own.get(), call, environment), call, environment);
+            return ListTables.lateral(call, environment)
+                    .map(rows -> FromBinder.named(rows, call, environment))
+                    .orElseGet(() -> item(call(own.get(), call, environment), call, environment));
         }
         Declaration declaration = DECLARED.get(call.name());
         if (declaration == null) {
@@ -183,7 +185,7 @@ final class TableFunctions {
                     ? Value.of(table.get().entry().name())
                     : ExpressionBinder.constant(argument, environment, null, "an argument of " + function.name());
             values.add(Constants.evaluate(
-                    Operand.convert(new Constant(value), own.parameters().get(values.size()))));
+                    Operand.convert(new Constant(value), own.parameter(values.size(), value.type()))));
         }
         return FromBinder.scan(
                 own.call(new TableFunction.Call(
@@ -214,6 +216,9 @@ final class TableFunctions {
     private static BasaltException missing(String name) {
         if (name.matches("(duckdb|pragma|pg)_.*|repeat(_row)?|summary")) {
             return ErrorCode.UNSUPPORTED.error("Basalt does not have the table function " + name);
+        }
+        if (name.equals("read_xlsx")) {
+            return ErrorCode.UNSUPPORTED.error("read_xlsx is not installed" + Connectors.moduleHint("xlsx"));
         }
         List<String> known = DECLARED.keySet().stream().sorted().toList();
         return ErrorCode.NAME.error(
