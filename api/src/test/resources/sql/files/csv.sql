@@ -41,7 +41,7 @@ SELECT max(i), count(*) FROM v;
 
 COPY t TO '${TMP}/t.csv' (QUOTE '');
 --! cannot be written without quotes
-COPY t TO '${TMP}/t.xlsx';
+COPY t TO '${TMP}/t.xls';
 --! not that of a supported file format
 
 -- Rows keep their order, compressed or not.

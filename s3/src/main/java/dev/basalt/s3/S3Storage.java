@@ -47,6 +47,21 @@ record S3Storage(FileAccess access) implements Storage {
     /** As on a local disk, a key is a pattern only if no object has that very key. */
     @Override
     public List<StoredFile> list(String url) {
+        List<StoredFile> files = search(url);
+        if (files.isEmpty()) {
+            throw ErrorCode.IO.error("no file matches \"" + url + "\"");
+        }
+        return files;
+    }
+
+    @Override
+    public List<StoredFile> matching(String url) {
+        return KeyPattern.isPattern(Address.of(url).key())
+                ? search(url)
+                : find(url).stream().toList();
+    }
+
+    private List<StoredFile> search(String url) {
         Address address = Address.of(url);
         Optional<StoredFile> named = head(address, KeyPattern.isPattern(address.key()) ? MAYBE_ABSENT : Set.of());
         if (named.isPresent()) {
@@ -64,9 +79,6 @@ record S3Storage(FileAccess access) implements Storage {
                             .matcher(Address.of(file.location()).key())
                             .matches())
                     .toList();
-        }
-        if (files.isEmpty()) {
-            throw ErrorCode.IO.error("no file matches \"" + url + "\"");
         }
         return files;
     }

@@ -85,6 +85,10 @@ class S3Test {
         db.execute(copy.formatted(2, ", OVERWRITE"));
         assertThat(count("'" + ROOT + "parts/**/*.parquet'")).isEqualTo(100);
         assertThat(count("'" + ROOT + "parts/p=[!0]/*.parquet'")).isEqualTo(50);
+        assertThat(count("glob(['" + ROOT + "parts/*/*', '" + ROOT + "parts/absent', '" + ROOT + "absent/*'])"))
+                .isEqualTo(2);
+        assertThat(count("read_blob('" + ROOT + "parts/*/*') WHERE hex(content) LIKE '50415231%'"))
+                .isEqualTo(2);
     }
 
     @Test

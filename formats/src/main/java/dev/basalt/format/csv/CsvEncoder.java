@@ -37,6 +37,7 @@ final class CsvEncoder extends TextEncoder {
     private final int quote;
     private final int escape;
     private final boolean[] alwaysQuoted;
+    private final boolean escapesFormulas;
 
     /** For each column, whether its texts can be anything that needs quotes. */
     private final boolean[] checked;
@@ -70,6 +71,11 @@ final class CsvEncoder extends TextEncoder {
         }) {
             needsQuotes[character & 0xFF] = true;
         }
+        this.escapesFormulas = options.isSet("escape_formulas");
+        if (escapesFormulas && quote != Dialect.NONE) {
+            // A spreadsheet may split at another delimiter than this file's, and so start a cell inside a value.
+            ",;\t".chars().forEach(character -> needsQuotes[character] = true);
+        }
         this.alwaysQuoted = forced(options, fields);
         this.checked = new boolean[fields.size()];
         boolean usual = ",;|\t".contains(separator) && quote == '"' && nulls.isEmpty();
@@ -96,6 +102,9 @@ final class CsvEncoder extends TextEncoder {
         for (int column = 0; header && column < fields.size(); column++) {
             int start = into.size();
             into.add(fields.get(column).name().getBytes(UTF_8));
+            if (escapesFormulas) {
+                escapeFormula(start, into);
+            }
             // A name that reads as a number or a date would make the header look like a row.
             if (quote != Dialect.NONE
                     && VALUE.matcher(fields.get(column).name()).matches()) {
@@ -120,6 +129,9 @@ final class CsvEncoder extends TextEncoder {
                     into.add(nullText);
                 } else {
                     into.addView(texts.head(row), texts.tail(row), texts.buffers());
+                    if (escapesFormulas && !fields.get(column).type().isNumeric()) {
+                        escapeFormula(start, into);
+                    }
                     if (checked[column] || alwaysQuoted[column]) {
                         protect(start, column, into);
                     }
@@ -174,6 +186,20 @@ final class CsvEncoder extends TextEncoder {
     @Override
     protected void writeEnd(byte[] lastNote, Bytes into) {
         into.add(lastNote);
+    }
+
+    /** Puts an apostrophe before the value that was just written, if a spreadsheet could take it for a formula. */
+    private static void escapeFormula(int start, Bytes into) {
+        int end = into.size();
+        int first = start;
+        while (first < end && into.array()[first] == ' ') {
+            first++;
+        }
+        if (first < end && "=+-@\t\r\n".indexOf(into.array()[first]) >= 0) {
+            into.extend(1);
+            System.arraycopy(into.array(), start, into.array(), start + 1, end - start);
+            into.array()[start] = '\'';
+        }
     }
 
     /** Puts the value that was just written in quotes, if it needs them. */

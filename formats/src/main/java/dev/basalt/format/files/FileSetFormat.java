@@ -89,6 +89,7 @@ public abstract class FileSetFormat implements FileFormat {
         options.isSet("use_tmp_file");
         options.isSet("preserve_order");
         options.refuseOthers();
+        encoder.aimAt(request.path(), request.access(), partitioning.isFolder());
         return new CopyPlan(this, request, partitioning, encoder);
     }
 }

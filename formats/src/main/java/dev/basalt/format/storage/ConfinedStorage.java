@@ -18,6 +18,12 @@ record ConfinedStorage(Storage whole, Confinement confinement) implements Storag
     }
 
     @Override
+    public List<StoredFile> matching(String pattern) {
+        checkPattern(pattern);
+        return checked(whole.matching(pattern), pattern);
+    }
+
+    @Override
     public Optional<List<StoredFile>> listFolder(String path) {
         checkPattern(path);
         return whole.listFolder(path).map(files -> checked(files, path));

@@ -38,6 +38,11 @@ public interface Storage {
     /** The files that a path or glob pattern names, in the order of their paths: at least one. */
     List<StoredFile> list(String pattern);
 
+    /** As {@link #list}, but it gives none where there is no such file. The default is for a storage without patterns. */
+    default List<StoredFile> matching(String pattern) {
+        return find(pattern).stream().toList();
+    }
+
     /** The files below a folder at any depth, in the order of their paths, which start with the given one. Empty if the path names no folder. */
     Optional<List<StoredFile>> listFolder(String path);
 

@@ -28,6 +28,15 @@ record HadoopStorage(FileAccess access) implements Storage {
     /** As on a local disk, a path is a pattern only if no file has that very name. */
     @Override
     public List<StoredFile> list(String url) {
+        List<StoredFile> files = matching(url);
+        if (files.isEmpty()) {
+            throw ErrorCode.IO.error("no file matches \"" + url + "\"");
+        }
+        return files;
+    }
+
+    @Override
+    public List<StoredFile> matching(String url) {
         Optional<StoredFile> named = find(url);
         if (named.isPresent()) {
             return List.of(named.get());
@@ -47,9 +56,6 @@ record HadoopStorage(FileAccess access) implements Storage {
                                         .substring(location.root().length()))
                                 .matches())
                         .toList();
-        if (files.isEmpty()) {
-            throw ErrorCode.IO.error("no file matches \"" + url + "\"");
-        }
         return files;
     }
 

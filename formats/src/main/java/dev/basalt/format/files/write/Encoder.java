@@ -1,6 +1,7 @@
 package dev.basalt.format.files.write;
 
 import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.source.FileAccess;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.bytes.Bytes;
@@ -15,6 +16,9 @@ public interface Encoder {
     /** A piece that has been written at an offset, with the note that {@link #encode} gave. */
     @SuppressWarnings("ArrayRecordComponent")
     record Placed(byte[] note, long offset) {}
+
+    /** Tells where the rows go, before anything else is asked. It is for a format that adds to the file which is there. */
+    default void aimAt(String path, FileAccess access, boolean isFolder) {}
 
     /** The extension of files that Basalt names, without the dot. */
     String extension();

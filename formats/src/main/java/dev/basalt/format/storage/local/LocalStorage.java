@@ -59,6 +59,23 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
+    public List<StoredFile> matching(String pattern) {
+        try {
+            Path literal = LocalPaths.of(pattern);
+            if (Pipes.isPipe(literal)
+                    || new LocalView()
+                            .locate(literal)
+                            .filter(Files::isRegularFile)
+                            .isPresent()) {
+                return list(pattern);
+            }
+            return Glob.isPattern(pattern) ? Glob.expand(literal) : List.of();
+        } catch (IOException e) {
+            throw failure("read", pattern, e);
+        }
+    }
+
+    @Override
     public Optional<List<StoredFile>> listFolder(String folder) {
         Path root = LocalPaths.of(folder);
         if (folder.isEmpty() || !Files.isDirectory(root)) {
