@@ -23,6 +23,7 @@
     <module>formats</module>
     <module>api</module>
     <module>arrow</module>
+    <module>xlsx</module>
     <module>s3</module>
     <module>iceberg</module>
     <module>delta</module>

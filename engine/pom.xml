@@ -83,7 +83,7 @@
           <module>
             <moduleInfo>
               <name>basalt.engine</name>
-              <exports>* to basalt.formats, basalt.api, basalt.arrow, basalt.s3, basalt.jdbcsource;</exports>
+              <exports>* to basalt.formats, basalt.api, basalt.arrow, basalt.xlsx, basalt.s3, basalt.jdbcsource;</exports>
               <requires>!jdk.incubator.vector; static jdk.jfr; static org.jspecify; *;</requires>
               <uses>dev.basalt.engine.execute.exchange.BlockCompressor; dev.basalt.engine.connector.Connector;</uses>
             </moduleInfo>

@@ -53,7 +53,7 @@
           <module>
             <moduleInfo>
               <name>basalt.formats</name>
-              <exports>* to basalt.api, basalt.arrow, basalt.s3, basalt.jdbcsource;</exports>
+              <exports>* to basalt.api, basalt.arrow, basalt.xlsx, basalt.s3, basalt.jdbcsource;</exports>
               <requires>static org.jspecify; *;</requires>
               <uses>dev.basalt.format.storage.StorageProvider;</uses>
             </moduleInfo>

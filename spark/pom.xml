@@ -36,7 +36,14 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
-    <!-- Avro's codecs need these, which Spark's scope would keep out of the bundle. The versions are Spark's. -->
+    <!-- Avro's codecs and workbooks need these, which Spark's scope would keep out of the bundle. The versions are Spark's. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>

@@ -4,7 +4,7 @@ source "$root/scripts/lib/jdk.sh"
 source "$root/scripts/lib/jvm.sh"
 
 # The modules that every program needs, each depending on those before it.
-library_modules=(engine formats api arrow s3 iceberg delta jdbc-source)
+library_modules=(engine formats api arrow xlsx s3 iceberg delta jdbc-source)
 
 # fingerprint MODULE...: a checksum of the names and contents of all that goes into these modules' jars.
 fingerprint() (

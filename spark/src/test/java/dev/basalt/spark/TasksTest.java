@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.basalt.Basalt;
+import dev.basalt.ObjectAggregate;
 import dev.basalt.spark.task.BroadcastTables;
 import dev.basalt.spark.task.TaskMemory;
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -172,6 +176,70 @@ class TasksTest {
                 .isEqualTo(local.query("SELECT bit_xor(range) FROM range(300002) GROUP BY range % 2 ORDER BY 1")
                         .list(Long.class));
         assertThat(analyzed(grouped)).contains("partial_sent_xor");
+    }
+
+    record Digit(long digit) {}
+
+    static final class Seen implements ObjectAggregate<BitSet, Long, Long>, Serializable {
+        @Override
+        public BitSet start() {
+            return new BitSet();
+        }
+
+        @Override
+        public BitSet add(BitSet seen, Long value) {
+            seen.set(value.intValue());
+            return seen;
+        }
+
+        @Override
+        public BitSet merge(BitSet left, BitSet right) {
+            left.or(right);
+            return left;
+        }
+
+        @Override
+        public Long finish(BitSet seen) {
+            return (long) seen.cardinality();
+        }
+
+        @Override
+        public void write(BitSet seen, DataOutput out) throws IOException {
+            out.writeInt(seen.toByteArray().length);
+            out.write(seen.toByteArray());
+        }
+
+        @Override
+        public BitSet read(DataInput in) throws IOException {
+            byte[] bytes = new byte[in.readInt()];
+            in.readFully(bytes);
+            return BitSet.valueOf(bytes);
+        }
+    }
+
+    @Test
+    void objectStatesAndTableFunctionsOfColumnsRunInTasks() {
+        db.functions()
+                .aggregate("seen", Long.class, Long.class, new Seen())
+                .table("in_task", List.of(Long.class), Digit.class, (Function<List<Object>, Stream<Digit>>
+                                & Serializable)
+                        unused -> Stream.of(new Digit(org.apache.spark.TaskContext.get() == null ? 0 : 1)));
+        String grouped = "SELECT seen(range // 4) FROM range(300000) GROUP BY range % 2";
+        assertThat(db.query(grouped).list(Long.class)).containsExactly(75_000L, 75_000L);
+        assertThat(analyzed(grouped)).contains("partial_seen");
+        assertThat(db.query("SELECT sum(digit) FROM range(300000), in_task(range)")
+                        .single(Long.class))
+                .isEqualTo(300_000);
+    }
+
+    @Test
+    void tasksWriteAndReadWorkbooksAndWholeFiles() {
+        Path book = folder.resolve("book.xlsx");
+        db.execute("COPY (FROM range(300000) WHERE range % 100 = 0) TO '" + book + "'");
+        requireAsInOneProcess("SELECT * FROM '" + book + "' JOIN range(300000) USING (range)");
+        requireAsInOneProcess("SELECT md5(content) FROM read_blob('" + book + "') JOIN range(300000) ON size = range");
+        assertThat(db.query("SELECT count(*) FROM '" + book + "'").single(Long.class))
+                .isEqualTo(3000);
     }
 
     @ParameterizedTest

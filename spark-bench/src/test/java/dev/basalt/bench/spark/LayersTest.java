@@ -29,6 +29,7 @@ class LayersTest {
             entry(".format.csv..", List.of(".format.text..")),
             entry(".format.json..", List.of(".format.text..")),
             entry(".format.arrow..", List.of(".format.parquet..")),
+            entry(".format.xlsx..", List.of(".format.files..")),
             entry(".format.lake..", List.of(".format.parquet..")),
             entry(".iceberg..", List.of(".format.lake..")),
             entry(".delta..", List.of(".format.lake..")),
