@@ -90,7 +90,7 @@
         </dependency>
         <dependency>
           <groupId>org.jooq</groupId>
-          <artifactId>jooq</artifactId>
+          <artifactId>jooq-codegen</artifactId>
           <version>3.21.10</version>
           <scope>test</scope>
         </dependency>

@@ -2,7 +2,7 @@ package dev.basalt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.basalt.bridge.JavaValues;
+import dev.basalt.bridge.JavaParameters;
 import dev.basalt.bridge.Lease;
 import dev.basalt.bridge.RecordSource;
 import dev.basalt.bridge.TableAppender;
@@ -133,7 +133,7 @@ public final class Basalt implements AutoCloseable {
                 session,
                 sql,
                 QueryException.translating(() -> Arrays.stream(parameters)
-                        .map(parameter -> JavaValues.of(parameter, session.zone()))
+                        .map(parameter -> JavaParameters.of(parameter, session.zone()))
                         .toList()));
     }
 

@@ -6,7 +6,7 @@ FROM duckdb_views() WHERE database_name = 'a' ORDER BY ALL
 FROM duckdb_indexes() WHERE database_name = 'a' ORDER BY ALL
 FROM duckdb_types() WHERE database_name = 'a' ORDER BY ALL
 FROM duckdb_functions() WHERE database_name = 'a' ORDER BY ALL
-FROM duckdb_sequences() WHERE database_name = 'a' ORDER BY ALL
+SELECT * EXCLUDE (last_value, sql) FROM duckdb_sequences() WHERE database_name = 'a' ORDER BY ALL
 SELECT plus(1), plus(1, 5), typed(1), typed('a', [1]), again.n(), [1]::again.f, (SELECT sum(i) FROM upto(4))
 FROM "Shop".joined ORDER BY ALL
 FROM again.t

@@ -103,8 +103,8 @@ public final class JavaValues {
             case Types.SMALLINT -> cast(value, Type.SMALLINT, zone);
             case Types.INTEGER -> cast(value, Type.INTEGER, zone);
             case Types.BIGINT -> cast(value, Type.BIGINT, zone);
-            case Types.REAL, Types.FLOAT -> cast(value, Type.FLOAT, zone);
-            case Types.DOUBLE -> cast(value, Type.DOUBLE, zone);
+            case Types.REAL -> cast(value, Type.FLOAT, zone);
+            case Types.FLOAT, Types.DOUBLE -> cast(value, Type.DOUBLE, zone);
             case Types.CHAR,
                     Types.VARCHAR,
                     Types.LONGVARCHAR,

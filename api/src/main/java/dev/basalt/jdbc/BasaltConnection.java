@@ -1,10 +1,11 @@
 package dev.basalt.jdbc;
 
 import dev.basalt.Basalt;
+import dev.basalt.QueryException;
 import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.session.GeneratedKeys;
 import dev.basalt.engine.session.Session;
 import java.sql.Array;
-import java.sql.ClientInfoStatus;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -27,7 +28,8 @@ final class BasaltConnection extends UnsupportedConnection {
     private final String url;
     private final Basalt basalt;
     private final Session session;
-    private volatile boolean closed;
+    private volatile boolean aborted;
+    private volatile @Nullable SQLWarning warning;
     private volatile int isolation = TRANSACTION_REPEATABLE_READ;
     private final AtomicInteger savepoints = new AtomicInteger();
 
@@ -85,7 +87,7 @@ final class BasaltConnection extends UnsupportedConnection {
     }
 
     void checkOpen() throws SQLException {
-        if (closed) {
+        if (isClosed()) {
             throw SqlExceptions.connectionClosed();
         }
     }
@@ -93,7 +95,7 @@ final class BasaltConnection extends UnsupportedConnection {
     @Override
     public Statement createStatement() throws SQLException {
         checkOpen();
-        return new BasaltStatement(this);
+        return new BasaltStatement(this, false);
     }
 
     @Override
@@ -110,8 +112,7 @@ final class BasaltConnection extends UnsupportedConnection {
 
     @Override
     public PreparedStatement prepareStatement(String sql) throws SQLException {
-        checkOpen();
-        return new BasaltPreparedStatement(this, sql);
+        return prepare(sql, null);
     }
 
     @Override
@@ -129,14 +130,23 @@ final class BasaltConnection extends UnsupportedConnection {
 
     @Override
     public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
-        BasaltStatement.checkNoKeys(generatedKeys);
-        return prepareStatement(sql);
+        return prepare(sql, KeyRequests.of(generatedKeys));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int[] keyPositions) throws SQLException {
+        return prepare(sql, KeyRequests.of(keyPositions));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, String[] keyNames) throws SQLException {
+        return prepare(sql, KeyRequests.of(keyNames));
     }
 
     @Override
     public String nativeSQL(String sql) throws SQLException {
         checkOpen();
-        return sql;
+        return BasaltStatement.sqlOf(sql, true);
     }
 
     @Override
@@ -146,26 +156,37 @@ final class BasaltConnection extends UnsupportedConnection {
     }
 
     @Override
-    public void close() {
-        closed = true;
-        basalt.close();
+    public void close() throws SQLException {
+        try {
+            basalt.close();
+        } catch (QueryException e) {
+            throw SqlExceptions.of(e);
+        } catch (BasaltException e) {
+            throw SqlExceptions.of(e);
+        }
     }
 
     @Override
-    public void abort(Executor executor) {
-        closed = true;
-        executor.execute(basalt::close);
+    public void abort(@Nullable Executor executor) throws SQLException {
+        if (executor == null) {
+            throw SqlExceptions.misuse("the executor is null");
+        }
+        if (!isClosed()) {
+            aborted = true;
+            executor.execute(basalt::close);
+        }
     }
 
+    /** Closing the {@link Basalt} that it unwraps to closes it too. */
     @Override
     public boolean isClosed() {
-        return closed;
+        return aborted || session.isClosed();
     }
 
     @Override
     public boolean isValid(int seconds) throws SQLException {
         SqlExceptions.checkNotNegative("the timeout", seconds);
-        return !closed;
+        return !isClosed();
     }
 
     @Override
@@ -292,12 +313,13 @@ final class BasaltConnection extends UnsupportedConnection {
     @Override
     public @Nullable SQLWarning getWarnings() throws SQLException {
         checkOpen();
-        return null;
+        return warning;
     }
 
     @Override
     public void clearWarnings() throws SQLException {
         checkOpen();
+        warning = null;
     }
 
     @Override
@@ -312,10 +334,14 @@ final class BasaltConnection extends UnsupportedConnection {
         return new Properties();
     }
 
+    /** JDBC wants a warning for a property that is not known, and none is. Only the last warning is kept. */
     @Override
     public void setClientInfo(String name, String value) throws SQLClientInfoException {
-        throw new SQLClientInfoException(
-                "there are no client properties", Map.of(name, ClientInfoStatus.REASON_UNKNOWN_PROPERTY));
+        if (isClosed()) {
+            SQLException cause = SqlExceptions.connectionClosed();
+            throw new SQLClientInfoException(cause.getMessage(), cause.getSQLState(), Map.of(), cause);
+        }
+        warning = new SQLWarning("there is no client property \"" + name + "\"", "01000");
     }
 
     @Override
@@ -323,6 +349,11 @@ final class BasaltConnection extends UnsupportedConnection {
         for (String name : properties.stringPropertyNames()) {
             setClientInfo(name, properties.getProperty(name));
         }
+    }
+
+    private PreparedStatement prepare(String sql, GeneratedKeys.@Nullable Request keys) throws SQLException {
+        checkOpen();
+        return new BasaltPreparedStatement(this, sql, keys);
     }
 
     private Savepoint savepoint(@Nullable String name) throws SQLException {

@@ -102,7 +102,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
             TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER
             BUFFER_LENGTH:INTEGER DECIMAL_DIGITS:INTEGER NUM_PREC_RADIX:INTEGER NULLABLE:INTEGER REMARKS
             COLUMN_DEF SQL_DATA_TYPE:INTEGER SQL_DATETIME_SUB:INTEGER CHAR_OCTET_LENGTH:INTEGER
-            ORDINAL_POSITION:INTEGER IS_NULLABLE SCOPE_CATALOG SCOPE_FUNCTIONS_SCHEMA SCOPE_TABLE
+            ORDINAL_POSITION:INTEGER IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
             SOURCE_DATA_TYPE:SMALLINT IS_AUTOINCREMENT IS_GENERATEDCOLUMN\
             """);
         Predicate<String> wanted = like(column);
@@ -145,13 +145,42 @@ final class BasaltDatabaseMetaData extends EmptyListings {
     @Override
     public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
-        return KeyListings.primary(entries(catalog, schema, null), table).open(connection);
+        return KeyListings.primary(named(catalog, schema, table)).open(connection);
+    }
+
+    @Override
+    public ResultSet getIndexInfo(
+            @Nullable String catalog,
+            @Nullable String schema,
+            @Nullable String table,
+            boolean unique,
+            boolean approximate)
+            throws SQLException {
+        return KeyListings.indexes(named(catalog, schema, table), unique).open(connection);
+    }
+
+    @Override
+    public ResultSet getBestRowIdentifier(
+            @Nullable String catalog, @Nullable String schema, @Nullable String table, int scope, boolean nullable)
+            throws SQLException {
+        MetadataRows listing = MetadataRows.of(ROW_IDENTIFIERS);
+        for (Metadata.Relation found : named(catalog, schema, table)) {
+            List<String> key = found.primaryKey().map(Metadata.Index::keys).orElse(List.of());
+            for (Metadata.ColumnInfo column : found.columns()) {
+                if (key.contains(column.name())) {
+                    Map<String, Object> row = describe(found, column, 0);
+                    row.putAll(Map.of("SCOPE", bestRowSession, "PSEUDO_COLUMN", bestRowNotPseudo));
+                    listing.add(row);
+                }
+            }
+        }
+        return listing.open(connection);
     }
 
     @Override
     public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
-        return getCrossReference(null, null, null, catalog, schema, table);
+        return KeyListings.imported(named(catalog, schema, table)).open(connection);
     }
 
     @Override
@@ -169,13 +198,10 @@ final class BasaltDatabaseMetaData extends EmptyListings {
             @Nullable String foreignSchema,
             @Nullable String foreignTable)
             throws SQLException {
-        return KeyListings.foreign(
-                        entries(catalog, schema, null).stream()
-                                .filter(each -> isIn(each.name().schema(), foreignCatalog, like(foreignSchema)))
-                                .toList(),
-                        table,
-                        foreignTable)
-                .open(connection);
+        List<Metadata.Relation> children = named(foreignCatalog, foreignSchema, foreignTable).stream()
+                .filter(each -> isIn(each.name().schema(), catalog, exactly(schema)))
+                .toList();
+        return KeyListings.exported(children, exactly(table)).open(connection);
     }
 
     @Override
@@ -225,7 +251,7 @@ final class BasaltDatabaseMetaData extends EmptyListings {
                 "ORDINAL_POSITION",
                 position,
                 "IS_AUTOINCREMENT",
-                "NO",
+                column.autoIncrement() ? "YES" : "NO",
                 "IS_GENERATEDCOLUMN",
                 column.generated() ? "YES" : "NO"));
         row.put("DATA_TYPE", JdbcType.of(type).code());
@@ -276,9 +302,18 @@ final class BasaltDatabaseMetaData extends EmptyListings {
 
     private List<Metadata.Relation> entries(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
+        return matching(catalog, like(schema), like(table));
+    }
+
+    /** For the methods that take names, and no patterns. */
+    private List<Metadata.Relation> named(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
+        return matching(catalog, exactly(schema), exactly(table));
+    }
+
+    private List<Metadata.Relation> matching(
+            @Nullable String catalog, Predicate<String> wantedSchema, Predicate<String> wanted) throws SQLException {
         connection.checkOpen();
-        Predicate<String> wantedSchema = like(schema);
-        Predicate<String> wanted = like(table);
         return contents.relations().stream()
                 .filter(each -> isIn(each.name().schema(), catalog, wantedSchema)
                         && wanted.test(each.name().name()))
@@ -295,6 +330,11 @@ final class BasaltDatabaseMetaData extends EmptyListings {
 
     private static boolean isIn(SchemaName name, @Nullable String catalog, Predicate<String> schema) {
         return (catalog == null || catalog.equalsIgnoreCase(name.catalog())) && schema.test(name.schema());
+    }
+
+    /** Null matches all. */
+    private static Predicate<String> exactly(@Nullable String name) {
+        return other -> name == null || name.equalsIgnoreCase(other);
     }
 
     /** A LIKE pattern whose escape character is the backslash. Null matches all. */

@@ -10,11 +10,13 @@ import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLNonTransientConnectionException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +31,10 @@ public final class BasaltDriver implements Driver {
     /** Tools send these whether or not they are needed. */
     private static final Set<String> IGNORED_PROPERTIES = Set.of("user", "password");
 
-    private static final Pattern LAST_SETTING = Pattern.compile("(?s)(.*);([\\w.]+)=([^;]*);?");
+    private static final Pattern LAST_SETTING = Pattern.compile("(?s)(.*);\\s*([\\w.]+)\\s*=([^;]*);?");
+
+    /** Other drivers' way to give settings, which would here make a file of that name. */
+    private static final Pattern QUERY_STRING = Pattern.compile("\\?[\\w.]+=");
 
     static {
         try {
@@ -51,10 +56,18 @@ public final class BasaltDriver implements Driver {
         try {
             Map<String, String> settings = settings(properties == null ? new Properties() : properties);
             String location = url.substring(URL_PREFIX.length());
+            Map<String, String> ofUrl = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
             for (Matcher last = LAST_SETTING.matcher(location); last.matches(); last.reset(location)) {
-                settings.put(last.group(2), last.group(3));
+                ofUrl.putIfAbsent(last.group(2), last.group(3));
                 location = last.group(1);
             }
+            if (location.startsWith("file:") && QUERY_STRING.matcher(location).find()) {
+                throw new SQLNonTransientConnectionException(
+                        "settings follow semicolons, as in jdbc:basalt:file:shop.db;threads=2, and not a question mark",
+                        "08001");
+            }
+            settings.keySet().removeIf(ofUrl::containsKey);
+            settings.putAll(ofUrl);
             settings.keySet().removeIf(name -> IGNORED_PROPERTIES.contains(name.toLowerCase(Locale.ROOT)));
             return new BasaltConnection(url, Basalt.open(location, settings));
         } catch (QueryException e) {

@@ -1,14 +1,19 @@
 package dev.basalt.jdbc;
 
+import dev.basalt.bridge.JavaParameters;
 import dev.basalt.bridge.JavaValues;
 import dev.basalt.bridge.LegacyTimes;
 import dev.basalt.bridge.TableAppender;
 import dev.basalt.engine.error.BasaltException;
+import dev.basalt.engine.plan.ClockReading;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.session.GeneratedKeys;
 import dev.basalt.engine.session.SqlStatement;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
+import java.io.InputStream;
+import java.io.Reader;
 import java.math.BigDecimal;
 import java.sql.Blob;
 import java.sql.Date;
@@ -20,6 +25,7 @@ import java.sql.SQLType;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -34,11 +40,14 @@ final class BasaltPreparedStatement extends StreamParameters {
     private final String script;
     private final List<SqlStatement> pieces;
     private final @Nullable Value[] values;
+    private final GeneratedKeys.@Nullable Request keys;
 
-    BasaltPreparedStatement(BasaltConnection connection, String script) throws SQLException {
+    BasaltPreparedStatement(BasaltConnection connection, String text, GeneratedKeys.@Nullable Request keys)
+            throws SQLException {
         super(connection);
-        this.script = script;
-        this.pieces = split(script, true);
+        this.script = sqlOf(text, true);
+        this.pieces = SqlStatement.split(script, true);
+        this.keys = keys;
         int count = 0;
         for (SqlStatement piece : pieces) {
             if (count > 0) {
@@ -54,7 +63,7 @@ final class BasaltPreparedStatement extends StreamParameters {
     }
 
     @Override
-    Command command(String sql) throws SQLException {
+    Command command(String sql, GeneratedKeys.@Nullable Request wanted) throws SQLException {
         throw SqlExceptions.misuse("a prepared statement runs only the SQL that it was prepared with");
     }
 
@@ -118,7 +127,7 @@ final class BasaltPreparedStatement extends StreamParameters {
 
     @Override
     int append(List<Command> commands, StatementExecution started) throws SQLException {
-        if (pieces.size() != 1 || commands.size() < 2) {
+        if (pieces.size() != 1 || commands.size() < 2 || keys != null) {
             return 0;
         }
         return started.await(() -> {
@@ -127,9 +136,7 @@ final class BasaltPreparedStatement extends StreamParameters {
                         .session()
                         .bulkInsert(pieces.getFirst())
                         .map(insert -> TableAppender.insertAll(
-                                insert,
-                                commands.stream().map(Command::parameters).toList(),
-                                started.cancellation()))
+                                insert, rowsOf(commands, insert.fields()), started.cancellation()))
                         .orElse(0);
             } catch (BasaltException reportedByItsFirstRun) {
                 return 0;
@@ -152,13 +159,18 @@ final class BasaltPreparedStatement extends StreamParameters {
     @Override
     public void setObject(int parameter, @Nullable Object value) throws SQLException {
         Object plain = JdbcObjects.plain(value, zone());
-        set(parameter, () -> JavaValues.of(plain, zone()));
+        set(parameter, () -> JavaParameters.of(plain, zone()));
     }
 
     @Override
     public void setObject(int parameter, @Nullable Object value, int sqlType) throws SQLException {
         Object plain = JdbcObjects.plain(value, zone());
-        set(parameter, () -> JavaValues.of(plain, sqlType, zone()));
+        boolean isTimestamp = plain instanceof Timestamp || plain instanceof LocalDateTime || plain instanceof Calendar;
+        set(
+                parameter,
+                () -> isTimestamp && sqlType == Types.TIMESTAMP
+                        ? JavaParameters.of(plain, zone())
+                        : JavaValues.of(plain, sqlType, zone()));
     }
 
     @Override
@@ -168,6 +180,10 @@ final class BasaltPreparedStatement extends StreamParameters {
                     parameter,
                     () -> JavaValues.cast(
                             JavaValues.of(value, zone()), Type.decimal(Type.MAX_PRECISION, scale), zone()));
+        } else if (value instanceof InputStream stream) {
+            setObject(parameter, JdbcObjects.bytes(stream, scale), sqlType);
+        } else if (value instanceof Reader reader) {
+            setObject(parameter, JdbcObjects.text(reader, scale), sqlType);
         } else {
             setObject(parameter, value, sqlType);
         }
@@ -285,7 +301,20 @@ final class BasaltPreparedStatement extends StreamParameters {
     @Override
     public void setTimestamp(int parameter, @Nullable Timestamp value, @Nullable Calendar calendar)
             throws SQLException {
-        setObject(parameter, value == null ? null : LegacyTimes.local(value, calendar));
+        set(parameter, () -> value == null ? Value.nullOf(Type.NULL) : JavaParameters.of(value, calendar, zone()));
+    }
+
+    private static List<List<Value>> rowsOf(List<Command> commands, List<Field> columns) {
+        List<List<Value>> rows = new ArrayList<>(commands.size());
+        for (Command command : commands) {
+            Value[] row = command.parameters().toArray(Value[]::new);
+            for (int index = 0; index < row.length; index++) {
+                row[index] =
+                        ClockReading.valueFor(row[index], columns.get(index).type());
+            }
+            rows.add(Arrays.asList(row));
+        }
+        return rows;
     }
 
     private void set(int parameter, Supplier<Value> value) throws SQLException {
@@ -309,7 +338,7 @@ final class BasaltPreparedStatement extends StreamParameters {
             }
             parameters.add(value);
         }
-        return new Command(script, pieces, parameters);
+        return new Command(script, pieces, parameters, keys);
     }
 
     private Zone zone() {

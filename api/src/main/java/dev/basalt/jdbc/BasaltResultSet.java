@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.Blob;
 import java.sql.Date;
 import java.sql.ResultSetMetaData;
@@ -60,12 +61,6 @@ final class BasaltResultSet extends LabelledResultSet {
         this.readers = new JavaColumnReader[rows.types().size()];
         Arrays.setAll(readers, column -> new JavaColumnReader(rows.types().get(column), rows.zone()));
         fetch();
-    }
-
-    static void checkForward(int direction) throws SQLException {
-        if (direction != FETCH_FORWARD) {
-            throw SqlExceptions.unsupported("reading a result in any direction but forward");
-        }
     }
 
     @Override
@@ -188,6 +183,18 @@ final class BasaltResultSet extends LabelledResultSet {
     }
 
     @Override
+    public @Nullable InputStream getAsciiStream(int column) throws SQLException {
+        return get(
+                column,
+                (reader, at) -> new ByteArrayInputStream(reader.asString(at).getBytes(StandardCharsets.US_ASCII)));
+    }
+
+    @Override
+    public @Nullable Reader getNCharacterStream(int column) throws SQLException {
+        return getCharacterStream(column);
+    }
+
+    @Override
     public @Nullable Reader getCharacterStream(int column) throws SQLException {
         return get(column, (reader, at) -> new StringReader(reader.asString(at)));
     }
@@ -209,12 +216,26 @@ final class BasaltResultSet extends LabelledResultSet {
 
     @Override
     public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
-        return get(column, (reader, at) -> LegacyTimes.date(reader.asDate(at), calendar));
+        return get(
+                column,
+                (reader, at) -> LegacyTimes.date(
+                        calendar != null && reader.type().equals(Type.TIMESTAMPTZ)
+                                ? LegacyTimes.local(reader.asTimestamp(at, null), calendar)
+                                        .toLocalDate()
+                                : reader.asDate(at),
+                        calendar));
     }
 
     @Override
     public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
-        return get(column, (reader, at) -> LegacyTimes.time(reader.asTime(at), calendar));
+        return get(
+                column,
+                (reader, at) -> LegacyTimes.time(
+                        calendar != null && reader.type().equals(Type.TIMESTAMPTZ)
+                                ? LegacyTimes.local(reader.asTimestamp(at, null), calendar)
+                                        .toLocalTime()
+                                : reader.asTime(at),
+                        calendar));
     }
 
     @Override
@@ -298,7 +319,9 @@ final class BasaltResultSet extends LabelledResultSet {
     @Override
     public void setFetchDirection(int direction) throws SQLException {
         checkOpen();
-        checkForward(direction);
+        if (direction != FETCH_FORWARD) {
+            throw SqlExceptions.unsupported("reading a result in any direction but forward");
+        }
     }
 
     @Override

@@ -76,7 +76,7 @@ final class BasaltResultSetMetaData extends SelfWrapper implements ResultSetMeta
     @Override
     public int isNullable(int column) throws SQLException {
         index(column);
-        return columnNullable;
+        return columnNullableUnknown;
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.basalt.jdbc;
 
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.session.GeneratedKeys;
 import dev.basalt.engine.session.Result;
 import dev.basalt.engine.session.Rows;
 import dev.basalt.engine.session.SqlStatement;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -12,6 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,38 +24,43 @@ import org.jspecify.annotations.Nullable;
  */
 class BasaltStatement extends StatementOptions {
     private static final long NO_COUNT = -1;
+    private static final List<Field> NO_KEYS = List.of(new Field("GENERATED_KEY", Type.BIGINT));
 
-    /** A script, cut into its statements, with values for their parameters. */
-    record Command(String script, List<SqlStatement> pieces, List<Value> parameters) {}
+    /** A script, cut into its statements, with values for their parameters, and the keys that its last is asked for. */
+    record Command(
+            String script, List<SqlStatement> pieces, List<Value> parameters, GeneratedKeys.@Nullable Request keys) {}
 
     private final BasaltConnection connection;
     private final List<Command> batch = new ArrayList<>();
     private volatile @Nullable StatementExecution run;
     private volatile @Nullable BasaltResultSet result;
+    private volatile @Nullable GeneratedKeys keys;
+    private volatile @Nullable BasaltResultSet keyResult;
     private volatile boolean closed;
     private long updateCount = NO_COUNT;
     private boolean closeOnCompletion;
 
-    BasaltStatement(BasaltConnection connection) {
+    BasaltStatement(BasaltConnection connection, boolean poolable) {
+        super(poolable);
         this.connection = connection;
     }
 
-    static void checkNoKeys(int generatedKeys) throws SQLException {
-        if (generatedKeys != NO_GENERATED_KEYS) {
-            throw SqlExceptions.unsupported("generated keys");
-        }
-    }
-
-    static List<SqlStatement> split(@Nullable String script, boolean prepared) throws SQLException {
-        if (script == null) {
+    /** The SQL of a caller's text. */
+    static String sqlOf(@Nullable String text, boolean withEscapes) throws SQLException {
+        if (text == null) {
             throw SqlExceptions.misuse("the SQL text is null");
         }
-        return SqlStatement.split(script, prepared);
+        try {
+            return withEscapes ? SqlStatement.withoutEscapes(text) : text;
+        } catch (BasaltException e) {
+            throw SqlExceptions.of(e, text, 0);
+        }
     }
 
     /** What the methods that take SQL text run. */
-    Command command(String script) throws SQLException {
-        return new Command(script, split(script, false), List.of());
+    Command command(String text, GeneratedKeys.@Nullable Request wanted) throws SQLException {
+        String script = sqlOf(text, processesEscapes());
+        return new Command(script, SqlStatement.split(script, false), List.of(), wanted);
     }
 
     final boolean execute(Command command) throws SQLException {
@@ -120,18 +129,12 @@ class BasaltStatement extends StatementOptions {
 
     @Override
     public boolean execute(String sql) throws SQLException {
-        return execute(command(sql));
-    }
-
-    @Override
-    public boolean execute(String sql, int generatedKeys) throws SQLException {
-        checkNoKeys(generatedKeys);
-        return execute(sql);
+        return execute(command(sql, null));
     }
 
     @Override
     public ResultSet executeQuery(String sql) throws SQLException {
-        return query(command(sql));
+        return query(command(sql, null));
     }
 
     @Override
@@ -140,24 +143,78 @@ class BasaltStatement extends StatementOptions {
     }
 
     @Override
-    public int executeUpdate(String sql, int generatedKeys) throws SQLException {
-        return narrow(executeLargeUpdate(sql, generatedKeys));
-    }
-
-    @Override
     public long executeLargeUpdate(String sql) throws SQLException {
-        return update(command(sql));
+        return update(command(sql, null));
     }
 
     @Override
-    public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
-        checkNoKeys(generatedKeys);
-        return executeLargeUpdate(sql);
+    public boolean execute(String sql, int wanted) throws SQLException {
+        return execute(command(sql, KeyRequests.of(wanted)));
+    }
+
+    @Override
+    public int executeUpdate(String sql, int wanted) throws SQLException {
+        return narrow(executeLargeUpdate(sql, wanted));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int wanted) throws SQLException {
+        return update(command(sql, KeyRequests.of(wanted)));
+    }
+
+    @Override
+    public boolean execute(String sql, int[] wanted) throws SQLException {
+        return execute(command(sql, KeyRequests.of(wanted)));
+    }
+
+    @Override
+    public int executeUpdate(String sql, int[] wanted) throws SQLException {
+        return narrow(executeLargeUpdate(sql, wanted));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, int[] wanted) throws SQLException {
+        return update(command(sql, KeyRequests.of(wanted)));
+    }
+
+    @Override
+    public boolean execute(String sql, String[] wanted) throws SQLException {
+        return execute(command(sql, KeyRequests.of(wanted)));
+    }
+
+    @Override
+    public int executeUpdate(String sql, String[] wanted) throws SQLException {
+        return narrow(executeLargeUpdate(sql, wanted));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql, String[] wanted) throws SQLException {
+        return update(command(sql, KeyRequests.of(wanted)));
+    }
+
+    /** The keys of the last statement or batch. Until that result is closed, each call gives the same one. */
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        checkOpen();
+        BasaltResultSet given = keyResult;
+        if (given != null && !given.isClosed()) {
+            return given;
+        }
+        GeneratedKeys gathered = keys;
+        Optional<Rows> unread = given != null || gathered == null ? Optional.empty() : gathered.rows();
+        StatementExecution reading = new StatementExecution(0);
+        given = new BasaltResultSet(
+                this,
+                reading,
+                reading.await(() -> unread.orElseGet(() -> connection.session().list(NO_KEYS, List.of()))),
+                Long.MAX_VALUE);
+        keyResult = given;
+        return given;
     }
 
     @Override
     public void addBatch(String sql) throws SQLException {
-        addBatch(command(sql));
+        addBatch(command(sql, null));
     }
 
     @Override
@@ -186,7 +243,10 @@ class BasaltStatement extends StatementOptions {
             }
             return counts;
         } catch (SQLException e) {
-            throw new BatchUpdateException(e.getMessage(), e.getSQLState(), 0, Arrays.copyOf(counts, done), e);
+            BatchUpdateException failure =
+                    new BatchUpdateException(e.getMessage(), e.getSQLState(), 0, Arrays.copyOf(counts, done), e);
+            failure.setNextException(e);
+            throw failure;
         } finally {
             batch.clear();
         }
@@ -221,6 +281,9 @@ class BasaltStatement extends StatementOptions {
         if (current == KEEP_CURRENT_RESULT) {
             throw SqlExceptions.unsupported("several open results of one statement");
         }
+        if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
+            throw SqlExceptions.misuse(current + " does not say what becomes of the current result");
+        }
         return getMoreResults();
     }
 
@@ -235,6 +298,7 @@ class BasaltStatement extends StatementOptions {
         closed = true;
         stop();
         dropResult();
+        dropKeys();
     }
 
     @Override
@@ -266,6 +330,7 @@ class BasaltStatement extends StatementOptions {
         run = started;
         checkOpen();
         dropResult();
+        dropKeys();
         return started;
     }
 
@@ -276,8 +341,13 @@ class BasaltStatement extends StatementOptions {
             boolean last = index == pieces.size() - 1;
 
             List<Value> parameters = last ? command.parameters() : List.of();
-            switch (started.execute(connection.session(), command.script(), pieces.get(index), parameters)) {
+            SqlStatement piece = pieces.get(index);
+            GeneratedKeys.@Nullable Request wanted = last ? command.keys() : null;
+            Optional<SqlStatement> keyed =
+                    wanted == null ? Optional.empty() : started.await(() -> keys().returning(piece, wanted));
+            switch (started.execute(connection.session(), command.script(), keyed.orElse(piece), parameters)) {
                 case Result.Count written -> count = written.rows();
+                case Rows rows when keyed.isPresent() -> count = started.await(() -> keys().add(rows));
                 case Rows rows
                 when last -> {
                     result = new BasaltResultSet(
@@ -303,6 +373,28 @@ class BasaltStatement extends StatementOptions {
             throw SqlExceptions.misuse("the statement is a query; use execute or executeQuery");
         }
         return updateCount;
+    }
+
+    private GeneratedKeys keys() {
+        GeneratedKeys gathered = keys;
+        if (gathered == null) {
+            gathered = new GeneratedKeys(connection.session());
+            keys = gathered;
+        }
+        return gathered;
+    }
+
+    private void dropKeys() {
+        GeneratedKeys gathered = keys;
+        BasaltResultSet given = keyResult;
+        if (given != null) {
+            keyResult = null;
+            given.close();
+        }
+        if (gathered != null) {
+            keys = null;
+            gathered.close();
+        }
     }
 
     private void stop() {

@@ -176,7 +176,7 @@ abstract class DialectMetaData extends SelfWrapper implements DatabaseMetaData {
 
     @Override
     public final boolean supportsSchemasInIndexDefinitions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -201,7 +201,7 @@ abstract class DialectMetaData extends SelfWrapper implements DatabaseMetaData {
 
     @Override
     public final boolean supportsCatalogsInIndexDefinitions() {
-        return false;
+        return true;
     }
 
     @Override

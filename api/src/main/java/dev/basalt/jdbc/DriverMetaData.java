@@ -194,7 +194,7 @@ abstract class DriverMetaData extends NamingMetaData {
 
     @Override
     public final boolean supportsGetGeneratedKeys() {
-        return false;
+        return true;
     }
 
     @Override
@@ -254,6 +254,6 @@ abstract class DriverMetaData extends NamingMetaData {
 
     @Override
     public final boolean generatedKeyAlwaysReturned() {
-        return false;
+        return true;
     }
 }

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 
 /** The kinds of object of which the database lists none. Each result still has the columns that JDBC prescribes. */
 abstract class EmptyListings extends DriverMetaData {
-    private static final String ROW_IDENTIFIERS = """
+    static final String ROW_IDENTIFIERS = """
                 SCOPE:SMALLINT COLUMN_NAME DATA_TYPE:INTEGER TYPE_NAME COLUMN_SIZE:INTEGER BUFFER_LENGTH:INTEGER
                 DECIMAL_DIGITS:SMALLINT PSEUDO_COLUMN:SMALLINT""";
 
@@ -54,22 +54,8 @@ abstract class EmptyListings extends DriverMetaData {
     }
 
     @Override
-    public final ResultSet getBestRowIdentifier(
-            String catalog, String schema, String table, int scope, boolean nullable) throws SQLException {
-        return none(ROW_IDENTIFIERS);
-    }
-
-    @Override
     public final ResultSet getVersionColumns(String catalog, String schema, String table) throws SQLException {
         return none(ROW_IDENTIFIERS);
-    }
-
-    @Override
-    public final ResultSet getIndexInfo(
-            String catalog, String schema, String table, boolean unique, boolean approximate) throws SQLException {
-        return none("""
-                TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE:BOOLEAN INDEX_QUALIFIER INDEX_NAME TYPE:SMALLINT
-                ORDINAL_POSITION:SMALLINT COLUMN_NAME ASC_OR_DESC CARDINALITY:BIGINT PAGES:BIGINT FILTER_CONDITION""");
     }
 
     @Override

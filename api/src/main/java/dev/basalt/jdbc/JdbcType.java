@@ -32,7 +32,7 @@ record JdbcType(int code, Class<?> javaClass, int precision) {
             case USMALLINT -> new JdbcType(Types.INTEGER, Integer.class, 5);
             case UINTEGER -> new JdbcType(Types.BIGINT, Long.class, 10);
             case UBIGINT -> new JdbcType(Types.OTHER, BigInteger.class, 20);
-            case FLOAT -> new JdbcType(Types.FLOAT, Float.class, 8);
+            case FLOAT -> new JdbcType(Types.REAL, Float.class, 8);
             case DOUBLE -> new JdbcType(Types.DOUBLE, Double.class, 17);
             case DECIMAL -> new JdbcType(Types.DECIMAL, BigDecimal.class, type.precision());
             case VARCHAR, ENUM -> new JdbcType(Types.VARCHAR, String.class, Integer.MAX_VALUE);

@@ -52,6 +52,16 @@ abstract class LabelledResultSet extends UnsupportedResultSet {
     }
 
     @Override
+    public @Nullable InputStream getAsciiStream(String label) throws SQLException {
+        return getAsciiStream(findColumn(label));
+    }
+
+    @Override
+    public @Nullable Reader getNCharacterStream(String label) throws SQLException {
+        return getNCharacterStream(findColumn(label));
+    }
+
+    @Override
     public byte getByte(String label) throws SQLException {
         return getByte(findColumn(label));
     }

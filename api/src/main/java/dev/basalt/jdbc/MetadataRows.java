@@ -45,7 +45,7 @@ final class MetadataRows {
                         .map(field -> caster.cast(JavaValues.of(row.get(field.name()), zone), field.type()))
                         .toList())
                 .toList();
-        BasaltStatement statement = new BasaltStatement(connection);
+        BasaltStatement statement = new BasaltStatement(connection, false);
         statement.closeOnCompletion();
         return statement.list(fields, values);
     }

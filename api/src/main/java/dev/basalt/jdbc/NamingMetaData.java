@@ -2,7 +2,7 @@ package dev.basalt.jdbc;
 
 import dev.basalt.engine.session.SqlStatement;
 
-/** How things are named, and how many there may be. A limit of 0 is none, and no function has JDBC's escape syntax. */
+/** How things are named, and how many there may be. A limit of 0 is none. The functions are those of JDBC's escape syntax. */
 abstract class NamingMetaData extends DialectMetaData {
     @Override
     public final boolean supportsMixedCaseIdentifiers() {
@@ -56,22 +56,25 @@ abstract class NamingMetaData extends DialectMetaData {
 
     @Override
     public final String getNumericFunctions() {
-        return "";
+        return "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG,LOG10,MOD,PI,POWER,RADIANS,RAND,"
+                + "ROUND,SIGN,SIN,SQRT,TAN,TRUNCATE";
     }
 
     @Override
     public final String getStringFunctions() {
-        return "";
+        return "ASCII,CHAR,CHAR_LENGTH,CHARACTER_LENGTH,CONCAT,INSERT,LCASE,LEFT,LENGTH,LOCATE,LTRIM,OCTET_LENGTH,"
+                + "POSITION,REPEAT,REPLACE,RIGHT,RTRIM,SPACE,SUBSTRING,UCASE";
     }
 
     @Override
     public final String getSystemFunctions() {
-        return "";
+        return "DATABASE,IFNULL,USER";
     }
 
     @Override
     public final String getTimeDateFunctions() {
-        return "";
+        return "CURDATE,CURRENT_DATE,CURRENT_TIME,CURRENT_TIMESTAMP,CURTIME,DAYNAME,DAYOFMONTH,DAYOFWEEK,DAYOFYEAR,"
+                + "EXTRACT,HOUR,MINUTE,MONTH,MONTHNAME,NOW,QUARTER,SECOND,TIMESTAMPADD,TIMESTAMPDIFF,WEEK,YEAR";
     }
 
     @Override

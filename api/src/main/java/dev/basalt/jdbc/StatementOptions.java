@@ -3,14 +3,21 @@ package dev.basalt.jdbc;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The limits and hints that a statement is set up with. */
-abstract class StatementOptions extends UnsupportedStatement {
+abstract class StatementOptions extends SelfWrapper implements Statement {
+    private boolean escapes = true;
+    private int fetchDirection = ResultSet.FETCH_FORWARD;
     private boolean poolable;
     private int fetchSize;
     private int timeoutSeconds;
     private long maxRows;
+
+    StatementOptions(boolean poolable) {
+        this.poolable = poolable;
+    }
 
     @Override
     public int getMaxRows() throws SQLException {
@@ -64,13 +71,19 @@ abstract class StatementOptions extends UnsupportedStatement {
     @Override
     public int getFetchDirection() throws SQLException {
         checkOpen();
-        return ResultSet.FETCH_FORWARD;
+        return fetchDirection;
     }
 
+    /** It is only a hint, and results go forward whatever it says. */
     @Override
     public void setFetchDirection(int direction) throws SQLException {
         checkOpen();
-        BasaltResultSet.checkForward(direction);
+        if (direction != ResultSet.FETCH_FORWARD
+                && direction != ResultSet.FETCH_REVERSE
+                && direction != ResultSet.FETCH_UNKNOWN) {
+            throw SqlExceptions.misuse(direction + " is no direction");
+        }
+        fetchDirection = direction;
     }
 
     @Override
@@ -90,9 +103,13 @@ abstract class StatementOptions extends UnsupportedStatement {
     @Override
     public void setEscapeProcessing(boolean enable) throws SQLException {
         checkOpen();
-        if (enable) {
-            throw SqlExceptions.unsupported("JDBC escape syntax");
-        }
+        escapes = enable;
+    }
+
+    /** JDBC has it do nothing where there are no positioned updates. */
+    @Override
+    public void setCursorName(String name) throws SQLException {
+        checkOpen();
     }
 
     @Override
@@ -134,6 +151,10 @@ abstract class StatementOptions extends UnsupportedStatement {
     @Override
     public void clearWarnings() throws SQLException {
         checkOpen();
+    }
+
+    final boolean processesEscapes() {
+        return escapes;
     }
 
     abstract void checkOpen() throws SQLException;

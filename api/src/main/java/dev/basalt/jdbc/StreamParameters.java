@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The parameters that come as streams and locators. Each is read whole when it is set. */
 abstract class StreamParameters extends BasaltStatement implements PreparedStatement {
     StreamParameters(BasaltConnection connection) {
-        super(connection);
+        super(connection, true);
     }
 
     @Override

@@ -5,7 +5,6 @@ import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.NClob;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 
@@ -45,15 +44,5 @@ abstract class UnsupportedConnection extends SelfWrapper implements Connection {
     @Override
     public final CallableStatement prepareCall(String first, int second, int third, int fourth) throws SQLException {
         throw SqlExceptions.unsupported("Connection.prepareCall");
-    }
-
-    @Override
-    public final PreparedStatement prepareStatement(String first, int[] second) throws SQLException {
-        throw SqlExceptions.unsupported("Connection.prepareStatement");
-    }
-
-    @Override
-    public final PreparedStatement prepareStatement(String first, String[] second) throws SQLException {
-        throw SqlExceptions.unsupported("Connection.prepareStatement");
     }
 }

@@ -1,7 +1,6 @@
 package dev.basalt.jdbc;
 
 import java.io.InputStream;
-import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
 import java.sql.NClob;
@@ -42,16 +41,6 @@ abstract class UnsupportedResultSet extends ReadOnlyResultSet {
         throw SqlExceptions.unsupported("ResultSet.first");
     }
 
-    @Override
-    public final InputStream getAsciiStream(int column) throws SQLException {
-        throw SqlExceptions.unsupported("ResultSet.getAsciiStream");
-    }
-
-    @Override
-    public final InputStream getAsciiStream(String label) throws SQLException {
-        throw SqlExceptions.unsupported("ResultSet.getAsciiStream");
-    }
-
     @Deprecated
     @Override
     public final BigDecimal getBigDecimal(int column, int option) throws SQLException {
@@ -67,16 +56,6 @@ abstract class UnsupportedResultSet extends ReadOnlyResultSet {
     @Override
     public final String getCursorName() throws SQLException {
         throw SqlExceptions.unsupported("ResultSet.getCursorName");
-    }
-
-    @Override
-    public final Reader getNCharacterStream(int column) throws SQLException {
-        throw SqlExceptions.unsupported("ResultSet.getNCharacterStream");
-    }
-
-    @Override
-    public final Reader getNCharacterStream(String label) throws SQLException {
-        throw SqlExceptions.unsupported("ResultSet.getNCharacterStream");
     }
 
     @Override

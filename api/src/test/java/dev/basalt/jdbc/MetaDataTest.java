@@ -68,6 +68,12 @@ class MetaDataTest {
         connection.unwrap(Basalt.class).functions().longs("lower_bits", x -> x & 7);
         assertThat(read(metaData.getFunctions(null, null, "lower%"), "FUNCTION_NAME"))
                 .containsExactly("lower", "lower_bits");
+        assertThat(read(
+                        connection.createStatement().executeQuery("FROM duckdb_functions() WHERE NOT internal"),
+                        "function_name",
+                        "parameter_types",
+                        "return_type"))
+                .containsExactly("lower_bits [BIGINT] BIGINT");
         assertThat(read(metaData.getTypeInfo(), "TYPE_NAME", "DATA_TYPE")).contains("VARCHAR 12", "LIST 2003");
     }
 

@@ -55,6 +55,6 @@ public final class DeltaConnector implements Connector {
             DeltaLog log = DeltaFolders.log(folder, fileContext);
             format.pin(folder, point.map(log::at).orElseGet(log::requireNewest));
         }
-        return Optional.of(new LakeCatalog(tables, request.readOnly() || point.isPresent()));
+        return Optional.of(new LakeCatalog("delta", tables, request.readOnly() || point.isPresent()));
     }
 }

@@ -97,7 +97,7 @@ public final class IcebergConnector implements Connector {
     @Override
     public Optional<Catalog> attach(AttachRequest request) {
         return request.type().equals("iceberg")
-                ? Optional.of(new LakeCatalog(AttachOptions.open(request), request.readOnly()))
+                ? Optional.of(new LakeCatalog("iceberg", AttachOptions.open(request), request.readOnly()))
                 : Optional.empty();
     }
 }

@@ -66,4 +66,9 @@ record RemoteCatalog(ConnectionPool pool, Dialect dialect, String defaultSchema,
     public void close() {
         pool.close();
     }
+
+    @Override
+    public Optional<String> type() {
+        return Optional.of("jdbc");
+    }
 }

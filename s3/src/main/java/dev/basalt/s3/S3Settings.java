@@ -14,14 +14,30 @@ public final class S3Settings implements Connector {
     @Override
     public List<Setting<?>> settings() {
         return List.of(
-                Setting.text("s3_region", "").with(Setting.Trait.ACCESS),
-                Setting.text("s3_endpoint", "").with(Setting.Trait.ACCESS),
-                Setting.text("s3_access_key_id", "").with(Setting.Trait.ACCESS),
-                Setting.text("s3_secret_access_key", "").with(Setting.Trait.ACCESS, Setting.Trait.SECRET),
-                Setting.text("s3_session_token", "").with(Setting.Trait.ACCESS, Setting.Trait.SECRET),
-                Setting.flag("s3_use_ssl", true).with(Setting.Trait.ACCESS),
-                Setting.size("s3_uploader_max_filesize", 80_000_000_000L).with(Setting.Trait.ACCESS),
-                new Setting<>("s3_url_style", "vhost", S3Settings::urlStyle).with(Setting.Trait.ACCESS));
+                Setting.text("s3_region", "")
+                        .described("The region of the buckets.")
+                        .with(Setting.Trait.ACCESS),
+                Setting.text("s3_endpoint", "")
+                        .described("The server, if it is not that of AWS.")
+                        .with(Setting.Trait.ACCESS),
+                Setting.text("s3_access_key_id", "")
+                        .described("The id of the access key.")
+                        .with(Setting.Trait.ACCESS),
+                Setting.text("s3_secret_access_key", "")
+                        .described("The secret of the access key.")
+                        .with(Setting.Trait.ACCESS, Setting.Trait.SECRET),
+                Setting.text("s3_session_token", "")
+                        .described("The token of temporary credentials.")
+                        .with(Setting.Trait.ACCESS, Setting.Trait.SECRET),
+                Setting.flag("s3_use_ssl", true)
+                        .described("Whether requests use HTTPS.")
+                        .with(Setting.Trait.ACCESS),
+                Setting.size("s3_uploader_max_filesize", 80_000_000_000L)
+                        .described("The largest file that can be uploaded.")
+                        .with(Setting.Trait.ACCESS),
+                new Setting<>("s3_url_style", "vhost", S3Settings::urlStyle)
+                        .described("Whether a bucket is named in the host or in the path.")
+                        .with(Setting.Trait.ACCESS));
     }
 
     @Override

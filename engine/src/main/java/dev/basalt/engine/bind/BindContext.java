@@ -11,6 +11,7 @@ import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.connector.View;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.plan.ClockReading;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Ids;
@@ -132,9 +133,10 @@ public final class BindContext {
                     .orElseThrow(() -> ErrorCode.BINDING.error(
                             "parameter " + parameter.index() + " has no value", parameter.position()));
         }
-        return free && prepared
-                ? parameters.unpinned(parameter.index())
-                : new Expression.Constant(parameters.pin(parameter.index()));
+        return ClockReading.unpacked(
+                free && prepared
+                        ? parameters.unpinned(parameter.index())
+                        : new Expression.Constant(parameters.pin(parameter.index())));
     }
 
     /** The table that a bare path stands for. */

@@ -15,6 +15,9 @@ import java.util.Set;
 
 /** What binding needs of the session that it serves. */
 public interface SessionAccess {
+    /** A setting for a listing. A global one has one value for all connections. */
+    record ListedSetting(String name, String description, boolean isGlobal) {}
+
     /** Runs a query of few rows, on which the statement's plan depends. */
     List<List<Value>> rows(BoundStatement.Query query);
 
@@ -29,6 +32,9 @@ public interface SessionAccess {
 
     /** The value of the setting with this lower-case name. */
     Value setting(String name);
+
+    /** All settings, in the order of their names. */
+    List<ListedSetting> listedSettings();
 
     DefaultOrder defaultOrder();
 

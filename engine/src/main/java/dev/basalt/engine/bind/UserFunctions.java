@@ -106,6 +106,14 @@ public final class UserFunctions {
                 .toList();
     }
 
+    /** The scalar and aggregate functions. */
+    public List<Declaration<?>> declarations() {
+        List<Declaration<?>> all = new ArrayList<>();
+        scalars.values().forEach(own -> all.add(own.declaration));
+        aggregates.values().forEach(own -> all.add(own.declaration));
+        return all;
+    }
+
     public List<String> tableNames() {
         return List.copyOf(tables.keySet());
     }

@@ -23,6 +23,11 @@ public interface Catalog extends AutoCloseable {
         return false;
     }
 
+    /** The kind of database, for listings. */
+    default Optional<String> type() {
+        return Optional.empty();
+    }
+
     /** The database file, if it is kept in one. */
     default Optional<Path> file() {
         return Optional.empty();

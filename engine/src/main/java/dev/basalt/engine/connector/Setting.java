@@ -16,8 +16,9 @@ import java.util.function.Function;
  *
  * @param name in lower case
  * @param parser fails on a value that the setting does not take, and says why
+ * @param description one sentence for {@code duckdb_settings()}, or empty
  */
-public record Setting<T>(String name, T standard, Function<Value, T> parser, Set<Trait> traits) {
+public record Setting<T>(String name, T standard, Function<Value, T> parser, Set<Trait> traits, String description) {
     public enum Trait {
         /** Its value is never shown. */
         SECRET,
@@ -31,11 +32,15 @@ public record Setting<T>(String name, T standard, Function<Value, T> parser, Set
     }
 
     public Setting(String name, T standard, Function<Value, T> parser) {
-        this(name, standard, parser, Set.of());
+        this(name, standard, parser, Set.of(), "");
     }
 
     public Setting<T> with(Trait... all) {
-        return new Setting<>(name, standard, parser, Set.of(all));
+        return new Setting<>(name, standard, parser, Set.of(all), description);
+    }
+
+    public Setting<T> described(String sentence) {
+        return new Setting<>(name, standard, parser, traits, sentence);
     }
 
     public static Setting<String> text(String name, String standard) {

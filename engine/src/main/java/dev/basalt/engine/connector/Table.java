@@ -3,6 +3,7 @@ package dev.basalt.engine.connector;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.TableSource;
+import java.util.OptionalLong;
 
 /** A table in a {@link CatalogView}. Two views give the same object only if the table is the same in both. */
 public non-sealed interface Table extends CatalogEntry {
@@ -18,6 +19,11 @@ public non-sealed interface Table extends CatalogEntry {
      * that is not negative and names the same row for as long as that lasts.
      */
     TableSource rows();
+
+    /** The number of rows for a listing of all tables, if it is known without reading anything. */
+    default OptionalLong listedRowCount() {
+        return OptionalLong.empty();
+    }
 
     default boolean isWritable() {
         return true;

@@ -31,6 +31,7 @@ import dev.basalt.engine.session.prepare.PreparedPlan;
 import dev.basalt.engine.session.prepare.StatementAttempt;
 import dev.basalt.engine.session.prepare.WriteTargets;
 import dev.basalt.engine.session.settings.SettingValues;
+import dev.basalt.engine.session.settings.Settings;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.lang.ref.WeakReference;
@@ -319,6 +320,11 @@ final class Planner implements SessionAccess {
     public Value setting(String name) {
         useOnce();
         return settings.shown(name, session.database().memory());
+    }
+
+    @Override
+    public List<ListedSetting> listedSettings() {
+        return Settings.listed();
     }
 
     @Override

@@ -57,7 +57,7 @@ public final class Session implements AutoCloseable {
     /** The statements that have not returned yet. */
     private final AtomicInteger starting = new AtomicInteger();
 
-    private boolean closed;
+    private volatile boolean closed;
 
     Session(Database database, ConnectionState state, @Nullable Session parent) {
         this.database = database;
@@ -279,6 +279,10 @@ public final class Session implements AutoCloseable {
         return state;
     }
 
+    Statement parse(SqlStatement sql) {
+        return with(sql.text().length(), run -> run.parse(sql));
+    }
+
     /** Looks at the catalog through a binder, in the open transaction if there is one. */
     <T> T look(Function<Binder, T> binding) {
         return with(0, run -> look(run, binding));
@@ -313,6 +317,10 @@ public final class Session implements AutoCloseable {
             state.variables().remove(name);
         }
         state.variables().put(name, value);
+    }
+
+    public boolean isClosed() {
+        return closed;
     }
 
     public synchronized void checkOpen() {

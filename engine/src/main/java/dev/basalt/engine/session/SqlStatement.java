@@ -1,6 +1,7 @@
 package dev.basalt.engine.session;
 
 import dev.basalt.engine.syntax.lex.Identifiers;
+import dev.basalt.engine.syntax.parse.JdbcEscapes;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.parse.Scripts;
 import dev.basalt.engine.syntax.parse.Vocabulary;
@@ -22,6 +23,7 @@ public final class SqlStatement {
     private final boolean prepared;
     private volatile Parser.@Nullable Parsed kept;
 
+    private volatile @Nullable SqlStatement returning;
     volatile @Nullable LastPlan lastPlan;
 
     private SqlStatement(String text, int offset, boolean prepared) {
@@ -43,6 +45,11 @@ public final class SqlStatement {
         return Scripts.split(script).stream()
                 .map(piece -> new SqlStatement(piece.sql(), piece.offset(), prepared))
                 .toList();
+    }
+
+    /** The script with SQL in the places of JDBC's escapes. An error's position is one in the given text. */
+    public static String withoutEscapes(String script) {
+        return JdbcEscapes.translate(script);
     }
 
     /** A table's name, or those of its columns, stay names whatever characters they have. */
@@ -79,6 +86,17 @@ public final class SqlStatement {
         return text.length() > LONGEST_KEPT
                 ? Parser.countParameters(text)
                 : parse(bytes -> {}).parameters();
+    }
+
+    /** This change of rows with a RETURNING of columns. The last one is kept, since a prepared statement asks for the same each time. */
+    SqlStatement returning(List<String> columns) {
+        String wanted = text + " RETURNING " + quoted(columns, ", ");
+        SqlStatement known = returning;
+        if (known == null || !known.text.equals(wanted)) {
+            known = new SqlStatement(wanted, offset, prepared);
+            returning = known;
+        }
+        return known;
     }
 
     boolean isPrepared() {

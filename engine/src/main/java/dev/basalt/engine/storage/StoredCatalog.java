@@ -167,4 +167,9 @@ public final class StoredCatalog implements Catalog {
             maintenance.noteFreeSpace();
         }
     }
+
+    @Override
+    public Optional<String> type() {
+        return Optional.of("basalt");
+    }
 }

@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 public final class ParquetFormat extends FileSetFormat {
 
     /** Whether a column with dictionary pages leaves the scan as dictionary vectors. */
-    static final Setting<Boolean> KEEP_DICTIONARIES = Setting.flag("parquet_keep_dictionaries", true);
+    static final Setting<Boolean> KEEP_DICTIONARIES = Setting.flag("parquet_keep_dictionaries", true)
+            .described("Whether the dictionaries of Parquet files are kept through a query.");
 
     public ParquetFormat() {
         super("Parquet");

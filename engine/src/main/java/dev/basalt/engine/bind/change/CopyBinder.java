@@ -36,13 +36,14 @@ public final class CopyBinder {
     private CopyBinder() {}
 
     public static BoundStatement to(Statement.CopyTo copy, Environment environment) {
+        String path = path(copy.path(), environment);
         Map<String, Value> options = options(copy.options(), environment);
-        FileFormat format = format(copy.path(), options.remove("format"));
+        FileFormat format = format(path, options.remove("format"));
         BoundStatement.Query query = QueryBinder.bind(copy.query(), environment);
         environment.context().requireReadable(query.columns(), copy.query().position());
         BoundStatement.Query rows =
                 ProjectionBuilder.retyped(Names.unique(query), Type::plainThroughout, environment.ids());
-        Change change = new Change.CopyTo(format.name(), copy.path(), options, rows.columns(), rows.names());
+        Change change = new Change.CopyTo(format.name(), path, options, rows.columns(), rows.names());
         return new BoundStatement.CopyTo(WriteBuilder.counting(rows.plan(), change, environment.ids()), format);
     }
 
@@ -55,18 +56,27 @@ public final class CopyBinder {
             Statement.CopyFrom copy,
             Environment environment,
             BiFunction<FileFormat, Map<String, Value>, Map<String, Value>> adapt) {
+        String path = path(copy.path(), environment);
         Map<String, Value> written = options(copy.options(), environment);
-        FileFormat format = format(copy.path(), written.remove("format"));
+        FileFormat format = format(path, written.remove("format"));
         Map<String, Value> options = adapt.apply(format, written);
         BindContext context = environment.context();
         return InsertBinder.bind(copy.table(), copy.columns(), context, target -> {
             TableSource source =
-                    context.read(format, format.functionNames().getFirst(), List.of(copy.path()), options, target);
+                    context.read(format, format.functionNames().getFirst(), List.of(path), options, target);
             BoundStatement.Query scan = FromBinder.scan(source, context);
             int listed = source.listedFields().size();
             return new BoundStatement.Query(
                     scan.plan(), scan.columns().subList(0, listed), scan.names().subList(0, listed));
         });
+    }
+
+    private static String path(Expr written, Environment environment) {
+        Value path = ExpressionBinder.constant(written, environment, null, "the file name of COPY");
+        if (path.isNull() || path.type().kind() != Type.Kind.VARCHAR) {
+            throw ErrorCode.BINDING.error("the file name of COPY must be a string, and not NULL", written.position());
+        }
+        return path.asString();
     }
 
     private static FileFormat format(String path, @Nullable Value named) {

@@ -172,7 +172,12 @@ public final class CreateBinder {
         if (schema.catalog().equals(AttachedCatalogs.TEMP)) {
             throw ErrorCode.BINDING.error("the database temp has no schema but main");
         }
-        if (context.catalogs().snapshot().catalog(schema.schema()).isPresent()
+        // Only a name with a qualifier can make a schema that is named as a database.
+        if ((create.name().qualifier().isEmpty()
+                        && context.catalogs()
+                                .snapshot()
+                                .catalog(schema.schema())
+                                .isPresent())
                 || Names.same(schema.schema(), InformationSchema.NAME)
                 || !context.catalogs()
                         .schemas(List.of(schema.catalog(), schema.schema()))

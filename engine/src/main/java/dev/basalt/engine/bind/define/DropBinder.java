@@ -5,18 +5,24 @@ import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Found;
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.Namespace;
 import dev.basalt.engine.connector.Sequence;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableColumn;
+import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.SchemaName;
+import dev.basalt.engine.plan.TableKey;
+import dev.basalt.engine.syntax.tree.Constraint;
 import dev.basalt.engine.syntax.tree.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Binds DROP. */
 public final class DropBinder {
@@ -32,8 +38,11 @@ public final class DropBinder {
             return new BoundStatement.Idle();
         }
         Found<CatalogEntry> found = catalogs.require(drop.kind(), drop.name());
+        List<BoundStatement.Definition> definitions = new ArrayList<>();
         try {
-            if (found.entry() instanceof Table table) {
+            if (found.entry() instanceof Table table && drop.cascade()) {
+                definitions.addAll(withoutKeysTo(table.name(), found.schema(), catalogs));
+            } else if (found.entry() instanceof Table table) {
                 DefinitionBinder.requireUnreferenced(table.name(), catalogs.schema(found.schema()));
             } else if (found.entry() instanceof Sequence sequence && !drop.cascade()) {
                 requireUndrawn(sequence, catalogs);
@@ -41,7 +50,8 @@ public final class DropBinder {
         } catch (BasaltException error) {
             throw error.at(drop.name().position());
         }
-        return BoundStatement.Write.of(List.of(drop(found.schema(), found.entry())));
+        definitions.add(drop(found.schema(), found.entry()));
+        return BoundStatement.Write.of(definitions);
     }
 
     public static BoundStatement schema(Statement.DropSchema drop, BindContext context) {
@@ -74,6 +84,26 @@ public final class DropBinder {
         String name = entry.name();
         return new BoundStatement.Definition(
                 schema.resolve(name), catalog -> catalog.drop(schema.schema(), namespace, name));
+    }
+
+    /** Takes from the other tables their foreign keys to this one. Nothing else frees tables that refer to each other. */
+    private static List<BoundStatement.Definition> withoutKeysTo(
+            String parent, SchemaName schema, CatalogResolver catalogs) {
+        List<BoundStatement.Definition> changes = new ArrayList<>();
+        for (Table table : catalogs.schema(schema).dependentTables()) {
+            TableDefinition child = table.definition();
+            if (Names.indexOf(child.parents(), parent) >= 0) {
+                List<Constraint> kept = child.constraints().stream()
+                        .filter(constraint -> !(constraint instanceof Constraint.ForeignKey key
+                                && Names.same(key.table().last(), parent)))
+                        .toList();
+                Map<Constraint, TableKey> keys = new LinkedHashMap<>(child.keys());
+                keys.keySet().retainAll(kept);
+                changes.add(DefinitionBinder.redefine(
+                        schema, new TableDefinition(child.name(), child.columns(), kept, keys, child.comments())));
+            }
+        }
+        return changes;
     }
 
     /** Fails if the default of a column draws from this sequence. */

@@ -7,6 +7,7 @@ import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Coercion;
 import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.plan.ClockReading;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
@@ -44,7 +45,10 @@ public record Operand(Expression expression, boolean literal) {
 
     /** With its value, if that is known now. What fails is left as it is, since it may never be reached. */
     public Operand folded() {
-        if (expression instanceof Constant || expression instanceof Expression.Parameter || !isConstant(expression)) {
+        if (expression instanceof Constant
+                || expression instanceof Expression.Parameter
+                || ClockReading.isUnpacked(expression)
+                || !isConstant(expression)) {
             return this;
         }
         try {
@@ -87,6 +91,10 @@ public record Operand(Expression expression, boolean literal) {
         }
         if (expression.type().equals(Type.NULL) && expression instanceof Constant) {
             return Expressions.nullOf(type);
+        }
+        Expression exact = ClockReading.converted(expression, type);
+        if (exact != null) {
+            return exact;
         }
         Expression.Cast cast = new Expression.Cast(expression, type, false);
         Expressions.function(cast);

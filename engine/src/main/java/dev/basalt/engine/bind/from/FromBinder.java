@@ -13,6 +13,7 @@ import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.Scope;
+import dev.basalt.engine.bind.system.CatalogFunctions;
 import dev.basalt.engine.bind.system.InformationSchema;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.FileFormat;
@@ -81,6 +82,11 @@ public final class FromBinder {
         }
     }
 
+    /** The names of the built-in table functions and of the connectors', in order. */
+    public static List<String> tableFunctionNames() {
+        return TableFunctions.names();
+    }
+
     /** The item that was just bound, with the columns that a star leaves out marked so. */
     public static BoundFrom withoutUnlisted(BoundFrom source, BindContext context) {
         Set<Column> unlisted = context.unlisted();
@@ -134,6 +140,10 @@ public final class FromBinder {
         Optional<SchemaName> system = InformationSchema.namedBy(name.qualifier(), context);
         if (system.isPresent()) {
             return stored(InformationSchema.table(name.last(), context), system.get(), table, context);
+        }
+        Optional<BoundStatement.Query> builtIn = CatalogFunctions.view(name, context);
+        if (builtIn.isPresent()) {
+            return stored(builtIn.get(), CatalogResolver.SYSTEM_SCHEMAS.getFirst(), table, context);
         }
         String path = name.toString();
         Optional<FileFormat> format = path.contains(".") ? FormatLookup.forPath(path) : Optional.empty();

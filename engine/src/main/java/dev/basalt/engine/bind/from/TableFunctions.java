@@ -95,6 +95,10 @@ final class TableFunctions {
         return declaration.bind(call, environment);
     }
 
+    static List<String> names() {
+        return DECLARED.keySet().stream().sorted().toList();
+    }
+
     private static void declare(String name, Declaration declaration) {
         DECLARED.putIfAbsent(name, declaration);
     }

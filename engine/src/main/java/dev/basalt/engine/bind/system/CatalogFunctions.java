@@ -1,10 +1,12 @@
 package dev.basalt.engine.bind.system;
 
+import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.expression.ExpressionBinder;
 import dev.basalt.engine.bind.from.TableFunctionBinder;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.scope.Environment;
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.syntax.lex.Identifiers;
@@ -17,26 +19,23 @@ import dev.basalt.engine.syntax.tree.Trees;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /** The table functions that tell of the catalog, or read a query or table that an argument names. */
 public final class CatalogFunctions {
-    /** The queries of those without arguments. They have the columns of DuckDB's that mean something here. */
-    private static final Map<String, String> QUERIES = Map.of(
-            "duckdb_tables", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, table_comment AS comment,
-                false AS internal, table_catalog = 'temp' AS "temporary", count(column_name) AS column_count
-            FROM information_schema.tables LEFT JOIN information_schema.columns USING (table_catalog, table_schema, table_name)
-            WHERE table_type <> 'VIEW' GROUP BY ALL ORDER BY ALL ASC""",
-            "duckdb_views", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name AS view_name,
-                table_comment AS comment, false AS internal, table_catalog = 'temp' AS "temporary"
-            FROM information_schema.tables WHERE table_type = 'VIEW'""",
-            "duckdb_columns", """
-            SELECT table_catalog AS database_name, table_schema AS schema_name, table_name, column_name, ordinal_position AS column_index, column_comment AS comment,
-                false AS internal, column_default, is_nullable = 'YES' AS is_nullable, data_type, numeric_precision, numeric_precision_radix, numeric_scale
-            FROM information_schema.columns""");
+    /** The queries of the views that every schema {@code main} has, as in DuckDB. */
+    private static final Map<String, String> VIEWS = Map.of(
+            "duckdb_databases", "FROM system.duckdb_databases() WHERE NOT internal",
+            "duckdb_schemas", "FROM system.duckdb_schemas() WHERE NOT internal",
+            "duckdb_tables", "FROM system.duckdb_tables()",
+            "duckdb_views", "FROM system.duckdb_views()",
+            "duckdb_columns", "FROM system.duckdb_columns()",
+            "duckdb_constraints", "FROM system.duckdb_constraints()",
+            "duckdb_indexes", "FROM system.duckdb_indexes()",
+            "duckdb_types", "FROM system.duckdb_types()",
+            "pragma_database_list", "FROM system.pragma_database_list()");
 
     private static final String TABLE_INFO = """
         SELECT (row_number() OVER () - 1)::INTEGER AS cid, column_name AS "name", column_type AS "type", "null" = 'NO' AS "notnull",
@@ -46,8 +45,7 @@ public final class CatalogFunctions {
     private CatalogFunctions() {}
 
     public static void declare(BiConsumer<String, TableFunctionBinder> functions) {
-        QUERIES.forEach((name, sql) ->
-                functions.accept(name, withoutArguments((call, environment) -> bind(sql, call, environment))));
+
         CatalogListings.declare((name, listing) -> functions.accept(name, withoutArguments(listing)));
         functions.accept("query", (call, environment) -> bind(text(call, environment), call, environment));
         functions.accept(
@@ -56,6 +54,14 @@ public final class CatalogFunctions {
         functions.accept(
                 "pragma_show",
                 (call, environment) -> bind("DESCRIBE " + tableName(call, environment), call, environment));
+    }
+
+    /** The built-in view of this name, such as {@code duckdb_tables} without parentheses. */
+    public static Optional<BoundStatement.Query> view(Name name, BindContext context) {
+        String sql = VIEWS.get(Names.key(name.last()));
+        return sql == null || !context.catalogs().reachesBuiltIns(name.qualifier())
+                ? Optional.empty()
+                : Optional.of(QueryBinder.bind(Trees.movedTo(parse(sql), name.position()), Environment.of(context)));
     }
 
     static void requireNoArguments(TableRef.Function call) {

@@ -32,14 +32,18 @@ final class DatabaseListings {
     }
 
     private static BoundStatement.Query databases(BindContext context) {
-        List<Map<String, Value>> rows = new ArrayList<>();
+        Listing listing = new Listing("""
+        database_name database_oid:BIGINT path comment tags:MAP(VARCHAR,VARCHAR) internal:BOOLEAN type readonly:BOOLEAN
+        encrypted:BOOLEAN cipher options:MAP(VARCHAR,VARCHAR)""");
         attached(context, true)
-                .forEach((name, catalog) -> rows.add(Map.of(
-                        "database_name", Value.of(name),
-                        "path", path(catalog),
-                        "internal", Value.of(name.equals(AttachedCatalogs.TEMP)),
-                        "readonly", Value.of(catalog.isReadOnly()))));
-        return InformationSchema.table("database_name path comment internal:BOOLEAN readonly:BOOLEAN", rows, context);
+                .forEach((name, catalog) -> listing.add()
+                        .inDatabase(name)
+                        .with("path", path(catalog))
+                        .with("internal", name.equals(AttachedCatalogs.TEMP))
+                        .with("type", catalog.type().orElse(null))
+                        .with("readonly", catalog.isReadOnly())
+                        .with("encrypted", false));
+        return listing.bind(context);
     }
 
     private static BoundStatement.Query list(BindContext context) {

@@ -2,29 +2,25 @@ package dev.basalt.engine.bind.system;
 
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
-import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.bind.scope.SearchPath;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.Namespace;
+import dev.basalt.engine.connector.Sequence;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableColumn;
 import dev.basalt.engine.connector.View;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.plan.Column;
-import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.SchemaName;
-import dev.basalt.engine.syntax.print.ExprPrinter;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,7 +28,19 @@ import java.util.stream.Stream;
 public final class InformationSchema {
     public static final String NAME = "information_schema";
 
-    private static final List<String> TABLES = List.of("columns", "schemata", "tables");
+    private static final Map<String, Function<BindContext, Listing>> TABLES = new TreeMap<>(Map.ofEntries(
+            Map.entry("schemata", InformationSchema::schemata),
+            Map.entry("tables", InformationSchema::tables),
+            Map.entry("columns", InformationSchema::columns),
+            Map.entry("views", InformationSchema::views),
+            Map.entry("sequences", InformationSchema::sequences),
+            Map.entry("character_sets", InformationSchema::characterSets),
+            Map.entry("table_constraints", ConstraintListings::tableConstraints),
+            Map.entry("key_column_usage", ConstraintListings::keyColumnUsage),
+            Map.entry("referential_constraints", ConstraintListings::referentialConstraints),
+            Map.entry("check_constraints", ConstraintListings::checkConstraints),
+            Map.entry("constraint_column_usage", ConstraintListings::constraintColumnUsage),
+            Map.entry("constraint_table_usage", ConstraintListings::constraintTableUsage)));
 
     /** A column is VARCHAR unless a type follows its name. */
     private static final String SCHEMATA_COLUMNS = """
@@ -71,89 +79,109 @@ public final class InformationSchema {
     }
 
     public static BoundStatement.Query table(String name, BindContext context) {
-        List<SchemaName> schemas = context.catalogs().allSchemas();
-        return switch (Names.key(name)) {
-            case "schemata" ->
-                table(
-                        SCHEMATA_COLUMNS,
-                        schemas.stream()
-                                .map(schema -> Map.of(
-                                        "catalog_name",
-                                        Value.of(schema.catalog()),
-                                        "schema_name",
-                                        Value.of(schema.schema())))
-                                .toList(),
-                        context);
-            case "tables" ->
-                table(
-                        TABLES_COLUMNS,
-                        schemas.stream()
-                                .flatMap(
-                                        schema -> context.catalogs().schema(schema).entries(Namespace.RELATION).stream()
-                                                .map(entry -> describe(schema, entry)))
-                                .toList(),
-                        context);
-            case "columns" ->
-                table(
-                        COLUMNS_COLUMNS,
-                        schemas.stream()
-                                .flatMap(
-                                        schema -> context.catalogs().schema(schema).entries(Namespace.RELATION).stream()
-                                                .flatMap(entry -> describeColumns(schema, entry, context).stream()))
-                                .toList(),
-                        context);
-            default ->
-                throw ErrorCode.UNSUPPORTED.error("information_schema." + name + " is not supported; its tables are "
-                        + String.join(", ", TABLES));
-        };
-    }
-
-    private static Map<String, Value> describe(SchemaName schema, CatalogEntry entry) {
-        Map<String, Value> row = rowOf(schema, entry);
-        row.put(
-                "table_type",
-                Value.of(
-                        entry instanceof View || (entry instanceof Table foreign && foreign.isForeignView())
-                                ? "VIEW"
-                                : schema.equals(SearchPath.TEMP) ? "LOCAL TEMPORARY" : "BASE TABLE"));
-        row.put("is_insertable_into", Value.of(entry instanceof Table table && table.isWritable() ? "YES" : "NO"));
-        row.put("is_typed", Value.of("NO"));
-        entry.comments().own().ifPresent(text -> row.put("TABLE_COMMENT", Value.of(text)));
-        return row;
-    }
-
-    private static List<Map<String, Value>> describeColumns(
-            SchemaName schema, CatalogEntry entry, BindContext context) {
-        List<Map<String, Value>> rows = new ArrayList<>();
-        for (TableColumn column : columnsOf(schema, entry, context)) {
-            Map<String, Value> row = rowOf(schema, entry);
-            Type type = column.type();
-            row.put("column_name", Value.of(column.name()));
-            row.put("ordinal_position", Value.of(rows.size() + 1));
-            row.put("is_nullable", Value.of(column.notNull() ? "NO" : "YES"));
-            row.put("data_type", Value.of(TypeNames.nameOf(type)));
-            row.put("is_generated", Value.of("NEVER"));
-            entry.comments().ofColumn(column.name()).ifPresent(text -> row.put("COLUMN_COMMENT", Value.of(text)));
-            if (column.defaultValue() != null) {
-                row.put("column_default", Value.of(ExprPrinter.print(column.defaultValue())));
-            }
-            if (type.isNumeric() && !type.isUnsigned()) {
-                row.put("numeric_precision", Value.of(precision(type)));
-                row.put("numeric_precision_radix", Value.of(type.isDecimal() ? 10 : 2));
-                row.put("numeric_scale", Value.of(type.scale()));
-            }
-            rows.add(row);
+        Function<BindContext, Listing> listing = TABLES.get(Names.key(name));
+        if (listing == null) {
+            throw ErrorCode.UNSUPPORTED.error("information_schema." + name + " is not supported; its tables are "
+                    + String.join(", ", TABLES.keySet()));
         }
-        return rows;
+        return listing.apply(context).bind(context);
     }
 
-    private static int precision(Type type) {
-        return switch (type.kind()) {
-            case DECIMAL -> type.precision();
-            case FLOAT -> Float.PRECISION;
-            case DOUBLE -> Double.PRECISION;
-            default -> type.maximum().bitLength() + 1;
-        };
+    private static Listing schemata(BindContext context) {
+        Listing listing = new Listing(SCHEMATA_COLUMNS);
+        context.catalogs()
+                .allSchemas()
+                .forEach(schema ->
+                        listing.add().with("catalog_name", schema.catalog()).with("schema_name", schema.schema()));
+        return listing;
+    }
+
+    private static Listing tables(BindContext context) {
+        Listing listing = new Listing(TABLES_COLUMNS);
+        CatalogListings.forEach(
+                context,
+                Namespace.RELATION,
+                CatalogEntry.class,
+                (schema, entry) -> listing.add()
+                        .naming("table", schema, entry.name())
+                        .with(
+                                "table_type",
+                                CatalogListings.isView(entry)
+                                        ? "VIEW"
+                                        : schema.equals(SearchPath.TEMP) ? "LOCAL TEMPORARY" : "BASE TABLE")
+                        .with("is_insertable_into", entry instanceof Table table && table.isWritable() ? "YES" : "NO")
+                        .with("is_typed", "NO")
+                        .with("TABLE_COMMENT", entry.comments().text()));
+        return listing;
+    }
+
+    private static Listing columns(BindContext context) {
+        Listing listing = new Listing(COLUMNS_COLUMNS);
+        CatalogListings.forEach(context, Namespace.RELATION, CatalogEntry.class, (schema, entry) -> {
+            int position = 0;
+            for (TableColumn column : columnsOf(schema, entry, context)) {
+                CatalogListings.describe(column, listing.add())
+                        .naming("table", schema, entry.name())
+                        .with("ordinal_position", ++position)
+                        .with("is_nullable", column.notNull() ? "NO" : "YES")
+                        .with("is_generated", column.generated() == null ? "NEVER" : "ALWAYS")
+                        .with(
+                                "COLUMN_COMMENT",
+                                entry.comments().ofColumn(column.name()).orElse(null));
+            }
+        });
+        return listing;
+    }
+
+    private static Listing views(BindContext context) {
+        String refusals =
+                "is_updatable is_insertable_into is_trigger_updatable is_trigger_deletable is_trigger_insertable_into";
+        Listing listing = new Listing("table_catalog table_schema table_name view_definition check_option " + refusals);
+        CatalogListings.forEach(context, Namespace.RELATION, CatalogEntry.class, (schema, entry) -> {
+            if (CatalogListings.isView(entry)) {
+                Listing.Row row = listing.add()
+                        .naming("table", schema, entry.name())
+                        .with("view_definition", entry instanceof View view ? CatalogText.view(schema, view) : null)
+                        .with("check_option", "NONE");
+                Stream.of(refusals.split(" ")).forEach(column -> row.with(column, "NO"));
+            }
+        });
+        return listing;
+    }
+
+    /** DuckDB lacks this one, so its columns are the standard's. */
+    private static Listing sequences(BindContext context) {
+        Listing listing = new Listing("""
+        sequence_catalog sequence_schema sequence_name data_type numeric_precision:INTEGER numeric_precision_radix:INTEGER
+        numeric_scale:INTEGER start_value:BIGINT minimum_value:BIGINT maximum_value:BIGINT increment:BIGINT cycle_option""");
+        CatalogListings.forEach(
+                context,
+                Namespace.SEQUENCE,
+                Sequence.class,
+                (schema, sequence) -> CatalogListings.describe(
+                                new TableColumn(sequence.name(), Type.BIGINT), listing.add())
+                        .naming("sequence", schema, sequence.name())
+                        .with("start_value", sequence.start())
+                        .with("minimum_value", sequence.least())
+                        .with("maximum_value", sequence.greatest())
+                        .with("increment", sequence.step())
+                        .with("cycle_option", sequence.cycles() ? "YES" : "NO"));
+        return listing;
+    }
+
+    private static Listing characterSets(BindContext context) {
+        Listing listing = new Listing("""
+        character_set_catalog character_set_schema character_set_name character_repertoire form_of_use
+        default_collate_catalog default_collate_schema default_collate_name""");
+        listing.add()
+                .with("character_set_name", "UTF8")
+                .with("character_repertoire", "UCS")
+                .with("form_of_use", "UTF8")
+                .naming(
+                        "default_collate",
+                        new SchemaName(context.catalogs().path().current().catalog(), "pg_catalog"),
+                        "ucs_basic");
+        return listing;
     }
 
     /** A view that cannot be bound now, such as one over a dropped table, has none. */
@@ -177,32 +205,8 @@ public final class InformationSchema {
         };
     }
 
-    private static Map<String, Value> rowOf(SchemaName schema, CatalogEntry entry) {
-        return new HashMap<>(Map.of(
-                "table_catalog",
-                Value.of(schema.catalog()),
-                "table_schema",
-                Value.of(schema.schema()),
-                "table_name",
-                Value.of(entry.name())));
-    }
-
     /** What a row does not mention is NULL. */
     static BoundStatement.Query table(String layout, List<Map<String, Value>> rows, BindContext context) {
-        List<Column> columns = Stream.of(layout.split("\\s+"))
-                .map(column -> column.split(":", 2))
-                .map(parts ->
-                        context.ids().column(parts[0], parts.length == 1 ? Type.VARCHAR : context.typeNamed(parts[1])))
-                .toList();
-        List<List<Expression>> values = rows.stream()
-                .map(row -> columns.stream()
-                        .<Expression>map(column ->
-                                new Expression.Constant(row.getOrDefault(column.name(), Value.nullOf(column.type()))))
-                        .toList())
-                .toList();
-        return new BoundStatement.Query(
-                new Plan.Values(columns, values),
-                columns,
-                columns.stream().map(Column::name).toList());
+        return new Listing(layout).addAll(rows).bind(context);
     }
 }

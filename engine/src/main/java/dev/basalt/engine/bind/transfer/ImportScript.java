@@ -292,8 +292,10 @@ final class ImportScript {
             throw refusal("this statement");
         }
         Name table = own(Statement.ObjectKind.TABLE, copy.table());
-        String file = copy.path()
-                .substring(Math.max(copy.path().lastIndexOf('/'), copy.path().lastIndexOf('\\')) + 1);
+        if (!(copy.path() instanceof Expr.StringLiteral(String path, int position))) {
+            throw refusal("an expression as a file name");
+        }
+        String file = path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
         if (!FILE_NAME.matcher(file).matches()) {
             throw refusal("the file name " + Identifiers.quoteString(file));
         }
@@ -306,7 +308,11 @@ final class ImportScript {
             }
         }
         Statement.CopyFrom moved = new Statement.CopyFrom(
-                table, copy.columns(), TransferBinder.inFolder(folder, file), copy.options(), copy.position());
+                table,
+                copy.columns(),
+                new Expr.StringLiteral(TransferBinder.inFolder(folder, file), position),
+                copy.options(),
+                copy.position());
         steps.add(new Step(
                 origin,
                 binder -> new BoundStatement.Write(

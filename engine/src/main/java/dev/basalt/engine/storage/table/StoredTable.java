@@ -15,6 +15,7 @@ import dev.basalt.engine.storage.encoding.ByteWriter;
 import dev.basalt.engine.storage.file.BlockAddress;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,11 @@ public final class StoredTable extends RefCounted implements Table {
     public static StoredTable empty(TableDefinition definition, BlockStore store) {
         TableShape shape = TableShape.of(definition);
         return new StoredTable(shape, store, 0, new LatePart<>(TableData.empty(shape)), new LatePart<>());
+    }
+
+    @Override
+    public OptionalLong listedRowCount() {
+        return OptionalLong.of(rowCount);
     }
 
     /** A table of the same definition, whose rows are those that {@link #write} has noted. The workspace holds its directory. */

@@ -331,10 +331,21 @@ final class StatementParser {
         return new QueryNode.Select(false, List.of(), items, from, null, null, null, List.of(), null, position);
     }
 
-    private static String path(Tokens in) {
+    /** A string, a parameter, or an expression in parentheses. */
+    private static Expr path(Tokens in) {
         in.refuse("STDIN");
         in.refuse("STDOUT");
-        return in.at(Kind.QUOTED_NAME) ? in.next().text() : in.string("a file name in quotes");
+        int position = in.position();
+        if (in.at(Kind.PARAMETER)) {
+            return in.parameters().add(in.next());
+        }
+        if (in.accept("(")) {
+            Expr path = ExpressionParser.expression(in);
+            in.expect(")");
+            return path;
+        }
+        return new Expr.StringLiteral(
+                in.at(Kind.QUOTED_NAME) ? in.next().text() : in.string("a file name in quotes"), position);
     }
 
     private static List<Statement.CopyOption> copyOptions(Tokens in) {

@@ -223,9 +223,9 @@ public sealed interface Statement {
             int position) implements Statement {}
 
     /** {@code COPY t (a, b) TO} arrives with the query {@code SELECT a, b FROM t}. */
-    record CopyTo(QueryNode query, String path, List<CopyOption> options, int position) implements Statement {}
+    record CopyTo(QueryNode query, Expr path, List<CopyOption> options, int position) implements Statement {}
 
-    record CopyFrom(Name table, List<String> columns, String path, List<CopyOption> options, int position)
+    record CopyFrom(Name table, List<String> columns, Expr path, List<CopyOption> options, int position)
             implements Statement {}
 
     /** EXPORT DATABASE, of the current one if none is named. */

@@ -1,0 +1,27 @@
+-- CASCADE takes along the foreign keys to a table, and nothing else. DuckDB refuses it.
+CREATE TABLE hens (id INT PRIMARY KEY, egg INT);
+CREATE TABLE nests (id INT PRIMARY KEY);
+CREATE TABLE eggs (hen INT REFERENCES hens, nest INT REFERENCES nests, id INT PRIMARY KEY);
+ALTER TABLE hens ADD FOREIGN KEY (egg) REFERENCES eggs;
+INSERT INTO hens VALUES (1, NULL);
+INSERT INTO nests VALUES (2);
+INSERT INTO eggs VALUES (1, 2, 3);
+DROP TABLE hens;
+--! FOREIGN KEY
+BEGIN;
+DROP TABLE hens CASCADE;
+ROLLBACK;
+INSERT INTO eggs VALUES (9, 2, 4);
+--! FOREIGN KEY
+DROP TABLE hens CASCADE;
+INSERT INTO eggs VALUES (9, 2, 4);
+INSERT INTO eggs VALUES (9, 9, 5);
+--! FOREIGN KEY
+INSERT INTO eggs VALUES (9, 2, 3);
+--! PRIMARY KEY
+DELETE FROM nests;
+--! FOREIGN KEY
+FROM eggs ORDER BY id;
+--> 1 | 2 | 3
+--> 9 | 2 | 4
+DROP TABLE eggs;
