@@ -27,6 +27,8 @@
     <module>iceberg</module>
     <module>delta</module>
     <module>jdbc-source</module>
+    <module>flyway</module>
+    <module>hibernate</module>
     <module>lake-tests</module>
     <module>cli</module>
     <module>bench</module>

@@ -37,6 +37,8 @@ class LayersTest {
             entry("", List.of(".bridge..")),
             entry(".bridge..", List.of("")),
             entry(".jdbc..", List.of("")),
+            entry(".flyway..", List.of(".jdbc..")),
+            entry(".hibernate..", List.of()),
             entry(".arrow..", List.of("", ".format.arrow..")),
             entry(".cli..", List.of("", ".format.storage..")),
             entry(".spark.plan..", List.of()),

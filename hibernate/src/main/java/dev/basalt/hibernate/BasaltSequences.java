@@ -1,0 +1,34 @@
+package dev.basalt.hibernate;
+
+import org.hibernate.dialect.sequence.SequenceSupport;
+
+/** Sequences, which {@code nextval} finds by a name in a string. */
+final class BasaltSequences implements SequenceSupport {
+    static final BasaltSequences INSTANCE = new BasaltSequences();
+
+    private BasaltSequences() {}
+
+    @Override
+    public String getSelectSequenceNextValString(String sequence) {
+        return "nextval(" + literal(sequence) + ")";
+    }
+
+    @Override
+    public String getSelectSequencePreviousValString(String sequence) {
+        return "currval(" + literal(sequence) + ")";
+    }
+
+    @Override
+    public String getDropSequenceString(String sequence) {
+        return "drop sequence if exists " + sequence;
+    }
+
+    @Override
+    public boolean sometimesNeedsStartingValue() {
+        return true;
+    }
+
+    private static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+}
