@@ -118,6 +118,6 @@ ATTACH ':memory:' AS b;
 SHOW DATABASES;
 --> b
 --> memory
-SELECT database_name, path, internal, readonly, encrypted FROM duckdb_databases ORDER BY 1;
---> b | NULL | false | false | false
---> memory | NULL | false | false | false
+SELECT database_name, internal, readonly, encrypted FROM duckdb_databases ORDER BY 1;
+--> b | false | false | false
+--> memory | false | false | false

@@ -74,6 +74,24 @@ class ContractTest {
     }
 
     @Test
+    void anInstantComesBackInTheHourThatTheClockShowsTwice() throws SQLException {
+        TimeZone before = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+        try {
+            statement.execute("SET TimeZone = 'America/New_York'");
+            PreparedStatement query = connection.prepareStatement("SELECT ?::TIMESTAMPTZ");
+            for (String instant : List.of("2024-11-03T05:30:00Z", "2024-11-03T06:30:00Z")) {
+                query.setTimestamp(1, Timestamp.from(Instant.parse(instant)));
+                ResultSet row = query.executeQuery();
+                assertThat(row.next()).isTrue();
+                assertThat(row.getTimestamp(1).toInstant()).isEqualTo(instant);
+            }
+        } finally {
+            TimeZone.setDefault(before);
+        }
+    }
+
+    @Test
     void nanosecondsCountWhereAColumnHasThem() throws SQLException {
         statement.execute("""
         CREATE TABLE t (fine TIMESTAMP_NS PRIMARY KEY, coarse TIMESTAMP);

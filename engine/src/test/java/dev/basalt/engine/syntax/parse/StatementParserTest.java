@@ -54,7 +54,7 @@ class StatementParserTest {
             DELETE FROM t USING u ==> using=Table[name=u,
             DROP VIEW IF EXISTS v ==> Drop[kind=VIEW, name=v, ifExists=true,
             COPY t TO 'f' (HEADER, FORMAT csv) ==> CopyOption[name=format, values=[StringLiteral[value=csv,
-            COPY t (a) FROM 'f' CSV HEADER ==> CopyFrom[table=t, columns=[a], path=f, options=[CopyOption[name=format,
+            COPY t (a) FROM 'f' CSV HEADER ==> CopyFrom[table=t, columns=[a], path=StringLiteral[value=f, position=16], options=[CopyOption[name=format,
             """)
     void readsAStatement(String sql, String part) {
         assertThat(Parser.parseStatement(sql).toString()).contains(part);
