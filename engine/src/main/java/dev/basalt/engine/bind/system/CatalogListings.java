@@ -2,6 +2,7 @@ package dev.basalt.engine.bind.system;
 
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.SessionAccess;
+import dev.basalt.engine.bind.expression.Operand;
 import dev.basalt.engine.bind.expression.TypeNames;
 import dev.basalt.engine.bind.from.TableFunctionBinder;
 import dev.basalt.engine.bind.scope.CatalogResolver;
@@ -16,7 +17,9 @@ import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableColumn;
 import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.connector.View;
+import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.Casts;
+import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.syntax.print.ExprPrinter;
 import dev.basalt.engine.syntax.tree.Constraint;
@@ -251,7 +254,7 @@ final class CatalogListings {
     }
 
     private static Listing settings(BindContext context) {
-        Listing listing = new Listing("name value description input_type scope aliases:VARCHAR[] typed_value");
+        Listing listing = new Listing("name value description input_type scope aliases:VARCHAR[] typed_value:VARIANT");
         for (SessionAccess.ListedSetting setting : context.session().listedSettings()) {
             Value value = context.session().setting(Names.key(setting.name()));
             listing.add()
@@ -261,7 +264,9 @@ final class CatalogListings {
                     .with("input_type", value.type())
                     .with("scope", setting.isGlobal() ? "GLOBAL" : "LOCAL")
                     .with("aliases", List.of())
-                    .with("typed_value", Casts.toText(value));
+                    .with(
+                            "typed_value",
+                            Constants.evaluate(Operand.convert(new Expression.Constant(value), Type.VARIANT)));
         }
         return listing;
     }
