@@ -184,6 +184,16 @@ class StagePlansTest {
                 .contains("by a table's ranges of id", "by hash of (id)", "by hash of (l_id)");
     }
 
+    @Test
+    void aBuildSideThatLiesMostlyInOneRangeIsPartitionedAgain() {
+        table("beyond", "SELECT i * 7919 % 1000003 + 120000 AS id, md5(i::VARCHAR) AS v FROM range(100000) t(i)");
+        db.execute(
+                "SET spark_broadcast_bytes = 0; SET spark_partition_bytes = '16KB'; SET disabled_optimizers = 'build_side,join_order'");
+        String sql = "SELECT l_id, v FROM lines FULL JOIN %s ON l_id = id";
+        assertThat(sameAsInOneProcess(sql.formatted("beyond")).text()).contains("by hash of (id)", "by hash of (l_id)");
+        assertThat(sameAsInOneProcess(sql.formatted("shuffled")).text()).doesNotContain("by hash of");
+    }
+
     /** Gives the plan that has run. */
     private static Explained sameAsInOneProcess(String sql) {
         String digest = "SELECT count(*) || ' ' || sum(hash(t)) FROM (" + sql + ") t";

@@ -103,8 +103,8 @@ final class Joins {
         boolean canBroadcast = most > 0 && build.bytes() <= most && (input.isWhole() || !tracksBuildRows);
         if (build.stage().routing() instanceof Routing.Keys routing
                 && !(canBroadcast && build.rows() <= exchanges.options().localRows())) {
-            Optional<Fragment> inPlace =
-                    ranged.flatMap(by -> exchanges.clustering().divided(input, by.key.left(), by.ranges));
+            Optional<Fragment> inPlace = ranged.filter(by -> !crowds(build, input, by.ranges))
+                    .flatMap(by -> exchanges.clustering().divided(input, by.key.left(), by.ranges));
             if (inPlace.isPresent()) {
                 return joined(inPlace.get(), Exchanges.ranged(build, routing), join.filters());
             }
@@ -112,7 +112,12 @@ final class Joins {
         return canBroadcast ? broadcast(input, build) : partitioned(input, ranged.isPresent() ? byHash(build) : build);
     }
 
-    /** The probe side has turned out not to suit the ranges that these rows were partitioned for. */
+    /** The ranges were chosen for the probe side alone. The build side may have most of its keys in one, as when they lie beyond the table's. */
+    private boolean crowds(Output build, Fragment probe, KeyRanges ranges) {
+        return exchanges.portions().isSkewed(build, Sizes.bytes(probe.plan(), probe.only(read)) / ranges.count());
+    }
+
+    /** One of the sides has turned out not to suit the ranges that these rows were partitioned for. */
     private Output byHash(Output build) {
         return exchanges.run(
                 exchanges.cut(

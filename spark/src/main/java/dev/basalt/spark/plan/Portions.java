@@ -34,6 +34,14 @@ final class Portions {
         return merged(output.partitionBytes(), isAdapted(output));
     }
 
+    /** Whether one partition would give its task far more to do than the others have, if each task also scans so many bytes of a table. */
+    boolean isSkewed(Output output, long scannedBytes) {
+        long[] sizes = output.partitionBytes();
+        long largest = LongStream.of(sizes).max().orElse(0);
+        long others = (LongStream.of(sizes).sum() - largest) / Math.max(sizes.length - 1, 1);
+        return isAdapted(output) && largest / SKEW > Math.max(options.partitionBytes(), Math.max(others, scannedBytes));
+    }
+
     private boolean isAdapted(Output output) {
         return options.partitionBytes() > 0 && !output.sizes().isEmpty();
     }
