@@ -122,6 +122,32 @@ class TasksTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"iceberg", "delta"})
+    void theRangesOfALakeWithManyFilesAreFoundWithoutOpeningThem(String lake) throws IOException {
+        String table = lake + ".days";
+        local.execute(
+                "CREATE TABLE " + table + " PARTITIONED BY (p) AS SELECT i, i // 1000 AS p FROM range(40000) t(i)");
+        Path keys = folder.resolve(lake + "-keys.parquet");
+        local.execute(
+                "COPY (SELECT i * 7919 % 40000 AS k FROM range(4000) t(i)) TO '" + keys + "' (ROW_GROUP_SIZE 500)");
+        String sql = "SELECT count(*) || ' ' || sum(p) FROM " + table + " JOIN '" + keys + "' ON i = k";
+        requireAsInOneProcess(sql);
+        assertThat(analyzed(sql)).contains("by ranges of i");
+
+        String few = sql + " WHERE k // 1000 = 3 OR md5(k::VARCHAR) = ''";
+        String expected = local.query(few).single(String.class);
+        try (Stream<Path> all = Files.walk(folder.resolve(lake + "/days"))) {
+            for (Path file : all.filter(file -> file.toString().endsWith(".parquet")
+                            && !file.getParent().endsWith("p=3"))
+                    .toList()) {
+                Files.delete(file);
+            }
+        }
+        db.execute("SET spark_local_rows = 10");
+        assertThat(db.query(few).single(String.class)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void tasksChangeAnIcebergTableAndReadItsDeletes(int version) {
         String table = "iceberg.changed" + version;

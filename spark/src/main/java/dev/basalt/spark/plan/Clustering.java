@@ -1,16 +1,20 @@
 package dev.basalt.spark.plan;
 
+import dev.basalt.engine.evaluate.ScanRequests;
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +22,9 @@ import java.util.stream.Stream;
  * key's values, and so has all rows that agree on it.
  */
 final class Clustering {
+    /** With so many files for each task, whole files divide evenly enough. */
+    private static final int FILES_PER_TASK = 8;
+
     private final ClusterOptions options;
     private final Predicate<TableSource> tasksCanRead;
 
@@ -52,24 +59,33 @@ final class Clustering {
 
     private Optional<KeyRanges> rangesOf(Origin origin) {
         TableSource table = origin.scan.source();
-        if (!KeyRanges.suit(table.fields().get(origin.field).type())) {
+        Type type = table.fields().get(origin.field).type();
+        if (!KeyRanges.suit(type)) {
             return Optional.empty();
         }
-        DealtSplits dealt;
-        if (table instanceof DealtSplits known) {
-            dealt = known;
-        } else if (!(table instanceof StageInput)
-                && table.rowCount() > options.localRows()
-                && tasksCanRead.test(table)) {
-            dealt = DealtSplits.of(0, origin.scan, new DynamicFilters(), options.partitions());
-        } else {
+        if (table instanceof DealtSplits dealt) {
+            return rangesOf(dealt.bounds(origin.field), dealt.tasks());
+        }
+        if (table instanceof StageInput || table.rowCount() <= options.localRows() || !tasksCanRead.test(table)) {
             return Optional.empty();
         }
-        Optional<KeyRanges> found = dealt.bounds(origin.field)
-                .filter(unused -> dealt.tasks() > 1)
-                .flatMap(bounds -> Stream.concat(used.reversed().stream(), Stream.of(bounds.evenRanges(dealt.tasks())))
-                        .filter(ranges -> ranges.count() >= dealt.tasks()
-                                && bounds.shares(ranges).isPresent())
+        // The dynamic filters are not known yet, and may rule out most files before they are opened.
+        List<ColumnStatistics> files = ScanRequests.starting(origin.scan, new DynamicFilters())
+                .source()
+                .statisticsOfFiles(origin.field);
+        if (files.size() >= FILES_PER_TASK * options.partitions()) {
+            return rangesOf(
+                    SplitBounds.of(type, IntStream.range(0, files.size()).toArray(), files::get), options.partitions());
+        }
+        DealtSplits dealt = DealtSplits.of(0, origin.scan, new DynamicFilters(), options.partitions());
+        return rangesOf(dealt.bounds(origin.field), dealt.tasks());
+    }
+
+    private Optional<KeyRanges> rangesOf(Optional<SplitBounds> known, int tasks) {
+        Optional<KeyRanges> found = known.filter(unused -> tasks > 1)
+                .flatMap(bounds -> Stream.concat(used.reversed().stream(), Stream.of(bounds.evenRanges(tasks)))
+                        .filter(ranges ->
+                                ranges.count() >= tasks && bounds.shares(ranges).isPresent())
                         .findFirst());
         found.filter(ranges -> !used.contains(ranges)).ifPresent(used::add);
         return found;

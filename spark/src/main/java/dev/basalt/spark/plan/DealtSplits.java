@@ -69,7 +69,9 @@ public final class DealtSplits implements TableSource {
 
     /** Empty once the tasks are divided by ranges. */
     Optional<SplitBounds> bounds(int field) {
-        return ranges == null ? SplitBounds.of(table, splits, field) : Optional.empty();
+        return ranges == null
+                ? SplitBounds.of(fields.get(field).type(), splits, split -> table.statistics(split, field))
+                : Optional.empty();
     }
 
     /** The same splits with a task for each range of a field, if that suits them. */

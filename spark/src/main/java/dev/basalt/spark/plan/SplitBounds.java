@@ -1,12 +1,12 @@
 package dev.basalt.spark.plan;
 
 import dev.basalt.engine.plan.source.ColumnStatistics;
-import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,15 +19,14 @@ record SplitBounds(Type type, int[] splits, long[] lows, long[] highs) {
     private static final double MOST_IMBALANCE = 1.5;
 
     /** Empty unless each split has known bounds and no NULL. */
-    static Optional<SplitBounds> of(TableSource table, int[] splits, int field) {
-        Type type = table.fields().get(field).type();
+    static Optional<SplitBounds> of(Type type, int[] splits, IntFunction<ColumnStatistics> statistics) {
         if (splits.length == 0 || !KeyRanges.suit(type)) {
             return Optional.empty();
         }
         long[] lows = new long[splits.length];
         long[] highs = new long[splits.length];
         for (int i = 0; i < splits.length; i++) {
-            ColumnStatistics known = table.statistics(splits[i], field);
+            ColumnStatistics known = statistics.apply(splits[i]);
             Value low = known.minimum();
             Value high = known.maximum();
             if (known.mayHaveNulls() || low == null || high == null || low.bits() > high.bits()) {

@@ -83,6 +83,11 @@ public interface TableSource extends Serializable {
         return null;
     }
 
+    /** The statistics of each of the table's files, if those are known without opening any. */
+    default List<ColumnStatistics> statisticsOfFiles(int field) {
+        return List.of();
+    }
+
     /** Whether it gains from being told a scan's conditions, as a table of many files or on a server does. */
     default boolean narrows() {
         return false;

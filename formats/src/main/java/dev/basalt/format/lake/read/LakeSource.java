@@ -194,6 +194,11 @@ public final class LakeSource implements TableSource {
     }
 
     @Override
+    public List<ColumnStatistics> statisticsOfFiles(int field) {
+        return listed().stream().map(file -> statisticsOf(file, field)).toList();
+    }
+
+    @Override
     public int splitCount() {
         return opened().splitCount();
     }
