@@ -66,3 +66,17 @@ SELECT count(*) FROM u JOIN memory.u USING (u);
 --> 32
 SELECT count(*) FROM v JOIN memory.v USING (v);
 --> 3
+
+-- So does one as CSV, which alone would turn the values of unions and variants into strings.
+EXPORT DATABASE memory TO '${TMP}/text' (DELIMITER '|');
+ATTACH ':memory:' AS from_text;
+USE from_text;
+IMPORT DATABASE '${TMP}/text';
+SELECT parse_filename(file) FROM glob('${TMP}/text/[tuv].*') ORDER BY 1;
+--> t.csv
+--> u.parquet
+--> v.parquet
+SELECT count(*) FROM u JOIN memory.u USING (u);
+--> 32
+SELECT count(*) FROM v JOIN memory.v USING (v);
+--> 3

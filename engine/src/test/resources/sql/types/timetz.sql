@@ -32,3 +32,6 @@ SELECT t AT TIME ZONE 'Asia/Tokyo', timezone(INTERVAL 14 HOUR, t), to_json(t), t
 --> 21:30:01+09 | 02:30:01+14 | "10:00:01-02:30" | 10:00:01-02:30
 SELECT year(starts) FROM shifts;
 --! year does not take (TIME WITH TIME ZONE); a cast may help. It takes (DATE), (TIMESTAMP), (TIMESTAMPTZ), (INTERVAL)
+SET TimeZone = 'Asia/Tokyo';
+SELECT TIMETZ '12:00:00+09' = TIME '12:00:00', TIMETZ '12:00:00+00' > TIME '20:00:00', coalesce(NULL::TIMETZ, TIME '01:00:00');
+--> true | true | 01:00:00+09

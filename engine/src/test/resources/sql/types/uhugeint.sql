@@ -49,3 +49,13 @@ SELECT 7::UHUGEINT::DECIMAL(4, 2), 7::UHUGEINT::TINYINT, 7::UHUGEINT::BOOLEAN, 7
 --> 7.00 | 7 | true | 7.0 | 7 | 101
 SELECT md5_number('basalt'), md5_number_lower('basalt'), md5_number_upper('basalt'), md5_number('basalt') % 16;
 --> 48738420609489417791259671967332755088 | 2642115075416035494 | 11738135048251696784 | 0
+SELECT median(x), mad(x), quantile_cont(x, 0.5), typeof(approx_quantile(x, 0.5)), list_median(list(x)) FROM (SELECT unnest([3, 4, 10, 20])::UHUGEINT AS x);
+--> 7.0 | 3.5 | 7.0 | DOUBLE | 7.0
+SELECT avg, std, q50 FROM (SUMMARIZE SELECT unnest([1, 2, 3])::UHUGEINT);
+--> 2.0 | 1.0 | 2.0
+SELECT format('{:,}', x), printf('%x %03d', x, x), format('{:b}', x % 8) FROM (SELECT unnest(['0', '13', '340282366920938463463374607431768211455'])::UHUGEINT AS x) ORDER BY x;
+--> 0 | 0 000 | 0
+--> 13 | d 013 | 101
+--> 340,282,366,920,938,463,463,374,607,431,768,211,455 | ffffffffffffffffffffffffffffffff 340282366920938463463374607431768211455 | 111
+SELECT 7::UHUGEINT::UUID, 'ffffffff-ffff-ffff-ffff-ffffffffffff'::UUID::UHUGEINT;
+--> 00000000-0000-0000-0000-000000000007 | 340282366920938463463374607431768211455

@@ -79,3 +79,9 @@ SELECT variant_group_object('k' || id, v)::JSON, variant_array_length(variant_gr
 --> {"k1":1,"k2":true,"k3":-3} | 3
 SELECT e[0] FROM events;
 --! the elements of a VARIANT count from 1
+SELECT median(x), quantile_cont(x, 0.25), typeof(approx_quantile(x, 0.5)) FROM (SELECT unnest([-1, 2, 256])::VARIANT AS x);
+--> 2.0 | 0.5 | DOUBLE
+SELECT quantile_disc(1::VARIANT, 0.5);
+--! a discrete quantile takes no VARIANT
+SELECT (v::STRUCT(a INTEGER)).a, (v::STRUCT("A" INTEGER)).a, (v::STRUCT(b INTEGER)).b FROM (SELECT '{"a": 1, "A": 2, "B": 3}'::JSON::VARIANT AS v);
+--> 1 | 2 | 3

@@ -33,8 +33,8 @@ public final class BasaltDriver implements Driver {
 
     private static final Pattern LAST_SETTING = Pattern.compile("(?s)(.*);\\s*([\\w.]+)\\s*=([^;]*);?");
 
-    /** Other drivers' way to give settings, which would here make a file of that name. */
-    private static final Pattern QUERY_STRING = Pattern.compile("\\?[\\w.]+=");
+    /** Other drivers' ways to give settings, which would here make a file of that name. */
+    private static final Pattern MISWRITTEN_SETTING = Pattern.compile("\\?[\\w.]+=|;\\s*\\w*$");
 
     static {
         try {
@@ -61,9 +61,10 @@ public final class BasaltDriver implements Driver {
                 ofUrl.putIfAbsent(last.group(2), last.group(3));
                 location = last.group(1);
             }
-            if (location.startsWith("file:") && QUERY_STRING.matcher(location).find()) {
+            if (location.startsWith("file:")
+                    && MISWRITTEN_SETTING.matcher(location).find()) {
                 throw new SQLNonTransientConnectionException(
-                        "settings follow semicolons, as in jdbc:basalt:file:shop.db;threads=2, and not a question mark",
+                        "settings follow semicolons, not a question mark, and each has a value, as in jdbc:basalt:file:shop.db;threads=2",
                         "08001");
             }
             settings.keySet().removeIf(ofUrl::containsKey);

@@ -74,6 +74,32 @@ class ContractTest {
     }
 
     @Test
+    void anInstantAndItsNanosecondsSurviveBeingAColumn() throws SQLException {
+        statement.execute(
+                "SET TimeZone = 'America/New_York'; CREATE TABLE t (instant TIMESTAMPTZ, fine TIMESTAMP_NS, clock TIMESTAMP)");
+        Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
+        for (String change : List.of(
+                "INSERT INTO t SELECT $1, $1, $1",
+                "INSERT INTO t SELECT $1, $1, $1 WHERE NOT EXISTS (FROM t WHERE instant = $1)",
+                "INSERT INTO t SELECT x, x, x FROM (VALUES ($1), (NULL)) v(x) ORDER BY x LIMIT 1",
+                "INSERT INTO t SELECT x, x, x FROM (SELECT $1 AS x UNION ALL SELECT clock FROM t) LEFT JOIN t ON x = instant",
+                "WITH v AS (SELECT $1 AS x) INSERT INTO t SELECT x, x, x FROM v",
+                "MERGE INTO t USING (VALUES ($1)) v(x) ON instant = x WHEN NOT MATCHED THEN INSERT VALUES (x, x, x)")) {
+            statement.execute("DELETE FROM t");
+            PreparedStatement prepared = connection.prepareStatement(change);
+            prepared.setTimestamp(1, Timestamp.from(Instant.parse("2024-06-13T20:00:00.000000001Z")), tokyo);
+            prepared.execute();
+            assertThat(lines(statement.executeQuery("FROM t")))
+                    .as(change)
+                    .containsExactly("2024-06-13 16:00:00-04 2024-06-14 05:00:00.000000001 2024-06-14 05:00:00");
+        }
+        PreparedStatement join = connection.prepareStatement(
+                "SELECT count(*) FROM t JOIN (VALUES (?)) v(x) ON instant = x AND fine = x");
+        join.setTimestamp(1, Timestamp.from(Instant.parse("2024-06-13T20:00:00.000000001Z")), tokyo);
+        assertThat(lines(join.executeQuery())).containsExactly("1");
+    }
+
+    @Test
     void anInstantComesBackInTheHourThatTheClockShowsTwice() throws SQLException {
         TimeZone before = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
@@ -252,8 +278,10 @@ class ContractTest {
             assertThat(lines(own.createStatement().executeQuery("SELECT current_setting('threads')")))
                     .containsExactly("5");
         }
-        assertThatThrownBy(new BasaltDataSource(url + "?threads=2")::getConnection)
-                .hasMessageContaining("semicolons");
+        for (String ending : List.of("?threads=2", ";", ";readonly", ";readonly;threads=2")) {
+            assertThatThrownBy(new BasaltDataSource(url + ending)::getConnection)
+                    .hasMessageContaining("semicolons");
+        }
         assertThatThrownBy(new BasaltDataSource()::getConnection).hasMessageContaining("needs a URL");
     }
 }

@@ -25,6 +25,9 @@ public interface ExportFolders extends Connector {
         /** Starts a table's file, whose name is the stem and the format's extension. */
         TableFile table(String stem, List<Field> fields);
 
+        /** The same in another format than the folder's, with that format's default options. */
+        TableFile table(String stem, List<Field> fields, FileFormat other);
+
         void text(String name, String text);
 
         void commit();

@@ -64,7 +64,7 @@ public final class ClockReading {
                 : parameter;
     }
 
-    private static boolean isReading(Type type) {
+    public static boolean isReading(Type type) {
         return type.kind() == Type.Kind.STRUCT
                 && !type.members().isEmpty()
                 && type.members().getFirst().name().equals(LOCAL);

@@ -15,6 +15,8 @@ import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.execute.direct.DirectPlan;
 import dev.basalt.engine.optimize.OpenParameters;
 import dev.basalt.engine.optimize.Pass;
+import dev.basalt.engine.plan.ClockReading;
+import dev.basalt.engine.plan.ClockReadingColumns;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -66,6 +68,7 @@ final class Planner implements SessionAccess {
     private final Set<Pass> passes;
     private final ParameterValues parameters;
     private final boolean prepared;
+    private final boolean hasClockReadings;
     private final Ids ids = new Ids();
     private final Map<QualifiedName, TableReference> references = new HashMap<>();
     private final List<ScanReport> reports = new ArrayList<>();
@@ -97,6 +100,7 @@ final class Planner implements SessionAccess {
         this.misjudged = Set.copyOf(misjudged);
         this.parameters = new ParameterValues(values);
         this.prepared = prepared;
+        this.hasClockReadings = values.stream().anyMatch(value -> ClockReading.isReading(value.type()));
         this.passes = settings.forPlanning().passes();
         if (runner.lane().depth() > 1) {
             // A call that fails is made when it is folded and again when it runs, which would multiply with each level
@@ -196,7 +200,7 @@ final class Planner implements SessionAccess {
 
     /** With {@code open}, parameters whose values do not decide the plan are left open. */
     private BoundStatement.Query optimized(BoundStatement.Query query, boolean open) {
-        Plan plan = query.plan();
+        Plan plan = hasClockReadings ? ClockReadingColumns.rewrite(query.plan(), ids) : query.plan();
         boolean hasJoin = Plans.contains(plan, Plan.Join.class::isInstance);
         joins |= hasJoin;
         noteChangingCalls(plan);

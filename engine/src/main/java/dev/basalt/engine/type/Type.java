@@ -295,6 +295,11 @@ public record Type(
         return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ || kind == Kind.TIMESTAMP_NS;
     }
 
+    /** Whether it is of this kind, or has such a part at any depth. */
+    public boolean has(Kind wanted) {
+        return kind == wanted || memberTypes().stream().anyMatch(part -> part.has(wanted));
+    }
+
     /** Whether it is TIMESTAMPTZ or TIMETZ, or may have such a part at any depth. Only then can its values' text or conversion depend on a zone. */
     public boolean hasInstants() {
         return members instanceof Members nested

@@ -25,6 +25,9 @@ final class Cell {
     static final int EXACT_DIGITS = 15;
 
     private static final Pattern PLAIN_NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
+    /** Its point may just as well set off thousands. */
+    private static final Pattern AMBIGUOUS_NUMBER = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
+
     private static final Map<String, Double> NOT_FINITE = Map.of(
             "nan",
             Double.NaN,
@@ -130,6 +133,7 @@ final class Cell {
     Double spelledNumber() {
         String text = length > LONGEST_SPELLING ? "" : stored().strip().replace('−', '-');
         return PLAIN_NUMBER.matcher(text).matches()
+                        && !AMBIGUOUS_NUMBER.matcher(text).matches()
                         && text.chars().filter(Character::isDigit).count() <= EXACT_DIGITS
                 ? Double.valueOf(text)
                 : NOT_FINITE.get(text.toLowerCase(Locale.ROOT));

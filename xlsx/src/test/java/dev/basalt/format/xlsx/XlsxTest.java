@@ -76,6 +76,30 @@ class XlsxTest {
     }
 
     @Test
+    void theRowsOfANarrowTableAreNoTitles() throws IOException {
+        String remark = row(text("c"), text("check this"));
+        sheet(row(text("id")), row(text("a")), row(text("b")), remark, row(text("d")));
+        assertThat(values("")).containsExactly("a", "b", "c|check this", "d");
+        sheet(row(text("id")), row(text("a")), row(text("b")), remark);
+        assertThat(values("")).containsExactly("a", "b", "c|check this");
+
+        String one = row(number(0, "1"));
+        sheet(row(text("n")), one, one, row(), remark);
+        assertThat(values("")).containsExactly("1", "1", "c|check this");
+        sheet(row(text("n")), one, one, one, row(), remark, remark);
+        assertThat(values("")).containsExactly("1", "1", "1", "c|check this", "c|check this");
+
+        sheet(row(text("Title")), row(text("Subtitle")), row(), remark);
+        assertThat(values("")).isEmpty();
+    }
+
+    @Test
+    void aTextWhosePointMaySetOffThousandsStaysText() throws IOException {
+        sheet(row(number(0, "1"), number(0, "1")), row(text("4.000"), text("0.125")));
+        assertThat(values("")).containsExactly("1|1.0", "4.000|0.125");
+    }
+
+    @Test
     void readsDatesOfBothEpochs() throws IOException {
         Map<String, String> parts = Workbooks.parts(
                 row(

@@ -29,7 +29,7 @@ public final class SummarizeBinder {
             new Measure("max", "max(x)::VARCHAR", unused -> true),
             new Measure("approx_unique", "approx_count_distinct(x)", ignored -> true),
             new Measure("avg", "avg(x)::VARCHAR", SummarizeBinder::isQuantity),
-            new Measure("std", "stddev(CASE WHEN isfinite(x::DOUBLE) THEN x END)::VARCHAR", Type::isNumeric),
+            new Measure("std", "stddev(CASE WHEN isfinite(x::DOUBLE) THEN x END)::VARCHAR", SummarizeBinder::isNumber),
             new Measure("quartiles", "approx_quantile(x, [0.25, 0.5, 0.75])::VARCHAR[]", SummarizeBinder::isQuantity),
             new Measure("values", "count(x)", type -> true));
 
@@ -96,6 +96,10 @@ public final class SummarizeBinder {
     }
 
     private static boolean isQuantity(Type type) {
-        return type.isNumeric() || type.isTimestamp() || type.equals(Type.DATE) || type.equals(Type.TIME);
+        return isNumber(type) || type.isTimestamp() || type.equals(Type.DATE) || type.equals(Type.TIME);
+    }
+
+    private static boolean isNumber(Type type) {
+        return type.isNumeric() || type.equals(Type.UHUGEINT);
     }
 }

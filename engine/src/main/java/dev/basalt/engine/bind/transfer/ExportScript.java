@@ -4,6 +4,7 @@ import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.change.InsertBinder;
 import dev.basalt.engine.bind.define.DefinitionText;
+import dev.basalt.engine.bind.from.FormatLookup;
 import dev.basalt.engine.bind.from.FromBinder;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Found;
@@ -12,6 +13,7 @@ import dev.basalt.engine.bind.scope.ProjectionBuilder;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.CatalogEntry;
 import dev.basalt.engine.connector.ExportFolders;
+import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.connector.Sequence;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableDefinition;
@@ -76,16 +78,30 @@ public final class ExportScript {
                     throw ErrorCode.UNSUPPORTED.error("table \"" + table.entry().name()
                             + "\" has only generated columns, and no file can hold its rows");
                 }
-                ExportFolders.TableFile file = folder.table(stem(table.name()), fields);
+                FileFormat format = formatFor(fields);
+                String stem = stem(table.name());
+                ExportFolders.TableFile file =
+                        format.name().equals(export.format().name())
+                                ? folder.table(stem, fields)
+                                : folder.table(stem, fields, format);
                 try (SharedWriter writer = file.writer()) {
                     rows.write(context -> storedColumns(table, context), writer);
                 }
-                loads.add(load(table, file));
+                loads.add(load(table, format, file));
             }
             folder.text(LOAD_FILE, script(loads));
             folder.text(SCHEMA_FILE, schema);
             folder.commit();
         }
+    }
+
+    /** Text does not say which member a UNION holds, or which type a VARIANT, so their values would all come back as strings. */
+    private FileFormat formatFor(List<Field> fields) {
+        return fields.stream()
+                        .map(Field::type)
+                        .anyMatch(type -> type.has(Type.Kind.UNION) || type.has(Type.Kind.VARIANT))
+                ? FormatLookup.requireNamed("parquet")
+                : export.format();
     }
 
     private List<String> definitions() {
@@ -115,9 +131,8 @@ public final class ExportScript {
         return statements;
     }
 
-    private String load(Found<Table> table, ExportFolders.TableFile file) {
-        StringBuilder options = new StringBuilder(
-                "FORMAT " + Identifiers.quoteString(export.format().name()));
+    private String load(Found<Table> table, FileFormat format, ExportFolders.TableFile file) {
+        StringBuilder options = new StringBuilder("FORMAT " + Identifiers.quoteString(format.name()));
         new TreeMap<>(file.readOptions().get())
                 .forEach((name, value) -> options.append(", ")
                         .append(name)

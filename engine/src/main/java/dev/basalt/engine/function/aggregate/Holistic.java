@@ -185,6 +185,11 @@ final class Holistic {
         Type type = method == Method.CONTINUOUS
                 ? continuous(arguments.getFirst().type())
                 : arguments.getFirst().type();
+        if (type.has(Kind.VARIANT)) {
+            // Quantiles compare the stored bytes, which are not in the order of a VARIANT's values.
+            throw ErrorCode.UNSUPPORTED.error(
+                    "a discrete quantile takes no VARIANT; cast it to the type of its values");
+        }
         double[] fractions = arguments.size() == 1 ? new double[] {0.5} : fractions(arguments.get(1), -1);
         boolean asList = arguments.size() > 1 && arguments.get(1).type().kind() == LIST;
         return Implementation.of(types(type, arguments), asList ? Type.list(type) : type, () -> {
@@ -203,10 +208,15 @@ final class Holistic {
 
     private static boolean isContinuous(Type type) {
         return type.isNumeric()
+                || isTakenAsDouble(type)
                 || type.isTimestamp()
                 || type.kind() == DATE
                 || type.kind() == TIME
                 || type.kind() == INTERVAL;
+    }
+
+    private static boolean isTakenAsDouble(Type type) {
+        return type.isInteger() || type.equals(Type.UHUGEINT) || type.equals(Type.VARIANT);
     }
 
     /** The type in which values are interpolated. */
@@ -214,7 +224,9 @@ final class Holistic {
         if (!isContinuous(type) && !type.equals(Type.NULL)) {
             throw ErrorCode.BINDING.error("values of type " + type + " cannot be interpolated");
         }
-        return type.isInteger() || type.equals(Type.NULL) ? Type.DOUBLE : type.kind() == DATE ? Type.TIMESTAMP : type;
+        return isTakenAsDouble(type) || type.equals(Type.NULL)
+                ? Type.DOUBLE
+                : type.kind() == DATE ? Type.TIMESTAMP : type;
     }
 
     /** The type itself, or DOUBLE for a number of more than 64 bits. */

@@ -100,6 +100,10 @@ public final class Conversions {
         if (from.kind() == Kind.STRUCT && !from.isTuple() && to.kind() == Kind.MAP) {
             return NestedCasts.toMap(from, to);
         }
+        if ((from.kind() == UUID && to.kind() == Kind.UHUGEINT)
+                || (from.kind() == Kind.UHUGEINT && to.kind() == UUID)) {
+            return cast(from, to, rows(row -> row.setWide(row.high(0), row.bits(0))), NEVER_FAILS);
+        }
         if (from.kind() == UUID && to.kind() == BLOB) {
             return cast(from, to, rows(BinaryText::uuidToBytes), NEVER_FAILS);
         }

@@ -45,4 +45,8 @@ final class FieldNames {
         }
         return found;
     }
+
+    Slice name(int field, Slice into) {
+        return into.wrap(names[field], 0, names[field].length);
+    }
 }

@@ -22,6 +22,7 @@ final class FromVariant implements Assembly.Splitter {
     private final FieldNames names;
     private final VariantReader variant = new VariantReader();
     private final VariantWriter key = new VariantWriter();
+    private final Slice name = new Slice();
 
     private FromVariant(Type type) {
         this.type = type;
@@ -87,7 +88,7 @@ final class FromVariant implements Assembly.Splitter {
                 into.nextItem();
                 set(into, 0, at);
             } else {
-                int field = type.isTuple() ? found : names.findInAnyCase(variant.key(at));
+                int field = type.isTuple() ? found : fieldOf(at);
                 if (field >= 0) {
                     set(into, field, variant.value(0, at));
                     found++;
@@ -98,6 +99,16 @@ final class FromVariant implements Assembly.Splitter {
         return fits && (type.isList() || found > 0 || variant.size(0) == 0)
                 ? Assembly.Outcome.VALUE
                 : Assembly.Outcome.MALFORMED;
+    }
+
+    /** The field for an object's member, or -1. A key in another case counts only if no key is spelled as the field is. */
+    private int fieldOf(int member) {
+        int exact = names.find(variant.key(member));
+        if (exact >= 0) {
+            return exact;
+        }
+        int alike = names.findInAnyCase(variant.key(member));
+        return alike >= 0 && variant.member(0, names.name(alike, name)) < 0 ? alike : -1;
     }
 
     /** An entry is an object's member, or an array's element that has just a key and a value, as a map's cast makes it. */

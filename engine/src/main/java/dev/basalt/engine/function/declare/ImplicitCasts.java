@@ -98,6 +98,7 @@ public final class ImplicitCasts {
                     case FLOAT -> from.isExact() || from.kind() == Kind.UHUGEINT;
                     case DECIMAL -> from.isInteger() || from.kind() == Kind.UHUGEINT;
                     case UHUGEINT -> from.isUnsigned();
+                    case TIMETZ -> from.kind() == Kind.TIME;
                     case TIMESTAMP -> from.kind() == DATE;
                     case TIMESTAMPTZ, TIMESTAMP_NS -> from.kind() == DATE || from.kind() == TIMESTAMP;
                     default -> from.isInteger() && Type.of(to).isInteger() && holds(Type.of(to), from);

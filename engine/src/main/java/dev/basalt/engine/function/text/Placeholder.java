@@ -7,6 +7,7 @@ import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.cast.NumberPrinter;
 import dev.basalt.engine.function.loop.ArgumentRow;
+import dev.basalt.engine.function.numeric.UnsignedHuge;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
@@ -107,12 +108,21 @@ final class Placeholder {
         };
         require((radix != 10 || " diun".indexOf(code) >= 0) && (isPrintf || precision < 0), "an integer");
         Int128 rest = row.wide(argument);
-        if (isPrintf && (radix != 10 || code == 'u') && rest.fitsLong()) {
+        // A UHUGEINT needs the sign's bit, so it is halved, and its last bit goes into the last digit.
+        int halved = row.type(argument).kind() == Kind.UHUGEINT ? 1 : 0;
+        long lastBit = rest.low() & halved;
+        if (halved == 1) {
+            long high = UnsignedHuge.high(row, argument);
+            rest.set(high >>> 1, high << 63 | rest.low() >>> 1);
+        } else if (isPrintf && (radix != 10 || code == 'u') && rest.fitsLong()) {
             rest.set(0, rest.low());
         }
         boolean negative = rest.signum() < 0;
         do {
-            char digit = Character.forDigit((int) Math.abs(rest.divideBy(radix)), radix);
+            char digit =
+                    Character.forDigit((int) (Math.abs(rest.divideBy(radix >> halved)) << halved | lastBit), radix);
+            halved = 0;
+            lastBit = 0;
             value.insertBeforeLast(value.length(), code == 'X' ? Character.toUpperCase(digit) : digit);
         } while (rest.signum() != 0 || value.length() < precision);
         return negative;

@@ -72,7 +72,9 @@ final class Template implements RowFunction {
     }
 
     private static Type parameter(Type type) {
-        return type.isInteger() || type.equals(Type.BOOLEAN) ? type : type.isNumeric() ? Type.DOUBLE : Type.VARCHAR;
+        return type.isInteger() || type.equals(Type.UHUGEINT) || type.equals(Type.BOOLEAN)
+                ? type
+                : type.isNumeric() ? Type.DOUBLE : Type.VARCHAR;
     }
 
     private void read(String text, int arity) {

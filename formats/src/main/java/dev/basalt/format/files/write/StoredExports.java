@@ -26,9 +26,7 @@ public final class StoredExports implements ExportFolders {
 
     @Override
     public Folder create(String path, FileFormat format, Map<String, Value> options, FileContext fileContext) {
-        if (!(format instanceof FileSetFormat files)) {
-            throw ErrorCode.UNSUPPORTED.error("a database cannot be exported as " + format.name());
-        }
+        FileSetFormat files = ofFiles(format);
         String plain = FileNames.plain(path);
         return new Export(Storage.of(plain, fileContext.access()).createFolder(plain), files, options, fileContext);
     }
@@ -65,6 +63,13 @@ public final class StoredExports implements ExportFolders {
         return format instanceof FileSetFormat files ? files.importOptions(written) : written;
     }
 
+    private static FileSetFormat ofFiles(FileFormat format) {
+        if (format instanceof FileSetFormat files) {
+            return files;
+        }
+        throw ErrorCode.UNSUPPORTED.error("a database cannot be exported as " + format.name());
+    }
+
     private record Export(
             Storage.Folder folder, FileSetFormat format, Map<String, Value> options, FileContext fileContext)
             implements Folder {
@@ -88,6 +93,11 @@ public final class StoredExports implements ExportFolders {
                     name,
                     new CopyWriter(plan, fileContext, () -> folder.create(List.of(name))),
                     plan.encoder()::readOptions);
+        }
+
+        @Override
+        public TableFile table(String stem, List<Field> fields, FileFormat other) {
+            return new Export(folder, ofFiles(other), Map.of(), fileContext).table(stem, fields);
         }
 
         @Override
