@@ -43,6 +43,7 @@ import org.hibernate.sql.ast.spi.SqlAppender;
 import org.hibernate.sql.ast.spi.StandardSqlAstTranslatorFactory;
 import org.hibernate.sql.ast.tree.Statement;
 import org.hibernate.sql.exec.spi.JdbcOperation;
+import org.hibernate.tool.schema.spi.Cleaner;
 import org.hibernate.tool.schema.spi.Exporter;
 import org.hibernate.type.SqlTypes;
 import org.hibernate.type.descriptor.jdbc.JsonJdbcType;
@@ -154,6 +155,17 @@ public class BasaltDialect extends Dialect {
     @Override
     public Exporter<Table> getTableExporter() {
         return new BasaltTableExporter(this);
+    }
+
+    @Override
+    public Cleaner getTableCleaner() {
+        return new TableCleaner(this);
+    }
+
+    /** Hibernate then leaves the foreign keys to the cleaner. */
+    @Override
+    public boolean canBatchTruncate() {
+        return true;
     }
 
     @Override
@@ -369,6 +381,11 @@ public class BasaltDialect extends Dialect {
     }
 
     @Override
+    public boolean requiresParensForTupleDistinctCounts() {
+        return true;
+    }
+
+    @Override
     public boolean supportsIsTrue() {
         return true;
     }
@@ -404,6 +421,9 @@ public class BasaltDialect extends Dialect {
     public void initializeFunctionRegistry(FunctionContributions functions) {
         super.initializeFunctionRegistry(functions);
         HqlFunctions.register(functions);
+        functions
+                .getFunctionRegistry()
+                .register("timestampadd", new DurationAddition(this, functions.getTypeConfiguration()));
     }
 
     @Override

@@ -23,6 +23,14 @@ final class BasaltSequences implements SequenceSupport {
         return "drop sequence if exists " + sequence;
     }
 
+    /** Basalt cannot restart a sequence. One that goes on in place of starting over still gives unused values, and any other restart is refused. */
+    @Override
+    public String getRestartSequenceString(String sequence, long start) {
+        return start == 1
+                ? "-- " + sequence + " goes on"
+                : SequenceSupport.super.getRestartSequenceString(sequence, start);
+    }
+
     @Override
     public boolean sometimesNeedsStartingValue() {
         return true;

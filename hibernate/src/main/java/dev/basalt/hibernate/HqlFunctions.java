@@ -1,5 +1,6 @@
 package dev.basalt.hibernate;
 
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,6 +51,8 @@ final class HqlFunctions {
         functions.trunc_dateTrunc();
         functions.listagg_stringAgg("varchar");
         functions.octetLength_pattern("strlen(?1)");
+        Map.of("bitand", "(?1&?2)", "bitor", "(?1|?2)", "bitxor", "xor(?1,?2)", "bitnot", "(~?1)")
+                .forEach(contributions.getFunctionRegistry()::registerPattern);
         contributions
                 .getFunctionRegistry()
                 .register("format", new FormatFunction("strftime", contributions.getTypeConfiguration()));
@@ -71,6 +74,8 @@ final class HqlFunctions {
         String sum = switch (unit) {
             case NANOSECOND, NATIVE -> "?3+to_microseconds(cast((?2)//1000 as bigint))";
             case SECOND -> "?3+to_seconds(?2)";
+            case MINUTE -> "?3+to_seconds((?2)*60.0)";
+            case HOUR -> "?3+to_seconds((?2)*3600.0)";
             default -> "?3+cast(?2 as bigint)*interval 1 " + unit;
         };
         return toDate && unit.isDateUnit() ? "cast(" + sum + " as date)" : "(" + sum + ")";

@@ -49,6 +49,7 @@ class HibernateTest {
             sample.birthday = LocalDate.parse("2024-01-31");
             sample.moment = Instant.parse("2024-02-29T12:00:00Z");
             sample.story = "Once";
+            sample.took = Duration.ofMillis(5500);
             session.persist(sample);
         });
     }
@@ -217,6 +218,24 @@ class HibernateTest {
         });
     }
 
+    @Test
+    void truncatesTablesThatReferToEachOther() {
+        try (SessionFactory own = configuration("create")
+                .setProperty("hibernate.connection.url", "jdbc:basalt:file:" + folder.resolve("emptied.db"))
+                .buildSessionFactory()) {
+            own.inTransaction(session -> {
+                Author author = author("Ann", 2);
+                session.persist(author);
+                author.best = author.books.getLast();
+            });
+            own.getSchemaManager().truncate();
+            own.inTransaction(session -> assertThat(
+                            session.createQuery("select count(*) + (select count(*) from Book) from Author", Long.class)
+                                    .getSingleResult())
+                    .isZero());
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
         (id + 7) / 2 | 3
@@ -231,6 +250,14 @@ class HibernateTest {
         extract(day of year from seen) + day(seen) + year(seen) | 2113
         extract(second from seen) | 5.25
         birthday + 1 month | 2024-02-29
+        seen + took | 2024-02-29T13:04:10.750
+        seen - took | 2024-02-29T13:03:59.750
+        seen + 2 * took | 2024-02-29T13:04:16.250
+        seen + 5 second | 2024-02-29T13:04:10.250
+        seen + 1.5 hour | 2024-02-29T14:34:05.250
+        seen + (seen - datetime 2024-02-29 13:00:00) | 2024-02-29T13:08:10.500
+        bitand(6, 3) + 10 * bitor(4, 1) + 100 * bitxor(6, 3) + bitnot(-1) | 552
+        count(distinct (story, seen)) | 1
         seen + 1 quarter + 90 minute | 2024-05-29T14:34:05.250
         (seen - datetime 2024-02-27 13:00:00) by day | 2
         seen - datetime 2024-02-29 13:00:00 | PT4M5.25S
