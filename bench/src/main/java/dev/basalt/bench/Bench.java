@@ -149,6 +149,13 @@ public final class Bench {
             @Option(names = "--queries", defaultValue = "1000", paramLabel = "N", description = "Default: 1000.")
                     int queries,
             @Option(
+                            names = "--max-length",
+                            defaultValue = "10000",
+                            paramLabel = "N",
+                            description =
+                                    "Run only queries of at most so many characters, which is faster. At least 100.")
+                    int maxLength,
+            @Option(
                             names = "--statements",
                             defaultValue = "0",
                             paramLabel = "N",
@@ -168,7 +175,7 @@ public final class Bench {
             throws IOException, SQLException {
         boolean passed = statements > 0
                 ? new ChangeFuzzer(url, restarts, out).run(seed, statements)
-                : new Fuzzer(url, out).run(seed, queries);
+                : new Fuzzer(url, Math.max(maxLength, 100), out).run(seed, queries);
         return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 

@@ -10,6 +10,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Both engines, holding the same tables. */
 final class Arena implements AutoCloseable {
@@ -19,12 +20,13 @@ final class Arena implements AutoCloseable {
 
     private final Engine oracle;
     private final Engine product;
+    private String lastZone = "";
 
     enum Outcome {
         AGREED,
         /** DuckDB fails, with or without its optimizer. A valid plan may avoid the failure, so nothing follows. */
         ORACLE_FAILED,
-        /** DuckDB gives Basalt's answer only without its optimizer. */
+        /** DuckDB gives Basalt's answer only without its optimizer, or to the same query in other words. */
         ORACLE_INCONSISTENT,
         /** With joins or subqueries it is up to the plan which rows an expression sees, and so whether it overflows. */
         OVERFLOWED,
@@ -82,11 +84,20 @@ final class Arena implements AutoCloseable {
         }
     }
 
-    /** Runs the query under settings of the form {@code name = value}. */
+    /** Runs the query under settings of the form {@code name = value}. DuckDB gets only the time zone among them. */
     Verdict judge(QueryGenerator.Statement query, List<String> settings) throws SQLException {
         for (String setting : settings) {
             product.update("SET " + setting);
         }
+        String zone = settings.stream()
+                .filter(setting -> setting.startsWith("TimeZone"))
+                .findFirst()
+                .orElse("TimeZone = 'UTC'");
+        if (!zone.equals(lastZone)) {
+            oracle.update("SET " + zone);
+            lastZone = zone;
+        }
+        product.update("SET " + zone);
         Verdict verdict = compare(query);
         for (String setting : settings) {
             product.update("RESET " + setting.substring(0, setting.indexOf(' ')));
@@ -125,9 +136,13 @@ final class Arena implements AutoCloseable {
         if (difference.isEmpty()) {
             return new Verdict(Outcome.AGREED, "");
         }
-        boolean inconsistent = askUnoptimized(query)
-                .filter(plain -> plain.differenceFrom(actual, query.ordered()).isEmpty())
-                .isPresent();
+        Predicate<Reply> agrees =
+                other -> other.differenceFrom(actual, query.ordered()).isEmpty();
+        boolean inconsistent = askUnoptimized(query).filter(agrees).isPresent()
+                || (!query.restated().equals(query.sql())
+                        && ask(new QueryGenerator.Statement(query.restated(), query.ordered()))
+                                .filter(agrees)
+                                .isPresent());
         return new Verdict(inconsistent ? Outcome.ORACLE_INCONSISTENT : Outcome.WRONG_ANSWER, difference.get());
     }
 

@@ -1,7 +1,9 @@
 package dev.basalt.bench.fuzz;
 
+import dev.basalt.bench.fuzz.FuzzScope.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,6 +41,8 @@ record ExpressionGenerator(FuzzScope scope, QueryGenerator queries) {
             return family == Family.BOOLEAN ? subqueryTest(depth, choices) : queries.scalar(family, scope, choices);
         } else if (choice == 8) {
             return fill(choices.of(CONDITIONALS), family, depth - 1, choices);
+        } else if (choice == 7 && choices.percent(30)) {
+            return queries.withoutSubqueries(() -> lambda(family, depth - 1, choices));
         } else if (family == Family.BOOLEAN && choice < 6) {
             return fill(choices.of(TESTS), Family.any(choices), depth - 1, choices);
         }
@@ -125,14 +129,59 @@ record ExpressionGenerator(FuzzScope scope, QueryGenerator queries) {
         return choices.of("", " DESC") + choices.of("", " NULLS FIRST");
     }
 
+    /** A call whose lambda has any expression for its body, which may read the row and the parameters of outer lambdas. */
+    private String lambda(Family family, int depth, Choices choices) {
+        boolean ofText = choices.percent(25);
+        String list = fill(ofText ? "string_split({S}, 'b')" : "({L})", family, depth, choices);
+        String element = queries.newName("e");
+        String index = queries.newName("n");
+        List<Term> parameters =
+                List.of(new Term(element, ofText ? Family.STRING : Family.INTEGER), new Term(index, Family.INTEGER));
+        ExpressionGenerator inside = new ExpressionGenerator(scope.withParameters(parameters), queries);
+        String head = list + ", lambda " + element + ", " + index + ": ";
+        int bodyDepth = Math.max(depth, 1);
+        Function<Family, String> body = gives -> inside.of(gives, bodyDepth, choices);
+        if (family == Family.LIST) {
+            return switch (choices.below(ofText ? 2 : 3)) {
+                case 0 -> "list_transform(" + head + body.apply(Family.INTEGER) + ")";
+                case 1 ->
+                    "[%s FOR %s, %s IN %s IF %s]"
+                            .formatted(body.apply(Family.INTEGER), element, index, list, body.apply(Family.BOOLEAN));
+                default -> "list_filter(" + head + body.apply(Family.BOOLEAN) + ")";
+            };
+        }
+        if (family == parameters.getFirst().family() && choices.percent(50)) {
+            String sum = queries.newName("s");
+            return "list_reduce(%s::%s[], lambda %s, %s, %s: %s, %s)"
+                    .formatted(
+                            list,
+                            family.widestType(),
+                            sum,
+                            element,
+                            index,
+                            sum + (ofText ? " || " : " + ") + "(" + body.apply(family) + ")",
+                            ofText ? "''" : "0::HUGEINT");
+        }
+        return "list_transform(" + head + body.apply(family) + ")[" + choices.of("1", "2", "-1") + "]";
+    }
+
     private String subqueryTest(int depth, Choices choices) {
         Family family = Family.any(choices);
-        String subquery = " (" + queries.query(List.of(family), scope.nested(), choices) + "))";
-        return switch (choices.below(4)) {
-            case 0 -> choices.of("(EXISTS", "(NOT EXISTS") + subquery;
-            case 1 -> fill("({X} {=|<|>=|<>} {ANY|ALL}", family, depth - 1, choices) + subquery;
-            default -> fill("({X} {IN|NOT IN}", family, depth - 1, choices) + subquery;
-        };
+        String subquery = "(" + queries.query(List.of(family), scope.nested(), choices) + ")";
+        int form = choices.below(4);
+        if (form == 0) {
+            return choices.of("(EXISTS ", "(NOT EXISTS ") + subquery + ")";
+        }
+        String value = fill("{X}", family, depth - 1, choices);
+        boolean all = choices.percent(50);
+        String relation = form == 1 ? choices.of("=", "<", ">=", "<>") : all ? "<>" : "=";
+        String operator = form == 1 ? relation + (all ? " ALL" : " ANY") : all ? "NOT IN" : "IN";
+        String test = "(" + value + " " + operator + " " + subquery + ")";
+        queries.restate(
+                test,
+                "(SELECT CASE WHEN bool_or(t = %s) THEN %1$s WHEN bool_or(t IS NULL) THEN NULL ELSE %s END FROM (SELECT %s %s q.c0 AS t FROM %s q))"
+                        .formatted(!all, all, value, relation, subquery));
+        return test;
     }
 
     private String fill(String form, Family own, int depth, Choices parent) {

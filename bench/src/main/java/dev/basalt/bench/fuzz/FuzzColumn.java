@@ -35,7 +35,20 @@ record FuzzColumn(String name, String type, Family family, List<String> values) 
                     "p",
                     "STRUCT(a INTEGER, s VARCHAR, l INTEGER[])",
                     Family.PAIR,
-                    "{a: 1, s: a, l: []}|{a: 1, s: NULL, l: [1]}|{a: NULL, s: NULL, l: NULL}|{a: 2, s: abcdefghijklm, l: [NULL, 2]}|{a: 1, s: a, l: [0]}"));
+                    "{a: 1, s: a, l: []}|{a: 1, s: NULL, l: [1]}|{a: NULL, s: NULL, l: NULL}|{a: 2, s: abcdefghijklm, l: [NULL, 2]}|{a: 1, s: a, l: [0]}"),
+            // Most are close to a change of the clocks in New York, Berlin or on Lord Howe Island.
+            of(
+                    "x",
+                    "TIMESTAMPTZ",
+                    Family.ZONED,
+                    "1970-01-01 00:00:00+00|2024-03-10 06:59:59.5+00|2024-03-09 07:30:00+00|2024-11-03 05:30:00+00"
+                            + "|2024-11-03 06:30:00+00|2024-03-31 01:00:00+00|2024-10-05 15:30:00+00|2024-01-31 23:30:00+00"),
+            of(
+                    "j",
+                    "JSON",
+                    Family.JSON,
+                    "null|1|\"a\"|[]|{}|[1, \"ab\", null, [2.5]]|{\"a\": 1, \"b\": [1, 2]}|{\"a\":null,\"b\":true}"
+                            + "|{\"b\":[{\"a\":-7}],\"c\":{\"d\":\"gr\\u00f6ßer \\\"als\\\"\",\"a\":12}}"));
 
     private static FuzzColumn of(String name, String type, Family family, String values) {
         return new FuzzColumn(name, type, family, List.of(values.split("\\|", -1)));

@@ -1,5 +1,6 @@
 package dev.basalt.bench.fuzz;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,6 +17,14 @@ record FuzzScope(List<Term> columns, List<String> identity, List<Term> outer) {
 
     FuzzScope plus(FuzzScope other) {
         return new FuzzScope(concat(columns, other.columns), concat(identity, other.identity), outer);
+    }
+
+    /** The scope of a lambda's body. Its parameters stand several times in it, so that they are read often. */
+    FuzzScope withParameters(List<Term> parameters) {
+        List<Term> often = Collections.nCopies(Math.max(columns.size() / 4, 1), parameters).stream()
+                .flatMap(List::stream)
+                .toList();
+        return new FuzzScope(concat(often, columns), identity, outer);
     }
 
     /** The scope in which a subquery starts. */

@@ -23,7 +23,11 @@ import java.util.stream.Stream;
 
 /** Runs rounds of queries, each round on new tables. Round {@code r} of seed {@code s} is round 0 of seed {@code s + r}. */
 public final class Fuzzer {
-    private static final int QUERIES_PER_ROUND = 100;
+    private static final int QUERIES_PER_ROUND = 250;
+
+    /** A long run prints its counts after every so many queries. */
+    private static final int QUERIES_PER_REPORT = 2500;
+
     private static final List<Integer> SIZES = List.of(0, 1, 3, 6, 6, 10, 10, 10, 16, 16, 16, 24);
 
     /** Enough distinct keys for Bloom filters and radix sorting. */
@@ -34,6 +38,9 @@ public final class Fuzzer {
             List.of("batch_size = 2", "batch_size = 7", "batch_size = 65"),
             List.of("threads = 1", "threads = 4"),
             List.of("simd = false"),
+            Stream.of("America/New_York", "Europe/Berlin", "Australia/Lord_Howe")
+                    .map(zone -> "TimeZone = '" + zone + "'")
+                    .toList(),
             List.of("dynamic_filters = false"),
             List.of("parquet_keep_dictionaries = false"),
             List.of("join_row_store_min_columns = 0", "join_row_store_min_columns = 1"),
@@ -42,11 +49,14 @@ public final class Fuzzer {
                     .toList());
 
     private final String url;
+    private final int maxLength;
     private final PrintWriter out;
     private final Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
     private final Map<String, Integer> refusals = new TreeMap<>();
 
-    public Fuzzer(String url, PrintWriter out) {
+    /** @param maxLength longer queries are drawn anew; both engines take time in proportion to a query's text */
+    public Fuzzer(String url, int maxLength, PrintWriter out) {
+        this.maxLength = maxLength;
         this.url = url;
         this.out = out;
     }
@@ -54,6 +64,9 @@ public final class Fuzzer {
     /** Prints each fault as a script, and then the counts. Tells whether there was no fault. */
     public boolean run(long seed, int queries) throws IOException, SQLException {
         for (int done = 0; done < queries; done += QUERIES_PER_ROUND) {
+            if (done > 0 && done % QUERIES_PER_REPORT == 0) {
+                out.println("-- So far " + summary(done));
+            }
             Path folder = Files.createTempDirectory("basalt-fuzz");
             try {
                 round(seed + done / QUERIES_PER_ROUND, Math.min(QUERIES_PER_ROUND, queries - done), folder);
@@ -66,11 +79,24 @@ public final class Fuzzer {
             }
         }
         refusals.forEach((message, count) -> out.println(count + " x " + message));
-        out.println(counts.entrySet().stream()
+        out.println(summary(queries));
+        return counts.keySet().stream().noneMatch(Outcome::isFault);
+    }
+
+    private String summary(int queries) {
+        return counts.entrySet().stream()
                 .map(count -> count.getValue() + " "
                         + count.getKey().name().toLowerCase(Locale.ROOT).replace('_', ' '))
-                .collect(Collectors.joining(", ", queries + " queries: ", "")));
-        return counts.keySet().stream().noneMatch(Outcome::isFault);
+                .collect(Collectors.joining(", ", queries + " queries: ", ""));
+    }
+
+    private long drawQuery(RandomGenerator random) {
+        while (true) {
+            long seed = random.nextLong();
+            if (QueryGenerator.generate(new Choices(seed, Set.of())).sql().length() <= maxLength) {
+                return seed;
+            }
+        }
     }
 
     static Path subfolder(Path folder, String prefix) {
@@ -91,7 +117,7 @@ public final class Fuzzer {
         }
         try (Arena arena = Arena.open(url, tables, folder)) {
             for (int number = 1; number <= queries; number++) {
-                long querySeed = random.nextLong();
+                long querySeed = drawQuery(random);
                 List<String> settings = SETTINGS.stream()
                         .filter(unused -> random.nextInt(4) == 0)
                         .map(options -> options.get(random.nextInt(options.size())))
@@ -101,7 +127,8 @@ public final class Fuzzer {
                 if (verdict.outcome() == Outcome.UNSUPPORTED) {
                     refusals.merge(verdict.detail(), 1, Integer::sum);
                 } else if (verdict.outcome().isFault()) {
-                    out.println("-- The last query of --seed %d --queries %d, shrunk".formatted(seed, number));
+                    out.println("-- The last query of --seed %d --queries %d --max-length %d, shrunk"
+                            .formatted(seed, number, maxLength));
                     out.println(new Shrinker(url, folder, querySeed, settings, tables, verdict).shrink(arena) + "\n");
                 }
             }

@@ -3,8 +3,12 @@ package dev.basalt.bench.fuzz;
 import dev.basalt.bench.fuzz.FuzzScope.Term;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,29 +30,68 @@ final class QueryGenerator {
     private int aliases;
     private boolean firstTableRead;
 
-    /** A query, and whether the order of its rows is defined. */
-    record Statement(String sql, boolean ordered) {
+    /** Each comparison with all rows of a subquery, the outermost first, and the same in other words. */
+    private final SequencedMap<String, String> restatements = new LinkedHashMap<>();
+
+    /**
+     * A query, and whether the order of its rows is defined.
+     *
+     * @param restated the same query with aggregates in the place of IN, ANY and ALL, whose NULLs DuckDB can get wrong
+     */
+    record Statement(String sql, boolean ordered, String restated) {
+        Statement(String sql, boolean ordered) {
+            this(sql, ordered, sql);
+        }
+
         boolean readsOneTable() {
             return TABLE_NAME.matcher(sql).results().count() == 1;
         }
     }
 
-    private record Source(String sql, FuzzScope scope) {}
+    record Source(String sql, FuzzScope scope) {}
 
     private QueryGenerator() {}
 
     static Statement generate(Choices choices) {
         QueryGenerator generator = new QueryGenerator();
+        if (choices.branch().percent(2)) {
+            return generator.statement(new RelationGenerator(generator).pivotOnFoundValues(choices), false);
+        }
         List<Family> families = families(choices);
         String body = choices.percent(8)
                 ? generator.withCommonTable(families, choices)
                 : generator.body(families, FuzzScope.EMPTY, choices);
         boolean ordered = choices.percent(35);
-        return new Statement(body + (ordered ? order(families.size(), choices) : ""), ordered);
+        return generator.statement(body + (ordered ? order(families.size(), choices) : ""), ordered);
+    }
+
+    private Statement statement(String sql, boolean ordered) {
+        String restated = sql;
+        for (Map.Entry<String, String> restatement : restatements.entrySet()) {
+            restated = restated.replace(restatement.getKey(), restatement.getValue());
+        }
+        return new Statement(sql, ordered, restated);
+    }
+
+    void restate(String expression, String inOtherWords) {
+        restatements.putFirst(expression, inOtherWords);
     }
 
     boolean hasRoom() {
         return reads < TABLE_READS;
+    }
+
+    /** A name that nothing else in the query has. */
+    String newName(String prefix) {
+        return prefix + aliases++;
+    }
+
+    String withoutSubqueries(Supplier<String> expression) {
+        int readsBefore = reads;
+        reads = TABLE_READS;
+        String sql = expression.get();
+        reads = readsBefore;
+        return sql;
     }
 
     /** A query whose columns are named {@code c0}, {@code c1} and so on. */
@@ -189,11 +232,14 @@ final class QueryGenerator {
                     left.scope.plus(right.scope));
         }
         if (choices.percent(5)) {
-            String alias = "a" + aliases++;
+            String alias = newName("a");
             return new Source(
                     left.sql + " CROSS JOIN unnest(" + left.scope.uncorrelated().column(Family.LIST, choices) + ") "
                             + alias + "(c0)",
                     left.scope.plus(derivedScope(alias, List.of(Family.INTEGER), outer)));
+        }
+        if (choices.percent(10)) {
+            return new RelationGenerator(this).asOfJoin(left, choices);
         }
         String kind = choices.of(JOINS);
         boolean inner = kind.equals("JOIN");
@@ -220,11 +266,17 @@ final class QueryGenerator {
         if (choices.percent(25) && hasRoom()) {
             return derived(outer, choices);
         }
+        if (choices.percent(10) && hasRoom()) {
+            return new RelationGenerator(this).any(outer, choices);
+        }
         // The first table may be large, and so is read once.
-        int table = Math.max(choices.below(TABLES), firstTableRead ? 1 : 0);
+        return table(Math.max(choices.below(TABLES), firstTableRead ? 1 : 0), outer);
+    }
+
+    Source table(int table, FuzzScope outer) {
         firstTableRead |= table == 0;
         reads++;
-        String alias = "a" + aliases++;
+        String alias = newName("a");
         List<Term> columns = new ArrayList<>(List.of(new Term(alias + ".id", Family.INTEGER)));
         FuzzColumn.ALL.forEach(field -> columns.add(new Term(alias + "." + field.name(), field.family())));
         return new Source("t" + table + " " + alias, new FuzzScope(columns, List.of(alias + ".id"), outer.outer()));
@@ -233,15 +285,15 @@ final class QueryGenerator {
     private Source derived(FuzzScope outer, Choices parent) {
         Choices choices = parent.branch();
         List<Family> families = families(choices);
-        String alias = "a" + aliases++;
+        String alias = newName("a");
         return new Source("(" + query(families, outer, choices) + ") " + alias, derivedScope(alias, families, outer));
     }
 
-    private ExpressionGenerator over(FuzzScope scope) {
+    ExpressionGenerator over(FuzzScope scope) {
         return new ExpressionGenerator(scope, this);
     }
 
-    private static FuzzScope derivedScope(String alias, List<Family> families, FuzzScope outer) {
+    static FuzzScope derivedScope(String alias, List<Family> families, FuzzScope outer) {
         List<Term> columns = IntStream.range(0, families.size())
                 .mapToObj(i -> new Term(alias + ".c" + i, families.get(i)))
                 .toList();

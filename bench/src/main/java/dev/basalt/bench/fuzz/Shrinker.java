@@ -12,7 +12,7 @@ import java.util.Set;
 /** Makes a fault smaller for as long as it stays one of its kind: first the settings and the query, then the tables. */
 final class Shrinker {
     /** Each try of other tables loads both engines anew. */
-    private static final int MAX_LOADS = 60;
+    private static final int MAX_LOADS = 20;
 
     private final String url;
     private final Path folder;

@@ -20,7 +20,7 @@ class FuzzerTest {
     @Test
     void findsNoFaultAndComparesMostQueries() throws IOException, SQLException {
         StringWriter report = new StringWriter();
-        boolean passed = new Fuzzer("jdbc:basalt:", new PrintWriter(report)).run(0, 300);
+        boolean passed = new Fuzzer("jdbc:basalt:", 10_000, new PrintWriter(report)).run(0, 300);
         assertThat(passed).withFailMessage(report::toString).isTrue();
         assertThat(report.toString()).containsPattern("300 queries: (1[5-9]\\d|[23]\\d\\d) agreed");
     }
