@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -51,6 +52,10 @@ final class Arena implements AutoCloseable {
                     types.add(rows.getMetaData().getColumnTypeName(column));
                 }
                 return new Reply(types, Answer.read(rows));
+            } catch (RuntimeException e) {
+                // A driver that breaks has failed on this query, and the run goes on.
+                throw new SQLException(
+                        e + " at " + Arrays.stream(e.getStackTrace()).limit(6).toList(), INTERNAL_ERROR, e);
             }
         }
 

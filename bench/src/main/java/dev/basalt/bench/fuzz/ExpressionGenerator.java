@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 
 /** Writes expressions over a scope. Every one has a single right value, whatever the order of the rows. */
 record ExpressionGenerator(FuzzScope scope, QueryGenerator queries) {
-    /** Braces with a colon in them are a struct. */
-    private static final Pattern HOLE = Pattern.compile("\\{([^}:]*)}");
+    /** Braces with a colon or nothing in them are a struct or JSON. */
+    private static final Pattern HOLE = Pattern.compile("\\{([^}:]+)}");
 
     private static final String RELATION = "{=|<|>=|<>|<=|>|IS DISTINCT FROM|IS NOT DISTINCT FROM}";
 
