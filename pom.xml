@@ -186,6 +186,11 @@
         <version>${jmh.version}</version>
       </dependency>
       <dependency>
+        <groupId>com.ibm.icu</groupId>
+        <artifactId>icu4j</artifactId>
+        <version>78.3</version>
+      </dependency>
+      <dependency>
         <groupId>org.safere</groupId>
         <artifactId>safere</artifactId>
         <version>1.1.0</version>

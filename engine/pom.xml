@@ -18,6 +18,11 @@
       <groupId>org.safere</groupId>
       <artifactId>safere</artifactId>
     </dependency>
+    <!-- Loaded only to sort by a language, so an application that never does may exclude it. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+    </dependency>
     <dependency>
       <groupId>ch.randelshofer</groupId>
       <artifactId>fastdoubleparser</artifactId>

@@ -157,6 +157,10 @@
                   <shadedPattern>dev.basalt.shaded.flatbuffers</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.ibm.icu</pattern>
+                  <shadedPattern>dev.basalt.shaded.icu</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>io.airlift.compress</pattern>
                   <shadedPattern>dev.basalt.shaded.aircompressor</shadedPattern>
                 </relocation>

@@ -60,8 +60,8 @@ enum Family {
             to_timestamp({I} % 100000 * 20000.0);  {Z}::VARCHAR::TIMESTAMPTZ"""),
     JSON("""
             ({J} -> {'a'|'b'|'$.c'|'$.b[1]'|'/c/d'|0|-1});  to_json({I});  to_json({S});  to_json({L});  to_json({P});  json({J})
-            json_object('a', {I}, 'b', {J});  json_array({J}, {S}, {B});  json_merge_patch({J}, {J});  TRY_CAST({S} AS JSON)
-            json_extract({J}, '{$.*|$[*]|$..a}')[{1|-1}]""");
+            json_object('a', {I}, 'b', {J});  json_array({J}, {S}, {B});  json_merge_patch({J}, json_strip_nulls({J}));  TRY_CAST({S} AS JSON)
+            json_extract({J}, '{$.*|$[*]|$..a}')[{1|-1}];  json_merge_patch(json_object('a', {I}, 'c', {S}), {j})""");
 
     /** Integers and strings are the usual keys, and so come up more often. */
     private static final List<Family> WEIGHTED = List.of(

@@ -96,8 +96,13 @@ record RelationGenerator(QueryGenerator queries) {
                         rows.of(families.get(2), 1, choices),
                         joined.sql(),
                         choices.percent(30) ? " AND " + rows.condition(choices) : ""));
-        String sql = "WITH RECURSIVE %1$s(c0, c1, c2) AS (%2$s UNION %3$s%4$s) FROM %1$s ORDER BY ALL LIMIT 40"
-                .formatted(name, start, choices.of("ALL ", ""), step);
+        String sql = "WITH RECURSIVE %1$s(c0, c1, c2)%5$s AS (%2$s UNION %3$s%4$s) FROM %1$s ORDER BY ALL LIMIT 40"
+                .formatted(
+                        name,
+                        start,
+                        choices.of("ALL ", ""),
+                        step,
+                        choices.of("", "", " USING KEY (c1, max(c0), min(c2))"));
         return derived(sql, families, outer);
     }
 

@@ -4,6 +4,7 @@ import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.connector.Catalog;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
+import dev.basalt.engine.function.general.SeededRandom;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.ScanReport;
@@ -31,6 +32,15 @@ public interface SessionAccess {
     Value setting(String name);
 
     DefaultOrder defaultOrder();
+
+    /** A plan that draws from it or seeds it must be {@linkplain #useOnce used once}. */
+    SeededRandom random();
+
+    /** A number that no other connection of this process has. The plan is then good for one run only. */
+    long connectionId();
+
+    /** The text of the statement, if it came as text. The plan is then good for one run only. */
+    Optional<String> statementText();
 
     /** Notes a call that changes a catalog when it runs, as {@code nextval} does. */
     void changes(String catalog, Expression call);

@@ -89,6 +89,38 @@ public record Sequence(
         }
     }
 
+    /**
+     * Passes over the numbers before one, and over that one too if it counts as given. Only the count of numbers that are gone is
+     * kept, and it never falls, so the number must be one that is still to come in the first cycle.
+     *
+     * @return the number
+     */
+    public long advanceTo(long number, boolean given) {
+        BigInteger[] steps = BigInteger.valueOf(number)
+                .subtract(BigInteger.valueOf(start))
+                .divideAndRemainder(BigInteger.valueOf(step));
+        if (number < least || number > greatest) {
+            throw ErrorCode.OUT_OF_RANGE.error("sequence \"%s\" has only numbers from %d to %d, and not %d"
+                    .formatted(name, least, greatest, number));
+        }
+        synchronized (counter) {
+            long count = steps[0].longValue() + (given ? 1 : 0);
+            if (steps[1].signum() != 0
+                    || steps[0].signum() < 0
+                    || steps[0].bitLength() > Long.SIZE - 2
+                    || count < counter.drawn) {
+                throw ErrorCode.UNSUPPORTED.error(
+                        "setval only moves ahead, and %d is not among the next numbers of sequence \"%s\"; create it anew with another START"
+                                .formatted(number, name));
+            }
+            if (count > counter.allowed) {
+                counter.allowed = counter.permit.applyAsLong(count);
+            }
+            counter.skipTo(count);
+            return number;
+        }
+    }
+
     public long current() {
         synchronized (counter) {
             if (counter.drawn == 0) {

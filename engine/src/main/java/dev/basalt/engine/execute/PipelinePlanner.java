@@ -206,10 +206,11 @@ final class PipelinePlanner {
             first = entry.getValue().await(first);
             visible.put(entry.getKey(), new Shared(entry.getValue().rows, entry.getValue().layout, null));
         }
-        return Recursion.plan(recursion, first, (round, previous) -> {
+        return Recursion.plan(recursion, first, (round, previous, all) -> {
             PipelinePlanner planner = new PipelinePlanner(round);
             planner.shared.putAll(visible);
-            planner.shared.put(recursion.id(), new Shared(previous, recursion.output(), null));
+            planner.shared.put(recursion.id(), new Shared(previous, recursion.roundColumns(), null));
+            planner.shared.put(recursion.recurringId(), new Shared(all, recursion.output(), null));
             return planner.exactly(recursion.step().plan(), recursion.step().columns());
         });
     }

@@ -3,21 +3,28 @@ package dev.basalt.engine.function;
 import dev.basalt.engine.function.declare.Declaration;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.general.GeneralFunctions;
+import dev.basalt.engine.function.general.Sleep;
 import dev.basalt.engine.function.json.JsonFunctions;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.function.nested.Downsampling;
 import dev.basalt.engine.function.nested.ListAggregates;
 import dev.basalt.engine.function.nested.Lists;
 import dev.basalt.engine.function.nested.Maps;
 import dev.basalt.engine.function.numeric.Arithmetic;
 import dev.basalt.engine.function.numeric.Bitwise;
+import dev.basalt.engine.function.numeric.ExactQuotients;
 import dev.basalt.engine.function.numeric.Mathematics;
 import dev.basalt.engine.function.numeric.Rounding;
 import dev.basalt.engine.function.text.Encodings;
+import dev.basalt.engine.function.text.Languages;
 import dev.basalt.engine.function.text.Matching;
+import dev.basalt.engine.function.text.Md5Halves;
 import dev.basalt.engine.function.text.Notations;
+import dev.basalt.engine.function.text.PathJoin;
 import dev.basalt.engine.function.text.RegularExpressions;
 import dev.basalt.engine.function.text.Rewriting;
 import dev.basalt.engine.function.text.Similarity;
+import dev.basalt.engine.function.text.SizeTexts;
 import dev.basalt.engine.function.text.Splitting;
 import dev.basalt.engine.function.text.Substrings;
 import dev.basalt.engine.function.time.Construction;
@@ -49,7 +56,8 @@ enum ScalarFamily {
     JSON("JSON"),
     NOTATIONS("Formats and notations"),
     LIST_AGGREGATES("Aggregates of lists"),
-    SIMILARITY("Similarity of strings");
+    SIMILARITY("Similarity of strings"),
+    RARE("Other functions");
 
     private final String title;
 
@@ -87,6 +95,15 @@ enum ScalarFamily {
             case SIMILARITY -> Similarity.declare(functions);
             case MAPS -> Maps.declare(functions);
             case LIST_AGGREGATES -> ListAggregates.declare(functions);
+            case RARE -> {
+                Languages.declare(functions);
+                ExactQuotients.declare(functions);
+                PathJoin.declare(functions);
+                SizeTexts.declare(functions);
+                Md5Halves.declare(functions);
+                Downsampling.declare(functions);
+                Sleep.declare(functions);
+            }
         }
         return functions.found();
     }

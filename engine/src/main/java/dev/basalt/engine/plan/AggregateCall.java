@@ -1,6 +1,8 @@
 package dev.basalt.engine.plan;
 
+import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundAggregate;
+import dev.basalt.engine.function.Functions;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,16 @@ public record AggregateCall(
         List<Column> arguments,
         boolean distinct,
         @Nullable Column filter) implements Serializable {
+
+    /** A built-in function of one column, which it must take as it is. */
+    public static AggregateCall of(Column output, String name, Column argument) {
+        return new AggregateCall(
+                output,
+                Functions.aggregate(name, List.of(Argument.of(argument.type()))),
+                List.of(argument),
+                false,
+                null);
+    }
 
     /** The arguments, then the filter. */
     public List<Column> inputs() {

@@ -261,9 +261,33 @@ public sealed interface Plan extends Serializable {
      * A recursive CTE: the rows of {@code anchor}, and then round after round those of {@code step}, until a round has none.
      * The step reads the round before through {@link CteScan}s with this id, whose sources are among {@code output}.
      *
+     * @param recurringId that of the scans which read all rows so far, with sources among {@code output}
      * @param distinct whether a row that has come before is dropped
+     * @param keying present for USING KEY
      */
-    record Recursion(int id, List<Column> output, Branch anchor, Branch step, boolean distinct) implements Plan {}
+    record Recursion(
+            int id,
+            int recurringId,
+            List<Column> output,
+            Branch anchor,
+            Branch step,
+            boolean distinct,
+            @Nullable Keying keying)
+            implements Plan {
+        /** The sources of the scans of the round before. */
+        public List<Column> roundColumns() {
+            return keying == null || distinct ? output : keying.candidates();
+        }
+    }
+
+    /**
+     * Makes a recursion keep one row for each key. Its branches give candidates, and its column {@code i} is call {@code i} over all
+     * candidates of a key. If it is distinct, a round reads the rows that the one before has added or changed. If not, it reads
+     * that round's candidates.
+     *
+     * @param keys some of the candidates' columns, as the calls' arguments are
+     */
+    record Keying(List<Column> candidates, List<Column> keys, List<AggregateCall> calls) implements Serializable {}
 
     /**
      * Writes all rows of its input, and then gives those rows again or counts them. It is the root of a plan, or the definition of a

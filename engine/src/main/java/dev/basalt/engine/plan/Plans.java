@@ -82,13 +82,22 @@ public final class Plans {
             case CteScan sharedScan -> plan;
             case Unary unary -> withInput(unary, map.apply(unary.input()));
             case Join join -> join.with(map.apply(join.left()), map.apply(join.right()), join.conditions());
-            case Recursion(int id, List<Column> output, Branch anchor, Branch step, boolean distinct) ->
+            case Recursion(
+                    int id,
+                    int recurringId,
+                    List<Column> output,
+                    Branch anchor,
+                    Branch step,
+                    boolean distinct,
+                    Plan.Keying keying) ->
                 new Recursion(
                         id,
+                        recurringId,
                         output,
                         new Branch(map.apply(anchor.plan()), anchor.columns()),
                         new Branch(map.apply(step.plan()), step.columns()),
-                        distinct);
+                        distinct,
+                        keying);
             case MaterializedCte share ->
                 new MaterializedCte(share.id(), map.apply(share.definition()), map.apply(share.body()));
             case Union union ->

@@ -13,6 +13,7 @@ import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.execute.direct.DirectPlan;
+import dev.basalt.engine.function.general.SeededRandom;
 import dev.basalt.engine.optimize.OpenParameters;
 import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Column;
@@ -71,6 +72,7 @@ final class Planner implements SessionAccess {
     private final Map<Expression, String> changingCalls = new HashMap<>();
     private final Set<String> changedByCalls = new HashSet<>();
     private final Binder binder;
+    private @Nullable String text;
     private boolean hasLooked;
 
     /** Whether the plan holds a table's rows themselves, which belong to this attempt's transaction. */
@@ -110,6 +112,12 @@ final class Planner implements SessionAccess {
                 },
                 settings.searchPath());
         this.binder = new Binder(new BindContext(catalogs, ids, parameters, prepared, this));
+    }
+
+    /** This planner, for the statement with this text. */
+    Planner of(@Nullable String statementText) {
+        text = statementText;
+        return this;
     }
 
     Binder binder() {
@@ -330,6 +338,23 @@ final class Planner implements SessionAccess {
     @Override
     public DefaultOrder defaultOrder() {
         return settings.defaultOrder();
+    }
+
+    @Override
+    public SeededRandom random() {
+        return session.state().random();
+    }
+
+    @Override
+    public long connectionId() {
+        useOnce();
+        return session.state().id();
+    }
+
+    @Override
+    public Optional<String> statementText() {
+        useOnce();
+        return Optional.ofNullable(text);
     }
 
     @Override

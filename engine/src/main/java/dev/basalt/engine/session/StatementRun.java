@@ -52,6 +52,8 @@ final class StatementRun {
     private int conflicts;
     private int attemptsPlanned;
 
+    private @Nullable String text;
+
     /** Whether it needs a larger stack than its text shows. Its plan is then not kept, since the next run would not know. */
     private boolean isDeep;
 
@@ -93,6 +95,7 @@ final class StatementRun {
         }
         session.checkOpen();
         TaskContext.checkpoint();
+        text = sql.text();
         Statement statement = parse(sql);
         if (statement instanceof Statement.Control control) {
             return control(control, false);
@@ -272,7 +275,7 @@ final class StatementRun {
             return plan;
         }
         SqlStatement sql = request.sql();
-        long functions = session.database().functions().version();
+        long functions = functionsVersion();
         LastPlan last = sql == null ? null : sql.lastPlan;
         PreparedPlan again =
                 last == null ? null : last.planFor(session, runner.settings(), runner.zone(), functions, values);
@@ -301,7 +304,7 @@ final class StatementRun {
                 runner.planMemory().close();
             }
             known = runner.deep(() -> {
-                Planner planner = new Planner(session, attempt, runner, misjudged, values, key != null);
+                Planner planner = new Planner(session, attempt, runner, misjudged, values, key != null).of(text);
                 return planner.finish(request.binding().apply(planner.binder()));
             });
             if (key != null && known.reusable() && !isDeep) {
@@ -317,17 +320,19 @@ final class StatementRun {
         return known;
     }
 
+    /** Changes with what the names of functions mean. After {@code setseed}, {@code random} is another function. */
+    private long functionsVersion() {
+        return 2 * session.database().functions().version()
+                + (session.state().random().isInUse() ? 1 : 0);
+    }
+
     private @Nullable PlanKey keyOf(Object request, StatementAttempt attempt, List<Value> values) {
         List<Type> types = new ArrayList<>(values.size());
         values.forEach(value -> types.add(value.type()));
         return attempt.snapshot()
                 .definitionsVersion()
-                .map(definitions -> new PlanKey(
-                        request,
-                        types,
-                        runner.settings().forPlanning(),
-                        session.database().functions().version(),
-                        definitions))
+                .map(definitions ->
+                        new PlanKey(request, types, runner.settings().forPlanning(), functionsVersion(), definitions))
                 .orElse(null);
     }
 

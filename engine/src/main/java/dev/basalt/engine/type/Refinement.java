@@ -24,8 +24,15 @@ public sealed interface Refinement extends Serializable {
         }
     }
 
-    /** Strings compare as they do after these functions, applied in this order. */
-    record Collation(List<String> functions) implements Refinement {}
+    /** Strings compare as they do after these functions, applied in this order. The last may instead be {@link #LANGUAGE} and a language's name. */
+    record Collation(List<String> functions) implements Refinement {
+        public static final String LANGUAGE = "@";
+
+        /** The language that an element of {@link #functions} names, or null if it is a function. */
+        public static @Nullable String languageOf(String step) {
+            return step.startsWith(LANGUAGE) ? step.substring(LANGUAGE.length()) : null;
+        }
+    }
 
     /** The values of an ENUM, in their order. */
     final class Labels implements Refinement {

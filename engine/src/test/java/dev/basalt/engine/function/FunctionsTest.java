@@ -98,7 +98,8 @@ class FunctionsTest {
     void errorsSayWhatToDo() {
         List<Argument> date = List.of(Argument.of(Type.DATE));
         assertThatThrownBy(() -> Functions.scalar("lenght", date)).hasMessageContainingAll("Name error", "length");
-        assertThatThrownBy(() -> Functions.scalar("setval", date)).hasMessageContainingAll("Not supported", "setval");
+        assertThatThrownBy(() -> Functions.scalar("finalize", date))
+                .hasMessageContainingAll("Not supported", "finalize");
         assertThatThrownBy(() -> Functions.scalar("lower", date))
                 .hasMessageContainingAll("lower does not take (DATE)", "(VARCHAR)");
         List<Argument> large = List.of(Argument.of(Value.of(Integer.MAX_VALUE)), Argument.of(Value.of(1)));

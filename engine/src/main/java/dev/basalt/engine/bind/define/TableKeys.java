@@ -75,7 +75,7 @@ public final class TableKeys {
 
     private static TableKey keyOf(List<String> columns, TableDefinition table) {
         return new TableKey(columns.stream()
-                .map(name -> Collations.key(columnOf(table, name)))
+                .map(name -> Collations.equalityKey(columnOf(table, name)))
                 .toList());
     }
 
@@ -101,7 +101,7 @@ public final class TableKeys {
                                         converted)),
                         none);
             }
-            values.add(Collations.key(value));
+            values.add(Collations.equalityKey(value));
         }
         return new TableKey(List.copyOf(values));
     }

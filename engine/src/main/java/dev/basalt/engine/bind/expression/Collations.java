@@ -8,14 +8,17 @@ import dev.basalt.engine.function.BoundScalar;
 import dev.basalt.engine.function.Coercion;
 import dev.basalt.engine.function.Signature;
 import dev.basalt.engine.function.declare.Role;
+import dev.basalt.engine.function.text.Languages;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.syntax.lex.Identifiers;
 import dev.basalt.engine.type.Refinement;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Binds COLLATE. A collation is part of a string's type, and passes through the functions that make strings of it. Whatever
@@ -48,22 +52,37 @@ public final class Collations {
             throw ErrorCode.BINDING.error("COLLATE takes a VARCHAR, not " + type);
         }
         List<String> names = List.of(Names.key(collation).split("\\.", -1));
-        if (!BY_BYTES.contains(Names.key(collation)) && !ORDER.containsAll(names)) {
-            throw ErrorCode.UNSUPPORTED.error(
-                    "the collation " + collation + " is not supported; NOCASE, NOACCENT, NFC and \"binary\" are");
+        if (BY_BYTES.contains(Names.key(collation))) {
+            return type.refined(null);
         }
-        List<String> functions = ORDER.stream()
-                .filter(names::contains)
-                .map(name -> Objects.requireNonNull(FUNCTIONS.get(name)))
-                .toList();
-        return type.refined(functions.isEmpty() ? null : new Refinement.Collation(functions));
+        List<String> languages =
+                names.stream().filter(name -> !ORDER.contains(name)).distinct().toList();
+        if (!Languages.NAMES.containsAll(languages)) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "the collation " + collation
+                            + " is not supported; NOCASE, NOACCENT, NFC, \"binary\" and the languages in pragma_collations() are");
+        }
+        if (languages.size() > 1) {
+            throw ErrorCode.BINDING.error("the collation " + collation + " has more than one language");
+        }
+        return type.refined(new Refinement.Collation(Stream.concat(
+                        ORDER.stream().filter(names::contains).map(name -> Objects.requireNonNull(FUNCTIONS.get(name))),
+                        languages.stream().map(language -> Refinement.Collation.LANGUAGE + language))
+                .toList()));
+    }
+
+    /** The names that COLLATE joins by dots. */
+    public static List<String> names() {
+        return Stream.concat(ORDER.stream(), Languages.NAMES.stream()).sorted().toList();
     }
 
     /** What COLLATE takes to give a string this type, unless it compares by bytes. */
     public static Optional<String> nameOf(Type type) {
         return type.refinement() instanceof Refinement.Collation(List<String> functions) && !functions.isEmpty()
-                ? Optional.of(ORDER.stream()
-                        .filter(name -> functions.contains(FUNCTIONS.get(name)))
+                ? Optional.of(Stream.concat(
+                                ORDER.stream().filter(name -> functions.contains(FUNCTIONS.get(name))),
+                                Stream.ofNullable(Refinement.Collation.languageOf(functions.getLast()))
+                                        .map(Identifiers::quoteIfNeeded))
                         .collect(Collectors.joining(".")))
                 : Optional.empty();
     }
@@ -110,11 +129,45 @@ public final class Collations {
         if (value.type().refinement() instanceof Refinement.Collation(List<String> functions)) {
             Expression key = functions.isEmpty() ? Operand.convert(value, Type.VARCHAR) : value;
             for (String function : functions) {
-                key = Expressions.call(function, key);
+                key = step(function, key);
             }
             return key;
         }
         return isCollated(value) ? NestedCollations.key(value) : value;
+    }
+
+    private static Expression step(String function, Expression text) {
+        String language = Refinement.Collation.languageOf(function);
+        return language == null
+                ? Expressions.call(function, text)
+                : Expressions.call("collation_key", text, new Expression.Constant(Value.of(language)));
+    }
+
+    /**
+     * As {@link #key}, where only equality matters. Two strings are equal in a language exactly if their NFC forms are, so this needs
+     * nothing of ICU, and an index of it stays right whatever that library's next version sorts first.
+     */
+    public static Expression equalityKey(Expression value) {
+        return key(Operand.convert(value, forEquality(value.type())));
+    }
+
+    /** The type with NFC in the place of each language. */
+    static Type forEquality(Type type) {
+        if (type.refinement() instanceof Refinement.Collation(List<String> functions)) {
+            return type.refined(new Refinement.Collation(functions.stream()
+                    .map(function -> Refinement.Collation.languageOf(function) == null ? function : "nfc_normalize")
+                    .toList()));
+        }
+        return hasCollation(type)
+                ? new Type(
+                        type.kind(),
+                        0,
+                        0,
+                        type.members().stream()
+                                .map(member -> new Type.Member(member.name(), forEquality(member.type())))
+                                .toList(),
+                        type.refinement())
+                : type;
     }
 
     /** A call in which a search goes by the collation of its strings, and a string result has it. */
@@ -141,7 +194,7 @@ public final class Collations {
                 && signature.parameters().getFirst().equals(Type.VARCHAR)) {
             arguments = Expressions.mapAll(
                     arguments,
-                    argument -> Operand.of(key(Operand.convert(argument, type)))
+                    argument -> Operand.of(equalityKey(Operand.convert(argument, type)))
                             .folded()
                             .expression());
         }
@@ -197,7 +250,7 @@ public final class Collations {
         ProjectionBuilder projection = new ProjectionBuilder(plan, ids);
         columns.forEach(column -> projection.add(column, column.name()));
         List<Column> keys = columns.stream()
-                .map(column -> projection.add(key(column), "key"))
+                .map(column -> projection.add(equalityKey(column), "key"))
                 .toList();
         return new Plan.Branch(projection.build(), keys);
     }

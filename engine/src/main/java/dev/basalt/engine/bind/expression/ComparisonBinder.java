@@ -75,7 +75,10 @@ public final class ComparisonBinder {
 
     public static Expression compare(Relation relation, Operand left, Operand right) {
         Type type = Operand.comparisonType(List.of(left, right), relation);
-        return new Comparison(relation, left.key(type), right.key(type));
+        return relation.holds(-1) == relation.holds(1) && Collations.hasCollation(type)
+                ? new Comparison(
+                        relation, Collations.equalityKey(left.as(type)), Collations.equalityKey(right.as(type)))
+                : new Comparison(relation, left.key(type), right.key(type));
     }
 
     /** As ANY and IN compare a row with those of a subquery: a NULL field is unknown. */

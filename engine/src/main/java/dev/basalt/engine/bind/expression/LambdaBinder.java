@@ -17,6 +17,7 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -99,6 +100,35 @@ public final class LambdaBinder {
                 Map.of(soFar, Operand.convert(initial, type)));
     }
 
+    /** The body of the first argument, with the others in the places of its parameters. */
+    public static Expression invoke(BuiltInMacroCall call) {
+        if (!(call.argument(0) instanceof Expr.Lambda lambda)
+                || lambda.parameters().size() != call.arguments().size() - 1) {
+            throw ErrorCode.BINDING.error("invoke takes a lambda, and a value for each of its parameters");
+        }
+        Map<Column, Expression> values = new LinkedHashMap<>();
+        for (String name : lambda.parameters()) {
+            Expression value =
+                    call.binder().repeated(call.argument(values.size() + 1)).expression();
+            values.put(call.binder().context().ids().column(name, value.type()), value);
+        }
+        Expression body = call.binder().with(List.copyOf(values.keySet())).bind(lambda.body());
+        requireComputableInside(body, values.keySet(), call, lambda);
+        return Expressions.substitute(body, values);
+    }
+
+    private static void requireComputableInside(
+            Expression body, Collection<Column> own, BuiltInMacroCall call, Expr.Lambda written) {
+        List<Column> captured = Expressions.columns(body).stream()
+                .filter(column -> !own.contains(column))
+                .toList();
+        if (!Collections.disjoint(call.binder().block().deferred().sources(captured), own)) {
+            throw Unsupported.of(
+                    "a subquery, or a repeated volatile expression, that reads a lambda's parameter",
+                    written.position());
+        }
+    }
+
     private Column column(String name, Type type) {
         return call.binder().context().ids().column(name, type);
     }
@@ -112,14 +142,7 @@ public final class LambdaBinder {
     private Expression close(Lambda.Mode mode, Expression body, Map<Column, Expression> initial) {
         List<Column> own = new ArrayList<>(List.of(element, ordinal));
         own.addAll(initial.keySet());
-        List<Column> captured = Expressions.columns(body).stream()
-                .filter(column -> !own.contains(column))
-                .toList();
-        if (!Collections.disjoint(call.binder().block().deferred().sources(captured), own)) {
-            throw Unsupported.of(
-                    "a subquery, or a repeated volatile expression, that reads a lambda's parameter",
-                    written.position());
-        }
+        requireComputableInside(body, own, call, written);
         List<Expression> arguments = new ArrayList<>(List.of(list));
         arguments.addAll(initial.values());
         return closed(mode, arguments, own, body);

@@ -123,6 +123,13 @@ public final class FromBinder {
         if (common.isPresent()) {
             return named(apart(common.get().use(), context), name.last(), table.alias());
         }
+        Optional<BoundStatement.Query> recurring =
+                name.qualifier().size() == 1 && Names.same(name.qualifier().getFirst(), "recurring")
+                        ? environment.commonTable(name.last()).flatMap(CteDefinition::useRecurring)
+                        : Optional.empty();
+        if (recurring.isPresent()) {
+            return named(apart(recurring.get(), context), name.last(), table.alias());
+        }
         Found<CatalogEntry> found =
                 context.catalogs().find(Namespace.RELATION, name).orElse(null);
         if (found != null) {

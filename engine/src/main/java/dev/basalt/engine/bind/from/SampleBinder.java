@@ -1,6 +1,7 @@
 package dev.basalt.engine.bind.from;
 
 import dev.basalt.engine.bind.expression.ExpressionBinder;
+import dev.basalt.engine.bind.macro.RandomMacros;
 import dev.basalt.engine.bind.query.WindowBinder;
 import dev.basalt.engine.bind.scope.BoundFrom;
 import dev.basalt.engine.bind.scope.Clause;
@@ -53,7 +54,10 @@ final class SampleBinder {
 
     private static Plan draw(Plan rows, Column lot, @Nullable Expr seed, Environment environment) {
         if (seed == null) {
-            return Plans.extend(rows, List.of(new Plan.Assignment(lot, Expressions.call("random"))));
+            return Plans.extend(
+                    rows,
+                    List.of(new Plan.Assignment(
+                            lot, RandomMacros.random(environment.context().session()))));
         }
         Column number = environment.ids().column("position", Type.BIGINT);
         Expression salt = new Expression.Constant(

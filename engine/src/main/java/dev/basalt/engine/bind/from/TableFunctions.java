@@ -62,6 +62,7 @@ final class TableFunctions {
                 "query_table",
                 (call, environment) -> FromBinder.table(
                         new TableRef.Table(tableName(call, environment), call.alias(), call.position()), environment));
+        SmallTables.declare(TableFunctions::declareRows);
         declareRows("histogram", Histograms::bars);
         declareRows("histogram_values", Histograms::counts);
         declareRows("duckdb_memory", MemoryFunctions::memory);
@@ -212,7 +213,7 @@ final class TableFunctions {
     }
 
     private static BasaltException missing(String name) {
-        if (name.matches("(duckdb|pragma|pg)_.*|repeat(_row)?|summary")) {
+        if (name.matches("(duckdb|pragma|pg)_.*|summary")) {
             return ErrorCode.UNSUPPORTED.error("Basalt does not have the table function " + name);
         }
         List<String> known = DECLARED.keySet().stream().sorted().toList();

@@ -73,7 +73,10 @@ final class AggregateMacros {
         Expr key = call.argument(1);
         if (call.typeOf(1).refinement() instanceof Refinement.Collation(List<String> functions)) {
             for (String function : functions) {
-                key = call.call(function, key);
+                String language = Refinement.Collation.languageOf(function);
+                key = language == null
+                        ? call.call(function, key)
+                        : call.call("collation_key", key, call.text(language));
             }
         }
         return call.aggregate("arg_min_null", call.argument(0), call.call("create_sort_key", key, call.text(order)));

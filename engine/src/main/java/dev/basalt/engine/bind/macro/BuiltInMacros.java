@@ -47,6 +47,8 @@ public final class BuiltInMacros {
         AggregateMacros.declare(macros);
         declareJson(macros);
         declareOthers(macros);
+        RandomMacros.declare(macros);
+        CompatibilityMacros.declare(macros);
         SyntaxMacros.declare(macros);
         return macros.found();
     }
@@ -133,6 +135,13 @@ public final class BuiltInMacros {
                 "15")) {
             add(macros, LambdaBinder::reduce, LIST, ANY);
             add(macros, LambdaBinder::reduce, LIST, ANY, ANY);
+        }
+        if (macros.declares(
+                "invoke",
+                "The result of a lambda of the further arguments.",
+                "invoke(lambda x, y: x * y, 4, 5)",
+                "20")) {
+            addVariadic(macros, LambdaBinder::invoke, ANY, ANY);
         }
     }
 

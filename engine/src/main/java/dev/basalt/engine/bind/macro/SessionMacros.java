@@ -17,6 +17,7 @@ import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.Bodies;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.function.loop.RowFunction;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.SchemaName;
@@ -28,6 +29,7 @@ import dev.basalt.engine.syntax.tree.Statement;
 import dev.basalt.engine.transaction.AttachedCatalogs;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,6 +65,16 @@ final class SessionMacros {
             macros.plays(Role.ADVANCES_SEQUENCE);
             BuiltInMacros.add(macros, call -> number(call, true), Type.Kind.VARCHAR);
         }
+        if (macros.declares(
+                "setval",
+                "Moves a sequence ahead to one of its numbers, which counts as given unless a third argument is false. It cannot go back.",
+                "setval(NULL, 1)",
+                "NULL")) {
+            macros.plays(Role.ADVANCES_SEQUENCE);
+            BuiltInMacros.add(macros, call -> number(call, true), Type.Kind.VARCHAR, Type.Kind.BIGINT);
+            BuiltInMacros.add(
+                    macros, call -> number(call, true), Type.Kind.VARCHAR, Type.Kind.BIGINT, Type.Kind.BOOLEAN);
+        }
         if (macros.declares("currval", "The last number that a sequence gave.", "currval(NULL)", "NULL")) {
             BuiltInMacros.add(macros, call -> number(call, false), Type.Kind.VARCHAR);
         }
@@ -93,11 +105,28 @@ final class SessionMacros {
                     Value.of(call.binder().context().catalogs().path().current().catalog())));
         }
         if (macros.declares(
-                "current_user session_user current_role",
+                "current_user session_user current_role user",
                 "The name of the one user, basalt.",
                 "current_user <> ''",
                 "true")) {
             text(macros, "basalt");
+        }
+        if (macros.declares(
+                "current_query", "The text of the statement.", "current_query() LIKE '%current_query%'", "true")) {
+            macros.add(List.of(), Type.Kind.VARCHAR, (BuiltInMacro) call -> new Expression.Constant(call.binder()
+                    .context()
+                    .session()
+                    .statementText()
+                    .map(Value::of)
+                    .orElse(Value.nullOf(Type.VARCHAR))));
+        }
+        if (macros.declares(
+                "current_connection_id",
+                "A number that no other connection of this process has.",
+                "current_connection_id() >= 0",
+                "true")) {
+            macros.add(List.of(), Type.Kind.UBIGINT, (BuiltInMacro) call -> new Expression.Constant(Value.ofWide(
+                    Type.UBIGINT, 0, call.binder().context().session().connectionId())));
         }
         if (macros.declares("version", "The version of Basalt.", "version() LIKE 'v%.%'", "true")) {
             text(macros, "v" + Version.MAJOR + "." + Version.MINOR);
@@ -151,24 +180,45 @@ final class SessionMacros {
         Sequence sequence = (Sequence) found.entry();
         // The name tells the calls of different sequences apart.
         String name = found.name().toString();
-        Declarations<Body> own = new Declarations<>(null);
-        own.declares(call.name(), "", "", "");
-        own.add(
-                List.of(Type.Kind.VARCHAR),
+        List<Expression> arguments = new ArrayList<>(List.of(new Expression.Constant(Value.of(name))));
+        if (call.arguments().size() > 1) {
+            arguments.add(call.binder().bind(call.argument(1), Type.BIGINT));
+            arguments.add(
+                    call.arguments().size() > 2
+                            ? call.binder().bind(call.argument(2), Type.BOOLEAN)
+                            : Expressions.TRUE);
+        }
+        Expression number = volatileCall(
+                call.name(),
+                arguments,
                 Type.Kind.BIGINT,
-                Bodies.rows(row -> row.set(draws ? sequence.next() : sequence.current())),
-                Trait.VOLATILE);
-        Expression number = new Expression.Call(
-                Functions.scalar(
-                        own.found().getFirst(),
-                        List.of(),
-                        List.of(Argument.of(Type.VARCHAR)),
-                        TaskContext.planningZone()),
-                List.of(new Expression.Constant(Value.of(name))));
+                arguments.size() > 1
+                        ? row -> row.set(sequence.advanceTo(row.bits(1), row.bits(2) != 0))
+                        : row -> row.set(draws ? sequence.next() : sequence.current()));
         if (draws) {
             call.binder().context().session().changes(found.schema().catalog(), number);
         }
         return number;
+    }
+
+    /** A call whose body holds something of this process. */
+    static Expression volatileCall(String name, List<Expression> arguments, Type.Kind result, RowFunction body) {
+        Declarations<Body> own = new Declarations<>(null);
+        own.declares(name, "", "", "");
+        own.add(
+                arguments.stream().map(argument -> argument.type().kind()).toList(),
+                result,
+                Bodies.rows(body),
+                Trait.VOLATILE);
+        return new Expression.Call(
+                Functions.scalar(
+                        own.found().getFirst(),
+                        List.of(),
+                        arguments.stream()
+                                .map(argument -> Argument.of(argument.type()))
+                                .toList(),
+                        TaskContext.planningZone()),
+                List.copyOf(arguments));
     }
 
     private static String name(BuiltInMacroCall call) {

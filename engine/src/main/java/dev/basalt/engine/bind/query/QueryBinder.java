@@ -17,9 +17,13 @@ import dev.basalt.engine.bind.system.ShowBinder;
 import dev.basalt.engine.bind.system.SummarizeBinder;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
+import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Limit;
+import dev.basalt.engine.plan.WindowCall;
+import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.print.ExprPrinter;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -132,10 +136,30 @@ public final class QueryBinder {
             return new BoundStatement.Query(
                     firstShare(query.plan(), share, offset, environment), query.columns(), query.names());
         }
+        Expr tied = ordered.countWithTies();
+        if (tied != null) {
+            long count = count(tied, "FETCH", Plan.NO_LIMIT, environment);
+            return new BoundStatement.Query(
+                    withTies((Plan.Sort) query.plan(), count, offset, environment), query.columns(), query.names());
+        }
         long limit = count(ordered.limit(), "LIMIT", Plan.NO_LIMIT, environment);
         return limit == Plan.NO_LIMIT && offset == 0
                 ? query
                 : new BoundStatement.Query(new Limit(query.plan(), limit, offset), query.columns(), query.names());
+    }
+
+    /** A row ties with the last one that the limit takes exactly if its rank is no greater than that row's position. */
+    private static Plan withTies(Plan.Sort sort, long count, long offset, Environment environment) {
+        if (count == 0 || count >= Plan.NO_LIMIT - offset) {
+            return new Limit(sort, count == 0 ? 0 : Plan.NO_LIMIT, offset);
+        }
+        Column rank = environment.ids().column("rank", Type.BIGINT);
+        Plan ranked = new Plan.Window(
+                sort.input(), List.of(), sort.keys(), List.of(WindowCall.of(rank, WindowFunction.RANK)));
+        Expression kept = new Expression.Comparison(
+                Relation.LESS_OR_EQUAL, rank, new Expression.Constant(Value.of(offset + count)));
+        Plan rows = new Plan.Sort(new Plan.Filter(ranked, kept), sort.keys());
+        return offset == 0 ? rows : new Limit(rows, Plan.NO_LIMIT, offset);
     }
 
     private static Plan firstShare(Plan rows, Expr share, long offset, Environment environment) {

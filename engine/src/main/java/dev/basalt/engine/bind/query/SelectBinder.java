@@ -261,6 +261,12 @@ public final class SelectBinder {
             item = block.aliasIndex(parts.getFirst(), block.items().size());
             if (item < 0) {
                 item = block.itemIndex(parts.getFirst());
+                // A column of the FROM clause comes before an item that merely is a field of that name.
+                if (item >= 0
+                        && isField(item)
+                        && !block.scope().starred(List.of(), parts.getFirst()).isEmpty()) {
+                    item = -1;
+                }
             }
         }
         if (item >= 0) {
@@ -270,6 +276,13 @@ public final class SelectBinder {
             throw ErrorCode.BINDING.error("ORDER BY a literal that is no integer has no effect", expr.position());
         }
         return itemOrOwn(expr, Clause.ORDER_BY);
+    }
+
+    private boolean isField(int item) {
+        return block.items().get(item).expr() instanceof Expr.ColumnRef(List<String> parts, int unused)
+                && parts.size() > 1
+                && block.scope().named(parts.getLast()).stream()
+                        .noneMatch(entry -> entry.isIn(parts.subList(0, parts.size() - 1)));
     }
 
     /** Subqueries and volatile calls differ at each binding, so they are matched with the items by their text. */

@@ -13,7 +13,10 @@ import dev.basalt.engine.syntax.tree.Name;
 import dev.basalt.engine.syntax.tree.QueryNode;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +81,9 @@ public record SelectItem(Expr expr, @Nullable Column starred, String name, boole
                 : listed;
         star.exclude().forEach(name -> requireListed(name, excludable, "EXCLUDE"));
         star.replace().forEach(replacement -> requireListed(replacement.column(), listed, "REPLACE"));
-        star.rename().forEach(rename -> requireListed(rename.column(), listed, "RENAME"));
+        Map<Scope.Entry, Scope.Entry> leftCopies = ofAll && !star.rename().isEmpty() ? leftCopies(scope) : Map.of();
+        Scope renamable = leftCopies.isEmpty() ? listed : listed.plus(new Scope(List.copyOf(leftCopies.values())));
+        star.rename().forEach(rename -> requireListed(rename.column(), renamable, "RENAME"));
         NameIndex<Name> excluded = new NameIndex<>(star.exclude(), Name::last);
         NameIndex<Expr.Replacement> replacements = new NameIndex<>(
                 star.replace(), replacement -> replacement.column().last());
@@ -105,12 +110,33 @@ public record SelectItem(Expr expr, @Nullable Column starred, String name, boole
                 }
             }
             for (Expr.Rename rename : renames.named(entry.name())) {
-                if (matches(rename.column(), entry)) {
+                if (matches(rename.column(), entry)
+                        || matches(rename.column(), leftCopies.getOrDefault(entry, entry))) {
                     item = new SelectItem(item.expr(), item.starred(), rename.newName(), true);
                 }
             }
             items.add(item);
         }
+    }
+
+    /** For each column that USING has made of two, the left one, whose table's name may stand for it. */
+    private static Map<Scope.Entry, Scope.Entry> leftCopies(Scope scope) {
+        List<Scope.Entry> all = scope.entries();
+        Map<Scope.Entry, Scope.Entry> copies = new LinkedHashMap<>();
+        for (int ordinal = 0; ordinal < all.size(); ordinal++) {
+            Scope.Entry entry = all.get(ordinal);
+            if (entry.table() == null && !entry.hidden()) {
+                leftCopy(all, ordinal).ifPresent(copy -> copies.put(entry, copy));
+            }
+        }
+        return copies;
+    }
+
+    private static Optional<Scope.Entry> leftCopy(List<Scope.Entry> all, int ordinal) {
+        return all.subList(ordinal + 1, all.size()).stream()
+                .takeWhile(Scope.Entry::hidden)
+                .filter(copy -> copy.table() != null)
+                .findFirst();
     }
 
     /** The columns of a star. If it excludes the left copy of a column in USING by its table's name, the right copy takes over. */
@@ -126,11 +152,9 @@ public record SelectItem(Expr expr, @Nullable Column starred, String name, boole
                     entries.add(entry);
                 }
             } else if (entry.table() == null
-                    && all.subList(ordinal + 1, all.size()).stream()
-                            .takeWhile(Scope.Entry::hidden)
-                            .filter(copy -> copy.table() != null)
-                            .limit(1)
-                            .anyMatch(copy -> isExcluded(copy, excluded))) {
+                    && leftCopy(all, ordinal)
+                            .filter(copy -> isExcluded(copy, excluded))
+                            .isPresent()) {
                 vacant.add(name);
             } else if (entry.listed()) {
                 entries.add(entry);

@@ -29,7 +29,8 @@ public final class ColumnResolver {
             "current_catalog",
             "current_user",
             "session_user",
-            "current_role");
+            "current_role",
+            "user");
 
     private ColumnResolver() {}
 

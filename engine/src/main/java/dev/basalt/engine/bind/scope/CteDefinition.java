@@ -3,6 +3,7 @@ package dev.basalt.engine.bind.scope;
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.BoundStatement;
 import dev.basalt.engine.bind.Unsupported;
+import dev.basalt.engine.bind.expression.UsingKey;
 import dev.basalt.engine.bind.query.QueryBinder;
 import dev.basalt.engine.bind.query.SetOperationBinder;
 import dev.basalt.engine.error.ErrorCode;
@@ -23,6 +24,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -42,6 +44,9 @@ public final class CteDefinition {
 
     /** While the step of a recursion is bound: the round before, which the table's name then stands for. */
     private @Nullable Shared previousRound;
+
+    /** At the same time: all rows so far, which {@code recurring.name} stands for. */
+    private @Nullable Shared allRounds;
 
     private record Shared(int id, List<Column> columns, List<String> names) {}
 
@@ -189,6 +194,11 @@ public final class CteDefinition {
         return scan(new Shared(id, definition.columns(), definition.names()));
     }
 
+    /** What {@code recurring.name} stands for, which is nothing outside the step of this table's recursion. */
+    public Optional<BoundStatement.Query> useRecurring() {
+        return Optional.ofNullable(allRounds).map(this::scan);
+    }
+
     private BoundStatement.Query scan(Shared definition) {
         Map<Column, Column> copies = new LinkedHashMap<>();
         List<Column> columns = new ArrayList<>();
@@ -200,6 +210,9 @@ public final class CteDefinition {
     }
 
     private BoundStatement.Query bindDefinition() {
+        if (!recursive) {
+            requireNoKey();
+        }
         return aliased(
                 recursive ? bindRecursive(syntax.query(), environment) : QueryBinder.bind(syntax.query(), environment));
     }
@@ -212,6 +225,7 @@ public final class CteDefinition {
         if (!(query instanceof QueryNode.SetOperation union)
                 || union.operator() != QueryNode.SetOperator.UNION
                 || union.byName()) {
+            requireNoKey();
             return QueryBinder.bind(query, around);
         }
         Ids ids = around.ids();
@@ -225,27 +239,53 @@ public final class CteDefinition {
         List<Type> types = anchor.columns().stream()
                 .map(column -> column.type().equals(Type.NULL) ? Type.INTEGER : column.type())
                 .toList();
-        List<Column> output = IntStream.range(0, names.size())
+        List<Column> columns = IntStream.range(0, names.size())
                 .mapToObj(index -> ids.column(names.get(index), types.get(index)))
                 .toList();
+        UsingKey key = syntax.key().isEmpty() ? null : new UsingKey(syntax.key(), columns, around);
+        List<Column> output = key == null ? columns : key.output();
         int roundId = ids.next();
-        previousRound = new Shared(roundId, output, names);
+        int recurringId = ids.next();
+        previousRound = new Shared(roundId, union.all() ? columns : output, names);
+        allRounds = new Shared(recurringId, output, names);
         BoundStatement.Query step = SetOperationBinder.input(
                 union.inputs().getLast(), around.with(around.commonTables().with(List.of(this), 1)));
         previousRound = null;
+        allRounds = null;
         Map<Integer, Integer> uses = new HashMap<>();
         countUses(step.plan(), 1, uses);
-        if (!uses.containsKey(roundId) || step.columns().size() != names.size()) {
+        if (!(uses.containsKey(roundId) || uses.containsKey(recurringId))
+                || step.columns().size() != names.size()) {
             inputs.add(step);
-            return SetOperationBinder.combine(union, inputs, around);
+            anchor = SetOperationBinder.combine(union, inputs, around);
+            if (key == null) {
+                return anchor;
+            }
+            // There are no further rounds, but each key still gets one row.
+            List<Column> none = columns.stream().map(ids::copy).toList();
+            step = new BoundStatement.Query(Plan.Values.empty(none), none, names);
         }
-        Plan plan = new Plan.Recursion(
-                roundId,
-                output,
-                SetOperationBinder.converted(anchor.plan(), anchor.columns(), types, names, ids),
-                SetOperationBinder.converted(step.plan(), step.columns(), types, names, ids),
-                !union.all());
+        Plan.Branch first = SetOperationBinder.converted(anchor.plan(), anchor.columns(), types, names, ids);
+        Plan.Branch next = SetOperationBinder.converted(step.plan(), step.columns(), types, names, ids);
+        Plan plan = key == null
+                ? new Plan.Recursion(roundId, recurringId, output, first, next, !union.all(), null)
+                : new Plan.Recursion(
+                        roundId,
+                        recurringId,
+                        output,
+                        key.candidatesOf(first),
+                        key.candidatesOf(next),
+                        !union.all(),
+                        key.keying());
         return new BoundStatement.Query(plan, output, names);
+    }
+
+    private void requireNoKey() {
+        if (!syntax.key().isEmpty()) {
+            throw ErrorCode.BINDING.error(
+                    "USING KEY needs WITH RECURSIVE, and a UNION without BY NAME, ORDER BY or LIMIT",
+                    syntax.position());
+        }
     }
 
     private BoundStatement.Query aliased(BoundStatement.Query query) {

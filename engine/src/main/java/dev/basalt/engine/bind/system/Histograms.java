@@ -90,7 +90,7 @@ public final class Histograms {
         }
         QueryNode body = Trees.movedTo(((Statement.Select) Parser.parseStatement(sql)).query(), position);
         QueryNode.CommonTable values = new QueryNode.CommonTable(
-                "$values", List.of("x"), QueryNode.Materialization.NOT_MATERIALIZED, source, position);
+                "$values", List.of("x"), List.of(), QueryNode.Materialization.NOT_MATERIALIZED, source, position);
         return QueryBinder.bind(new QueryNode.With(false, List.of(values), body, position), environment);
     }
 }

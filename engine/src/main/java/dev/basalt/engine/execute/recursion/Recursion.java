@@ -10,17 +10,18 @@ import dev.basalt.engine.execute.pipeline.StepGraph;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.vector.Batch;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a recursive CTE. Each round's operators are planned anew, run in parallel, and are dropped with their memory. The
  * rows go on to the pipeline above a few rounds at a time, so that a limit there ends a recursion that would not end by itself.
+ * With USING KEY any row may still change, so they all go on at the end.
  */
 public final class Recursion implements Source.Instalments {
     /**
@@ -33,9 +34,16 @@ public final class Recursion implements Source.Instalments {
 
     private final QueryContext context;
     private final Profile profile;
-    private final BiFunction<QueryContext, CollectedRows, Flow> step;
+    private final RoundPlanner step;
     private final Reservation memory;
+    private final boolean isDistinct;
     private final @Nullable SeenRows seen;
+    private final @Nullable KeyedTable table;
+
+    /** Whether the step reads all rows so far. Without a key, they are then kept in {@link #recurring}. */
+    private final boolean readsAll;
+
+    private final List<Batch> recurring = new ArrayList<>();
     private final List<Batch> unsent = new ArrayList<>();
     private long unsentRows;
     private long rounds;
@@ -48,17 +56,25 @@ public final class Recursion implements Source.Instalments {
     private List<Batch> last = List.of();
     private Source instalment = CollectedRows.of(List.of()).source();
 
-    private Recursion(Plan.Recursion plan, QueryContext context, BiFunction<QueryContext, CollectedRows, Flow> step) {
+    /** Plans one round, in the given context. */
+    public interface RoundPlanner {
+        Flow plan(QueryContext round, CollectedRows previous, CollectedRows all);
+    }
+
+    private Recursion(Plan.Recursion plan, QueryContext context, RoundPlanner step) {
         this.context = context;
         this.profile = context.profile(plan);
         this.step = step;
         this.memory = context.reserve(MemoryTag.COLUMN_DATA, "a recursive query");
-        this.seen = plan.distinct() ? new SeenRows(plan.output(), context.evaluation(), memory) : null;
+        this.readsAll = Plans.contains(
+                plan.step().plan(), node -> node instanceof Plan.CteScan scan && scan.id() == plan.recurringId());
+        this.table = plan.keying() == null ? null : new KeyedTable(plan.keying(), context, memory);
+        this.isDistinct = plan.distinct();
+        this.seen = isDistinct && table == null ? new SeenRows(plan.output(), context.evaluation(), memory) : null;
         profile.note(() -> rounds + " rounds");
     }
 
-    /** {@code step} plans one round, in the given context, over the rows of the round before. */
-    public static Flow plan(Plan.Recursion plan, Flow anchor, BiFunction<QueryContext, CollectedRows, Flow> step) {
+    public static Flow plan(Plan.Recursion plan, Flow anchor, RoundPlanner step) {
         Recursion recursion = new Recursion(plan, anchor.context(), step);
         recursion.collect(anchor, () -> null);
         return Flow.from(anchor.context(), recursion.profile, recursion, plan.output())
@@ -85,15 +101,20 @@ public final class Recursion implements Source.Instalments {
 
     @Override
     public StepGraph prepareMore() {
-        memory.shrink(heldBytes - lastBytes);
-        heldBytes = lastBytes;
+        if (recurring.isEmpty()) {
+            memory.shrink(heldBytes - lastBytes);
+            heldBytes = lastBytes;
+        }
         sendAtRound = rounds + 1 + rounds / ROUNDS_PER_EXTRA_ROUND;
         return planRound();
     }
 
     private StepGraph planRound() {
         QueryContext round = context.nested();
-        collect(step.apply(round, CollectedRows.of(last)), () -> {
+        List<Batch> all = readsAll && table != null
+                ? table.rows(round.reserve(MemoryTag.COLUMN_DATA, "a recursive query"))
+                : recurring;
+        collect(step.plan(round, CollectedRows.of(last), CollectedRows.of(all)), () -> {
             round.releaseMemory();
             return hasMore() && rounds < sendAtRound && unsentRows < INSTALMENT_ROWS ? planRound() : null;
         });
@@ -113,6 +134,25 @@ public final class Recursion implements Source.Instalments {
     }
 
     private void keep(List<Batch> batches) {
+        rounds++;
+        if (table == null) {
+            append(batches);
+            return;
+        }
+        memory.shrink(lastBytes);
+        List<Batch> changed = table.merge(batches, isDistinct);
+        last = isDistinct
+                ? changed
+                : batches.stream().filter(batch -> batch.size() > 0).toList();
+        lastBytes = last.stream().mapToLong(Batch::retainedBytes).sum();
+        heldBytes = lastBytes;
+        memory.grow(lastBytes);
+        if (last.isEmpty()) {
+            unsent.addAll(table.rows(memory));
+        }
+    }
+
+    private void append(List<Batch> batches) {
         last = new ArrayList<>();
         lastBytes = 0;
         for (Batch batch : batches) {
@@ -127,6 +167,8 @@ public final class Recursion implements Source.Instalments {
         memory.grow(lastBytes);
         heldBytes += lastBytes;
         unsent.addAll(last);
-        rounds++;
+        if (readsAll) {
+            recurring.addAll(last);
+        }
     }
 }

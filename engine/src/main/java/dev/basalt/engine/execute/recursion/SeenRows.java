@@ -54,6 +54,19 @@ final class SeenRows {
 
     /** Adds the rows that are new, and returns a batch of them that owns its memory if the given one does. */
     Batch addNew(Batch batch) {
+        int[] fresh = add(batch, new int[batch.size()]);
+        Arrays.sort(fresh);
+        return fresh.length == batch.size()
+                ? batch
+                : subset.of(batch, fresh, fresh.length).copy();
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Adds the rows that are new, and returns their positions. Each row's number among all, from 0, goes into {@code numbers}. */
+    int[] add(Batch batch, int[] numbers) {
         int count = batch.size();
         makeRoom(count);
         long[] hashes = new long[count];
@@ -77,19 +90,18 @@ final class SeenRows {
                 indexes[row] = (slot + 1) & mask;
                 if (slots[slot] == 0) {
                     fresh[size - first] = row;
+                    numbers[row] = size;
                     slots[slot] = (hashes[row] & (-1L << Integer.SIZE)) | ++size;
                 } else {
                     twins[suspects] = (int) slots[slot] - 1;
+                    numbers[row] = twins[suspects];
                     pending[suspects++] = row;
                 }
             }
             store(batch, Arrays.copyOfRange(fresh, passStart - first, size - first), passStart);
             left = suspects == 0 ? 0 : keepDiffering(batch, pending, twins, suspects);
         }
-        Arrays.sort(fresh, 0, size - first);
-        return size - first == count
-                ? batch
-                : subset.of(batch, fresh, size - first).copy();
+        return Arrays.copyOf(fresh, size - first);
     }
 
     private int keepDiffering(Batch batch, int[] rows, int[] twins, int count) {

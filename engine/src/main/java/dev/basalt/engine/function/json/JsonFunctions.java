@@ -171,6 +171,33 @@ public final class JsonFunctions {
                             SEES_NULLS,
                             COSTLY));
         }
+        if (functions.declares(
+                "json_deep_merge",
+                "As json_merge_patch, but a null in a patch leaves the value that is there.",
+                "json_deep_merge('{\"a\": 1}', '{\"a\": null, \"b\": 2}')",
+                "{\"a\":1,\"b\":2}")) {
+            functions.addVariadic(
+                    List.of(VARCHAR, VARCHAR),
+                    JSON,
+                    arguments -> Implementation.of(
+                            Collections.nCopies(arguments.size(), Type.VARCHAR),
+                            Type.JSON,
+                            site -> rows(new JsonPairs()::deepMerge).kernel(site),
+                            SEES_NULLS,
+                            COSTLY));
+        }
+        if (functions.declares(
+                "json_merge_patch_diff",
+                "The patch with which json_merge_patch turns the first value into the second.",
+                "json_merge_patch_diff('{\"a\": 1, \"b\": 2}', '{\"b\": 2}')",
+                "{\"a\":null}")) {
+            functions.add(
+                    List.of(VARCHAR, VARCHAR),
+                    JSON,
+                    site -> rows(new JsonPairs()::mergePatchDiff).kernel(site),
+                    SEES_NULLS,
+                    COSTLY);
+        }
     }
 
     private static void declareEdits(Declarations<Body> functions) {

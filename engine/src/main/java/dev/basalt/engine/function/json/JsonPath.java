@@ -23,6 +23,11 @@ final class JsonPath {
     private static final int INDEX_DIGITS = 18;
 
     private final List<Step> steps = new ArrayList<>();
+
+    /** The nodes that a search of descendants has found, and how many. */
+    private int[] queue = {};
+
+    private int queued;
     private int[] found = new int[1];
     private int count;
 
@@ -83,6 +88,7 @@ final class JsonPath {
 
     /** Finds the nodes that the path leads to, and counts them. */
     int search(JsonDocument json) {
+        queued = 0;
         count = 0;
         follow(json, 0, 0);
         return count;
@@ -121,13 +127,27 @@ final class JsonPath {
         }
     }
 
+    /** Level by level, as DuckDB does. A later step of this kind keeps its queue behind this one's. */
     private void descend(JsonDocument json, int node, boolean withSelf, int step) {
-        if (withSelf) {
-            follow(json, node, step);
+        int first = queued;
+        enqueue(node);
+        for (int at = first; at < queued; at++) {
+            int parent = queue[at];
+            if (withSelf || at > first) {
+                follow(json, parent, step);
+            }
+            for (int child = json.firstChild(parent); child < json.next(parent); child = json.next(child)) {
+                enqueue(child);
+            }
         }
-        for (int child = json.firstChild(node); child < json.next(node); child = json.next(child)) {
-            descend(json, child, true, step);
+        queued = first;
+    }
+
+    private void enqueue(int node) {
+        if (queued == queue.length) {
+            queue = Scratch.extend(queue, 2 * queued + 1);
         }
+        queue[queued++] = node;
     }
 
     private boolean readStep(TextCursor text) {

@@ -132,7 +132,8 @@ public final class Estimator {
             }
             case Plan.Recursion recursion -> {
                 Estimate first = unknown(rows(recursion.anchor().plan()), recursion.output());
-                shares.put(recursion.id(), first);
+                shares.put(recursion.id(), unknown(first.rows(), recursion.roundColumns()));
+                shares.put(recursion.recurringId(), first.withRows(ROUNDS * first.rows()));
                 yield unknown(first.rows() + ROUNDS * rows(recursion.step().plan()), recursion.output());
             }
             case Plan.Union union -> union(union);

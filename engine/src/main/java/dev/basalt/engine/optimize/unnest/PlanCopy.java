@@ -69,7 +69,11 @@ final class PlanCopy {
         }
         if (original instanceof Plan.Recursion recursion) {
             shares.put(recursion.id(), ids.next());
+            shares.put(recursion.recurringId(), ids.next());
             defineAll(recursion.output());
+            if (recursion.keying() != null) {
+                defineAll(recursion.keying().candidates());
+            }
         }
         Plan node = Plans.mapInputs(original, this::copy);
         return Plans.mapExpressions(renameOwnColumns(node), Expressions.substitution(columns::get));
@@ -131,10 +135,12 @@ final class PlanCopy {
             case Plan.Recursion recursion ->
                 new Plan.Recursion(
                         shares.getOrDefault(recursion.id(), recursion.id()),
+                        shares.getOrDefault(recursion.recurringId(), recursion.recurringId()),
                         renamed(recursion.output()),
                         copyBranch(recursion.anchor()),
                         copyBranch(recursion.step()),
-                        recursion.distinct());
+                        recursion.distinct(),
+                        recursion.keying() == null ? null : copyKeying(recursion.keying()));
             case Union union ->
                 new Union(
                         defineAll(union.output()),
@@ -145,6 +151,20 @@ final class PlanCopy {
                 new CteScan(
                         shares.getOrDefault(scan.id(), scan.id()), renamed(scan.sources()), defineAll(scan.output()));
         };
+    }
+
+    private Plan.Keying copyKeying(Plan.Keying keying) {
+        return new Plan.Keying(
+                renamed(keying.candidates()),
+                renamed(keying.keys()),
+                keying.calls().stream()
+                        .map(call -> new AggregateCall(
+                                renamed(List.of(call.output())).getFirst(),
+                                call.function(),
+                                renamed(call.arguments()),
+                                false,
+                                null))
+                        .toList());
     }
 
     private Branch copyBranch(Branch branch) {

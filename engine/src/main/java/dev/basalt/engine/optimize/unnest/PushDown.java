@@ -2,6 +2,7 @@ package dev.basalt.engine.optimize.unnest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Coalesce;
@@ -205,16 +206,30 @@ final class PushDown {
         return new Branch(pushed.plan(), concat(branch.columns(), pushed.columns()));
     }
 
+    /** With USING KEY, the columns that say which value become part of the key. */
     private Branch pushRecursion(Plan.Recursion recursion) {
         List<Column> columns = newColumns();
         shares.put(recursion.id(), columns);
+        shares.put(recursion.recurringId(), columns);
+        Plan.Keying keying = recursion.keying();
+        if (keying != null) {
+            List<Column> keys = newColumns();
+            List<AggregateCall> calls = IntStream.range(0, keys.size())
+                    .mapToObj(index -> AggregateCall.of(columns.get(index), "first", keys.get(index)))
+                    .toList();
+            keying = new Plan.Keying(
+                    concat(keying.candidates(), keys), concat(keying.keys(), keys), concat(keying.calls(), calls));
+            shares.put(recursion.id(), recursion.distinct() ? columns : keys);
+        }
         return new Branch(
                 new Plan.Recursion(
                         recursion.id(),
+                        recursion.recurringId(),
                         concat(recursion.output(), columns),
                         pushBranch(recursion.anchor()),
                         pushBranch(recursion.step()),
-                        recursion.distinct()),
+                        recursion.distinct(),
+                        keying),
                 columns);
     }
 

@@ -126,7 +126,12 @@ public final class PlanText {
                         + (window.partition().isEmpty() ? "" : " per (" + ExpressionText.list(window.partition()) + ")")
                         + (window.order().isEmpty() ? "" : " by " + join(window.order(), PlanText::key));
             case Plan.Recursion recursion ->
-                (recursion.distinct() ? "Distinct recursion" : "Recursion") + " as share " + recursion.id();
+                (recursion.distinct() ? "Distinct recursion" : "Recursion")
+                        + (recursion.keying() == null
+                                ? ""
+                                : " by ("
+                                        + ExpressionText.list(recursion.keying().keys()) + ")")
+                        + " as share " + recursion.id();
             case Plan.Unnest unnest ->
                 (unnest.outer() ? "Outer unnest " : "Unnest ") + ExpressionText.list(unnest.lists());
             case Plan.Write write -> title(write.change());

@@ -92,7 +92,7 @@ final class QueryParser {
         int position = in.position();
         String name = in.name("a name for the common table expression");
         List<String> columns = in.optionalColumnNames();
-        in.refuse("USING", "KEY");
+        List<QueryNode.SelectItem> key = in.accept("USING", "KEY") ? in.parenthesized(QueryParser::keyItem) : List.of();
         in.expect("AS");
         Materialization materialization = Materialization.DEFAULT;
         if (in.accept("MATERIALIZED")) {
@@ -103,9 +103,15 @@ final class QueryParser {
         return new QueryNode.CommonTable(
                 name,
                 columns,
+                key,
                 materialization,
                 in.at("(") && atChange(in, 1) ? change(in) : parenthesized(in),
                 position);
+    }
+
+    private static QueryNode.SelectItem keyItem(Tokens in) {
+        Expr expr = ExpressionParser.expression(in);
+        return new QueryNode.SelectItem(expr, in.accept("AS") ? in.label("a column name") : null);
     }
 
     private static boolean atChange(Tokens in, int ahead) {
@@ -131,7 +137,7 @@ final class QueryParser {
         Expr offset = null;
         while (true) {
             if (limit == null && (in.at("LIMIT") || in.at("FETCH"))) {
-                limit = in.next().is("LIMIT") ? limit(in) : fetch(in);
+                limit = in.next().is("LIMIT") ? limit(in) : fetch(in, !orderBy.isEmpty());
             } else if (offset == null && in.accept("OFFSET")) {
                 offset = ExpressionParser.expression(in);
                 acceptRows(in);
@@ -152,7 +158,7 @@ final class QueryParser {
         return in.accept("%") || in.accept("PERCENT") ? new Expr.Unary("%", limit, limit.position()) : limit;
     }
 
-    private static Expr fetch(Tokens in) {
+    private static Expr fetch(Tokens in, boolean sorted) {
         if (!in.accept("NEXT")) {
             in.expect("FIRST");
         }
@@ -160,7 +166,13 @@ final class QueryParser {
                 ? new Expr.NumberLiteral("1", Expr.NumberKind.INTEGER, in.position())
                 : ExpressionParser.expression(in);
         acceptRows(in);
-        in.refuse("WITH", "TIES");
+        int position = in.position();
+        if (in.accept("WITH", "TIES")) {
+            if (!sorted) {
+                throw ErrorCode.SYNTAX.error("WITH TIES needs an ORDER BY", position);
+            }
+            return new Expr.Unary(QueryNode.Ordered.WITH_TIES, count, count.position());
+        }
         in.expect("ONLY");
         return count;
     }

@@ -211,7 +211,8 @@ final class StatementParser {
             in.expect(")");
             return new Statement.Import(path, position);
         }
-        boolean isListing = name.equals("database_size") || name.equals("database_list");
+        boolean isListing = Set.of("database_size", "database_list", "version", "collations")
+                .contains(name);
         if (!isListing && !name.equals("table_info") && !name.equals("show")) {
             throw ErrorCode.UNSUPPORTED.error("PRAGMA " + name + " is not supported", position);
         }

@@ -202,6 +202,7 @@ abstract class ClausePrinter {
         return concat(
                 name(table.name()),
                 enclosed(" (", table.columns(), this::name, ")"),
+                enclosed(" USING KEY (", table.key(), this::item, ")"),
                 " AS ",
                 hinted ? words(table.materialization()) + " " : "",
                 parenthesized(table.query()));
@@ -221,6 +222,14 @@ abstract class ClausePrinter {
         return concat(
                 ordered.body() instanceof QueryNode.Ordered ? parenthesized(ordered.body()) : body(ordered.body()),
                 orderBy(ordered.orderBy()));
+    }
+
+    /** What follows ORDER BY. {@code limit} prints any limit that has no ties. */
+    final String limits(QueryNode.Ordered ordered, Function<@Nullable Expr, String> limit) {
+        Expr count = ordered.countWithTies();
+        return concat(
+                count == null ? limit.apply(ordered.limit()) : " FETCH FIRST " + expr(count) + " ROWS WITH TIES",
+                clause(" OFFSET ", ordered.offset()));
     }
 
     final String parenthesized(QueryNode query) {

@@ -28,8 +28,7 @@ final class ExactQueryPrinter {
             case QueryNode.Select select -> select(select);
             case QueryNode.Values values -> text.values(values);
             case QueryNode.SetOperation set -> setOperation(set);
-            case QueryNode.Ordered ordered ->
-                concat(text.ordered(ordered), limit(ordered.limit()), text.clause(" OFFSET ", ordered.offset()));
+            case QueryNode.Ordered ordered -> concat(text.ordered(ordered), text.limits(ordered, this::limit));
             case QueryNode.Change change -> change.sql();
             case QueryNode.With with -> concat(text.with(with), text.body(with.body()));
             case QueryNode.Describe describe -> concat("DESCRIBE ", print(describe.query()));

@@ -21,10 +21,7 @@ public final class QueryPrinter {
             case QueryNode.SetOperation set ->
                 join(set.inputs(), ClausePrinter.connective(set), CLAUSES::parenthesized);
             case QueryNode.Ordered ordered ->
-                concat(
-                        CLAUSES.ordered(ordered),
-                        CLAUSES.clause(" LIMIT ", ordered.limit()),
-                        CLAUSES.clause(" OFFSET ", ordered.offset()));
+                concat(CLAUSES.ordered(ordered), CLAUSES.limits(ordered, limit -> CLAUSES.clause(" LIMIT ", limit)));
             case QueryNode.Change change -> change.sql();
             case QueryNode.With with -> concat(CLAUSES.with(with), CLAUSES.body(with.body()));
             case QueryNode.Describe describe -> concat("DESCRIBE ", CLAUSES.parenthesized(describe.query()));

@@ -42,13 +42,20 @@ public sealed interface QueryNode {
     record SetOperation(SetOperator operator, boolean all, boolean byName, List<QueryNode> inputs, int position)
             implements QueryNode {}
 
-    /** ORDER BY, LIMIT and OFFSET. Where {@code body} is a {@link Select}, the keys may use its FROM clause. A limit in percent is a unary {@code %}. */
+    /** ORDER BY, LIMIT and OFFSET. Where {@code body} is a {@link Select}, the keys may use its FROM clause. A limit in percent is a unary {@code %}, and one with ties a unary {@link #WITH_TIES}. */
     record Ordered(
             QueryNode body,
             List<OrderItem> orderBy,
             @Nullable Expr limit,
             @Nullable Expr offset,
-            int position) implements QueryNode {}
+            int position) implements QueryNode {
+        public static final String WITH_TIES = "WITH TIES";
+
+        /** The count of FETCH FIRST ... WITH TIES, or null for any other limit. */
+        public @Nullable Expr countWithTies() {
+            return limit instanceof Expr.Unary marked && marked.operator().equals(WITH_TIES) ? marked.operand() : null;
+        }
+    }
 
     record With(boolean recursive, List<CommonTable> tables, QueryNode body, int position) implements QueryNode {}
 
@@ -74,8 +81,14 @@ public sealed interface QueryNode {
 
     record NamedWindow(String name, WindowSpec window) {}
 
+    /** {@code key} has the columns and aggregates of USING KEY, if that was written. */
     record CommonTable(
-            String name, List<String> columns, Materialization materialization, QueryNode query, int position) {}
+            String name,
+            List<String> columns,
+            List<SelectItem> key,
+            Materialization materialization,
+            QueryNode query,
+            int position) {}
 
     /** {@code GROUP BY ALL} has no elements. */
     record GroupBy(boolean all, List<Grouping> elements, int position) {}
