@@ -132,3 +132,6 @@ SELECT decimal_division(1::DECIMAL(38, 10), 3::DECIMAL(30, 4));
 --> 0.333333
 SELECT decimal_division(1e37::DECIMAL(38, 0), 0.1);
 --! does not fit
+
+SELECT can_cast_implicitly({a: 1}, {b: 1}), can_cast_implicitly({a: 1, b: 'x'}, {b: 'y', a: 1.5}), can_cast_implicitly('a'::VARCHAR, '1'::JSON), array_to_string_comma_default([1, 2], sep := '-');
+--> false | true | true | 1-2

@@ -1,5 +1,4 @@
 -- After setseed, random() and samples repeat. A plan from before must not be used again.
-SET threads = 1;
 CREATE TABLE draws (run INTEGER, x DOUBLE DEFAULT random());
 PREPARE draw AS INSERT INTO draws SELECT ?, random() FROM range(3);
 EXECUTE draw(0);

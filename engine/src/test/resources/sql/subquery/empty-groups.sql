@@ -120,3 +120,7 @@ SELECT k, (SELECT count(*) FROM n WHERE n.k < e.k) FROM e;
 SELECT x >= ALL (SELECT DISTINCT max(y) FROM (VALUES (1)) n(y) WHERE y > x) FROM (VALUES (0), (5)) o(x);
 --> false
 --> NULL
+
+-- The one row of an aggregate over nothing also reaches a second aggregate, or DISTINCT. DuckDB loses it there.
+SELECT (SELECT max('a') FROM (SELECT min(k) FROM range(3) t(k) WHERE k = w)), 2 >= ALL (SELECT DISTINCT sum(k) FROM range(3) t(k) WHERE k = w) FROM (VALUES (7)) v(w);
+--> a | NULL

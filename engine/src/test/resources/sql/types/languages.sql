@@ -92,10 +92,10 @@ CREATE TABLE children (name VARCHAR REFERENCES keyed);
 INSERT INTO keyed VALUES ('Bär', 1), ('Bar', 2);
 INSERT INTO keyed VALUES ('BA' || chr(776) || 'R', 3) ON CONFLICT DO UPDATE SET n = excluded.n;
 INSERT INTO keyed VALUES ('bär', 4);
---! uplicate
+--! PRIMARY KEY constraint failed
 INSERT INTO children VALUES ('BÄR');
 INSERT INTO children VALUES ('Bor');
---! foreign key
+--! FOREIGN KEY to keyed
 SELECT n FROM keyed WHERE name = 'bär';
 --> 3
 SELECT arg_min_nulls_last(n, name), arg_max_nulls_last(n, name) FROM names;

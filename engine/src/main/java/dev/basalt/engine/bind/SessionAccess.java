@@ -33,8 +33,11 @@ public interface SessionAccess {
 
     DefaultOrder defaultOrder();
 
-    /** A plan that draws from it or seeds it must be {@linkplain #useOnce used once}. */
+    /** A plan that draws from it or seeds it must {@link #runAlone}. */
     SeededRandom random();
+
+    /** Has the statement run on one thread, so that its rows are computed in the same order each time. The plan is then good for one run only. */
+    void runAlone();
 
     /** A number that no other connection of this process has. The plan is then good for one run only. */
     long connectionId();

@@ -346,6 +346,12 @@ final class Planner implements SessionAccess {
     }
 
     @Override
+    public void runAlone() {
+        useOnce();
+        runner.useOneThread();
+    }
+
+    @Override
     public long connectionId() {
         useOnce();
         return session.state().id();

@@ -126,6 +126,10 @@ final class QueryRunner {
         return true;
     }
 
+    void useOneThread() {
+        mostThreads = 1;
+    }
+
     /** Whether a catalog has asked for {@link FileContext#ofStatement}, and so may have shown definitions that its version does not cover. */
     boolean hasLentToCatalog() {
         return hasLentToCatalog;

@@ -225,12 +225,13 @@ public final class Session implements AutoCloseable {
 
     /**
      * Whether a new connection to the reopened file would lack more than this one's settings: a transaction, a temporary object, a
-     * variable, a prepared statement, a search path, a secret or an attached database.
+     * variable, a prepared statement, a search path, a seed, a secret or an attached database.
      */
     public boolean hasUnstoredState() {
         return transactions.isOpen()
                 || !state.variables().isEmpty()
                 || !state.prepared().isEmpty()
+                || state.random().isInUse()
                 || !state.settings().values().searchPath().schemas().isEmpty()
                 || database.catalogs().all().size() > 1
                 || !database.secrets().all().isEmpty()

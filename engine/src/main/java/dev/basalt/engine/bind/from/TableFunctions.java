@@ -39,6 +39,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Declares and binds the functions that stand in FROM: the user's own, the built-in ones, and those of connectors, such as the readers of files. */
 final class TableFunctions {
@@ -46,6 +47,12 @@ final class TableFunctions {
     private interface Declaration {
         BoundFrom bind(TableRef.Function call, Environment environment);
     }
+
+    /** DuckDB's functions, which are refused as unsupported and not as misspelt. */
+    private static final Pattern MISSING = Pattern.compile(
+            "(duckdb|pragma|pg)_.*|summary|read_duckdb|read_single_\\w+_file|seq_scan|arrow_scan(_dumb)?"
+                    + "|parquet_(bloom_probe|full_metadata)|(en|dis)able_(logging|profiling)|truncate_duckdb_logs|icu_calendar_names"
+                    + "|json_execute_serialized_sql|test_(all|vector)_types|\\w+_external_resource(_type)?");
 
     /** By name. The first declaration of a name holds. */
     private static final Map<String, Declaration> DECLARED = new HashMap<>();
@@ -213,7 +220,7 @@ final class TableFunctions {
     }
 
     private static BasaltException missing(String name) {
-        if (name.matches("(duckdb|pragma|pg)_.*|summary")) {
+        if (MISSING.matcher(name).matches()) {
             return ErrorCode.UNSUPPORTED.error("Basalt does not have the table function " + name);
         }
         List<String> known = DECLARED.keySet().stream().sorted().toList();

@@ -9,6 +9,7 @@ import static dev.basalt.engine.type.Type.Kind.LIST;
 import static dev.basalt.engine.type.Type.Kind.STRUCT;
 import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
+import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Coercion;
@@ -16,6 +17,7 @@ import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.ImplicitCasts;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.syntax.tree.Expr;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
@@ -93,7 +95,7 @@ final class CompatibilityMacros {
                 "As array_to_string, with a comma if no separator is given.",
                 "array_to_string_comma_default([4, 5])",
                 "4,5")) {
-            shorthand(macros, f -> f.sql("array_to_string($1, ',')"), LIST);
+            shorthand(macros, f -> f.call("array_to_string", f.argument(0), separator(f)), LIST);
             shorthand(macros, f -> f.sql("array_to_string($1, $2)"), LIST, VARCHAR);
         }
         if (macros.declares(
@@ -198,6 +200,14 @@ final class CompatibilityMacros {
         }
     }
 
+    private static Expr separator(BuiltInMacroCall call) {
+        List<Expr.NamedArgument> named = call.namedArguments();
+        if (named.size() > 1 || named.stream().anyMatch(argument -> !Names.same(argument.name(), "sep"))) {
+            throw ErrorCode.BINDING.error("the only named argument of " + call.name() + " is sep");
+        }
+        return named.isEmpty() ? call.text(",") : named.getFirst().value();
+    }
+
     /** The text of the position of {@code $2} in the tuple {@code $1}. A field that cannot be compared with it does not match. */
     private static String position(BuiltInMacroCall call) {
         Type tuple = call.typeOf(0);
@@ -217,11 +227,16 @@ final class CompatibilityMacros {
             return true;
         }
         if (from.isNested() && from.kind() == to.kind()) {
+            boolean byName = from.kind() == STRUCT && !from.isTuple() && !to.isTuple();
             return from.members().size() == to.members().size()
-                    && IntStream.range(0, from.members().size())
-                            .allMatch(index -> widens(from.member(index), to.member(index)));
+                    && IntStream.range(0, from.members().size()).allMatch(index -> {
+                        int twin = byName ? to.indexOf(from.members().get(index).name()) : index;
+                        return twin >= 0 && widens(from.member(index), to.member(twin));
+                    });
         }
-        return from.kind() == to.kind() || ImplicitCasts.widens(from, to.kind());
+        return from.kind() == to.kind()
+                || (from.kind() == VARCHAR && to.equals(Type.JSON))
+                || ImplicitCasts.widens(from, to.kind());
     }
 
     private static Type replaced(Type type, Type old, Type replacement) {

@@ -32,14 +32,14 @@ public final class RandomMacros {
         if (!random.isInUse()) {
             return Expressions.call("random");
         }
-        session.useOnce();
+        session.runAlone();
         return SessionMacros.volatileCall("random", List.of(), Kind.DOUBLE, row -> row.setReal(random.next()));
     }
 
     private static Expression seed(BuiltInMacroCall call) {
         SessionAccess session = call.binder().context().session();
         SeededRandom random = session.random();
-        session.useOnce();
+        session.runAlone();
         // Already now, so that a random() further on in this statement sees the seed.
         random.use();
         return SessionMacros.volatileCall(

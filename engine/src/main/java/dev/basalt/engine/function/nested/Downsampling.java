@@ -52,8 +52,8 @@ public final class Downsampling implements ColumnarKernel {
         if (functions.declares(
                 "lttb",
                 "So many of a list's points that best keep the shape of their line. The aggregate lttb(x, y, n) makes that list.",
-                "len(lttb(x, y, 2 ORDER BY x))",
-                "2")) {
+                "lttb(x, y, 2 ORDER BY x)[2]",
+                "{'x': 6.0, 'y': 20.0}")) {
             functions.addGeneric(List.of(Kind.LIST, Kind.BIGINT), Kind.LIST, Downsampling::bind);
         }
     }
