@@ -188,7 +188,7 @@
       <dependency>
         <groupId>com.ibm.icu</groupId>
         <artifactId>icu4j</artifactId>
-        <version>79.1</version>
+        <version>78.3</version>
       </dependency>
       <dependency>
         <groupId>org.safere</groupId>

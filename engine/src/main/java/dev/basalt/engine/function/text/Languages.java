@@ -15,11 +15,11 @@ import java.util.Set;
 public final class Languages {
     /** The languages that COLLATE takes. They are listed here, so that a stored table does not depend on what ICU lists. */
     public static final Set<String> NAMES = Set.of("""
-            aa af am ar ar_sa as az bal be bg blo bn bo br bs ca ceb chr cs cu cy da de de_at dsb dz ee el en en_us eo es et fa
-            fa_af ff fi fil fo fr fr_ca fy ga gl gu ha haw he he_il hi hr hsb hu hy id id_id ig is it ja ka kk kl km kn ko kok
-            ku ky lb lij lkt ln lo lt lv mk ml mn mr ms mt my nb nb_no ne nl nn no nso om or pa pa_in pl ps pt ro ru sa se sgs
-            si sk sl smn sq sr sr_ba sr_me sr_rs ssy st sv sw ta te th tk tn to tr ug uk ur uz vi vo wae wo xh yi yo zh zh_cn
-            zh_hk zh_mo zh_sg zh_tw zu""".split("\\s+"));
+            af am ar ar_sa as az bal be bg blo bn bo br bs ca ceb chr cs cy da de de_at dsb dz ee el en en_us eo es et
+            fa fa_af ff fi fil fo fr fr_ca fy ga gl gu ha haw he he_il hi hr hsb hu hy id id_id ig is it ja ka kk kl km
+            kn ko kok ku ky lb lij lkt ln lo lt lv mk ml mn mr ms mt my nb nb_no ne nl nn no nso om or pa pa_in pl ps pt
+            ro ru sa se si sk sl smn sq sr sr_ba sr_me sr_rs st sv sw ta te th tk tn to tr ug uk ur uz vi wo xh yi yo zh
+            zh_cn zh_hk zh_mo zh_sg zh_tw zu""".split("\\s+"));
 
     private Languages() {}
 
