@@ -86,7 +86,7 @@ SELECT s = t COLLATE NOACCENT FROM c;
 --! different collations
 SELECT n COLLATE NOCASE FROM c;
 --! takes a VARCHAR
-SELECT t COLLATE sv FROM c;
+SELECT t COLLATE vo FROM c;
 --! not supported
 
 SELECT i FROM range(10) t(i) ORDER BY i DESC LIMIT 25% OFFSET 1;
