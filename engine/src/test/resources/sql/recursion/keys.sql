@@ -120,3 +120,13 @@ WITH r(k, v) USING KEY (k) AS (VALUES (1, 5), (1, 6)) FROM r;
 --! USING KEY needs WITH RECURSIVE
 WITH RECURSIVE r(k, v) USING KEY (k, max(v)) AS (VALUES (1, 5), (1, 6) UNION ALL SELECT 1, 7) FROM r;
 --> 1 | 7
+WITH RECURSIVE r(k, v) USING KEY (k, sum(v)) AS (VALUES (1, 1), (1, 1) UNION SELECT 1, 1) FROM r;
+--> 1 | 3
+
+-- Long values that are replaced in each round, beside states that grow.
+WITH RECURSIVE r(k, i, latest, greatest, path, words, middle) USING KEY (k, max(i), max(greatest), list(path), string_agg(words, ''), median(middle)) AS (
+    SELECT range, 0, 'start', 'a', 0, '', 0 FROM range(40)
+    UNION
+    SELECT k, i + 1, repeat('x', 900) || right(latest, 3) || k || i, repeat('y', 1000 + i), i + len(path), 'word ' || i, i * k FROM r WHERE i < 60)
+SELECT md5(string_agg(latest || greatest || path::VARCHAR || words || middle, ',' ORDER BY k)) FROM r;
+--> 646c57010e89bd23b45d794f3dcea996

@@ -256,12 +256,15 @@ public final class CteDefinition {
         countUses(step.plan(), 1, uses);
         if (!(uses.containsKey(roundId) || uses.containsKey(recurringId))
                 || step.columns().size() != names.size()) {
-            inputs.add(step);
-            anchor = SetOperationBinder.combine(union, inputs, around);
             if (key == null) {
-                return anchor;
+                inputs.add(step);
+                return SetOperationBinder.combine(union, inputs, around);
             }
-            // There are no further rounds, but each key still gets one row.
+            // There are no further rounds, but each key still gets one row, of all its candidates.
+            anchor = SetOperationBinder.combine(
+                    new QueryNode.SetOperation(union.operator(), true, false, union.inputs(), union.position()),
+                    List.of(anchor, step),
+                    around);
             List<Column> none = columns.stream().map(ids::copy).toList();
             step = new BoundStatement.Query(Plan.Values.empty(none), none, names);
         }

@@ -26,6 +26,9 @@ import java.util.stream.IntStream;
 
 /** The rows of a recursion with USING KEY. Keys are numbered as they come, and each has the states of the aggregates that make its row. */
 final class KeyedTable {
+    /** A smaller heap is not worth compacting. */
+    private static final long LEAST_GARBAGE = 1 << 18;
+
     private final List<AggregateCall> calls;
     private final Reservation memory;
     private final SeenRows keys;
@@ -37,10 +40,17 @@ final class KeyedTable {
     private final int[] offsets;
 
     private final int stride;
-    private final StringHeap heap;
+
+    /** Where the views lie among the words of a key. */
+    private final int[] views;
+
     private final Selector differs;
     private final int batchRows;
     private long[] words;
+    private StringHeap heap;
+
+    /** The size of the heap when it last held no replaced value. */
+    private long liveBytes;
 
     /** The keys that the current round has met. */
     private final BitSet met = new BitSet();
@@ -55,15 +65,20 @@ final class KeyedTable {
         accumulators =
                 calls.stream().map(call -> call.function().newAccumulator()).toArray(Accumulator[]::new);
         offsets = new int[accumulators.length + 1];
+        IntStream.Builder viewWords = IntStream.builder();
+        int word = 0;
         for (int call = 0; call < accumulators.length; call++) {
-            offsets[call + 1] = offsets[call]
-                    + accumulators[call].state().stream()
-                                    .mapToInt(Layout::width)
-                                    .sum()
-                            / Long.BYTES;
+            for (Layout part : accumulators[call].state()) {
+                if (part == Layout.VIEW) {
+                    viewWords.add(word);
+                }
+                word += part.width() / Long.BYTES;
+            }
+            offsets[call + 1] = word;
         }
-        stride = offsets[accumulators.length];
-        heap = new StringHeap(new BufferList(), memory::bytes, memory::free);
+        stride = word;
+        views = viewWords.build().toArray();
+        heap = newHeap();
         List<Column> output = calls.stream().map(AggregateCall::output).toList();
         differs = Selector.differing(output.stream().map(Column::type).toList(), context.evaluation());
         batchRows = BatchSizes.rows(context, output);
@@ -96,6 +111,9 @@ final class KeyedTable {
             TaskContext.checkpoint();
             for (int call = 0; call < accumulators.length; call++) {
                 update(call, candidates.get(index), numbers.get(index));
+            }
+            if (heap.retainedBytes() > 2 * liveBytes + (long) words.length * Long.BYTES + LEAST_GARBAGE) {
+                compact();
             }
         }
         if (!reportsChanges) {
@@ -193,6 +211,25 @@ final class KeyedTable {
             pairs.setColumn(2 * column + 1, other.column(column));
         }
         return pairs.setSize(one.size());
+    }
+
+    private StringHeap newHeap() {
+        return new StringHeap(new BufferList(), memory::bytes, memory::free);
+    }
+
+    /** A heap never takes back the bytes of a value that a later one replaced, so the states move to a new one. */
+    private void compact() {
+        StringHeap old = heap;
+        byte[][] buffers = old.buffers().array();
+        heap = newHeap();
+        for (int key = 0; key < keys.size(); key++) {
+            for (int view : views) {
+                int at = key * stride + view;
+                words[at + 1] = heap.keep(words[at], words[at + 1], buffers);
+            }
+        }
+        old.release(memory::free);
+        liveBytes = heap.retainedBytes();
     }
 
     private void makeRoom() {
