@@ -29,3 +29,20 @@ SELECT setval('down', -11);
 --> -11
 SELECT nextval('down');
 --> -16
+
+-- currval never shows a number that was only passed over.
+CREATE SEQUENCE passed;
+SELECT setval('passed', 50, false);
+--> 50
+SELECT currval('passed');
+--! has not given a number yet
+SELECT nextval('passed');
+--> 50
+SELECT setval('passed', 60, false), setval('passed', 70, false);
+--> 60 | 70
+SELECT currval('passed');
+--> 50
+SELECT nextval('passed');
+--> 70
+SELECT currval('passed');
+--> 70

@@ -1,5 +1,6 @@
 package dev.basalt.engine.connector;
 
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import java.math.BigInteger;
 import java.util.function.LongUnaryOperator;
@@ -25,6 +26,9 @@ public record Sequence(
 
         /** Whether {@link #last} is the number that was drawn last. */
         private boolean knowsLast;
+
+        /** How many numbers were gone before {@code setval} passed over some without giving one, or -1 if one was given since. */
+        private long beforePassing = -1;
 
         /** Passes over numbers, until at least so many are gone. */
         public synchronized void skipTo(long count) {
@@ -83,6 +87,7 @@ public record Sequence(
                 counter.allowed = counter.permit.applyAsLong(counter.drawn);
             }
             counter.drawn++;
+            counter.beforePassing = -1;
             counter.last = number;
             counter.knowsLast = true;
             return number;
@@ -116,15 +121,34 @@ public record Sequence(
             if (count > counter.allowed) {
                 counter.allowed = counter.permit.applyAsLong(count);
             }
+            if (given) {
+                counter.beforePassing = -1;
+            } else if (counter.beforePassing < 0) {
+                counter.beforePassing = counter.drawn;
+            }
             counter.skipTo(count);
             return number;
         }
     }
 
+    /** As {@link #current}, but not a number that {@link #advanceTo} only passed over. */
+    public long lastGiven() {
+        synchronized (counter) {
+            if (counter.beforePassing == 0) {
+                throw unused();
+            }
+            return counter.beforePassing < 0 ? current() : numberAt(counter.beforePassing - 1);
+        }
+    }
+
+    private BasaltException unused() {
+        return ErrorCode.INVALID_INPUT.error("sequence \"" + name + "\" has not given a number yet");
+    }
+
     public long current() {
         synchronized (counter) {
             if (counter.drawn == 0) {
-                throw ErrorCode.INVALID_INPUT.error("sequence \"" + name + "\" has not given a number yet");
+                throw unused();
             }
             if (!counter.knowsLast) {
                 counter.last = numberAt(counter.drawn - 1);

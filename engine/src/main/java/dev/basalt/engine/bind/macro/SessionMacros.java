@@ -194,7 +194,7 @@ final class SessionMacros {
                 Type.Kind.BIGINT,
                 arguments.size() > 1
                         ? row -> row.set(sequence.advanceTo(row.bits(1), row.bits(2) != 0))
-                        : row -> row.set(draws ? sequence.next() : sequence.current()));
+                        : row -> row.set(draws ? sequence.next() : sequence.lastGiven()));
         if (draws) {
             call.binder().context().session().changes(found.schema().catalog(), number);
         }
