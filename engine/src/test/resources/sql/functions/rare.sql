@@ -135,3 +135,9 @@ SELECT decimal_division(1e37::DECIMAL(38, 0), 0.1);
 
 SELECT can_cast_implicitly({a: 1}, {b: 1}), can_cast_implicitly({a: 1, b: 'x'}, {b: 'y', a: 1.5}), can_cast_implicitly('a'::VARCHAR, '1'::JSON), array_to_string_comma_default([1, 2], sep := '-');
 --> false | true | true | 1-2
+SELECT can_cast_implicitly(1::TINYINT, union_value(a := 1)), can_cast_implicitly(1::BIGINT, union_value(a := 1)), can_cast_implicitly(union_value(a := 1), union_value(b := 1)), can_cast_implicitly(union_value(a := 1), NULL::UNION(b TEXT, A BIGINT));
+--> true | false | false | true
+SELECT typeof(replace_type({a: '1' COLLATE de}, '', 1)), typeof(replace_type(union_value(a := 1::UTINYINT), NULL::UTINYINT, ''));
+--> STRUCT(a INTEGER) | UNION(a VARCHAR)
+SELECT hive_partition_component('a', '__HIVE_DEFAULT_PARTITION__'), hive_partition_component('a', '__HIVE_DEFAULT_PARTITION__x');
+--> a=%5F_HIVE_DEFAULT_PARTITION__ | a=__HIVE_DEFAULT_PARTITION__x

@@ -18,6 +18,7 @@ import dev.basalt.engine.function.declare.ImplicitCasts;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.syntax.tree.Expr;
+import dev.basalt.engine.type.Refinement;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
@@ -106,7 +107,8 @@ final class CompatibilityMacros {
             shorthand(
                     macros,
                     f -> f.sql(
-                            "url_encode($1) || '=' || coalesce(url_encode($2::VARCHAR), '__HIVE_DEFAULT_PARTITION__')"),
+                            "url_encode($1) || '=' || coalesce(regexp_replace(url_encode($2::VARCHAR),"
+                                    + " '^__HIVE_DEFAULT_PARTITION__\\z', '%5F_HIVE_DEFAULT_PARTITION__'), '__HIVE_DEFAULT_PARTITION__')"),
                     VARCHAR,
                     ANY);
         }
@@ -226,6 +228,13 @@ final class CompatibilityMacros {
         if (from.equals(Type.NULL) || from.equals(to)) {
             return true;
         }
+        if (to.kind() == Type.Kind.UNION) {
+            return from.kind() == Type.Kind.UNION
+                    ? from.alternatives().stream()
+                            .allMatch(own -> to.indexOf(own.name()) >= 0
+                                    && widens(own.type(), to.member(to.indexOf(own.name()))))
+                    : to.alternatives().stream().anyMatch(member -> widens(from, member.type()));
+        }
         if (from.isNested() && from.kind() == to.kind()) {
             boolean byName = from.kind() == STRUCT && !from.isTuple() && !to.isTuple();
             return from.members().size() == to.members().size()
@@ -240,9 +249,18 @@ final class CompatibilityMacros {
     }
 
     private static Type replaced(Type type, Type old, Type replacement) {
-        return type.equals(old)
-                ? replacement
-                : type.isNested() ? type.mapMembers(member -> replaced(member, old, replacement)) : type;
+        if (withoutCollation(type).equals(withoutCollation(old))) {
+            return replacement;
+        }
+        Type mapped = type.isNested() ? type.mapMembers(member -> replaced(member, old, replacement)) : type;
+        // A union's tag is no part of its value.
+        return type.kind() == Type.Kind.UNION ? Type.union(mapped.alternatives()) : mapped;
+    }
+
+    private static Type withoutCollation(Type type) {
+        return type.refinement() instanceof Refinement.Collation
+                ? type.plain()
+                : type.mapMembers(CompatibilityMacros::withoutCollation);
     }
 
     private static Type real(Type number) {
