@@ -172,7 +172,7 @@ public final class CallBinder {
 
     private static Expression aggregate(Expr.FunctionCall call, List<Expr> arguments, ExpressionBinder binder) {
 
-        ExpressionBinder inner = new ExpressionBinder(binder.block(), Clause.AGGREGATE, binder.visibleItems());
+        ExpressionBinder inner = binder.within(Clause.AGGREGATE);
         PendingColumns deferred = binder.block().deferred();
         Collations.Aggregate keyed = Collations.aggregate(
                 call.name(),

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * @param locals the parameters of the lambdas around the expression, the innermost last
  */
 public record ExpressionBinder(SelectContext block, Clause clause, int visibleItems, List<Column> locals) {
+    /** The id of a lambda's parameter that still hides other names, but cannot be read. */
+    private static final int OUT_OF_REACH = -1;
+
     public ExpressionBinder(SelectContext block, Clause clause, int visibleItems) {
         this(block, clause, visibleItems, List.of());
     }
@@ -67,6 +70,26 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
                 clause,
                 visibleItems,
                 Stream.concat(locals.stream(), parameters.stream()).toList());
+    }
+
+    /** The binder for the arguments of an aggregate or window call, which is computed outside the lambdas around it. */
+    public ExpressionBinder within(Clause call) {
+        return new ExpressionBinder(
+                block,
+                call,
+                visibleItems,
+                locals.stream()
+                        .map(local -> new Column(OUT_OF_REACH, local.name(), local.type()))
+                        .toList());
+    }
+
+    /** The value of one of the {@link #locals}. */
+    public Column read(Column local) {
+        if (local.id() == OUT_OF_REACH) {
+            throw ErrorCode.BINDING.error(
+                    "an aggregate or window function cannot read the lambda's parameter \"" + local.name() + "\"");
+        }
+        return local;
     }
 
     /** What a query that stands in this clause sees. */

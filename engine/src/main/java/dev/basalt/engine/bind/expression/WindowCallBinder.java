@@ -37,7 +37,7 @@ final class WindowCallBinder {
 
     private WindowCallBinder(Expr.FunctionCall call, ExpressionBinder around) {
         this.call = call;
-        this.binder = new ExpressionBinder(around.block(), Clause.WINDOW, around.visibleItems());
+        this.binder = around.within(Clause.WINDOW);
         this.windows = around.block().windows();
     }
 

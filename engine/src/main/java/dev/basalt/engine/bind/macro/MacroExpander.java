@@ -149,10 +149,13 @@ public final class MacroExpander {
         ExpressionBinder caller = binder.context().macros().callers.get(reference.call());
         // In the caller's own block, the body may have put the name inside an aggregate.
         return ColumnResolver.resolve(
-                reference.name(),
-                caller.block().equals(binder.block())
-                        ? new ExpressionBinder(caller.block(), binder.clause(), caller.visibleItems(), caller.locals())
-                        : caller);
+                reference.name(), caller.block().equals(binder.block()) ? movedTo(binder.clause(), caller) : caller);
+    }
+
+    private static ExpressionBinder movedTo(Clause clause, ExpressionBinder caller) {
+        return clause != caller.clause() && (clause == Clause.AGGREGATE || clause == Clause.WINDOW)
+                ? caller.within(clause)
+                : new ExpressionBinder(caller.block(), clause, caller.visibleItems(), caller.locals());
     }
 
     /** The table that the first argument of a call names, as text or as a bare name. */

@@ -44,7 +44,7 @@ public final class ColumnResolver {
                         && (parts.size() == 1
                                 || StructBinder.hasFields(local.type())
                                 || binder.block().scope().match(parts) == null)) {
-                    return fields(local, parts.subList(1, parts.size()));
+                    return fields(binder.read(local), parts.subList(1, parts.size()));
                 }
             }
             for (int ordinal = parts.size() - 1; ordinal >= 0; ordinal--) {
