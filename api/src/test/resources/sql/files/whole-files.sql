@@ -20,6 +20,8 @@ SELECT count(size) FROM read_text('${TMP}/p/*/*');
 --> 3
 FROM glob(['a', NULL]);
 --! must be a string, not NULL
+FROM glob('${TMP}/*/');
+--! matches only folders
 
 -- Each run lists the files anew.
 PREPARE listed AS SELECT count(*) FROM glob('${TMP}/*.txt');

@@ -11,6 +11,7 @@ import dev.basalt.format.files.FileNames;
 import dev.basalt.format.files.Job;
 import dev.basalt.format.storage.Storage;
 import dev.basalt.format.storage.StoredFile;
+import dev.basalt.format.storage.local.Glob;
 import java.util.List;
 import java.util.Map;
 
@@ -49,6 +50,10 @@ public final class FileFunctions implements Connector {
             FileContext context = call.fileContext();
             List<List<StoredFile>> found = Job.map(context, paths, path -> {
                 String plain = FileNames.plain(path.asString());
+                if (plain.endsWith("/") && Glob.isPattern(plain)) {
+                    throw ErrorCode.UNSUPPORTED.error(
+                            call.name() + " lists only files, and a pattern that ends in / matches only folders");
+                }
                 return Storage.of(plain, context.access()).matching(plain);
             });
             return WholeFiles.of(
