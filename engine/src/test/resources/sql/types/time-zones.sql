@@ -26,3 +26,8 @@ SELECT count(DISTINCT now()) FROM t;
 
 SET TimeZone = 'Europe/Berlim';
 --! Did you mean "Europe/Berlin"?
+
+-- Here the clocks skip half an hour, and a day that lands in the gap moves ahead by that much.
+SET TimeZone = 'Australia/Lord_Howe';
+SELECT '2024-10-05 02:00'::TIMESTAMPTZ + INTERVAL 1 DAY, date_sub('day', '2024-10-05 02:00'::TIMESTAMPTZ, '2024-10-06 02:30'::TIMESTAMPTZ);
+--> 2024-10-06 02:30:00+11 | 1
