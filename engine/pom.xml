@@ -89,7 +89,7 @@
             <moduleInfo>
               <name>basalt.engine</name>
               <exports>* to basalt.formats, basalt.api, basalt.arrow, basalt.xlsx, basalt.s3, basalt.jdbcsource;</exports>
-              <requires>!jdk.incubator.vector; static jdk.jfr; static org.jspecify; *;</requires>
+              <requires>!jdk.incubator.vector; static java.management; static jdk.jfr; static org.jspecify; *;</requires>
               <uses>dev.basalt.engine.execute.exchange.BlockCompressor; dev.basalt.engine.connector.Connector;</uses>
             </moduleInfo>
           </module>

@@ -196,6 +196,31 @@ public final class Bench {
         new Techniques(out, parameters == null ? Map.of() : parameters).run(filter);
     }
 
+    @Command(description = "Run TPC-H on many threads, and print its total work over its critical path.")
+    void scaling(
+            @Option(
+                            names = "--scale",
+                            defaultValue = "10",
+                            paramLabel = "S",
+                            description = "Scale factor. Default: 10.")
+                    BigDecimal scale,
+            @Option(
+                            names = "--data",
+                            paramLabel = "FOLDER",
+                            description = "TPC-H's Parquet files, in place of generated ones.")
+                    @Nullable
+                    Path data,
+            @Option(names = "--threads", defaultValue = "16", paramLabel = "N", description = "Default: 16.")
+                    int threads,
+            @Option(names = "--runs", defaultValue = "3", paramLabel = "N", description = "Default: 3.") int runs)
+            throws IOException, SQLException {
+        if (runs < 1) {
+            throw new IllegalArgumentException("--runs must be at least 1");
+        }
+        Scaling.measure(
+                data == null ? Tpch.suite(scale, cache()) : new Suite(data, Tpch.queries()), threads, runs, out);
+    }
+
     @Command(description = "Time a grouping, a join and a sort in a quarter of the memory that they want.")
     void spill() {
         new Safety(out).spilling();

@@ -46,6 +46,15 @@ class BenchTest {
     }
 
     @Test
+    void criticalPathIsNoLongerThanTheWork() throws IOException, SQLException {
+        Suite suite = new Suite(folder, NamedQuery.parseAll("SELECT sum(i * range) FROM \"it's\", range(1000000);"));
+        Scaling.measure(suite, 4, 2, new PrintWriter(output, true));
+        String[] total = output.toString().lines().toList().getLast().split(" +");
+        assertThat(total[0]).isEqualTo("total");
+        assertThat(Double.parseDouble(total[2])).isPositive().isLessThanOrEqualTo(Double.parseDouble(total[1]));
+    }
+
+    @Test
     void storageRaceMeasuresEachCase() {
         assertThat(Bench.run(
                         new PrintWriter(output), new PrintWriter(output), "storage", "--rows", "1000", "--millis", "1"))

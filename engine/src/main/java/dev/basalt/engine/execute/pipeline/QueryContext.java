@@ -52,6 +52,7 @@ public final class QueryContext {
     private int lastTemporaryId;
     private volatile boolean stopped;
     private Runnable onCheck = () -> {};
+    private CriticalPath criticalPath = CriticalPath.unmeasured();
 
     /** {@code estimates} gives a plan node's expected rows. */
     public QueryContext(
@@ -135,6 +136,15 @@ public final class QueryContext {
                             : estimatedRows(plan));
             return profile;
         });
+    }
+
+    /** Has the tasks' processor time counted there. It must be called before the query starts. */
+    public void measureIn(CriticalPath path) {
+        criticalPath = path;
+    }
+
+    public CriticalPath criticalPath() {
+        return criticalPath;
     }
 
     public Progress progress() {

@@ -26,6 +26,7 @@ public final class Scheduler {
     private final QueryContext context;
     private final Consumer<TimeSlice> workers;
     private final Listener listener;
+    private final CriticalPath path;
     private final Runner[] runners;
     private final PriorityQueue<Step> ready = new PriorityQueue<>();
     private int liveRunners;
@@ -56,6 +57,7 @@ public final class Scheduler {
         this.context = context;
         this.workers = workers;
         this.listener = listener;
+        this.path = context.criticalPath();
         this.runners = new Runner[context.options().threads()];
         Arrays.setAll(runners, index -> new Runner());
         admit(context.steps());
@@ -88,23 +90,28 @@ public final class Scheduler {
         }
     }
 
-    private void release(List<Step> waiting) {
+    private void release(List<Step> waiting, long pathNanos) {
         for (Step step : waiting) {
+            step.pathToStart = Math.max(step.pathToStart, pathNanos);
             if (--step.blockers == 0) {
                 ready.add(step);
             }
         }
     }
 
-    private synchronized void started(Step step, Step.Launch launch) {
-        release(step.waitingForStart);
+    private synchronized void started(Step step, Step.Launch launch, long nanos) {
+        step.pathToStart = path.add(step.pathToStart, nanos);
+        release(step.waitingForStart, step.pathToStart);
         StepGraph sequel = launch.sequel();
         if (sequel != null) {
-            sequel.steps().forEach(next -> next.rank = step.rank);
+            for (Step next : sequel.steps()) {
+                next.rank = step.rank;
+                next.pathToStart = step.pathToStart;
+            }
             sequel.last().waitingForEnd.addAll(step.waitingForEnd);
             admit(sequel);
         } else if (launch.tasks().isEmpty()) {
-            release(step.waitingForEnd);
+            release(step.waitingForEnd, step.pathToStart);
         } else {
             step.unclaimed = new ArrayDeque<>(launch.tasks());
             step.unfinished = launch.tasks().size();
@@ -112,9 +119,10 @@ public final class Scheduler {
         }
     }
 
-    private synchronized void finishedTaskOf(Step step) {
+    private synchronized void finishedTaskOf(Step step, long nanos) {
+        step.pathToEnd = Math.max(step.pathToEnd, path.add(step.pathToStart, nanos));
         if (--step.unfinished == 0) {
-            release(step.waitingForEnd);
+            release(step.waitingForEnd, step.pathToEnd);
         }
     }
 
@@ -144,6 +152,9 @@ public final class Scheduler {
         private @Nullable Task task;
         private @Nullable TaskContext taskContext;
         private @Nullable Reservation vectors;
+
+        /** The processor time of the task's slices so far. */
+        private long taskNanos;
 
         @Override
         public boolean run(long deadlineNanos) {
@@ -214,16 +225,22 @@ public final class Scheduler {
             }
             Step current = Objects.requireNonNull(step);
             Task own = task;
+            long start = path.now();
             if (own != null) {
-                return taskContext.over(() -> own.run(deadlineNanos, resumer));
+                Task.Outcome outcome = taskContext.over(() -> own.run(deadlineNanos, resumer));
+                taskNanos += path.now() - start;
+                return outcome;
             }
-            started(current, taskContext.over(current.work::start));
+            Step.Launch launch = taskContext.over(current.work::start);
+            started(current, launch, path.now() - start);
             return Task.Outcome.FINISHED;
         }
 
         private void retire() {
             Step finished = step;
             Task own = task;
+            long nanos = taskNanos;
+            taskNanos = 0;
             step = null;
             task = null;
             taskContext = null;
@@ -232,8 +249,9 @@ public final class Scheduler {
             }
             try {
                 if (own != null) {
+                    long start = path.now();
                     own.close();
-                    finishedTaskOf(finished);
+                    finishedTaskOf(finished, nanos + path.now() - start);
                 }
             } catch (Throwable cause) {
                 fail(cause);

@@ -41,6 +41,12 @@ public final class Step implements Comparable<Step> {
 
     int unfinished;
 
+    /** The processor time of the longest chain of work that its start waits for, and once it has started, that its tasks wait for. */
+    long pathToStart;
+
+    /** The same up to the end of the tasks that have finished. */
+    long pathToEnd;
+
     Step(Work work, int index) {
         this.work = work;
         this.index = index;

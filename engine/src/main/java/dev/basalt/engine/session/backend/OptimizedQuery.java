@@ -1,6 +1,7 @@
 package dev.basalt.engine.session.backend;
 
 import dev.basalt.engine.connector.Setting;
+import dev.basalt.engine.execute.pipeline.CriticalPath;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Parallelism;
@@ -47,11 +48,14 @@ public record OptimizedQuery(
     }
 
     QueryContext contextFor(Plan part, int threads) {
-        return new QueryContext(
-                        options.withThreads(threads),
-                        memory,
-                        Kernels.choose(simd, Plans.scannedRows(part)),
-                        new Estimator().knowing(part)::rows)
-                .writingIn(transaction, zone);
+        QueryContext context = new QueryContext(
+                options.withThreads(threads),
+                memory,
+                Kernels.choose(simd, Plans.scannedRows(part)),
+                new Estimator().knowing(part)::rows);
+        if (analyzed) {
+            context.measureIn(CriticalPath.measured());
+        }
+        return context.writingIn(transaction, zone);
     }
 }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.session.backend;
 
+import dev.basalt.engine.execute.pipeline.CriticalPath;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.function.BoundAggregate;
@@ -73,6 +74,12 @@ public final class PlanText {
         if (touched > 0) {
             text.lines.add(
                     format("functions, filters and hashing ran on %d dictionary values in place of rows", touched));
+        }
+        CriticalPath path = context.criticalPath();
+        if (path.workNanos() > 0) {
+            text.lines.add(format(
+                    "tasks used %.1f ms of processor time, %.1f ms of it on the critical path",
+                    path.workNanos() / 1e6, path.lengthNanos() / 1e6));
         }
         String simd = context.kernels().isSimd()
                 ? "on"
