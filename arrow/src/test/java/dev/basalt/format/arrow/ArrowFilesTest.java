@@ -74,6 +74,29 @@ class ArrowFilesTest extends SqlFixture {
     }
 
     @Test
+    void typesThatArrowLacksComeBack() {
+        sql.rows("""
+        CREATE TABLE t AS SELECT i, ('10:00:0' || i || '+02')::TIMETZ AS z, nullif(i, 1)::TINYINT::BIT AS b,
+            340282366920938463463374607431768211455 - i::UBIGINT AS h, {'in': [b]} AS nested FROM range(3) r(i)""");
+        sql.rows("COPY t TO '@/t.arrow'");
+        assertThat(sql.table("'@/t.arrow'")).isEqualTo(sql.table("t"));
+
+        sql.rows("CREATE TABLE u (i INTEGER, u UNION(n INTEGER, s VARCHAR))");
+        sql.rows("INSERT INTO u VALUES (1, 4), (2, 'a string of some length'), (3, NULL)");
+        sql.rows("COPY u TO '@/u.arrow'");
+        assertThat(sql.table("'@/u.arrow'")).isEqualTo(sql.table("u"));
+        sql.rows("COPY u FROM '@/u.arrow'");
+        assertThat(sql.rows("SELECT count(*) FROM u GROUP BY u")).containsExactly("2", "2", "2");
+    }
+
+    @Test
+    void variantComesBackAsJson() {
+        sql.rows("COPY (SELECT {'d': DATE '2024-02-29'}::VARIANT AS v) TO '@/v.arrow'");
+        assertThat(sql.rows("SELECT typeof(v) || ' ' || (v ->> 'd') FROM '@/v.arrow'"))
+                .containsExactly("JSON 2024-02-29");
+    }
+
+    @Test
     void aFileThatIsOverwrittenDuringAScanIsAnError() throws IOException {
         sql.rows("COPY (SELECT 1 AS n FROM range(200000)) TO '@/t.arrow'");
         sql.rows("COPY (SELECT 2 AS n FROM range(200000)) TO '@/u.arrow'");
