@@ -71,6 +71,8 @@ class ClusterTest {
         Eventually.holds(() -> spark.getExecutorIds().size() == 2 && executors().size() == 2);
         db.execute(
                 "SET spark_broadcast_bytes = 0; SET spark_local_rows = 1000; SET spark_partitions = 4; SET spark_partition_bytes = 0");
+        // The rows here are in the order of their keys, and must be shuffled all the same.
+        db.execute("SET spark_key_ranges = false");
     }
 
     @AfterEach
@@ -125,12 +127,15 @@ class ClusterTest {
                 .anyMatch(line -> line.matches(".*task [1-9] on .*\\[up to -5].*")));
     }
 
-    @Test
-    void aKilledExecutorChangesNoAnswer() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aKilledExecutorChangesNoAnswer(boolean byKeyRanges) {
+        db.execute("SET spark_key_ranges = " + byKeyRanges);
         String sql = """
                 SELECT sum(n * g) FROM (SELECT a % 100000 AS g, count(*) AS n
                   FROM range(4000000) x(a) JOIN range(0, 4000000, 2) y(b) ON a = b GROUP BY 1)""";
-        assertThat(killingAnExecutorInJob(3, () -> db.query(sql).single(Long.class)))
+        assertThat(killingAnExecutorInJob(
+                        byKeyRanges ? 1 : 3, () -> db.query(sql).single(Long.class)))
                 .isEqualTo(40L * 2 * (49_999L * 50_000 / 2));
     }
 

@@ -81,7 +81,7 @@ class OwnContextTest {
 
     @Test
     void joinFiltersNeedNoPlugin() {
-        db.execute("SET spark_broadcast_bytes = 0");
+        db.execute("SET spark_broadcast_bytes = 0; SET spark_key_ranges = false");
         String sql = "SELECT sum(a) FROM range(3000000) x(a) JOIN range(0, 600000, 3) y(b) ON a = b";
         assertThat(db.query(sql).single(Long.class)).isEqualTo(3L * 199_999 * 200_000 / 2);
         assertThat(Explained.of(db, "EXPLAIN ANALYZE " + sql).text())
@@ -90,6 +90,7 @@ class OwnContextTest {
 
     @Test
     void aBroadcastGoesWithItsQuery() {
+        db.execute("SET spark_key_ranges = false");
         try (Stream<Long> rows = db
                 .query(
                         "SELECT count(h) FROM range(3000000) x(a) JOIN (SELECT b, hash(b) AS h FROM range(200000) y(b)) ON a = b")

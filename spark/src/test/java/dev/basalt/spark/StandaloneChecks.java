@@ -81,6 +81,9 @@ public final class StandaloneChecks {
         db.execute("SET spark_broadcast_bytes = 0; SET spark_local_rows = 1000; SET spark_partitions = 8");
         // Small partitions are not merged, so that both executors have work when one is killed.
         db.execute("SET spark_partition_bytes = 0");
+        // The rows here are in the order of their keys, and must be shuffled all the same. TPC-H has a connection of
+        // its own.
+        db.execute("SET spark_key_ranges = false");
         check.run();
         System.out.printf("ok: %s (%.0f s)%n", name, (System.nanoTime() - start) / 1e9);
     }
