@@ -49,7 +49,7 @@ class BenchTest {
     void criticalPathIsNoLongerThanTheWork() throws IOException, SQLException {
         Suite suite = new Suite(folder, NamedQuery.parseAll("SELECT sum(i * range) FROM \"it's\", range(1000000);"));
         Scaling.measure(suite, 4, 2, new PrintWriter(output, true));
-        String[] total = output.toString().lines().toList().getLast().split(" +");
+        String[] total = output.toString().lines().toList().getLast().split(" +", -1);
         assertThat(total[0]).isEqualTo("total");
         assertThat(Double.parseDouble(total[2])).isPositive().isLessThanOrEqualTo(Double.parseDouble(total[1]));
     }
