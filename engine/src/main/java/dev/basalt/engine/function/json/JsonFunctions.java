@@ -161,30 +161,14 @@ public final class JsonFunctions {
                 "The first value with the others applied as patches. A null in a patch removes a member.",
                 "json_merge_patch('{\"a\": 1}', '{\"a\": null, \"b\": 2}')",
                 "{\"b\":2}")) {
-            functions.addVariadic(
-                    List.of(VARCHAR, VARCHAR),
-                    JSON,
-                    arguments -> Implementation.of(
-                            Collections.nCopies(arguments.size(), Type.VARCHAR),
-                            Type.JSON,
-                            site -> rows(new JsonPairs()::mergePatch).kernel(site),
-                            SEES_NULLS,
-                            COSTLY));
+            addMerge(functions, site -> rows(new JsonPairs()::mergePatch).kernel(site));
         }
         if (functions.declares(
                 "json_deep_merge",
                 "As json_merge_patch, but a null in a patch leaves the value that is there.",
                 "json_deep_merge('{\"a\": 1}', '{\"a\": null, \"b\": 2}')",
                 "{\"a\":1,\"b\":2}")) {
-            functions.addVariadic(
-                    List.of(VARCHAR, VARCHAR),
-                    JSON,
-                    arguments -> Implementation.of(
-                            Collections.nCopies(arguments.size(), Type.VARCHAR),
-                            Type.JSON,
-                            site -> rows(new JsonPairs()::deepMerge).kernel(site),
-                            SEES_NULLS,
-                            COSTLY));
+            addMerge(functions, site -> rows(new JsonPairs()::deepMerge).kernel(site));
         }
         if (functions.declares(
                 "json_merge_patch_diff",
@@ -290,6 +274,14 @@ public final class JsonFunctions {
                     return node >= 0;
                 })
                 .kernel(site);
+    }
+
+    private static void addMerge(Declarations<Body> functions, Body merge) {
+        functions.addVariadic(
+                List.of(VARCHAR, VARCHAR),
+                JSON,
+                arguments -> Implementation.of(
+                        Collections.nCopies(arguments.size(), Type.VARCHAR), Type.JSON, merge, SEES_NULLS, COSTLY));
     }
 
     private static void addContainer(Declarations<Body> functions, boolean isObject) {
