@@ -41,6 +41,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>21</maven.compiler.release>
+    <asm.version>9.10.1</asm.version>
     <jmh.version>1.37</jmh.version>
     <spark.version>4.3.0</spark.version>
     <!-- The tests with this tag run with -Pslow, as in .ci/run, and in scripts/test-module. -->
@@ -272,6 +273,34 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+          <dependencies>
+            <dependency>
+              <groupId>org.ow2.asm</groupId>
+              <artifactId>asm-tree</artifactId>
+              <version>${asm.version}</version>
+            </dependency>
+          </dependencies>
+          <executions>
+            <!-- It runs in the modules that name this plugin. -->
+            <execution>
+              <id>limit-inlining</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>${java.home}/bin/java</executable>
+                <includePluginDependencies>true</includePluginDependencies>
+                <arguments>
+                  <argument>-XX:TieredStopAtLevel=1</argument>
+                  <argument>-classpath</argument>
+                  <classpath/>
+                  <argument>${project.basedir}/../tools/LimitInlining.java</argument>
+                  <argument>${project.build.outputDirectory}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

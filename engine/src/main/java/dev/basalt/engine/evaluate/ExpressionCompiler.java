@@ -15,6 +15,7 @@ import dev.basalt.engine.evaluate.predicate.Truth.Wanted;
 import dev.basalt.engine.evaluate.value.CallEvaluator;
 import dev.basalt.engine.evaluate.value.CaseEvaluator;
 import dev.basalt.engine.evaluate.value.CoalesceEvaluator;
+import dev.basalt.engine.evaluate.value.ConcatenationEvaluator;
 import dev.basalt.engine.evaluate.value.LabelEvaluator;
 import dev.basalt.engine.evaluate.value.LambdaEvaluator;
 import dev.basalt.engine.evaluate.value.ParameterEvaluator;
@@ -44,6 +45,7 @@ import dev.basalt.engine.plan.SharedExpression;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.Value;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -266,6 +268,10 @@ public final class ExpressionCompiler {
             case Expression.Parameter parameter ->
                 directValue(new Constant(parameter.planned().pin(parameter.number())));
             case SharedExpression shared -> sharedValue(shared);
+            case Call call
+            when call.function().has(Trait.CONCATENATION)
+                    && call.arguments().stream().anyMatch(this::continuesChain) ->
+                new ConcatenationEvaluator(chain(call, new ArrayList<>()));
             case Call call -> call(call.function(), call.arguments());
             case Cast cast -> call(Expressions.function(cast), List.of(cast.input()));
             case Expression.Lambda lambda -> new LambdaEvaluator(lambda, this);
@@ -300,6 +306,24 @@ public final class ExpressionCompiler {
             case Expression.Prefilter filter ->
                 new PrefilterPredicate(conditional().predicate(filter.condition(), Wanted.TRUE));
         };
+    }
+
+    /** Whether an operand of a concatenation is one too, and gains nothing by being computed on its own. */
+    private boolean continuesChain(Expression operand) {
+        return operand instanceof Call call
+                && call.function().has(Trait.CONCATENATION)
+                && (commonParts == null || !commonParts.isCommon(operand));
+    }
+
+    private List<Evaluator> chain(Call call, List<Evaluator> operands) {
+        for (Expression operand : call.arguments()) {
+            if (continuesChain(operand)) {
+                chain((Call) operand, operands);
+            } else {
+                operands.add(value(operand));
+            }
+        }
+        return operands;
     }
 
     private Evaluator call(BoundScalar function, List<Expression> arguments) {

@@ -1,6 +1,5 @@
 package dev.basalt.engine.evaluate;
 
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.vector.Batch;
@@ -36,8 +35,7 @@ public final class Projection {
         Batch apply(Batch input) {
             commonParts.forget();
             for (int i = 0; i < evaluators.length; i++) {
-                Evaluator evaluator = evaluators[i];
-                output.setColumn(i, Outlined.get(() -> evaluator.evaluate(input)));
+                output.setColumn(i, evaluators[i].evaluate(input));
             }
             return output.setSize(input.size());
         }

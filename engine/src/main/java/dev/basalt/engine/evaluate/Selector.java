@@ -3,7 +3,6 @@ package dev.basalt.engine.evaluate;
 import dev.basalt.engine.evaluate.predicate.Predicate;
 import dev.basalt.engine.evaluate.predicate.Truth;
 import dev.basalt.engine.kernel.Comparisons;
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.Column;
@@ -68,7 +67,7 @@ public final class Selector {
     }
 
     private static Truth test(Predicate predicate, Batch batch) {
-        return Outlined.get(() -> predicate.test(batch));
+        return predicate.test(batch);
     }
 
     /** Whether a condition that reads only the column at {@code index}, and cannot fail, holds for any of these values. */

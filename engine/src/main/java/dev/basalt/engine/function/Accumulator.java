@@ -42,6 +42,11 @@ public interface Accumulator {
         update(arguments, count, states);
     }
 
+    /** Whether {@link #updateOne} is so much quicker than {@link #update} that it pays to sort a batch's rows by their states. */
+    default boolean prefersOneState() {
+        return false;
+    }
+
     /** Adds state {@code i} of {@code from}, which is not used again, to that of {@code into}. They share buffers. */
     void merge(States from, int count, States into);
 

@@ -56,6 +56,11 @@ abstract sealed class PortableStates implements Accumulator {
         }
 
         @Override
+        public boolean prefersOneState() {
+            return complete.prefersOneState();
+        }
+
+        @Override
         public void updateOne(FlatVector[] arguments, int count, States states) {
             complete.updateOne(arguments, count, states);
         }

@@ -22,8 +22,12 @@ public enum Trait {
     IGNORES_DUPLICATES,
     /** An aggregate whose result depends on the order of its rows. */
     ORDER_SENSITIVE,
+    /** The bytes of one string or blob, and then those of another. */
+    CONCATENATION,
     /** The exact sum of two integers. */
     ADDITION,
+    /** An aggregate of one argument that also takes a second, a BIGINT: how many rows have that value. */
+    TAKES_COUNTS,
     /** An aggregate that gives the exact sum of its integer arguments. */
     SUM,
     /** An aggregate that gives its least argument. */

@@ -1,5 +1,6 @@
 package dev.basalt.engine.kernel;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Validity;
@@ -33,6 +34,7 @@ public final class Hashing {
         return ofWord(Long.rotateLeft(hash, 29) ^ word) & KEPT_BITS;
     }
 
+    @Inlined
     public static long ofView(long head, long tail, byte[][] buffers) {
         if (Views.isInline(head)) {
             return combine(head * GOLDEN, tail);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Kernels {
     /** Vector API code is so slow until it is compiled that it costs a new JVM a second or two. Only long work pays that back. */
-    private static final long COLD_ROWS = Long.getLong("basalt.simd.coldRows", 200_000_000);
+    private static final long COLD_ROWS = Long.getLong("basalt.simd.coldRows", 1_000_000_000);
 
     private static final AtomicLong ROWS_SEEN = new AtomicLong();
     private static final Kernels SCALAR = new Kernels(false);

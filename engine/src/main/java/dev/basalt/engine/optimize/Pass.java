@@ -27,14 +27,19 @@ public enum Pass {
     SOURCE_PUSHDOWN,
     GROUP_KEYS,
     SHIFTED_SUMS,
+    CONDITIONAL_AGGREGATES,
     KNOWN_AGGREGATES,
     RANK_LIMIT,
+    WINDOW_AGGREGATION,
     TOP_N,
     JOIN_ELIMINATION,
     PROJECTION_PUSHDOWN,
+    COMMON_SUBPLANS,
     JOIN_ORDER,
+    DISJUNCTIVE_JOINS,
     EAGER_AGGREGATION,
     BUILD_SIDE,
+    LATE_MATERIALIZATION,
     DYNAMIC_FILTERS;
 
     /** Folding runs again because pushing a filter through a projection can make more of it constant. */
@@ -48,14 +53,19 @@ public enum Pass {
             SOURCE_PUSHDOWN,
             GROUP_KEYS,
             SHIFTED_SUMS,
+            CONDITIONAL_AGGREGATES,
             KNOWN_AGGREGATES,
             RANK_LIMIT,
+            WINDOW_AGGREGATION,
             TOP_N,
             JOIN_ELIMINATION,
             PROJECTION_PUSHDOWN,
+            COMMON_SUBPLANS,
             JOIN_ORDER,
+            DISJUNCTIVE_JOINS,
             EAGER_AGGREGATION,
             BUILD_SIDE,
+            LATE_MATERIALIZATION,
             DYNAMIC_FILTERS);
 
     /**
@@ -125,6 +135,11 @@ public enum Pass {
             case EAGER_AGGREGATION -> EagerAggregation.apply(plan, ids);
             case TOP_N -> TopNRewrite.apply(plan);
             case PROJECTION_PUSHDOWN -> ProjectionPushdown.apply(plan, columns);
+            case CONDITIONAL_AGGREGATES -> ConditionalAggregates.apply(plan, ids);
+            case WINDOW_AGGREGATION -> WindowAggregation.apply(plan, ids);
+            case COMMON_SUBPLANS -> CommonSubplans.apply(plan, ids);
+            case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
+            case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
             case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, ids);

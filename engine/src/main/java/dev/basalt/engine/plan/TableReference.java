@@ -83,7 +83,15 @@ public final class TableReference implements TableSource {
 
     @Override
     public int splitCount() {
-        throw unresolved();
+        if (planned == null) {
+            throw unresolved();
+        }
+        return planned.splitCount();
+    }
+
+    @Override
+    public long storedBytes(int field) {
+        return planned == null ? 0 : planned.storedBytes(field);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.basalt.engine.vector;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 
@@ -28,6 +29,7 @@ public final class Packed {
     private Packed() {}
 
     /** The position of the first byte from {@code from} on that is 0 or 1, or {@code to} if there is none before that. */
+    @Inlined
     static int nextSpecial(byte[] bytes, int from, int to) {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {

@@ -1,11 +1,13 @@
 package dev.basalt.engine.vector;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.type.Type;
 import java.util.Arrays;
 import java.util.List;
 
 /** Writes one {@link Packed} value at a time. */
+@Inlined
 final class Packer {
     private static final int LONGEST_VALUE = 1 << 30;
 

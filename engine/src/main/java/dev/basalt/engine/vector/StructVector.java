@@ -7,6 +7,7 @@ import java.util.Arrays;
 public final class StructVector extends NestedVector {
     private final Vector[] fields;
     private final FlatVector[] flatFields;
+    private final boolean[] nested;
 
     public StructVector(Type type) {
         super(type);
@@ -14,6 +15,10 @@ public final class StructVector extends NestedVector {
                 .map(field -> FlatVector.create(field.type()))
                 .toArray(FlatVector[]::new);
         fields = Arrays.copyOf(flatFields, flatFields.length, Vector[].class);
+        nested = new boolean[fields.length];
+        for (int index = 0; index < nested.length; index++) {
+            nested[index] = type.member(index).isNested();
+        }
     }
 
     /** Readies the vector for a new batch, all rows valid. Every field must then be set. */
@@ -35,7 +40,7 @@ public final class StructVector extends NestedVector {
         Arrays.setAll(flatFields, index -> fields[index].flat(count));
         for (int row = 0; row < count; row++) {
             for (int index = 0; index < fields.length; index++) {
-                with.part(flatFields[index], row, type().member(index).isNested());
+                with.part(flatFields[index], row, nested[index]);
             }
             with.flush(into, row);
         }

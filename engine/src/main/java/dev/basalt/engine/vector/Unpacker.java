@@ -1,5 +1,6 @@
 package dev.basalt.engine.vector;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +62,16 @@ public final class Unpacker {
         for (int row = 0; row < count; row++) {
             if (!packed.isNull(row)) {
                 byte[] bytes = packed.read(row, slice).array();
-                for (int at = slice.offset(); bytes[at] != Packed.END; size++) {
+                int at = slice.offset();
+                if (elements instanceof LongVector longs) {
+                    // Up to the first NULL, which is mostly to the end.
+                    longs.grow(size + slice.length() / (1 + Long.BYTES));
+                    long[] values = longs.values();
+                    for (; bytes[at] == Packed.VALUE; at += 1 + Long.BYTES) {
+                        values[size++] = Long.reverseBytes(LittleEndian.getLong(bytes, at + 1)) ^ Long.MIN_VALUE;
+                    }
+                }
+                for (; bytes[at] != Packed.END; size++) {
                     elements.grow(size + 1);
                     at = read(element, bytes, Views.buffer(packed.tail(row)), at, elements, size);
                 }
@@ -110,6 +120,7 @@ public final class Unpacker {
     }
 
     /** Reads one part, and returns the position after it. A part of an inline value is inline too, and ignores the buffer. */
+    @Inlined
     private int read(Type part, byte[] bytes, int buffer, int start, FlatVector into, int row) {
         int at = start + 1;
         if (bytes[start] == Packed.NULL) {

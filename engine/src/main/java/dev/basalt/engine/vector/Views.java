@@ -1,5 +1,6 @@
 package dev.basalt.engine.vector;
 
+import dev.basalt.engine.context.Inlined;
 import java.util.Arrays;
 
 /**
@@ -9,6 +10,9 @@ import java.util.Arrays;
  */
 public final class Views {
     public static final int MAX_INLINE = 12;
+
+    /** Strings up to this long are compared without calling the JDK, whose set-up would cost more than the work. */
+    private static final int MOST_BY_WORDS = Integer.BYTES + 3 * Long.BYTES;
 
     private Views() {}
 
@@ -48,6 +52,10 @@ public final class Views {
             // Two shifts, because one of 64 bits would shift nothing.
             return LittleEndian.getLong(bytes, offset) & ~(-1L << (length << 2) << (length << 2));
         }
+        return loadNearEnd(bytes, offset, length);
+    }
+
+    private static long loadNearEnd(byte[] bytes, int offset, int length) {
         long word = 0;
         for (int i = 0; i < length; i++) {
             word |= (bytes[offset + i] & 0xFFL) << (i << 3);
@@ -56,6 +64,7 @@ public final class Views {
     }
 
     /** Whether two strings with the same head are equal. */
+    @Inlined
     public static boolean equalTails(long head, long tail, byte[][] buffers, long otherTail, byte[][] otherBuffers) {
         if (isInline(head)) {
             return tail == otherTail;
@@ -63,6 +72,9 @@ public final class Views {
         int length = length(head);
         int from = offset(tail);
         int otherFrom = offset(otherTail);
+        if (length <= MOST_BY_WORDS) {
+            return equalByWords(buffers[buffer(tail)], from, otherBuffers[buffer(otherTail)], otherFrom, length);
+        }
         return Arrays.equals(
                 buffers[buffer(tail)],
                 from,
@@ -70,6 +82,17 @@ public final class Views {
                 otherBuffers[buffer(otherTail)],
                 otherFrom,
                 otherFrom + length);
+    }
+
+    /** Three words cover the bytes after the prefix. They overlap, so that no branch depends on the length. */
+    private static boolean equalByWords(byte[] bytes, int from, byte[] other, int otherFrom, int length) {
+        int last = length - Long.BYTES;
+        int middle = (Integer.BYTES + last) >>> 1;
+        return ((LittleEndian.getLong(bytes, from + Integer.BYTES)
+                                ^ LittleEndian.getLong(other, otherFrom + Integer.BYTES))
+                        | (LittleEndian.getLong(bytes, from + middle) ^ LittleEndian.getLong(other, otherFrom + middle))
+                        | (LittleEndian.getLong(bytes, from + last) ^ LittleEndian.getLong(other, otherFrom + last)))
+                == 0;
     }
 
     /** Orders two strings by their unsigned bytes. */

@@ -6,7 +6,6 @@ import dev.basalt.engine.evaluate.predicate.Predicate;
 import dev.basalt.engine.evaluate.predicate.Truth;
 import dev.basalt.engine.evaluate.value.BranchMerger.Branch;
 import dev.basalt.engine.kernel.Comparisons;
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Expression;
@@ -42,8 +41,7 @@ public final class CaseEvaluator implements Evaluator {
         selection = Selections.ensure(selection, batch.size());
         for (When branch : branches) {
             Batch open = branch.subset.of(batch, merger.open(), merger.openCount());
-            int count =
-                    comparisons.select(Outlined.get(() -> branch.condition.test(open)).isTrue, open.size(), selection);
+            int count = comparisons.select(branch.condition.test(open).isTrue, open.size(), selection);
             if (count == batch.size()) {
                 return branch.result.evaluator().evaluate(batch);
             }

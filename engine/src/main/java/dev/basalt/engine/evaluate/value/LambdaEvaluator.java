@@ -8,6 +8,7 @@ import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.Expression.Lambda;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ByteVector;
@@ -29,6 +30,10 @@ public final class LambdaEvaluator implements Evaluator {
     private static final int ACCUMULATED = 2;
 
     private final Lambda lambda;
+
+    /** Whether the body reads more than the element. */
+    private final boolean needsOwners;
+
     private final Evaluator[] arguments;
     private final Vector[] values;
     private final Projection body;
@@ -51,6 +56,9 @@ public final class LambdaEvaluator implements Evaluator {
         Type list = lambda.arguments().getFirst().type();
         Type type = lambda.body().type();
         this.lambda = lambda;
+        needsOwners = lambda.arguments().size() > 1
+                || Expressions.columns(lambda.body())
+                        .contains(lambda.parameters().get(INDEX));
         arguments = lambda.arguments().stream().map(compiler::value).toArray(Evaluator[]::new);
         values = new Vector[arguments.length];
         body = new Projection(List.of(lambda.body()), lambda.parameters(), compiler.context());
@@ -87,8 +95,14 @@ public final class LambdaEvaluator implements Evaluator {
         owners = Selections.ensure(owners, size);
         indexes.reset(size);
         long[] numbers = indexes.values();
-        for (int row = 0; row < count; row++) {
-            for (int at = offsets[row]; at < offsets[row + 1]; at++) {
+        if (needsOwners) {
+            // Marking where the lists end and summing the marks has no branch on their lengths.
+            Arrays.fill(owners, 0, size + 1, 0);
+            for (int row = 1; row < count; row++) {
+                owners[offsets[row]]++;
+            }
+            for (int at = 0, row = 0; at < size; at++) {
+                row += owners[at];
                 owners[at] = row;
                 numbers[at] = at - offsets[row] + 1L;
             }

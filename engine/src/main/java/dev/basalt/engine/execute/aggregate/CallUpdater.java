@@ -18,6 +18,7 @@ import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one aggregate on one thread. FILTER and NULL arguments are handled here, once for all functions. */
@@ -53,6 +54,17 @@ final class CallUpdater {
         this.comparisons = context.kernels().get(Comparisons.class);
         this.subset = new Subset(Arrays.stream(indexes).distinct().toArray());
         this.arguments = new FlatVector[indexes.length];
+    }
+
+    boolean prefersOneGroup() {
+        return accumulator.prefersOneState();
+    }
+
+    /** The positions of the columns that it reads. */
+    IntStream inputs() {
+        return filterIndex < 0
+                ? IntStream.of(indexes)
+                : IntStream.concat(IntStream.of(indexes), IntStream.of(filterIndex));
     }
 
     /** Adds row {@code i} to the group at {@code addresses[i]}. */

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.aggregate;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.StringHeap;
@@ -167,6 +168,7 @@ final class GroupTable {
         }
     }
 
+    @Inlined
     private boolean restEquals(int address, KeyRows keys, int at) {
         long[] words = keys.words();
         int word = 1;
@@ -192,6 +194,7 @@ final class GroupTable {
         return true;
     }
 
+    @Inlined
     private int add(KeyRows keys, int at) {
         int address = used;
         used += stride;

@@ -4,7 +4,6 @@ import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.kernel.BatchCutter;
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.memory.MemoryTag;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * nearly every key turns out to be new, it stops looking keys up for a while, and partitions the rows as they come.
  */
 final class GroupWriter implements Sink.Writer {
-    private static final int TABLE_WORDS = 1 << 18;
 
     /** Looking keys up pays from about this many rows per group on. */
     private static final double USEFUL_REDUCTION = 1.3;
@@ -55,7 +53,8 @@ final class GroupWriter implements Sink.Writer {
     private final GroupTable table;
     private final StringHeap heap;
     private final List<CallUpdater> updaters = new ArrayList<>();
-    private final int maxGroups;
+    private final FewGroupsUpdater fewGroups;
+    private final TableLimit limit;
 
     /** Cuts batches smaller where groups are wide. Each row may start a group, whose states can be far wider than the row. */
     private final BatchCutter pieces;
@@ -89,7 +88,7 @@ final class GroupWriter implements Sink.Writer {
                         new CombinationCache(grouping.layout, cacheMemory, cacheBytes));
         this.heap = grouping.newHeap();
         this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect, heap, grouping.memory);
-        this.maxGroups = grouping.isDirect ? Integer.MAX_VALUE : maxGroups(grouping);
+        this.limit = new TableLimit(grouping);
         int mostRows =
                 BatchSizes.rowsOfWidth(grouping.context, (long) grouping.stride * Long.BYTES / BATCHES_OF_STATES);
         boolean isWide =
@@ -103,6 +102,7 @@ final class GroupWriter implements Sink.Writer {
                     filters.isEmpty() ? null : filters.get(call),
                     grouping.context.evaluation()));
         }
+        this.fewGroups = new FewGroupsUpdater(updaters, grouping.stride, input.size());
     }
 
     @Override
@@ -118,16 +118,20 @@ final class GroupWriter implements Sink.Writer {
         addresses = Selections.ensure(addresses, count);
         keys.pick(batch, keyIndexes);
         boolean bypass = rowsToBypass > 0;
+        int known = table.groups();
         if (keyIndexes.length == 0) {
             // The one group is at address 0, and so is every entry of a fresh array.
-            table.findOrAdd(encode(keys.setSize(1)), addresses);
+            table.findOrAdd(encoder.encode(keys.setSize(1)), addresses);
         } else if (bypass) {
-            table.addAll(encode(keys), addresses);
+            table.addAll(encoder.encode(keys), addresses);
         } else {
-            Outlined.run(() -> findGroups(count));
+            findGroups(count);
         }
+        boolean byGroup = keyIndexes.length > 0 && fewGroups.update(batch, table, addresses, heap);
         for (CallUpdater updater : updaters) {
-            Outlined.run(() -> updater.update(batch, table.rows(), addresses, heap, keyIndexes.length == 0));
+            if (!(byGroup && updater.prefersOneGroup())) {
+                updater.update(batch, table.rows(), addresses, heap, keyIndexes.length == 0);
+            }
         }
         if (keyIndexes.length == 0 && heap.retainedBytes() > compactedAt) {
             compact();
@@ -138,7 +142,7 @@ final class GroupWriter implements Sink.Writer {
             table.dropRows();
         } else {
             rowsInTable += count;
-            if (table.groups() >= maxGroups) {
+            if (limit.isReached(table.groups(), rowsInTable, (double) (table.groups() - known) / count)) {
                 flush();
             }
         }
@@ -198,21 +202,21 @@ final class GroupWriter implements Sink.Writer {
                 return;
             }
         }
-        table.findOrAdd(encode(keys), addresses);
+        table.findOrAdd(encoder.encode(keys), addresses);
     }
 
     private void findThrough(GroupCache cache, int count) {
         int missed = cache.find(keys, addresses);
         if (missed > 0) {
             missedAddresses = Selections.ensure(missedAddresses, missed);
-            table.findOrAdd(encode(missedKeys.of(keys, cache.missed(), missed)), missedAddresses);
+            table.findOrAdd(encoder.encode(missedKeys.of(keys, cache.missed(), missed)), missedAddresses);
             cache.learn(missedAddresses, missed, count, addresses);
         }
     }
 
     private void flush() {
         if (rowsInTable < USEFUL_REDUCTION * table.groups()) {
-            rowsToBypass = (long) BYPASSED_TABLES * maxGroups;
+            rowsToBypass = (long) BYPASSED_TABLES * limit.groups();
         }
         partition();
         table.clear(table.groups());
@@ -238,20 +242,10 @@ final class GroupWriter implements Sink.Writer {
         heap.release(grouping.memory::free);
     }
 
-    private static int maxGroups(Grouping grouping) {
-        long words = Math.max(TABLE_WORDS, (grouping.stride + 2L) << 14);
-        return (int) Math.max(
-                Math.min(words, grouping.spill.roomPerThread() / Long.BYTES / 8) / (grouping.stride + 2), 1 << 8);
-    }
-
     private void partition() {
         if (overflow == null) {
             overflow = grouping.newPartitioner();
         }
         overflow.add(table.contents());
-    }
-
-    private KeyRows encode(Batch rows) {
-        return Outlined.get(() -> encoder.encode(rows));
     }
 }

@@ -42,6 +42,10 @@ final class Grouping implements Source {
 
     final int stride;
     final boolean isDirect;
+
+    /** An estimate. */
+    final double rowsPerThread;
+
     final BufferList buffers = new BufferList();
     final Reservation memory;
     final QueryContext context;
@@ -61,6 +65,7 @@ final class Grouping implements Source {
     Grouping(KeyLayout layout, List<AggregateCall> calls, double inputRows, QueryContext context, Profile profile) {
         this.layout = layout;
         this.calls = calls;
+        this.rowsPerThread = inputRows / context.options().threads();
         this.context = context;
         this.memory = context.reserve(MemoryTag.HASH_TABLE, "a grouping");
         memory.onClose(buffers::clear);

@@ -6,10 +6,12 @@ import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Functions;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
@@ -24,6 +26,8 @@ import java.util.stream.Stream;
  * then feed the main grouping in a pipeline of their own.
  */
 public final class HashAggregation {
+    private static final int LEAST_COUNTED_ROWS = 1 << 19;
+
     private final Plan.Aggregate plan;
     private final QueryContext context;
     private final Profile profile;
@@ -42,6 +46,15 @@ public final class HashAggregation {
         List<Column> output = new ArrayList<>(plan.output());
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
         keepIntervalForms(plan.keys(), output, calls);
+        Column counts = context.temporaryColumn(Type.BIGINT);
+        calls.replaceAll(call -> countsFirst(call)
+                ? new AggregateCall(
+                        call.output(),
+                        call.function(),
+                        List.of(call.arguments().getFirst(), counts),
+                        true,
+                        call.filter())
+                : call);
         Grouping main = grouping(plan.keys(), calls);
 
         List<Integer> plain = new ArrayList<>();
@@ -49,6 +62,7 @@ public final class HashAggregation {
         for (int call = 0; call < calls.size(); call++) {
             if (calls.get(call).distinct()) {
                 List<Column> keys = Stream.concat(plan.keys().stream(), calls.get(call).inputs().stream())
+                        .filter(column -> !column.equals(counts))
                         .distinct()
                         .toList();
                 distinct.computeIfAbsent(keys, unused -> new ArrayList<>()).add(call);
@@ -66,6 +80,10 @@ public final class HashAggregation {
             List<Column> layout = new ArrayList<>(keys);
             List<AggregateCall> forms = new ArrayList<>();
             keepIntervalForms(keys, layout, forms);
+            if (fed.stream().anyMatch(call -> calls.get(call).arguments().contains(counts))) {
+                layout.add(counts);
+                forms.add(new AggregateCall(counts, Functions.aggregate("count", List.of()), List.of(), false, null));
+            }
             Grouping first = grouping(keys, forms);
             List<Integer> all = IntStream.range(0, forms.size()).boxed().toList();
             sinks.add(() -> new GroupWriter(first, input.layout(), all, List.of()));
@@ -76,6 +94,23 @@ public final class HashAggregation {
         input.into(profile, sinks.size() == 1 ? sinks.getFirst() : () -> new Tee(sinks));
         secondPasses.forEach(Runnable::run);
         return Flow.from(context, profile, main, output).holding(main.memory);
+    }
+
+    /**
+     * Whether a call such as {@code histogram} should get each value once, with its count. A grouping counts far quicker than a table in each
+     * state does. It loses the order of the rows, which decides ties of {@code mode}, but so do threads on an input of this size.
+     */
+    private boolean countsFirst(AggregateCall call) {
+        return call.function().has(Trait.TAKES_COUNTS)
+                && !call.distinct()
+                && call.arguments().getFirst().type().isOwnKey()
+                && (!call.function().has(Trait.ORDER_SENSITIVE)
+                        || (context.options().threads() > 1 && !isOrdered(plan.input())))
+                && context.estimatedRows(plan.input()) >= LEAST_COUNTED_ROWS;
+    }
+
+    private static boolean isOrdered(Plan input) {
+        return Plans.contains(input, node -> node instanceof Plan.Sort || node instanceof Plan.TopN);
     }
 
     private Grouping grouping(List<Column> keys, List<AggregateCall> calls) {

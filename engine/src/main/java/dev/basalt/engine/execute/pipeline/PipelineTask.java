@@ -1,7 +1,6 @@
 package dev.basalt.engine.execute.pipeline;
 
 import dev.basalt.engine.context.TaskContext;
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.vector.Batch;
 import java.util.List;
@@ -160,7 +159,7 @@ final class PipelineTask implements Task {
 
     /** Moves one batch up one level, and tells whether it reached the sink. */
     private boolean advance(Source.Reader source, Sink.Writer sink) {
-        Batch batch = Outlined.<@Nullable Batch>get(level == 0 ? source::next : transforms[level - 1]::next);
+        Batch batch = level == 0 ? source.next() : transforms[level - 1].next();
         charge(level);
         if (batch == null) {
             if (level > floor) {
@@ -175,10 +174,10 @@ final class PipelineTask implements Task {
         }
         rows[level] += batch.size();
         if (level < transforms.length) {
-            Outlined.run(() -> transforms[level++].accept(batch));
+            transforms[level++].accept(batch);
             return false;
         }
-        Outlined.run(() -> sink.accept(batch));
+        sink.accept(batch);
         charge(level + 1);
         return true;
     }

@@ -9,6 +9,7 @@ import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.source.SharedPages;
 import dev.basalt.engine.transaction.Transaction;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
@@ -49,6 +50,7 @@ public final class QueryContext {
     private final AtomicBoolean competes = new AtomicBoolean();
     private @Nullable Transaction transaction;
     private @Nullable Zone zone;
+    private @Nullable SharedPages sharedPages;
     private int lastTemporaryId;
     private volatile boolean stopped;
     private Runnable onCheck = () -> {};
@@ -161,6 +163,13 @@ public final class QueryContext {
         Reservation reservation = budget.open(tag, owner);
         reservations.add(reservation);
         return reservation;
+    }
+
+    public synchronized SharedPages sharedPages() {
+        if (sharedPages == null) {
+            sharedPages = new SharedPages(reserve(MemoryTag.SCAN, "pages that are read twice"));
+        }
+        return sharedPages;
     }
 
     /** Counts this query, until it ends, among those that compete for the room to hold rows in. */

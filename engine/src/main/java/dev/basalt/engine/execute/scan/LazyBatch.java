@@ -1,7 +1,6 @@
 package dev.basalt.engine.execute.scan;
 
 import dev.basalt.engine.kernel.Gatherer;
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.vector.Batch;
@@ -57,8 +56,7 @@ final class LazyBatch {
     Batch read(int[] columns) {
         for (int column : columns) {
             if (readIn[column] == UNREAD) {
-                asRead[column] =
-                        Outlined.get(() -> reader.read(column, round == 0 ? null : survivors[0], batch.size()));
+                asRead[column] = reader.read(column, round == 0 ? null : survivors[0], batch.size());
                 readIn[column] = round;
                 batch.setColumn(column, asRead[column]);
             } else if (currentIn[column] != round) {

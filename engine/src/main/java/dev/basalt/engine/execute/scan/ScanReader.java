@@ -95,7 +95,8 @@ final class ScanReader implements Source.Reader {
         }
         this.memory =
                 context.reserve(MemoryTag.SCAN, "the scan of " + scan.source().name());
-        this.reader = scan.source().open(scan.fields(), new ScanOptions(memory, context.kernels()));
+        this.reader =
+                scan.source().open(scan.fields(), new ScanOptions(memory, context.kernels(), context.sharedPages()));
         this.indexes = new SplitIndexes(scan, reader, context.evaluation().dynamicFilters());
         this.rows = new LazyBatch(reader, scan.output().size(), filters.size());
         this.output = new Batch(outputIndexes.length);

@@ -43,6 +43,7 @@ public final class TableScan implements Source {
         this.context = context;
         this.bestFirst = bestFirst;
         this.filters = ScanFilter.of(scan);
+        context.sharedPages().expect(scan.source(), scan.fields());
         Profile profile = context.profile(scan);
         profile.note(() -> usesIndex
                 ? "read " + rowsRead.sum() + " rows by an index"

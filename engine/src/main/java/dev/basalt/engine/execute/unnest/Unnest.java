@@ -8,6 +8,7 @@ import dev.basalt.engine.execute.pipeline.Transform;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.ListReader;
 import dev.basalt.engine.kernel.Picker;
+import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan;
@@ -19,6 +20,7 @@ import dev.basalt.engine.vector.DictionaryVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,9 @@ public final class Unnest implements Transform {
     private int rows;
 
     private int row;
+
+    /** For each of those rows, the length of its longest list. */
+    private int[] lengths = {};
 
     /** How many of the current row's elements have come out. */
     private int done;
@@ -92,8 +97,10 @@ public final class Unnest implements Transform {
         row = 0;
         rows = values.size();
         done = 0;
+        lengths = Selections.ensure(lengths, rows);
+        Arrays.fill(lengths, 0, rows, 0);
         for (int list = 0; list < readers.length; list++) {
-            readers[list].open(values.column(list), rows);
+            measure(readers[list].open(values.column(list), rows));
         }
         return true;
     }
@@ -138,23 +145,23 @@ public final class Unnest implements Transform {
         return coded;
     }
 
+    /** Lists the owner and the ordinal of each output row, and then picks each list's elements for those. */
     private int fill() {
         ordinals.reset(batchSize);
-        for (Picker pick : picks) {
-            pick.truncate(0);
-        }
+        long[] numbers = ordinals.values();
+        int first = lists.first();
         int count = 0;
         while (row < rows && count < batchSize) {
-            int longest = 0;
-            for (ListReader reader : readers) {
-                longest = Math.max(longest, reader.length(row));
-            }
+            int longest = lengths[row];
             if (longest == 0 && plan.outer()) {
                 longest = 1;
                 ordinals.setNull(count);
             }
             int taken = Math.min(longest - done, batchSize - count);
-            take(count, taken);
+            for (int i = 0; i < taken; i++) {
+                owners[count + i] = first + row;
+                numbers[count + i] = done + i + 1L;
+            }
             count += taken;
             done += taken;
             if (done == longest) {
@@ -162,22 +169,29 @@ public final class Unnest implements Transform {
                 done = 0;
             }
         }
+        for (int list = 0; list < readers.length; list++) {
+            pick(readers[list], picks[list], count);
+        }
         return count;
     }
 
-    private void take(int at, int count) {
+    private void pick(ListReader reader, Picker picked, int count) {
+        long[] numbers = ordinals.values();
         int first = lists.first();
+        picked.truncate(0);
         for (int i = 0; i < count; i++) {
-            owners[at + i] = first + row;
-            ordinals.values()[at + i] = done + i + 1L;
-        }
-        for (int list = 0; list < readers.length; list++) {
-            int present = Math.clamp((long) readers[list].length(row) - done, 0, count);
-            int start = readers[list].start(row) + done;
-            picks[list].addRange(start, start + present);
-            for (int i = present; i < count; i++) {
-                picks[list].addNull();
+            int element = reader.start(owners[i] - first) + (int) numbers[i] - 1;
+            if (element < reader.end(owners[i] - first)) {
+                picked.add(element);
+            } else {
+                picked.addNull();
             }
+        }
+    }
+
+    private void measure(ListReader reader) {
+        for (int i = 0; i < rows; i++) {
+            lengths[i] = Math.max(lengths[i], reader.length(i));
         }
     }
 }

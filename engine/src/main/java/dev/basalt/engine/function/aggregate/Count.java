@@ -32,6 +32,11 @@ final class Count implements Accumulator {
     }
 
     @Override
+    public boolean prefersOneState() {
+        return true;
+    }
+
+    @Override
     public void merge(States from, int count, States into) {
         for (int i = 0; i < count; i++) {
             into.rows()[Words.at(into, i)] += from.rows()[Words.at(from, i)];

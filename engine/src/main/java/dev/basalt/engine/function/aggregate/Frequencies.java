@@ -102,9 +102,16 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         Hashing.of(keys, count, hashes);
         ViewVector entries = packer.pack(count, keys);
         ViewVector originals = keepsValues ? valuePacker.pack(count, arguments[0]) : entries;
+        long[] weights = answer != Answer.TOP && arguments.length > 1 ? ((LongVector) arguments[1]).values() : null;
         warm(count, states);
         for (int i = 0; i < count; i++) {
-            if (add(states, i, (int) (hashes[i] >>> Integer.SIZE), entries.read(i, slice), 1) && keepsValues) {
+            if (add(
+                            states,
+                            i,
+                            (int) (hashes[i] >>> Integer.SIZE),
+                            entries.read(i, slice),
+                            weights == null ? 1 : weights[i])
+                    && keepsValues) {
                 appendValue(originals.read(i, value));
             }
         }

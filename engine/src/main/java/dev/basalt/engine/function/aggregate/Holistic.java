@@ -121,17 +121,27 @@ final class Holistic {
     private static void declareCounts(Declarations<Supplier<Accumulator>> functions) {
         if (functions.declares("mode", "The most frequent value; of several, the first.", "mode(x % 2)", "0")) {
             functions.plays(Role.MODE);
-            addAny(functions, type -> type, type -> new Frequencies(type, Frequencies.Answer.MODE, 1), ORDER_SENSITIVE);
+            addAny(
+                    functions,
+                    type -> type,
+                    type -> new Frequencies(type, Frequencies.Answer.MODE, 1),
+                    ORDER_SENSITIVE,
+                    Trait.TAKES_COUNTS);
         }
         if (functions.declares("entropy", "The entropy of the values, in bits.", "entropy(x)", "1.584962500721156")) {
-            addAny(functions, unused -> Type.DOUBLE, type -> new Frequencies(type, Frequencies.Answer.ENTROPY, 0));
+            addAny(
+                    functions,
+                    unused -> Type.DOUBLE,
+                    type -> new Frequencies(type, Frequencies.Answer.ENTROPY, 0),
+                    Trait.TAKES_COUNTS);
         }
         if (functions.declares(
                 "histogram", "The map from each value, in order, to its count.", "histogram(x % 2)", "{0=2, 1=1}")) {
             addAny(
                     functions,
                     type -> Type.map(type, Type.UBIGINT),
-                    type -> new Frequencies(type, Frequencies.Answer.HISTOGRAM, Integer.MAX_VALUE));
+                    type -> new Frequencies(type, Frequencies.Answer.HISTOGRAM, Integer.MAX_VALUE),
+                    Trait.TAKES_COUNTS);
         }
         if (functions.declares(
                 "approx_top_k",

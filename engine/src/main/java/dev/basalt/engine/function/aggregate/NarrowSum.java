@@ -93,6 +93,11 @@ abstract class NarrowSum implements Accumulator {
     }
 
     @Override
+    public final boolean prefersOneState() {
+        return true;
+    }
+
+    @Override
     public final void merge(States from, int count, States into) {
         long[] rows = from.rows();
         for (int i = 0; i < count; i++) {

@@ -36,6 +36,11 @@ final class RealExtreme implements Accumulator {
     }
 
     @Override
+    public boolean prefersOneState() {
+        return true;
+    }
+
+    @Override
     public void merge(States from, int count, States into) {
         ofKeys.merge(from, count, into);
     }

@@ -50,6 +50,11 @@ final class RealSum implements Accumulator {
     }
 
     @Override
+    public boolean prefersOneState() {
+        return true;
+    }
+
+    @Override
     public void merge(States from, int count, States into) {
         for (int i = 0; i < count; i++) {
             int other = Words.at(from, i);

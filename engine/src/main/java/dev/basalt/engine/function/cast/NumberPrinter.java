@@ -1,6 +1,7 @@
 package dev.basalt.engine.function.cast;
 
 import dev.basalt.engine.function.value.Int128;
+import dev.basalt.engine.function.value.ShortDecimals;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.type.Type;
 import java.math.BigDecimal;
@@ -57,6 +58,9 @@ public final class NumberPrinter {
     public static TextBuilder real(TextBuilder text, double value, boolean single) {
         if (!Double.isFinite(value)) {
             return text.appendAscii(Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf");
+        }
+        if (!single && ShortDecimals.append(text, value)) {
+            return text;
         }
         String shortest = single ? Float.toString((float) value) : Double.toString(value);
         int mark = shortest.indexOf('E');

@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.loop;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.ByteVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.IntVector;
@@ -23,6 +24,7 @@ public final class Lanes {
     }
 
     /** The value in a row; of a 16-byte value, the first word. */
+    @Inlined
     public static long get(int width, Object array, int row) {
         return switch (width) {
             case Long.BYTES -> ((long[]) array)[row];
@@ -34,6 +36,7 @@ public final class Lanes {
     }
 
     /** Stores a value, narrowed or sign-extended to the width. */
+    @Inlined
     public static void set(int width, Object array, int row, long value) {
         switch (width) {
             case Long.BYTES -> ((long[]) array)[row] = value;

@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.loop;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
@@ -87,6 +88,7 @@ final class NarrowLoop implements ScalarKernel {
         }
     }
 
+    @Inlined
     private static long compute(Object lambda, Object first, Object second, int row) {
         long left = Lanes.get(FIRST, first, row);
         if (UNARY) {

@@ -10,6 +10,7 @@ import static dev.basalt.engine.type.Type.Kind.INTEGER;
 import static dev.basalt.engine.type.Type.Kind.SMALLINT;
 import static dev.basalt.engine.type.Type.Kind.TINYINT;
 
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.ImplicitCasts;
@@ -76,8 +77,8 @@ public final class Bitwise {
         }
         if (functions.declares(
                 "<<", "Shifts left. Neither side may be negative, and no bit may be lost.", "1 << 4", "16")) {
-            Body body = rows(Bitwise::shiftLeft);
-            Arithmetic.addIntegers(functions, body, body, body);
+            Body narrow = binary(Bitwise::shiftLeft);
+            Arithmetic.addIntegers(functions, narrow, narrow, rows(Bitwise::shiftLeft));
             UnsignedHuge.addBinary(functions, UnsignedHuge::shiftLeft);
             BitFunctions.addShift(functions, true);
         }
@@ -122,7 +123,7 @@ public final class Bitwise {
         Int128 value = row.wide(0);
         Int128 count = row.wide(1);
         if (value.signum() < 0 || count.signum() < 0) {
-            throw ErrorCode.OUT_OF_RANGE.error("neither side of << may be negative");
+            throw negativeShift();
         }
         int room = value.high() != 0
                 ? Long.numberOfLeadingZeros(value.high())
@@ -134,5 +135,19 @@ public final class Bitwise {
         } else {
             row.fail();
         }
+    }
+
+    private static long shiftLeft(long value, long count) {
+        if ((value | count) < 0) {
+            throw negativeShift();
+        }
+        if (value != 0 && count >= Long.numberOfLeadingZeros(value)) {
+            throw new ArithmeticException();
+        }
+        return value << count;
+    }
+
+    private static BasaltException negativeShift() {
+        return ErrorCode.OUT_OF_RANGE.error("neither side of << may be negative");
     }
 }

@@ -86,7 +86,9 @@ public final class Rounding {
         functions.add(List.of(DOUBLE), DOUBLE, real, NEVER_FAILS);
         functions.addGeneric(List.of(DECIMAL), DECIMAL, arguments -> {
             Type type = ImplicitCasts.asDecimal(arguments.getFirst().type());
-            Body body = rows(row -> row.set(drop(row.wide(0), type.scale(), direction)));
+            Body body = type.layout().isNarrow()
+                    ? dropping(type.scale(), direction)
+                    : rows(row -> row.set(drop(row.wide(0), type.scale(), direction)));
             return Implementation.of(List.of(type), Type.decimal(type.precision(), 0), body, NEVER_FAILS);
         });
     }
@@ -115,9 +117,19 @@ public final class Rounding {
                     && -indexes.bits() <= type.precision();
             int precision = Math.min(type.precision() + (grows ? 1 : 0), Type.MAX_PRECISION);
             Type result = Type.decimal(precision, Math.clamp(indexes.bits(), 0, type.scale()));
-            Body body = rows(row -> row.set(toIndexes(row.wide(0), type.scale(), row.bits(1), direction)));
+            Body body = type.layout().isNarrow() && !indexes.isNull() && indexes.bits() >= 0
+                    ? dropping(type.scale() - result.scale(), direction)
+                    : rows(row -> row.set(toIndexes(row.wide(0), type.scale(), row.bits(1), direction)));
             return Implementation.of(List.of(type, Type.INTEGER), result, body);
         });
+    }
+
+    /** Drops so many digits of a first argument that has at most 18. The division rounds towards zero, so each direction adds a bias first. */
+    private static Body dropping(int digits, Direction direction) {
+        long unit = Int128.powerOfTen(digits);
+        long positive = direction == Direction.NEAREST ? unit / 2 : direction == Direction.UP ? unit - 1 : 0;
+        long negative = direction == Direction.NEAREST ? -unit / 2 : direction == Direction.DOWN ? 1 - unit : 0;
+        return unary(value -> (value + positive + ((negative - positive) & value >> 63)) / unit);
     }
 
     /** Gives a value whose scale is {@code indexes}, but neither more than before nor less than 0. */

@@ -67,7 +67,7 @@ public final class Encodings {
             addDigest(functions, "SHA-256", Encodings::asText, VARCHAR);
         }
         if (functions.declares("hex to_hex", "Bytes or an integer in hexadecimal.", "hex(255)", "FF")) {
-            Body ofBytes = rows(row -> row.set(appendHex(row.builder(), row.text(0), true)));
+            Body ofBytes = rows(row -> row.set(row.builder().appendHex(row.text(0), true)));
             functions.add(List.of(VARCHAR), VARCHAR, ofBytes);
             functions.add(List.of(BLOB), VARCHAR, ofBytes);
             addDigits(functions, 4);
@@ -110,7 +110,7 @@ public final class Encodings {
     }
 
     private static void asText(ArgumentRow row, Slice sum) {
-        row.set(appendHex(row.builder(), sum, false));
+        row.set(row.builder().appendHex(sum, false));
     }
 
     private static long word(Slice sum, int index) {
@@ -144,13 +144,6 @@ public final class Encodings {
             }
             result.accept(row, sum);
         }
-    }
-
-    private static TextBuilder appendHex(TextBuilder text, Slice bytes, boolean upperCase) {
-        for (int at = 0; at < bytes.length(); at++) {
-            text.appendHex(Utf8.byteAt(bytes, at), 2, upperCase);
-        }
-        return text;
     }
 
     /** Writes the two's complement of an integer with so many bits to a digit. */

@@ -12,6 +12,7 @@ import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.ArgumentRow;
@@ -47,7 +48,7 @@ public final class Rewriting {
                 Type type = blobs ? Type.BLOB : Type.VARCHAR;
                 Body body =
                         rows(row -> row.set(row.builder().append(row.text(0)).append(row.text(1))));
-                return Implementation.of(List.of(type, type), type, body);
+                return Implementation.of(List.of(type, type), type, body, Trait.CONCATENATION);
             });
         }
         if (functions.declares(
@@ -238,6 +239,14 @@ public final class Rewriting {
     private static void reverse(ArgumentRow row) {
         Slice text = row.text(0);
         TextBuilder result = row.builder();
+        if (Utf8.length(text) == text.length()) {
+            result.extend(text.length());
+            for (int at = 0, last = text.length() - 1; at <= last; at++) {
+                result.array()[at] = Utf8.byteAt(text, last - at);
+            }
+            row.set(result);
+            return;
+        }
         for (int end = text.length(), start = end; end > 0; end = start) {
             do {
                 start = Utf8.backward(text, start, 1);

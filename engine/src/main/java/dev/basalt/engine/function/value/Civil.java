@@ -2,10 +2,13 @@ package dev.basalt.engine.function.value;
 
 import static dev.basalt.engine.type.Intervals.MICROS_PER_DAY;
 
+import dev.basalt.engine.context.Inlined;
+
 /**
  * The proleptic Gregorian calendar, in integer arithmetic on days since 1970-01-01. Year 0 is 1 BC. Inside, years
  * start on 1 March, which puts the leap day last (Neri and Schneider, 2022).
  */
+@Inlined
 public final class Civil {
     public static final long MICROS_PER_SECOND = 1_000_000;
     public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;

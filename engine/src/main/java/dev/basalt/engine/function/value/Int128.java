@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.value;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.math.BigInteger;
@@ -8,6 +9,7 @@ import java.math.BigInteger;
  * A reusable signed 128-bit integer. Operations change it in place and return it; one that overflows throws {@link
  * ArithmeticException}, as {@link Math#addExact} does.
  */
+@Inlined
 public final class Int128 {
     private static final long[] POWER_HIGHS = new long[Type.MAX_PRECISION + 1];
     private static final long[] POWER_LOWS = new long[Type.MAX_PRECISION + 1];

@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.value;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Slice;
 import java.util.function.UnaryOperator;
@@ -12,6 +13,7 @@ import java.util.function.UnaryOperator;
  * <p>The text must be followed by a zero, and by {@link #PADDING} bytes in all. The zero ends every loop, so none of them compares
  * with the text's end.
  */
+@Inlined
 public final class JsonTape {
     public static final int NULL = 0;
     public static final int BOOLEAN = 1;

@@ -34,6 +34,9 @@ public final class JsonWriter {
     }
 
     public static TextBuilder real(double value, TextBuilder into) {
+        if (ShortDecimals.append(into, value)) {
+            return into;
+        }
         String shortest = Double.toString(value);
         if (shortest.indexOf('E') < 0) {
             return into.appendAscii(shortest);

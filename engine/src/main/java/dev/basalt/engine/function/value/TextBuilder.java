@@ -1,14 +1,18 @@
 package dev.basalt.engine.function.value;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 
 /** A reusable buffer in which a function writes one string. */
+@Inlined
 public final class TextBuilder {
     private static final long EIGHT_DIGITS = 100_000_000;
+    private static final int TWO_WORDS = 2 * Long.BYTES;
     /** Keeps a call such as {@code repeat('x', 2000000000)} from exhausting the heap. */
     private static final int MAX_LENGTH = 1 << 28;
 
@@ -64,7 +68,14 @@ public final class TextBuilder {
 
     public TextBuilder append(byte[] source, int offset, int size) {
         int at = extend(size);
-        System.arraycopy(source, offset, bytes, at, size);
+        if (size <= TWO_WORDS && offset <= source.length - TWO_WORDS && at <= bytes.length - TWO_WORDS) {
+            // Copying too much is quicker than a call.
+            long second = LittleEndian.getLong(source, offset + Long.BYTES);
+            LittleEndian.putLong(bytes, at, LittleEndian.getLong(source, offset));
+            LittleEndian.putLong(bytes, at + Long.BYTES, second);
+        } else {
+            System.arraycopy(source, offset, bytes, at, size);
+        }
         return this;
     }
 
@@ -103,6 +114,11 @@ public final class TextBuilder {
 
     /** Appends a number, with leading zeros up to {@code width} digits. */
     public TextBuilder appendNumber(long value, int width) {
+        if (width == 2 && value >= 0 && value < 100) {
+            long tens = value * 103 >>> 10;
+            appendWord(0x3030 | tens | (value - 10 * tens) << Byte.SIZE, 2);
+            return this;
+        }
         if (value < 0) {
             appendByte('-');
         }
@@ -141,10 +157,29 @@ public final class TextBuilder {
         return this;
     }
 
+    /** Appends two hexadecimal digits for each byte. Four bytes at a time are spread over a word. */
+    public TextBuilder appendHex(Slice source, boolean upperCase) {
+        long letters = (upperCase ? 'A' : 'a') - '0' - 10;
+        for (int done = 0; done < source.length(); done += Integer.BYTES) {
+            int size = Math.min(source.length() - done, Integer.BYTES);
+            long spread = Views.load(source.array(), source.offset() + done, size);
+            spread = (spread | spread << 16) & 0x0000_FFFF_0000_FFFFL;
+            spread = (spread | spread << 8) & 0x00FF_00FF_00FF_00FFL;
+            long digits = (spread >>> 4 | spread << 8) & 0x0F0F_0F0F_0F0F_0F0FL;
+            long aboveNine = (digits + 0x0606_0606_0606_0606L) >>> 4 & 0x0101_0101_0101_0101L;
+            appendWord(digits + 0x3030_3030_3030_3030L + aboveNine * letters, 2 * size);
+        }
+        return this;
+    }
+
     /** Puts a byte before the last {@code following} ones. */
     public void insertBeforeLast(int following, int value) {
         int at = extend(1) - following;
-        System.arraycopy(bytes, at, bytes, at + 1, following);
+        if (following <= Long.BYTES && at < bytes.length - Long.BYTES) {
+            LittleEndian.putLong(bytes, at + 1, LittleEndian.getLong(bytes, at));
+        } else {
+            System.arraycopy(bytes, at, bytes, at + 1, following);
+        }
         bytes[at] = (byte) value;
     }
 

@@ -2,9 +2,11 @@ package dev.basalt.engine.function.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.Slice;
 
 /** A reusable reading position in one string, for parsers of numbers and dates. */
+@Inlined
 public final class TextCursor {
     private byte[] bytes = {};
     private int position;

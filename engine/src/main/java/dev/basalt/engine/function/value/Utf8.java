@@ -1,11 +1,13 @@
 package dev.basalt.engine.function.value;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 
 /** Characters (code points) in valid UTF-8. Positions count bytes from the start of a slice. */
+@Inlined
 public final class Utf8 {
     /** The top bit of each byte of a word. */
     public static final long TOP_BITS = 0x8080_8080_8080_8080L;

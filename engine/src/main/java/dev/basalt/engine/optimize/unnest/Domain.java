@@ -16,6 +16,7 @@ import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.MaterializedCte;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plan.Sort;
+import dev.basalt.engine.plan.PlanCopy;
 import dev.basalt.engine.plan.Plans;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -8,4 +8,12 @@ import dev.basalt.engine.memory.Reservation;
  *
  * @param memory where buffers come from; it is closed, and its arrays are recycled, after the reader is
  */
-public record ScanOptions(Reservation memory, Kernels kernels) {}
+public record ScanOptions(Reservation memory, Kernels kernels, SharedPages sharedPages) {
+    public ScanOptions(Reservation memory, Kernels kernels) {
+        this(memory, kernels, SharedPages.NONE);
+    }
+
+    public ScanOptions withMemory(Reservation other) {
+        return new ScanOptions(other, kernels, sharedPages);
+    }
+}

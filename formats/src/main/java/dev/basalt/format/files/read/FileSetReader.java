@@ -86,7 +86,7 @@ final class FileSetReader implements SplitReader {
             }
         }
         memory = options.memory().sibling();
-        reader = member.source().open(stored, new ScanOptions(memory, options.kernels()));
+        reader = member.source().open(stored, options.withMemory(memory));
         part = wanted;
         return reader;
     }

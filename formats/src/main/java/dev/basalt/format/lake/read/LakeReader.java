@@ -55,8 +55,7 @@ final class LakeReader implements SplitReader {
             Reservation own = options.memory().sibling();
             memory = own;
             reader = scratch.over(() -> wanted.open(
-                    fields.stream().map(field -> files.column(wanted, field)).toList(),
-                    new ScanOptions(own, options.kernels())));
+                    fields.stream().map(field -> files.column(wanted, field)).toList(), options.withMemory(own)));
             file = wanted;
         }
         reader().start(files.rowGroupOf(split));

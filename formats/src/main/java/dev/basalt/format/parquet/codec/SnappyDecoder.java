@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.codec;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Views;
 import java.lang.invoke.MethodHandles;
@@ -152,6 +153,7 @@ final class SnappyDecoder {
         written = to;
     }
 
+    @Inlined
     private static void copyRest(byte[] out, int source, int to, int length, long first) {
         if (to - source == Long.BYTES) {
             // A value that repeats. Filling the longest copy there is needs no branch on the length.

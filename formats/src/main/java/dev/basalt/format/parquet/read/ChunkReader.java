@@ -160,6 +160,9 @@ final class ChunkReader {
             if (header.isData()) {
                 firstRow = endRow;
                 endRow += header.values;
+            } else if (dictionary == null && index == chunk.start() && chunk.onlyDictionary()) {
+                // It is sure to be needed, and going back for it would take two more reads.
+                loadDictionary(pages);
             }
         }
         if (endRow > chunk.rows()) {
@@ -243,22 +246,27 @@ final class ChunkReader {
         if (dictionary == null) {
             long before = index;
             Pages first = new Pages(workspace, chunk);
-            DecodedPageHeader header = advance(first);
-            if (header.type == PageType.DICTIONARY_PAGE && header.values > 0) {
-                dictionaryPage = workspace.ensure(dictionaryPage, header.uncompressedBytes);
-                first.load(dictionaryPage);
-                cursor.wrap(dictionaryPage, 0, header.uncompressedBytes);
-                Encoding encoding = header.encoding == Encoding.PLAIN_DICTIONARY ? Encoding.PLAIN : encoding(header);
-                dictionaryPage = toPlain(encoding, dictionaryPage, header.values);
-                PlainValues values = PlainValues.of(chunk.leaf(), workspace, cursor, header.values);
-                dictionaryValues = workspace.reset(dictionaryValues, header.values);
-                values.read(0, header.values, dictionaryValues, 0);
-                dictionary = new Dictionary(dictionaryValues, header.values);
-            }
+            advance(first);
+            loadDictionary(first);
             first.release();
             index = before;
         }
         return dictionary;
+    }
+
+    private void loadDictionary(Pages at) {
+        DecodedPageHeader header = at.header();
+        if (header.type == PageType.DICTIONARY_PAGE && header.values > 0) {
+            dictionaryPage = workspace.ensure(dictionaryPage, header.uncompressedBytes);
+            at.load(dictionaryPage);
+            cursor.wrap(dictionaryPage, 0, header.uncompressedBytes);
+            Encoding encoding = header.encoding == Encoding.PLAIN_DICTIONARY ? Encoding.PLAIN : encoding(header);
+            dictionaryPage = toPlain(encoding, dictionaryPage, header.values);
+            PlainValues values = PlainValues.of(chunk.leaf(), workspace, cursor, header.values);
+            dictionaryValues = workspace.reset(dictionaryValues, header.values);
+            values.read(0, header.values, dictionaryValues, 0);
+            dictionary = new Dictionary(dictionaryValues, header.values);
+        }
     }
 
     /** The error, with the file, column and page that it arose in. */

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * put side by side, as codes for as long as the pages have codes. They are spread over the rows at the end.
  */
 final class ColumnChunkReader {
+    private static final int ROWS_PER_RARE_NULL = 12;
+
     private final ParquetReadState workspace;
     private final ChunkReader pages;
     private final boolean keepDictionaries;
@@ -255,14 +257,10 @@ final class ColumnChunkReader {
     }
 
     private Vector finishCodes(long @Nullable [] valid) {
-        if (valid != null) {
-            // From the end, so that no code is overwritten before it has moved.
-            int[] all = codes;
-            for (int row = wanted - 1, left = valuesDone; row >= 0; row--) {
-                int bit = Validity.bit(valid, row);
-                left -= bit;
-                all[row] = all[left] & -bit;
-            }
+        if (valid != null && wanted - valuesDone < wanted / ROWS_PER_RARE_NULL) {
+            spreadRuns(valid);
+        } else if (valid != null) {
+            spreadCodes(valid);
         }
         Dictionary dictionary = dictionary();
         if (encoded == null) {
@@ -271,6 +269,31 @@ final class ColumnChunkReader {
         encoded.share(dictionary, codes);
         encoded.shareValidity(valid);
         return keepDictionaries ? encoded : encoded.flat(wanted);
+    }
+
+    /** Moves the codes to their rows. It starts from the end, so that no code is overwritten before it has moved. */
+    private void spreadCodes(long[] valid) {
+        int[] all = codes;
+        for (int row = wanted - 1, left = valuesDone; row >= 0; row--) {
+            int bit = Validity.bit(valid, row);
+            left -= bit;
+            all[row] = all[left] & -bit;
+        }
+    }
+
+    /** As {@link #spreadCodes}, but it moves all the codes between two NULLs at once. */
+    private void spreadRuns(long[] valid) {
+        int nulls = wanted - valuesDone;
+        int end = wanted;
+        for (int word = (wanted - 1) >>> 6; nulls > 0; word--) {
+            long missing = ~valid[word] & -1L >>> Math.max((word + 1 << 6) - wanted, 0);
+            for (; missing != 0; missing ^= Long.highestOneBit(missing), nulls--) {
+                int row = (word << 6) + Long.SIZE - 1 - Long.numberOfLeadingZeros(missing);
+                System.arraycopy(codes, row + 1 - nulls, codes, row + 1, end - row - 1);
+                codes[row] = 0;
+                end = row;
+            }
+        }
     }
 
     /** For each row the position of its value, and for a NULL that of the first value. */

@@ -92,7 +92,7 @@ final class DecodedWindow implements NodeReader {
         end = 0;
         memory.close();
         try (Reservation pages = memory.sibling()) {
-            ScanOptions own = new ScanOptions(pages, options.kernels());
+            ScanOptions own = options.withMemory(pages);
             Scratch.runBriefly(() -> decode(
                     NodeReader.of(node, chunks, new ParquetReadState(workspace, pages), own, true), from, least));
         }

@@ -1,6 +1,5 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
 
 /** Which rows of a page have a value, and where among the page's values that is. */
@@ -81,12 +80,18 @@ final class Levels {
      */
     int select(int[] wanted, int from, int count, int shift, long[] validity, int at, int[] positions) {
         int found = 0;
-        for (int i = 0; i < count; i++) {
-            int row = wanted[from + i] + shift;
-            int bit = Validity.bit(bits, row);
-            validity[(at + i) >>> 6] |= (long) bit << (at + i);
-            positions[found] = valuesBefore(row);
-            found += bit;
+        for (int done = 0; done < count; done += Long.SIZE) {
+            int size = Math.min(count - done, Long.SIZE);
+            long valid = 0;
+            for (int i = 0; i < size; i++) {
+                int row = wanted[from + done + i] + shift;
+                long word = bits[row >>> 6];
+                long bit = word >>> row & 1;
+                valid |= bit << i;
+                positions[found] = before[row >>> 6] + Long.bitCount(word & ~(-1L << row));
+                found += (int) bit;
+            }
+            Bitmaps.or(validity, at + done, valid, size);
         }
         return found;
     }

@@ -4,6 +4,7 @@ import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.format.parquet.codec.Decompression;
 import dev.basalt.format.parquet.footer.ChunkMetadata;
+import dev.basalt.format.storage.StoredFile;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
@@ -19,6 +20,10 @@ final class Pages {
 
     /** Statistics of long strings can make a header this long, but no writer goes beyond it. */
     private static final int LONGEST_HEADER = 1 << 26;
+
+    private static final int LEAST_SHARED_BYTES = 1 << 14;
+
+    private record Key(StoredFile file, long position) {}
 
     private final ParquetReadState workspace;
     private final ChunkMetadata chunk;
@@ -128,6 +133,22 @@ final class Pages {
 
     /** Puts the current page, checked and decompressed, at the start of {@code into}. A page can be loaded once. */
     void load(byte[] into) {
+        int size = header.uncompressedBytes;
+        // A page that hardly shrank is mostly literals, and copying it would save nothing.
+        if (size < LEAST_SHARED_BYTES
+                || header.compressedBytes > size - size / 8
+                || !workspace.sharedPages.wants(chunk.leaf().name())) {
+            read(into);
+            return;
+        }
+        Key key = new Key(chunk.file(), start);
+        if (!workspace.sharedPages.take(key, into, size)) {
+            read(into);
+            workspace.sharedPages.offer(key, chunk.leaf().name(), into, size);
+        }
+    }
+
+    private void read(byte[] into) {
         loaded = true;
         int length = header.compressedBytes;
         int size = header.uncompressedBytes;

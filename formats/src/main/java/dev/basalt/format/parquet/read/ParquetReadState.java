@@ -3,6 +3,7 @@ package dev.basalt.format.parquet.read;
 import dev.basalt.engine.kernel.BitUnpacking;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ScanOptions;
+import dev.basalt.engine.plan.source.SharedPages;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.format.bytes.Buffers;
 import dev.basalt.format.parquet.footer.Indexes;
@@ -17,6 +18,7 @@ final class ParquetReadState implements AutoCloseable {
 
     final Reservation memory;
     final BitUnpacking unpacking;
+    final SharedPages sharedPages;
     private final @Nullable ParquetReadState lender;
     private @Nullable StoredFile file;
     private Storage.@Nullable Input input;
@@ -28,6 +30,7 @@ final class ParquetReadState implements AutoCloseable {
     ParquetReadState(ScanOptions options) {
         this.memory = options.memory();
         this.unpacking = options.kernels().get(BitUnpacking.class);
+        this.sharedPages = options.sharedPages();
         this.lender = null;
     }
 
@@ -35,6 +38,7 @@ final class ParquetReadState implements AutoCloseable {
     ParquetReadState(ParquetReadState lender, Reservation memory) {
         this.memory = memory;
         this.unpacking = lender.unpacking;
+        this.sharedPages = lender.sharedPages;
         this.lender = lender;
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.ViewVector;
@@ -109,6 +110,7 @@ final class VariableValues implements PlainValues {
         next = wanted + 1;
     }
 
+    @Inlined
     private int skip(int start, int count) {
         int from = start;
         for (int i = 0; i < count; i++) {

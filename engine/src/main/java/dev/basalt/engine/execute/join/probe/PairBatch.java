@@ -3,7 +3,6 @@ package dev.basalt.engine.execute.join.probe;
 import dev.basalt.engine.execute.join.build.JoinTable;
 import dev.basalt.engine.execute.join.payload.Payload;
 import dev.basalt.engine.kernel.Gatherer;
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ConstantVector;
@@ -69,7 +68,7 @@ final class PairBatch {
 
     /** Adds the build rows at these positions; see {@link Payload.Reader}. */
     Batch build(int[] positions, long @Nullable [] present) {
-        Outlined.run(() -> payload.read(positions, batch.size(), present, vectors));
+        payload.read(positions, batch.size(), present, vectors);
         return batch;
     }
 

@@ -12,7 +12,6 @@ import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Transform;
 import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Comparisons;
-import dev.basalt.engine.kernel.Outlined;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -122,8 +121,8 @@ public final class Probe implements Transform {
             return null;
         }
         if (hits.count < 0) {
-            long[] keys = Outlined.get(() -> keyWords.of(batch));
-            Outlined.run(() -> table.index().find(keys, batch.size(), needsRows, hits));
+            long[] keys = keyWords.of(batch);
+            table.index().find(keys, batch.size(), needsRows, hits);
             hits.retain(keyWords.matchable(batch));
             pairs.begin(batch);
         }
@@ -136,7 +135,7 @@ public final class Probe implements Transform {
         } else if (!kind.outputsLeft() && residual == null) {
             markBuildRowsOfHits();
             input = null;
-        } else if (Outlined.get(pairs::next)) {
+        } else if (pairs.next()) {
             return processPairs(batch);
         }
         input = null;

@@ -92,9 +92,12 @@ public final class MovingFrame {
         int number = 0;
         int left = (int) index;
         for (int step = Integer.highestOneBit(space.size); step > 0; step >>= 1) {
-            if (number + step <= space.size && tree[number + step] <= left) {
-                number += step;
-                left -= tree[number];
+            if (number + step <= space.size) {
+                // No branch could predict which half has the position.
+                int below = tree[number + step];
+                int passes = (below - left - 1) >> 31;
+                number += step & passes;
+                left -= below & passes;
             }
         }
         return number;

@@ -1,10 +1,5 @@
-package dev.basalt.engine.optimize.unnest;
+package dev.basalt.engine.plan;
 
-import dev.basalt.engine.plan.AggregateCall;
-import dev.basalt.engine.plan.Column;
-import dev.basalt.engine.plan.Expressions;
-import dev.basalt.engine.plan.Ids;
-import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Branch;
@@ -21,31 +16,29 @@ import dev.basalt.engine.plan.Plan.Sort;
 import dev.basalt.engine.plan.Plan.TopN;
 import dev.basalt.engine.plan.Plan.Union;
 import dev.basalt.engine.plan.Plan.Values;
-import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.plan.SortKey;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A copy of a plan in which every column and materialized CTE that the plan defines has a new id. */
-final class PlanCopy {
+public final class PlanCopy {
     private final Ids ids;
     private final Map<Column, Column> columns = new HashMap<>();
     private final Map<Integer, Integer> shares = new HashMap<>();
     private final Plan plan;
 
-    PlanCopy(Plan original, Ids ids) {
+    public PlanCopy(Plan original, Ids ids) {
         this.ids = ids;
         this.plan = copy(original);
     }
 
-    Plan plan() {
+    public Plan plan() {
         return plan;
     }
 
     /** What the original's columns are called in the copy. */
-    List<Column> renamed(Collection<Column> originals) {
+    public List<Column> renamed(Collection<Column> originals) {
         return originals.stream().map(this::rename).toList();
     }
 
