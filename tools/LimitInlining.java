@@ -38,7 +38,7 @@ public final class LimitInlining {
     private static final int LONGEST_INLINED = 325;
 
     /** The most instructions that a method may bring into its caller, with those of all that it calls. Set by {@code bench tpch --new-jvm}. */
-    private static final int MOST_WEIGHT = 150;
+    private static final int MOST_WEIGHT = 60;
 
     /** A guess for a call whose target is not known, or is in a library. */
     private static final int UNKNOWN_CALL = 30;

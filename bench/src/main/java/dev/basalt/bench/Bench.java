@@ -69,6 +69,15 @@ public final class Bench {
         return options.race(Tpch.suite(scale, cache()), out) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
+    @Command(description = "Race 60 queries that no standard benchmark has, on TPC-H's tables.")
+    int assorted(
+            @Option(names = "--scale", defaultValue = "1", paramLabel = "S", description = "Scale factor. Default: 1.")
+                    BigDecimal scale,
+            @Mixin RaceOptions options)
+            throws IOException, SQLException {
+        return options.race(Tpch.assorted(scale, cache()), out) ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
     @Command(description = "Generate TPC-DS, check Basalt's answers, and race it against DuckDB.")
     int tpcds(
             @Option(names = "--scale", defaultValue = "1", paramLabel = "S", description = "Scale factor. Default: 1.")

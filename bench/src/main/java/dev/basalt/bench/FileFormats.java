@@ -59,6 +59,11 @@ final class FileFormats {
                     "write-" + format,
                     "COPY (FROM " + lineitem + ") TO " + literal(folder.resolve("written." + format))));
         }
+        Path partitions = folder.resolve("partitions");
+        queries.add(new NamedQuery(
+                "write-partitions",
+                "COPY (SELECT *, o_custkey %% 1000 AS part FROM %s) TO %s (FORMAT parquet, PARTITION_BY part, OVERWRITE)"
+                        .formatted(literal(tpch.resolve("orders.parquet")), literal(partitions))));
         boolean right = options.race(new Suite(tpch, queries), out);
         for (String format : WRITTEN) {
             right &= checkAndRemove(folder.resolve("written." + format), lineitem, out);

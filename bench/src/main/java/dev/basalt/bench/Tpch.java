@@ -24,8 +24,17 @@ public final class Tpch {
         return new Suite(TpcData.folder("tpch", scale, cache, Tpch::writeAll), queries());
     }
 
+    /** Queries of the project's own on the same files. */
+    static Suite assorted(BigDecimal scale, Path cache) throws IOException, SQLException {
+        return new Suite(suite(scale, cache).data(), queries("assorted.sql"));
+    }
+
     static List<NamedQuery> queries() throws IOException {
-        try (InputStream text = requireNonNull(Tpch.class.getResourceAsStream("tpch.sql"))) {
+        return queries("tpch.sql");
+    }
+
+    private static List<NamedQuery> queries(String resource) throws IOException {
+        try (InputStream text = requireNonNull(Tpch.class.getResourceAsStream(resource))) {
             return NamedQuery.parseAll(new String(text.readAllBytes(), UTF_8));
         }
     }

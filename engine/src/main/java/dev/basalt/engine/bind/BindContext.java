@@ -8,6 +8,7 @@ import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Environment;
 import dev.basalt.engine.bind.scope.Names;
 import dev.basalt.engine.connector.FileFormat;
+import dev.basalt.engine.connector.FileRead;
 import dev.basalt.engine.connector.View;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
@@ -19,7 +20,6 @@ import dev.basalt.engine.plan.ParameterValues;
 import dev.basalt.engine.plan.QualifiedName;
 import dev.basalt.engine.plan.SchemaName;
 import dev.basalt.engine.plan.source.Field;
-import dev.basalt.engine.plan.source.ReadRequest;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.syntax.parse.Parser;
 import dev.basalt.engine.syntax.tree.Expr;
@@ -146,16 +146,7 @@ public final class BindContext {
 
     public TableSource read(
             FileFormat format, String function, List<String> paths, Map<String, Value> options, List<Field> target) {
-        return format.read(new ReadRequest(
-                function,
-                paths,
-                options,
-                target,
-                this::typeNamed,
-                session::setting,
-                session.misjudged(),
-                session::report,
-                session.fileContext()));
+        return session.read(new FileRead(format, function, paths, options, target), this::typeNamed);
     }
 
     public Type typeNamed(String name) {

@@ -2,6 +2,7 @@ package dev.basalt.engine.bind;
 
 import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.connector.Catalog;
+import dev.basalt.engine.connector.FileRead;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.function.general.SeededRandom;
@@ -9,10 +10,11 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.source.FileContext;
 import dev.basalt.engine.plan.source.ScanReport;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 
 /** What binding needs of the session that it serves. */
 public interface SessionAccess {
@@ -71,8 +73,8 @@ public interface SessionAccess {
     /** What the statement lends to whatever reads files. The plan is then good for one run only, since files change. */
     FileContext fileContext();
 
-    /** As in {@link ReadRequest}. */
-    Set<String> misjudged();
+    /** The files as a table. {@code types} resolves the names of types in the options. */
+    TableSource read(FileRead call, Function<String, Type> types);
 
     /** Stands for a table's rows in the plan. */
     TableSource reference(Found<Table> table);

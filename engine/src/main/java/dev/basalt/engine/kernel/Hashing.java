@@ -3,6 +3,7 @@ package dev.basalt.engine.kernel;
 import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
@@ -95,6 +96,7 @@ public final class Hashing {
     }
 
     private static void ofViews(long[] views, byte[][] buffers, int count, long[] hashes) {
+        Prefetch.ifScattered(views, 0, count, buffers);
         for (int i = 0; i < count; i++) {
             hashes[i] = ofView(views[2 * i], views[2 * i + 1], buffers);
         }

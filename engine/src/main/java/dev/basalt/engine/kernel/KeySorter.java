@@ -2,6 +2,7 @@ package dev.basalt.engine.kernel;
 
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
@@ -19,6 +20,7 @@ import java.util.List;
 public final class KeySorter {
     private static final int NULLS = -1;
     private static final int BYTES_PER_WORD = 7;
+    private static final int PREFETCHED_STRINGS = 256;
 
     private final List<Key> keys;
     private final OrderKeys[] orderKeys;
@@ -157,8 +159,12 @@ public final class KeySorter {
                 words[i] = Validity.bit(validity, order[i]) ^ last;
             }
         } else if (columns[key] instanceof ViewVector views) {
-            for (int i = from; i < to; i++) {
-                words[i] = stringWord(views.read(order[i], slice), word) ^ flip;
+            for (int start = from; start < to; start += PREFETCHED_STRINGS) {
+                int end = Math.min(to, start + PREFETCHED_STRINGS);
+                Prefetch.listed(views.values(), 2, 0, order, start, end, views.buffers());
+                for (int i = start; i < end; i++) {
+                    words[i] = stringWord(views.read(order[i], slice), word) ^ flip;
+                }
             }
         } else if (columns[key] instanceof WideVector wide) {
             for (int i = from; i < to; i++) {

@@ -7,15 +7,27 @@ public final class ScalarBitUnpacking implements BitUnpacking {
     /** Four values of this width, and the half byte before them, fit one word. */
     private static final int WIDEST_IN_TWO_WORDS = 15;
 
+    /** Two values of this width, and the six bits before them, fit one word. */
+    private static final int WIDEST_IN_FOUR_WORDS = 29;
+
     @Override
     public void unpack(byte[] packed, int offset, int width, int first, int count, int[] into, int at) {
-        int head = width > WIDEST_IN_TWO_WORDS ? count : Math.min(count, -first & 7);
+        int head = width > WIDEST_IN_FOUR_WORDS ? count : Math.min(count, -first & 7);
         oneByOne(packed, offset, width, first, head, into, at);
         int groups = (count - head) >>> 3;
-        int mask = mask(width);
         int from = offset + ((first + head) >>> 3) * width;
-        int to = at + head;
-        for (int group = 0; group < groups; group++, from += width, to += 8) {
+        if (width <= WIDEST_IN_TWO_WORDS) {
+            inFours(packed, from, width, groups, into, at + head);
+        } else {
+            inPairs(packed, from, width, groups, into, at + head);
+        }
+        int done = head + 8 * groups;
+        oneByOne(packed, offset, width, first + done, count - done, into, at + done);
+    }
+
+    private static void inFours(byte[] packed, int start, int width, int groups, int[] into, int at) {
+        int mask = mask(width);
+        for (int to = at, from = start, end = at + 8 * groups; to < end; to += 8, from += width) {
             long low = LittleEndian.getLong(packed, from);
             long high = LittleEndian.getLong(packed, from + (width >>> 1)) >>> ((width & 1) << 2);
             into[to] = (int) low & mask;
@@ -27,8 +39,16 @@ public final class ScalarBitUnpacking implements BitUnpacking {
             into[to + 3] = (int) (low >>> width) & mask;
             into[to + 7] = (int) (high >>> width) & mask;
         }
-        int done = to - at;
-        oneByOne(packed, offset, width, first + done, count - done, into, to);
+    }
+
+    private static void inPairs(byte[] packed, int start, int width, int groups, int[] into, int at) {
+        int mask = mask(width);
+        long bit = 0;
+        for (int pair = 0; pair < 4 * groups; pair++, bit += 2L * width) {
+            long word = LittleEndian.getLong(packed, start + (int) (bit >>> 3)) >>> (bit & 7);
+            into[at + 2 * pair] = (int) word & mask;
+            into[at + 2 * pair + 1] = (int) (word >>> width) & mask;
+        }
     }
 
     /** As {@link #unpack}, with a load for each value. */

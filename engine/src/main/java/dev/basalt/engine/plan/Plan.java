@@ -43,6 +43,10 @@ public sealed interface Plan extends Serializable {
             return new Scan(source, fields, output, List.copyOf(others));
         }
 
+        public Scan withSource(TableSource other) {
+            return new Scan(other, fields, output, filters);
+        }
+
         public int fieldOf(Column column) {
             return fields.get(output.indexOf(column));
         }

@@ -9,6 +9,7 @@ import dev.basalt.engine.bind.UserFunctions;
 import dev.basalt.engine.bind.scope.CatalogResolver;
 import dev.basalt.engine.bind.scope.Found;
 import dev.basalt.engine.connector.Catalog;
+import dev.basalt.engine.connector.FileRead;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.evaluate.Constants;
@@ -45,6 +46,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Binds and optimizes one statement, and notes what its plan depends on. */
@@ -72,6 +74,7 @@ final class Planner implements SessionAccess {
     private final boolean hasClockReadings;
     private final Ids ids = new Ids();
     private final Map<QualifiedName, TableReference> references = new HashMap<>();
+    private final PlannedFiles files = new PlannedFiles();
     private final List<ScanReport> reports = new ArrayList<>();
     private final Map<Expression, String> changingCalls = new HashMap<>();
     private final Set<String> changedByCalls = new HashSet<>();
@@ -133,6 +136,8 @@ final class Planner implements SessionAccess {
     PreparedPlan finish(BoundStatement bound) {
         reusable &= !runner.hasLentToCatalog();
         BoundStatement statement = optimized(bound);
+        reusable &= files.isEmpty()
+                || (prepared && statement instanceof BoundStatement.Query query && files.cover(query.plan()));
         boolean runsPlan = statement instanceof BoundStatement.Query
                 || (statement instanceof BoundStatement.Write write
                         && write.definitions().isEmpty());
@@ -156,21 +161,25 @@ final class Planner implements SessionAccess {
                         .filter(version -> !isForThisAttempt)
                         .orElseGet(Object::new)
                 : PreparedPlan.ANY_DEFINITIONS;
+        boolean keepsFiles = reusable && !files.isEmpty();
         return new PreparedPlan(
-                statement,
+                keepsFiles && statement instanceof BoundStatement.Query query
+                        ? new BoundStatement.Query(files.detach(query.plan(), attempt), query.columns(), query.names())
+                        : statement,
                 definitions,
                 parameters,
                 tables,
+                keepsFiles ? files.references() : List.of(),
                 List.copyOf(reports),
                 bound instanceof BoundStatement.Explain explain && !explain.analyze()
                         ? Set.of()
                         : Set.copyOf(changedByCalls),
                 ids.next(),
                 reusable && runsPlan,
-                prepared && reusable,
+                prepared && reusable && !keepsFiles,
                 isSmall,
                 isTiny && isSmall,
-                directPlanOf(statement, runsPlan),
+                keepsFiles ? null : directPlanOf(statement, runsPlan),
                 targets);
     }
 
@@ -190,10 +199,11 @@ final class Planner implements SessionAccess {
 
     private BoundStatement optimized(BoundStatement bound) {
         return switch (bound) {
-            case BoundStatement.Query query -> optimized(query, reusable);
+            case BoundStatement.Query query -> optimized(query, leavesParametersOpen());
             case BoundStatement.Write write
             when write.query() != null ->
-                new BoundStatement.Write(write.definitions(), optimized(write.query(), reusable), write.gives());
+                new BoundStatement.Write(
+                        write.definitions(), optimized(write.query(), leavesParametersOpen()), write.gives());
             case BoundStatement.CopyTo copy -> {
                 useOnce();
                 yield new BoundStatement.CopyTo(optimized(copy.query(), false), copy.format());
@@ -204,6 +214,11 @@ final class Planner implements SessionAccess {
             }
             default -> bound;
         };
+    }
+
+    /** Files are pruned by the values while the plan is made. */
+    private boolean leavesParametersOpen() {
+        return reusable && files.isEmpty();
     }
 
     /** With {@code open}, parameters whose values do not decide the plan are left open. */
@@ -409,8 +424,26 @@ final class Planner implements SessionAccess {
     }
 
     @Override
-    public Set<String> misjudged() {
-        return misjudged;
+    public TableSource read(FileRead call, Function<String, Type> types) {
+        TableSource known = files.find(call);
+        if (known != null) {
+            return known;
+        }
+        TableSource source = call.open(
+                name -> {
+                    useOnce();
+                    return types.apply(name);
+                },
+                name -> settings.shown(name, session.database().memory()),
+                misjudged,
+                this::report,
+                runner.fileContext());
+        if (source.version().isPresent() && reports.isEmpty()) {
+            files.add(call, source);
+        } else {
+            useOnce();
+        }
+        return source;
     }
 
     @Override

@@ -271,7 +271,7 @@ final class StatementRun {
     }
 
     private PreparedPlan plan(Request request, StatementAttempt attempt, List<Value> values) {
-        if (plan != null && plan.isGoodFor(attempt, values)) {
+        if (plan != null && isGood(plan, attempt, values)) {
             return plan;
         }
         SqlStatement sql = request.sql();
@@ -279,7 +279,7 @@ final class StatementRun {
         LastPlan last = sql == null ? null : sql.lastPlan;
         PreparedPlan again =
                 last == null ? null : last.planFor(session, runner.settings(), runner.zone(), functions, values);
-        if (again != null && again.isGoodFor(attempt, values)) {
+        if (again != null && isGood(again, attempt, values)) {
             plan = again;
             return again;
         }
@@ -297,7 +297,7 @@ final class StatementRun {
         PreparedPlan known = key == null
                 ? null
                 : cache.find(key, PreparedPlan.class)
-                        .filter(kept -> kept.isGoodFor(attempt, values))
+                        .filter(kept -> isGood(kept, attempt, values))
                         .orElse(null);
         if (known == null) {
             if (attemptsPlanned++ > 0) {
@@ -318,6 +318,17 @@ final class StatementRun {
             }
         }
         return known;
+    }
+
+    private boolean isGood(PreparedPlan kept, StatementAttempt attempt, List<Value> values) {
+        return kept.isGoodFor(attempt, values)
+                && (kept.files().isEmpty()
+                        || runner.deep(() -> PlannedFiles.listAgain(
+                                kept.files(),
+                                attempt,
+                                runner,
+                                name -> runner.settings()
+                                        .shown(name, session.database().memory()))));
     }
 
     /** Changes with what the names of functions mean. After {@code setseed}, {@code random} is another function. */

@@ -162,6 +162,7 @@ public final class ViewVector extends PairVector {
             return;
         }
         byte[][] fromBuffers = views.buffers();
+        Prefetch.ifScattered(views.values, from, count, fromBuffers);
         StringHeap into = ownHeap();
         for (int row = from; row < from + count; row++) {
             int twin = views.earlierTwin(row, from, into.recent());

@@ -1,10 +1,12 @@
 package dev.basalt.format.bytes;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Views;
 
 /** A growing array of reserved bytes, always with a word to spare after them. */
+@Inlined
 public final class Bytes {
     private final Reservation memory;
     private byte[] array = {};
@@ -30,10 +32,7 @@ public final class Bytes {
     public int extend(long length) {
         long needed = size + length + Long.BYTES;
         if (needed > array.length) {
-            byte[] grown = memory.bytes(Math.max(needed, Math.min(array.length * 3L / 2, Integer.MAX_VALUE / 2)));
-            System.arraycopy(array, 0, grown, 0, size);
-            memory.free(array);
-            array = grown;
+            grow(needed);
         }
         int start = size;
         size += (int) length;
@@ -74,5 +73,12 @@ public final class Bytes {
             add(rest | 0x80, 1);
         }
         add(rest, 1);
+    }
+
+    private void grow(long needed) {
+        byte[] grown = memory.bytes(Math.max(needed, Math.min(array.length * 3L / 2, Integer.MAX_VALUE / 2)));
+        System.arraycopy(array, 0, grown, 0, size);
+        memory.free(array);
+        array = grown;
     }
 }

@@ -2,10 +2,13 @@ package dev.basalt.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Writes CSV. A value is quoted only if it would otherwise read back as something else. */
 final class CsvEncoder extends TextEncoder {
@@ -27,6 +31,9 @@ final class CsvEncoder extends TextEncoder {
 
     /** DuckDB reads no longer line without being told to. */
     private static final long USUAL_LINE_BYTES = 2_000_000;
+
+    private static final long ONES = 0x0101_0101_0101_0101L;
+    private static final long HIGH_BITS = ONES << 7;
 
     private final AtomicLong longestLine = new AtomicLong();
     private final List<Field> fields;
@@ -43,6 +50,12 @@ final class CsvEncoder extends TextEncoder {
     private final boolean[] checked;
 
     private final boolean[] needsQuotes = new boolean[256];
+
+    /** Added to a word of 7-bit bytes, it sets the high bit of those that are above every special one. */
+    private final long aboveSpecial;
+
+    /** All ones, unless a space is special. */
+    private final long harmlessSpace;
 
     CsvEncoder(String path, List<Field> fields, FormatOptions options) {
         super(path, "csv", options);
@@ -76,11 +89,20 @@ final class CsvEncoder extends TextEncoder {
             // A spreadsheet may split at another delimiter than this file's, and so start a cell inside a value.
             ",;\t".chars().forEach(character -> needsQuotes[character] = true);
         }
+        int greatest = IntStream.range(0, needsQuotes.length)
+                .filter(value -> needsQuotes[value])
+                .map(value -> value & 0x7F)
+                .max()
+                .orElse(0);
+        this.aboveSpecial = (0x7F - greatest) * ONES;
+        this.harmlessSpace = needsQuotes[' '] || needsQuotes[' ' | 0x80] ? 0 : -1;
         this.alwaysQuoted = forced(options, fields);
         this.checked = new boolean[fields.size()];
         boolean usual = ",;|\t".contains(separator) && quote == '"' && nulls.isEmpty();
         for (int column = 0; column < checked.length; column++) {
-            checked[column] = !usual || !fields.get(column).type().isNumeric();
+            Type type = fields.get(column).type();
+            boolean isPlainTime = (type.kind() == Type.Kind.DATE || type.isTimestamp()) && !isFormatted(type);
+            checked[column] = !usual || !(type.isNumeric() || isPlainTime);
             addColumn(fields.get(column), values -> Expressions.cast(values, Type.VARCHAR, options.zone()));
         }
     }
@@ -119,16 +141,18 @@ final class CsvEncoder extends TextEncoder {
     @Override
     protected void writeRows(ViewVector[] columns, int count, boolean first, Bytes into) {
         long between = Views.load(delimiter, 0, delimiter.length);
+        long[][] views = Arrays.stream(columns).map(ViewVector::values).toArray(long[][]::new);
+        long[][] validities = Arrays.stream(columns).map(ViewVector::validity).toArray(long[][]::new);
+        byte[][][] buffers = Arrays.stream(columns).map(ViewVector::buffers).toArray(byte[][][]::new);
         int longest = 0;
         for (int row = 0; row < count; row++) {
             int lineStart = into.size();
             for (int column = 0; column < columns.length; column++) {
-                ViewVector texts = columns[column];
                 int start = into.size();
-                if (texts.isNull(row)) {
+                if (Validity.isNull(validities[column], row)) {
                     into.add(nullText);
                 } else {
-                    into.addView(texts.head(row), texts.tail(row), texts.buffers());
+                    into.addView(views[column][2 * row], views[column][2 * row + 1], buffers[column]);
                     if (escapesFormulas && !fields.get(column).type().isNumeric()) {
                         escapeFormula(start, into);
                     }
@@ -203,13 +227,11 @@ final class CsvEncoder extends TextEncoder {
     }
 
     /** Puts the value that was just written in quotes, if it needs them. */
+    @Inlined
     private void protect(int start, int column, Bytes into) {
         byte[] bytes = into.array();
         int end = into.size();
-        boolean special = false;
-        for (int at = start; at < end; at++) {
-            special |= needsQuotes[bytes[at] & 0xFF];
-        }
+        boolean special = hasSpecial(bytes, start, end);
         if (quote == Dialect.NONE) {
             if (special) {
                 throw ErrorCode.INVALID_INPUT.error(
@@ -223,6 +245,23 @@ final class CsvEncoder extends TextEncoder {
                 || (end - start == nullText.length && Arrays.equals(bytes, start, end, nullText, 0, nullText.length))) {
             enclose(start, into);
         }
+    }
+
+    /** Passes over eight bytes at a time while all are above the special ones, as letters mostly are, or are spaces. */
+    @Inlined
+    private boolean hasSpecial(byte[] bytes, int start, int end) {
+        for (int at = start; at < end; at += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, at);
+            long spaces = ~(((word ^ ' ' * ONES) & ~HIGH_BITS) + ~HIGH_BITS);
+            long suspects = ~((word & ~HIGH_BITS) + aboveSpecial) & ~(spaces & harmlessSpace) & HIGH_BITS;
+            for (; suspects != 0; suspects &= suspects - 1) {
+                int index = at + (Long.numberOfTrailingZeros(suspects) >>> 3);
+                if (index < end && needsQuotes[bytes[index] & 0xFF]) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Works backwards, so that no byte is overwritten before it has moved. */

@@ -23,11 +23,18 @@ final class Fields {
     /** An unknown key matters only to a query that wants all fields, since only that would have had it as a column. */
     private final boolean complete;
 
+    /** Whether the keys of the last object were all known, and in the type's order, so that none came twice. */
+    private boolean isOrdinary;
+
+    /** For each key of such an object, its entry in {@link #indexes}. */
+    private final int[] byPosition;
+
     Fields(JsonType.StructOf type, List<Integer> wanted, String path, JsonReadState reading) {
         this.type = type;
         this.path = path;
         this.reading = reading;
         this.indexes = new int[type.keys().size()];
+        this.byPosition = new int[indexes.length];
         this.nodes = new int[wanted.size()][0];
         this.complete = type.guessed() && wanted.size() == indexes.length;
         type.keys().forEach(key -> keys.add(key.getBytes(UTF_8)));
@@ -44,13 +51,22 @@ final class Fields {
 
     /** Takes the objects apart, and replaces any other value among them by {@link Records#ABSENT}. */
     void find(int[] objects, int count) {
+        JsonTape tape = reading.tape;
         for (int index = 0; index < nodes.length; index++) {
             nodes[index] = Buffers.ensure(reading.memory, nodes[index], count);
             Arrays.fill(nodes[index], 0, count, Records.ABSENT);
         }
         for (int row = 0; row < count; row++) {
             if (reading.is(JsonTape.OBJECT, objects[row], path, type.type(), type.guessed())) {
-                takeApart(objects[row], row);
+                if (isOrdinary
+                        && row > 0
+                        && objects[row - 1] != Records.ABSENT
+                        && tape.repeatsKeys(objects[row])
+                        && tape.next(objects[row - 1]) == objects[row]) {
+                    takeApartAsBefore(objects[row], row);
+                } else {
+                    takeApart(objects[row], row);
+                }
             } else {
                 objects[row] = Records.ABSENT;
             }
@@ -61,9 +77,15 @@ final class Fields {
         JsonTape tape = reading.tape;
         byte[] bytes = tape.bytes();
         int likely = 0;
+        int position = 0;
+        isOrdinary = true;
         for (int child = JsonTape.firstChild(object), end = tape.next(object); child < end; child = tape.next(child)) {
             tape.resolveKey(child);
             int number = keys.find(bytes, tape.keyStart(child), tape.keyEnd(child), likely);
+            isOrdinary &= number >= likely;
+            if (isOrdinary) {
+                byPosition[position++] = indexes[number];
+            }
             if (number < 0) {
                 if (complete) {
                     unknown(child);
@@ -78,6 +100,17 @@ final class Fields {
                 } else {
                     reading.misfit(child, path, "an object has the key " + reading.showKey(child) + " twice");
                 }
+            }
+        }
+    }
+
+    private void takeApartAsBefore(int object, int row) {
+        JsonTape tape = reading.tape;
+        int position = 0;
+        for (int child = JsonTape.firstChild(object), end = tape.next(object); child < end; child = tape.next(child)) {
+            int index = byPosition[position++];
+            if (index >= 0) {
+                nodes[index][row] = reading.present(child);
             }
         }
     }

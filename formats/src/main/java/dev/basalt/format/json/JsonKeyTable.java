@@ -1,11 +1,13 @@
 package dev.basalt.format.json;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Numbers the keys of objects. Objects tend to list their keys in one order, so the next is tried before any is hashed. */
+@Inlined
 final class JsonKeyTable {
     private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
 

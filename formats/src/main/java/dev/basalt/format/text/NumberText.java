@@ -1,6 +1,7 @@
 package dev.basalt.format.text;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.type.Type;
@@ -9,6 +10,7 @@ import dev.basalt.engine.type.Type;
  * Reads numbers in their plain forms, on one thread. A plus sign or a leading zero does not fit, since a telephone number
  * or a postal code would not come back from a number.
  */
+@Inlined
 final class NumberText {
     private static final int LONG_DIGITS = Type.MAX_NARROW_PRECISION;
 

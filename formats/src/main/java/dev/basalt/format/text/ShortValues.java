@@ -1,5 +1,6 @@
 package dev.basalt.format.text;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.vector.LittleEndian;
 import java.util.Arrays;
@@ -8,6 +9,7 @@ import java.util.Arrays;
  * Reads the commonest values from one or two words, without a branch on their length or digits. Each loop is for one
  * spelling and gives {@link #UNUSUAL} for any other text, which {@link ValueParser} then reads or refuses.
  */
+@Inlined
 final class ShortValues {
     static final long UNUSUAL = Long.MIN_VALUE;
 

@@ -62,6 +62,11 @@ public abstract class TextEncoder implements Encoder {
                         : Expressions.call(zone, "strftime", column, new Expression.Constant(Value.of(format)))));
     }
 
+    /** Whether an option gives the format of this type's values. */
+    protected final boolean isFormatted(Type type) {
+        return formats.containsKey(type);
+    }
+
     protected abstract void writeStart(Bytes into);
 
     /** Writes rows from the texts of their columns. {@code first} tells whether they are the piece's first. */

@@ -1,5 +1,6 @@
 package dev.basalt.format.text;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.type.Intervals;
@@ -7,6 +8,7 @@ import dev.basalt.engine.vector.Slice;
 import java.util.List;
 
 /** Reads dates and times, on one thread. Each method gives {@link #INVALID} for any other text. */
+@Inlined
 final class TimeText {
     static final long INVALID = Long.MIN_VALUE;
 

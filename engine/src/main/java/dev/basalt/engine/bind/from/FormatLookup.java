@@ -2,7 +2,6 @@ package dev.basalt.engine.bind.from;
 
 import dev.basalt.engine.bind.BindContext;
 import dev.basalt.engine.bind.scope.Names;
-import dev.basalt.engine.connector.Connector;
 import dev.basalt.engine.connector.Connectors;
 import dev.basalt.engine.connector.FileFormat;
 import dev.basalt.engine.error.ErrorCode;
@@ -27,18 +26,18 @@ public final class FormatLookup {
 
     /** What a bare path stands for: a connector's table in that folder, or else the files of the format that its extension names. */
     static TableSource read(String path, BindContext context) {
-        FileContext files = context.session().fileContext();
 
         // Looking for a folder takes requests to a server, which a file's extension spares.
         boolean mayBeTable = forPath(path).isEmpty() || (!Urls.isUrl(path) && Files.isDirectory(LocalPaths.of(path)));
-        if (mayBeTable) {
-            files.access().require(path.replaceFirst("(?i)^file:(//)?", ""), path);
+        if (!mayBeTable) {
+            return context.read(requireForPath(path), path);
         }
-        return (mayBeTable ? Connectors.installed() : List.<Connector>of())
-                .stream()
-                        .flatMap(connector -> connector.tableAt(path, files).stream())
-                        .findFirst()
-                        .orElseGet(() -> context.read(requireForPath(path), path));
+        FileContext files = context.session().fileContext();
+        files.access().require(path.replaceFirst("(?i)^file:(//)?", ""), path);
+        return Connectors.installed().stream()
+                .flatMap(connector -> connector.tableAt(path, files).stream())
+                .findFirst()
+                .orElseGet(() -> context.read(requireForPath(path), path));
     }
 
     public static FileFormat requireForPath(String path) {

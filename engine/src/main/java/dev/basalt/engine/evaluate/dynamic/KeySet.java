@@ -77,19 +77,22 @@ public sealed interface KeySet extends Serializable {
             }
         }
 
-        public void test(long[] keys, int count, long[] bits) {
-            for (int start = 0; start < count; start += Long.SIZE) {
-                long found = 0;
-                for (int row = Math.min(count, start + Long.SIZE) - 1; row >= start; row--) {
-                    found = 2 * found + has(keys[row] - base);
-                }
-                bits[start >>> 6] = found;
+        /** Sets the lowest bit of each key's flag if it is in the set. {@code offsets} is scratch space. */
+        public void test(long[] keys, int count, int[] offsets, byte[] flags) {
+            offsets(keys, count, offsets);
+            long[] bits = words;
+            for (int row = 0; row < count; row++) {
+                flags[row] = (byte) (bits[offsets[row] >>> 6] >>> offsets[row]);
             }
         }
 
-        /** 1 if the key that lies so far from the base is in the set, else 0. Keys out of range meet the last word. */
-        public long has(long offset) {
-            return words[(int) Math.min(offset >>> 6, words.length - 1)] >>> offset & 1;
+        /** Each key's bit. That of a key out of range is in the last word. This is a loop of its own because it vectorizes. */
+        public void offsets(long[] keys, int count, int[] offsets) {
+            long first = base + Long.MIN_VALUE;
+            long beyond = (words.length - 1L) * Long.SIZE + Long.MIN_VALUE;
+            for (int row = 0; row < count; row++) {
+                offsets[row] = (int) Math.min(keys[row] - first, beyond);
+            }
         }
 
         @Override

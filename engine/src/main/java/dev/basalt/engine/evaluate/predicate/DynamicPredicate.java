@@ -15,6 +15,7 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,8 @@ public final class DynamicPredicate implements Predicate {
     private final Bound upper = new Bound();
     private long[] hashes = {};
     private long[] beyond = {};
+    private int[] offsets = {};
+    private byte[] flags = {};
 
     public DynamicPredicate(DynamicFilter filter, ExpressionCompiler compiler) {
         id = filter.id();
@@ -57,7 +60,12 @@ public final class DynamicPredicate implements Predicate {
             case KeySet.Any any -> testRange(filter, keys, count, bits);
             case KeySet.Listed listed ->
                 context.membership(type, listed.values()).test(keys, count, bits);
-            case KeySet.Bitmap bitmap -> bitmap.test(words.of(keys, count), count, bits);
+            case KeySet.Bitmap bitmap -> {
+                offsets = Selections.ensure(offsets, count);
+                flags = flags.length < count ? Scratch.replace(flags, offsets.length) : flags;
+                bitmap.test(words.of(keys, count), count, offsets, flags);
+                Selections.pack(flags, count, bits);
+            }
             case KeySet.Bloom bloom -> {
                 hashes = Words.ensure(hashes, count);
                 Hashing.of(keys, count, hashes);

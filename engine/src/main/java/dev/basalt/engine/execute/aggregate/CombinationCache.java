@@ -42,6 +42,10 @@ final class CombinationCache implements GroupCache {
     private long[] slots = {};
 
     private int used;
+
+    /** The slots in use, while they are few. A dictionary that changes with every batch then does not have the whole table cleared each time. */
+    private final int[] recent = new int[1 << 8];
+
     private long[] combined = {};
     private int[] missed = {};
     private int[] missedSlots = {};
@@ -96,6 +100,9 @@ final class CombinationCache implements GroupCache {
             }
             addresses[i] = (int) table[slot + 1];
         }
+        if (used + size <= recent.length) {
+            System.arraycopy(missedSlots, 0, recent, used, size);
+        }
         used += size;
         judge(count, size);
         return size;
@@ -119,8 +126,12 @@ final class CombinationCache implements GroupCache {
 
     @Override
     public void clear() {
-        if (used > 0) {
+        if (used > recent.length) {
             Arrays.fill(slots, FREE);
+        } else {
+            for (int i = 0; i < used; i++) {
+                slots[recent[i]] = FREE;
+            }
         }
         used = 0;
     }

@@ -1,8 +1,11 @@
 package dev.basalt.engine.execute.aggregate;
 
 import dev.basalt.engine.context.Inlined;
+import dev.basalt.engine.kernel.Branchless;
+import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.StringHeap;
 import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
@@ -17,6 +20,9 @@ final class GroupTable {
 
     /** Up to this size the index is kept a quarter full, which spares most collisions; beyond it, half full. */
     private static final int SPARSE_SLOTS = 1 << 15;
+
+    /** The strings of no more groups than this stay in the cache by themselves. */
+    private static final int CACHED_STRING_GROUPS = 1 << 9;
 
     private static final long TAG = 0xFFFF_FFFF_0000_0000L;
 
@@ -41,6 +47,8 @@ final class GroupTable {
 
     private long[] hashes = {};
     private long[] firstSlots = {};
+    private int[] likelyRows = {};
+    private int[] likelyGroups = {};
 
     GroupTable(KeyLayout layout, int stride, boolean isDirect, StringHeap heap, Reservation memory) {
         this.layout = layout;
@@ -106,6 +114,9 @@ final class GroupTable {
         firstSlots = Words.ensure(firstSlots, count);
         layout.hash(keys.words(), 0, keys.stride(), count, hashes);
         loadFirstSlots(count);
+        if (layout.hasStrings && groups() > CACHED_STRING_GROUPS) {
+            prefetchStrings(keys);
+        }
         findHashed(keys, addresses);
     }
 
@@ -136,6 +147,32 @@ final class GroupTable {
         int shift = shift();
         for (int i = 0; i < count; i++) {
             firstSlots[i] = index[(int) (hashes[i] >>> shift)];
+        }
+    }
+
+    /** Loads the rows and strings that the keys will most likely be compared with. */
+    private void prefetchStrings(KeyRows keys) {
+        likelyRows = Selections.ensure(likelyRows, keys.count());
+        likelyGroups = Selections.ensure(likelyGroups, keys.count());
+        int likely = 0;
+        for (int i = 0; i < keys.count(); i++) {
+            long entry = firstSlots[i];
+            likelyRows[likely] = i;
+            likelyGroups[likely] = (int) entry - 1;
+            likely += (int) (Branchless.nonZero(entry) & ~Branchless.nonZero((entry ^ hashes[i]) & TAG));
+        }
+        byte[][] own = heap.buffers().array();
+        for (int word = layout.plainWords; word < layout.words; word += 2) {
+            Prefetch.listed(rows, 1, word, likelyGroups, 0, likely, own);
+            byte[][][] others = keys.buffers();
+            Prefetch.listed(
+                    keys.words(),
+                    keys.stride(),
+                    word,
+                    likelyRows,
+                    0,
+                    likely,
+                    others == null ? own : others[(word - layout.plainWords) / 2]);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.aggregate;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.FrameStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.Hashing;
@@ -192,6 +193,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     }
 
     /** Tells whether the key is new. Its entry is then the last in the open buffer. */
+    @Inlined
     private boolean add(States states, int state, int hash, Slice key, long count) {
         buffer.open(states, state, 0);
         slots.open(states, state, Buffer.WORDS);

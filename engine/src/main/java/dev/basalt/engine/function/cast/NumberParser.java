@@ -4,6 +4,7 @@ import static dev.basalt.engine.type.Type.Kind.FLOAT;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.numeric.UnsignedHuge;
 import dev.basalt.engine.function.value.Int128;
@@ -11,6 +12,7 @@ import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.type.Type;
 
 /** Reads numbers of one type: a sign, digits that single underscores may group, a fraction and an exponent. */
+@Inlined
 final class NumberParser {
     private static final int LONG_DIGITS = Type.MAX_NARROW_PRECISION;
     private static final long HUGE_EXPONENT = 1L << 40;

@@ -4,6 +4,7 @@ import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.type.Intervals;
@@ -11,6 +12,7 @@ import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Zone;
 
 /** Writes dates, times and intervals as DuckDB does. */
+@Inlined
 public final class TimePrinter {
     private TimePrinter() {}
 
@@ -19,6 +21,14 @@ public final class TimePrinter {
             return text.appendAscii(date > 0 ? "infinity" : "-infinity");
         }
         long year = Civil.year(date);
+        if (year > 0 && year < 10_000) {
+            long digits = TextBuilder.eightDigits(10_000 * year + 100 * Civil.month(date) + Civil.day(date))
+                    | 0x3030_3030_3030_3030L;
+            text.appendWord(
+                    digits & 0xFFFF_FFFFL | (digits & 0xFFFF_0000_0000L) << 8 | 0x2D00_002D_0000_0000L, Long.BYTES);
+            text.appendWord(digits >>> 48, 2);
+            return text;
+        }
         text.appendNumber(year > 0 ? year : 1 - year, 4).appendByte('-');
         text.appendNumber(Civil.month(date), 2).appendByte('-').appendNumber(Civil.day(date), 2);
         return year > 0 ? text : text.appendAscii(" (BC)");

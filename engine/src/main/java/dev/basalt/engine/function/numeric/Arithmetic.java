@@ -23,7 +23,9 @@ import dev.basalt.engine.function.time.TimeArithmetic;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
+import java.util.function.Function;
 
 /** The arithmetic operators. Their overloads for dates and intervals come from {@link TimeArithmetic}. */
 public final class Arithmetic {
@@ -69,7 +71,7 @@ public final class Arithmetic {
             TimeArithmetic.addQuotients(functions);
         }
         if (functions.declares("// divide", "Divides; integers are rounded towards zero.", "7 // 2", "3")) {
-            Body narrow = binary((a, b) -> Math.divideExact(a, divisor(b)));
+            Body narrow = dividing(binary((a, b) -> Math.divideExact(a, divisor(b))), by -> unary(by::quotient));
             addIntegers(
                     functions, narrow, narrow, rows(row -> row.set(row.wide(0).divide(divisor(row.wide(1))))));
             addReals(functions, realBinary((a, b) -> a / divisor(b)));
@@ -125,7 +127,17 @@ public final class Arithmetic {
     }
 
     static Body narrowRemainder() {
-        return binary((a, b) -> a % divisor(b));
+        return dividing(binary((a, b) -> a % divisor(b)), by -> unary(by::remainder));
+    }
+
+    /** A body of narrow integers that takes a quicker form where its second argument is a constant above 1. */
+    private static Body dividing(Body general, Function<Divisor, Body> byConstant) {
+        return site -> site.constant(1)
+                .map(Value::bits)
+                .filter(value -> value > 1)
+                .map(value -> byConstant.apply(Divisor.of(value)))
+                .orElse(general)
+                .kernel(site);
     }
 
     static Body wideRemainder() {

@@ -129,7 +129,11 @@ public final class Rounding {
         long unit = Int128.powerOfTen(digits);
         long positive = direction == Direction.NEAREST ? unit / 2 : direction == Direction.UP ? unit - 1 : 0;
         long negative = direction == Direction.NEAREST ? -unit / 2 : direction == Direction.DOWN ? 1 - unit : 0;
-        return unary(value -> (value + positive + ((negative - positive) & value >> 63)) / unit);
+        if (digits == 0) {
+            return unary(value -> value);
+        }
+        Divisor by = Divisor.of(unit);
+        return unary(value -> by.quotient(value + positive + ((negative - positive) & value >> 63)));
     }
 
     /** Gives a value whose scale is {@code indexes}, but neither more than before nor less than 0. */

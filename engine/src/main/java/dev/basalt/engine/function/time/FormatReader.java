@@ -4,6 +4,7 @@ import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 import static dev.basalt.engine.type.Type.Kind.TIMESTAMPTZ;
 import static dev.basalt.engine.type.Type.Kind.TIMESTAMP_NS;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.RowFunction;
@@ -11,11 +12,11 @@ import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
-import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Slice;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads a timestamp as {@code strptime} does. Fields that the format lacks are those of 1900-01-01 00:00. */
 final class FormatReader implements RowFunction {
@@ -27,6 +28,7 @@ final class FormatReader implements RowFunction {
     private static final List<String> HALVES = List.of("AM", "PM");
 
     private final List<Slice> formats;
+    private final FormatSteps[] compiled;
     private final Kind result;
     private final boolean lenient;
     private final ZoneNames zones = new ZoneNames();
@@ -54,6 +56,9 @@ final class FormatReader implements RowFunction {
     /** Without {@code formats}, each row has its own. */
     FormatReader(List<Slice> formats, Kind result, boolean lenient) {
         this.formats = formats;
+        this.compiled = Stream.generate(FormatSteps::new)
+                .limit(Math.max(formats.size(), 1))
+                .toArray(FormatSteps[]::new);
         this.result = result;
         this.lenient = lenient;
     }
@@ -67,7 +72,7 @@ final class FormatReader implements RowFunction {
     @Override
     public void apply(ArgumentRow row) {
         for (int i = 0; i < Math.max(formats.size(), 1); i++) {
-            if (read(row, formats.isEmpty() ? row.text(1) : formats.get(i))) {
+            if (read(row, formats.isEmpty() ? row.text(1) : formats.get(i), compiled[i])) {
                 return;
             }
         }
@@ -78,7 +83,7 @@ final class FormatReader implements RowFunction {
         row.setNull();
     }
 
-    private boolean read(ArgumentRow row, Slice format) {
+    private boolean read(ArgumentRow row, Slice format, FormatSteps steps) {
         fits = true;
         year = 1900;
         month = 1;
@@ -95,7 +100,7 @@ final class FormatReader implements RowFunction {
         half = 0;
         TextCursor text = row.cursor(0);
         text.skipSpaces();
-        read(text, format);
+        read(text, format, steps);
         text.skipSpaces();
         if (fits && text.atEnd() && Civil.isDate(year, month, day) && (half == 0 || hour <= 12)) {
             long date = weekCode != 0
@@ -112,23 +117,17 @@ final class FormatReader implements RowFunction {
         return false;
     }
 
-    private void read(TextCursor text, Slice format) {
-        for (int at = 0; at < format.length(); at++) {
-            int next = Utf8.byteAt(format, at) & 0xFF;
-            if (TextCursor.isSpace(next)) {
-                fits &= TextCursor.isSpace(text.peek()) || (at > 0 && TextCursor.isSpace(Utf8.byteAt(format, at - 1)));
+    private void read(TextCursor text, Slice format, FormatSteps steps) {
+        for (int index = 0, size = steps.open(format); index < size; index++) {
+            int step = steps.get(index);
+            int character = FormatSteps.character(step);
+            if ((step & FormatSteps.FIELD) != 0) {
+                readField(text, format, character);
+            } else if (TextCursor.isSpace(character)) {
+                fits &= TextCursor.isSpace(text.peek()) || (step & FormatSteps.REPEATED) != 0;
                 text.skipSpaces();
-            } else if (next != '%') {
-                fits &= text.skip(next);
             } else {
-                boolean padded = Formatting.code(format, ++at) != '-';
-                int code = Formatting.code(format, padded ? at : ++at);
-                Slice expansion = Formatting.expansion(code);
-                if (expansion != null) {
-                    read(text, expansion);
-                } else {
-                    readField(text, format, code);
-                }
+                fits &= text.skip(character);
             }
         }
     }
@@ -206,6 +205,7 @@ final class FormatReader implements RowFunction {
         zone = named == null ? zone : named;
     }
 
+    @Inlined
     private long number(TextCursor text, int digits, long least, long greatest) {
         long value = text.number(digits);
         fits &= value >= least && value <= greatest;

@@ -6,10 +6,10 @@ import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 import static dev.basalt.engine.type.Type.Kind.DATE;
 import static dev.basalt.engine.type.Type.Kind.TIMESTAMP_NS;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.cast.TimePrinter;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextBuilder;
-import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Slice;
@@ -21,6 +21,7 @@ final class FormatWriter {
     /** Only instants have one. */
     private final @Nullable Zone zone;
 
+    private final FormatSteps steps = new FormatSteps();
     private long date;
     private long time;
     private long nanos;
@@ -46,21 +47,32 @@ final class FormatWriter {
     }
 
     private void write(TextBuilder text, Slice format) {
-        for (int at = 0; at < format.length(); at++) {
-            byte next = Utf8.byteAt(format, at);
-            if (next != '%') {
-                text.appendByte(next);
-                continue;
-            }
-            boolean padded = Formatting.code(format, ++at) != '-';
-            int code = Formatting.code(format, padded ? at : ++at);
-            Slice expansion = Formatting.expansion(code);
-            if (expansion != null) {
-                write(text, expansion);
-            } else {
-                writeField(text, format, code, padded ? 2 : 1);
+        for (int index = 0, size = steps.open(format); index < size; index++) {
+            int step = steps.get(index);
+            if ((step & FormatSteps.FIELD) == 0) {
+                text.appendByte(step);
+            } else if (!writeCommonField(
+                    text, FormatSteps.character(step), (step & FormatSteps.UNPADDED) == 0 ? 2 : 1)) {
+                writeField(text, format, FormatSteps.character(step), (step & FormatSteps.UNPADDED) == 0 ? 2 : 1);
             }
         }
+    }
+
+    /** The fields that most formats consist of, in a method that is small enough to be inlined. */
+    @Inlined
+    private boolean writeCommonField(TextBuilder text, int code, int width) {
+        long value = switch (code) {
+            case 'd' -> Civil.day(date);
+            case 'm' -> Civil.month(date);
+            case 'H' -> time / MICROS_PER_HOUR;
+            case 'M' -> time / MICROS_PER_MINUTE % 60;
+            case 'S' -> time / MICROS_PER_SECOND % 60;
+            default -> -1;
+        };
+        if (value >= 0) {
+            text.appendNumber(value, width);
+        }
+        return value >= 0;
     }
 
     private void writeField(TextBuilder text, Slice format, int code, int width) {
@@ -69,8 +81,7 @@ final class FormatWriter {
             case 'b', 'h', 'B' -> name(text, Formatting.MONTHS.get((int) Civil.month(date) - 1), code == 'B');
             case 'w' -> text.appendNumber(Civil.isoWeekday(date) % 7);
             case 'u' -> text.appendNumber(Civil.isoWeekday(date));
-            case 'd' -> text.appendNumber(Civil.day(date), width);
-            case 'm' -> text.appendNumber(Civil.month(date), width);
+
             case 'y' -> text.appendNumber(Math.abs(Civil.year(date)) % 100, width);
             case 'Y' -> text.appendNumber(Civil.year(date), Civil.year(date) < 0 ? 1 : 4);
             case 'G' -> text.appendNumber(Civil.isoYear(date), Civil.isoYear(date) < 0 ? 1 : 4);
@@ -78,11 +89,10 @@ final class FormatWriter {
             case 'U' -> text.appendNumber((Civil.dayOfYear(date) + 6 - Civil.isoWeekday(date) % 7) / 7, width);
             case 'W' -> text.appendNumber((Civil.dayOfYear(date) + 7 - Civil.isoWeekday(date)) / 7, width);
             case 'V' -> text.appendNumber(Civil.isoWeek(date), width);
-            case 'H' -> text.appendNumber(time / MICROS_PER_HOUR, width);
+
             case 'I' -> text.appendNumber((time / MICROS_PER_HOUR + 11) % 12 + 1, width);
             case 'p' -> text.appendAscii(time < 12 * MICROS_PER_HOUR ? "AM" : "PM");
-            case 'M' -> text.appendNumber(time / MICROS_PER_MINUTE % 60, width);
-            case 'S' -> text.appendNumber(time / MICROS_PER_SECOND % 60, width);
+
             case 'g' -> text.appendNumber(time % MICROS_PER_SECOND / 1000, 3);
             case 'f' -> text.appendNumber(time % MICROS_PER_SECOND, 6);
             case 'n' -> text.appendNumber(time % MICROS_PER_SECOND * 1000 + nanos, 9);

@@ -37,6 +37,7 @@ public final class JsonTape {
     private static final int KIND = 7;
     private static final int ESCAPED = 8;
     private static final int KEY_ESCAPED = 16;
+    private static final int SAME_KEYS = 32;
 
     private static final String TOO_DEEP = "a value is nested more than ";
     private static final long ONES = 0x0101_0101_0101_0101L;
@@ -55,6 +56,10 @@ public final class JsonTape {
     private int size;
     private int escapes;
 
+    /** The value that was parsed last, if it is an object whose text is still as it was written, or else -1. */
+    private int lastRecord = -1;
+
+    private boolean repeatedKeys;
     private int faultIndex;
     private String fault = "";
 
@@ -83,6 +88,7 @@ public final class JsonTape {
     public void reset(byte[] text) {
         bytes = text;
         size = 0;
+        lastRecord = -1;
     }
 
     public byte[] bytes() {
@@ -97,6 +103,7 @@ public final class JsonTape {
     /** Drops the nodes from this one on. */
     public void truncate(int node) {
         size = node;
+        lastRecord = -1;
     }
 
     public int kind(int node) {
@@ -128,6 +135,11 @@ public final class JsonTape {
 
     public int keyEnd(int node) {
         return words[node + KEY_END];
+    }
+
+    /** Whether an object has the same keys, in the same order, as the object whose nodes end where it starts. False may mean unknown. */
+    public boolean repeatsKeys(int node) {
+        return (words[node + FLAGS] & SAME_KEYS) != 0;
     }
 
     boolean hasKey(int node) {
@@ -165,6 +177,7 @@ public final class JsonTape {
     }
 
     private int unescape(int from, int to) {
+        lastRecord = -1;
         JsonStrings.unescape(cursor.open(slice.wrap(bytes, from, to - from)), unescaped.clear());
         System.arraycopy(unescaped.array(), 0, bytes, from, unescaped.length());
         return from + unescaped.length();
@@ -180,47 +193,58 @@ public final class JsonTape {
 
     /** Adds the value that starts at an index, and returns the index after it, or -1 for a {@link #fault}. */
     public int parse(int at) {
-        return value(at, 0, 0, 0, 0);
+        int node = size;
+        int after = value(at, 0, 0, 0, 0);
+        boolean isRecord = after >= 0 && kind(node) == OBJECT;
+        if (isRecord && repeatedKeys) {
+            words[node + FLAGS] |= SAME_KEYS;
+        }
+        lastRecord = isRecord ? node : -1;
+        return after;
     }
 
     private int value(int at, int keyStart, int keyEnd, int keyFlags, int depth) {
-        int node = size;
-        if (node + WORDS > words.length) {
+        byte first = bytes[at];
+        if (first == '"') {
+            return string(at, keyStart, keyEnd, keyFlags);
+        }
+        if (TextCursor.isDigit(first)) {
+            return fill(newNode(), NUMBER | keyFlags, at, number(at), keyStart, keyEnd);
+        }
+        int kind = first == '{'
+                ? OBJECT
+                : first == '['
+                        ? ARRAY
+                        : first == 't' || first == 'f'
+                                ? BOOLEAN
+                                : LittleEndian.getInt(bytes, at) == NULL_WORD ? NULL : NUMBER;
+        return fill(newNode(), kind | keyFlags, at, other(kind, at, depth), keyStart, keyEnd);
+    }
+
+    private int string(int at, int keyStart, int keyEnd, int keyFlags) {
+        int end = closingQuote(at + 1);
+        fill(newNode(), STRING | escapes | keyFlags, at + 1, end, keyStart, keyEnd);
+        return end < 0 ? end : end + 1;
+    }
+
+    private int newNode() {
+        if (size + WORDS > words.length) {
             words = grower.apply(words);
         }
-        size = node + WORDS;
-        byte first = bytes[at];
-        int start = at;
-        int flags;
-        int end;
-        int after;
-        if (first == '"') {
-            end = closingQuote(++start);
-            after = end < 0 ? end : end + 1;
-            flags = STRING | escapes;
-        } else if (first >= '0' && first <= '9') {
-            end = number(at);
-            after = end;
-            flags = NUMBER;
-        } else {
-            flags = first == '{'
-                    ? OBJECT
-                    : first == '['
-                            ? ARRAY
-                            : first == 't' || first == 'f'
-                                    ? BOOLEAN
-                                    : LittleEndian.getInt(bytes, at) == NULL_WORD ? NULL : NUMBER;
-            end = other(flags, at, depth);
-            after = end;
-        }
+        size += WORDS;
+        return size - WORDS;
+    }
+
+    /** Completes a node once all that it contains has been added, and returns its end. */
+    private int fill(int node, int flags, int start, int end, int keyStart, int keyEnd) {
         int[] into = words;
         into[node + KEY_END] = keyEnd;
         into[node + KEY_START] = keyStart;
         into[node + NEXT] = size;
         into[node + END] = end;
         into[node + START] = start;
-        into[node + FLAGS] = flags | keyFlags;
-        return after;
+        into[node + FLAGS] = flags;
+        return end;
     }
 
     private int other(int kind, int at, int depth) {
@@ -240,19 +264,41 @@ public final class JsonTape {
         };
     }
 
+    /** Records mostly have the keys of the one before, and comparing with those is quicker than finding where each ends. */
     private int object(int from, int depth) {
         byte[] text = bytes;
+        int node = size - WORDS;
+        int model = depth == 1 && lastRecord >= 0 ? firstChild(lastRecord) : node;
+        boolean repeats = model < node;
         int at = skipSpace(text, from);
         while (text[at] != '}') {
             int keyStart = at + 1;
-            int keyEnd = text[at] == '"' ? closingQuote(keyStart) : fail(at, "a key in double quotes is expected");
+            int keyEnd;
+            repeats = repeats && model < node && hasKeyOf(model, at);
+            if (repeats) {
+                keyEnd = keyStart + keyEnd(model) - keyStart(model);
+                escapes = 0;
+                model = next(model);
+            } else {
+                keyEnd = text[at] == '"' ? closingQuote(keyStart) : fail(at, "a key in double quotes is expected");
+            }
             if (keyEnd < 0) {
                 return keyEnd;
             }
             at = skipSpace(text, keyEnd + 1);
-            at = text[at] == ':'
-                    ? value(skipSpace(text, at + 1), keyStart, keyEnd, escapes == 0 ? 0 : KEY_ESCAPED, depth)
-                    : fail(at, "a colon is expected");
+            if (text[at] != ':') {
+                return fail(at, "a colon is expected");
+            }
+            at = skipSpace(text, at + 1);
+            int keyFlags = escapes == 0 ? 0 : KEY_ESCAPED;
+            // The JIT does not inline the recursive method, so the two commonest kinds go around it.
+            if (text[at] == '"') {
+                at = string(at, keyStart, keyEnd, keyFlags);
+            } else if (TextCursor.isDigit(text[at])) {
+                at = fill(newNode(), NUMBER | keyFlags, at, number(at), keyStart, keyEnd);
+            } else {
+                at = value(at, keyStart, keyEnd, keyFlags, depth);
+            }
             if (at < 0) {
                 return at;
             }
@@ -263,7 +309,25 @@ public final class JsonTape {
                 return fail(at, "a comma or } is expected");
             }
         }
+        repeatedKeys = repeats && model == node;
         return at + 1;
+    }
+
+    /** Whether the text has this node's key, with its quotes, at an index. */
+    private boolean hasKeyOf(int node, int at) {
+        byte[] text = bytes;
+        int from = keyStart(node) - 1;
+        int length = keyEnd(node) + 1 - from;
+        if (keyHasEscapes(node) || at > text.length - PADDING - length) {
+            return false;
+        }
+        long different = 0;
+        int done = 0;
+        for (; done < length - Long.BYTES; done += Long.BYTES) {
+            different |= LittleEndian.getLong(text, from + done) ^ LittleEndian.getLong(text, at + done);
+        }
+        long last = LittleEndian.getLong(text, from + done) ^ LittleEndian.getLong(text, at + done);
+        return (different | last << (Long.SIZE - Byte.SIZE * (length - done))) == 0;
     }
 
     private int array(int from, int depth) {

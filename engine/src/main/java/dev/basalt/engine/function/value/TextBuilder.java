@@ -135,13 +135,18 @@ public final class TextBuilder {
         }
     }
 
-    /** Spreads up to eight digits over a word's bytes, by halving them three times in all lanes at once, and stores it whole. */
-    private void appendDigits(long value, int width) {
-        long fours = value / 10_000 | (value % 10_000) << 32;
+    /** Spreads a number's eight digits over a word's bytes, the first lowest, by halving them three times in all lanes at once. */
+    public static long eightDigits(long value) {
+        long first = value * 109_951_163 >>> 40;
+        long fours = first | (value - 10_000 * first) << 32;
         long hundreds = (fours * 5243 >>> 19) & 0x7F_0000_007FL;
         long twos = hundreds | (fours - 100 * hundreds) << 16;
         long tens = (twos * 103 >>> 10) & 0xF_000F_000F_000FL;
-        long digits = tens | (twos - 10 * tens) << 8;
+        return tens | (twos - 10 * tens) << 8;
+    }
+
+    private void appendDigits(long value, int width) {
+        long digits = eightDigits(value);
         int dropped = Math.min(Long.numberOfTrailingZeros(digits) >>> 3, Long.BYTES - Math.max(width, 1));
         int at = extend(Long.BYTES);
         LittleEndian.putLong(bytes, at, (digits | 0x3030_3030_3030_3030L) >>> (dropped << 3));

@@ -103,6 +103,10 @@ public final class TextCursor {
 
     /** Reads up to {@code most} digits, no more than 18, as a number; -1 if there is none. */
     public long number(int most) {
+        if (most == 2 && end - position >= 2 && isDigit(bytes[position]) && isDigit(bytes[position + 1])) {
+            position += 2;
+            return 10L * (bytes[position - 2] - '0') + bytes[position - 1] - '0';
+        }
         int start = position;
         long value = 0;
         while (position - start < most && atDigit()) {

@@ -29,6 +29,14 @@ public interface TableSource extends Serializable {
         return false;
     }
 
+    /**
+     * For files that declare their columns: a small value that is equal only where they have the same rows, fields and statistics. A plan
+     * that was made for them may then be used again.
+     */
+    default Optional<Object> version() {
+        return Optional.empty();
+    }
+
     /** Whether a second scan is sure to give the rows that a first has read. */
     default boolean isRepeatable() {
         return true;

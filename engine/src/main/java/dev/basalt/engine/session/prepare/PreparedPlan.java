@@ -26,9 +26,10 @@ import org.jspecify.annotations.Nullable;
  * so it can run again for as long as it {@linkplain #isGoodFor is good}. It never changes.
  *
  * @param definitions the {@linkplain Snapshot#definitionsVersion version} that it was bound to, if it has looked at the catalog
+ * @param files those that a run must list, and find unchanged, before it may use the plan
  * @param changedByCalls the catalogs whose sequences it draws from
  * @param lastId the greatest id that its plans use
- * @param reusable false if it holds something of its moment, such as a list of files
+ * @param reusable false if it holds something of its moment, such as the columns guessed for a text file
  * @param hasParameters whether it may leave some parameters open
  * @param isSmall whether it can be started on any thread's stack
  * @param isTiny whether it is also simple and its work short, so that the caller's thread had better run it
@@ -39,6 +40,7 @@ public record PreparedPlan(
         Object definitions,
         ParameterValues parameters,
         List<Dependency> tables,
+        List<FileReference> files,
         List<ScanReport> reports,
         Set<String> changedByCalls,
         int lastId,
@@ -98,15 +100,17 @@ public record PreparedPlan(
     public static Plan instantiate(Plan plan, StatementAttempt attempt, List<Value> values, boolean hasParameters) {
         Map<QualifiedName, TableSource> sources = new HashMap<>();
         Plan withValues = hasParameters ? OpenParameters.fill(plan, values) : plan;
-        return Plans.rewriteUp(
-                withValues,
-                node -> node instanceof Plan.Scan scan && scan.source() instanceof TableReference table
-                        ? new Plan.Scan(
-                                sources.computeIfAbsent(table.table(), name -> rowsOf(name, attempt)),
-                                scan.fields(),
-                                scan.output(),
-                                scan.filters())
-                        : node);
+        return Plans.rewriteUp(withValues, node -> {
+            if (!(node instanceof Plan.Scan scan)) {
+                return node;
+            }
+            return switch (scan.source()) {
+                case TableReference table ->
+                    scan.withSource(sources.computeIfAbsent(table.table(), name -> rowsOf(name, attempt)));
+                case FileReference files -> scan.withSource(attempt.files(files));
+                default -> scan;
+            };
+        });
     }
 
     private static TableSource rowsOf(QualifiedName table, StatementAttempt attempt) {

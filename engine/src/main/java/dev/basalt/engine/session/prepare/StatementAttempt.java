@@ -1,8 +1,12 @@
 package dev.basalt.engine.session.prepare;
 
+import dev.basalt.engine.connector.FileRead;
 import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.transaction.Snapshot;
 import dev.basalt.engine.transaction.Transaction;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +16,7 @@ public final class StatementAttempt implements AutoCloseable {
     private final boolean isPart;
     private @Nullable Snapshot snapshot;
     private boolean closed;
+    private Map<FileRead, TableSource> files = Map.of();
 
     public StatementAttempt(Transaction transaction) {
         this(transaction, false);
@@ -44,6 +49,15 @@ public final class StatementAttempt implements AutoCloseable {
             snapshot = transaction.snapshot();
         }
         return snapshot;
+    }
+
+    /** Sets the files that a plan's {@link FileReference}s stand for. */
+    public void useFiles(Map<FileRead, TableSource> listed) {
+        files = listed;
+    }
+
+    TableSource files(FileReference reference) {
+        return Objects.requireNonNull(files.get(reference.call()));
     }
 
     /** Makes changes that count all together, or if the work fails not at all. */

@@ -128,6 +128,8 @@ final class PackedIntegers extends Integers {
             int word = done / Long.SIZE;
             if (least > greatest || greatest - least == mask(width)) {
                 Arrays.fill(bits, word, word + Validity.words(size), least > greatest ? 0 : -1);
+            } else if (!work.isSimd && PackedRanges.serves(width)) {
+                PackedRanges.between(bytes, offset(header), width, first, size, least, greatest, bits, word);
             } else {
                 int[] packed = work.frame(size);
                 work.bits.unpack(bytes, offset(header), width, first, size, packed, 0);

@@ -12,11 +12,14 @@ public final class Unpacking {
     /** Where one row in so many is wanted, unpacking them all is faster than loading each. */
     final int densest;
 
+    final boolean isSimd;
+
     private int[] frame = {};
     private long[] passed = {};
 
     public Unpacking(Kernels kernels) {
-        this.densest = kernels.isSimd() ? 4 : 2;
+        this.isSimd = kernels.isSimd();
+        this.densest = isSimd ? 4 : 2;
         this.bits = kernels.get(BitUnpacking.class);
         this.comparisons = kernels.get(Comparisons.class);
     }

@@ -26,6 +26,11 @@ public interface FileOpener {
         return false;
     }
 
+    /** Whether the columns come from the files' own metadata, and nothing about them is guessed. */
+    default boolean isSelfDescribing() {
+        return false;
+    }
+
     /** Whether every file supports {@link TableSource#withMember}. */
     default boolean readsMembers() {
         return false;
@@ -49,6 +54,11 @@ public interface FileOpener {
             @Override
             public List<Field> fields() {
                 return fields;
+            }
+
+            @Override
+            public boolean isSelfDescribing() {
+                return true;
             }
 
             @Override

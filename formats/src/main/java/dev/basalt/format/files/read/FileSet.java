@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileSet implements PartitionedSource {
     private static final long serialVersionUID = 1;
+
+    /** A kept plan holds the list of files, and checks it before each run. With more files, planning is the smaller part of that. */
+    private static final int MOST_VERSIONED_FILES = 64;
 
     private final Identity identity;
     private final PathColumns columns;
@@ -118,6 +122,13 @@ public final class FileSet implements PartitionedSource {
     @Override
     public boolean isProvisional() {
         return provisional;
+    }
+
+    @Override
+    public Optional<Object> version() {
+        return opening.opener.isSelfDescribing() && partCount() <= MOST_VERSIONED_FILES
+                ? Optional.of(identity)
+                : Optional.empty();
     }
 
     @Override

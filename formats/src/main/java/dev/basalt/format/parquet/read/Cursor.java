@@ -1,10 +1,12 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.vector.LittleEndian;
 
 /** A position in some bytes, which fails rather than read past their end. */
+@Inlined
 final class Cursor {
     private byte[] bytes = {};
     private int position;

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.kernel.ScalarBitUnpacking;
 import dev.basalt.engine.vector.LittleEndian;
@@ -150,6 +151,7 @@ final class RleDecoder {
         }
     }
 
+    @Inlined
     private void nextRun() {
         long header = input.nextVarint() & 0xFFFF_FFFFL;
         long count = header >>> 1;

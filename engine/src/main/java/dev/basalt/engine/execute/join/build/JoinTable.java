@@ -96,6 +96,7 @@ public final class JoinTable implements Sink {
     /** Adds the steps that follow the build pipeline. The filters' keys are columns of the build side. */
     public void addBuildSteps(List<Plan.JoinFilter> filters, BuildSteps steps) {
         steps.serial(this::chooseIndex);
+        steps.parallel(() -> index().pieces(), () -> index()::clear);
         steps.parallel(chunks::size, this::indexer);
         steps.parallel(() -> index().pieces(), () -> index()::prepare);
         steps.serial(this::sealIndex);

@@ -47,13 +47,14 @@ public final class BitmapIndex implements KeyIndex {
         hits.ensure(count);
         int[] rows = hits.rows;
         int[] ordinals = hits.ordinals;
-        long base = bitmap.base();
+        long[] present = bits.words;
+        bitmap.offsets(words, count, ordinals);
         int found = 0;
         for (int i = 0; i < count; i++) {
-            long offset = words[i] - base;
+            int offset = ordinals[i];
             rows[found] = i;
-            ordinals[found] = (int) offset;
-            found += (int) bitmap.has(offset);
+            ordinals[found] = offset;
+            found += (int) (present[offset >>> 6] >>> offset) & 1;
         }
         hits.count = found;
         if (withOrdinals && !isDense) {

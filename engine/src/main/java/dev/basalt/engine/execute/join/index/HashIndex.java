@@ -35,7 +35,7 @@ public final class HashIndex implements KeyIndex {
         this.size = (int) Long.highestOneBit(2 * wanted - 1);
         this.shift = Long.numberOfLeadingZeros(size) + 1;
         this.slots = memory.longs(size);
-        Arrays.fill(slots, 0);
+
         this.used = new RankedBits(size / Long.SIZE, memory);
     }
 
@@ -61,6 +61,11 @@ public final class HashIndex implements KeyIndex {
     @Override
     public int pieces() {
         return Math.ceilDiv(size, SLOTS_PER_PIECE);
+    }
+
+    @Override
+    public void clear(int piece) {
+        Arrays.fill(slots, piece * SLOTS_PER_PIECE, Math.min(size, (piece + 1) * SLOTS_PER_PIECE), 0);
     }
 
     @Override

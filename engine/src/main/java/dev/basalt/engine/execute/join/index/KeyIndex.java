@@ -7,10 +7,12 @@ package dev.basalt.engine.execute.join.index;
 public sealed interface KeyIndex permits BitmapIndex, HashIndex {
     void add(long[] words, int count, Hits scratch);
 
-    /** How many pieces of work {@link #prepare} has between the last {@code add} and {@link #seal}. */
+    /** How many pieces of work {@link #clear} has before the first {@code add}, and {@link #prepare} between the last and {@link #seal}. */
     default int pieces() {
         return 0;
     }
+
+    default void clear(int piece) {}
 
     default void prepare(int piece) {}
 
