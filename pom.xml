@@ -517,6 +517,36 @@
               </execution>
             </executions>
           </plugin>
+          <!-- What tools/ needs. As a dependency of this project, every module would inherit it. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <id>tools-libraries</id>
+                <phase>generate-sources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.ow2.asm</groupId>
+                      <artifactId>asm</artifactId>
+                      <version>${asm.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.ow2.asm</groupId>
+                      <artifactId>asm-tree</artifactId>
+                      <version>${asm.version}</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/tools</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
@@ -578,6 +608,8 @@
                   <compileSourceRoots>${project.basedir}/tools</compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>
+                    <arg>-classpath</arg>
+                    <arg>${project.build.directory}/tools/asm.jar${path.separator}${project.build.directory}/tools/asm-tree.jar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
