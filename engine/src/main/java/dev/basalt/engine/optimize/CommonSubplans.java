@@ -28,7 +28,7 @@ final class CommonSubplans {
     private final Ids ids;
 
     /** Each candidate's copy with ids that depend only on its shape, so that equal subplans have equal copies. */
-    private final Map<Plan, Plan> shapes = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, Plan> shapes = new IdentityHashMap<>();
 
     private final Map<Plan, Integer> occurrences = new HashMap<>();
     private final Map<Plan, Definition> definitions = new LinkedHashMap<>();

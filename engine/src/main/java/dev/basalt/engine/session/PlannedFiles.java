@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The files that one statement's plan is made for, where that plan may be kept. */
 final class PlannedFiles {
     private final Map<FileRead, TableSource> sources = new LinkedHashMap<>();
-    private final Map<TableSource, FileReference> references = new IdentityHashMap<>();
+    private final IdentityHashMap<TableSource, FileReference> references = new IdentityHashMap<>();
 
     /** Lists a kept plan's files for another run. False if they have changed or cannot be read, which planning anew will report. */
     static boolean listAgain(

@@ -164,7 +164,7 @@ public final class TextBuilder {
 
     /** Appends two hexadecimal digits for each byte. Four bytes at a time are spread over a word. */
     public TextBuilder appendHex(Slice source, boolean upperCase) {
-        long letters = (upperCase ? 'A' : 'a') - '0' - 10;
+        long letters = (upperCase ? 'A' : 'a') - 10L - '0';
         for (int done = 0; done < source.length(); done += Integer.BYTES) {
             int size = Math.min(source.length() - done, Integer.BYTES);
             long spread = Views.load(source.array(), source.offset() + done, size);
