@@ -17,7 +17,6 @@ public final class Gatherer {
 
     /** The given rows, in any order. The result borrows from the source, and holds until the next call. */
     public Vector gather(Vector source, int[] rows, int count) {
-
         return switch (source) {
             case ConstantVector constant -> constant.extend(count);
             case DictionaryVector dictionary -> gatherCodes(dictionary, rows, count);

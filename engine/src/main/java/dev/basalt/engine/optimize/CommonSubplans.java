@@ -1,5 +1,8 @@
 package dev.basalt.engine.optimize;
 
+import java.util.HashSet;
+import java.util.Set;
+import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
@@ -11,12 +14,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Computes an aggregation once where a query has it several times, as when a view is used twice.
+ * Computes an aggregation once where a query has it several times, as when a view is used twice. One whose keys are joined is
+ * left alone, since no dynamic filter could enter it any more.
  *
  * <pre>{@code Join(Aggregate(t), f(Aggregate(t)))   =>   MaterializedCte(1, Aggregate(t), Join(CteScan(1), f(CteScan(1))))}</pre>
  */
 final class CommonSubplans {
-    /** Below this, sharing saves less than the dynamic filters that it keeps out may. */
+    /** Fewer rows are aggregated again in no more time than sharing takes. */
     private static final int LEAST_SCANNED_ROWS = 50_000;
 
     /** Comparing takes a copy of each subplan, and so would take quadratic time in a deep nest of them. */
@@ -29,6 +33,9 @@ final class CommonSubplans {
 
     /** Each candidate's copy with ids that depend only on its shape, so that equal subplans have equal copies. */
     private final IdentityHashMap<Plan, Plan> shapes = new IdentityHashMap<>();
+
+    /** The columns that a join's condition reads, and those that they are made from. */
+    private final Set<Column> joined = new HashSet<>();
 
     private final Map<Plan, Integer> occurrences = new HashMap<>();
     private final Map<Plan, Definition> definitions = new LinkedHashMap<>();
@@ -54,6 +61,9 @@ final class CommonSubplans {
 
     /** Notes the candidates in a plan. Returns the number of its nodes, or more than {@link #MOST_NODES} if it must stay where it is. */
     private int survey(Plan plan) {
+        // This comes before the inputs, whose own joins do not count.
+        boolean isFree = plan instanceof Plan.Aggregate aggregate && aggregate.keys().stream().noneMatch(joined::contains);
+        noteJoined(plan);
         int nodes = 1;
         for (Plan input : Plans.inputs(plan)) {
             nodes = Math.min(nodes + survey(input), MOST_NODES + 1);
@@ -61,12 +71,29 @@ final class CommonSubplans {
         if (nodes > MOST_NODES || !isMovable(plan)) {
             return MOST_NODES + 1;
         }
-        if (plan instanceof Plan.Aggregate && Plans.scannedRows(plan) >= LEAST_SCANNED_ROWS) {
+        if (isFree && Plans.scannedRows(plan) >= LEAST_SCANNED_ROWS) {
             Plan shape = new PlanCopy(plan, new Ids(CANONICAL_IDS)).plan();
             shapes.put(plan, shape);
             occurrences.merge(shape, 1, Integer::sum);
         }
         return nodes;
+    }
+
+    private void noteJoined(Plan node) {
+        switch (node) {
+            case Plan.Join join -> joined.addAll(Expressions.columns(join.conditions()));
+            case Plan.Project project ->
+                project.assignments().stream()
+                        .filter(assignment -> joined.contains(assignment.column()))
+                        .forEach(assignment -> joined.addAll(Expressions.columns(assignment.expression())));
+            case Plan.Union union ->
+                union.branches().forEach(branch -> Plans.renaming(union, branch).forEach((column, source) -> {
+                    if (joined.contains(column)) {
+                        joined.add(source);
+                    }
+                }));
+            default -> {}
+        }
     }
 
     private static boolean isMovable(Plan node) {

@@ -28,8 +28,14 @@ import java.util.stream.IntStream;
 final class DisjunctiveJoins {
     private static final int MOST_ALTERNATIVES = 8;
 
-    /** Testing fewer pairs takes less time than starting further joins. */
-    private static final double LEAST_PAIRS = 100_000;
+    /**
+     * A hash join takes about as long for a row as testing so many pairs does. So the smaller input must have this many rows for each
+     * alternative. Set by {@code join_on_or} of {@code bench assorted}.
+     */
+    private static final int PAIRS_PER_ROW = 16;
+
+    /** The same where the larger input must also be held in memory, which the nested loop does not do. */
+    private static final int PAIRS_PER_HELD_ROW = 128;
 
     private final Join join;
     private final Ids ids;
@@ -53,11 +59,11 @@ final class DisjunctiveJoins {
                 return node;
             }
             int position = findDisjunction(join);
-            if (position < 0 || estimator.rows(join.left()) * estimator.rows(join.right()) < LEAST_PAIRS) {
+            if (position < 0) {
                 return node;
             }
             DisjunctiveJoins rule = new DisjunctiveJoins(join, position, ids);
-            return join.kind() == JoinKind.INNER ? rule.union() : rule.marks();
+            return !rule.pays(estimator) ? node : join.kind() == JoinKind.INNER ? rule.union() : rule.marks();
         });
     }
 
@@ -86,6 +92,13 @@ final class DisjunctiveJoins {
                         && or.operands().stream().allMatch(hasKey))
                 .findFirst()
                 .orElse(-1);
+    }
+
+    private boolean pays(Estimator estimator) {
+        double left = estimator.rows(join.left());
+        double right = estimator.rows(join.right());
+        boolean holdsLarger = join.kind() == JoinKind.INNER ? !Rereads.isCheap(left > right ? join.left() : join.right()) : right > left;
+        return Math.min(left, right) >= alternatives.size() * (holdsLarger ? PAIRS_PER_HELD_ROW : PAIRS_PER_ROW);
     }
 
     private Plan union() {

@@ -1,5 +1,7 @@
 package dev.basalt.engine.optimize;
 
+import dev.basalt.engine.optimize.estimate.Estimate;
+import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -26,6 +28,9 @@ final class LateMaterialization {
     /** The other columns must be this many times as large as the keys and the filters' columns, which are read twice. */
     private static final int LEAST_WIDTH = 2;
 
+    /** The second scan finds all rows that tie on the first key. */
+    private static final int MOST_ROWS_PER_KEY = 16;
+
     private LateMaterialization() {}
 
     static Plan apply(Plan plan, Ids ids) {
@@ -42,8 +47,9 @@ final class LateMaterialization {
             return false;
         }
         double earlyBytes = bytes(scan, early);
-        return (top.limit() + top.offset()) * LEAST_SPLITS_PER_ROW
-                        <= scan.source().splitCount()
+        Estimate rows = new Estimator().of(scan);
+        return rows.rows() <= MOST_ROWS_PER_KEY * Estimator.of(top.keys().getFirst().column(), rows).distinct()
+                && (top.limit() + top.offset()) * LEAST_SPLITS_PER_ROW <= scan.source().splitCount()
                 && bytes(scan, scan.output()) - earlyBytes >= LEAST_WIDTH * earlyBytes;
     }
 

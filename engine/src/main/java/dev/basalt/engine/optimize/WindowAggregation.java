@@ -28,6 +28,9 @@ final class WindowAggregation {
     /** Fewer rows are sorted in the cache, as quickly as they are joined. */
     private static final int LEAST_ROWS = 50_000;
 
+    /** With smaller partitions, the two tables cost more than the sort. Set by {@code share_of_group} of {@code bench assorted}, with other keys. */
+    private static final int LEAST_ROWS_PER_PARTITION = 8;
+
     private WindowAggregation() {}
 
     static Plan apply(Plan plan, Ids ids) {
@@ -38,9 +41,19 @@ final class WindowAggregation {
                                 && !window.partition().isEmpty()
                                 && window.order().isEmpty()
                                 && window.calls().stream().allMatch(WindowAggregation::seesWholePartition)
-                                && estimator.rows(window.input()) >= LEAST_ROWS
+                                && pays(window, estimator)
                         ? rewrite(window, ids)
                         : node);
+    }
+
+    private static boolean pays(Plan.Window window, Estimator estimator) {
+        double rows = estimator.rows(window.input());
+        return rows >= LEAST_ROWS
+                && rows >= LEAST_ROWS_PER_PARTITION * estimator.rows(new Plan.Aggregate(window.input(), keys(window), List.of()));
+    }
+
+    private static List<Column> keys(Plan.Window window) {
+        return window.partition().stream().distinct().toList();
     }
 
     /** Without an order all rows are peers, so only a frame of ROWS can end before its partition does. */
@@ -78,7 +91,7 @@ final class WindowAggregation {
                     call.distinct(),
                     filter == null ? null : asColumn.apply(filter)));
         }
-        List<Column> keys = window.partition().stream().distinct().toList();
+        List<Column> keys = keys(window);
         Plan groups = new Plan.Aggregate(
                 Plans.extend(grouped.plan(), constants),
                 keys.stream().map(grouped::of).toList(),

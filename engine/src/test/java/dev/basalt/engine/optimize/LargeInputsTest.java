@@ -21,6 +21,7 @@ class LargeInputsTest {
                     md5(i::VARCHAR) AS wide, nullif(i * 7919 % 100003, 0) AS r FROM range(750000) t(i)""");
         session.run(
                 "CREATE TABLE pairs AS SELECT nullif(i % 40, 3) AS a, nullif(i % 70, 5) AS b, i FROM range(500) t(i)");
+        session.run("CREATE VIEW sums AS SELECT i AS j, sum(k) AS n FROM facts GROUP BY i");
         session.run("CHECKPOINT");
     }
 
@@ -34,12 +35,12 @@ class LargeInputsTest {
             window_aggregation     | SELECT i, sum(i) OVER (PARTITION BY k) FROM facts                                   | Join inner
             window_aggregation     | SELECT s, count(*) OVER w, max(i) FILTER (k = 1) OVER w FROM facts WINDOW w AS (PARTITION BY s, d) | Join inner
             window_aggregation     | SELECT i, count(DISTINCT k) OVER w, quantile_disc(i, 0.3) OVER w FROM facts WINDOW w AS (PARTITION BY s) | Join inner
-            window_aggregation     | SELECT i, min(n) OVER (PARTITION BY n % 9) FROM (SELECT i, sum(k) n FROM facts GROUP BY i) | Scan of share
+            window_aggregation     | SELECT i, min(n) OVER (PARTITION BY k) FROM (SELECT i, k, sum(r) n FROM facts GROUP BY i, k) | Scan of share
             disjunctive_joins      | SELECT x.i, y.i FROM pairs x JOIN pairs y ON x.a = y.a OR x.b = y.b                  | Union all
             disjunctive_joins      | SELECT x.i, y.i FROM pairs x, pairs y WHERE (x.a = y.b AND x.i < y.i OR x.b = y.a OR x.a IS NOT DISTINCT FROM y.a) AND x.i <> y.i | Union all
             disjunctive_joins      | SELECT i FROM pairs x WHERE EXISTS (FROM pairs y WHERE x.i = y.a OR x.i = y.b)       | Join mark
             disjunctive_joins      | SELECT i FROM pairs x WHERE NOT EXISTS (FROM pairs y WHERE x.a = y.b AND x.i > y.i OR x.i = y.a) | Join mark
-            disjunctive_joins      | SELECT i, EXISTS (FROM pairs y WHERE x.b = y.a OR x.i = y.b) FROM pairs x            | Project i, found OR found
+            disjunctive_joins      | SELECT i, EXISTS (FROM pairs y WHERE x.b = y.a OR x.i = y.b) FROM pairs x            | found OR found
             common_subplans        | FROM (SELECT k, sum(i) n FROM facts GROUP BY k) WHERE n > (SELECT avg(m) FROM (SELECT k, sum(i) m FROM facts GROUP BY k)) | Scan of share
             conditional_aggregates | SELECT s, sum(CASE WHEN k < 9 THEN i END), count(CASE WHEN k > 2000 THEN 1 END) FROM facts GROUP BY s | FILTER
             late_materialization   | SELECT r, wide, s FROM facts ORDER BY r DESC, i LIMIT 1 OFFSET 1                     | Join semi
@@ -66,6 +67,11 @@ class LargeInputsTest {
             SELECT (SELECT sum(i) FROM facts WHERE k = 1), (SELECT sum(i) FROM facts WHERE k = 2)           | share
             SELECT (SELECT quantile_disc(i, 0.1) FROM facts), (SELECT quantile_disc(i, 0.2) FROM facts)     | share
             SELECT sum(CASE WHEN k > 0 THEN i // k END), list(CASE WHEN k < 9 THEN i END) FROM facts        | FILTER
+            SELECT sum(k) OVER (PARTITION BY i, wide) FROM facts                                            | Join
+            FROM range(1000000) r(n) JOIN (FROM pairs LIMIT 2) ON n = a OR n = b                            | Union
+            FROM (FROM pairs LIMIT 2) WHERE EXISTS (FROM facts WHERE facts.i = a OR r = b)                  | Join mark
+            FROM pairs JOIN sums x ON x.j = a JOIN sums y ON y.j = b                                        | share
+            SELECT wide FROM facts ORDER BY d LIMIT 1                                                       | Join
             SELECT wide FROM facts WHERE random() < 0.5 ORDER BY r LIMIT 1                                  | Join
             """)
     void leavesWhatWouldChangeTheAnswer(String sql, String wrong) {

@@ -26,7 +26,6 @@ public final class FormatLookup {
 
     /** What a bare path stands for: a connector's table in that folder, or else the files of the format that its extension names. */
     static TableSource read(String path, BindContext context) {
-
         // Looking for a folder takes requests to a server, which a file's extension spares.
         boolean mayBeTable = forPath(path).isEmpty() || (!Urls.isUrl(path) && Files.isDirectory(LocalPaths.of(path)));
         if (!mayBeTable) {

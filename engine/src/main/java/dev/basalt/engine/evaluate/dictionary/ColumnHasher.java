@@ -19,6 +19,7 @@ public final class ColumnHasher {
     private static final int LONGEST_PER_ROW = 256;
 
     private final OrderKeys keys;
+    private final boolean holdsViews;
     private final LongVector hashes = new LongVector(new long[0]);
     private final DictionaryMapper mapper;
     private final Batch input = new Batch(1);
@@ -27,6 +28,7 @@ public final class ColumnHasher {
 
     public ColumnHasher(Type type, EvaluationContext context) {
         keys = new OrderKeys(type);
+        holdsViews = type.layout() == Layout.VIEW;
         mapper = new DictionaryMapper(0, this::hashRows, true, context);
     }
 
@@ -45,12 +47,12 @@ public final class ColumnHasher {
         return result.values();
     }
 
-    /** Whether a dictionary has so far served far fewer rows than it has values. A join's build side may never serve more. */
+    /** Whether the mapper would hash all of a dictionary that has so far served far fewer rows. A join's build side may never serve more. */
     private boolean isLittleUsed(Dictionary dictionary, int count) {
         rowsServed = (dictionary.id() == served ? rowsServed : 0) + count;
         served = dictionary.id();
-        return dictionary.size() > Math.max(2 * rowsServed, LARGE_DICTIONARY)
-                && (dictionary.values().layout() != Layout.VIEW || dictionary.longest() <= LONGEST_PER_ROW);
+        return dictionary.size() > Math.max(2 * rowsServed, LARGE_DICTIONARY) && dictionary.size() <= (long) DictionaryMapper.MAX_VALUES_PER_ROW * count
+                && (!holdsViews || dictionary.longest() <= LONGEST_PER_ROW);
     }
 
     private Vector hashRows(Batch batch) {

@@ -92,7 +92,7 @@ public final class LambdaEvaluator implements Evaluator {
         if (size == 0) {
             return result;
         }
-        owners = Selections.ensure(owners, size);
+        owners = Selections.ensure(owners, size + 1);
         indexes.reset(size);
         long[] numbers = indexes.values();
         if (needsOwners) {

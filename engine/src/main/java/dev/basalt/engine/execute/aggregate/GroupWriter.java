@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * nearly every key turns out to be new, it stops looking keys up for a while, and partitions the rows as they come.
  */
 final class GroupWriter implements Sink.Writer {
-
     /** Looking keys up pays from about this many rows per group on. */
     private static final double USEFUL_REDUCTION = 1.3;
 

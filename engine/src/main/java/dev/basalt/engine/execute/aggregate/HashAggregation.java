@@ -26,7 +26,10 @@ import java.util.stream.Stream;
  * then feed the main grouping in a pipeline of their own.
  */
 public final class HashAggregation {
+    /** Several threads share an input of this size, so the order in which an aggregate sees its rows is open anyway. */
     private static final int LEAST_COUNTED_ROWS = 1 << 19;
+
+    private static final int FEW_VALUES = 1 << 10;
 
     private final Plan.Aggregate plan;
     private final QueryContext context;
@@ -61,10 +64,7 @@ public final class HashAggregation {
         Map<List<Column>, List<Integer>> distinct = new LinkedHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
             if (calls.get(call).distinct()) {
-                List<Column> keys = Stream.concat(plan.keys().stream(), calls.get(call).inputs().stream())
-                        .filter(column -> !column.equals(counts))
-                        .distinct()
-                        .toList();
+                List<Column> keys = keysWith(calls.get(call)).stream().filter(column -> !column.equals(counts)).toList();
                 distinct.computeIfAbsent(keys, unused -> new ArrayList<>()).add(call);
             } else {
                 plain.add(call);
@@ -98,15 +98,23 @@ public final class HashAggregation {
 
     /**
      * Whether a call such as {@code histogram} should get each value once, with its count. A grouping counts far quicker than a table in each
-     * state does. It loses the order of the rows, which decides ties of {@code mode}, but so do threads on an input of this size.
+     * state does. The order of first appearance, which decides ties of {@code mode}, survives only where the values are too few to be partitioned.
      */
     private boolean countsFirst(AggregateCall call) {
-        return call.function().has(Trait.TAKES_COUNTS)
-                && !call.distinct()
-                && call.arguments().getFirst().type().isOwnKey()
-                && (!call.function().has(Trait.ORDER_SENSITIVE)
-                        || (context.options().threads() > 1 && !isOrdered(plan.input())))
-                && context.estimatedRows(plan.input()) >= LEAST_COUNTED_ROWS;
+        if (!call.function().has(Trait.TAKES_COUNTS)
+                || call.distinct()
+                || !call.arguments().getFirst().type().isOwnKey()
+                || context.estimatedRows(plan.input()) < LEAST_COUNTED_ROWS) {
+            return false;
+        }
+        return !call.function().has(Trait.ORDER_SENSITIVE)
+                || (context.options().threads() > 1
+                        && !isOrdered(plan.input())
+                        && context.estimatedRows(new Plan.Aggregate(plan.input(), keysWith(call), List.of())) <= FEW_VALUES);
+    }
+
+    private List<Column> keysWith(AggregateCall call) {
+        return Stream.concat(plan.keys().stream(), call.inputs().stream()).distinct().toList();
     }
 
     private static boolean isOrdered(Plan input) {

@@ -36,6 +36,7 @@ final class FormatSteps {
                 add(text);
                 format.append(text);
             } catch (RuntimeException e) {
+                // The format is now the empty one, which has no steps.
                 size = 0;
                 throw e;
             }

@@ -81,7 +81,6 @@ final class FormatWriter {
             case 'b', 'h', 'B' -> name(text, Formatting.MONTHS.get((int) Civil.month(date) - 1), code == 'B');
             case 'w' -> text.appendNumber(Civil.isoWeekday(date) % 7);
             case 'u' -> text.appendNumber(Civil.isoWeekday(date));
-
             case 'y' -> text.appendNumber(Math.abs(Civil.year(date)) % 100, width);
             case 'Y' -> text.appendNumber(Civil.year(date), Civil.year(date) < 0 ? 1 : 4);
             case 'G' -> text.appendNumber(Civil.isoYear(date), Civil.isoYear(date) < 0 ? 1 : 4);
@@ -89,10 +88,8 @@ final class FormatWriter {
             case 'U' -> text.appendNumber((Civil.dayOfYear(date) + 6 - Civil.isoWeekday(date) % 7) / 7, width);
             case 'W' -> text.appendNumber((Civil.dayOfYear(date) + 7 - Civil.isoWeekday(date)) / 7, width);
             case 'V' -> text.appendNumber(Civil.isoWeek(date), width);
-
             case 'I' -> text.appendNumber((time / MICROS_PER_HOUR + 11) % 12 + 1, width);
             case 'p' -> text.appendAscii(time < 12 * MICROS_PER_HOUR ? "AM" : "PM");
-
             case 'g' -> text.appendNumber(time % MICROS_PER_SECOND / 1000, 3);
             case 'f' -> text.appendNumber(time % MICROS_PER_SECOND, 6);
             case 'n' -> text.appendNumber(time % MICROS_PER_SECOND * 1000 + nanos, 9);

@@ -18,25 +18,25 @@ public final class ShortDecimals {
         }
         // 77 / 256 is just under the logarithm of 2, so this is the number of digits before the point, or one less.
         int whole = (Math.max(Math.getExponent(size), 0) * 77 >> 8) + 1;
-        int places = DIGITS - (size >= Int128.realPowerOfTen(whole) ? whole + 1 : whole);
-        double unit = Int128.realPowerOfTen(places);
+        int scale = DIGITS - (size >= Int128.realPowerOfTen(whole) ? whole + 1 : whole);
+        double unit = Int128.realPowerOfTen(scale);
         double scaled = Math.rint(size * unit);
         if (scaled / unit != size) {
             return false;
         }
         long digits = (long) scaled;
-        if (places > 8 && digits % 100_000_000 == 0) {
+        if (scale > 8 && digits % 100_000_000 == 0) {
             digits /= 100_000_000;
-            places -= 8;
+            scale -= 8;
         }
-        if (places > 4 && digits % 10_000 == 0) {
+        if (scale > 4 && digits % 10_000 == 0) {
             digits /= 10_000;
-            places -= 4;
+            scale -= 4;
         }
-        for (; places > 1 && digits % 10 == 0; places--) {
+        for (; scale > 1 && digits % 10 == 0; scale--) {
             digits /= 10;
         }
-        text.appendNumber(value < 0 ? -digits : digits, places + 1).insertBeforeLast(places, '.');
+        text.appendNumber(value < 0 ? -digits : digits, scale + 1).insertBeforeLast(scale, '.');
         return true;
     }
 }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.plan.source;
 
+import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.memory.Reservation;
 import java.util.HashMap;
 import java.util.List;
@@ -74,7 +75,12 @@ public final class SharedPages {
             return;
         }
         memory.shrink(size);
-        byte[] copy = memory.bytes(size);
+        byte[] copy;
+        try {
+            copy = memory.bytes(size);
+        } catch (BasaltException takenMeanwhile) {
+            return;
+        }
         System.arraycopy(bytes, 0, copy, 0, size);
         int others = readersByName.getOrDefault(column, 2) - 1;
         if (pages.putIfAbsent(key, new Page(copy, new AtomicInteger(others), new AtomicInteger(others))) != null) {

@@ -43,6 +43,12 @@ class LargeGroupingsTest {
     }
 
     @Test
+    void ofManyTiedValuesTheModeIsOneThatAThreadSawFirst() {
+        session.run("SET threads = 2");
+        assertThat(session.run("SELECT mode(i) % 2048 FROM range(600000) r(i)")).containsExactly("0");
+    }
+
+    @Test
     void valuesThatAreCountedFirstGiveTheSameAnswers() {
         session.run("SET threads = 2");
         session.run(

@@ -35,7 +35,6 @@ public final class HashIndex implements KeyIndex {
         this.size = (int) Long.highestOneBit(2 * wanted - 1);
         this.shift = Long.numberOfLeadingZeros(size) + 1;
         this.slots = memory.longs(size);
-
         this.used = new RankedBits(size / Long.SIZE, memory);
     }
 
