@@ -1,7 +1,5 @@
 package dev.basalt.engine.optimize;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
@@ -9,9 +7,11 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.PlanCopy;
 import dev.basalt.engine.plan.Plans;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Computes an aggregation once where a query has it several times, as when a view is used twice. One whose keys are joined is
@@ -62,7 +62,8 @@ final class CommonSubplans {
     /** Notes the candidates in a plan. Returns the number of its nodes, or more than {@link #MOST_NODES} if it must stay where it is. */
     private int survey(Plan plan) {
         // This comes before the inputs, whose own joins do not count.
-        boolean isFree = plan instanceof Plan.Aggregate aggregate && aggregate.keys().stream().noneMatch(joined::contains);
+        boolean isFree = plan instanceof Plan.Aggregate aggregate
+                && aggregate.keys().stream().noneMatch(joined::contains);
         noteJoined(plan);
         int nodes = 1;
         for (Plan input : Plans.inputs(plan)) {
@@ -87,11 +88,12 @@ final class CommonSubplans {
                         .filter(assignment -> joined.contains(assignment.column()))
                         .forEach(assignment -> joined.addAll(Expressions.columns(assignment.expression())));
             case Plan.Union union ->
-                union.branches().forEach(branch -> Plans.renaming(union, branch).forEach((column, source) -> {
-                    if (joined.contains(column)) {
-                        joined.add(source);
-                    }
-                }));
+                union.branches()
+                        .forEach(branch -> Plans.renaming(union, branch).forEach((column, source) -> {
+                            if (joined.contains(column)) {
+                                joined.add(source);
+                            }
+                        }));
             default -> {}
         }
     }

@@ -97,7 +97,9 @@ final class DisjunctiveJoins {
     private boolean pays(Estimator estimator) {
         double left = estimator.rows(join.left());
         double right = estimator.rows(join.right());
-        boolean holdsLarger = join.kind() == JoinKind.INNER ? !Rereads.isCheap(left > right ? join.left() : join.right()) : right > left;
+        boolean holdsLarger = join.kind() == JoinKind.INNER
+                ? !Rereads.isCheap(left > right ? join.left() : join.right())
+                : right > left;
         return Math.min(left, right) >= alternatives.size() * (holdsLarger ? PAIRS_PER_HELD_ROW : PAIRS_PER_ROW);
     }
 

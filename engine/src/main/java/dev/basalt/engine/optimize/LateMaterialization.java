@@ -1,8 +1,8 @@
 package dev.basalt.engine.optimize;
 
+import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.optimize.estimate.Estimate;
 import dev.basalt.engine.optimize.estimate.Estimator;
-import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -48,8 +48,12 @@ final class LateMaterialization {
         }
         double earlyBytes = bytes(scan, early);
         Estimate rows = new Estimator().of(scan);
-        return rows.rows() <= MOST_ROWS_PER_KEY * Estimator.of(top.keys().getFirst().column(), rows).distinct()
-                && (top.limit() + top.offset()) * LEAST_SPLITS_PER_ROW <= scan.source().splitCount()
+        return rows.rows()
+                        <= MOST_ROWS_PER_KEY
+                                * Estimator.of(top.keys().getFirst().column(), rows)
+                                        .distinct()
+                && (top.limit() + top.offset()) * LEAST_SPLITS_PER_ROW
+                        <= scan.source().splitCount()
                 && bytes(scan, scan.output()) - earlyBytes >= LEAST_WIDTH * earlyBytes;
     }
 

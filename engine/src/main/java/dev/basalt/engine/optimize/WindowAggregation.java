@@ -49,7 +49,9 @@ final class WindowAggregation {
     private static boolean pays(Plan.Window window, Estimator estimator) {
         double rows = estimator.rows(window.input());
         return rows >= LEAST_ROWS
-                && rows >= LEAST_ROWS_PER_PARTITION * estimator.rows(new Plan.Aggregate(window.input(), keys(window), List.of()));
+                && rows
+                        >= LEAST_ROWS_PER_PARTITION
+                                * estimator.rows(new Plan.Aggregate(window.input(), keys(window), List.of()));
     }
 
     private static List<Column> keys(Plan.Window window) {

@@ -51,7 +51,8 @@ public final class ColumnHasher {
     private boolean isLittleUsed(Dictionary dictionary, int count) {
         rowsServed = (dictionary.id() == served ? rowsServed : 0) + count;
         served = dictionary.id();
-        return dictionary.size() > Math.max(2 * rowsServed, LARGE_DICTIONARY) && dictionary.size() <= (long) DictionaryMapper.MAX_VALUES_PER_ROW * count
+        return dictionary.size() > Math.max(2 * rowsServed, LARGE_DICTIONARY)
+                && dictionary.size() <= (long) DictionaryMapper.MAX_VALUES_PER_ROW * count
                 && (!holdsViews || dictionary.longest() <= LONGEST_PER_ROW);
     }
 

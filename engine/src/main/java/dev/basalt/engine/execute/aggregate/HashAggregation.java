@@ -64,7 +64,9 @@ public final class HashAggregation {
         Map<List<Column>, List<Integer>> distinct = new LinkedHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
             if (calls.get(call).distinct()) {
-                List<Column> keys = keysWith(calls.get(call)).stream().filter(column -> !column.equals(counts)).toList();
+                List<Column> keys = keysWith(calls.get(call)).stream()
+                        .filter(column -> !column.equals(counts))
+                        .toList();
                 distinct.computeIfAbsent(keys, unused -> new ArrayList<>()).add(call);
             } else {
                 plain.add(call);
@@ -110,11 +112,14 @@ public final class HashAggregation {
         return !call.function().has(Trait.ORDER_SENSITIVE)
                 || (context.options().threads() > 1
                         && !isOrdered(plan.input())
-                        && context.estimatedRows(new Plan.Aggregate(plan.input(), keysWith(call), List.of())) <= FEW_VALUES);
+                        && context.estimatedRows(new Plan.Aggregate(plan.input(), keysWith(call), List.of()))
+                                <= FEW_VALUES);
     }
 
     private List<Column> keysWith(AggregateCall call) {
-        return Stream.concat(plan.keys().stream(), call.inputs().stream()).distinct().toList();
+        return Stream.concat(plan.keys().stream(), call.inputs().stream())
+                .distinct()
+                .toList();
     }
 
     private static boolean isOrdered(Plan input) {

@@ -9,6 +9,7 @@ import java.util.function.LongSupplier;
  */
 public final class CriticalPath {
     private final LongSupplier clock;
+    private boolean isMeasured = true;
     private long workNanos;
     private long lengthNanos;
 
@@ -19,7 +20,9 @@ public final class CriticalPath {
 
     /** One that stays at zero. */
     static CriticalPath unmeasured() {
-        return new CriticalPath(() -> 0);
+        CriticalPath path = new CriticalPath(() -> 0);
+        path.isMeasured = false;
+        return path;
     }
 
     /** One that measures, if the JVM has the module that tells a thread's processor time. */
@@ -35,6 +38,17 @@ public final class CriticalPath {
 
     public long lengthNanos() {
         return lengthNanos;
+    }
+
+    /**
+     * Called between morsels. With more threads than cores, one thread would take all of a short step's morsels before the system let the
+     * others start, and its time would count as a serial part. So a measured thread offers its core to the others.
+     */
+    @SuppressWarnings("ThreadPriorityCheck")
+    void offerCore() {
+        if (isMeasured) {
+            Thread.yield();
+        }
     }
 
     long now() {

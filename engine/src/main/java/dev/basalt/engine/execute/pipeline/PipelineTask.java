@@ -91,6 +91,7 @@ final class PipelineTask implements Task {
         do {
             TaskContext.checkpoint();
             if (level == BETWEEN_MORSELS) {
+                context.criticalPath().offerCore();
                 int morsel =
                         isSurplus() ? pipeline.morsels() : pipeline.nextMorsel().getAndIncrement();
                 if (morsel >= pipeline.morsels()) {

@@ -272,6 +272,7 @@ public final class QueryContext {
                 long start = System.nanoTime();
                 worker.accept(piece);
                 long end = System.nanoTime();
+                criticalPath.offerCore();
                 profile.add(0, end - start);
                 if (end - deadline > 0) {
                     return Task.Outcome.YIELDED;

@@ -200,7 +200,10 @@ final class SnappyDecoder {
                 WORD.set(out, to + 16, (long) WORD.get(out, source + 16));
                 WORD.set(out, to + 24, (long) WORD.get(out, source + 24));
                 if (length > 32) {
-                    System.arraycopy(out, source + 32, out, to + 32, 32);
+                    WORD.set(out, to + 32, (long) WORD.get(out, source + 32));
+                    WORD.set(out, to + 40, (long) WORD.get(out, source + 40));
+                    WORD.set(out, to + 48, (long) WORD.get(out, source + 48));
+                    WORD.set(out, to + 56, (long) WORD.get(out, source + 56));
                 }
             }
             from += (word & 3) + 1;

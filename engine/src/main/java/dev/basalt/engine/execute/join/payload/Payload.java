@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
  * serves all of a row's columns, or in a {@link ColumnStore}.
  */
 public final class Payload {
+    /** A lower setting asks for rows wherever they are possible. */
+    private static final int USUAL_MIN_COLUMNS = 3;
+
+    private static final int NARROW_WORDS = 4;
+    private static final int LEAST_CACHED_ROWS = 1 << 14;
+    private static final int MOST_CACHED_ROWS = 1 << 18;
+
     private final List<Store> stores = new ArrayList<>();
 
     /** Some of the payload's columns, in one of the two layouts. */
@@ -63,6 +70,7 @@ public final class Payload {
         long bytes = (long) rows * shape.stride() * Long.BYTES;
         if (options.rowStoreMinColumns() == 0
                 || inRows.size() < options.rowStoreMinColumns()
+                || (options.rowStoreMinColumns() >= USUAL_MIN_COLUMNS && isNarrowAndCached(shape, rows))
                 || bytes > Math.min(options.rowStoreMaxBytes(), RowStore.MAX_BYTES)) {
             inRows = List.of();
         } else {
@@ -73,6 +81,11 @@ public final class Payload {
         if (!others.isEmpty()) {
             stores.add(new ColumnStore(others, nullable, rows, buffers, memory));
         }
+    }
+
+    /** Here columns are quicker, as JoinPayloadBenchmark shows: the cache holds them, and each is gathered with no shift and no stride. */
+    private static boolean isNarrowAndCached(RowStore.Shape shape, int rows) {
+        return shape.stride() <= NARROW_WORDS && rows >= LEAST_CACHED_ROWS && rows <= MOST_CACHED_ROWS;
     }
 
     public Filler filler(List<Column> layout) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The build rows that come out after the probe: the matched ones of a right semi join, and else the unmatched ones. */
 public final class RemainingBuildRows implements Source {
-    private static final int ROWS_PER_MORSEL = 1 << 16;
+    private static final int ROWS_PER_MORSEL = 1 << 13;
 
     private final JoinTable table;
     private final int batchSize;
