@@ -21,6 +21,12 @@ public final class MembershipFilters {
         List<Value> members = distinctKeys(values);
         ListComparisons comparisons = kernels.get(ListComparisons.class);
         Layout layout = type.layout();
+        if (layout == Layout.WIDE
+                && members.size() > MAX_PERFECT_KEYS
+                && members.stream().map(Value::bits).distinct().count() == members.size()) {
+            // Its sieve, on the low halves, then does most of the work. In InListBenchmark no table beats that.
+            return new GeneralFilter(layout, members);
+        }
         return layout == Layout.VIEW
                 ? new BinaryFilter(members, comparisons)
                 : orGeneral(forKeys(ListKeys.of(layout, members), comparisons), layout, members);

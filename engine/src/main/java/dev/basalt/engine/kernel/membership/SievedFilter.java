@@ -13,23 +13,14 @@ import dev.basalt.engine.vector.Vector;
 final class SievedFilter implements MembershipFilter {
     private static final int SAMPLE_ROWS = 128;
 
-    /**
-     * The sieve is used where at most so many of the sampled rows pass it. A lookup costs more in a table that takes two loads. Set by
-     * InListBenchmark.
-     */
-    private static final int MOST_SURVIVORS = SAMPLE_ROWS / 3;
-
-    private static final int MOST_SURVIVORS_OF_LONG_LIST = SAMPLE_ROWS * 2 / 3;
-
-    private final int mostSurvivors;
+    /** The sieve is used where at most one sampled row in so many passes it. Set by InListBenchmark. */
+    private static final int ROWS_PER_SURVIVOR = 3;
 
     private final KeyTable table;
     private final Sieve sieve;
 
     SievedFilter(ListKeys members, KeyTable table) {
         this.table = table;
-        this.mostSurvivors =
-                members.size() > MembershipFilters.MAX_PERFECT_KEYS ? MOST_SURVIVORS_OF_LONG_LIST : MOST_SURVIVORS;
         this.sieve = new Sieve(members.size());
         for (int key = 0; key < members.size(); key++) {
             sieve.add(members.words()[2 * key]);
@@ -40,7 +31,7 @@ final class SievedFilter implements MembershipFilter {
     public void test(Vector keys, int count, long[] bits) {
         int sample = Math.min(count, SAMPLE_ROWS);
         SievePairLoops.test(sieve, keys, sample, bits);
-        if (Validity.countValid(bits, sample) * SAMPLE_ROWS > mostSurvivors * sample) {
+        if (Validity.countValid(bits, sample) * ROWS_PER_SURVIVOR > sample) {
             table.test(keys, count, bits);
             return;
         }

@@ -55,7 +55,11 @@ class MembershipFiltersTest {
             while (members.size() < size) {
                 members.add(integer(type, word(), word()));
             }
-            assertThat(check(type, List.copyOf(members))).isEqualTo(expected(width, size));
+            boolean isGeneral = width == 16
+                    && size > MembershipFilters.MAX_PERFECT_KEYS
+                    && members.stream().map(Value::bits).distinct().count() == size;
+            assertThat(check(type, List.copyOf(members)))
+                    .isEqualTo(isGeneral ? "general filter of " + size + " values" : expected(width, size));
         }
     }
 
