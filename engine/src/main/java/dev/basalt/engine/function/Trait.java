@@ -24,6 +24,8 @@ public enum Trait {
     ORDER_SENSITIVE,
     /** The bytes of one string or blob, and then those of another. */
     CONCATENATION,
+    /** Follows one path through a JSON text. With a list of paths in its place, the same function gives a list of those results. */
+    FOLLOWS_PATH,
     /** The exact sum of two integers. */
     ADDITION,
     /** An aggregate of one argument that also takes a second, a BIGINT: how many rows have that value. */

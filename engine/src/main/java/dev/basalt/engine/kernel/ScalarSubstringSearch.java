@@ -1,5 +1,6 @@
 package dev.basalt.engine.kernel;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Views;
@@ -36,6 +37,24 @@ public final class ScalarSubstringSearch implements SubstringSearch {
         for (; at <= lastStart; at++) {
             if (bytes[at] == (byte) firsts && occursAt(bytes, at, needle)) {
                 return at;
+            }
+        }
+        return -1;
+    }
+
+    /** The first position of a byte in a string, from {@code from} on, or -1. */
+    @Inlined
+    static int indexOfByte(Slice text, int from, byte wanted) {
+        long pattern = EACH_BYTE * (wanted & 0xFF);
+        for (int at = from; at < text.length(); at += Long.BYTES) {
+            int index = text.offset() + at;
+            long differences =
+                    Views.load(text.array(), index, Math.min(text.array().length - index, Long.BYTES)) ^ pattern;
+            // The lowest mark is always that of a zero byte.
+            long marks = (differences - EACH_BYTE) & ~differences & TOP_BITS;
+            if (marks != 0) {
+                int found = at + (Long.numberOfTrailingZeros(marks) >>> 3);
+                return found < text.length() ? found : -1;
             }
         }
         return -1;

@@ -35,6 +35,7 @@ public enum Pass {
     JOIN_ELIMINATION,
     PROJECTION_PUSHDOWN,
     COMMON_SUBPLANS,
+    JSON_PATHS,
     JOIN_ORDER,
     DISJUNCTIVE_JOINS,
     EAGER_AGGREGATION,
@@ -61,6 +62,7 @@ public enum Pass {
             JOIN_ELIMINATION,
             PROJECTION_PUSHDOWN,
             COMMON_SUBPLANS,
+            JSON_PATHS,
             JOIN_ORDER,
             DISJUNCTIVE_JOINS,
             EAGER_AGGREGATION,
@@ -140,6 +142,7 @@ public enum Pass {
             case COMMON_SUBPLANS -> CommonSubplans.apply(plan, ids);
             case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
             case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
+            case JSON_PATHS -> JsonPaths.apply(plan, ids);
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
             case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, ids);

@@ -6,7 +6,9 @@ import java.util.Arrays;
 
 /** A reusable window on the bytes of one string, which lets a loop read views without allocating. */
 public final class Slice {
-    private final byte[] inline = new byte[2 * Long.BYTES];
+    /** It has room to load two words from any byte of a string. */
+    private final byte[] inline = new byte[4 * Long.BYTES];
+
     private byte[] array = inline;
     private int offset;
     private int length;
@@ -36,9 +38,11 @@ public final class Slice {
     /** Moves the window to the string that a view names. */
     public Slice read(long head, long tail, byte[][] buffers) {
         if (Views.isInline(head)) {
-            LittleEndian.putLong(inline, 0, head);
-            LittleEndian.putLong(inline, Long.BYTES, tail);
-            return wrap(inline, Integer.BYTES, Views.length(head));
+            // The processor can forward these stores to loads of whole words, which it cannot if the string starts in
+            // mid-word.
+            LittleEndian.putLong(inline, 0, head >>> Integer.SIZE | tail << Integer.SIZE);
+            LittleEndian.putLong(inline, Long.BYTES, tail >>> Integer.SIZE);
+            return wrap(inline, 0, Views.length(head));
         }
         return wrap(buffers[Views.buffer(tail)], Views.offset(tail), Views.length(head));
     }

@@ -40,6 +40,7 @@ class PassesTest {
             filter_pushdown     | SELECT v FROM big JOIN small ON a = k WHERE s[2:]::INT > 3         | where prefilter(
             filter_pushdown     | SELECT v FROM big LEFT JOIN small ON a = k WHERE ln(a + 1) > 3     | where ln(
             filter_pushdown     | SELECT v FROM big, small, range(3) r(i) WHERE b::VARCHAR::INT = k AND v = i | Join inner on CAST(
+            json_paths          | SELECT j ->> 'k', (j ->> '$.v.w')::INT, j -> 'v', j -> 'none', json_exists(j, 'k') FROM (SELECT CASE WHEN k > 0 THEN to_json({k: nullif(k, 3), v: {w: v}}) END j FROM small) | found
             group_keys          | SELECT b, b + 1, count(*) FROM big GROUP BY 1, 2                   | Aggregate count() by b;
             join_extremes       | SELECT a > ALL (SELECT a FROM big) FROM big                        | max(a)
             shifted_sums        | SELECT sum(a + 1), sum(2 + a) FROM big                             | Aggregate sum(a), count(a);
@@ -84,6 +85,7 @@ class PassesTest {
             SELECT v, count(DISTINCT a) FROM big JOIN small ON b = k GROUP BY v  | partial
             SELECT v, max(s::INT) FROM big JOIN small ON b = k GROUP BY v        | partial
             SELECT v, sum(b) FROM big JOIN small ON a = k GROUP BY v             | partial
+            SELECT CASE WHEN a < 0 THEN s ->> 'x' END, try(s ->> 'y'), coalesce(s, s ->> 'z') FROM big | found
             FROM (SELECT random() AS r FROM big) WHERE r < 0.5                   | where
             """)
     void leavesWhatWouldChangeTheAnswer(String sql, String wrong) {

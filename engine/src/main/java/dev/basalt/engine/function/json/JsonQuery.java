@@ -9,6 +9,7 @@ import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
@@ -51,7 +52,12 @@ enum JsonQuery {
             Value path = arguments.getLast().constant();
             return path != null && path(path).hasWildcard()
                     ? several(Type.VARCHAR, List.of(path))
-                    : Implementation.of(List.of(Type.VARCHAR, Type.VARCHAR), Type.of(result), this::single, COSTLY);
+                    : Implementation.of(
+                            List.of(Type.VARCHAR, Type.VARCHAR),
+                            Type.of(result),
+                            this::single,
+                            COSTLY,
+                            Trait.FOLLOWS_PATH);
         });
         functions.addGeneric(List.of(VARCHAR, LIST), LIST, arguments -> {
             List<Value> paths =

@@ -35,6 +35,15 @@ final class LetterCase {
             }
             LittleEndian.putLong(converted, start + at, flip(word, fromFirst, beyondLast));
         }
+        int rest = text.length() - at;
+        if (rest < Long.BYTES) {
+            long word = Views.load(bytes, text.offset() + at, rest);
+            if ((word & Utf8.TOP_BITS) == 0) {
+                into.truncate(start + at);
+                into.appendWord(flip(word, fromFirst, beyondLast), rest);
+                return into;
+            }
+        }
         at = convertShortCharacters(text, at, toUpper, converted, start);
         into.truncate(start + at);
         while (at < text.length()) {
