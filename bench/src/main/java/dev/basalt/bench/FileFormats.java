@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** TPC-H's lineitem, aggregated from CSV and JSON Lines with nothing declared, and written in each format. */
 final class FileFormats {
@@ -60,14 +61,16 @@ final class FileFormats {
                     "COPY (FROM " + lineitem + ") TO " + literal(folder.resolve("written." + format))));
         }
         Path partitions = folder.resolve("partitions");
+        String orders = literal(tpch.resolve("orders.parquet"));
         queries.add(new NamedQuery(
                 "write-partitions",
                 "COPY (SELECT *, o_custkey %% 1000 AS part FROM %s) TO %s (FORMAT parquet, PARTITION_BY part, OVERWRITE)"
-                        .formatted(literal(tpch.resolve("orders.parquet")), literal(partitions))));
+                        .formatted(orders, literal(partitions))));
         boolean right = options.race(new Suite(tpch, queries), out);
         for (String format : WRITTEN) {
             right &= checkAndRemove(folder.resolve("written." + format), lineitem, out);
         }
+        right &= checkAndRemovePartitions(partitions, orders, out);
         return right;
     }
 
@@ -77,20 +80,46 @@ final class FileFormats {
         if (!Files.exists(written)) {
             return true;
         }
-        String digest = "SELECT count(*), sum(hash(t)) FROM %s t";
         try (Engine duckdb = Engine.duckdb()) {
             duckdb.update("CREATE TABLE copied AS FROM " + original + " LIMIT 0");
             duckdb.update("COPY copied FROM " + literal(written));
-            Optional<String> fault =
-                    duckdb.run(digest.formatted(original)).differenceFrom(duckdb.run(digest.formatted("copied")), true);
-            out.println(
-                    fault.isEmpty()
-                            ? "DuckDB reads the same rows from " + written.getFileName()
-                            : "FAIL " + written.getFileName() + " has other rows");
-            return fault.isEmpty();
+            return hasSameRows(duckdb, "copied", original, written, out);
         } finally {
             Files.delete(written);
         }
+    }
+
+    private static boolean checkAndRemovePartitions(Path written, String original, PrintWriter out)
+            throws IOException, SQLException {
+        if (!Files.exists(written)) {
+            return true;
+        }
+        try (Engine duckdb = Engine.duckdb();
+                Stream<Path> paths = Files.walk(written)) {
+            String files = SqlQuoting.literal(written.toAbsolutePath() + "/*/*.parquet");
+            boolean right = hasSameRows(
+                    duckdb,
+                    "(SELECT * EXCLUDE part FROM " + files + " WHERE part = o_custkey % 1000)",
+                    original,
+                    written,
+                    out);
+            for (Path path : paths.toList().reversed()) {
+                Files.delete(path);
+            }
+            return right;
+        }
+    }
+
+    private static boolean hasSameRows(Engine duckdb, String copy, String original, Path written, PrintWriter out)
+            throws SQLException {
+        String digest = "SELECT count(*), sum(hash(t)) FROM %s t";
+        Optional<String> fault =
+                duckdb.run(digest.formatted(original)).differenceFrom(duckdb.run(digest.formatted(copy)), true);
+        out.println(
+                fault.isEmpty()
+                        ? "DuckDB reads the same rows from " + written.getFileName()
+                        : "FAIL " + written.getFileName() + " has other rows");
+        return fault.isEmpty();
     }
 
     private static String literal(Path file) {

@@ -139,6 +139,10 @@ class BenchTest {
                         Tpch.suite(new BigDecimal("0.001"), folder).data(), options, new PrintWriter(output, true)))
                 .isTrue();
         assertThat(output.toString())
-                .contains("6 of 6 answers match", "same rows from written.parquet", "same rows from written.csv");
+                .contains(
+                        "7 of 7 answers match",
+                        "same rows from partitions",
+                        "same rows from written.parquet",
+                        "same rows from written.csv");
     }
 }
