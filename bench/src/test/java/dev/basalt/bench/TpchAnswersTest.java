@@ -11,9 +11,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class TpchAnswersTest {
     private static final List<List<String>> SETTINGS =
             List.of(List.of(), List.of("threads = 1"), List.of("simd = false"), List.of("batch_size = 100"));

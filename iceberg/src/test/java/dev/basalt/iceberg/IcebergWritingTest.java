@@ -28,11 +28,13 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class IcebergWritingTest extends Warehouse {
     private static final String ROWS = """
             SELECT i, (i % 7)::INTEGER AS p, nullif('s' || i % 1000, 's5') AS s, {x: i / 2, l: [i, NULL]} AS n, DATE '1969-12-01' + (i % 70)::INTEGER AS d
