@@ -1,6 +1,5 @@
 package dev.basalt.format.storage.local;
 
-import dev.basalt.engine.context.DaemonThreads;
 import dev.basalt.engine.error.DiskFaults;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,19 +9,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** The steps by which local files are put in place. A test can fail each, by {@link DiskFaults}. */
 final class FileSteps {
-    private static final int SYNCS_AT_ONCE = 16;
-
     private FileSteps() {}
 
     static boolean exists(Path path) {
@@ -78,54 +69,8 @@ final class FileSteps {
 
     static void sync(Path file) throws IOException {
         DiskFaults.beforeStep();
-        force(file);
-    }
-
-    private static void force(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             channel.force(true);
-        }
-    }
-
-    /** Syncs files side by side. A sync mostly waits for the disk, which can serve many with one write of its journal. */
-    static void syncAll(List<Path> files) throws IOException {
-        for (int i = 0; i < files.size(); i++) {
-            DiskFaults.beforeStep();
-        }
-        forEach(files, FileSteps::force);
-    }
-
-    static void syncFolders(List<Path> folders) throws IOException {
-        forEach(folders, FileSteps::syncFolder);
-    }
-
-    private interface Step {
-        void run(Path path) throws IOException;
-    }
-
-    private static void forEach(List<Path> paths, Step step) throws IOException {
-        if (paths.size() < SYNCS_AT_ONCE) {
-            for (Path path : paths) {
-                step.run(path);
-            }
-            return;
-        }
-        Queue<Future<?>> syncs = new ArrayDeque<>();
-        try (ExecutorService threads = Executors.newFixedThreadPool(SYNCS_AT_ONCE, new DaemonThreads("basalt-sync"))) {
-            for (Path path : paths) {
-                syncs.add(threads.submit(() -> {
-                    step.run(path);
-                    return path;
-                }));
-            }
-            for (Future<?> sync : syncs) {
-                sync.get();
-            }
-        } catch (ExecutionException failed) {
-            throw failed.getCause() instanceof IOException cause ? cause : new IOException(failed.getCause());
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new IOException("the thread was interrupted", interrupted);
         }
     }
 

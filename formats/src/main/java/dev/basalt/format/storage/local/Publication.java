@@ -45,7 +45,9 @@ final class Publication {
      * @param replace whether the table's other files go
      */
     static void run(Path table, Path stage, List<Path> files, boolean replace) throws IOException {
-        FileSteps.syncAll(files.stream().map(stage::resolve).toList());
+        for (Path file : files) {
+            FileSteps.sync(stage.resolve(file));
+        }
         RollbackJournal.recoverAround(table);
         try (RollbackJournal journal = RollbackJournal.begin(table)) {
             new Publication(table, stage, files).publish(journal, replace);
@@ -76,10 +78,10 @@ final class Publication {
             for (Path file : files) {
                 FileSteps.rename(stage.resolve(file), table.resolve(file));
             }
-            FileSteps.syncFolders(Stream.of(Set.of(table), folders, oldPartitions)
+            Stream.of(Set.of(table), folders, oldPartitions)
                     .flatMap(Set::stream)
                     .distinct()
-                    .toList());
+                    .forEach(FileSteps::syncFolder);
             journal.commit();
         } catch (IOException failure) {
             try {
