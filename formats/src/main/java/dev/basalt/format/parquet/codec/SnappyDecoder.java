@@ -1,7 +1,6 @@
 package dev.basalt.format.parquet.codec;
 
 import dev.basalt.engine.context.Inlined;
-import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Views;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -27,19 +26,20 @@ final class SnappyDecoder {
     private static final int STRETCH = 1 << 11;
 
     private static final int LITERAL = 0;
+    private static final int LITERAL_OF_EIGHT = 7 << 2;
     private static final int LONGEST_INLINE_LITERAL = 60;
 
     /**
-     * For the tag of a copy: its length in the lowest byte, the high bits of its distance in the next two, and in the
+     * For the tag of a copy: its length in the lowest byte, the high bits of its distance in the next, and in the
      * upper half the mask of the distance's bytes after the tag. Any other tag has a length above its distance, 0.
      */
-    private static final long[] COPIES = new long[256];
+    private static final int[] COPIES = new int[256];
 
     static {
         for (int tag = 0; tag < COPIES.length; tag++) {
             COPIES[tag] = switch (tag & 3) {
-                case 1 -> 0xFFL << 32 | (long) (tag >>> 5) << 16 | (4 + (tag >>> 2 & 7));
-                case 2 -> 0xFFFFL << 32 | (1 + (tag >>> 2));
+                case 1 -> 0xFF << 16 | (tag >>> 5) << 8 | (4 + (tag >>> 2 & 7));
+                case 2 -> 0xFFFF << 16 | (1 + (tag >>> 2));
                 default -> 1;
             };
         }
@@ -75,7 +75,11 @@ final class SnappyDecoder {
         while (read < inputEnd) {
             int limit = written + Math.min(STRETCH, outputEnd - OUTPUT_SLACK - written);
             if (text) {
-                text(limit);
+                // No element has more than three bytes for each that it stands for.
+                int safe = Math.min(limit, written + (inputEnd - INPUT_SLACK - read) / 3);
+                long reached = text(input, read, output, outputStart, written, safe);
+                read = (int) reached;
+                written = (int) (reached >>> Integer.SIZE);
             } else {
                 numbers(limit);
             }
@@ -112,9 +116,9 @@ final class SnappyDecoder {
                 int extraBits = ((int) word & 0x0C) << 1;
                 long literal = word >>> 8;
                 word = word >>> 16 >>> extraBits;
-                long rest = COPIES[(int) word & 0xFF];
-                int model = to - (((int) word >>> 8 & (int) (rest >>> 32)) + ((int) rest >>> 8));
-                if (((int) rest & 0xFF) + extra == 7 && model >= start && model <= to - Long.BYTES) {
+                int rest = COPIES[(int) word & 0xFF];
+                int model = to - distanceOf((int) word, rest);
+                if ((rest & 0xFF) + extra == 7 && model >= start && model <= to - Long.BYTES) {
                     // One store for both elements. The processor can forward it to a later copy, which it cannot do
                     // with two.
                     WORD.set(out, to, literal ^ ((literal ^ (long) WORD.get(out, model)) & (-256L << extraBits)));
@@ -127,9 +131,9 @@ final class SnappyDecoder {
                 from += extra + 2;
             }
             int tag = (int) word & 0xFF;
-            long copy = COPIES[tag];
-            int length = (int) copy & 0xFF;
-            int distance = ((int) word >>> 8 & (int) (copy >>> 32)) + ((int) copy >>> 8);
+            int copy = COPIES[tag];
+            int length = copy & 0xFF;
+            int distance = distanceOf((int) word, copy);
             int source = to - distance;
             if (source < start || (distance < length && distance < Long.BYTES)) {
                 if ((tag & 0xC3) != LITERAL) {
@@ -167,35 +171,35 @@ final class SnappyDecoder {
         }
     }
 
-    /** Text is mostly copies, of lengths that no branch predicts, so each element moves 16 bytes. */
-    private void text(int limit) {
-        byte[] in = input;
-        byte[] out = output;
-        int inputLimit = inputEnd - INPUT_SLACK;
-        int start = outputStart;
-        int from = read;
-        int to = written;
-        while (from < inputLimit && to < limit) {
-            int word = LittleEndian.getInt(in, from);
-            if ((word & 0xC3) == LITERAL) {
-                int length = (word >>> 2 & 15) + 1;
-                WORD.set(out, to, (long) WORD.get(in, from + 1));
-                WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
+    /**
+     * Text is mostly copies, of lengths that no branch predicts, so each element moves 16 bytes. The loop is short of registers, and
+     * so has no object and one limit. It returns where it has got to in the output and, in the lower half, in the input.
+     */
+    private static long text(byte[] in, int first, byte[] out, int start, int at, int limit) {
+        int from = first;
+        int to = at;
+        while (to < limit) {
+            long bytes = (long) WORD.get(in, from);
+            int word = (int) bytes;
+            if ((word & 0xE3) == LITERAL && (byte) word != LITERAL_OF_EIGHT) {
+                int length = (word >>> 2 & 7) + 1;
+                WORD.set(out, to, bytes >>> 8);
                 from += length + 1;
                 to += length;
                 continue;
             }
-            long copy = COPIES[word & 0xFF];
-            int length = (int) copy & 0xFF;
-            int distance = (word >>> 8 & (int) (copy >>> 32)) + ((int) copy >>> 8);
+            int copy = COPIES[word & 0xFF];
+            int length = copy & 0xFF;
+            int distance = distanceOf(word, copy);
             int source = to - distance;
-            if (distance < length || source < start) {
+            if ((distance < Long.BYTES && distance < length) || source < start) {
                 break;
             }
-            long low = (long) WORD.get(out, source);
-            long high = (long) WORD.get(out, source + 8);
-            WORD.set(out, to, low);
-            WORD.set(out, to + 8, high);
+            // This comes first, or the JIT moves the word to a vector register and back, and the next element waits for
+            // that.
+            from += (word & 3) + 1;
+            WORD.set(out, to, (long) WORD.get(out, source));
+            WORD.set(out, to + 8, (long) WORD.get(out, source + 8));
             if (length > 16) {
                 WORD.set(out, to + 16, (long) WORD.get(out, source + 16));
                 WORD.set(out, to + 24, (long) WORD.get(out, source + 24));
@@ -206,11 +210,14 @@ final class SnappyDecoder {
                     WORD.set(out, to + 56, (long) WORD.get(out, source + 56));
                 }
             }
-            from += (word & 3) + 1;
             to += length;
         }
-        read = from;
-        written = to;
+        return (long) to << Integer.SIZE | from;
+    }
+
+    /** {@code word} starts with a copy's tag, and {@code copy} is that tag's entry in {@link #COPIES}. */
+    private static int distanceOf(int word, int copy) {
+        return (word >>> 8 & copy >>> 16) + (copy & 0x700);
     }
 
     /** Takes one element of any kind. The fast loops always leave at least its tag byte in the input. */
