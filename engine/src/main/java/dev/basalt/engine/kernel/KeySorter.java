@@ -16,11 +16,16 @@ import java.util.List;
 /**
  * Sorts rows without comparing them. Each key is a sequence of normalized 64-bit words: whether it is NULL, then
  * its value, a string seven bytes at a time. Rows are radix-sorted by the first word, and each run of ties by the next.
+ * Where there are many rows, several narrow keys share a word.
  */
 public final class KeySorter {
     private static final int NULLS = -1;
     private static final int BYTES_PER_WORD = 7;
     private static final int PREFETCHED_STRINGS = 256;
+    private static final int LEAST_PACKED_ROWS = 64;
+
+    /** A packed word is never negative. */
+    private static final int PACKED_BITS = Long.SIZE - 1;
 
     private final List<Key> keys;
     private final OrderKeys[] orderKeys;
@@ -110,6 +115,10 @@ public final class KeySorter {
     }
 
     private void sortRun(int from, int to, int key, int word, int groupKeys) {
+        if (word <= 0 && to - from >= LEAST_PACKED_ROWS && columns[key].layout().isNarrow()) {
+            sortPacked(from, to, key, groupKeys);
+            return;
+        }
         loadWords(from, to, key, word);
         wordSort.sort(words, order, from, to);
         if (!findsPeers
@@ -136,6 +145,87 @@ public final class KeySorter {
                 } else {
                     pushKey(start, end, key + 1);
                 }
+            }
+        }
+    }
+
+    /** Sorts by one word that has as many of the next narrow keys as fit, each in the bits that its range needs. */
+    private void sortPacked(int from, int to, int firstKey, int groupKeys) {
+        Arrays.fill(words, from, to, 0);
+        int key = firstKey;
+        int bits = 0;
+        int groupBits = 0;
+        boolean isWhole = true;
+        while (isWhole && key < columns.length && columns[key].layout().isNarrow() && bits < PACKED_BITS - 1) {
+            int needed = pack(from, to, key, PACKED_BITS - bits);
+            isWhole = bits + needed <= PACKED_BITS;
+            bits = Math.min(bits + needed, PACKED_BITS);
+            groupBits = key < groupKeys ? bits : groupBits;
+            key += isWhole ? 1 : 0;
+        }
+        wordSort.sort(words, order, from, to);
+        if (groupBits > 0) {
+            markChanges(from, to, bits - groupBits, groupStarts);
+        }
+        if (findsPeers) {
+            markChanges(from, to, 0, peerStarts);
+        }
+        if (key < columns.length) {
+            pushTies(from, to, key);
+        }
+    }
+
+    /** Appends a key to each word, or its highest bits if there is no room for all. Returns how many bits all would take. */
+    private int pack(int from, int to, int key, int room) {
+        long[] values = narrowColumns[key];
+        long[] validity = columns[key].validity();
+        long flip = keys.get(key).descending() ? -1 : 0;
+        long low = Long.MAX_VALUE;
+        long high = Long.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            if (!Validity.isNull(validity, order[i])) {
+                low = Math.min(low, values[order[i]] ^ flip);
+                high = Math.max(high, values[order[i]] ^ flip);
+            }
+        }
+        int width = low > high ? 0 : Long.SIZE - Long.numberOfLeadingZeros(high - low);
+        int nullBits = validity == null ? 0 : 1;
+        int taken = Math.min(width, room - nullBits);
+        if (validity == null) {
+            append(from, to, values, flip, low, width - taken, taken);
+        } else {
+            long last = keys.get(key).nullsFirst() ? 0 : 1;
+            for (int i = from; i < to; i++) {
+                long valid = Validity.bit(validity, order[i]);
+                long value = (values[order[i]] ^ flip) - low >>> width - taken;
+                words[i] = (words[i] << 1 | valid ^ last) << taken | value & -valid;
+            }
+        }
+        return width + nullBits;
+    }
+
+    private void append(int from, int to, long[] values, long flip, long low, int dropped, int taken) {
+        for (int i = from; i < to; i++) {
+            words[i] = words[i] << taken | (values[order[i]] ^ flip) - low >>> dropped;
+        }
+    }
+
+    private void markChanges(int from, int to, int shift, BitSet starts) {
+        for (int i = from + 1; i < to; i++) {
+            if ((words[i] ^ words[i - 1]) >>> shift != 0) {
+                starts.set(i);
+            }
+        }
+    }
+
+    private void pushTies(int from, int to, int key) {
+        for (int start = from, end; start < to; start = end) {
+            end = start + 1;
+            while (end < to && words[end] == words[start]) {
+                end++;
+            }
+            if (end - start > 1) {
+                pushKey(start, end, key);
             }
         }
     }
