@@ -1,6 +1,5 @@
 package dev.basalt.engine.kernel;
 
-import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
@@ -35,37 +34,6 @@ public final class Selections {
     public static void compose(int[] outer, int[] inner, int count) {
         for (int i = 0; i < count; i++) {
             inner[i] = outer[inner[i]];
-        }
-    }
-
-    /** Packs bytes that are 0 or 1 into bits. Of any other byte, only the lowest bit counts. */
-    public static void pack(byte[] flags, int count, long[] bits) {
-        int whole = count >>> 6;
-        for (int word = 0; word < whole; word++) {
-            long packed = 0;
-            for (int part = 0; part < Long.SIZE; part += Byte.SIZE) {
-                long eight = LittleEndian.getLong(flags, (word << 6) + part) & 0x0101_0101_0101_0101L;
-                packed |= (eight * 0x0102_0408_1020_4080L) >>> 56 << part;
-            }
-            bits[word] = packed;
-        }
-        if (whole << 6 < count) {
-            long packed = 0;
-            for (int row = whole << 6; row < count; row++) {
-                packed |= (flags[row] & 1L) << row;
-            }
-            bits[whole] = packed;
-        }
-    }
-
-    public static void unpack(long[] bits, int count, byte[] flags) {
-        int row = 0;
-        for (; row + Byte.SIZE <= count; row += Byte.SIZE) {
-            long spread = ((bits[row >>> 6] >>> row & 0xFF) * 0x0101_0101_0101_0101L) & 0x8040_2010_0804_0201L;
-            LittleEndian.putLong(flags, row, (spread + 0x7F7F_7F7F_7F7F_7F7FL) >>> 7 & 0x0101_0101_0101_0101L);
-        }
-        for (; row < count; row++) {
-            flags[row] = (byte) Validity.bit(bits, row);
         }
     }
 

@@ -66,18 +66,12 @@ public abstract class ValidityHolder {
         if (source == null) {
             return;
         }
-        long[] words = writableValidity();
-        long anyNull = 0;
-        for (int start = 0; start < count; start += Long.SIZE) {
-            int end = Math.min(count, start + Long.SIZE);
-            long word = -1;
-            for (int i = end - 1; i >= start; i--) {
-                word = 2 * word + (source[rows[i] >>> 6] >>> rows[i] & 1);
-            }
-            words[start >>> 6] = word;
-            anyNull |= ~word;
+        byte[] flags = RowFlags.borrow(count);
+        for (int i = 0; i < count; i++) {
+            flags[i] = (byte) (source[rows[i] >>> 6] >>> rows[i]);
         }
-        if (anyNull == 0) {
+        RowFlags.pack(flags, count, writableValidity());
+        if (Validity.countValid(validity, count) == count) {
             validity = null;
         }
     }

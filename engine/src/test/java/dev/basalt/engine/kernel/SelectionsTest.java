@@ -3,6 +3,7 @@ package dev.basalt.engine.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.RandomValues;
+import dev.basalt.engine.vector.RowFlags;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -24,9 +25,9 @@ class SelectionsTest {
                     .toArray();
             Arrays.stream(rows).forEach(row -> flags[row] = 1);
             long[] bits = Selections.ensureBits(new long[0], count);
-            Selections.pack(flags, count, bits);
+            RowFlags.pack(flags, count, bits);
             byte[] unpacked = new byte[count];
-            Selections.unpack(bits, count, unpacked);
+            RowFlags.unpack(bits, count, unpacked);
             assertThat(unpacked).isEqualTo(flags);
             assertSelects(bits, count, rows);
 

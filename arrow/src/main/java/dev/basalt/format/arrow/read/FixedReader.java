@@ -1,7 +1,6 @@
 package dev.basalt.format.arrow.read;
 
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.type.Intervals;
 import dev.basalt.engine.type.Type;
@@ -11,6 +10,7 @@ import dev.basalt.engine.vector.IntVector;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.PairVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.ShortVector;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.WideVector;
@@ -56,7 +56,7 @@ final class FixedReader extends ArrayReader {
         words = Buffers.ensure(memory, words, count);
         if (array.form() == ArrowLayout.BITS) {
             data.bits(block, buffer, from, count, words);
-            Selections.unpack(words, count, ((ByteVector) values).values());
+            RowFlags.unpack(words, count, ((ByteVector) values).values());
         } else if (width > Long.BYTES || array.form() == ArrowLayout.LONG_DECIMAL) {
             convertWide(data.show(block, buffer, from * width, (long) count * width), count);
         } else {

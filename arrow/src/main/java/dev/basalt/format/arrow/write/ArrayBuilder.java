@@ -4,7 +4,6 @@ import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.cast.UnionCasts;
 import dev.basalt.engine.kernel.Kernels;
-import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.type.Layout;
@@ -13,6 +12,7 @@ import dev.basalt.engine.vector.ByteVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.ListVector;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.StructVector;
 import dev.basalt.engine.vector.Unpacker;
 import dev.basalt.engine.vector.Validity;
@@ -146,7 +146,7 @@ final class ArrayBuilder {
             }
         } else if (type.equals(Type.BOOLEAN)) {
             words = Buffers.ensure(memory, words, Validity.words(count));
-            Selections.pack(((ByteVector) values).values(), count, words);
+            RowFlags.pack(((ByteVector) values).values(), count, words);
             Validity.intersect(words, values.validity(), count);
             addBits(words, count, data);
         } else if (!type.equals(Type.NULL)) {

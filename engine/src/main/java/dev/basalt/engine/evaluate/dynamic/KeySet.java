@@ -5,6 +5,7 @@ import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.SharedBits;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -77,13 +78,15 @@ public sealed interface KeySet extends Serializable {
             }
         }
 
-        /** Sets the lowest bit of each key's flag if it is in the set. {@code offsets} is scratch space. */
-        public void test(long[] keys, int count, int[] offsets, byte[] flags) {
+        /** Sets the bit of each key that is in the set. {@code offsets} is scratch space. */
+        public void test(long[] keys, int count, int[] offsets, long[] bits) {
             offsets(keys, count, offsets);
-            long[] bits = words;
+            long[] present = words;
+            byte[] flags = RowFlags.borrow(count);
             for (int row = 0; row < count; row++) {
-                flags[row] = (byte) (bits[offsets[row] >>> 6] >>> offsets[row]);
+                flags[row] = (byte) (present[offsets[row] >>> 6] >>> offsets[row]);
             }
+            RowFlags.pack(flags, count, bits);
         }
 
         /** Each key's bit. That of a key out of range is in the last word. This is a loop of its own because it vectorizes. */
@@ -165,13 +168,11 @@ public sealed interface KeySet extends Serializable {
         }
 
         public void test(long[] hashes, int count, long[] bits) {
-            for (int start = 0; start < count; start += Long.SIZE) {
-                long missing = 0;
-                for (int row = start, end = Math.min(count, start + Long.SIZE); row < end; row++) {
-                    missing |= Branchless.nonZero(maskOf(hashes[row]) & ~words[wordOf(hashes[row])]) << row;
-                }
-                bits[start >>> 6] = ~missing;
+            byte[] flags = RowFlags.borrow(count);
+            for (int row = 0; row < count; row++) {
+                flags[row] = (byte) ~Branchless.nonZero(maskOf(hashes[row]) & ~words[wordOf(hashes[row])]);
             }
+            RowFlags.pack(flags, count, bits);
         }
 
         @Override

@@ -1,9 +1,9 @@
 package dev.basalt.engine.evaluate.predicate;
 
 import dev.basalt.engine.evaluate.Evaluator;
-import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.RowFlags;
 
 /** A BOOLEAN value as a condition. */
 public final class BooleanPredicate implements Predicate {
@@ -18,7 +18,7 @@ public final class BooleanPredicate implements Predicate {
     public Truth test(Batch batch) {
         int count = batch.size();
         ByteVector flags = (ByteVector) input.evaluate(batch).flat(count);
-        Selections.pack(flags.values(), count, truth.begin(count));
+        RowFlags.pack(flags.values(), count, truth.begin(count));
         return truth.finish(flags.validity(), count);
     }
 }

@@ -3,9 +3,9 @@ package dev.basalt.engine.evaluate.value;
 import dev.basalt.engine.evaluate.Evaluator;
 import dev.basalt.engine.evaluate.predicate.Predicate;
 import dev.basalt.engine.evaluate.predicate.Truth;
-import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
 
@@ -23,7 +23,7 @@ public final class TruthEvaluator implements Evaluator {
         int count = batch.size();
         Truth truth = predicate.test(batch);
         result.reset(count);
-        Selections.unpack(truth.isTrue, count, result.values());
+        RowFlags.unpack(truth.isTrue, count, result.values());
         long[] validity = result.writableValidity();
         for (int word = 0; word < Validity.words(count); word++) {
             validity[word] = truth.isTrue[word] | truth.isFalse[word];

@@ -13,6 +13,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ByteVector;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.StringHeap;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
@@ -98,7 +99,7 @@ final class CallUpdater {
         if (filterIndex < 0) {
             Selections.fill(wanted, count, true);
         } else {
-            Selections.pack(((ByteVector) batch.flat(filterIndex)).values(), count, wanted);
+            RowFlags.pack(((ByteVector) batch.flat(filterIndex)).values(), count, wanted);
             Validity.intersect(wanted, batch.column(filterIndex).validity(), count);
         }
         for (int i = 0; skipsNulls && i < indexes.length; i++) {

@@ -1,6 +1,7 @@
 package dev.basalt.engine.execute.store;
 
 import dev.basalt.engine.execute.store.WordPacker.Field;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Validity;
 
 /** Moves validity to and from a one-bit field of rows, which is set for NULL. */
@@ -19,12 +20,10 @@ public final class NullFlags {
     public static void extract(long[] rows, int[] addresses, int from, int to, Field flag, long[] validity) {
         int word = flag.word();
         int shift = flag.shift();
-        for (int start = from; start < to; start += Long.SIZE) {
-            long nulls = 0;
-            for (int i = start, end = Math.min(to, start + Long.SIZE); i < end; i++) {
-                nulls |= (rows[addresses[i] + word] >>> shift & 1) << i;
-            }
-            validity[start >>> 6] = ~nulls;
+        byte[] flags = RowFlags.borrow(to);
+        for (int i = from; i < to; i++) {
+            flags[i] = (byte) ~(rows[addresses[i] + word] >>> shift);
         }
+        RowFlags.pack(flags, from, to, validity);
     }
 }

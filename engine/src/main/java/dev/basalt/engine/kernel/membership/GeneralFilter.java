@@ -7,6 +7,7 @@ import dev.basalt.engine.vector.FixedBinaryVector;
 import dev.basalt.engine.vector.IntVector;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.ShortVector;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
@@ -100,13 +101,11 @@ final class GeneralFilter implements MembershipFilter {
     }
 
     private void sieve(byte[] bytes, int offset, int width, int count, long[] bits) {
-        for (int start = 0; start < count; start += Long.SIZE) {
-            long word = 0;
-            for (int row = Math.min(start + Long.SIZE, count) - 1; row >= start; row--) {
-                word = 2 * word + starts.hit(Views.head(bytes, offset + row * width, width));
-            }
-            bits[start >>> 6] = word;
+        byte[] flags = RowFlags.borrow(count);
+        for (int row = 0; row < count; row++) {
+            flags[row] = (byte) starts.hit(Views.head(bytes, offset + row * width, width));
         }
+        RowFlags.pack(flags, count, bits);
     }
 
     private void confirm(FixedBinaryVector fixed, int count, long[] bits) {

@@ -8,6 +8,7 @@ import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.DictionaryVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ValidityHolder;
@@ -164,13 +165,11 @@ public final class VectorDecoder {
     }
 
     private void gatherValidity(int from, int[] rows, int count) {
-        for (int start = 0; start < count; start += Long.SIZE) {
-            long word = -1;
-            for (int i = Math.min(count, start + Long.SIZE) - 1; i >= start; i--) {
-                int row = from + rows[i];
-                word = 2 * word + (stored[validity + (row >>> 3)] >>> (row & 7) & 1);
-            }
-            valid[start >>> 6] = word;
+        byte[] flags = RowFlags.borrow(count);
+        for (int i = 0; i < count; i++) {
+            int row = from + rows[i];
+            flags[i] = (byte) (stored[validity + (row >>> 3)] >>> (row & 7));
         }
+        RowFlags.pack(flags, count, valid);
     }
 }

@@ -1,8 +1,8 @@
 package dev.basalt.format.parquet.read;
 
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.format.parquet.footer.Leaf;
 import dev.basalt.format.parquet.footer.Physical;
@@ -69,7 +69,7 @@ final class Transcoder {
             runs.readBits(count, bits);
         }
         byte[] plain = allocate(count);
-        Selections.unpack(bits, count, plain);
+        RowFlags.unpack(bits, count, plain);
         workspace.memory.free(bits);
         page.wrap(plain, 0, count);
     }

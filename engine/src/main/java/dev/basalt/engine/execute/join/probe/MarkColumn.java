@@ -9,6 +9,7 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Validity;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +75,7 @@ final class MarkColumn {
             Validity.intersect(certain, hasKey, count);
         }
         marks.reset(count);
-        Selections.unpack(matched, count, marks.values());
+        RowFlags.unpack(matched, count, marks.values());
         for (int word = 0; word < Validity.words(count); word++) {
             certain[word] |= matched[word];
         }

@@ -15,6 +15,7 @@ import dev.basalt.engine.vector.BufferList;
 import dev.basalt.engine.vector.ByteVector;
 import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.StringHeap;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
@@ -81,7 +82,7 @@ public final class WindowWorkArea implements AutoCloseable {
         if (filter == null) {
             Selections.fill(bits, size, true);
         } else {
-            Selections.pack(((ByteVector) flat(filter)).values(), size, bits);
+            RowFlags.pack(((ByteVector) flat(filter)).values(), size, bits);
             Validity.intersect(bits, vector(filter).validity(), size);
         }
         inputs.forEach(input -> Validity.intersect(bits, vector(input).validity(), size));
