@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts a window's pipelines together. Partitions come from the sort a few at a time, and each task computes those that it
  * merges. A window over all rows is sorted in parallel and gathered, and its calls are then computed side by side. Where a
- * partition is too large for that, the rows are collected in order and computed in {@link RangedWindow}. A window in the order of its
+ * partition is too large for that, or all rows have narrow frames, the rows are collected in order and computed in {@link RangedWindow}. A window in the order of its
  * input is a {@link StreamingWindow} where its calls allow.
  */
 public final class WindowOperator {
@@ -85,9 +85,10 @@ public final class WindowOperator {
         (plan.order().isEmpty() ? input : Sort.sorted(input, plan.order(), profile.timeOnly()))
                 .into(profile, collected);
         Spill spill = new Spill(context, memory, profile);
-        RangedWindow ranges = ranges(() -> RangedWindow.canCompute(plan)
-                && spill.isNeededFor(
-                        memory.held() + collected.bytes() + collected.rows() * WindowResults.workBytes(plan)));
+        RangedWindow ranges = ranges(() -> RangedWindow.isQuicker(plan, collected.rows())
+                || (RangedWindow.canCompute(plan)
+                        && spill.isNeededFor(
+                                memory.held() + collected.bytes() + collected.rows() * WindowResults.workBytes(plan))));
         WindowResults results = newResults();
         context.addStep(profile, () -> {
             if (ranges.morsels() == 0) {

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link RecomputedAggregate}, for results that grow with their rows;
  *   <li>{@link SortedAggregate}, for DISTINCT and ORDER BY;
  *   <li>a state per row, each with the one before added to it, where frames start with the partition;
+ *   <li>{@link SlidingAggregate}, where frames only move forward;
  *   <li>a {@link SegmentTree}.
  * </ol>
  */
@@ -81,10 +82,11 @@ public final class FramedAggregate {
         if (sorted) {
             return SortedAggregate.compute(aggregate, frames);
         }
-        if (call.frame().start().side() == Frame.Side.UNBOUNDED
-                && frames.ranges() == 1
-                && !aggregate.function.has(Trait.ORDER_SENSITIVE)) {
+        boolean takesAnyOrder = !aggregate.function.has(Trait.ORDER_SENSITIVE);
+        if (takesAnyOrder && call.frame().start().side() == Frame.Side.UNBOUNDED && frames.ranges() == 1) {
             aggregate.running(frames);
+        } else if (takesAnyOrder && SlidingAggregate.serves(frames)) {
+            new SlidingAggregate(aggregate, frames).compute();
         } else {
             new SegmentTree(aggregate, frames).compute();
         }

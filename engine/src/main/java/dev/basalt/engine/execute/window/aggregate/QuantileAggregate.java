@@ -2,6 +2,7 @@ package dev.basalt.engine.execute.window.aggregate;
 
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
+import dev.basalt.engine.execute.window.frame.RankCursors;
 import dev.basalt.engine.execute.window.frame.Ranks;
 import dev.basalt.engine.execute.window.frame.WindowWorkArea;
 import dev.basalt.engine.function.OrderStatistic;
@@ -9,7 +10,7 @@ import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.vector.FlatVector;
 import java.util.List;
 
-/** A quantile over each frame, in logarithmic time per row: the {@link MovingFrame} keeps the frame's values in order, and the function picks a few. */
+/** A quantile over each frame, in a few steps for each row that enters or leaves: the {@link MovingFrame} keeps the frame's values in order, and the function picks a few. */
 final class QuantileAggregate {
     private final FramedAggregate aggregate;
     private final OrderStatistic statistic;
@@ -17,6 +18,7 @@ final class QuantileAggregate {
     private final WindowWorkArea space;
     private final Ranks ranks;
     private final MovingFrame frame;
+    private final RankCursors cursors;
     private final int[] sizes;
     private final int[] picked;
     private final Gatherer gatherer = new Gatherer();
@@ -29,7 +31,8 @@ final class QuantileAggregate {
         this.space = aggregate.space;
         this.ranks = new Ranks(List.of(), aggregate.call.arguments().subList(0, 1), space);
         this.frame = new MovingFrame(
-                frames, distinct ? ranks.firstTies : ranks.indexes, aggregate.wanted, distinct, true, space);
+                frames, distinct ? ranks.firstTies : ranks.indexes, aggregate.wanted, distinct, false, space);
+        this.cursors = new RankCursors(frame, statistic.picks(), space);
         this.sizes = aggregate.states;
         this.picked = space.scratch.ints((long) WindowWorkArea.STEP * statistic.picks());
     }
@@ -60,7 +63,7 @@ final class QuantileAggregate {
         int picks = statistic.picks();
         sizes[slot] = size;
         for (int pick = 0; pick < picks; pick++) {
-            picked[slot * picks + pick] = size == 0 ? 0 : ranks.rows[frame.select(statistic.index(pick, size))];
+            picked[slot * picks + pick] = size == 0 ? 0 : ranks.rows[cursors.select(pick, statistic.index(pick, size))];
         }
     }
 

@@ -72,6 +72,10 @@ public final class StateArray {
         heap.clear();
     }
 
+    void copy(int source, int target, int count) {
+        System.arraycopy(words, source * stride, words, target * stride, count * stride);
+    }
+
     void copy(int source, int target) {
         Words.copyRow(words, source * stride, words, target * stride, stride);
     }

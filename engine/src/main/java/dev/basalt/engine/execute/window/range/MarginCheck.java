@@ -2,12 +2,16 @@ package dev.basalt.engine.execute.window.range;
 
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.WindowWorkArea;
+import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Frame;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether a range's rows may need a row that is neither loaded nor summarized in a {@link Carry}. A frame's edge that
@@ -27,6 +31,27 @@ final class MarginCheck {
         return !readsFrame(call)
                 || (call.frame().start().side() != Frame.Side.UNBOUNDED
                         && call.frame().end().side() != Frame.Side.UNBOUNDED);
+    }
+
+    /** Whether constants in the call say that each row's result depends only on rows at most so far from it. */
+    static boolean staysWithin(WindowCall call, long rows) {
+        if (!readsFrame(call)) {
+            return call.function().picksValue()
+                    && !call.ignoreNulls()
+                    && isAtMost(call.arguments().get(1), rows);
+        }
+        Frame frame = call.frame();
+        return frame.unit() == Frame.Unit.ROWS
+                && frame.exclusion() == Frame.Exclusion.NO_OTHERS
+                && Stream.of(frame.start(), frame.end())
+                        .allMatch(edge -> edge.side() == Frame.Side.CURRENT_ROW || isAtMost(edge.value(), rows));
+    }
+
+    private static boolean isAtMost(@Nullable Expression offset, long rows) {
+        return offset instanceof Expression.Constant(Value value)
+                && !value.isNull()
+                && value.bits() >= -rows
+                && value.bits() <= rows;
     }
 
     boolean earlier() {

@@ -29,6 +29,11 @@ public final class RangedWindow implements Source {
     private static final int CELLS = 8;
     private static final int MOST_CELL_ROWS = 1 << 16;
 
+    /** A range of this shape stays in a core's cache. */
+    private static final int QUICK_CELLS = 16;
+
+    private static final int QUICK_CELL_ROWS = 1 << 11;
+
     /** All threads' ranges take this part of the room, which leaves some for their margins and for the next operator. */
     private static final int ROOM_SHARE = 3;
 
@@ -70,6 +75,12 @@ public final class RangedWindow implements Source {
         return plan.calls().stream().allMatch(call -> CarriedAggregate.canCarry(call) || MarginCheck.isBounded(call));
     }
 
+    /** Whether ranges are quicker even where all rows fit in memory: the threads share them, and they need only narrow margins. */
+    public static boolean isQuicker(Plan.Window plan, long rows) {
+        return rows > 2L * QUICK_CELLS * QUICK_CELL_ROWS
+                && plan.calls().stream().allMatch(call -> MarginCheck.staysWithin(call, QUICK_CELL_ROWS - 1));
+    }
+
     /** Sizes the cells, once all rows are collected, and returns how many ranges are to be surveyed. */
     public int cut(Profile profile) {
         total = rows.rows();
@@ -81,9 +92,12 @@ public final class RangedWindow implements Source {
                     / context.options().threads();
 
             long rangeBytes = Math.max(room / ROOM_SHARE, LEAST_BYTES);
-            cuts = rows.cuts(rangeBytes / CELLS, WindowResults.workBytes(plan), MOST_CELL_ROWS);
+            boolean isQuick = isQuicker(plan, total);
+            int most = isQuick ? QUICK_CELLS : CELLS;
+            cuts = rows.cuts(
+                    rangeBytes / most, WindowResults.workBytes(plan), isQuick ? QUICK_CELL_ROWS : MOST_CELL_ROWS);
             // A row that is larger than a cell is a cell of its own.
-            cellsPerRange = Math.clamp(rangeBytes / Math.max(rows.largestRowBytes(), 1), 1, CELLS);
+            cellsPerRange = Math.clamp(rangeBytes / Math.max(rows.largestRowBytes(), 1), 1, most);
         }
         cells = cuts.length - 1;
         Carry.Maker maker = new Carry.Maker(cells, memory, carries::add);
