@@ -1,5 +1,6 @@
 package dev.basalt.engine.kernel;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.FlatVector;
@@ -39,11 +40,13 @@ public final class Picker {
         rows[size++] = row;
     }
 
+    @Inlined
     public void addRange(int from, int to) {
         makeRoom(to - from);
-        for (int row = from; row < to; row++) {
-            rows[size++] = row;
+        for (int i = 0; i < to - from; i++) {
+            rows[size + i] = from + i;
         }
+        size += to - from;
     }
 
     public void addNull() {
@@ -74,7 +77,11 @@ public final class Picker {
 
     private void makeRoom(int more) {
         if (more > rows.length - size) {
-            rows = Scratch.extend(rows, Math.max(ListBuilder.checkSize((long) size + more), size + (size >> 1)));
+            grow(more);
         }
+    }
+
+    private void grow(int more) {
+        rows = Scratch.extend(rows, Math.max(ListBuilder.checkSize((long) size + more), size + (size >> 1)));
     }
 }

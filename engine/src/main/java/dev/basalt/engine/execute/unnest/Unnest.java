@@ -22,6 +22,7 @@ import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,8 @@ public final class Unnest implements Transform {
 
     private final int[] listIndexes;
     private final Gatherer[] gatherers;
+    private final boolean wantsOwners;
+    private final boolean wantsOrdinals;
     private final int[] owners;
     private final LongVector ordinals;
     private final Batch output;
@@ -49,7 +52,7 @@ public final class Unnest implements Transform {
 
     private int row;
 
-    /** For each of those rows, the length of its longest list. */
+    /** For each of those rows, how many rows it gives: the length of its longest list. */
     private int[] lengths = {};
 
     /** How many of the current row's elements have come out. */
@@ -71,7 +74,10 @@ public final class Unnest implements Transform {
         inputIndexes = source.indexes(columns);
         listIndexes = columns.stream().mapToInt(plan.elements()::indexOf).toArray();
         gatherers = columns.stream().map(column -> new Gatherer()).toArray(Gatherer[]::new);
-        owners = new int[batchSize];
+        wantsOwners = Arrays.stream(inputIndexes).anyMatch(index -> index >= 0);
+        wantsOrdinals = IntStream.range(0, columns.size())
+                .anyMatch(column -> inputIndexes[column] < 0 && listIndexes[column] < 0);
+        owners = new int[batchSize + 1];
         ordinals = new LongVector(new long[batchSize]);
         output = new Batch(columns.size());
     }
@@ -98,7 +104,7 @@ public final class Unnest implements Transform {
         rows = values.size();
         done = 0;
         lengths = Selections.ensure(lengths, rows);
-        Arrays.fill(lengths, 0, rows, 0);
+        Arrays.fill(lengths, 0, rows, plan.outer() ? 1 : 0);
         for (int list = 0; list < readers.length; list++) {
             measure(readers[list].open(values.column(list), rows));
         }
@@ -145,48 +151,91 @@ public final class Unnest implements Transform {
         return coded;
     }
 
-    /** Lists the owner and the ordinal of each output row, and then picks each list's elements for those. */
+    /** Lists the owner and the ordinal of each output row, as far as they are wanted, and picks each list's elements for those. */
     private int fill() {
-        ordinals.reset(batchSize);
-        long[] numbers = ordinals.values();
-        int first = lists.first();
+        int firstRow = row;
+        int firstDone = done;
         int count = 0;
-        while (row < rows && count < batchSize) {
-            int longest = lengths[row];
-            if (longest == 0 && plan.outer()) {
-                longest = 1;
-                ordinals.setNull(count);
-            }
-            int taken = Math.min(longest - done, batchSize - count);
-            for (int i = 0; i < taken; i++) {
-                owners[count + i] = first + row;
-                numbers[count + i] = done + i + 1L;
-            }
-            count += taken;
-            done += taken;
-            if (done == longest) {
-                row++;
-                done = 0;
-            }
+        for (; row < rows && lengths[row] - done <= batchSize - count; row++, done = 0) {
+            count += lengths[row] - done;
+        }
+        int endRow = row < rows ? row + 1 : rows;
+        if (row < rows) {
+            done += batchSize - count;
+            count = batchSize;
+        }
+        if (wantsOwners) {
+            listOwners(firstRow, firstDone, endRow, count);
+        }
+        if (wantsOrdinals) {
+            listOrdinals(firstRow, firstDone, endRow, count);
         }
         for (int list = 0; list < readers.length; list++) {
-            pick(readers[list], picks[list], count);
+            pick(readers[list], picks[list], firstRow, firstDone, endRow, count);
         }
         return count;
     }
 
-    private void pick(ListReader reader, Picker picked, int count) {
+    /** Marks where each owner's rows start, and adds the marks up, so that no branch depends on a length. */
+    private void listOwners(int firstRow, int firstDone, int endRow, int count) {
+        Arrays.fill(owners, 0, count, 0);
+        for (int own = firstRow, at = -firstDone; own < endRow - 1; own++) {
+            at += lengths[own];
+            owners[at]++;
+        }
+        for (int i = 0, owner = lists.first() + firstRow; i < count; i++) {
+            owner += owners[i];
+            owners[i] = owner;
+        }
+    }
+
+    private void listOrdinals(int firstRow, int firstDone, int endRow, int count) {
+        ordinals.reset(batchSize);
         long[] numbers = ordinals.values();
-        int first = lists.first();
+        for (int own = firstRow, start = -firstDone; own < endRow; start += lengths[own++]) {
+            for (int at = Math.max(start, 0), end = Math.min(count, start + lengths[own]); at < end; at++) {
+                numbers[at] = at - start + 1L;
+            }
+            if (plan.outer() && start < count && isEmpty(own)) {
+                ordinals.setNull(start);
+            }
+        }
+    }
+
+    private boolean isEmpty(int own) {
+        for (ListReader reader : readers) {
+            if (reader.length(own) > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void pick(ListReader reader, Picker picked, int firstRow, int firstDone, int endRow, int count) {
         picked.truncate(0);
-        for (int i = 0; i < count; i++) {
-            int element = reader.start(owners[i] - first) + (int) numbers[i] - 1;
-            if (element < reader.end(owners[i] - first)) {
-                picked.add(element);
-            } else {
+        if (isDense(reader, firstRow, endRow)) {
+            picked.addRange(reader.start(firstRow) + firstDone, reader.start(firstRow) + firstDone + count);
+            return;
+        }
+        for (int own = firstRow, skipped = firstDone; own < endRow; own++, skipped = 0) {
+            int taken = Math.min(lengths[own] - skipped, count - picked.size());
+            int held = Math.clamp(reader.length(own) - skipped, 0, taken);
+            picked.addRange(reader.start(own) + skipped, reader.start(own) + skipped + held);
+            for (; held < taken; held++) {
                 picked.addNull();
             }
         }
+    }
+
+    /** Whether each of these rows has as many elements as it gives rows, right after those of the row before. */
+    private boolean isDense(ListReader reader, int firstRow, int endRow) {
+        int differences = 0;
+        for (int own = firstRow, end = reader.start(firstRow); own < endRow; own++) {
+            differences |= reader.start(own) ^ end;
+            end += lengths[own];
+            differences |= reader.end(own) ^ end;
+        }
+        return differences == 0;
     }
 
     private void measure(ListReader reader) {

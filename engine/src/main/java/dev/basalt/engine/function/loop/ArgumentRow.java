@@ -4,11 +4,13 @@ import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.kernel.SubstringSearch;
+import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.type.Intervals;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.PairVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ViewVector;
@@ -26,7 +28,12 @@ public final class ArgumentRow {
     private final Type resultType;
     private final int resultWidth;
     private final int[] widths;
-    private final Object[] arrays;
+
+    /** Each argument's stored values, in one long each or in two. Narrower ones are widened for each batch, so that no row asks for a width. */
+    private final long[][] words;
+
+    private final int[] shifts;
+    private final Words[] wideners;
     private final Slice[] slices;
     private final Int128[] integers;
     private final TextBuilder builder = new TextBuilder();
@@ -45,22 +52,28 @@ public final class ArgumentRow {
         result = FlatVector.create(resultType);
         results = Lanes.array(result);
         widths = new int[site.arity()];
-        arrays = new Object[widths.length];
+        words = new long[widths.length][];
+        shifts = new int[widths.length];
+        wideners = new Words[widths.length];
         slices = new Slice[widths.length];
         integers = new Int128[widths.length];
         for (int argument = 0; argument < widths.length; argument++) {
             widths[argument] = site.parameter(argument).layout().width();
+            shifts[argument] = widths[argument] == WIDE ? 1 : 0;
+            wideners[argument] = new Words();
             slices[argument] = new Slice();
             integers[argument] = new Int128();
         }
     }
 
-    void open(FlatVector[] newArguments, FlatVector newResult) {
+    void open(FlatVector[] newArguments, int count, FlatVector newResult) {
         arguments = newArguments;
         result = newResult;
         results = Lanes.array(result);
-        for (int argument = 0; argument < arrays.length; argument++) {
-            arrays[argument] = Lanes.array(arguments[argument]);
+        for (int argument = 0; argument < words.length; argument++) {
+            words[argument] = arguments[argument] instanceof PairVector pairs
+                    ? pairs.values()
+                    : wideners[argument].of(arguments[argument], count);
         }
         if (result instanceof ViewVector views && arity() > 0 && arguments[0] instanceof ViewVector first) {
             views.shareBuffers(first.bufferList());
@@ -90,12 +103,12 @@ public final class ArgumentRow {
 
     /** The stored integer, or the low half of a 128-bit one. */
     public long bits(int argument) {
-        return Lanes.get(widths[argument], arrays[argument], index);
+        return words[argument][index << shifts[argument]];
     }
 
     /** The high half of the stored integer, extended to 128 bits. */
     public long high(int argument) {
-        return widths[argument] == WIDE ? ((long[]) arrays[argument])[2 * index + 1] : bits(argument) >> 63;
+        return widths[argument] == WIDE ? words[argument][2 * index + 1] : bits(argument) >> 63;
     }
 
     public Int128 wide(int argument) {

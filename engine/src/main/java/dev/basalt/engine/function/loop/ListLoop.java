@@ -33,7 +33,7 @@ final class ListLoop implements ColumnarKernel {
                 nulls.intersectValidity(arguments[i].validity(), count);
             }
         }
-        row.open(flatArguments, nulls);
+        row.open(flatArguments, count, nulls);
         lists.begin(count);
         for (int index = 0; index < count; index++) {
             row.moveTo(index);

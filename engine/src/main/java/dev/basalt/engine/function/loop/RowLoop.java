@@ -20,7 +20,7 @@ final class RowLoop implements ScalarKernel {
 
     @Override
     public void apply(FlatVector[] arguments, int count, FlatVector result) {
-        row.open(arguments, result);
+        row.open(arguments, count, result);
         long[] validity = result.validity();
         for (int start = 0; start < count; start += Long.SIZE) {
             TaskContext.checkpoint();
