@@ -13,6 +13,7 @@ import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.type.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 final class EagerAggregation {
+    /** Fewer suffice where the upper aggregation has strings as keys, since each row that it is spared is then worth more. */
     private static final int LEAST_ROWS_PER_GROUP = 16;
 
     /**
@@ -39,7 +41,7 @@ final class EagerAggregation {
      */
     private static final double LEAST_JOINED_SHARE = 0.1;
 
-    /** More groups would not stay in the cache. */
+    /** More groups would not stay in the cache. Grouping by several strings is slower even than that. */
     private static final int MOST_GROUPS = 1 << 16;
 
     /** Strings are slower to group by, and their number is less certain. */
@@ -153,10 +155,16 @@ final class EagerAggregation {
         List<Assignment> computed =
                 inputs.stream().filter(input -> !input.isIdentity()).toList();
         Plan grouped = new Aggregate(Plans.extend(side, computed), groups, lower);
-        int most = groups.stream().allMatch(column -> column.type().layout().isNarrow())
-                ? MOST_GROUPS
-                : MOST_GROUPS_OF_WIDE_KEYS;
-        return estimator.rows(grouped) <= Math.min(most, estimator.rows(side) / LEAST_ROWS_PER_GROUP) ? grouped : null;
+        boolean isNarrow =
+                groups.stream().allMatch(column -> column.type().layout().isNarrow());
+        long strings = isNarrow
+                ? aggregate.keys().stream()
+                        .filter(key -> key.type().layout() == Layout.VIEW)
+                        .count()
+                : 0;
+        double most = strings > 1 ? Double.MAX_VALUE : isNarrow ? MOST_GROUPS : MOST_GROUPS_OF_WIDE_KEYS;
+        double leastRows = Math.max(LEAST_ROWS_PER_GROUP / (1.0 + strings), 2);
+        return estimator.rows(grouped) <= Math.min(most, estimator.rows(side) / leastRows) ? grouped : null;
     }
 
     private List<Assignment> definitions(Stream<Column> columns) {

@@ -11,6 +11,7 @@ import dev.basalt.engine.plan.Plan.Union;
 import dev.basalt.engine.plan.Plan.Values;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.TableSource;
+import java.util.Optional;
 
 /** Follows a column down to its source, to find what is certain of it: its range, and whether it can be NULL. */
 public final class ColumnBounds {
@@ -47,6 +48,31 @@ public final class ColumnBounds {
             case Values values -> ColumnStatistics.UNKNOWN;
             case CteScan sharedScan -> ColumnStatistics.UNKNOWN;
             case Plan.Recursion recursion -> ColumnStatistics.UNKNOWN;
+        };
+    }
+
+    /** The scan from which all of a column's values come, and their field in its source. */
+    public record Origin(Scan scan, int field) {
+        public TableSource source() {
+            return scan.source();
+        }
+    }
+
+    public static Optional<Origin> originOf(Plan plan, Column column) {
+        return switch (plan) {
+            case Scan scan ->
+                scan.output().contains(column) ? Optional.of(new Origin(scan, scan.fieldOf(column))) : Optional.empty();
+            case Plan.Write write -> Optional.empty();
+            case Project project ->
+                project.definition(column) instanceof Column source
+                        ? originOf(project.input(), source)
+                        : Optional.empty();
+            case Aggregate aggregate ->
+                aggregate.keys().contains(column) ? originOf(aggregate.input(), column) : Optional.empty();
+            case Unary unary -> originOf(unary.input(), column);
+            case Join join -> originOf(join.left().output().contains(column) ? join.left() : join.right(), column);
+            case MaterializedCte share -> originOf(share.body(), column);
+            default -> Optional.empty();
         };
     }
 

@@ -4,6 +4,7 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.plan.source.ColumnFacts;
+import dev.basalt.engine.plan.source.ColumnSize;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
@@ -121,6 +122,13 @@ final class ParquetSource implements TableSource {
         return isStored(field) && node(field) instanceof Leaf leaf && !leaf.nested()
                 ? footer().facts(leaf)
                 : ColumnFacts.UNKNOWN;
+    }
+
+    @Override
+    public ColumnSize size(int field) {
+        return isStored(field) && node(field) instanceof Leaf leaf && !leaf.nested()
+                ? footer().size(leaf)
+                : ColumnSize.UNKNOWN;
     }
 
     @Override

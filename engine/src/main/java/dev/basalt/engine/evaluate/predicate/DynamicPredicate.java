@@ -15,7 +15,6 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.FlatVector;
-import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,6 @@ public final class DynamicPredicate implements Predicate {
     private long[] hashes = {};
     private long[] beyond = {};
     private int[] offsets = {};
-    private byte[] flags = {};
 
     public DynamicPredicate(DynamicFilter filter, ExpressionCompiler compiler) {
         id = filter.id();
@@ -62,9 +60,7 @@ public final class DynamicPredicate implements Predicate {
                 context.membership(type, listed.values()).test(keys, count, bits);
             case KeySet.Bitmap bitmap -> {
                 offsets = Selections.ensure(offsets, count);
-                flags = flags.length < count ? Scratch.replace(flags, offsets.length) : flags;
-                bitmap.test(words.of(keys, count), count, offsets, flags);
-                Selections.pack(flags, count, bits);
+                bitmap.test(words.of(keys, count), count, offsets, bits);
             }
             case KeySet.Bloom bloom -> {
                 hashes = Words.ensure(hashes, count);

@@ -54,6 +54,7 @@ final class GroupWriter implements Sink.Writer {
     private final List<CallUpdater> updaters = new ArrayList<>();
     private final FewGroupsUpdater fewGroups;
     private final TableLimit limit;
+    private final KeyRuns runs = new KeyRuns();
 
     /** Cuts batches smaller where groups are wide. Each row may start a group, whose states can be far wider than the row. */
     private final BatchCutter pieces;
@@ -118,13 +119,14 @@ final class GroupWriter implements Sink.Writer {
         keys.pick(batch, keyIndexes);
         boolean bypass = rowsToBypass > 0;
         int known = table.groups();
+        int looked = count;
         if (keyIndexes.length == 0) {
             // The one group is at address 0, and so is every entry of a fresh array.
             table.findOrAdd(encoder.encode(keys.setSize(1)), addresses);
         } else if (bypass) {
-            table.addAll(encoder.encode(keys), addresses);
+            looked = lookUp(true);
         } else {
-            findGroups(count);
+            looked = findGroups(count);
         }
         boolean byGroup = keyIndexes.length > 0 && fewGroups.update(batch, table, addresses, heap);
         for (CallUpdater updater : updaters) {
@@ -136,12 +138,12 @@ final class GroupWriter implements Sink.Writer {
             compact();
         }
         if (bypass) {
-            rowsToBypass -= count;
+            rowsToBypass -= looked;
             partition();
             table.dropRows();
         } else {
-            rowsInTable += count;
-            if (limit.isReached(table.groups(), rowsInTable, (double) (table.groups() - known) / count)) {
+            rowsInTable += looked;
+            if (limit.isReached(table.groups(), rowsInTable, (double) (table.groups() - known) / looked)) {
                 flush();
             }
         }
@@ -194,14 +196,32 @@ final class GroupWriter implements Sink.Writer {
         compactedAt = heap.retainedBytes() + Math.max(live, LEAST_SPILLED_BYTES);
     }
 
-    private void findGroups(int count) {
+    /** Returns the number of rows, in which a run of equal keys may count as one. */
+    private int findGroups(int count) {
         for (GroupCache cache : caches) {
             if (cache.accepts(keys)) {
                 findThrough(cache, count);
-                return;
+                return count;
             }
         }
-        table.findOrAdd(encoder.encode(keys), addresses);
+        return lookUp(false);
+    }
+
+    /** As {@link #findGroups}, without a cache. */
+    private int lookUp(boolean bypass) {
+        KeyRows all = encoder.encode(keys);
+        KeyRows heads = grouping.isDirect ? null : runs.collapse(all);
+        KeyRows wanted = heads == null ? all : heads;
+        int[] found = heads == null ? addresses : runs.addresses();
+        if (bypass) {
+            table.addAll(wanted, found);
+        } else {
+            table.findOrAdd(wanted, found);
+        }
+        if (heads != null) {
+            runs.expand(addresses);
+        }
+        return wanted.count();
     }
 
     private void findThrough(GroupCache cache, int count) {

@@ -34,18 +34,21 @@ public final class HashAggregation {
     private final Plan.Aggregate plan;
     private final QueryContext context;
     private final Profile profile;
+    private final NumberedKeys numbered;
 
     private HashAggregation(Plan.Aggregate plan, QueryContext context) {
         this.plan = plan;
         this.context = context;
         this.profile = context.profile(plan);
+        this.numbered = new NumberedKeys(plan, context);
     }
 
     public static Flow plan(Plan.Aggregate plan, Flow input) {
         return new HashAggregation(plan, input.context()).connect(input);
     }
 
-    private Flow connect(Flow input) {
+    private Flow connect(Flow rows) {
+        Flow input = numbered.encode(rows, profile);
         List<Column> output = new ArrayList<>(plan.output());
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
         keepIntervalForms(plan.keys(), output, calls);
@@ -58,13 +61,13 @@ public final class HashAggregation {
                         true,
                         call.filter())
                 : call);
-        Grouping main = grouping(plan.keys(), calls);
+        Grouping main = grouping(numbered.replace(plan.keys()), calls);
 
         List<Integer> plain = new ArrayList<>();
         Map<List<Column>, List<Integer>> distinct = new LinkedHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
             if (calls.get(call).distinct()) {
-                List<Column> keys = keysWith(calls.get(call)).stream()
+                List<Column> keys = keysWith(numbered.replace(plan.keys()), calls.get(call)).stream()
                         .filter(column -> !column.equals(counts))
                         .toList();
                 distinct.computeIfAbsent(keys, unused -> new ArrayList<>()).add(call);
@@ -95,7 +98,8 @@ public final class HashAggregation {
         });
         input.into(profile, sinks.size() == 1 ? sinks.getFirst() : () -> new Tee(sinks));
         secondPasses.forEach(Runnable::run);
-        return Flow.from(context, profile, main, output).holding(main.memory);
+        return numbered.decode(
+                Flow.from(context, profile, main, numbered.replace(output)).holding(main.memory), profile, output);
     }
 
     /**
@@ -112,14 +116,13 @@ public final class HashAggregation {
         return !call.function().has(Trait.ORDER_SENSITIVE)
                 || (context.options().threads() > 1
                         && !isOrdered(plan.input())
-                        && context.estimatedRows(new Plan.Aggregate(plan.input(), keysWith(call), List.of()))
+                        && context.estimatedRows(
+                                        new Plan.Aggregate(plan.input(), keysWith(plan.keys(), call), List.of()))
                                 <= FEW_VALUES);
     }
 
-    private List<Column> keysWith(AggregateCall call) {
-        return Stream.concat(plan.keys().stream(), call.inputs().stream())
-                .distinct()
-                .toList();
+    private static List<Column> keysWith(List<Column> keys, AggregateCall call) {
+        return Stream.concat(keys.stream(), call.inputs().stream()).distinct().toList();
     }
 
     private static boolean isOrdered(Plan input) {
@@ -127,7 +130,8 @@ public final class HashAggregation {
     }
 
     private Grouping grouping(List<Column> keys, List<AggregateCall> calls) {
-        KeyLayout layout = new KeyLayout(keys, key -> ColumnBounds.of(plan.input(), key));
+        KeyLayout layout =
+                new KeyLayout(keys, key -> numbered.boundsOf(key).orElseGet(() -> ColumnBounds.of(plan.input(), key)));
         Grouping grouping = new Grouping(layout, calls, context.estimatedRows(plan.input()), context, profile);
         if (!keys.isEmpty()) {
             profile.note(grouping::describe);

@@ -12,6 +12,7 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.vector.Batch;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +24,16 @@ public final class StreamingOperators {
     public static Flow filter(Flow input, Profile profile, Expression condition, List<Column> output) {
         EvaluationContext evaluation = input.context().evaluation();
         int[] indexes = input.indexes(output);
-        return input.then(profile, output, () -> {
+        return map(input, profile, output, () -> {
             Selector selector = new Selector(condition, input.layout(), evaluation);
             Subset subset = new Subset(indexes);
             Batch result = new Batch(indexes.length);
-            return new OneToOne(batch -> {
+            return batch -> {
                 int count = selector.select(batch);
                 return count == 0
                         ? result.setSize(0)
                         : result.pick(subset.of(batch, selector.selection(), count), indexes);
-            });
+            };
         });
     }
 
@@ -44,6 +45,12 @@ public final class StreamingOperators {
         return input.then(profile, output, () -> new Project(new Projection(expressions, input.layout(), evaluation)));
     }
 
+    /** Gives one batch for each, by an operation that is made once per task. */
+    public static Flow map(
+            Flow input, Profile profile, List<Column> output, Supplier<UnaryOperator<Batch>> operations) {
+        return input.then(profile, output, () -> new OneToOne(operations.get()));
+    }
+
     /** Just these columns, in this order. */
     public static Flow arrange(Flow input, List<Column> columns) {
         return input.layout().equals(columns) ? input : rename(input, new Profile(), columns, columns);
@@ -52,9 +59,9 @@ public final class StreamingOperators {
     /** Gives column {@code sources[i]} as {@code output[i]}. */
     public static Flow rename(Flow input, Profile profile, List<Column> sources, List<Column> output) {
         int[] indexes = input.indexes(sources);
-        return input.then(profile, output, () -> {
+        return map(input, profile, output, () -> {
             Batch result = new Batch(indexes.length);
-            return new OneToOne(batch -> result.pick(batch, indexes));
+            return batch -> result.pick(batch, indexes);
         });
     }
 

@@ -54,6 +54,11 @@ public interface TableSource extends Serializable {
         return ColumnFacts.UNKNOWN;
     }
 
+    /** Bounds for a field of strings. Answers depend on that of the rows. */
+    default ColumnSize size(int field) {
+        return ColumnSize.UNKNOWN;
+    }
+
     int splitCount();
 
     default ColumnStatistics statistics(int split, int field) {

@@ -2,6 +2,7 @@ package dev.basalt.engine.storage.table;
 
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.TableKey;
+import dev.basalt.engine.plan.source.ColumnSize;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.LocalSource;
@@ -20,6 +21,7 @@ import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +74,16 @@ final class StoredRows extends LocalSource {
             known[field] = whole;
         }
         return whole;
+    }
+
+    @Override
+    public ColumnSize size(int field) {
+        long bytes = IntStream.range(0, splitCount())
+                .mapToObj(this::groupsOf)
+                .flatMap(List::stream)
+                .mapToLong(group -> group.column(field).rawBytes())
+                .sum();
+        return new ColumnSize(rowCount(), bytes);
     }
 
     @Override

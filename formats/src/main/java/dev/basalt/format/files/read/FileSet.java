@@ -1,6 +1,7 @@
 package dev.basalt.format.files.read;
 
 import dev.basalt.engine.plan.source.ColumnFacts;
+import dev.basalt.engine.plan.source.ColumnSize;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.FileContext;
@@ -10,6 +11,7 @@ import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SomeSplits;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Zone;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.format.files.FileNames;
@@ -24,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -215,7 +219,17 @@ public final class FileSet implements PartitionedSource {
 
     @Override
     public ColumnFacts facts(int field) {
-        Field wanted = fields().get(field);
+        return ofMembers(field, TableSource::facts, ColumnFacts::union, ColumnFacts.UNKNOWN);
+    }
+
+    @Override
+    public ColumnSize size(int field) {
+        return ofMembers(field, TableSource::size, ColumnSize::plus, ColumnSize.UNKNOWN);
+    }
+
+    /** Joins what each file knows of a field. Nothing is known of a file that lacks it, or has it in another type. */
+    private <T> T ofMembers(int field, BiFunction<TableSource, Integer, T> ask, BinaryOperator<T> join, T unknown) {
+        Type type = fields().get(field).type();
         return opened().members.stream()
                 .map(member -> {
                     int index = member.indexes().get(field);
@@ -224,12 +238,12 @@ public final class FileSet implements PartitionedSource {
                                             .fields()
                                             .get(index)
                                             .type()
-                                            .equals(wanted.type())
-                            ? member.source().facts(index)
-                            : ColumnFacts.UNKNOWN;
+                                            .equals(type)
+                            ? ask.apply(member.source(), index)
+                            : unknown;
                 })
-                .reduce(ColumnFacts::union)
-                .orElse(ColumnFacts.UNKNOWN);
+                .reduce(join)
+                .orElse(unknown);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.source.ColumnFacts;
+import dev.basalt.engine.plan.source.ColumnSize;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.LittleEndian;
@@ -227,6 +228,19 @@ public final class Footer {
         return IntStream.range(0, rowGroupCount())
                 .mapToObj(group -> decoder.facts(column(group, leaf), rows(group)))
                 .reduce(ColumnFacts.NO_VALUES, ColumnFacts::union);
+    }
+
+    /** Unknown where a string's bytes may be stored as those of the one before. */
+    public ColumnSize size(Leaf leaf) {
+        ColumnSize size = new ColumnSize(0, 0);
+        for (int group = 0; group < rowGroupCount(); group++) {
+            ColumnMetaData column = column(group, leaf);
+            boolean isBound = column.getTotal_uncompressed_size() >= 0
+                    && !column.getEncodings().contains(Encoding.DELTA_BYTE_ARRAY);
+            size = size.plus(
+                    isBound ? new ColumnSize(rows(group), column.getTotal_uncompressed_size()) : ColumnSize.UNKNOWN);
+        }
+        return size;
     }
 
     /** What the statistics count of a column in all row groups. Only a writer that gives these counts, as Basalt does, makes them right. */
