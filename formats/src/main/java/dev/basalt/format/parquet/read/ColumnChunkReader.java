@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.type.Layout;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * put side by side, as codes for as long as the pages have codes. They are spread over the rows at the end.
  */
 final class ColumnChunkReader {
-    private static final int ROWS_PER_RARE_NULL = 12;
+    private static final int ROWS_PER_RARE_NULL = 64;
 
     private final ParquetReadState workspace;
     private final ChunkReader pages;
@@ -138,7 +139,9 @@ final class ColumnChunkReader {
             int stop = rows[wanted - 1] < beyond ? wanted : Arrays.binarySearch(rows, rowsDone, wanted, (int) beyond);
             int count = (stop < 0 ? ~stop : stop) - rowsDone;
             Levels levels = pages.levels();
-            if (levels.hasNulls()) {
+            if (levels.hasNulls() && count == wanted && levels.values() > 0 && canRepeatValues()) {
+                return readAligned(levels, rows, shift);
+            } else if (levels.hasNulls()) {
                 int[] positions = workspace.positions(count);
                 append(positions, 0, levels.select(rows, rowsDone, count, shift, trackNulls(), rowsDone, positions), 0);
             } else {
@@ -148,6 +151,27 @@ final class ColumnChunkReader {
             rowsDone += count;
         }
         return finish();
+    }
+
+    private boolean canRepeatValues() {
+        return pages.plain() == null || (pages.plain() instanceof FixedValues fixed && fixed.takesAnyBits());
+    }
+
+    /** Reads a neighbour's value for each NULL, so that none has to be spread. All rows lie in the current page. */
+    private Vector readAligned(Levels levels, int[] rows, int shift) {
+        int[] positions = workspace.positions(wanted);
+        levels.align(rows, wanted, shift, trackNulls(), positions);
+        int valid = Validity.countValid(validity, wanted);
+        if (valid == 0) {
+            return allNull.extend(wanted);
+        }
+        append(positions, 0, wanted, 0);
+        long[] nulls = valid < wanted ? validity : null;
+        if (flat) {
+            values.shareValidity(nulls);
+            return values;
+        }
+        return encode(nulls);
     }
 
     private long[] trackNulls() {
@@ -260,9 +284,12 @@ final class ColumnChunkReader {
         if (valid != null && wanted - valuesDone < wanted / ROWS_PER_RARE_NULL) {
             spreadRuns(valid);
         } else if (valid != null) {
-            spreadCodes(valid);
-        }
-        Dictionary dictionary = dictionary();
+            spreadCodes(valid); }
+ return encode(valid);
+ }
+
+ private Vector encode(long @Nullable [] valid) {
+ Dictionary dictionary = dictionary();
         if (encoded == null) {
             encoded = new DictionaryVector(dictionary);
         }
@@ -274,10 +301,12 @@ final class ColumnChunkReader {
     /** Moves the codes to their rows. It starts from the end, so that no code is overwritten before it has moved. */
     private void spreadCodes(long[] valid) {
         int[] all = codes;
+        byte[] flags = RowFlags.borrow(wanted);
+        RowFlags.unpack(valid, wanted, flags);
+        all[valuesDone] = 0;
         for (int row = wanted - 1, left = valuesDone; row >= 0; row--) {
-            int bit = Validity.bit(valid, row);
-            left -= bit;
-            all[row] = all[left] & -bit;
+            left -= flags[row];
+            all[row] = all[left];
         }
     }
 
@@ -299,10 +328,11 @@ final class ColumnChunkReader {
     /** For each row the position of its value, and for a NULL that of the first value. */
     private int[] sources(long[] valid) {
         int[] sources = workspace.positions(wanted);
+        byte[] flags = RowFlags.borrow(wanted);
+        RowFlags.unpack(valid, wanted, flags);
         for (int row = 0, next = 0; row < wanted; row++) {
-            int bit = Validity.bit(valid, row);
-            sources[row] = next & -bit;
-            next += bit;
+            sources[row] = next & -flags[row];
+            next += flags[row];
         }
         return sources;
     }

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.format.parquet.footer.Conversion;
 import dev.basalt.engine.vector.FixedBinaryVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.IntVector;
@@ -24,6 +25,12 @@ final class FixedValues implements PlainValues {
         this.width = leaf.width();
     }
 
+    /** Whether no value can fail to convert, so that one may be read which no wanted row has. */
+    boolean takesAnyBits() {
+        Conversion conversion = leaf.conversion();
+        return conversion == Conversion.LONG || conversion == Conversion.INT || conversion == Conversion.INT_TO_LONG;
+    }
+
     /** Exposes the blobs in place, without copying them. */
     void lend(int first, int count, FixedBinaryVector into) {
         into.wrap(bytes, offset + first * width, count);
@@ -44,7 +51,8 @@ final class FixedValues implements PlainValues {
         int base = offset + shift * width;
         switch (leaf.conversion()) {
             case LONG -> selectLongs(positions, from, count, base, ((LongVector) into).values(), at);
-            case INT -> selectInts(positions, from, count, base, ((IntVector) into).values(), at);
+            case INT_TO_LONG -> selectWidened(positions, from, count, base, ((LongVector) into).values(), at);
+ case INT -> selectInts(positions, from, count, base, ((IntVector) into).values(), at);
             case VIEW -> selectViews(positions, from, count, base, (ViewVector) into, at);
             default -> leaf.conversion().convert(gather(positions, from, count, base), 0, width, count, into, at);
         }
@@ -54,6 +62,13 @@ final class FixedValues implements PlainValues {
         byte[] page = bytes;
         for (int i = 0; i < count; i++) {
             into[at + i] = LittleEndian.getLong(page, base + positions[from + i] * Long.BYTES);
+        }
+    }
+
+    private void selectWidened(int[] positions, int from, int count, int base, long[] into, int at) {
+        byte[] page = bytes;
+        for (int i = 0; i < count; i++) {
+            into[at + i] = LittleEndian.getInt(page, base + positions[from + i] * Integer.BYTES);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.format.parquet.read;
 
+import dev.basalt.engine.vector.RowFlags;
 import java.util.Arrays;
 
 /** Which rows of a page have a value, and where among the page's values that is. */
@@ -94,6 +95,21 @@ final class Levels {
             Bitmaps.or(validity, at + done, valid, size);
         }
         return found;
+    }
+
+    /**
+     * As {@link #select} for all rows of a batch, but it gives each row a position: a NULL has that of the value before it, or else
+     * of the first.
+     */
+    void align(int[] wanted, int count, int shift, long[] validity, int[] positions) {
+        byte[] flags = RowFlags.borrow(count);
+        for (int i = 0; i < count; i++) {
+            int row = wanted[i] + shift;
+            long upToRow = bits[row >>> 6] << ~row;
+            flags[i] = (byte) (upToRow >>> 63);
+            positions[i] = Math.max(before[row >>> 6] + Long.bitCount(upToRow) - 1, 0);
+        }
+        RowFlags.pack(flags, count, validity);
     }
 
     private long[] cleared() {

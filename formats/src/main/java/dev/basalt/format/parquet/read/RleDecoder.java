@@ -9,11 +9,11 @@ import java.util.Arrays;
 
 /**
  * Decodes Parquet's hybrid of repeated and bit-packed runs, which holds dictionary codes and booleans. It only moves
- * forward, and passes a run that holds nothing wanted by its header.
+ * forward, though it can give the last value again, and passes a run that holds nothing wanted by its header.
  */
 final class RleDecoder {
     /** Repeats are written this many at a time, so an array for values needs this many spare elements at its end. */
-    static final int OVERRUN = 8;
+    static final int OVERRUN = 16;
 
     /** Where more than one value in this many is wanted, unpacking all and picking is quicker than a load for each. */
     private static final int SPARSE = 6;
@@ -59,10 +59,8 @@ final class RleDecoder {
                     return;
                 }
             }
-            while (next >= runEnd) {
-                nextRun();
-            }
-            int stop = Math.min(end, runEnd);
+            if (next >= runEnd) { seek(next); }
+ int stop = Math.min(end, runEnd);
             if (packed) {
                 workspace.unpacking.unpack(
                         input.bytes(), content, width, next - runStart, stop - next, into, next + shift);
@@ -84,25 +82,55 @@ final class RleDecoder {
         int last = input.end() - stride;
         int position = input.position();
         int next = runEnd;
-        for (; position <= last; position += stride) {
+ int repeated = 0;
+ for (; position <= last; position += stride) {
             long word = LittleEndian.getLong(bytes, position);
             int count = (int) word >>> 1 & 0x3F;
             long value = word >>> 8 & mask;
-            if (((word & 0x81) | value >>> width) != 0 || count > end - next) {
-                break;
-            }
+            if (((word & 0x81) | value >>> width) != 0 || count > end - next || count == 0) { break; }
             int at = next + shift;
             next += count;
-            do {
+ repeated = (int) value;
+ do {
                 for (int i = 0; i < OVERRUN; i++) {
                     into[at + i] = (int) value;
                 }
                 at += OVERRUN;
             } while (at < next + shift);
         }
-        input.take(position - input.position());
-        runEnd = next;
+        passRepeats(position, next, repeated);
         return next;
+    }
+
+    /** Notes that short repeats have been taken up to this position in the input, if any have. */
+    private void passRepeats(int position, int next, int repeated) {
+        if (next > runEnd) {
+            input.take(position - input.position());
+            runStart = next - 1;
+            runEnd = next;
+            packed = false;
+            content = repeated;
+        }
+    }
+
+    /** Moves to the run that has a later value. */
+    private void seek(int wanted) {
+        byte[] bytes = input.bytes();
+        int stride = 1 + ((width + 7) >>> 3);
+        while (wanted >= runEnd) {
+            int position = input.position();
+            int next = runEnd;
+            for (int last = input.end() - stride; position <= last; position += stride) {
+                int header = bytes[position];
+                if ((header & 0x81) != 0 || next + (header >>> 1) > wanted) {
+                    break;
+                }
+                next += header >>> 1;
+            }
+            input.take(position - input.position());
+            runEnd = next;
+            nextRun();
+        }
     }
 
     /** Decodes the values numbered {@code positions[from + i] + shift}. */
@@ -120,9 +148,7 @@ final class RleDecoder {
         byte[] bytes = input.bytes();
         for (int i = 0; i < count; i++) {
             int position = positions[from + i] + shift;
-            while (position >= runEnd) {
-                nextRun();
-            }
+            if (position >= runEnd) { seek(position); }
             into[at + i] = packed ? ScalarBitUnpacking.get(bytes, content, width, position - runStart) : content;
         }
     }
@@ -143,12 +169,40 @@ final class RleDecoder {
             if (!packed && content >>> 1 != 0) {
                 throw ErrorCode.CORRUPT_FILE.error("it has " + content + " where only 0 and 1 can be");
             }
-            for (int at = next; at < stop; at += Long.SIZE) {
-                long word = packed ? LittleEndian.getLong(input.bytes(), content + ((at - runStart) >>> 3)) : -content;
-                Bitmaps.or(bits, at, word, Math.min(stop - at, Long.SIZE));
+            if (packed) {
+                copyBits(input.bytes(), content + ((next - runStart) >>> 3), bits, next, stop);
+            } else if (content == 1) {
+                Bitmaps.setRange(bits, next, stop - next);
             }
-            next = stop;
+            next = stop == runEnd ? readShortBitRuns(count, bits) : stop;
         }
+    }
+
+    private static void copyBits(byte[] bytes, int offset, long[] bits, int from, int to) {
+        for (int at = from; at < to; at += Long.SIZE) {
+            Bitmaps.or(bits, at, LittleEndian.getLong(bytes, offset + ((at - from) >>> 3)), Math.min(to - at, Long.SIZE));
+        }
+    }
+
+    /** As {@link #readShortRepeats}, for bits. A column with scattered NULLs has such levels. */
+    private int readShortBitRuns(int end, long[] bits) {
+        byte[] bytes = input.bytes();
+        int position = input.position();
+        int next = runEnd;
+        for (int last = input.end() - 2; position <= last; position += 2) {
+            int run = LittleEndian.getShort(bytes, position);
+            int count = run >>> 1 & 0x3F;
+            if ((run & 0xFE81) != 0 || count > end - next) {
+                break;
+            }
+            long ones = (1L << count) - 1 & -(run >>> 8);
+            bits[next >>> 6] |= ones << next;
+            bits[(next >>> 6) + 1] |= ones >>> 1 >>> ~next;
+            next += count;
+        }
+        input.take(position - input.position());
+        runEnd = next;
+        return next;
     }
 
     @Inlined
