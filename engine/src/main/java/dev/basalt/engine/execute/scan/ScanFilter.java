@@ -116,8 +116,9 @@ final class ScanFilter {
         List<Expression> parts = Expressions.conjuncts(condition);
         Optional<RangePredicate.Range> all =
                 parts.isEmpty() ? Optional.empty() : RangePredicate.Range.of(parts.getFirst());
-        for (Expression part : parts) {
-            all = all.flatMap(known -> RangePredicate.Range.of(part).flatMap(known::intersect));
+        for (int index = 1; index < parts.size(); index++) {
+Expression part = parts.get(index);
+ all = all.flatMap(known -> RangePredicate.Range.of(part).flatMap(known::intersect));
         }
         return all.filter(range ->
                         range.input() instanceof Column column && column.type().isOwnKey())

@@ -148,14 +148,14 @@ public final class Conversions {
                         NumberPrinter.unsigned(row.builder(), UnsignedHuge.high(row, 0), row.bits(0), row.scratch())));
             case TIMETZ -> rows(row -> row.set(TimePrinter.offsetTime(row.builder(), row.bits(0))));
             case UNION -> site -> UnionCasts.from(site, Type.VARCHAR);
-            case DATE -> rows(row -> row.set(TimePrinter.date(row.builder(), row.bits(0))));
+            case DATE -> rows(TimePrinter::date);
             case TIME -> rows(row -> row.set(TimePrinter.time(row.builder(), row.bits(0))));
             case TIMESTAMP -> rows(row -> row.set(TimePrinter.timestamp(row.builder(), row.bits(0))));
             case TIMESTAMP_NS -> rows(row -> row.set(TimePrinter.nanoseconds(row.builder(), row.bits(0))));
             case TIMESTAMPTZ -> rows(row -> row.set(TimePrinter.instant(row.builder(), row.bits(0), row.zone())));
             case LIST, STRUCT, MAP -> site -> new NestedPrinter(site, false);
             case INTERVAL -> rows(row -> row.set(TimePrinter.interval(row.builder(), row.bits(0), row.high(0))));
-            default -> rows(row -> row.set(NumberPrinter.exact(row.builder(), row.wide(0), from)));
+            default -> NumberPrinter.exact(from);
         };
     }
 

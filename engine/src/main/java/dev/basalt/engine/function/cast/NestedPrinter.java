@@ -34,7 +34,11 @@ final class NestedPrinter implements ColumnarKernel {
 
     private final Invocation[] printers;
     private final ViewVector[] texts;
-    private final byte[][] labels;
+    
+/** What stands before each field of a struct, and after the last. */
+private final byte[][] labels;
+
+private final String end;
     private final ViewVector result = new ViewVector(new long[0]);
     private final TextBuilder text = new TextBuilder();
     private final Slice slice = new Slice();
@@ -53,10 +57,9 @@ final class NestedPrinter implements ColumnarKernel {
             boolean asJson = json && (entries == null || part > 0);
             printers[part] =
                     site.step(asJson ? ToJson.of(parts.get(part)) : Conversions.between(parts.get(part), Type.VARCHAR));
-            labels[part] = type.isList() || type.isTuple()
-                    ? new byte[0]
-                    : label(type.members().get(part).name());
-        }
+            labels[part] = type.isList() ? new byte[0] : label(part);
+}
+end = parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size() == 1 ? ",)" : ")";
     }
 
     @Override
@@ -101,15 +104,12 @@ final class NestedPrinter implements ColumnarKernel {
     }
 
     private void joinFields(int row) {
-        String brackets = !type.isTuple() ? "{}" : json ? "[]" : "()";
-        text.appendByte(brackets.charAt(0));
-        for (int part = 0; part < texts.length; part++) {
-            separate(part > 0).append(labels[part], 0, labels[part].length);
-            append(part, row);
-        }
-        text.appendAscii(type.isTuple() && !json && texts.length == 1 ? "," : "")
-                .appendByte(brackets.charAt(1));
+    for (int part = 0; part < texts.length; part++) {
+        text.append(labels[part], 0, labels[part].length);
+        append(part, row);
     }
+    text.appendAscii(end);
+}
 
     private void joinElements(int from, int to) {
         text.appendByte(entries == null ? '[' : '{');
@@ -175,14 +175,14 @@ final class NestedPrinter implements ColumnarKernel {
         return text.appendByte('\'');
     }
 
-    private byte[] label(String name) {
-        byte[] bytes = name.getBytes(UTF_8);
-        slice.wrap(bytes, 0, bytes.length);
-        text.clear();
-        return (json
-                        ? JsonStrings.quote(slice, text).appendByte(':')
-                        : quote(slice, text).appendAscii(": "))
-                .toSlice(slice)
-                .toBytes();
+    private byte[] label(int part) {
+    text.clear();
+    separate(part > 0).appendAscii(part > 0 ? "" : !type.isTuple() ? "{" : json ? "[" : "(");
+    if (!type.isTuple()) {
+        byte[] name = type.members().get(part).name().getBytes(UTF_8);
+        slice.wrap(name, 0, name.length);
+        (json ? JsonStrings.quote(slice, text) : quote(slice, text)).appendAscii(json ? ":" : ": ");
     }
+    return text.toSlice(slice).toBytes();
+}
 }

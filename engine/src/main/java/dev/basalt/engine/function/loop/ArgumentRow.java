@@ -167,7 +167,12 @@ public final class ArgumentRow {
         ((ViewVector) result).set(index, text.array(), 0, text.length());
     }
 
-    public void setWide(long high, long low) {
+    /** Sets a result of at most twelve bytes: the first eight, and the rest. Both words are little-endian and filled with zeros. */
+public void setShortText(long first, long rest, int length) {
+    setWide(first >>> Integer.SIZE | rest << Integer.SIZE, first << Integer.SIZE | length);
+}
+
+public void setWide(long high, long low) {
         ((long[]) results)[2 * index] = low;
         ((long[]) results)[2 * index + 1] = high;
     }

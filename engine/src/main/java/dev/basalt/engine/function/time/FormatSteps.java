@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.time;
 
+import org.jspecify.annotations.Nullable;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
@@ -22,6 +23,7 @@ final class FormatSteps {
     private final TextBuilder format = new TextBuilder();
     private int[] steps = {};
     private int size;
+private @Nullable FixedFormat fixed;
 
     static int character(int step) {
         return step & 0xFF;
@@ -32,9 +34,11 @@ final class FormatSteps {
         if (!format.matches(text)) {
             format.clear();
             size = 0;
+fixed = null;
             try {
                 add(text);
                 format.append(text);
+fixed = FixedFormat.of(steps, size);
             } catch (RuntimeException e) {
                 // The format is now the empty one, which has no steps.
                 size = 0;
@@ -44,7 +48,12 @@ final class FormatSteps {
         return size;
     }
 
-    int get(int index) {
+    /** The same format, if each of its fields has a fixed place. */
+@Nullable FixedFormat fixed() {
+    return fixed;
+}
+
+int get(int index) {
         return steps[index];
     }
 

@@ -11,7 +11,12 @@ import java.util.Arrays;
 /** A reusable buffer in which a function writes one string. */
 @Inlined
 public final class TextBuilder {
-    private static final long EIGHT_DIGITS = 100_000_000;
+    /** The least number that {@link #eightDigits} cannot spread. */
+public static final long EIGHT_DIGITS = 100_000_000;
+
+/** Eight times the character 0. */
+public static final long ZEROS = 0x3030_3030_3030_3030L;
+
     private static final int TWO_WORDS = 2 * Long.BYTES;
     /** Keeps a call such as {@code repeat('x', 2000000000)} from exhausting the heap. */
     private static final int MAX_LENGTH = 1 << 28;
@@ -149,7 +154,7 @@ public final class TextBuilder {
         long digits = eightDigits(value);
         int dropped = Math.min(Long.numberOfTrailingZeros(digits) >>> 3, Long.BYTES - Math.max(width, 1));
         int at = extend(Long.BYTES);
-        LittleEndian.putLong(bytes, at, (digits | 0x3030_3030_3030_3030L) >>> (dropped << 3));
+        LittleEndian.putLong(bytes, at, (digits | ZEROS) >>> (dropped << 3));
         length -= dropped;
     }
 
@@ -172,7 +177,7 @@ public final class TextBuilder {
             spread = (spread | spread << 8) & 0x00FF_00FF_00FF_00FFL;
             long digits = (spread >>> 4 | spread << 8) & 0x0F0F_0F0F_0F0F_0F0FL;
             long aboveNine = (digits + 0x0606_0606_0606_0606L) >>> 4 & 0x0101_0101_0101_0101L;
-            appendWord(digits + 0x3030_3030_3030_3030L + aboveNine * letters, 2 * size);
+            appendWord(digits + ZEROS + aboveNine * letters, 2 * size);
         }
         return this;
     }
