@@ -24,6 +24,9 @@ final class JsonPath {
 
     private final List<Step> steps = new ArrayList<>();
 
+/** The same steps, unless one is a wildcard. */
+private final Child @Nullable [] children;
+
     /** The nodes that a search of descendants has found, and how many. */
     private int[] queue = {};
 
@@ -37,7 +40,7 @@ final class JsonPath {
     record Child(@Nullable Slice key, long index) implements Step {
         /** The child of a node, or -1. */
         int in(JsonDocument json, int node) {
-            return key != null && json.shape(node) == Shape.OBJECT ? json.member(node, key) : json.element(node, index);
+            return key != null && json.isObject(node) ? json.member(node, key) : json.element(node, index);
         }
 
         /** Whether this is the position just after the elements of an array. */
@@ -70,11 +73,12 @@ final class JsonPath {
         } else if (!cursor.atEnd()) {
             steps.add(new Child(key(text.toString()), NO_INDEX));
         }
+children = steps.stream().allMatch(Child.class::isInstance) ? steps.toArray(Child[]::new) : null;
     }
 
     /** Whether it can lead to several nodes. */
     boolean hasWildcard() {
-        return !steps.stream().allMatch(Child.class::isInstance);
+        return children == null;
     }
 
     int length() {
@@ -88,7 +92,15 @@ final class JsonPath {
 
     /** Finds the nodes that the path leads to, and counts them. */
     int search(JsonDocument json) {
-        queued = 0;
+        if (children != null) {
+    int node = 0;
+    for (int step = 0; step < children.length && node >= 0; step++) {
+        node = children[step].in(json, node);
+    }
+    found[0] = node;
+    return node < 0 ? 0 : 1;
+}
+queued = 0;
         count = 0;
         follow(json, 0, 0);
         return count;

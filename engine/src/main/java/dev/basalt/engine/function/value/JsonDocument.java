@@ -1,5 +1,7 @@
 package dev.basalt.engine.function.value;
 
+import dev.basalt.engine.context.Inlined;
+import dev.basalt.engine.vector.Views;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Slice;
@@ -82,7 +84,11 @@ public final class JsonDocument {
         return tape.kind(node) == JsonTape.STRING;
     }
 
-    public boolean isContainer(int node) {
+    public boolean isObject(int node) {
+    return tape.kind(node) == JsonTape.OBJECT;
+}
+
+public boolean isContainer(int node) {
         return tape.kind(node) == JsonTape.ARRAY || tape.kind(node) == JsonTape.OBJECT;
     }
 
@@ -120,15 +126,27 @@ public final class JsonDocument {
             return -1;
         }
         for (int child = firstChild(node); child < next(node); child = next(child)) {
-            Slice own = key(child);
-            if (own.length() == key.length() && Utf8.occursAt(own, 0, key)) {
-                return child;
-            }
+            if (hasKey(child, key)) {
+    return child;
+}
         }
         return -1;
     }
 
-    /** An array's element, counted from 0 or back from -1, or else -1. */
+    @Inlined
+private boolean hasKey(int node, Slice key) {
+    int length = key.length();
+    if (tape.keyHasEscapes(node)) {
+        return key(node).length() == length && Utf8.occursAt(slice, 0, key);
+    }
+    int start = tape.keyStart(node);
+    return tape.keyEnd(node) - start == length
+        && (length <= Long.BYTES
+            ? Views.load(bytes, start, length) == Views.load(key.array(), key.offset(), length)
+            : Utf8.occursAt(key(node), 0, key));
+}
+
+/** An array's element, counted from 0 or back from -1, or else -1. */
     public int element(int node, long index) {
         if (tape.kind(node) != JsonTape.ARRAY) {
             return -1;

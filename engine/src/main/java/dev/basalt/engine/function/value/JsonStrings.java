@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.value;
 
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Slice;
 
 /** The escapes in JSON's strings. */
@@ -12,9 +13,7 @@ public final class JsonStrings {
     public static TextBuilder quote(Slice text, TextBuilder into) {
         into.appendByte('"');
         int copied = 0;
-        for (int at = 0; at < text.length(); at++) {
-            int next = Utf8.byteAt(text, at) & 0xFF;
-            if (next < ' ' || next == '"' || next == '\\') {
+        for (int at = plainStart(text); at < text.length(); at++) { int next = Utf8.byteAt(text, at) & 0xFF; if (next < ' ' || next == '"' || next == '\\') {
                 into.appendPart(text, copied, at).appendByte('\\');
                 int known = MEANINGS.indexOf(next);
                 if (known >= 0) {
@@ -28,7 +27,18 @@ public final class JsonStrings {
         return into.appendPart(text, copied, text.length()).appendByte('"');
     }
 
-    /** Takes the well-formed inside of a string. */
+    /** How many bytes at the start are known to need no escape. It looks at eight at a time. */
+private static int plainStart(Slice text) {
+    int length = text.length();
+    for (int at = 0; length >= Long.BYTES && at < length; at += Long.BYTES) {
+        if (JsonTape.specials(LittleEndian.getLong(text.array(), text.offset() + Math.min(at, length - Long.BYTES))) != 0) {
+            return at;
+        }
+    }
+    return length >= Long.BYTES ? length : 0;
+}
+
+/** Takes the well-formed inside of a string. */
     public static TextBuilder unescape(TextCursor text, TextBuilder into) {
         while (!text.atEnd()) {
             if (text.skip('\\')) {

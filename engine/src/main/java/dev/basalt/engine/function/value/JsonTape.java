@@ -367,18 +367,20 @@ public final class JsonTape {
         return bytes[at] == '"' ? at : fail(at, "a string is not closed before a line break or control character");
     }
 
-    /** The next quote, backslash or control character. A borrow can only mark bytes after the first that is rightly marked. */
-    private static int nextSpecial(byte[] text, int from) {
-        for (int at = from; ; at += Long.BYTES) {
-            long word = LittleEndian.getLong(text, at);
-            long marks = (((word ^ '"' * ONES) - ONES) | ((word ^ '\\' * ONES) - ONES) | (word - ' ' * ONES))
-                    & ~word
-                    & HIGH_BITS;
-            if (marks != 0) {
-                return at + (Long.numberOfTrailingZeros(marks) >>> 3);
-            }
+    /** The next quote, backslash or control character. */
+private static int nextSpecial(byte[] text, int from) {
+    for (int at = from; ; at += Long.BYTES) {
+        long marks = specials(LittleEndian.getLong(text, at));
+        if (marks != 0) {
+            return at + (Long.numberOfTrailingZeros(marks) >>> 3);
         }
     }
+}
+
+/** Marks a word's quotes, backslashes and control characters. A borrow can only mark bytes after the first that is rightly marked. */
+static long specials(long word) {
+    return (((word ^ '"' * ONES) - ONES) | ((word ^ '\\' * ONES) - ONES) | (word - ' ' * ONES)) & ~word & HIGH_BITS;
+}
 
     private int signedOrNamed(int from) {
         int at = bytes[from] == '-' ? from + 1 : from;
