@@ -91,18 +91,32 @@ final class RleDecoder {
             int at = next + shift;
             next += count;
  repeated = (int) value;
- do {
-                for (int i = 0; i < OVERRUN; i++) {
-                    into[at + i] = (int) value;
-                }
-                at += OVERRUN;
-            } while (at < next + shift);
+ fillEight(into, at, repeated);
+if (count > Byte.SIZE) {
+    fillEight(into, at + Byte.SIZE, repeated);
+    if (count > OVERRUN) {
+        Arrays.fill(into, at + OVERRUN, at + count, repeated);
+    }
+}
         }
         passRepeats(position, next, repeated);
         return next;
     }
 
-    /** Notes that short repeats have been taken up to this position in the input, if any have. */
+    /** Written out, since the JIT's code for so short a loop takes several times as long. */
+@Inlined
+private static void fillEight(int[] into, int at, int value) {
+    into[at + 7] = value;
+    into[at] = value;
+    into[at + 1] = value;
+    into[at + 2] = value;
+    into[at + 3] = value;
+    into[at + 4] = value;
+    into[at + 5] = value;
+    into[at + 6] = value;
+}
+
+/** Notes that short repeats have been taken up to this position in the input, if any have. */
     private void passRepeats(int position, int next, int repeated) {
         if (next > runEnd) {
             input.take(position - input.position());
