@@ -1,5 +1,6 @@
 package dev.basalt.engine.evaluate.dynamic;
 
+import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
@@ -116,7 +117,7 @@ public sealed interface KeySet extends Serializable {
         }
 
         public long size() {
-            return Arrays.stream(words, 0, wordsFor(span)).map(Long::bitCount).sum();
+            return Validity.countValid(words, (int) span);
         }
 
         /** Whether any key satisfies the test. With more than {@code Listed.MAX_VALUES} keys it returns true without testing. */
