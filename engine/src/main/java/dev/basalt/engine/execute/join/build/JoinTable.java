@@ -198,15 +198,15 @@ public final class JoinTable implements Sink {
         return matched;
     }
 
-    /**
-     * The conditions left to test once the index has matched a pair: the keys themselves if it holds only their hashes, and the
-     * residual conditions.
-     */
-    public List<Expression> pairConditions() {
-        Stream<Expression> verification =
-                scheme().isExact() ? Stream.of() : spec.keys().stream().map(JoinKey::condition);
-        return Stream.concat(verification, spec.residual().stream()).toList();
-    }
+    /** The equalities of the keys, if the index holds only their hashes. */
+public List<Expression> keyConditions() {
+    return scheme().isExact() ? List.of() : spec.keys().stream().map(JoinKey::condition).toList();
+}
+
+/** The conditions left to test once the index has matched a pair. */
+public List<Expression> pairConditions() {
+    return Stream.concat(keyConditions().stream(), spec.residual().stream()).toList();
+}
 
     /** Whether the probe needs more than to know that a key is present. */
     public boolean needsRows() {

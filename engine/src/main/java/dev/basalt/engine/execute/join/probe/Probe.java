@@ -47,13 +47,18 @@ public final class Probe implements Transform {
 
     private final boolean needsRows;
     private final boolean hasUniqueKeys;
-    private final @Nullable Selector residual;
-    private final PairBatch residualInput;
+    private final @Nullable DictionaryLookup byCodes;
+
+/** What is left to test of a pair that the index has found, and of one that {@link #byCodes} has. */
+private final @Nullable PairTest afterIndex;
+
+private final @Nullable PairTest afterCodes;
     private final PairBatch output;
     private final @Nullable MarkColumn marker;
     private final @Nullable ProbeRowStates carry;
 
     private @Nullable Batch input;
+private @Nullable PairTest residual;
     private long[] matched = {};
     private int[] selection = {};
 
@@ -72,9 +77,9 @@ public final class Probe implements Transform {
         int batchRows = Math.min(BatchSizes.rows(context, spec.output()), BatchSizes.rows(context, tested));
         this.pairs = new Pairs(hits, table.positions().starts(), table.newRangeCursor(hits), batchRows);
         this.pieces = BatchCutter.byRows(batchRows < context.options().batchSize() ? batchRows : Integer.MAX_VALUE);
-        this.residual =
-                conditions.isEmpty() ? null : new Selector(Expressions.and(conditions), tested, context.evaluation());
-        this.residualInput = new PairBatch(tested, table, Map.of());
+        this.byCodes = DictionaryLookup.of(table, keyWords, context.evaluation());
+this.afterIndex = PairTest.of(conditions, table, context.evaluation());
+this.afterCodes = byCodes == null || table.scheme().isExact() ? afterIndex : PairTest.of(spec.residual(), table, context.evaluation());
         this.output = new PairBatch(spec.output(), table, spec.twins());
         this.marker = spec.mark() == null ? null : new MarkColumn(spec.mark(), table, context.evaluation());
     }
@@ -121,10 +126,7 @@ public final class Probe implements Transform {
             return null;
         }
         if (hits.count < 0) {
-            long[] keys = keyWords.of(batch);
-            table.index().find(keys, batch.size(), needsRows, hits);
-            hits.retain(keyWords.matchable(batch));
-            pairs.begin(batch);
+            find(batch);
         }
         if (!needsRows) {
             input = null;
@@ -142,10 +144,21 @@ public final class Probe implements Transform {
         return finishRows(batch);
     }
 
-    private Batch processPairs(Batch batch) {
+    private void find(Batch batch) {
+    if (byCodes != null && byCodes.find(batch, hits)) {
+        residual = afterCodes;
+    } else {
+        table.index().find(keyWords.of(batch), batch.size(), needsRows, hits);
+        residual = afterIndex;
+    }
+    hits.retain(keyWords.matchable(batch));
+    pairs.begin(batch);
+}
+
+private Batch processPairs(Batch batch) {
         if (residual != null) {
-            int passed = residual.select(pairBatch(residualInput, batch));
-            pairs.retain(residual.selection(), passed);
+            int passed = residual.selector().select(pairBatch(residual.input(), batch));
+pairs.retain(residual.selector().selection(), passed);
         }
         if (pairs.count == 0) {
             return NO_ROWS;
