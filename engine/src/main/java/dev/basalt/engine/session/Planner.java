@@ -346,7 +346,7 @@ final class Planner implements SessionAccess {
     @Override
     public Value setting(String name) {
         useOnce();
-        return settings.shown(name, session.database().memory());
+        return runner.shownSetting(name);
     }
 
     @Override
@@ -434,7 +434,7 @@ final class Planner implements SessionAccess {
                     useOnce();
                     return types.apply(name);
                 },
-                name -> settings.shown(name, session.database().memory()),
+                runner::shownSetting,
                 misjudged,
                 this::report,
                 runner.fileContext());

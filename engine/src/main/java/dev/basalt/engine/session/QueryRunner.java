@@ -80,6 +80,11 @@ final class QueryRunner {
         return settings;
     }
 
+    /** A setting's value as {@code current_setting} gives it. */
+    Value shownSetting(String name) {
+        return settings.shown(name, database.memory());
+    }
+
     Zone zone() {
         return zone;
     }

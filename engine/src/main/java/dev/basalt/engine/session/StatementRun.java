@@ -283,7 +283,7 @@ final class StatementRun {
             plan = again;
             return again;
         }
-        PreparedPlan found = findOrMake(request, attempt, values);
+        PreparedPlan found = findOrMake(request, attempt, values, again);
         if (sql != null && found.reusable() && !isDeep) {
             sql.lastPlan = new LastPlan(found, session, runner.settings(), runner.zone(), functions, values);
         }
@@ -291,13 +291,16 @@ final class StatementRun {
         return found;
     }
 
-    private PreparedPlan findOrMake(Request request, StatementAttempt attempt, List<Value> values) {
+    /** {@code outdated} has just been checked, which may have taken a listing of its files. */
+    @SuppressWarnings("ReferenceEquality")
+    private PreparedPlan findOrMake(
+            Request request, StatementAttempt attempt, List<Value> values, @Nullable PreparedPlan outdated) {
         Cache cache = session.database().memory().cache();
         PlanKey key = request.key() == null ? null : keyOf(request.key(), attempt, values);
         PreparedPlan known = key == null
                 ? null
                 : cache.find(key, PreparedPlan.class)
-                        .filter(kept -> isGood(kept, attempt, values))
+                        .filter(kept -> kept != outdated && isGood(kept, attempt, values))
                         .orElse(null);
         if (known == null) {
             if (attemptsPlanned++ > 0) {
@@ -323,12 +326,8 @@ final class StatementRun {
     private boolean isGood(PreparedPlan kept, StatementAttempt attempt, List<Value> values) {
         return kept.isGoodFor(attempt, values)
                 && (kept.files().isEmpty()
-                        || runner.deep(() -> PlannedFiles.listAgain(
-                                kept.files(),
-                                attempt,
-                                runner,
-                                name -> runner.settings()
-                                        .shown(name, session.database().memory()))));
+                        || runner.deep(
+                                () -> PlannedFiles.listAgain(kept.files(), attempt, runner, runner::shownSetting)));
     }
 
     /** Changes with what the names of functions mean. After {@code setseed}, {@code random} is another function. */

@@ -102,7 +102,8 @@ final class CsvEncoder extends TextEncoder {
         for (int column = 0; column < checked.length; column++) {
             Type type = fields.get(column).type();
             boolean isPlainTime = (type.kind() == Type.Kind.DATE || type.isTimestamp()) && !isFormatted(type);
-            checked[column] = !usual || alwaysQuoted[column] || !(type.isNumeric() || (isPlainTime && !escapesFormulas));
+            checked[column] =
+                    !usual || alwaysQuoted[column] || !(type.isNumeric() || (isPlainTime && !escapesFormulas));
             addColumn(fields.get(column), values -> Expressions.cast(values, Type.VARCHAR, options.zone()));
         }
     }
@@ -141,58 +142,59 @@ final class CsvEncoder extends TextEncoder {
     @Override
     protected void writeRows(ViewVector[] columns, int count, boolean first, Bytes into) {
         long between = Views.load(delimiter, 0, delimiter.length);
-long after = Views.load(lineBreak, 0, lineBreak.length);
+        long after = Views.load(lineBreak, 0, lineBreak.length);
         long[][] views = Arrays.stream(columns).map(ViewVector::values).toArray(long[][]::new);
         long[][] validities = Arrays.stream(columns).map(ViewVector::validity).toArray(long[][]::new);
         byte[][][] buffers = Arrays.stream(columns).map(ViewVector::buffers).toArray(byte[][][]::new);
         int at = into.extend(mostBytes(columns, count));
-byte[] bytes = into.array();
-int longest = 0;
-for (int row = 0; row < count; row++) {
-    int lineStart = at;
-    for (int column = 0; column < views.length; column++) {
-        int start = at;
-        if (Validity.isNull(validities[column], row)) {
-            System.arraycopy(nullText, 0, bytes, at, nullText.length);
-            at += nullText.length;
-        } else {
-            at = Bytes.putView(views[column][2 * row], views[column][2 * row + 1], buffers[column], bytes, at);
-            if (checked[column] && (escapesFormulas || needsProtection(bytes, start, at, column))) {
-                at = rewrite(start, at, column, into);
-                bytes = into.array();
+        byte[] bytes = into.array();
+        int longest = 0;
+        for (int row = 0; row < count; row++) {
+            int lineStart = at;
+            for (int column = 0; column < views.length; column++) {
+                int start = at;
+                if (Validity.isNull(validities[column], row)) {
+                    System.arraycopy(nullText, 0, bytes, at, nullText.length);
+                    at += nullText.length;
+                } else {
+                    at = Bytes.putView(views[column][2 * row], views[column][2 * row + 1], buffers[column], bytes, at);
+                    if (checked[column] && (escapesFormulas || needsProtection(bytes, start, at, column))) {
+                        at = rewrite(start, at, column, into);
+                        bytes = into.array();
+                    }
+                }
+                LittleEndian.putLong(bytes, at, between);
+                at += delimiter.length;
             }
+            at -= delimiter.length;
+            LittleEndian.putLong(bytes, at, after);
+            at += lineBreak.length;
+            longest = Math.max(longest, at - lineStart);
         }
-        LittleEndian.putLong(bytes, at, between);
-        at += delimiter.length;
+        into.truncate(at);
+        longestLine.accumulateAndGet(longest, Math::max);
     }
-    at -= delimiter.length;
-    LittleEndian.putLong(bytes, at, after);
-    at += lineBreak.length;
-    longest = Math.max(longest, at - lineStart);
-}
-into.truncate(at);
-longestLine.accumulateAndGet(longest, Math::max);
-}
 
-/** Room for the rows if no value needs quotes. */
-private long mostBytes(ViewVector[] columns, int count) {
-    long bytes = Views.MAX_INLINE + (long) count * lineBreak.length;
-    for (ViewVector column : columns) {
-        bytes += column.lengths(0, count) + (long) count * (delimiter.length + (column.validity() == null ? 0 : nullText.length));
+    /** Room for the rows if no value needs quotes. */
+    private long mostBytes(ViewVector[] columns, int count) {
+        long bytes = Views.MAX_INLINE + (long) count * lineBreak.length;
+        for (ViewVector column : columns) {
+            bytes += column.lengths(0, count)
+                    + (long) count * (delimiter.length + (column.validity() == null ? 0 : nullText.length));
+        }
+        return bytes;
     }
-    return bytes;
-}
 
-/** Escapes and quotes the value that was just written, and returns its new end. The room after it stays as large. */
-private int rewrite(int start, int end, int column, Bytes into) {
-    int room = into.size() - end;
-    into.truncate(end);
-    if (escapesFormulas && !fields.get(column).type().isNumeric()) {
-        escapeFormula(start, into);
+    /** Escapes and quotes the value that was just written, and returns its new end. The room after it stays as large. */
+    private int rewrite(int start, int end, int column, Bytes into) {
+        int room = into.size() - end;
+        into.truncate(end);
+        if (escapesFormulas && !fields.get(column).type().isNumeric()) {
+            escapeFormula(start, into);
+        }
+        protect(start, column, into);
+        return into.extend(room);
     }
-    protect(start, column, into);
-    return into.extend(room);
-}
 
     @Override
     public Map<String, Value> readOptions() {
@@ -253,26 +255,27 @@ private int rewrite(int start, int end, int column, Bytes into) {
 
     /** Puts the value that was just written in quotes, if it needs them. */
     private void protect(int start, int column, Bytes into) {
-    if (!needsProtection(into.array(), start, into.size(), column)) {
-        return;
+        if (!needsProtection(into.array(), start, into.size(), column)) {
+            return;
+        }
+        if (quote == Dialect.NONE) {
+            throw ErrorCode.INVALID_INPUT.error(
+                    "a value of column \"%s\" has the delimiter or a line break in it, and cannot be written without quotes"
+                            .formatted(fields.get(column).name()));
+        }
+        enclose(start, into);
     }
-    if (quote == Dialect.NONE) {
-        throw ErrorCode.INVALID_INPUT.error(
-            "a value of column \"%s\" has the delimiter or a line break in it, and cannot be written without quotes"
-                .formatted(fields.get(column).name()));
-    }
-    enclose(start, into);
-}
 
-@Inlined
-private boolean needsProtection(byte[] bytes, int start, int end, int column) {
-    return hasSpecial(bytes, start, end)
-        || (quote != Dialect.NONE
-            && (alwaysQuoted[column]
-                // Readers that detect quotes would take these apostrophes for them.
-                || (end > start && bytes[start] == '\'' && bytes[end - 1] == '\'')
-                || (end - start == nullText.length && Arrays.equals(bytes, start, end, nullText, 0, nullText.length))));
-}
+    @Inlined
+    private boolean needsProtection(byte[] bytes, int start, int end, int column) {
+        return hasSpecial(bytes, start, end)
+                || (quote != Dialect.NONE
+                        && (alwaysQuoted[column]
+                                // Readers that detect quotes would take these apostrophes for them.
+                                || (end > start && bytes[start] == '\'' && bytes[end - 1] == '\'')
+                                || (end - start == nullText.length
+                                        && Arrays.equals(bytes, start, end, nullText, 0, nullText.length))));
+    }
 
     /** Passes over eight bytes at a time while all are above the special ones, as letters mostly are, or are spaces. */
     @Inlined
@@ -281,7 +284,7 @@ private boolean needsProtection(byte[] bytes, int start, int end, int column) {
             long word = LittleEndian.getLong(bytes, at);
             long spaces = ~(((word ^ ' ' * ONES) & ~HIGH_BITS) + ~HIGH_BITS);
             long suspects = ~((word & ~HIGH_BITS) + aboveSpecial) & ~(spaces & harmlessSpace) & HIGH_BITS;
-suspects &= -1L >>> (Math.max(at + Long.BYTES - end, 0) << 3);
+            suspects &= -1L >>> (Math.max(at + Long.BYTES - end, 0) << 3);
             for (; suspects != 0; suspects &= suspects - 1) {
                 if (needsQuotes[bytes[at + (Long.numberOfTrailingZeros(suspects) >>> 3)] & 0xFF]) {
                     return true;

@@ -1,12 +1,12 @@
 package dev.basalt.engine.evaluate.dynamic;
 
-import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.SharedBits;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.RowFlags;
+import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.Arrays;

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Puts an aggregation's pipelines together. DISTINCT aggregates first group by the keys and their arguments; those groups
+ * Puts an aggregation's pipelines together. DISTINCT aggregates, and those that take counts, first group by the keys and their arguments; those groups
  * then feed the main grouping in a pipeline of their own.
  */
 public final class HashAggregation {
@@ -53,20 +53,13 @@ public final class HashAggregation {
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
         keepIntervalForms(plan.keys(), output, calls);
         Column counts = context.temporaryColumn(Type.BIGINT);
-        calls.replaceAll(call -> countsFirst(call)
-                ? new AggregateCall(
-                        call.output(),
-                        call.function(),
-                        List.of(call.arguments().getFirst(), counts),
-                        true,
-                        call.filter())
-                : call);
+        calls.replaceAll(call -> countsFirst(call) ? withCounts(call, counts) : call);
         Grouping main = grouping(numbered.replace(plan.keys()), calls);
 
         List<Integer> plain = new ArrayList<>();
         Map<List<Column>, List<Integer>> distinct = new LinkedHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
-            if (calls.get(call).distinct()) {
+            if (calls.get(call).distinct() || calls.get(call).arguments().contains(counts)) {
                 List<Column> keys = keysWith(numbered.replace(plan.keys()), calls.get(call)).stream()
                         .filter(column -> !column.equals(counts))
                         .toList();
@@ -119,6 +112,11 @@ public final class HashAggregation {
                         && context.estimatedRows(
                                         new Plan.Aggregate(plan.input(), keysWith(plan.keys(), call), List.of()))
                                 <= FEW_VALUES);
+    }
+
+    private static AggregateCall withCounts(AggregateCall call, Column counts) {
+        return new AggregateCall(
+                call.output(), call.function(), List.of(call.arguments().getFirst(), counts), false, call.filter());
     }
 
     private static List<Column> keysWith(List<Column> keys, AggregateCall call) {

@@ -9,20 +9,23 @@ import java.util.function.LongSupplier;
  */
 public final class CriticalPath {
     private final LongSupplier clock;
-    private boolean isMeasured = true;
+    private final boolean isMeasured;
     private long workNanos;
     private long lengthNanos;
 
     /** The clock gives the processor time of the thread that asks. */
     CriticalPath(LongSupplier clock) {
+        this(clock, true);
+    }
+
+    private CriticalPath(LongSupplier clock, boolean isMeasured) {
         this.clock = clock;
+        this.isMeasured = isMeasured;
     }
 
     /** One that stays at zero. */
     static CriticalPath unmeasured() {
-        CriticalPath path = new CriticalPath(() -> 0);
-        path.isMeasured = false;
-        return path;
+        return new CriticalPath(() -> 0, false);
     }
 
     /** One that measures, if the JVM has the module that tells a thread's processor time. */

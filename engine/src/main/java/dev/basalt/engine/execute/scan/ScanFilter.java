@@ -117,8 +117,8 @@ final class ScanFilter {
         Optional<RangePredicate.Range> all =
                 parts.isEmpty() ? Optional.empty() : RangePredicate.Range.of(parts.getFirst());
         for (int index = 1; index < parts.size(); index++) {
-Expression part = parts.get(index);
- all = all.flatMap(known -> RangePredicate.Range.of(part).flatMap(known::intersect));
+            Expression part = parts.get(index);
+            all = all.flatMap(known -> RangePredicate.Range.of(part).flatMap(known::intersect));
         }
         return all.filter(range ->
                         range.input() instanceof Column column && column.type().isOwnKey())

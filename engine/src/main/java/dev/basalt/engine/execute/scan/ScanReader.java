@@ -1,6 +1,5 @@
 package dev.basalt.engine.execute.scan;
 
-import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.evaluate.Selector;
 import dev.basalt.engine.evaluate.StatisticsPruning;
 import dev.basalt.engine.evaluate.predicate.RangePredicate;
@@ -19,6 +18,7 @@ import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Dictionary;
+import dev.basalt.engine.vector.Validity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,7 +54,7 @@ final class ScanReader implements Source.Reader {
     private SplitRange piece = new SplitRange(0, 0, 0);
     private boolean pruned;
     private long[] bits = {};
-private long[] present = {};
+    private long[] present = {};
     private int[] selection = {};
 
     /** A filter with this thread's selector, and its record in the current split. */
@@ -220,15 +220,15 @@ private long[] present = {};
             return false;
         }
         if (range.negated()) {
-    // A NULL is outside every range, and fails the negation too.
-    present = Selections.ensureBits(present, rows.size());
-    if (!reader.between(filter.columns[0], Long.MIN_VALUE, Long.MAX_VALUE, present)) {
-        return false;
-    }
-    Selections.invert(bits, rows.size(), bits);
-    Validity.intersect(bits, present, rows.size());
-}
-selection = Selections.ensure(selection, rows.size());
+            // A NULL is outside every range, and fails the negation too.
+            present = Selections.ensureBits(present, rows.size());
+            if (!reader.between(filter.columns[0], Long.MIN_VALUE, Long.MAX_VALUE, present)) {
+                return false;
+            }
+            Selections.invert(bits, rows.size(), bits);
+            Validity.intersect(bits, present, rows.size());
+        }
+        selection = Selections.ensure(selection, rows.size());
         return true;
     }
 }

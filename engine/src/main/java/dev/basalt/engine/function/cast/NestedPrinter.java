@@ -34,11 +34,11 @@ final class NestedPrinter implements ColumnarKernel {
 
     private final Invocation[] printers;
     private final ViewVector[] texts;
-    
-/** What stands before each field of a struct, and after the last. */
-private final byte[][] labels;
 
-private final String end;
+    /** What stands before each field of a struct, and after the last. */
+    private final byte[][] labels;
+
+    private final String end;
     private final ViewVector result = new ViewVector(new long[0]);
     private final TextBuilder text = new TextBuilder();
     private final Slice slice = new Slice();
@@ -58,8 +58,8 @@ private final String end;
             printers[part] =
                     site.step(asJson ? ToJson.of(parts.get(part)) : Conversions.between(parts.get(part), Type.VARCHAR));
             labels[part] = type.isList() ? new byte[0] : label(part);
-}
-end = parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size() == 1 ? ",)" : ")";
+        }
+        end = parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size() == 1 ? ",)" : ")";
     }
 
     @Override
@@ -104,12 +104,12 @@ end = parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size()
     }
 
     private void joinFields(int row) {
-    for (int part = 0; part < texts.length; part++) {
-        text.append(labels[part], 0, labels[part].length);
-        append(part, row);
+        for (int part = 0; part < texts.length; part++) {
+            text.append(labels[part], 0, labels[part].length);
+            append(part, row);
+        }
+        text.appendAscii(end);
     }
-    text.appendAscii(end);
-}
 
     private void joinElements(int from, int to) {
         text.appendByte(entries == null ? '[' : '{');
@@ -176,13 +176,13 @@ end = parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size()
     }
 
     private byte[] label(int part) {
-    text.clear();
-    separate(part > 0).appendAscii(part > 0 ? "" : !type.isTuple() ? "{" : json ? "[" : "(");
-    if (!type.isTuple()) {
-        byte[] name = type.members().get(part).name().getBytes(UTF_8);
-        slice.wrap(name, 0, name.length);
-        (json ? JsonStrings.quote(slice, text) : quote(slice, text)).appendAscii(json ? ":" : ": ");
+        text.clear();
+        separate(part > 0).appendAscii(part > 0 ? "" : !type.isTuple() ? "{" : json ? "[" : "(");
+        if (!type.isTuple()) {
+            byte[] name = type.members().get(part).name().getBytes(UTF_8);
+            slice.wrap(name, 0, name.length);
+            (json ? JsonStrings.quote(slice, text) : quote(slice, text)).appendAscii(json ? ":" : ": ");
+        }
+        return text.toSlice(slice).toBytes();
     }
-    return text.toSlice(slice).toBytes();
-}
 }

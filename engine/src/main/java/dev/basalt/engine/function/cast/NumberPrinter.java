@@ -1,9 +1,10 @@
 package dev.basalt.engine.function.cast;
 
+import static dev.basalt.engine.function.loop.Bodies.rows;
+
 import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import static dev.basalt.engine.function.loop.Bodies.rows;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.ShortDecimals;
 import dev.basalt.engine.function.value.TextBuilder;
@@ -20,48 +21,48 @@ public final class NumberPrinter {
     private NumberPrinter() {}
 
     /** The cast of an integer or decimal type. Up to eight digits go straight into the result's view. */
-static Body exact(Type type) {
-    int scale = type.scale();
-    int leastDigits = leastDigits(type);
-    long bound = scale < Long.BYTES ? TextBuilder.EIGHT_DIGITS : 0;
-    return rows(row -> {
-        long value = row.bits(0);
-        if (value > -bound && value < bound && row.high(0) == value >> (Long.SIZE - 1)) {
-            setShort(row, value, scale, leastDigits);
-        } else {
-            row.set(exact(row.builder(), row.wide(0), scale, leastDigits));
+    static Body exact(Type type) {
+        int scale = type.scale();
+        int leastDigits = leastDigits(type);
+        long bound = scale < Long.BYTES ? TextBuilder.EIGHT_DIGITS : 0;
+        return rows(row -> {
+            long value = row.bits(0);
+            if (value > -bound && value < bound && row.high(0) == value >> (Long.SIZE - 1)) {
+                setShort(row, value, scale, leastDigits);
+            } else {
+                row.set(exact(row.builder(), row.wide(0), scale, leastDigits));
+            }
+        });
+    }
+
+    @Inlined
+    private static void setShort(ArgumentRow row, long value, int scale, int leastDigits) {
+        long digits = TextBuilder.eightDigits(Math.abs(value));
+        int length = Math.max(Long.BYTES - (Long.numberOfTrailingZeros(digits) >>> 3), leastDigits);
+        long first = (digits | TextBuilder.ZEROS) >>> -(length << 3);
+        long rest = 0;
+        if (scale > 0) {
+            long whole = ~(-1L << ((length - scale) << 3));
+            rest = first >>> (Long.SIZE - Byte.SIZE);
+            first = (first & whole) | '.' * (whole + 1) | (first & ~whole) << Byte.SIZE;
+            length++;
         }
-    });
-}
-
-@Inlined
-private static void setShort(ArgumentRow row, long value, int scale, int leastDigits) {
-    long digits = TextBuilder.eightDigits(Math.abs(value));
-    int length = Math.max(Long.BYTES - (Long.numberOfTrailingZeros(digits) >>> 3), leastDigits);
-    long first = (digits | TextBuilder.ZEROS) >>> -(length << 3);
-    long rest = 0;
-    if (scale > 0) {
-        long whole = ~(-1L << ((length - scale) << 3));
-        rest = first >>> (Long.SIZE - Byte.SIZE);
-        first = (first & whole) | '.' * (whole + 1) | (first & ~whole) << Byte.SIZE;
-        length++;
+        if (value < 0) {
+            rest = rest << Byte.SIZE | first >>> (Long.SIZE - Byte.SIZE);
+            first = first << Byte.SIZE | '-';
+            length++;
+        }
+        row.setShortText(first, rest, length);
     }
-    if (value < 0) {
-        rest = rest << Byte.SIZE | first >>> (Long.SIZE - Byte.SIZE);
-        first = first << Byte.SIZE | '-';
-        length++;
+
+    private static int leastDigits(Type type) {
+        return type.scale() > 0 && type.scale() == type.precision() ? type.scale() : type.scale() + 1;
     }
-    row.setShortText(first, rest, length);
-}
 
-private static int leastDigits(Type type) {
-    return type.scale() > 0 && type.scale() == type.precision() ? type.scale() : type.scale() + 1;
-}
-
-/** Writes an integer or decimal, and uses the value up. */
-static TextBuilder exact(TextBuilder text, Int128 value, Type type) {
-    return exact(text, value, type.scale(), leastDigits(type));
-}
+    /** Writes an integer or decimal, and uses the value up. */
+    static TextBuilder exact(TextBuilder text, Int128 value, Type type) {
+        return exact(text, value, type.scale(), leastDigits(type));
+    }
 
     static TextBuilder exact(TextBuilder text, Int128 value, int scale, int leastDigits) {
         if (value.signum() < 0) {

@@ -1,61 +1,62 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.function.loop.ArgumentRow;
-import java.time.LocalDate;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_HOUR;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_MINUTE;
 import static dev.basalt.engine.function.value.Civil.MICROS_PER_SECOND;
 
 import dev.basalt.engine.context.Inlined;
+import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.type.Intervals;
 import dev.basalt.engine.type.OffsetTimes;
 import dev.basalt.engine.type.Zone;
+import java.time.LocalDate;
 
 /** Writes dates, times and intervals as DuckDB does. */
 @Inlined
 public final class TimePrinter {
     private static final long YEAR_ONE = LocalDate.of(1, 1, 1).toEpochDay();
-private static final long YEAR_TEN_THOUSAND = LocalDate.of(10_000, 1, 1).toEpochDay();
+    private static final long YEAR_TEN_THOUSAND = LocalDate.of(10_000, 1, 1).toEpochDay();
 
-private TimePrinter() {}
+    private TimePrinter() {}
 
     static void date(ArgumentRow row) {
-    long date = row.bits(0);
-    if (hasFourDigits(date)) {
-        long digits = digits(date);
-        row.setShortText(yearAndMonth(digits), digits >>> 48, Long.BYTES + 2);
-    } else {
-        row.set(date(row.builder(), date));
+        long date = row.bits(0);
+        if (hasFourDigits(date)) {
+            long digits = digits(date);
+            row.setShortText(yearAndMonth(digits), digits >>> 48, Long.BYTES + 2);
+        } else {
+            row.set(date(row.builder(), date));
+        }
     }
-}
 
-private static boolean hasFourDigits(long date) {
-    return date >= YEAR_ONE && date < YEAR_TEN_THOUSAND;
-}
-
-/** The eight characters {@code YYYYMMDD}. */
-private static long digits(long date) {
-    return TextBuilder.eightDigits(10_000 * Civil.year(date) + 100 * Civil.month(date) + Civil.day(date)) | TextBuilder.ZEROS;
-}
-
-/** The eight characters {@code YYYY-MM-}. */
-private static long yearAndMonth(long digits) {
-    return (digits & 0xFFFF_FFFFL) | (digits & 0xFFFF_0000_0000L) << 8 | 0x2D00_002D_0000_0000L;
-}
-
-static TextBuilder date(TextBuilder text, long date) {
-    if (hasFourDigits(date)) {
-        long digits = digits(date);
-        text.appendWord(yearAndMonth(digits), Long.BYTES);
-        text.appendWord(digits >>> 48, 2);
-        return text;
+    private static boolean hasFourDigits(long date) {
+        return date >= YEAR_ONE && date < YEAR_TEN_THOUSAND;
     }
-    if (!Civil.isFiniteDate(date)) {
-        return text.appendAscii(date > 0 ? "infinity" : "-infinity");
+
+    /** The eight characters {@code YYYYMMDD}. */
+    private static long digits(long date) {
+        return TextBuilder.eightDigits(10_000 * Civil.year(date) + 100 * Civil.month(date) + Civil.day(date))
+                | TextBuilder.ZEROS;
     }
-    long year = Civil.year(date);
+
+    /** The eight characters {@code YYYY-MM-}. */
+    private static long yearAndMonth(long digits) {
+        return (digits & 0xFFFF_FFFFL) | (digits & 0xFFFF_0000_0000L) << 8 | 0x2D00_002D_0000_0000L;
+    }
+
+    static TextBuilder date(TextBuilder text, long date) {
+        if (hasFourDigits(date)) {
+            long digits = digits(date);
+            text.appendWord(yearAndMonth(digits), Long.BYTES);
+            text.appendWord(digits >>> 48, 2);
+            return text;
+        }
+        if (!Civil.isFiniteDate(date)) {
+            return text.appendAscii(date > 0 ? "infinity" : "-infinity");
+        }
+        long year = Civil.year(date);
         text.appendNumber(year > 0 ? year : 1 - year, 4).appendByte('-');
         text.appendNumber(Civil.month(date), 2).appendByte('-').appendNumber(Civil.day(date), 2);
         return year > 0 ? text : text.appendAscii(" (BC)");

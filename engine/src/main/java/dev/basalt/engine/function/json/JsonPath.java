@@ -24,8 +24,8 @@ final class JsonPath {
 
     private final List<Step> steps = new ArrayList<>();
 
-/** The same steps, unless one is a wildcard. */
-private final Child @Nullable [] children;
+    /** The same steps, unless one is a wildcard. */
+    private final Child @Nullable [] children;
 
     /** The nodes that a search of descendants has found, and how many. */
     private int[] queue = {};
@@ -73,7 +73,7 @@ private final Child @Nullable [] children;
         } else if (!cursor.atEnd()) {
             steps.add(new Child(key(text.toString()), NO_INDEX));
         }
-children = steps.stream().allMatch(Child.class::isInstance) ? steps.toArray(Child[]::new) : null;
+        children = steps.stream().allMatch(Child.class::isInstance) ? steps.toArray(Child[]::new) : null;
     }
 
     /** Whether it can lead to several nodes. */
@@ -93,14 +93,14 @@ children = steps.stream().allMatch(Child.class::isInstance) ? steps.toArray(Chil
     /** Finds the nodes that the path leads to, and counts them. */
     int search(JsonDocument json) {
         if (children != null) {
-    int node = 0;
-    for (int step = 0; step < children.length && node >= 0; step++) {
-        node = children[step].in(json, node);
-    }
-    found[0] = node;
-    return node < 0 ? 0 : 1;
-}
-queued = 0;
+            int node = 0;
+            for (int step = 0; step < children.length && node >= 0; step++) {
+                node = children[step].in(json, node);
+            }
+            found[0] = node;
+            return node < 0 ? 0 : 1;
+        }
+        queued = 0;
         count = 0;
         follow(json, 0, 0);
         return count;

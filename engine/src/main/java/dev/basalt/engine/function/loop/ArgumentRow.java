@@ -168,11 +168,11 @@ public final class ArgumentRow {
     }
 
     /** Sets a result of at most twelve bytes: the first eight, and the rest. Both words are little-endian and filled with zeros. */
-public void setShortText(long first, long rest, int length) {
-    setWide(first >>> Integer.SIZE | rest << Integer.SIZE, first << Integer.SIZE | length);
-}
+    public void setShortText(long first, long rest, int length) {
+        setWide(first >>> Integer.SIZE | rest << Integer.SIZE, first << Integer.SIZE | length);
+    }
 
-public void setWide(long high, long low) {
+    public void setWide(long high, long low) {
         ((long[]) results)[2 * index] = low;
         ((long[]) results)[2 * index + 1] = high;
     }

@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.time;
 
-import dev.basalt.engine.vector.LittleEndian;
-import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
-import dev.basalt.engine.context.Inlined;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,8 @@ final class FixedFormat {
         long timeDigits = TextBuilder.eightDigits(time) | TextBuilder.ZEROS;
         for (int pair = CENTURY; pair <= SECOND; pair++) {
             if (places[pair] >= 0) {
-                long digits = pair < HOUR ? dateDigits >>> (pair * Short.SIZE) : timeDigits >>> ((pair - DAY) * Short.SIZE);
+                long digits =
+                        pair < HOUR ? dateDigits >>> (pair * Short.SIZE) : timeDigits >>> ((pair - DAY) * Short.SIZE);
                 bytes[start + places[pair]] = (byte) digits;
                 bytes[start + places[pair] + 1] = (byte) (digits >>> Byte.SIZE);
             }

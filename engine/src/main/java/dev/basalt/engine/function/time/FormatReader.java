@@ -99,14 +99,14 @@ final class FormatReader implements RowFunction {
         zone = result == TIMESTAMPTZ ? row.zone() : Zone.UTC;
         half = 0;
         int size = steps.open(format);
-FixedFormat fixed = steps.fixed();
-Slice text = row.text(0);
-if (fixed != null && fixed.matches(text)) {
-    read(text, fixed);
-} else {
-    read(row.cursor(0), format, steps, size);
-}
-if (fits && Civil.isDate(year, month, day) && (half == 0 || hour <= 12)) {
+        FixedFormat fixed = steps.fixed();
+        Slice text = row.text(0);
+        if (fixed != null && fixed.matches(text)) {
+            read(text, fixed);
+        } else {
+            read(row.cursor(0), format, steps, size);
+        }
+        if (fits && Civil.isDate(year, month, day) && (half == 0 || hour <= 12)) {
             long date = weekCode != 0
                     ? dateInWeek()
                     : dayOfYear > 0 ? Civil.date(year, 1, dayOfYear) : Civil.date(year, month, day);
@@ -122,31 +122,31 @@ if (fits && Civil.isDate(year, month, day) && (half == 0 || hour <= 12)) {
     }
 
     private void read(Slice text, FixedFormat format) {
-    year = 100 * format.read(text, FixedFormat.CENTURY, year / 100) + format.read(text, FixedFormat.YEAR, 0);
-    month = format.read(text, FixedFormat.MONTH, month);
-    day = format.read(text, FixedFormat.DAY, day);
-    hour = format.read(text, FixedFormat.HOUR, hour);
-    minute = format.read(text, FixedFormat.MINUTE, minute);
-    second = format.read(text, FixedFormat.SECOND, second);
-    fits = hour < 24 && minute < 60 && second < 60;
-}
-
-private void read(TextCursor text, Slice format, FormatSteps steps, int size) {
-    text.skipSpaces();
-    for (int index = 0; index < size; index++) {
-        int step = steps.get(index);
-        int character = FormatSteps.character(step);
-        if ((step & FormatSteps.FIELD) != 0) {
-            readField(text, format, character);
-        } else if (TextCursor.isSpace(character)) {
-            fits &= TextCursor.isSpace(text.peek()) || (step & FormatSteps.REPEATED) != 0;
-            text.skipSpaces();
-        } else {
-            fits &= text.skip(character);
-        }
+        year = 100 * format.read(text, FixedFormat.CENTURY, year / 100) + format.read(text, FixedFormat.YEAR, 0);
+        month = format.read(text, FixedFormat.MONTH, month);
+        day = format.read(text, FixedFormat.DAY, day);
+        hour = format.read(text, FixedFormat.HOUR, hour);
+        minute = format.read(text, FixedFormat.MINUTE, minute);
+        second = format.read(text, FixedFormat.SECOND, second);
+        fits = hour < 24 && minute < 60 && second < 60;
     }
-    text.skipSpaces();
-    fits &= text.atEnd();
+
+    private void read(TextCursor text, Slice format, FormatSteps steps, int size) {
+        text.skipSpaces();
+        for (int index = 0; index < size; index++) {
+            int step = steps.get(index);
+            int character = FormatSteps.character(step);
+            if ((step & FormatSteps.FIELD) != 0) {
+                readField(text, format, character);
+            } else if (TextCursor.isSpace(character)) {
+                fits &= TextCursor.isSpace(text.peek()) || (step & FormatSteps.REPEATED) != 0;
+                text.skipSpaces();
+            } else {
+                fits &= text.skip(character);
+            }
+        }
+        text.skipSpaces();
+        fits &= text.atEnd();
     }
 
     private void readField(TextCursor text, Slice format, int code) {

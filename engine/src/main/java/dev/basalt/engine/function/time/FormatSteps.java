@@ -1,11 +1,11 @@
 package dev.basalt.engine.function.time;
 
-import org.jspecify.annotations.Nullable;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Slice;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A format of {@code strftime} as a list of steps, with codes such as {@code %T} written out. It is worked out again only when the format
@@ -23,7 +23,7 @@ final class FormatSteps {
     private final TextBuilder format = new TextBuilder();
     private int[] steps = {};
     private int size;
-private @Nullable FixedFormat fixed;
+    private @Nullable FixedFormat fixed;
 
     static int character(int step) {
         return step & 0xFF;
@@ -34,11 +34,11 @@ private @Nullable FixedFormat fixed;
         if (!format.matches(text)) {
             format.clear();
             size = 0;
-fixed = null;
+            fixed = null;
             try {
                 add(text);
                 format.append(text);
-fixed = FixedFormat.of(steps, size);
+                fixed = FixedFormat.of(steps, size);
             } catch (RuntimeException e) {
                 // The format is now the empty one, which has no steps.
                 size = 0;
@@ -49,11 +49,12 @@ fixed = FixedFormat.of(steps, size);
     }
 
     /** The same format, if each of its fields has a fixed place. */
-@Nullable FixedFormat fixed() {
-    return fixed;
-}
+    @Nullable
+    FixedFormat fixed() {
+        return fixed;
+    }
 
-int get(int index) {
+    int get(int index) {
         return steps[index];
     }
 

@@ -43,19 +43,22 @@ final class FormatWriter {
         date = kind == DATE ? value : Civil.dateOf(local);
         time = kind == DATE ? 0 : Civil.timeOf(local);
         int size = steps.open(format);
-FixedFormat fixed = steps.fixed();
-long year = Civil.year(date);
-if (fixed != null && year >= 0 && year < 10_000) {
-    long seconds = time / MICROS_PER_SECOND;
-    fixed.write(text, 10_000 * year + 100 * Civil.month(date) + Civil.day(date), seconds + 40 * (seconds / 60) + 4000 * (seconds / 3600));
-} else {
-    write(text, format, size);
-}
-return text;
+        FixedFormat fixed = steps.fixed();
+        long year = Civil.year(date);
+        if (fixed != null && year >= 0 && year < 10_000) {
+            long seconds = time / MICROS_PER_SECOND;
+            fixed.write(
+                    text,
+                    10_000 * year + 100 * Civil.month(date) + Civil.day(date),
+                    seconds + 40 * (seconds / 60) + 4000 * (seconds / 3600));
+        } else {
+            write(text, format, size);
+        }
+        return text;
     }
 
     private void write(TextBuilder text, Slice format, int size) {
-    for (int index = 0; index < size; index++) {
+        for (int index = 0; index < size; index++) {
             int step = steps.get(index);
             if ((step & FormatSteps.FIELD) == 0) {
                 text.appendByte(step);

@@ -1,10 +1,10 @@
 package dev.basalt.engine.function.value;
 
 import dev.basalt.engine.context.Inlined;
-import dev.basalt.engine.vector.Views;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Views;
 
 /**
  * One JSON text as the functions see it, indexed by a {@link JsonTape} that is reused. Its <em>nodes</em> are the tape's, and 0
@@ -85,10 +85,10 @@ public final class JsonDocument {
     }
 
     public boolean isObject(int node) {
-    return tape.kind(node) == JsonTape.OBJECT;
-}
+        return tape.kind(node) == JsonTape.OBJECT;
+    }
 
-public boolean isContainer(int node) {
+    public boolean isContainer(int node) {
         return tape.kind(node) == JsonTape.ARRAY || tape.kind(node) == JsonTape.OBJECT;
     }
 
@@ -127,26 +127,26 @@ public boolean isContainer(int node) {
         }
         for (int child = firstChild(node); child < next(node); child = next(child)) {
             if (hasKey(child, key)) {
-    return child;
-}
+                return child;
+            }
         }
         return -1;
     }
 
     @Inlined
-private boolean hasKey(int node, Slice key) {
-    int length = key.length();
-    if (tape.keyHasEscapes(node)) {
-        return key(node).length() == length && Utf8.occursAt(slice, 0, key);
+    private boolean hasKey(int node, Slice key) {
+        int length = key.length();
+        if (tape.keyHasEscapes(node)) {
+            return key(node).length() == length && Utf8.occursAt(slice, 0, key);
+        }
+        int start = tape.keyStart(node);
+        return tape.keyEnd(node) - start == length
+                && (length <= Long.BYTES
+                        ? Views.load(bytes, start, length) == Views.load(key.array(), key.offset(), length)
+                        : Utf8.occursAt(key(node), 0, key));
     }
-    int start = tape.keyStart(node);
-    return tape.keyEnd(node) - start == length
-        && (length <= Long.BYTES
-            ? Views.load(bytes, start, length) == Views.load(key.array(), key.offset(), length)
-            : Utf8.occursAt(key(node), 0, key));
-}
 
-/** An array's element, counted from 0 or back from -1, or else -1. */
+    /** An array's element, counted from 0 or back from -1, or else -1. */
     public int element(int node, long index) {
         if (tape.kind(node) != JsonTape.ARRAY) {
             return -1;

@@ -13,7 +13,9 @@ public final class JsonStrings {
     public static TextBuilder quote(Slice text, TextBuilder into) {
         into.appendByte('"');
         int copied = 0;
-        for (int at = plainStart(text); at < text.length(); at++) { int next = Utf8.byteAt(text, at) & 0xFF; if (next < ' ' || next == '"' || next == '\\') {
+        for (int at = plainStart(text); at < text.length(); at++) {
+            int next = Utf8.byteAt(text, at) & 0xFF;
+            if (next < ' ' || next == '"' || next == '\\') {
                 into.appendPart(text, copied, at).appendByte('\\');
                 int known = MEANINGS.indexOf(next);
                 if (known >= 0) {
@@ -28,17 +30,18 @@ public final class JsonStrings {
     }
 
     /** How many bytes at the start are known to need no escape. It looks at eight at a time. */
-private static int plainStart(Slice text) {
-    int length = text.length();
-    for (int at = 0; length >= Long.BYTES && at < length; at += Long.BYTES) {
-        if (JsonTape.specials(LittleEndian.getLong(text.array(), text.offset() + Math.min(at, length - Long.BYTES))) != 0) {
-            return at;
+    private static int plainStart(Slice text) {
+        int length = text.length();
+        for (int at = 0; length >= Long.BYTES && at < length; at += Long.BYTES) {
+            if (JsonTape.specials(LittleEndian.getLong(text.array(), text.offset() + Math.min(at, length - Long.BYTES)))
+                    != 0) {
+                return at;
+            }
         }
+        return length >= Long.BYTES ? length : 0;
     }
-    return length >= Long.BYTES ? length : 0;
-}
 
-/** Takes the well-formed inside of a string. */
+    /** Takes the well-formed inside of a string. */
     public static TextBuilder unescape(TextCursor text, TextBuilder into) {
         while (!text.atEnd()) {
             if (text.skip('\\')) {

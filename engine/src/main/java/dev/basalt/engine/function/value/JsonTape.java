@@ -368,19 +368,19 @@ public final class JsonTape {
     }
 
     /** The next quote, backslash or control character. */
-private static int nextSpecial(byte[] text, int from) {
-    for (int at = from; ; at += Long.BYTES) {
-        long marks = specials(LittleEndian.getLong(text, at));
-        if (marks != 0) {
-            return at + (Long.numberOfTrailingZeros(marks) >>> 3);
+    private static int nextSpecial(byte[] text, int from) {
+        for (int at = from; ; at += Long.BYTES) {
+            long marks = specials(LittleEndian.getLong(text, at));
+            if (marks != 0) {
+                return at + (Long.numberOfTrailingZeros(marks) >>> 3);
+            }
         }
     }
-}
 
-/** Marks a word's quotes, backslashes and control characters. A borrow can only mark bytes after the first that is rightly marked. */
-static long specials(long word) {
-    return (((word ^ '"' * ONES) - ONES) | ((word ^ '\\' * ONES) - ONES) | (word - ' ' * ONES)) & ~word & HIGH_BITS;
-}
+    /** Marks a word's quotes, backslashes and control characters. A borrow can only mark bytes after the first that is rightly marked. */
+    static long specials(long word) {
+        return (((word ^ '"' * ONES) - ONES) | ((word ^ '\\' * ONES) - ONES) | (word - ' ' * ONES)) & ~word & HIGH_BITS;
+    }
 
     private int signedOrNamed(int from) {
         int at = bytes[from] == '-' ? from + 1 : from;

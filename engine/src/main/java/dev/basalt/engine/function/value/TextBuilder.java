@@ -12,10 +12,10 @@ import java.util.Arrays;
 @Inlined
 public final class TextBuilder {
     /** The least number that {@link #eightDigits} cannot spread. */
-public static final long EIGHT_DIGITS = 100_000_000;
+    public static final long EIGHT_DIGITS = 100_000_000;
 
-/** Eight times the character 0. */
-public static final long ZEROS = 0x3030_3030_3030_3030L;
+    /** Eight times the character 0. */
+    public static final long ZEROS = 0x3030_3030_3030_3030L;
 
     private static final int TWO_WORDS = 2 * Long.BYTES;
     /** Keeps a call such as {@code repeat('x', 2000000000)} from exhausting the heap. */

@@ -1,6 +1,5 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.type.Layout;
@@ -11,6 +10,7 @@ import dev.basalt.engine.vector.DictionaryVector;
 import dev.basalt.engine.vector.FixedBinaryVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
@@ -284,12 +284,13 @@ final class ColumnChunkReader {
         if (valid != null && wanted - valuesDone < wanted / ROWS_PER_RARE_NULL) {
             spreadRuns(valid);
         } else if (valid != null) {
-            spreadCodes(valid); }
- return encode(valid);
- }
+            spreadCodes(valid);
+        }
+        return encode(valid);
+    }
 
- private Vector encode(long @Nullable [] valid) {
- Dictionary dictionary = dictionary();
+    private Vector encode(long @Nullable [] valid) {
+        Dictionary dictionary = dictionary();
         if (encoded == null) {
             encoded = new DictionaryVector(dictionary);
         }

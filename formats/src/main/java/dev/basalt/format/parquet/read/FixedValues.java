@@ -1,12 +1,12 @@
 package dev.basalt.format.parquet.read;
 
-import dev.basalt.format.parquet.footer.Conversion;
 import dev.basalt.engine.vector.FixedBinaryVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.IntVector;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.format.parquet.footer.Conversion;
 import dev.basalt.format.parquet.footer.Leaf;
 
 /** PLAIN values of one width, any of which can be reached directly. */
@@ -52,7 +52,7 @@ final class FixedValues implements PlainValues {
         switch (leaf.conversion()) {
             case LONG -> selectLongs(positions, from, count, base, ((LongVector) into).values(), at);
             case INT_TO_LONG -> selectWidened(positions, from, count, base, ((LongVector) into).values(), at);
- case INT -> selectInts(positions, from, count, base, ((IntVector) into).values(), at);
+            case INT -> selectInts(positions, from, count, base, ((IntVector) into).values(), at);
             case VIEW -> selectViews(positions, from, count, base, (ViewVector) into, at);
             default -> leaf.conversion().convert(gather(positions, from, count, base), 0, width, count, into, at);
         }

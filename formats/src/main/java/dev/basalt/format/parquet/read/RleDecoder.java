@@ -59,8 +59,10 @@ final class RleDecoder {
                     return;
                 }
             }
-            if (next >= runEnd) { seek(next); }
- int stop = Math.min(end, runEnd);
+            if (next >= runEnd) {
+                seek(next);
+            }
+            int stop = Math.min(end, runEnd);
             if (packed) {
                 workspace.unpacking.unpack(
                         input.bytes(), content, width, next - runStart, stop - next, into, next + shift);
@@ -82,41 +84,43 @@ final class RleDecoder {
         int last = input.end() - stride;
         int position = input.position();
         int next = runEnd;
- int repeated = 0;
- for (; position <= last; position += stride) {
+        int repeated = 0;
+        for (; position <= last; position += stride) {
             long word = LittleEndian.getLong(bytes, position);
             int count = (int) word >>> 1 & 0x3F;
             long value = word >>> 8 & mask;
-            if (((word & 0x81) | value >>> width) != 0 || count > end - next || count == 0) { break; }
+            if (((word & 0x81) | value >>> width) != 0 || count > end - next || count == 0) {
+                break;
+            }
             int at = next + shift;
             next += count;
- repeated = (int) value;
- fillEight(into, at, repeated);
-if (count > Byte.SIZE) {
-    fillEight(into, at + Byte.SIZE, repeated);
-    if (count > OVERRUN) {
-        Arrays.fill(into, at + OVERRUN, at + count, repeated);
-    }
-}
+            repeated = (int) value;
+            fillEight(into, at, repeated);
+            if (count > Byte.SIZE) {
+                fillEight(into, at + Byte.SIZE, repeated);
+                if (count > OVERRUN) {
+                    Arrays.fill(into, at + OVERRUN, at + count, repeated);
+                }
+            }
         }
         passRepeats(position, next, repeated);
         return next;
     }
 
     /** Written out, since the JIT's code for so short a loop takes several times as long. */
-@Inlined
-private static void fillEight(int[] into, int at, int value) {
-    into[at + 7] = value;
-    into[at] = value;
-    into[at + 1] = value;
-    into[at + 2] = value;
-    into[at + 3] = value;
-    into[at + 4] = value;
-    into[at + 5] = value;
-    into[at + 6] = value;
-}
+    @Inlined
+    private static void fillEight(int[] into, int at, int value) {
+        into[at + 7] = value;
+        into[at] = value;
+        into[at + 1] = value;
+        into[at + 2] = value;
+        into[at + 3] = value;
+        into[at + 4] = value;
+        into[at + 5] = value;
+        into[at + 6] = value;
+    }
 
-/** Notes that short repeats have been taken up to this position in the input, if any have. */
+    /** Notes that short repeats have been taken up to this position in the input, if any have. */
     private void passRepeats(int position, int next, int repeated) {
         if (next > runEnd) {
             input.take(position - input.position());
@@ -162,7 +166,9 @@ private static void fillEight(int[] into, int at, int value) {
         byte[] bytes = input.bytes();
         for (int i = 0; i < count; i++) {
             int position = positions[from + i] + shift;
-            if (position >= runEnd) { seek(position); }
+            if (position >= runEnd) {
+                seek(position);
+            }
             into[at + i] = packed ? ScalarBitUnpacking.get(bytes, content, width, position - runStart) : content;
         }
     }
@@ -194,7 +200,8 @@ private static void fillEight(int[] into, int at, int value) {
 
     private static void copyBits(byte[] bytes, int offset, long[] bits, int from, int to) {
         for (int at = from; at < to; at += Long.SIZE) {
-            Bitmaps.or(bits, at, LittleEndian.getLong(bytes, offset + ((at - from) >>> 3)), Math.min(to - at, Long.SIZE));
+            Bitmaps.or(
+                    bits, at, LittleEndian.getLong(bytes, offset + ((at - from) >>> 3)), Math.min(to - at, Long.SIZE));
         }
     }
 

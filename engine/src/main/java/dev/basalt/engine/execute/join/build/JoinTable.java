@@ -199,14 +199,16 @@ public final class JoinTable implements Sink {
     }
 
     /** The equalities of the keys, if the index holds only their hashes. */
-public List<Expression> keyConditions() {
-    return scheme().isExact() ? List.of() : spec.keys().stream().map(JoinKey::condition).toList();
-}
+    public List<Expression> keyConditions() {
+        return scheme().isExact()
+                ? List.of()
+                : spec.keys().stream().map(JoinKey::condition).toList();
+    }
 
-/** The conditions left to test once the index has matched a pair. */
-public List<Expression> pairConditions() {
-    return Stream.concat(keyConditions().stream(), spec.residual().stream()).toList();
-}
+    /** The conditions left to test once the index has matched a pair. */
+    public List<Expression> pairConditions() {
+        return Stream.concat(keyConditions().stream(), spec.residual().stream()).toList();
+    }
 
     /** Whether the probe needs more than to know that a key is present. */
     public boolean needsRows() {

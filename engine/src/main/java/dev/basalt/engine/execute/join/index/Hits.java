@@ -27,21 +27,21 @@ public final class Hits {
     }
 
     /** Lists the rows whose code has an ordinal that is not negative. */
-public void listByCodes(int[] ordinalsByCode, int[] codes, int size) {
-    ensure(size);
-    int[] found = rows;
-    int[] foundOrdinals = ordinals;
-    int kept = 0;
-    for (int row = 0; row < size; row++) {
-        int ordinal = ordinalsByCode[codes[row]];
-        found[kept] = row;
-        foundOrdinals[kept] = ordinal;
-        kept += ~ordinal >>> 31;
+    public void listByCodes(int[] ordinalsByCode, int[] codes, int size) {
+        ensure(size);
+        int[] found = rows;
+        int[] foundOrdinals = ordinals;
+        int kept = 0;
+        for (int row = 0; row < size; row++) {
+            int ordinal = ordinalsByCode[codes[row]];
+            found[kept] = row;
+            foundOrdinals[kept] = ordinal;
+            kept += ~ordinal >>> 31;
+        }
+        count = kept;
     }
-    count = kept;
-}
 
-/** Drops the hits of rows whose bit is clear. */
+    /** Drops the hits of rows whose bit is clear. */
     public void retain(long @Nullable [] wanted) {
         if (wanted == null) {
             return;

@@ -45,7 +45,8 @@ final class DictionaryLookup {
 
     /** Null unless the join has one key. An index of hashes must also have one row for each, since a hash's rows may differ in their keys. */
     static @Nullable DictionaryLookup of(JoinTable table, KeyWords keyWords, EvaluationContext context) {
-        return table.spec().keys().size() == 1 && (table.scheme().isExact() || table.positions().starts() == null)
+        return table.spec().keys().size() == 1
+                        && (table.scheme().isExact() || table.positions().starts() == null)
                 ? new DictionaryLookup(table, keyWords, context)
                 : null;
     }
@@ -87,7 +88,10 @@ final class DictionaryLookup {
                 ordinals[hits.rows[hit]] = hits.ordinals[hit];
             }
         } else {
-            int equal = equality.selector().select(equality.input().probe(values, hits.rows, hits.count).build(hits.ordinals, null));
+            int equal = equality.selector()
+                    .select(equality.input()
+                            .probe(values, hits.rows, hits.count)
+                            .build(hits.ordinals, null));
             int[] kept = equality.selector().selection();
             for (int i = 0; i < equal; i++) {
                 ordinals[hits.rows[kept[i]]] = hits.ordinals[kept[i]];

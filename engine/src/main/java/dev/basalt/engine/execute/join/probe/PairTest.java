@@ -19,6 +19,7 @@ record PairTest(Selector selector, PairBatch input) {
             return null;
         }
         List<Column> tested = List.copyOf(Expressions.columns(conditions));
-        return new PairTest(new Selector(Expressions.and(conditions), tested, context), new PairBatch(tested, table, Map.of()));
+        return new PairTest(
+                new Selector(Expressions.and(conditions), tested, context), new PairBatch(tested, table, Map.of()));
     }
 }

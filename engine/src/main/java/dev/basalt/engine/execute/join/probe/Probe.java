@@ -1,7 +1,6 @@
 package dev.basalt.engine.execute.join.probe;
 
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.evaluate.Selector;
 import dev.basalt.engine.execute.join.JoinSpec;
 import dev.basalt.engine.execute.join.build.JoinTable;
 import dev.basalt.engine.execute.join.index.Hits;
@@ -21,7 +20,6 @@ import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,16 +47,16 @@ public final class Probe implements Transform {
     private final boolean hasUniqueKeys;
     private final @Nullable DictionaryLookup byCodes;
 
-/** What is left to test of a pair that the index has found, and of one that {@link #byCodes} has. */
-private final @Nullable PairTest afterIndex;
+    /** What is left to test of a pair that the index has found, and of one that {@link #byCodes} has. */
+    private final @Nullable PairTest afterIndex;
 
-private final @Nullable PairTest afterCodes;
+    private final @Nullable PairTest afterCodes;
     private final PairBatch output;
     private final @Nullable MarkColumn marker;
     private final @Nullable ProbeRowStates carry;
 
     private @Nullable Batch input;
-private @Nullable PairTest residual;
+    private @Nullable PairTest residual;
     private long[] matched = {};
     private int[] selection = {};
 
@@ -78,8 +76,10 @@ private @Nullable PairTest residual;
         this.pairs = new Pairs(hits, table.positions().starts(), table.newRangeCursor(hits), batchRows);
         this.pieces = BatchCutter.byRows(batchRows < context.options().batchSize() ? batchRows : Integer.MAX_VALUE);
         this.byCodes = DictionaryLookup.of(table, keyWords, context.evaluation());
-this.afterIndex = PairTest.of(conditions, table, context.evaluation());
-this.afterCodes = byCodes == null || table.scheme().isExact() ? afterIndex : PairTest.of(spec.residual(), table, context.evaluation());
+        this.afterIndex = PairTest.of(conditions, table, context.evaluation());
+        this.afterCodes = byCodes == null || table.scheme().isExact()
+                ? afterIndex
+                : PairTest.of(spec.residual(), table, context.evaluation());
         this.output = new PairBatch(spec.output(), table, spec.twins());
         this.marker = spec.mark() == null ? null : new MarkColumn(spec.mark(), table, context.evaluation());
     }
@@ -145,20 +145,20 @@ this.afterCodes = byCodes == null || table.scheme().isExact() ? afterIndex : Pai
     }
 
     private void find(Batch batch) {
-    if (byCodes != null && byCodes.find(batch, hits)) {
-        residual = afterCodes;
-    } else {
-        table.index().find(keyWords.of(batch), batch.size(), needsRows, hits);
-        residual = afterIndex;
+        if (byCodes != null && byCodes.find(batch, hits)) {
+            residual = afterCodes;
+        } else {
+            table.index().find(keyWords.of(batch), batch.size(), needsRows, hits);
+            residual = afterIndex;
+        }
+        hits.retain(keyWords.matchable(batch));
+        pairs.begin(batch);
     }
-    hits.retain(keyWords.matchable(batch));
-    pairs.begin(batch);
-}
 
-private Batch processPairs(Batch batch) {
+    private Batch processPairs(Batch batch) {
         if (residual != null) {
             int passed = residual.selector().select(pairBatch(residual.input(), batch));
-pairs.retain(residual.selector().selection(), passed);
+            pairs.retain(residual.selector().selection(), passed);
         }
         if (pairs.count == 0) {
             return NO_ROWS;
