@@ -1,0 +1,118 @@
+package dev.basalt.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The operators' shortcuts for large inputs give what a query gives that cannot take them. */
+class ShortcutsTest {
+    private static Connection connection;
+
+    @BeforeAll
+    static void createTables() throws SQLException {
+        connection = DriverManager.getConnection("jdbc:basalt:");
+        run("SET threads = 4");
+        run("""
+                CREATE TABLE facts AS SELECT i, i * 7919 % 503 AS k, i // 9 * 1000003 AS clustered,
+                  CASE WHEN i % 13 > 0 THEN (i * 31 % 5)::SMALLINT END AS x, nullif(i // 40 % 3, 2) AS runs,
+                  'a rather long string ' || i // 7 % 200 AS label
+                FROM range(150000) r(i)""");
+        run("""
+                CREATE TABLE names AS SELECT k, CASE WHEN k % 10 > 0 THEN repeat('name ', k % 5) || k % 40 END AS name,
+                  repeat('t', k % 3) AS tag
+                FROM range(500) r(k)""");
+        }
+
+    @AfterAll
+    static void close() throws SQLException {
+        connection.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sum(i)", "count(DISTINCT i % 100), max(name)", "list_sort(list(i))[2]"})
+    void theStringsOfASmallTableAreGroupedByNumbers(String calls) throws SQLException {
+        String query = "SELECT %s, x, %s FROM facts LEFT JOIN names USING (k) WHERE i %% 7 <> ifnull(k %% 5 + length(tag), 0) GROUP BY ALL ORDER BY ALL";
+        String numbered = query.formatted("name, tag", calls);
+        List<String> expected = run(query.formatted("name || '', tag || ''", calls));
+        assertThat(run("EXPLAIN ANALYZE " + numbered).toString()).contains("groups by numbers for name, tag");
+        assertThat(run(numbered)).isEqualTo(expected).hasSizeGreaterThan(500);
+        run("SET debug_force_spilling = true");
+        try {
+            assertThat(run(numbered)).isEqualTo(expected);
+        } finally {
+            run("RESET debug_force_spilling");
+        }
+    }
+
+    @Test
+    void aKeptPlanNumbersTheStringsThatWereAddedSince() throws SQLException {
+        run("CREATE TABLE growing AS FROM names WHERE k < 20");
+        String query = "SELECT count(*) FROM (SELECT %s, max(i + k) FROM facts JOIN growing USING (k) GROUP BY ALL)";
+        for (int round = 0; round < 3; round++) {
+            run(query.formatted("name, tag, x"));
+        }
+        run("INSERT INTO growing SELECT k, 'another ' || k, tag FROM names WHERE k >= 20");
+        assertThat(run(query.formatted("name, tag, x"))).isEqualTo(run(query.formatted("name || '', tag || '', x")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"clustered", "clustered, runs", "clustered, label || ''"})
+    void runsOfEqualKeysGiveTheGroupsOfShuffledRows(String keys) throws SQLException {
+        String query = "SELECT " + keys + ", count(x), sum(i), min(label) FROM %s GROUP BY ALL ORDER BY ALL";
+        assertThat(run(query.formatted("facts"))).isEqualTo(run(query.formatted("(FROM facts ORDER BY hash(i) LIMIT 150000)")));
+    }
+
+    /** A call without bounds beside the others makes the window keep all of its rows together. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sum(x)       | 20 PRECEDING AND 5 FOLLOWING
+            median(k)    | 300 PRECEDING AND CURRENT ROW
+            min(label)   | 2 FOLLOWING AND 2000 FOLLOWING
+            lag(x, 1500) | 1 PRECEDING AND CURRENT ROW
+            """)
+    void narrowFramesAreComputedInRanges(String call, String frame) throws SQLException {
+        String query = "SELECT sum(hash(a, i) %% 1000003), count(a), count(b) FROM (SELECT i, %s OVER (ORDER BY k, i ROWS BETWEEN %s) AS a, %s AS b FROM facts)";
+        assertThat(run(query.formatted(call, frame, "1")))
+                .isEqualTo(run(query.formatted(call, frame, "count(*) OVER (ORDER BY k, i ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"x, 0", "x, 4", "x, 9", "runs, 0", "k, 502", "clustered, 1000003"})
+    void anInequalityOnEncodedValuesLeavesOutNulls(String column, int value) throws SQLException {
+        String query = "SELECT count(*), sum(i) FROM facts WHERE %s <> %s";
+        assertThat(run(query.formatted(column, value))).isEqualTo(run(query.formatted(column + "::VARCHAR", "'" + value + "'")));
+    }
+
+    
+
+    private static List<String> run(String sql) throws SQLException {
+        List<String> lines = new ArrayList<>();
+        try (Statement statement = connection.createStatement()) {
+            if (statement.execute(sql)) {
+                ResultSet rows = statement.getResultSet();
+                while (rows.next()) {
+                    List<String> values = new ArrayList<>();
+                    for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                        values.add(rows.getString(column));
+                    }
+                    lines.add(values.toString());
+                }
+            }
+        }
+        return lines;
+    }
+}
