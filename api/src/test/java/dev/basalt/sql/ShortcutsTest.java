@@ -1,5 +1,7 @@
 package dev.basalt.sql;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -99,7 +101,35 @@ class ShortcutsTest {
 
     
 
-    private static List<String> run(String sql) throws SQLException {
+    @Test
+void manyGroupingsShareTheMemoryForTheirNumbers(@TempDir Path folder) throws SQLException {
+    String file = "'" + folder.resolve("long.parquet") + "'";
+    run("COPY (SELECT k, repeat('a', 600) || k AS name FROM range(500) r(k)) TO " + file);
+    String query = IntStream.range(0, 20)
+        .mapToObj(branch -> "SELECT name, x, max(i + k) FROM facts JOIN %s USING (k) WHERE i <> %d GROUP BY ALL".formatted(file, branch))
+        .collect(Collectors.joining(" UNION ALL "));
+    run("SET memory_limit = '48MB'");
+    try {
+        assertThat(run("EXPLAIN ANALYZE " + query).toString().split("groups by numbers", -1)).hasSizeBetween(2, 11);
+    } finally {
+        run("RESET memory_limit");
+    }
+}
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+        region, segment | false
+        region, name    | true
+        """)
+void manyGroupsAreMadeBelowAJoinOnlyIfThereAreManyAboveIt(String keys, boolean isEager) throws SQLException {
+    run("""
+        CREATE OR REPLACE TABLE people AS SELECT n * 1000003 AS clustered, 'region ' || n % 5 AS region, 'segment ' || n % 4 AS segment,
+          'name ' || n AS name FROM range(17000) r(n)""");
+    String plan = run("EXPLAIN SELECT " + keys + ", sum(i) FROM facts JOIN people USING (clustered) GROUP BY ALL").toString();
+    assertThat(plan.split("Aggregate", -1)).hasSize(isEager ? 3 : 2);
+}
+
+private static List<String> run(String sql) throws SQLException {
         List<String> lines = new ArrayList<>();
         try (Statement statement = connection.createStatement()) {
             if (statement.execute(sql)) {

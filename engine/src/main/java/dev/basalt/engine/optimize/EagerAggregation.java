@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 final class EagerAggregation {
-    /** Fewer suffice where the upper aggregation has strings as keys, since each row that it is spared is then worth more. */
     private static final int LEAST_ROWS_PER_GROUP = 16;
+private static final int MOST_GROUPS_PER_UPPER_GROUP = 4;
 
     /**
      * The rule applies only if the joins keep at least this fraction of the rows. More selective joins already remove rows in the
@@ -41,7 +41,7 @@ final class EagerAggregation {
      */
     private static final double LEAST_JOINED_SHARE = 0.1;
 
-    /** More groups would not stay in the cache. Grouping by several strings is slower even than that. */
+    /** More groups would not stay in the cache.  */
     private static final int MOST_GROUPS = 1 << 16;
 
     /** Strings are slower to group by, and their number is less certain. */
@@ -157,15 +157,21 @@ final class EagerAggregation {
         Plan grouped = new Aggregate(Plans.extend(side, computed), groups, lower);
         boolean isNarrow =
                 groups.stream().allMatch(column -> column.type().layout().isNarrow());
-        long strings = isNarrow
-                ? aggregate.keys().stream()
-                        .filter(key -> key.type().layout() == Layout.VIEW)
-                        .count()
-                : 0;
-        double most = strings > 1 ? Double.MAX_VALUE : isNarrow ? MOST_GROUPS : MOST_GROUPS_OF_WIDE_KEYS;
-        double leastRows = Math.max(LEAST_ROWS_PER_GROUP / (1.0 + strings), 2);
-        return estimator.rows(grouped) <= Math.min(most, estimator.rows(side) / leastRows) ? grouped : null;
-    }
+        double groupCount = estimator.rows(grouped);
+boolean pays = groupCount <= Math.min(isNarrow ? MOST_GROUPS : MOST_GROUPS_OF_WIDE_KEYS, estimator.rows(side) / LEAST_ROWS_PER_GROUP);
+return pays || (isNarrow && sparesStrings(groupCount, estimator.rows(side))) ? grouped : null;
+}
+
+/**
+ * Whether the upper aggregation has strings as keys and about as many groups. Each row that it is spared is then worth more, though
+ * each call's states must still be merged. Set by TPC-DS's Q4, Q11 and Q47.
+ */
+private boolean sparesStrings(double groups, double rows) {
+    long strings = aggregate.keys().stream().filter(key -> key.type().layout() == Layout.VIEW).count();
+    double leastRows = Math.max(LEAST_ROWS_PER_GROUP / (1.0 + strings), 1.0 + lower.size());
+    return (strings > 1 || groups <= MOST_GROUPS)
+        && groups <= Math.min(rows / leastRows, MOST_GROUPS_PER_UPPER_GROUP * estimator.rows(aggregate));
+}
 
     private List<Assignment> definitions(Stream<Column> columns) {
         Map<Column, Assignment> projected = new HashMap<>();

@@ -70,7 +70,7 @@ public abstract class ValidityHolder {
         for (int i = 0; i < count; i++) {
             flags[i] = (byte) (source[rows[i] >>> 6] >>> rows[i]);
         }
-        RowFlags.pack(flags, count, writableValidity());
+        RowFlags.packValidity(flags, 0, count, writableValidity());
         if (Validity.countValid(validity, count) == count) {
             validity = null;
         }

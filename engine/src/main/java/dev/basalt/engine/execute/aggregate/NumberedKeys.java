@@ -33,8 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class NumberedKeys {
     private static final int MOST_STRINGS = 1 << 18;
 
-    /** The strings cannot spill, so all of them together may take no more than the free memory divided by this. */
-    private static final int FREE_SHARE = 16;
+    
 
     /** A view and up to four slots. */
     private static final int BYTES_PER_STRING = 32;
@@ -46,11 +45,12 @@ final class NumberedKeys {
 
     private final Map<Column, Numbering> numberings = new LinkedHashMap<>();
     private final QueryContext context;
-    private final Reservation memory;
+    
 
     private final class Numbering {
         final Column number = context.temporaryColumn(Type.INTEGER);
-        final int most;
+        final Reservation memory = context.reserve(MemoryTag.HASH_TABLE, "a grouping");
+final int most;
         private @Nullable StringNumbers strings;
 
         Numbering(int most) {
@@ -68,8 +68,7 @@ final class NumberedKeys {
 
     NumberedKeys(Plan.Aggregate plan, QueryContext context) {
         this.context = context;
-        this.memory = context.reserve(MemoryTag.HASH_TABLE, "a grouping");
-        long room = (context.budget().limit() - context.budget().used()) / FREE_SHARE;
+        
         double spare = context.estimatedRows(plan.input());
         Map<Column, ColumnSize> sizes = new LinkedHashMap<>();
         // With one key, there are no more groups than strings.
@@ -84,8 +83,7 @@ final class NumberedKeys {
         }
         for (Map.Entry<Column, ColumnSize> key : sizes.entrySet()) {
             ColumnSize size = key.getValue();
-            if (spare >= 0 && size.rows() <= MOST_STRINGS && size.bytes() <= room - BYTES_PER_STRING * size.rows()) {
-                room -= size.bytes() + BYTES_PER_STRING * size.rows();
+            if (spare >= 0 && size.rows() <= MOST_STRINGS && context.allowsShortcut(Math.min(size.bytes(), context.budget().limit()) + BYTES_PER_STRING * size.rows())) {
                 numberings.put(key.getKey(), new Numbering((int) size.rows()));
             }
         }
@@ -150,7 +148,7 @@ final class NumberedKeys {
         }
         int[] all = IntStream.range(0, output.size()).toArray();
         int[] indexes = numberings.keySet().stream().mapToInt(output::indexOf).toArray();
-        return StreamingOperators.map(groups, profile.timeOnly(), output, () -> {
+        Flow decoded = StreamingOperators.map(groups, profile.timeOnly(), output, () -> {
                     List<StringNumbers> strings =
                             numberings.values().stream().map(Numbering::strings).toList();
                     List<ViewVector> vectors = Stream.generate(() -> new ViewVector(new long[0]))
@@ -169,7 +167,10 @@ final class NumberedKeys {
                         }
                         return result;
                     };
-                })
-                .holding(memory);
+                });
+for (Numbering numbering : numberings.values()) {
+    decoded = decoded.holding(numbering.memory);
+}
+return decoded;
     }
 }

@@ -36,7 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the operators of one query share: settings, memory, profiles, and the graph of steps that they add to. */
 public final class QueryContext {
-    private final ExecutionOptions options;
+    private static final int FREE_PER_SHORTCUTS = 16;
+
+private final ExecutionOptions options;
     private final MemoryBudget budget;
     private final EvaluationContext evaluation;
     private final ToDoubleFunction<Plan> estimates;
@@ -52,6 +54,7 @@ public final class QueryContext {
     private @Nullable Zone zone;
     private @Nullable SharedPages sharedPages;
     private int lastTemporaryId;
+private long ownShortcutBytes;
     private volatile boolean stopped;
     private Runnable onCheck = () -> {};
     private CriticalPath criticalPath = CriticalPath.unmeasured();
@@ -165,7 +168,21 @@ public final class QueryContext {
         return reservation;
     }
 
-    public synchronized SharedPages sharedPages() {
+    /**
+ * Lets an operator plan to hold so many bytes that cannot spill, for a shortcut that it could do without. All such plans of a query
+ * share one allowance. It is asked while operators are put together, on one thread.
+ */
+public boolean allowsShortcut(long bytes) {
+    boolean fits = bytes <= (budget.limit() - budget.used()) / FREE_PER_SHORTCUTS - shortcutBytes();
+    ownShortcutBytes += fits ? bytes : 0;
+    return fits;
+}
+
+private long shortcutBytes() {
+    return ownShortcutBytes + (parent == null ? 0 : parent.shortcutBytes());
+}
+
+public synchronized SharedPages sharedPages() {
         if (sharedPages == null) {
             sharedPages = new SharedPages(reserve(MemoryTag.SCAN, "pages that are read twice"));
         }

@@ -24,6 +24,6 @@ public final class NullFlags {
         for (int i = from; i < to; i++) {
             flags[i] = (byte) ~(rows[addresses[i] + word] >>> shift);
         }
-        RowFlags.pack(flags, from, to, validity);
+        RowFlags.packValidity(flags, from, to, validity);
     }
 }

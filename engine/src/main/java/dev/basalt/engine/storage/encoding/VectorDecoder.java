@@ -170,6 +170,6 @@ public final class VectorDecoder {
             int row = from + rows[i];
             flags[i] = (byte) (stored[validity + (row >>> 3)] >>> (row & 7));
         }
-        RowFlags.pack(flags, count, valid);
+        RowFlags.packValidity(flags, 0, count, valid);
     }
 }

@@ -109,7 +109,7 @@ final class Levels {
             flags[i] = (byte) (upToRow >>> 63);
             positions[i] = Math.max(before[row >>> 6] + Long.bitCount(upToRow) - 1, 0);
         }
-        RowFlags.pack(flags, count, validity);
+        RowFlags.packValidity(flags, 0, count, validity);
     }
 
     private long[] cleared() {
