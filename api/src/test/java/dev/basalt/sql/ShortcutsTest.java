@@ -1,7 +1,5 @@
 package dev.basalt.sql;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -12,6 +10,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -37,7 +37,7 @@ class ShortcutsTest {
                 CREATE TABLE names AS SELECT k, CASE WHEN k % 10 > 0 THEN repeat('name ', k % 5) || k % 40 END AS name,
                   repeat('t', k % 3) AS tag
                 FROM range(500) r(k)""");
-        }
+    }
 
     @AfterAll
     static void close() throws SQLException {
@@ -47,7 +47,8 @@ class ShortcutsTest {
     @ParameterizedTest
     @ValueSource(strings = {"sum(i)", "count(DISTINCT i % 100), max(name)", "list_sort(list(i))[2]"})
     void theStringsOfASmallTableAreGroupedByNumbers(String calls) throws SQLException {
-        String query = "SELECT %s, x, %s FROM facts LEFT JOIN names USING (k) WHERE i %% 7 <> ifnull(k %% 5 + length(tag), 0) GROUP BY ALL ORDER BY ALL";
+        String query =
+                "SELECT %s, x, %s FROM facts LEFT JOIN names USING (k) WHERE i %% 7 <> ifnull(k %% 5 + length(tag), 0) GROUP BY ALL ORDER BY ALL";
         String numbered = query.formatted("name, tag", calls);
         List<String> expected = run(query.formatted("name || '', tag || ''", calls));
         assertThat(run("EXPLAIN ANALYZE " + numbered).toString()).contains("groups by numbers for name, tag");
@@ -75,7 +76,8 @@ class ShortcutsTest {
     @ValueSource(strings = {"clustered", "clustered, runs", "clustered, label || ''"})
     void runsOfEqualKeysGiveTheGroupsOfShuffledRows(String keys) throws SQLException {
         String query = "SELECT " + keys + ", count(x), sum(i), min(label) FROM %s GROUP BY ALL ORDER BY ALL";
-        assertThat(run(query.formatted("facts"))).isEqualTo(run(query.formatted("(FROM facts ORDER BY hash(i) LIMIT 150000)")));
+        assertThat(run(query.formatted("facts")))
+                .isEqualTo(run(query.formatted("(FROM facts ORDER BY hash(i) LIMIT 150000)")));
     }
 
     /** A call without bounds beside the others makes the window keep all of its rows together. */
@@ -87,49 +89,55 @@ class ShortcutsTest {
             lag(x, 1500) | 1 PRECEDING AND CURRENT ROW
             """)
     void narrowFramesAreComputedInRanges(String call, String frame) throws SQLException {
-        String query = "SELECT sum(hash(a, i) %% 1000003), count(a), count(b) FROM (SELECT i, %s OVER (ORDER BY k, i ROWS BETWEEN %s) AS a, %s AS b FROM facts)";
+        String query =
+                "SELECT sum(hash(a, i) %% 1000003), count(a), count(b) FROM (SELECT i, %s OVER (ORDER BY k, i ROWS BETWEEN %s) AS a, %s AS b FROM facts)";
         assertThat(run(query.formatted(call, frame, "1")))
-                .isEqualTo(run(query.formatted(call, frame, "count(*) OVER (ORDER BY k, i ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)")));
+                .isEqualTo(run(query.formatted(
+                        call,
+                        frame,
+                        "count(*) OVER (ORDER BY k, i ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)")));
     }
 
     @ParameterizedTest
     @CsvSource({"x, 0", "x, 4", "x, 9", "runs, 0", "k, 502", "clustered, 1000003"})
     void anInequalityOnEncodedValuesLeavesOutNulls(String column, int value) throws SQLException {
         String query = "SELECT count(*), sum(i) FROM facts WHERE %s <> %s";
-        assertThat(run(query.formatted(column, value))).isEqualTo(run(query.formatted(column + "::VARCHAR", "'" + value + "'")));
+        assertThat(run(query.formatted(column, value)))
+                .isEqualTo(run(query.formatted(column + "::VARCHAR", "'" + value + "'")));
     }
-
-    
 
     @Test
-void manyGroupingsShareTheMemoryForTheirNumbers(@TempDir Path folder) throws SQLException {
-    String file = "'" + folder.resolve("long.parquet") + "'";
-    run("COPY (SELECT k, repeat('a', 600) || k AS name FROM range(500) r(k)) TO " + file);
-    String query = IntStream.range(0, 20)
-        .mapToObj(branch -> "SELECT name, x, max(i + k) FROM facts JOIN %s USING (k) WHERE i <> %d GROUP BY ALL".formatted(file, branch))
-        .collect(Collectors.joining(" UNION ALL "));
-    run("SET memory_limit = '48MB'");
-    try {
-        assertThat(run("EXPLAIN ANALYZE " + query).toString().split("groups by numbers", -1)).hasSizeBetween(2, 11);
-    } finally {
-        run("RESET memory_limit");
+    void manyGroupingsShareTheMemoryForTheirNumbers(@TempDir Path folder) throws SQLException {
+        String file = "'" + folder.resolve("long.parquet") + "'";
+        run("COPY (SELECT k, repeat('a', 600) || k AS name FROM range(500) r(k)) TO " + file);
+        String query = IntStream.range(0, 20)
+                .mapToObj(branch -> "SELECT name, x, max(i + k) FROM facts JOIN %s USING (k) WHERE i <> %d GROUP BY ALL"
+                        .formatted(file, branch))
+                .collect(Collectors.joining(" UNION ALL "));
+        run("SET memory_limit = '48MB'");
+        try {
+            assertThat(run("EXPLAIN ANALYZE " + query).toString().split("groups by numbers", -1))
+                    .hasSizeBetween(2, 11);
+        } finally {
+            run("RESET memory_limit");
+        }
     }
-}
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         region, segment | false
         region, name    | true
         """)
-void manyGroupsAreMadeBelowAJoinOnlyIfThereAreManyAboveIt(String keys, boolean isEager) throws SQLException {
-    run("""
+    void manyGroupsAreMadeBelowAJoinOnlyIfThereAreManyAboveIt(String keys, boolean isEager) throws SQLException {
+        run("""
         CREATE OR REPLACE TABLE people AS SELECT n * 1000003 AS clustered, 'region ' || n % 5 AS region, 'segment ' || n % 4 AS segment,
           'name ' || n AS name FROM range(17000) r(n)""");
-    String plan = run("EXPLAIN SELECT " + keys + ", sum(i) FROM facts JOIN people USING (clustered) GROUP BY ALL").toString();
-    assertThat(plan.split("Aggregate", -1)).hasSize(isEager ? 3 : 2);
-}
+        String plan = run("EXPLAIN SELECT " + keys + ", sum(i) FROM facts JOIN people USING (clustered) GROUP BY ALL")
+                .toString();
+        assertThat(plan.split("Aggregate", -1)).hasSize(isEager ? 3 : 2);
+    }
 
-private static List<String> run(String sql) throws SQLException {
+    private static List<String> run(String sql) throws SQLException {
         List<String> lines = new ArrayList<>();
         try (Statement statement = connection.createStatement()) {
             if (statement.execute(sql)) {

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EagerAggregation {
     private static final int LEAST_ROWS_PER_GROUP = 16;
-private static final int MOST_GROUPS_PER_UPPER_GROUP = 4;
+    private static final int MOST_GROUPS_PER_UPPER_GROUP = 4;
 
     /**
      * The rule applies only if the joins keep at least this fraction of the rows. More selective joins already remove rows in the
@@ -158,20 +158,24 @@ private static final int MOST_GROUPS_PER_UPPER_GROUP = 4;
         boolean isNarrow =
                 groups.stream().allMatch(column -> column.type().layout().isNarrow());
         double groupCount = estimator.rows(grouped);
-boolean pays = groupCount <= Math.min(isNarrow ? MOST_GROUPS : MOST_GROUPS_OF_WIDE_KEYS, estimator.rows(side) / LEAST_ROWS_PER_GROUP);
-return pays || (isNarrow && sparesStrings(groupCount, estimator.rows(side))) ? grouped : null;
-}
+        boolean pays = groupCount
+                <= Math.min(
+                        isNarrow ? MOST_GROUPS : MOST_GROUPS_OF_WIDE_KEYS, estimator.rows(side) / LEAST_ROWS_PER_GROUP);
+        return pays || (isNarrow && sparesStrings(groupCount, estimator.rows(side))) ? grouped : null;
+    }
 
-/**
- * Whether the upper aggregation has strings as keys and about as many groups. Each row that it is spared is then worth more, though
- * each call's states must still be merged. Set by TPC-DS's Q4, Q11 and Q47.
- */
-private boolean sparesStrings(double groups, double rows) {
-    long strings = aggregate.keys().stream().filter(key -> key.type().layout() == Layout.VIEW).count();
-    double leastRows = Math.max(LEAST_ROWS_PER_GROUP / (1.0 + strings), 1.0 + lower.size());
-    return (strings > 1 || groups <= MOST_GROUPS)
-        && groups <= Math.min(rows / leastRows, MOST_GROUPS_PER_UPPER_GROUP * estimator.rows(aggregate));
-}
+    /**
+     * Whether the upper aggregation has strings as keys and about as many groups. Each row that it is spared is then worth more, though
+     * each call's states must still be merged. Set by TPC-DS's Q4, Q11 and Q47.
+     */
+    private boolean sparesStrings(double groups, double rows) {
+        long strings = aggregate.keys().stream()
+                .filter(key -> key.type().layout() == Layout.VIEW)
+                .count();
+        double leastRows = Math.max(LEAST_ROWS_PER_GROUP / (1.0 + strings), 1.0 + lower.size());
+        return (strings > 1 || groups <= MOST_GROUPS)
+                && groups <= Math.min(rows / leastRows, MOST_GROUPS_PER_UPPER_GROUP * estimator.rows(aggregate));
+    }
 
     private List<Assignment> definitions(Stream<Column> columns) {
         Map<Column, Assignment> projected = new HashMap<>();

@@ -51,14 +51,14 @@ public final class RowFlags {
     }
 
     /** As {@link #pack}, for a validity. The bits past {@code count} are set, since whoever adds rows later only marks the NULLs. */
-public static void packValidity(byte[] flags, int from, int count, long[] validity) {
-    pack(flags, from, count, validity);
-    if (count % Long.SIZE != 0) {
-        validity[count >>> 6] |= -1L << count;
+    public static void packValidity(byte[] flags, int from, int count, long[] validity) {
+        pack(flags, from, count, validity);
+        if (count % Long.SIZE != 0) {
+            validity[count >>> 6] |= -1L << count;
+        }
     }
-}
 
-/** Gives each row a byte that is 0 or 1. */
+    /** Gives each row a byte that is 0 or 1. */
     public static void unpack(long[] bits, int count, byte[] flags) {
         int row = 0;
         for (; row + Byte.SIZE <= count; row += Byte.SIZE) {

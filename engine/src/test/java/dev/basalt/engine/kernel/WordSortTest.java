@@ -16,16 +16,25 @@ class WordSortTest {
     void isStableOnARangeOfTheArray(int count) {
         Random random = new Random(count);
         WordSort sort = new WordSort();
-        for (long mask : new long[] {0, 0x7FF, 0xFFF, 0x3F_FFFF, 0x7F_FFFF, 0x8000_0000_0000_FFFFL, 0x0300_0003_0000_0FFFL, -1}) {
+        for (long mask :
+                new long[] {0, 0x7FF, 0xFFF, 0x3F_FFFF, 0x7F_FFFF, 0x8000_0000_0000_FFFFL, 0x0300_0003_0000_0FFFL, -1
+                }) {
             long[] before = random.longs(count + 5).map(word -> word & mask).toArray();
             int[] expected = IntStream.range(0, before.length).toArray();
-            int[] sorted = IntStream.range(3, 3 + count).boxed().sorted(Comparator.comparingLong(row -> before[row])).mapToInt(row -> row).toArray();
+            int[] sorted = IntStream.range(3, 3 + count)
+                    .boxed()
+                    .sorted(Comparator.comparingLong(row -> before[row]))
+                    .mapToInt(row -> row)
+                    .toArray();
             System.arraycopy(sorted, 0, expected, 3, count);
             long[] words = before.clone();
             int[] rows = IntStream.range(0, before.length).toArray();
             sort.sort(words, rows, 3, 3 + count);
             assertThat(rows).isEqualTo(expected);
-            assertThat(words).isEqualTo(Arrays.stream(expected).mapToLong(row -> before[row]).toArray());
+            assertThat(words)
+                    .isEqualTo(Arrays.stream(expected)
+                            .mapToLong(row -> before[row])
+                            .toArray());
         }
     }
 }

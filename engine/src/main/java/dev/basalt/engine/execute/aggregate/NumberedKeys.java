@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class NumberedKeys {
     private static final int MOST_STRINGS = 1 << 18;
 
-    
-
     /** A view and up to four slots. */
     private static final int BYTES_PER_STRING = 32;
 
@@ -45,12 +43,11 @@ final class NumberedKeys {
 
     private final Map<Column, Numbering> numberings = new LinkedHashMap<>();
     private final QueryContext context;
-    
 
     private final class Numbering {
         final Column number = context.temporaryColumn(Type.INTEGER);
         final Reservation memory = context.reserve(MemoryTag.HASH_TABLE, "a grouping");
-final int most;
+        final int most;
         private @Nullable StringNumbers strings;
 
         Numbering(int most) {
@@ -68,7 +65,7 @@ final int most;
 
     NumberedKeys(Plan.Aggregate plan, QueryContext context) {
         this.context = context;
-        
+
         double spare = context.estimatedRows(plan.input());
         Map<Column, ColumnSize> sizes = new LinkedHashMap<>();
         // With one key, there are no more groups than strings.
@@ -83,7 +80,10 @@ final int most;
         }
         for (Map.Entry<Column, ColumnSize> key : sizes.entrySet()) {
             ColumnSize size = key.getValue();
-            if (spare >= 0 && size.rows() <= MOST_STRINGS && context.allowsShortcut(Math.min(size.bytes(), context.budget().limit()) + BYTES_PER_STRING * size.rows())) {
+            if (spare >= 0
+                    && size.rows() <= MOST_STRINGS
+                    && context.allowsShortcut(
+                            Math.min(size.bytes(), context.budget().limit()) + BYTES_PER_STRING * size.rows())) {
                 numberings.put(key.getKey(), new Numbering((int) size.rows()));
             }
         }
@@ -149,28 +149,25 @@ final int most;
         int[] all = IntStream.range(0, output.size()).toArray();
         int[] indexes = numberings.keySet().stream().mapToInt(output::indexOf).toArray();
         Flow decoded = StreamingOperators.map(groups, profile.timeOnly(), output, () -> {
-                    List<StringNumbers> strings =
-                            numberings.values().stream().map(Numbering::strings).toList();
-                    List<ViewVector> vectors = Stream.generate(() -> new ViewVector(new long[0]))
-                            .limit(indexes.length)
-                            .toList();
-                    Batch result = new Batch(all.length);
-                    return batch -> {
-                        result.pick(batch, all);
-                        for (int key = 0; key < indexes.length; key++) {
-                            strings.get(key)
-                                    .restore(
-                                            ((IntVector) batch.flat(indexes[key])).values(),
-                                            batch.size(),
-                                            vectors.get(key));
-                            result.setColumn(indexes[key], vectors.get(key));
-                        }
-                        return result;
-                    };
-                });
-for (Numbering numbering : numberings.values()) {
-    decoded = decoded.holding(numbering.memory);
-}
-return decoded;
+            List<StringNumbers> strings =
+                    numberings.values().stream().map(Numbering::strings).toList();
+            List<ViewVector> vectors = Stream.generate(() -> new ViewVector(new long[0]))
+                    .limit(indexes.length)
+                    .toList();
+            Batch result = new Batch(all.length);
+            return batch -> {
+                result.pick(batch, all);
+                for (int key = 0; key < indexes.length; key++) {
+                    strings.get(key)
+                            .restore(((IntVector) batch.flat(indexes[key])).values(), batch.size(), vectors.get(key));
+                    result.setColumn(indexes[key], vectors.get(key));
+                }
+                return result;
+            };
+        });
+        for (Numbering numbering : numberings.values()) {
+            decoded = decoded.holding(numbering.memory);
+        }
+        return decoded;
     }
 }

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueryContext {
     private static final int FREE_PER_SHORTCUTS = 16;
 
-private final ExecutionOptions options;
+    private final ExecutionOptions options;
     private final MemoryBudget budget;
     private final EvaluationContext evaluation;
     private final ToDoubleFunction<Plan> estimates;
@@ -54,7 +54,7 @@ private final ExecutionOptions options;
     private @Nullable Zone zone;
     private @Nullable SharedPages sharedPages;
     private int lastTemporaryId;
-private long ownShortcutBytes;
+    private long ownShortcutBytes;
     private volatile boolean stopped;
     private Runnable onCheck = () -> {};
     private CriticalPath criticalPath = CriticalPath.unmeasured();
@@ -169,20 +169,20 @@ private long ownShortcutBytes;
     }
 
     /**
- * Lets an operator plan to hold so many bytes that cannot spill, for a shortcut that it could do without. All such plans of a query
- * share one allowance. It is asked while operators are put together, on one thread.
- */
-public boolean allowsShortcut(long bytes) {
-    boolean fits = bytes <= (budget.limit() - budget.used()) / FREE_PER_SHORTCUTS - shortcutBytes();
-    ownShortcutBytes += fits ? bytes : 0;
-    return fits;
-}
+     * Lets an operator plan to hold so many bytes that cannot spill, for a shortcut that it could do without. All such plans of a query
+     * share one allowance. It is asked while operators are put together, on one thread.
+     */
+    public boolean allowsShortcut(long bytes) {
+        boolean fits = bytes <= (budget.limit() - budget.used()) / FREE_PER_SHORTCUTS - shortcutBytes();
+        ownShortcutBytes += fits ? bytes : 0;
+        return fits;
+    }
 
-private long shortcutBytes() {
-    return ownShortcutBytes + (parent == null ? 0 : parent.shortcutBytes());
-}
+    private long shortcutBytes() {
+        return ownShortcutBytes + (parent == null ? 0 : parent.shortcutBytes());
+    }
 
-public synchronized SharedPages sharedPages() {
+    public synchronized SharedPages sharedPages() {
         if (sharedPages == null) {
             sharedPages = new SharedPages(reserve(MemoryTag.SCAN, "pages that are read twice"));
         }

@@ -19,7 +19,9 @@ class SparseBitsTest {
             SparseBits bits = new SparseBits(size, memory);
             NavigableSet<Integer> model = new TreeSet<>();
             for (int step = 0; step < 2000; step++) {
-                int number = model.size() > 5 ? (random.nextBoolean() ? model.first() : model.last()) : random.nextInt(size + 1);
+                int number = model.size() > 5
+                        ? (random.nextBoolean() ? model.first() : model.last())
+                        : random.nextInt(size + 1);
                 bits.flip(number);
                 if (!model.remove(number)) {
                     model.add(number);
