@@ -95,13 +95,13 @@ final class NumberedKeys {
         long distinct = origin.source().statistics(origin.field()).distinct();
         return origin.source().rowCount() * CLEARING_COST
                 + rows * context.options().threads() * LOOKUP_COST
-                + (distinct == 0 ? rows : Math.min(distinct, rows)) * ADDING_COST;
+                + (distinct == 0 ? rows : Math.min((double) distinct, rows)) * ADDING_COST;
     }
 
     /** The columns, with the number of each such key in its place. */
     List<Column> replace(List<Column> columns) {
         return columns.stream()
-                .map(column -> numberings.get(column) instanceof Numbering numbering ? numbering.number : column)
+                .map(column -> numberings.containsKey(column) ? numberings.get(column).number : column)
                 .toList();
     }
 

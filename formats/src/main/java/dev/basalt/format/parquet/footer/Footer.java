@@ -236,7 +236,7 @@ public final class Footer {
         for (int group = 0; group < rowGroupCount(); group++) {
             ColumnMetaData column = column(group, leaf);
             boolean isBound = column.getTotal_uncompressed_size() >= 0
-                    && !column.getEncodings().contains(Encoding.DELTA_BYTE_ARRAY);
+                    && !Objects.requireNonNull(column.getEncodings()).contains(Encoding.DELTA_BYTE_ARRAY);
             size = size.plus(
                     isBound ? new ColumnSize(rows(group), column.getTotal_uncompressed_size()) : ColumnSize.UNKNOWN);
         }
