@@ -158,7 +158,9 @@ class DatabaseFileTest {
     void recoversUnderTheMemoryLimitThatItIsOpenedWith() throws IOException {
         Path crashed = folder.resolve("crashed.db");
         try (Basalt db = Basalt.open(file)) {
-            db.execute("CREATE TABLE t AS SELECT md5(range::VARCHAR) AS s FROM range(1)");
+            // Small commits start no checkpoint, which would change the files while they are copied.
+            db.execute("CREATE TABLE t (s VARCHAR)");
+            db.execute("INSERT INTO t VALUES (md5('0'))");
             db.execute("INSERT INTO t SELECT md5(range::VARCHAR) FROM range(2000)");
             // No other process comes for the locks that copying drops.
             for (String suffix : List.of("", ".wal", ".wal2")) {

@@ -26,14 +26,14 @@ public final class Hits {
         loaded = Words.ensure(loaded, size);
     }
 
-    /** Lists the rows whose code has an ordinal that is not negative. */
-    public void listByCodes(int[] ordinalsByCode, int[] codes, int size) {
+    /** Lists the rows that have an ordinal which is not negative. */
+    public void list(int[] ordinalsByRow, int size) {
         ensure(size);
         int[] found = rows;
         int[] foundOrdinals = ordinals;
         int kept = 0;
         for (int row = 0; row < size; row++) {
-            int ordinal = ordinalsByCode[codes[row]];
+            int ordinal = ordinalsByRow[row];
             found[kept] = row;
             foundOrdinals[kept] = ordinal;
             kept += ~ordinal >>> 31;

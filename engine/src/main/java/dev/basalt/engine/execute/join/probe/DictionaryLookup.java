@@ -1,13 +1,15 @@
 package dev.basalt.engine.execute.join.probe;
 
 import dev.basalt.engine.evaluate.EvaluationContext;
+import dev.basalt.engine.evaluate.dictionary.DictionaryMapper;
 import dev.basalt.engine.execute.join.build.JoinTable;
 import dev.basalt.engine.execute.join.index.Hits;
 import dev.basalt.engine.execute.join.index.KeyWords;
-import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,25 +23,23 @@ final class DictionaryLookup {
     private static final int ABSENT = -1;
 
     private final JoinTable table;
-    private final EvaluationContext context;
+
     private final int column;
     private final KeyWords keyWords;
-    private final Batch values;
+    private final DictionaryMapper mapper;
+    private final Hits found = new Hits();
+    private final IntVector result = new IntVector(new int[0]);
     private final @Nullable PairTest equality;
 
     private long dictionaryId;
     private long rowsServed;
-    private boolean isLookedUp;
-
-    /** By code: the key's ordinal in the index, or {@link #ABSENT}. */
-    private int[] ordinals = {};
 
     private DictionaryLookup(JoinTable table, KeyWords keyWords, EvaluationContext context) {
         this.table = table;
-        this.context = context;
+
         this.column = table.spec().probeKeyIndexes()[0];
         this.keyWords = keyWords;
-        this.values = Batch.ofColumns(column, column + 1);
+        this.mapper = new DictionaryMapper(column, this::lookUp, true, context);
         this.equality = PairTest.of(table.keyConditions(), table, context);
     }
 
@@ -58,45 +58,37 @@ final class DictionaryLookup {
             return false;
         }
         Dictionary dictionary = coded.dictionary();
-        if (dictionary.id() != dictionaryId) {
-            dictionaryId = dictionary.id();
-            rowsServed = 0;
-            isLookedUp = false;
+        rowsServed = (dictionary.id() == dictionaryId ? rowsServed : 0) + batch.size();
+        dictionaryId = dictionary.id();
+        if (dictionary.size() > Math.min(rowsServed / LEAST_ROWS_PER_VALUE, MOST_VALUES)) {
+            return false;
         }
-        rowsServed += batch.size();
-        if (!isLookedUp) {
-            if (dictionary.size() > Math.min(rowsServed / LEAST_ROWS_PER_VALUE, MOST_VALUES)) {
-                return false;
-            }
-            lookUp(dictionary, hits);
-        }
-        hits.listByCodes(ordinals, coded.codes(), batch.size());
+        hits.list(((IntVector) mapper.evaluate(batch).flat(batch.size())).values(), batch.size());
         return true;
     }
 
-    private void lookUp(Dictionary dictionary, Hits hits) {
-        int size = dictionary.size();
-        context.dictionaryValuesTouched().add(size);
-        values.setColumn(column, dictionary.values());
-        values.setSize(size);
-        table.index().find(keyWords.of(values), size, true, hits);
-        hits.retain(keyWords.matchable(values));
-        ordinals = Selections.ensure(ordinals, size);
+    /** Each key's ordinal in the index, or {@link #ABSENT}. */
+    private Vector lookUp(Batch keys) {
+        int size = keys.size();
+        table.index().find(keyWords.of(keys), size, true, found);
+        found.retain(keyWords.matchable(keys));
+        result.reset(size);
+        int[] ordinals = result.values();
         Arrays.fill(ordinals, 0, size, ABSENT);
-        if (equality == null || hits.count == 0) {
-            for (int hit = 0; hit < hits.count; hit++) {
-                ordinals[hits.rows[hit]] = hits.ordinals[hit];
+        if (equality == null || found.count == 0) {
+            for (int hit = 0; hit < found.count; hit++) {
+                ordinals[found.rows[hit]] = found.ordinals[hit];
             }
         } else {
             int equal = equality.selector()
                     .select(equality.input()
-                            .probe(values, hits.rows, hits.count)
-                            .build(hits.ordinals, null));
+                            .probe(keys, found.rows, found.count)
+                            .build(found.ordinals, null));
             int[] kept = equality.selector().selection();
             for (int i = 0; i < equal; i++) {
-                ordinals[hits.rows[kept[i]]] = hits.ordinals[kept[i]];
+                ordinals[found.rows[kept[i]]] = found.ordinals[kept[i]];
             }
         }
-        isLookedUp = true;
+        return result;
     }
 }
