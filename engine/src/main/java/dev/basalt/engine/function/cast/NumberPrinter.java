@@ -23,7 +23,7 @@ public final class NumberPrinter {
     /** The cast of an integer or decimal type. Up to eight digits go straight into the result's view. */
     static Body exact(Type type) {
         int scale = type.scale();
-        int leastDigits = leastDigits(type);
+        int leastDigits = scale > 0 && scale == type.precision() ? scale : scale + 1;
         long bound = scale < Long.BYTES ? TextBuilder.EIGHT_DIGITS : 0;
         return rows(row -> {
             long value = row.bits(0);
@@ -55,15 +55,7 @@ public final class NumberPrinter {
         row.setShortText(first, rest, length);
     }
 
-    private static int leastDigits(Type type) {
-        return type.scale() > 0 && type.scale() == type.precision() ? type.scale() : type.scale() + 1;
-    }
-
     /** Writes an integer or decimal, and uses the value up. */
-    static TextBuilder exact(TextBuilder text, Int128 value, Type type) {
-        return exact(text, value, type.scale(), leastDigits(type));
-    }
-
     static TextBuilder exact(TextBuilder text, Int128 value, int scale, int leastDigits) {
         if (value.signum() < 0) {
             text.appendByte('-');

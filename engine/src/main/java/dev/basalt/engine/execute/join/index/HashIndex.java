@@ -135,16 +135,9 @@ public final class HashIndex implements KeyIndex {
     }
 
     private void listFound(int count, boolean withOrdinals, Hits hits) {
-        int[] rows = hits.rows;
+        hits.list(hits.slots, count);
         int[] ordinals = hits.ordinals;
-        int[] indexes = hits.slots;
-        int found = 0;
-        for (int i = 0; i < count; i++) {
-            rows[found] = i;
-            ordinals[found] = indexes[i];
-            found += ~indexes[i] >>> 31;
-        }
-        hits.count = found;
+        int found = hits.count;
         for (int i = 0; withOrdinals && i < found; i++) {
             ordinals[i] = used.rank(ordinals[i]);
         }
