@@ -1,5 +1,6 @@
 package dev.basalt.engine.plan;
 
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.ScanOptions;
@@ -79,6 +80,13 @@ public final class TableReference implements TableSource {
     @Override
     public ColumnStatistics statistics(int field) {
         return planned == null ? ColumnStatistics.UNKNOWN : planned.statistics(field);
+    }
+
+    @Override
+    public ColumnFacts facts(int field) {
+        ColumnFacts facts = planned == null ? ColumnFacts.UNKNOWN : planned.facts(field);
+        reliedOn |= !facts.equals(ColumnFacts.UNKNOWN);
+        return facts;
     }
 
     @Override

@@ -7,6 +7,12 @@ package dev.basalt.engine.vector;
 public final class Prefetch {
     private static final int LEAST_ROWS = 32;
 
+/** The processor loads ahead by itself where strings follow each other more closely than this. */
+private static final int LONGEST_STEP = 1 << 9;
+
+/** Strings that lie within so many bytes are soon all in the cache. */
+private static final int CACHED_BYTES = 1 << 16;
+
     /** Takes what was loaded, so that the JIT keeps the loads. */
     @SuppressWarnings("UnusedVariable")
     private static int sink;
@@ -18,7 +24,7 @@ public final class Prefetch {
         if (count >= LEAST_ROWS && isScattered(views, from)) {
             int sum = 0;
             for (int at = 2 * from; at < 2 * (from + count); at += 2) {
-                sum += firstByte(views[at], views[at + 1], buffers);
+                sum += ends(views[at], views[at + 1], buffers);
             }
             keep(sum);
         }
@@ -29,7 +35,7 @@ public final class Prefetch {
         int sum = 0;
         for (int i = from; i < to; i++) {
             int at = stride * rows[i] + offset;
-            sum += firstByte(words[at], words[at + 1], buffers);
+            sum += ends(words[at], words[at + 1], buffers);
         }
         keep(sum);
     }
@@ -37,14 +43,18 @@ public final class Prefetch {
     private static boolean isScattered(long[] views, int from) {
         int jumps = 0;
         long last = 0;
+        long least = Long.MAX_VALUE;
+        long greatest = 0;
         for (int at = 2 * from; at < 2 * (from + LEAST_ROWS); at += 2) {
             if (!Views.isInline(views[at])) {
                 long place = Long.rotateLeft(views[at + 1], Integer.SIZE);
-                jumps += Math.abs(place - last) > Short.MAX_VALUE ? 1 : 0;
+                jumps += Math.abs(place - last) > LONGEST_STEP ? 1 : 0;
+                least = Math.min(least, place);
+                greatest = Math.max(greatest, place);
                 last = place;
             }
         }
-        return jumps > LEAST_ROWS / 4;
+        return jumps > LEAST_ROWS / 4 && greatest - least > CACHED_BYTES;
     }
 
     /** It hardly ever writes, since threads would contend for the field. */
@@ -54,7 +64,12 @@ public final class Prefetch {
         }
     }
 
-    private static int firstByte(long head, long tail, byte[][] buffers) {
-        return Views.isInline(head) ? 0 : buffers[Views.buffer(tail)][Views.offset(tail)];
-    }
+    /** The first byte and the last, since most strings reach into a second line of the cache. */
+private static int ends(long head, long tail, byte[][] buffers) {
+if (Views.isInline(head)) {
+return 0;
+}
+byte[] bytes = buffers[Views.buffer(tail)];
+return bytes[Views.offset(tail)] + bytes[Views.offset(tail) + Views.length(head) - 1];
+}
 }

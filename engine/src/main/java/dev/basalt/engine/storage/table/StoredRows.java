@@ -1,5 +1,7 @@
 package dev.basalt.engine.storage.table;
 
+import dev.basalt.engine.type.Layout;
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.ColumnSize;
@@ -74,6 +76,23 @@ final class StoredRows extends LocalSource {
             known[field] = whole;
         }
         return whole;
+    }
+
+    @Override
+    public ColumnFacts facts(int field) {
+        // Bounds cover the values that have been deleted or replaced too, and those of a long string are cut.
+        boolean isExact = field < types.size()
+                && types.get(field).isOwnKey()
+                && types.get(field).layout() != Layout.VIEW
+                && IntStream.range(0, splitCount())
+                        .mapToObj(this::groupsOf)
+                        .flatMap(List::stream)
+                        .allMatch(group -> group.liveRows == group.rows && group.column(field).patchedRows() == 0);
+        if (!isExact) {
+            return ColumnFacts.UNKNOWN;
+        }
+        ColumnStatistics bounds = statistics(field);
+        return new ColumnFacts(null, bounds.minimum(), bounds.maximum());
     }
 
     @Override

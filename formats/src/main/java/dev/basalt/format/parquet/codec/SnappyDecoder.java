@@ -11,7 +11,8 @@ import java.nio.ByteOrder;
  * per element is what counts; {@code docs/internals/readers.md} has the comparison with the native library.
  *
  * <p>Two loops take the common elements while both arrays have room to copy too much, one tuned for numbers and one for
- * text. Whatever they leave is taken by {@link #element}, which checks everything and copies exactly.
+ * text. Whatever they leave is taken by {@link #element}, which checks everything and copies exactly. The loops are short of registers, and
+ * so have no object and one limit. Each returns where it has got to in the output and, in the lower half, in the input.
  */
 final class SnappyDecoder {
     /** Used directly because the JIT always inlines it, even in a branch that the first pages seldom took. */
@@ -73,15 +74,15 @@ final class SnappyDecoder {
             return false;
         }
         while (read < inputEnd) {
-            int limit = written + Math.min(STRETCH, outputEnd - OUTPUT_SLACK - written);
-            if (text) {
-                // No element has more than three bytes for each that it stands for.
-                int safe = Math.min(limit, written + (inputEnd - INPUT_SLACK - read) / 3);
-                long reached = text(input, read, output, outputStart, written, safe);
+            // No element of a quick loop has more than three bytes for each that it stands for.
+            int room = Math.min(outputEnd - OUTPUT_SLACK - written, (inputEnd - INPUT_SLACK - read) / 3);
+            if (room > 0) {
+                int limit = written + Math.min(STRETCH, room);
+                long reached = text
+                        ? text(input, read, output, outputStart, written, limit)
+                        : numbers(input, read, output, outputStart, written, limit);
                 read = (int) reached;
                 written = (int) (reached >>> Integer.SIZE);
-            } else {
-                numbers(limit);
             }
             if (!element()) {
                 return false;
@@ -101,60 +102,72 @@ final class SnappyDecoder {
         return -1;
     }
 
-    /** A number is mostly a literal of its few low bytes and a copy of the rest, and one load holds both. */
-    private void numbers(int limit) {
-        byte[] in = input;
-        byte[] out = output;
-        int inputLimit = inputEnd - INPUT_SLACK;
-        int start = outputStart;
-        int from = read;
-        int to = written;
-        while (from < inputLimit && to < limit) {
+    /**
+     * A number is mostly a literal of its few low bytes and a copy of the rest, and one load holds both. The next tags are shifted
+     * out of a word that was loaded ahead, so finding an element does not wait for a load.
+     */
+    private static long numbers(byte[] in, int first, byte[] out, int start, int at, int limit) {
+        int from = first;
+        int to = at;
+        // At least its five lowest bytes are the input's next.
+        long tags = (long) WORD.get(in, from);
+        while (to < limit) {
             long word = (long) WORD.get(in, from);
-            if ((word & 0xF3) == LITERAL) {
-                int extra = (int) word >>> 2 & 3;
-                int extraBits = ((int) word & 0x0C) << 1;
-                long literal = word >>> 8;
-                word = word >>> 16 >>> extraBits;
-                int rest = COPIES[(int) word & 0xFF];
-                int model = to - distanceOf((int) word, rest);
-                if ((rest & 0xFF) + extra == 7 && model >= start && model <= to - Long.BYTES) {
-                    // One store for both elements. The processor can forward it to a later copy, which it cannot do
-                    // with two.
-                    WORD.set(out, to, literal ^ ((literal ^ (long) WORD.get(out, model)) & (-256L << extraBits)));
-                    to += Long.BYTES;
-                    from += extra + 3 + ((int) word & 3);
-                    continue;
-                }
-                WORD.set(out, to, literal);
+            long literal = word >>> 8;
+            int literalAt = to;
+            // What follows the element, if that is a copy of two bytes.
+            long ahead = word >>> 16;
+            if ((tags & 0xF3) == LITERAL) {
+                int extra = ((int) tags & 0xFF) >>> 2;
+                int extraBits = (int) tags << 1;
+                ahead = (long) WORD.get(in, from + 4) >>> extraBits;
                 to += extra + 1;
                 from += extra + 2;
+                word = word >>> 16 >>> extraBits;
+                tags = tags >>> 16 >>> extraBits;
+                if (extra == 3) {
+                    tags = word;
+                    ahead = (long) WORD.get(in, from + 2);
+                }
             }
+            int kind = (int) tags & 3;
             int tag = (int) word & 0xFF;
             int copy = COPIES[tag];
             int length = copy & 0xFF;
             int distance = distanceOf((int) word, copy);
             int source = to - distance;
-            if (source < start || (distance < length && distance < Long.BYTES)) {
-                if ((tag & 0xC3) != LITERAL) {
-                    break;
-                }
-                WORD.set(out, to, (long) WORD.get(in, from + 1));
-                WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
-                to += (tag >>> 2) + 1;
-                from += (tag >>> 2) + 2;
+            if (length <= Long.BYTES && source >= start && source + length <= literalAt) {
+                from += 1 + kind;
+                tags = ahead >>> (kind * 8 - 8);
+                // The load comes first. The processor can forward one earlier store to it, but not parts of two.
+                long copied = (long) WORD.get(out, source);
+                WORD.set(out, literalAt, literal);
+                WORD.set(out, to, copied);
+                to += length;
                 continue;
             }
-            long first = (long) WORD.get(out, source);
-            WORD.set(out, to, first);
-            if (length > Long.BYTES) {
-                copyRest(out, source, to, length, first);
+            WORD.set(out, literalAt, literal);
+            if (source < start || (distance < length && distance < Long.BYTES)) {
+                if ((tag & 0xC3) != LITERAL) {
+break;
+}
+WORD.set(out, to, (long) WORD.get(in, from + 1));
+WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
+                to += (tag >>> 2) + 1;
+                from += (tag >>> 2) + 2;
+                tags = (long) WORD.get(in, from);
+                continue;
             }
-            from = from + 1 + ((int) word & 3);
+            from += 1 + kind;
+            tags = ahead >>> (kind * 8 - 8);
+            long head = (long) WORD.get(out, source);
+            WORD.set(out, to, head);
+            if (length > Long.BYTES) {
+                copyRest(out, source, to, length, head);
+            }
             to += length;
         }
-        read = from;
-        written = to;
+        return (long) to << Integer.SIZE | from;
     }
 
     @Inlined
@@ -171,10 +184,7 @@ final class SnappyDecoder {
         }
     }
 
-    /**
-     * Text is mostly copies, of lengths that no branch predicts, so each element moves 16 bytes. The loop is short of registers, and
-     * so has no object and one limit. It returns where it has got to in the output and, in the lower half, in the input.
-     */
+    /** Text is mostly copies, of lengths that no branch predicts, so each element moves 16 bytes. */
     private static long text(byte[] in, int first, byte[] out, int start, int at, int limit) {
         int from = first;
         int to = at;
