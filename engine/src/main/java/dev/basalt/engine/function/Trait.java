@@ -14,6 +14,8 @@ public enum Trait {
 
     /** Gives the field of its first argument, a struct, that the second names or numbers. */
     EXTRACTS_FIELD,
+    /** Gives the tuple of its arguments. */
+    MAKES_TUPLE,
     /** Leaves the stored value as it is, as a cast from UINTEGER to BIGINT does, so its kernel need not run. */
     KEEPS_STORAGE,
     /** Costs much more per row than arithmetic, as a regular expression does. */

@@ -23,6 +23,7 @@ public enum Pass {
     FILTER_PUSHDOWN,
     CTE_FILTER_PUSHDOWN,
     PARTITION_PRUNING,
+    STRUCT_SPLITTING,
     STRUCT_FIELDS,
     SOURCE_PUSHDOWN,
     GROUP_KEYS,
@@ -50,6 +51,7 @@ public enum Pass {
             CTE_FILTER_PUSHDOWN,
             CONSTANT_FOLDING,
             PARTITION_PRUNING,
+            STRUCT_SPLITTING,
             STRUCT_FIELDS,
             SOURCE_PUSHDOWN,
             GROUP_KEYS,
@@ -129,6 +131,7 @@ public enum Pass {
             case JOIN_ELIMINATION -> JoinElimination.apply(plan, columns);
             case JOIN_EXTREMES -> JoinExtremes.apply(plan, ids);
             case PARTITION_PRUNING -> PartitionPruning.apply(plan);
+            case STRUCT_SPLITTING -> StructSplitting.apply(plan, ids);
             case STRUCT_FIELDS -> StructFields.apply(plan, ids);
             case SOURCE_PUSHDOWN -> SourcePushdown.apply(plan);
             case GROUP_KEYS -> GroupKeys.apply(plan);

@@ -35,7 +35,7 @@ final class StructFields {
     private final Map<Column, SortedSet<Integer>> wanted = new HashMap<>();
     private final Map<Access, Column> made = new LinkedHashMap<>();
 
-    private record Access(Column struct, int member) {}
+    record Access(Column struct, int member) {}
 
     private StructFields(Ids ids) {
         this.ids = ids;
@@ -65,7 +65,7 @@ final class StructFields {
         }
     }
 
-    private static @Nullable Access access(Expression expression) {
+    static @Nullable Access access(Expression expression) {
         if (expression instanceof Expression.Call call
                 && call.function().has(Trait.EXTRACTS_FIELD)
                 && call.arguments().getFirst() instanceof Column struct

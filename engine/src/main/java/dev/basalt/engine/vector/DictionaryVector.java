@@ -4,7 +4,6 @@ import dev.basalt.engine.memory.Scribble;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,11 @@ public final class DictionaryVector extends ValidityHolder implements Vector {
     /** One row for each of the dictionary's values, in their order. */
     public static DictionaryVector ofEveryValue(Dictionary dictionary) {
         DictionaryVector vector = new DictionaryVector(dictionary);
-        vector.share(dictionary, IntStream.range(0, dictionary.size()).toArray());
+        int[] codes = new int[dictionary.size()];
+        for (int code = 0; code < codes.length; code++) {
+            codes[code] = code;
+        }
+        vector.share(dictionary, codes);
         vector.shareValidity(dictionary.values().validity());
         return vector;
     }

@@ -7,11 +7,11 @@ package dev.basalt.engine.vector;
 public final class Prefetch {
     private static final int LEAST_ROWS = 32;
 
-/** The processor loads ahead by itself where strings follow each other more closely than this. */
-private static final int LONGEST_STEP = 1 << 9;
+    /** The processor loads ahead by itself where strings follow each other more closely than this. */
+    private static final int LONGEST_STEP = 1 << 9;
 
-/** Strings that lie within so many bytes are soon all in the cache. */
-private static final int CACHED_BYTES = 1 << 16;
+    /** Strings that lie within so many bytes are soon all in the cache. */
+    private static final int CACHED_BYTES = 1 << 16;
 
     /** Takes what was loaded, so that the JIT keeps the loads. */
     @SuppressWarnings("UnusedVariable")
@@ -65,11 +65,11 @@ private static final int CACHED_BYTES = 1 << 16;
     }
 
     /** The first byte and the last, since most strings reach into a second line of the cache. */
-private static int ends(long head, long tail, byte[][] buffers) {
-if (Views.isInline(head)) {
-return 0;
-}
-byte[] bytes = buffers[Views.buffer(tail)];
-return bytes[Views.offset(tail)] + bytes[Views.offset(tail) + Views.length(head) - 1];
-}
+    private static int ends(long head, long tail, byte[][] buffers) {
+        if (Views.isInline(head)) {
+            return 0;
+        }
+        byte[] bytes = buffers[Views.buffer(tail)];
+        return bytes[Views.offset(tail)] + bytes[Views.offset(tail) + Views.length(head) - 1];
+    }
 }

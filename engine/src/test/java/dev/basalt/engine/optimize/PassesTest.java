@@ -41,6 +41,7 @@ class PassesTest {
             filter_pushdown     | SELECT v FROM big LEFT JOIN small ON a = k WHERE ln(a + 1) > 3     | where ln(
             filter_pushdown     | SELECT v FROM big, small, range(3) r(i) WHERE b::VARCHAR::INT = k AND v = i | Join inner on CAST(
             json_paths          | SELECT j ->> 'k', (j ->> '$.v.w')::INT, j -> 'v', j -> 'none', json_exists(j, 'k') FROM (SELECT CASE WHEN k > 0 THEN to_json({k: nullif(k, 3), v: {w: v}}) END j FROM small) | found
+            struct_splitting    | SELECT count(*) FROM big GROUP BY {b: b, s: s}                     | by b, s
             group_keys          | SELECT b, b + 1, count(*) FROM big GROUP BY 1, 2                   | Aggregate count() by b;
             join_extremes       | SELECT a > ALL (SELECT a FROM big) FROM big                        | max(a)
             shifted_sums        | SELECT sum(a + 1), sum(2 + a) FROM big                             | Aggregate sum(a), count(a);
@@ -108,8 +109,8 @@ class PassesTest {
             FROM (FROM big LIMIT 500) JOIN small ON a = k                                      |
             FROM (FROM big ORDER BY b LIMIT 500) JOIN small ON a = k                           | b
             FROM (SELECT a FROM big UNION ALL SELECT a FROM big) JOIN small ON a = k           | a a
-            SELECT min(a), max(b) FROM big                                                     | a b
-            SELECT min(a), count(*) FROM big                                                   |
+            SELECT min(a), max(b) FROM big WHERE s <> 'x1'                                     | a b
+            SELECT min(a), count(*) FROM big WHERE s <> 'x1'                                   |
             SELECT min(a) FROM big GROUP BY b                                                  |
             """)
     void dynamicFiltersReachJustTheseColumns(String sql, String columns) {

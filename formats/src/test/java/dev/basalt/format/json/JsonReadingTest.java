@@ -16,11 +16,13 @@ import dev.basalt.format.text.TextFile;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonReadingTest extends SqlFixture {
     private static final String MANY_ROWS = "{\"a\":1,\"s\":{\"x\":null}}\n".repeat(50_000);
@@ -76,6 +78,54 @@ class JsonReadingTest extends SqlFixture {
                     .hasSize(7)
                     .containsOnly("12345678901|5|\"😀\\n\"");
         }
+    }
+
+    /** The parser compares a record with the text of an earlier one. The same records among spaces that vary never match that. */
+    @Test
+    void recordsThatAlmostRepeatAreReadLikeAnyOthers() {
+        List<String> shapes = List.of(
+                "{\"id\":1,\"name\":\"a\"}",
+                "{\"id\":2,\"name\": \"b\"}",
+                "{\"id\":3 ,\"name\":null }",
+                "{\"id\":4}",
+                "{}",
+                "{\"id\":5,\"name\":\"c\",\"more\":{\"id\":6,\"name\":\"d\"}}",
+                "{\"name\":\"e\",\"id\":7}",
+                "{\"id\":8,\"names\":\"f\"}",
+                "{\"id\":9,\"n\\u0061me\":\"g\\n\"}",
+                "{\"id\":-10,\"a key of more than sixteen bytes\":true}");
+        Random random = new Random(5);
+        StringBuilder alike = new StringBuilder();
+        StringBuilder varied = new StringBuilder();
+        int records = 0;
+        for (int run = 0; run < 300; run++) {
+            String record = shapes.get(random.nextInt(shapes.size()));
+            for (int left = 1 + random.nextInt(40); left > 0; left--) {
+                alike.append(record).append('\n');
+                varied.append('{')
+                        .repeat(' ', 1 + records++ % 37)
+                        .append(record.substring(1))
+                        .append('\n');
+            }
+        }
+        sql.write("alike.json", alike.toString());
+        sql.write("varied.json", varied.toString());
+        assertThat(sql.rows("FROM '@/alike.json'")).hasSize(records).isEqualTo(sql.rows("FROM '@/varied.json'"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"a\":,\"s\":1}",
+                "{\"a\":1\"s\":1}",
+                "{\"a\":1,\"s\":}",
+                "{\"a\":1,\"s\":1",
+                "{\"a\":1,\"s\"",
+                "{\"a\":1x,\"s\":1}"
+            })
+    void aFaultInARecordThatStartsLikeTheOthersIsFound(String record) {
+        sql.write("f.json", MANY_ROWS + record);
+        assertThatThrownBy(() -> sql.rows("SELECT count(a) FROM '@/f.json'")).hasMessageContaining("line 50001");
     }
 
     @Test

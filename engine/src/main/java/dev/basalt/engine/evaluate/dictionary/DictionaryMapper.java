@@ -4,6 +4,7 @@ import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Evaluator;
 import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.ByteVector;
 import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.DictionaryVector;
 import dev.basalt.engine.vector.FlatVector;
@@ -33,6 +34,8 @@ public final class DictionaryMapper implements Evaluator {
     private long cachedId;
     private long failedId;
     private @Nullable DictionaryVector result;
+    private @Nullable CodeRange range;
+    private long rangeId;
 
     /**
      * @param function deterministic, and reads only the batch's column number {@code column}
@@ -69,6 +72,15 @@ public final class DictionaryMapper implements Evaluator {
         }
         DictionaryVector compact = compactor.compact(input, count);
         return recode(map(compact.dictionary()), compact, count);
+    }
+
+    /** The true codes of a dictionary of booleans that this has just given, or null if they are scattered. */
+    public @Nullable CodeRange trueCodes(Dictionary mapped) {
+        if (mapped.id() != rangeId) {
+            rangeId = mapped.id();
+            range = CodeRange.of(((ByteVector) mapped.values()).values(), mapped.size());
+        }
+        return range;
     }
 
     private @Nullable Dictionary mapWhole(Dictionary dictionary, int count) {

@@ -2,8 +2,6 @@ package dev.basalt.engine.evaluate.predicate;
 
 import dev.basalt.engine.evaluate.Evaluator;
 import dev.basalt.engine.vector.Batch;
-import dev.basalt.engine.vector.ByteVector;
-import dev.basalt.engine.vector.RowFlags;
 
 /** A BOOLEAN value as a condition. */
 public final class BooleanPredicate implements Predicate {
@@ -16,9 +14,6 @@ public final class BooleanPredicate implements Predicate {
 
     @Override
     public Truth test(Batch batch) {
-        int count = batch.size();
-        ByteVector flags = (ByteVector) input.evaluate(batch).flat(count);
-        RowFlags.pack(flags.values(), count, truth.begin(count));
-        return truth.finish(flags.validity(), count);
+        return truth.set(input.evaluate(batch), batch.size());
     }
 }

@@ -1,7 +1,10 @@
 package dev.basalt.engine.evaluate.predicate;
 
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** A three-valued result as two bitmaps; a row in neither is NULL. Bits past the last row mean nothing. */
@@ -18,6 +21,13 @@ public final class Truth {
         public Wanted negated() {
             return this == BOTH ? BOTH : this == TRUE ? FALSE : TRUE;
         }
+    }
+
+    /** Takes the values of a BOOLEAN vector. */
+    Truth set(Vector booleans, int count) {
+        ByteVector flags = (ByteVector) booleans.flat(count);
+        RowFlags.pack(flags.values(), count, begin(count));
+        return finish(flags.validity(), count);
     }
 
     /** Makes room, and returns the bitmap in which to set the rows that would be true but for NULLs. */

@@ -55,7 +55,7 @@ public final class Aggregates {
         if (functions.declares(
                 "count count_star", "The number of rows, or of values that are not NULL.", "count(x)", "3")) {
             functions.plays(Role.COUNTS_ROWS, Role.COMPARES_FIRST);
-            functions.add(List.of(), BIGINT, Count::new, COUNT, NEVER_FAILS);
+            functions.add(List.of(), BIGINT, Count::new, COUNT, SEES_NULLS, NEVER_FAILS);
             functions.addGeneric(
                     List.of(ANY),
                     BIGINT,

@@ -155,7 +155,8 @@ public final class Maps {
 
     private static Implementation<Body> tuple(List<Argument> arguments) {
         List<Type> fields = arguments.stream().map(Argument::type).toList();
-        return Implementation.of(fields, Type.tuple(fields), Combining::struct, SEES_NULLS, NEVER_FAILS);
+        return Implementation.of(
+                fields, Type.tuple(fields), Combining::struct, SEES_NULLS, NEVER_FAILS, Trait.MAKES_TUPLE);
     }
 
     private static Implementation<Body> field(List<Argument> arguments) {

@@ -39,6 +39,9 @@ public final class JsonTape {
     private static final int KEY_ESCAPED = 16;
     private static final int SAME_KEYS = 32;
 
+    /** Where records differ, only one in so many becomes the template. */
+    private static final int RECORDS_PER_TEMPLATE = 16;
+
     private static final String TOO_DEEP = "a value is nested more than ";
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = ONES << 7;
@@ -56,10 +59,16 @@ public final class JsonTape {
     private int size;
     private int escapes;
 
-    /** The value that was parsed last, if it is an object whose text is still as it was written, or else -1. */
-    private int lastRecord = -1;
+    private final RecordTemplate template = new RecordTemplate();
 
-    private boolean repeatedKeys;
+    /** Whether the value that is being parsed is an object with the template's keys and no others, and whether the one before it was. */
+    private boolean fits;
+
+    private boolean lastFit;
+
+    /** How many more records may differ from the template before it is replaced. */
+    private int patience = 1;
+
     private int faultIndex;
     private String fault = "";
 
@@ -88,7 +97,7 @@ public final class JsonTape {
     public void reset(byte[] text) {
         bytes = text;
         size = 0;
-        lastRecord = -1;
+        lastFit = false;
     }
 
     public byte[] bytes() {
@@ -103,7 +112,7 @@ public final class JsonTape {
     /** Drops the nodes from this one on. */
     public void truncate(int node) {
         size = node;
-        lastRecord = -1;
+        lastFit = false;
     }
 
     public int kind(int node) {
@@ -177,7 +186,6 @@ public final class JsonTape {
     }
 
     private int unescape(int from, int to) {
-        lastRecord = -1;
         JsonStrings.unescape(cursor.open(slice.wrap(bytes, from, to - from)), unescaped.clear());
         System.arraycopy(unescaped.array(), 0, bytes, from, unescaped.length());
         return from + unescaped.length();
@@ -194,12 +202,15 @@ public final class JsonTape {
     /** Adds the value that starts at an index, and returns the index after it, or -1 for a {@link #fault}. */
     public int parse(int at) {
         int node = size;
+        fits = false;
         int after = value(at, 0, 0, 0, 0);
-        boolean isRecord = after >= 0 && kind(node) == OBJECT;
-        if (isRecord && repeatedKeys) {
+        if (fits && lastFit) {
             words[node + FLAGS] |= SAME_KEYS;
+        } else if (!fits && after >= 0 && kind(node) == OBJECT && patience-- == 0) {
+            template.learn(this, node);
+            patience = RECORDS_PER_TEMPLATE;
         }
-        lastRecord = isRecord ? node : -1;
+        lastFit = fits;
         return after;
     }
 
@@ -264,24 +275,19 @@ public final class JsonTape {
         };
     }
 
-    /** Records mostly have the keys of the one before, and comparing with those is quicker than finding where each ends. */
     private int object(int from, int depth) {
         byte[] text = bytes;
-        int node = size - WORDS;
-        int model = depth == 1 && lastRecord >= 0 ? firstChild(lastRecord) : node;
-        boolean repeats = model < node;
-        int at = skipSpace(text, from);
-        while (text[at] != '}') {
+        int at = depth == 1 ? fieldsOfTemplate(from) : from;
+        if (at < 0) {
+            return at;
+        }
+        at = at == from ? skipSpace(text, at) : afterField(at);
+        if (at < 0 || text[at] != '}') {
+            fits = false;
+        }
+        while (at >= 0 && text[at] != '}') {
             int keyStart = at + 1;
-            int keyEnd;
-            repeats = repeats && model < node && hasKeyOf(model, at);
-            if (repeats) {
-                keyEnd = keyStart + keyEnd(model) - keyStart(model);
-                escapes = 0;
-                model = next(model);
-            } else {
-                keyEnd = text[at] == '"' ? closingQuote(keyStart) : fail(at, "a key in double quotes is expected");
-            }
+            int keyEnd = text[at] == '"' ? closingQuote(keyStart) : fail(at, "a key in double quotes is expected");
             if (keyEnd < 0) {
                 return keyEnd;
             }
@@ -289,45 +295,57 @@ public final class JsonTape {
             if (text[at] != ':') {
                 return fail(at, "a colon is expected");
             }
-            at = skipSpace(text, at + 1);
-            int keyFlags = escapes == 0 ? 0 : KEY_ESCAPED;
-            // The JIT does not inline the recursive method, so the two commonest kinds go around it.
-            if (text[at] == '"') {
-                at = string(at, keyStart, keyEnd, keyFlags);
-            } else if (TextCursor.isDigit(text[at])) {
-                at = fill(newNode(), NUMBER | keyFlags, at, number(at), keyStart, keyEnd);
-            } else {
-                at = value(at, keyStart, keyEnd, keyFlags, depth);
-            }
-            if (at < 0) {
-                return at;
-            }
-            at = skipSpace(text, at);
-            if (text[at] == ',') {
-                at = skipSpace(text, at + 1);
-            } else if (text[at] != '}') {
-                return fail(at, "a comma or } is expected");
-            }
+            at = field(skipSpace(text, at + 1), keyStart, keyEnd, escapes == 0 ? 0 : KEY_ESCAPED, depth);
+            at = at < 0 ? at : afterField(at);
         }
-        repeatedKeys = repeats && model == node;
-        return at + 1;
+        return at < 0 ? at : at + 1;
     }
 
-    /** Whether the text has this node's key, with its quotes, at an index. */
-    private boolean hasKeyOf(int node, int at) {
+    /** Takes a record's fields for as long as they are the template's, and returns the index after the last value. */
+    private int fieldsOfTemplate(int from) {
         byte[] text = bytes;
-        int from = keyStart(node) - 1;
-        int length = keyEnd(node) + 1 - from;
-        if (keyHasEscapes(node) || at > text.length - PADDING - length) {
-            return false;
+        long[] steps = template.words();
+        int after = from;
+        int at = from;
+        for (int index = 0, end = template.size(); index < end; index += RecordTemplate.STEP_WORDS) {
+            long step = steps[index + 1];
+            int length = RecordTemplate.length(step);
+            if ((steps[index] ^ LittleEndian.getLong(text, at)) << -(length << 3) != 0) {
+                return after;
+            }
+            at += length;
+            if (RecordTemplate.precedesValue(step)) {
+                if (text[at] <= ' ') {
+                    return after;
+                }
+                at = field(at, RecordTemplate.keyStart(step, at), RecordTemplate.keyEnd(step, at), 0, 1);
+                if (at < 0) {
+                    return at;
+                }
+                after = at;
+            }
         }
-        long different = 0;
-        int done = 0;
-        for (; done < length - Long.BYTES; done += Long.BYTES) {
-            different |= LittleEndian.getLong(text, from + done) ^ LittleEndian.getLong(text, at + done);
+        fits = true;
+        return after;
+    }
+
+    /** The JIT does not inline the recursive method, so the two commonest kinds go around it. */
+    private int field(int at, int keyStart, int keyEnd, int keyFlags, int depth) {
+        byte first = bytes[at];
+        if (first == '"') {
+            return string(at, keyStart, keyEnd, keyFlags);
         }
-        long last = LittleEndian.getLong(text, from + done) ^ LittleEndian.getLong(text, at + done);
-        return (different | last << (Long.SIZE - Byte.SIZE * (length - done))) == 0;
+        return TextCursor.isDigit(first)
+                ? fill(newNode(), NUMBER | keyFlags, at, number(at), keyStart, keyEnd)
+                : value(at, keyStart, keyEnd, keyFlags, depth);
+    }
+
+    /** The index of the next key, or of the closing brace. */
+    private int afterField(int from) {
+        int at = skipSpace(bytes, from);
+        return bytes[at] == ','
+                ? skipSpace(bytes, at + 1)
+                : bytes[at] == '}' ? at : fail(at, "a comma or } is expected");
     }
 
     private int array(int from, int depth) {

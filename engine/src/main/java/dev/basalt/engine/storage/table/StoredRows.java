@@ -1,9 +1,8 @@
 package dev.basalt.engine.storage.table;
 
-import dev.basalt.engine.type.Layout;
-import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.TableKey;
+import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnSize;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
@@ -15,6 +14,7 @@ import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.storage.column.ColumnReader;
 import dev.basalt.engine.storage.encoding.Unpacking;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
+import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Dictionary;
@@ -87,7 +87,8 @@ final class StoredRows extends LocalSource {
                 && IntStream.range(0, splitCount())
                         .mapToObj(this::groupsOf)
                         .flatMap(List::stream)
-                        .allMatch(group -> group.liveRows == group.rows && group.column(field).patchedRows() == 0);
+                        .allMatch(group -> group.liveRows == group.rows
+                                && group.column(field).patchedRows() == 0);
         if (!isExact) {
             return ColumnFacts.UNKNOWN;
         }

@@ -26,6 +26,9 @@ final class SnappyDecoder {
     /** A quick loop returns after this many bytes, so that it is soon compiled as a method, and not in mid-loop. */
     private static final int STRETCH = 1 << 11;
 
+    /** Text that has shrunk by this factor, as URLs do, has so many long copies that it is quicker to take all for long. */
+    private static final int LONG_COPIES_RATIO = 4;
+
     private static final int LITERAL = 0;
     private static final int LITERAL_OF_EIGHT = 7 << 2;
     private static final int LONGEST_INLINE_LITERAL = 60;
@@ -73,13 +76,14 @@ final class SnappyDecoder {
         if (claimedSize() != outputEnd - outputStart) {
             return false;
         }
+        int usual = (long) outputEnd - outputStart > (long) LONG_COPIES_RATIO * (inputEnd - read) ? 0 : 16;
         while (read < inputEnd) {
             // No element of a quick loop has more than three bytes for each that it stands for.
             int room = Math.min(outputEnd - OUTPUT_SLACK - written, (inputEnd - INPUT_SLACK - read) / 3);
             if (room > 0) {
                 int limit = written + Math.min(STRETCH, room);
                 long reached = text
-                        ? text(input, read, output, outputStart, written, limit)
+                        ? text(input, read, output, outputStart, written, limit, usual)
                         : numbers(input, read, output, outputStart, written, limit);
                 read = (int) reached;
                 written = (int) (reached >>> Integer.SIZE);
@@ -149,10 +153,10 @@ final class SnappyDecoder {
             WORD.set(out, literalAt, literal);
             if (source < start || (distance < length && distance < Long.BYTES)) {
                 if ((tag & 0xC3) != LITERAL) {
-break;
-}
-WORD.set(out, to, (long) WORD.get(in, from + 1));
-WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
+                    break;
+                }
+                WORD.set(out, to, (long) WORD.get(in, from + 1));
+                WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
                 to += (tag >>> 2) + 1;
                 from += (tag >>> 2) + 2;
                 tags = (long) WORD.get(in, from);
@@ -184,8 +188,11 @@ WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
         }
     }
 
-    /** Text is mostly copies, of lengths that no branch predicts, so each element moves 16 bytes. */
-    private static long text(byte[] in, int first, byte[] out, int start, int at, int limit) {
+    /**
+     * Text is mostly copies, of lengths that no branch predicts. So each element moves 16 bytes, and one that is longer than {@code usual}
+     * moves 48.
+     */
+    private static long text(byte[] in, int first, byte[] out, int start, int at, int limit, int usual) {
         int from = first;
         int to = at;
         while (to < limit) {
@@ -210,12 +217,12 @@ WORD.set(out, to + 8, (long) WORD.get(in, from + 9));
             from += (word & 3) + 1;
             WORD.set(out, to, (long) WORD.get(out, source));
             WORD.set(out, to + 8, (long) WORD.get(out, source + 8));
-            if (length > 16) {
+            if (length > usual) {
                 WORD.set(out, to + 16, (long) WORD.get(out, source + 16));
                 WORD.set(out, to + 24, (long) WORD.get(out, source + 24));
-                if (length > 32) {
-                    WORD.set(out, to + 32, (long) WORD.get(out, source + 32));
-                    WORD.set(out, to + 40, (long) WORD.get(out, source + 40));
+                WORD.set(out, to + 32, (long) WORD.get(out, source + 32));
+                WORD.set(out, to + 40, (long) WORD.get(out, source + 40));
+                if (length > 48) {
                     WORD.set(out, to + 48, (long) WORD.get(out, source + 48));
                     WORD.set(out, to + 56, (long) WORD.get(out, source + 56));
                 }

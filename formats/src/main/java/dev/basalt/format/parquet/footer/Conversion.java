@@ -135,6 +135,10 @@ public enum Conversion {
     }
 
     private void toWide(byte[] bytes, int offset, int width, int count, WideVector into, int at) {
+        if (width == 2 * Long.BYTES) {
+            fromSixteen(bytes, offset, count, this == UUID_BYTES ? Long.MIN_VALUE : 0, into, at);
+            return;
+        }
         for (int i = 0; i < count; i++) {
             int from = offset + i * width;
             if (this == UNSIGNED_LONG) {
@@ -146,9 +150,17 @@ public enum Conversion {
                 long low = bigEndian(bytes, from, width);
                 into.set(at + i, low >> 63, low);
             } else {
-                long high = bigEndian(bytes, from, width - Long.BYTES) ^ (this == UUID_BYTES ? Long.MIN_VALUE : 0);
+                long high = bigEndian(bytes, from, width - Long.BYTES);
                 into.set(at + i, high, Long.reverseBytes(LittleEndian.getLong(bytes, from + width - Long.BYTES)));
             }
+        }
+    }
+
+    private static void fromSixteen(byte[] bytes, int offset, int count, long flipped, WideVector into, int at) {
+        long[] pairs = into.values();
+        for (int i = 0; i < count; i++) {
+            pairs[2 * (at + i)] = Long.reverseBytes(LittleEndian.getLong(bytes, offset + 16 * i + Long.BYTES));
+            pairs[2 * (at + i) + 1] = Long.reverseBytes(LittleEndian.getLong(bytes, offset + 16 * i)) ^ flipped;
         }
     }
 

@@ -53,7 +53,16 @@ final class VariableValues implements PlainValues {
     private int point(int start, int count, long[] views, int at, int buffer) {
         byte[] page = bytes;
         int from = start;
-        for (int row = at; row < at + count; row++) {
+        int row = at;
+        // Where all are long, as URLs and comments are, a branch on the length costs nothing.
+        for (int length; row < at + count && (length = lengthAt(from)) > Views.MAX_INLINE; row++) {
+            views[2 * row] = LittleEndian.getLong(page, from);
+            LittleEndian.putInt(page, from, 0);
+            from += Integer.BYTES;
+            views[2 * row + 1] = Views.location(buffer, from);
+            from += length;
+        }
+        for (; row < at + count; row++) {
             int length = lengthAt(from);
             setView(views, row, page, from, length, buffer);
             LittleEndian.putInt(page, from, 0);
