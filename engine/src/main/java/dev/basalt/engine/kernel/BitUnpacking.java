@@ -10,4 +10,10 @@ public interface BitUnpacking {
      * on, to {@code into[at]} and the following positions, and to no others.
      */
     void unpack(byte[] packed, int offset, int width, int first, int count, int[] into, int at);
+
+    /** Keeps the low half of each value. The JIT does not vectorise this by itself. */
+    void narrow(int[] values, int count, short[] into);
+
+    /** Keeps the low byte of each value. */
+    void narrow(int[] values, int count, byte[] into);
 }

@@ -38,7 +38,24 @@ class BitUnpackingTest {
         }
     }
 
-    private static int bitByBit(byte[] packed, int firstBit, int width) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void narrowsAnyNumberOfValues(boolean simd) {
+        BitUnpacking kernel = (simd ? Kernels.fastest() : Kernels.scalar()).get(BitUnpacking.class);
+        int[] values = new Random(7).ints(40).toArray();
+        for (int count = 0; count <= values.length; count++) {
+            short[] shorts = new short[values.length];
+            byte[] bytes = new byte[values.length];
+            kernel.narrow(values, count, shorts);
+            kernel.narrow(values, count, bytes);
+            for (int i = 0; i < values.length; i++) {
+                assertThat(shorts[i]).isEqualTo(i < count ? (short) values[i] : 0);
+                assertThat(bytes[i]).isEqualTo(i < count ? (byte) values[i] : 0);
+            }
+        }
+    }
+
+private static int bitByBit(byte[] packed, int firstBit, int width) {
         int value = 0;
         for (int bit = 0; bit < width; bit++) {
             value |= (packed[(firstBit + bit) / 8] >> ((firstBit + bit) % 8) & 1) << bit;

@@ -54,7 +54,7 @@ final class ScanReader implements Source.Reader {
     private SplitRange piece = new SplitRange(0, 0, 0);
     private boolean pruned;
     private long[] bits = {};
-    private long[] present = {};
+    
     private int[] selection = {};
 
     /** A filter with this thread's selector, and its record in the current split. */
@@ -216,19 +216,7 @@ final class ScanReader implements Source.Reader {
             return false;
         }
         bits = Selections.ensureBits(bits, rows.size());
-        if (!reader.between(filter.columns[0], range.low(), range.high(), bits)) {
-            return false;
-        }
-        if (range.negated()) {
-            // A NULL is outside every range, and fails the negation too.
-            present = Selections.ensureBits(present, rows.size());
-            if (!reader.between(filter.columns[0], Long.MIN_VALUE, Long.MAX_VALUE, present)) {
-                return false;
-            }
-            Selections.invert(bits, rows.size(), bits);
-            Validity.intersect(bits, present, rows.size());
-        }
         selection = Selections.ensure(selection, rows.size());
-        return true;
+        return reader.between(filter.columns[0], range.low(), range.high(), range.negated(), bits);
     }
 }

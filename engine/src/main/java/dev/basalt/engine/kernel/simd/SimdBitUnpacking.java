@@ -1,5 +1,6 @@
 package dev.basalt.engine.kernel.simd;
 
+import jdk.incubator.vector.ShortVector;
 import dev.basalt.engine.kernel.BitUnpacking;
 import dev.basalt.engine.kernel.ScalarBitUnpacking;
 import jdk.incubator.vector.ByteVector;
@@ -40,7 +41,29 @@ public final class SimdBitUnpacking implements BitUnpacking {
         ScalarBitUnpacking.oneByOne(packed, offset, width, first + done, count - done, into, at + done);
     }
 
-    private static void unpackGroups(byte[] packed, int from, int width, int groups, int[] into, int at) {
+    @Override
+    public void narrow(int[] values, int count, short[] into) {
+        int done = 0;
+        for (; WIDE_ENOUGH && done <= count - GROUP; done += GROUP) {
+            ((ShortVector) IntVector.fromArray(INTS, values, done).convertShape(VectorOperators.I2S, ShortVector.SPECIES_128, 0)).intoArray(into, done);
+        }
+        for (; done < count; done++) {
+            into[done] = (short) values[done];
+        }
+    }
+
+@Override
+    public void narrow(int[] values, int count, byte[] into) {
+        int done = 0;
+        for (; WIDE_ENOUGH && done <= count - GROUP; done += GROUP) {
+            ((ByteVector) IntVector.fromArray(INTS, values, done).convertShape(VectorOperators.I2B, ByteVector.SPECIES_64, 0)).intoArray(into, done);
+        }
+        for (; done < count; done++) {
+            into[done] = (byte) values[done];
+        }
+    }
+
+private static void unpackGroups(byte[] packed, int from, int width, int groups, int[] into, int at) {
         IntVector bits = IntVector.fromArray(INTS, FIRST_BITS, width * GROUP);
         IntVector lowWord = bits.lanewise(VectorOperators.LSHR, 5);
         IntVector highWord = lowWord.add(1).and(GROUP - 1);

@@ -79,8 +79,8 @@ public record SomeSplits(TableSource table, int[] splits) implements TableSource
             }
 
             @Override
-            public boolean between(int column, long low, long high, long[] bits) {
-                return reader.between(column, low, high, bits);
+            public boolean between(int column, long low, long high, boolean negated, long[] bits) {
+                return reader.between(column, low, high, negated, bits);
             }
 
             @Override

@@ -47,10 +47,10 @@ public interface SplitReader extends AutoCloseable {
     int next(int maxRows);
 
     /**
-     * Sets a bit for each row of the current batch that says whether a column lies from {@code low} to {@code high}, if it can tell that without
-     * decoding it. Asked only of a type whose stored integers are in its order. The column may still be read afterwards.
+     * Sets a bit for each row of the current batch that says whether a column lies from {@code low} to {@code high}, or if {@code negated} outside
+     * that range, if it can tell that without decoding it. The bit of a NULL is clear. Asked only of a type whose stored integers are in its order. The column may still be read afterwards.
      */
-    default boolean between(int column, long low, long high, long[] bits) {
+    default boolean between(int column, long low, long high, boolean negated, long[] bits) {
         return false;
     }
 

@@ -113,10 +113,10 @@ public final class ColumnReader {
     }
 
     /** As {@link VectorDecoder#between}. */
-    public boolean between(int from, int count, long low, long high, long[] bits) {
+    public boolean between(int from, int count, long low, long high, boolean negated, long[] bits) {
         return column().patches.length == 0
                 && seek(from) instanceof EncodedSegment encoded
-                && decoder(encoded).between(from - start, count, low, high, bits);
+                && decoder(encoded).between(from - start, count, low, high, negated, bits);
     }
 
     /** Every value of the column, if it is stored as one dictionary. */

@@ -32,8 +32,8 @@ final class IntegerDecoder implements ValueDecoder {
         switch (vector) {
             case LongVector longs -> stored.read(from, rows, count, longs.values());
             case IntVector own -> stored.read(from, rows, count, own.values());
-            case ShortVector shorts -> narrow(asInts(from, rows, count), count, shorts.values());
-            default -> narrow(asInts(from, rows, count), count, ((ByteVector) vector).values());
+            case ShortVector shorts -> work.bits.narrow(asInts(from, rows, count), count, shorts.values());
+            default -> work.bits.narrow(asInts(from, rows, count), count, ((ByteVector) vector).values());
         }
         return vector;
     }
@@ -47,17 +47,5 @@ final class IntegerDecoder implements ValueDecoder {
         ints = Selections.ensure(ints, count);
         stored.read(from, rows, count, ints);
         return ints;
-    }
-
-    private static void narrow(int[] values, int count, short[] into) {
-        for (int i = 0; i < count; i++) {
-            into[i] = (short) values[i];
-        }
-    }
-
-    private static void narrow(int[] values, int count, byte[] into) {
-        for (int i = 0; i < count; i++) {
-            into[i] = (byte) values[i];
-        }
     }
 }

@@ -24,7 +24,9 @@ final class StringDecoder implements ValueDecoder {
     private int[] sizes = {};
     private int[] stops = {};
     private int[] starts = {};
-    private byte[] expanded = {};
+
+    private byte[] collected = {};
+private byte[] expanded = {};
 
     StringDecoder(Unpacking work) {
         this.work = work;
@@ -72,16 +74,29 @@ final class StringDecoder implements ValueDecoder {
         if (expanded.length < total + Long.BYTES) {
             expanded = Scratch.replace(expanded, Math.toIntExact(total + total / 8 + Long.BYTES));
         }
-        SymbolTable table = table();
         if (rows == null) {
-            table.decode(stored, data + startOf(from), data + startOf(from + count), expanded, 0);
+            table().decode(stored, data + startOf(from), data + startOf(from + count), expanded);
         } else {
             locate(from, rows, count);
-            for (int i = 0, at = 0; i < count; at += sizes[i++]) {
-                table.decode(stored, data + starts[i], data + stops[i], expanded, at);
-            }
+            int length = collectCodes(count);
+            table().decode(collected, 0, length, expanded);
         }
         point(count);
+    }
+
+    /** Puts the codes of the located strings side by side, and returns their number. One long run decodes faster than many short ones. */
+    private int collectCodes(int count) {
+        int length = 0;
+        for (int i = 0; i < count; i++) {
+            length += stops[i] - starts[i];
+        }
+        if (collected.length < length + Long.BYTES) {
+            collected = Scratch.replace(collected, length + length / 8 + Long.BYTES);
+        }
+        for (int i = 0, at = 0; i < count; at += stops[i] - starts[i], i++) {
+            System.arraycopy(stored, data + starts[i], collected, at, stops[i] - starts[i]);
+        }
+        return length;
     }
 
     private void point(int count) {
@@ -99,6 +114,8 @@ final class StringDecoder implements ValueDecoder {
         if (rows == null) {
             starts[0] = startOf(from);
             System.arraycopy(stops, 0, starts, 1, count - 1);
+        } else if (from + rows[0] > 0) {
+            ends.gather(from - 1, rows, count, starts);
         } else {
             for (int i = 0; i < count; i++) {
                 starts[i] = startOf(from + rows[i]);

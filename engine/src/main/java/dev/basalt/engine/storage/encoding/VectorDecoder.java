@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
  * for {@link BitUnpacking#PADDING} bytes after a vector.
  */
 public final class VectorDecoder {
-    /** A dictionary is decoded whole once a batch wants a row for so many of its values, since a scan has many more batches. */
-    private static final int VALUES_PER_ROW = 128;
+    /** A dictionary is decoded whole if it has no more than so many values for each row that is likely to be wanted. Set by {@code bench hits --store file}. */
+    private static final int VALUES_PER_ROW = 2;
+
+    /** The share of rows that a read wants is taken of at least so many, since a few neighbours say nothing about the rest. */
+    private static final int LEAST_SPAN = 1024;
 
     private final Unpacking work;
     private final ValueDecoder values;
@@ -36,7 +39,8 @@ public final class VectorDecoder {
     /** Absent unless the values are those of a dictionary. */
     private @Nullable Integers codes;
 
-    private int dictionarySize;
+    private int rowCount;
+private int dictionarySize;
     private @Nullable Dictionary dictionary;
     private @Nullable DictionaryVector coded;
 
@@ -45,6 +49,12 @@ public final class VectorDecoder {
 
     private int[] lookedUp = {};
     private @Nullable Gatherer gatherer;
+
+    /** A bit for each code that is looked up, how many are set before each word, and those codes in order. */
+    private long[] listed = {};
+
+    private int[] listedBefore = {};
+    private int[] distinct = {};
 
     public VectorDecoder(Type type, Unpacking work) {
         this.work = work;
@@ -72,6 +82,7 @@ public final class VectorDecoder {
         validity = (flags & VectorEncoder.HAS_NULLS) == 0 ? -1 : in.skip((long) Validity.words(count) * Long.BYTES);
         dictionary = null;
         rowsLookedUp = 0;
+rowCount = count;
         if ((flags & VectorEncoder.DICTIONARY) == 0) {
             codes = null;
             values.open(in, count);
@@ -109,10 +120,13 @@ public final class VectorDecoder {
         return dictionary;
     }
 
-    /** As {@link Integers#between}, for a type whose stored integers are in its order. The bit of a NULL is clear. */
-    public boolean between(int from, int count, long low, long high, long[] bits) {
+    /** As {@link Integers#between} or its negation, for a type whose stored integers are in its order. The bit of a NULL is clear. */
+    public boolean between(int from, int count, long low, long high, boolean negated, long[] bits) {
         if (codes != null || !values.between(from, count, low, high, bits)) {
             return false;
+        }
+        if (negated) {
+            Selections.invert(bits, count, bits);
         }
         if (validity >= 0) {
             valid = Selections.ensureBits(valid, count);
@@ -123,8 +137,10 @@ public final class VectorDecoder {
     }
 
     private Vector readCoded(Integers all, int from, int @Nullable [] rows, int count) {
-        boolean isWorthIt = (long) count * VALUES_PER_ROW >= dictionarySize || 8 * rowsLookedUp >= dictionarySize;
-        Dictionary whole = isWorthIt && rowsLookedUp + count > 1 ? dictionary() : dictionary;
+        int first = rows == null ? 0 : rows[0];
+        int span = rows == null ? count : rows[count - 1] - first + 1;
+        long likelyRows = rowsLookedUp + (long) count * (rowCount - from - first) / Math.max(span, LEAST_SPAN);
+        Dictionary whole = likelyRows * VALUES_PER_ROW >= dictionarySize && rowsLookedUp + count > 1 ? dictionary() : dictionary;
         if (whole == null) {
             rowsLookedUp += count;
             lookedUp = Selections.ensure(lookedUp, count);
@@ -140,15 +156,24 @@ public final class VectorDecoder {
 
     /** Decodes just the values whose codes are listed. */
     private Vector lookUp(int count) {
-        int[] distinct = Arrays.copyOf(lookedUp, count);
-        Arrays.sort(distinct);
-        int size = 1;
-        for (int i = 1; i < count; i++) {
-            distinct[size] = distinct[i];
-            size += distinct[i] == distinct[size - 1] ? 0 : 1;
+        int words = Validity.words(dictionarySize);
+        listed = Selections.ensureBits(listed, dictionarySize);
+        Selections.fill(listed, dictionarySize, false);
+        for (int i = 0; i < count; i++) {
+            listed[lookedUp[i] >>> 6] |= 1L << lookedUp[i];
+        }
+        distinct = Selections.ensure(distinct, count);
+        listedBefore = Selections.ensure(listedBefore, words);
+        int size = 0;
+        for (int word = 0; word < words; word++) {
+            listedBefore[word] = size;
+            for (long bits = listed[word]; bits != 0; bits &= bits - 1) {
+                distinct[size++] = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+            }
         }
         for (int i = 0; i < count; i++) {
-            lookedUp[i] = Arrays.binarySearch(distinct, 0, size, lookedUp[i]);
+            int code = lookedUp[i];
+            lookedUp[i] = listedBefore[code >>> 6] + Long.bitCount(listed[code >>> 6] & ~(-1L << code));
         }
         if (gatherer == null) {
             gatherer = new Gatherer();

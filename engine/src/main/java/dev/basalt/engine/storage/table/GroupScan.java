@@ -126,9 +126,9 @@ final class GroupScan {
     }
 
     /** As {@link SplitReader#between}. */
-    boolean between(int index, long low, long high, long[] bits) {
+    boolean between(int index, long low, long high, boolean negated, long[] bits) {
         ColumnReader reader = readers[index];
-        return isContiguous && reader != null && reader.between(first, size, low, high, bits);
+        return isContiguous && reader != null && reader.between(first, size, low, high, negated, bits);
     }
 
     @Nullable

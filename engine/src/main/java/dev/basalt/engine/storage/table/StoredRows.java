@@ -257,8 +257,8 @@ final class StoredRows extends LocalSource {
         }
 
         @Override
-        public boolean between(int column, long low, long high, long[] bits) {
-            return scan.between(column, low, high, bits);
+        public boolean between(int column, long low, long high, boolean negated, long[] bits) {
+            return scan.between(column, low, high, negated, bits);
         }
 
         @Override

@@ -98,7 +98,7 @@ class VectorEncodingTest {
             case 3 -> row -> base + 1000L * row + 10L * random.nextInt(9);
             case 4 -> row -> Hashing.ofWord(row / 37);
             case 5 -> row -> EXTREMES[random.nextInt(EXTREMES.length)];
-            case 6 -> row -> random.nextInt(100) == 0 ? random.nextLong() : 0;
+            case 6 -> row -> random.nextInt(width + 20) == 0 ? random.nextLong() : 0;
             default -> row -> 25L * random.nextInt(100_000);
         };
     }
@@ -182,14 +182,14 @@ class VectorEncodingTest {
                 ? Long.MAX_VALUE
                 : values.get(random.nextInt(values.size())).bits() + random.nextInt(-1, 2);
         long[] bits = new long[Validity.words(values.size())];
-        if (decoder.between(from, values.size(), low, high, bits)) {
+        boolean negated = random.nextBoolean();
+if (decoder.between(from, values.size(), low, high, negated, bits)) {
             assertThat(IntStream.range(0, values.size())
                             .filter(row -> Validity.bit(bits, row) == 1)
                             .toArray())
                     .isEqualTo(IntStream.range(0, values.size())
                             .filter(row -> !values.get(row).isNull()
-                                    && low <= values.get(row).bits()
-                                    && values.get(row).bits() <= high)
+                                    && (low <= values.get(row).bits() && values.get(row).bits() <= high) != negated)
                             .toArray());
         }
     }
