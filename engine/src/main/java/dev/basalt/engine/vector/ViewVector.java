@@ -67,7 +67,12 @@ public final class ViewVector extends PairVector {
         return ownHeap().buffers().add(buffer);
     }
 
-    public void setView(int row, long head, long tail) {
+    /** Sets bytes of its own heap aside for the caller to write and {@link #point} to, and returns their location. */
+    public long allocate(int length) {
+        return ownHeap().allocate(length);
+    }
+
+public void setView(int row, long head, long tail) {
         values[2 * row] = head;
         values[2 * row + 1] = tail;
     }

@@ -9,11 +9,21 @@ import dev.basalt.engine.vector.LittleEndian;
 public final class Utf8Validator {
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
-    private Utf8Validator() {}
+    /** Long text is checked so many bytes at a time, with no branch in between. */
+private static final int BLOCK = 2048;
+
+private Utf8Validator() {}
 
     /** The array must go on for 8 bytes after {@code to}. */
     public static boolean isValid(byte[] bytes, int from, int to) {
         int at = from;
+        while (to - at > BLOCK) {
+            at = skipAscii(bytes, at, to);
+            if (to - at <= BLOCK || !hasOnlyShortCharacters(bytes, at)) {
+                break;
+            }
+            at += BLOCK + (continues(bytes[at + BLOCK]) ? 1 : 0);
+        }
         // The high bit of the first byte, if the word before ended in the first half of a character.
         long carry = 0;
         while (at < to) {
@@ -35,9 +45,7 @@ public final class Utf8Validator {
                 carry = 0;
                 continue;
             }
-            // C0 and C1, which start overlong forms, are the leads without any of the bits 1 to 4.
-            long overlong = leads & ~((word & 0x1E1E_1E1E_1E1E_1E1EL) + 0x7F7F_7F7F_7F7F_7F7FL);
-            if (((high ^ leads ^ (leads << 8 | carry)) | overlong) != 0) {
+            if (((high ^ leads ^ (leads << 8 | carry)) | overlong(word, leads)) != 0) {
                 return false;
             }
             carry = leads >>> 56;
@@ -46,7 +54,28 @@ public final class Utf8Validator {
         return carry == 0;
     }
 
-    private static int skipAscii(byte[] bytes, int from, int to) {
+    /** Whether the characters that start in a block are valid ones of one or two bytes. The JIT vectorises this loop. */
+    private static boolean hasOnlyShortCharacters(byte[] bytes, int from) {
+        long faults = continues(bytes[from]) ? HIGH_BITS : 0;
+        for (int i = 0; i < BLOCK; i += Long.BYTES) {
+            long word = LittleEndian.getLong(bytes, from + i);
+            long next = LittleEndian.getLong(bytes, from + i + 1);
+            long leads = word & word << 1;
+            faults |= (leads ^ (next & ~(next << 1))) | (leads & word << 2) | overlong(word, leads);
+        }
+        return (faults & HIGH_BITS) == 0;
+    }
+
+/** C0 and C1, which start overlong forms, are the leads without any of the bits 1 to 4. */
+    private static long overlong(long word, long leads) {
+        return leads & ~((word & 0x1E1E_1E1E_1E1E_1E1EL) + 0x7F7F_7F7F_7F7F_7F7FL);
+    }
+
+    private static boolean continues(byte next) {
+        return (next & 0xC0) == 0x80;
+    }
+
+private static int skipAscii(byte[] bytes, int from, int to) {
         int at = from;
         for (; at < to - 31; at += 32) {
             long any = LittleEndian.getLong(bytes, at)
@@ -75,7 +104,7 @@ public final class Utf8Validator {
             }
             int point = lead & 0x7F >>> length;
             for (int i = 1; i < length; i++) {
-                if ((bytes[at + i] & 0xC0) != 0x80) {
+                if (!continues(bytes[at + i])) {
                     return -1;
                 }
                 point = point << 6 | (bytes[at + i] & 0x3F);

@@ -37,4 +37,21 @@ class Utf8ValidatorTest {
                     .isEqualTo(valid);
         }
     }
+
+    @Test
+    void findsAFaultAnywhereInALongText() {
+        for (String start : new String[] {"", "x", "x".repeat(100)}) {
+            byte[] sound = (start + "яж é".repeat(900) + "€" + " ".repeat(8)).getBytes(UTF_8);
+            int to = sound.length - 8;
+            assertThat(Utf8Validator.isValid(sound, 0, to)).isTrue();
+            for (int at = 0; at < to; at++) {
+                for (int suspect : new int[] {0x80, 0xC1, 0xC2, 0xE0, 'a'}) {
+                    byte[] bytes = sound.clone();
+                    bytes[at] = (byte) suspect;
+                    boolean valid = Arrays.equals(bytes, new String(bytes, UTF_8).getBytes(UTF_8));
+                    assertThat(Utf8Validator.isValid(bytes, 0, to)).as("%x at %d", suspect, at).isEqualTo(valid);
+                }
+            }
+        }
+    }
 }

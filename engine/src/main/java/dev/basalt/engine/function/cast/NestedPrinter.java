@@ -1,5 +1,9 @@
 package dev.basalt.engine.function.cast;
 
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.function.value.Concatenator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.function.ColumnarKernel;
@@ -36,9 +40,9 @@ final class NestedPrinter implements ColumnarKernel {
     private final ViewVector[] texts;
 
     /** What stands before each field of a struct, and after the last. */
-    private final byte[][] labels;
+    private final ConstantVector[] labels;
 
-    private final String end;
+private final Concatenator concatenator = new Concatenator("null");
     private final ViewVector result = new ViewVector(new long[0]);
     private final TextBuilder text = new TextBuilder();
     private final Slice slice = new Slice();
@@ -52,14 +56,16 @@ final class NestedPrinter implements ColumnarKernel {
         parts = (entries == null ? type : type.element()).memberTypes();
         printers = new Invocation[parts.size()];
         texts = new ViewVector[parts.size()];
-        labels = new byte[parts.size()][];
+        
         for (int part = 0; part < printers.length; part++) {
             boolean asJson = json && (entries == null || part > 0);
             printers[part] =
                     site.step(asJson ? ToJson.of(parts.get(part)) : Conversions.between(parts.get(part), Type.VARCHAR));
-            labels[part] = type.isList() ? new byte[0] : label(part);
+            }
+        labels = new ConstantVector[type.isList() ? 0 : parts.size() + 1];
+        for (int part = 0; part < labels.length; part++) {
+            labels[part] = new ConstantVector(Value.ofBytes(Type.VARCHAR, label(part)), 1);
         }
-        end = parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size() == 1 ? ",)" : ")";
     }
 
     @Override
@@ -76,6 +82,9 @@ final class NestedPrinter implements ColumnarKernel {
             }
         } else {
             printFields(unpacker.struct(arguments[0], count), count);
+            if (json) {
+                return joinColumns(arguments[0], count);
+            }
         }
         for (int row = 0; row < count; row++) {
             if (arguments[0].isNull(row)) {
@@ -103,12 +112,31 @@ final class NestedPrinter implements ColumnarKernel {
         texts[part] = (ViewVector) printers[part].apply(values, count).flat(count);
     }
 
-    private void joinFields(int row) {
+    /** JSON takes each field's text as it is, so whole columns can be joined. */
+    private Vector joinColumns(Vector structs, int count) {
+        FlatVector[] columns = new FlatVector[labels.length + texts.length];
+        for (int part = 0; part < labels.length; part++) {
+            columns[2 * part] = labels[part].flat(count);
+        }
         for (int part = 0; part < texts.length; part++) {
-            text.append(labels[part], 0, labels[part].length);
+            columns[2 * part + 1] = texts[part];
+        }
+        result.shareValidity(structs.validity());
+        concatenator.join(columns, count, result);
+        return result;
+    }
+
+private void joinFields(int row) {
+        for (int part = 0; part < texts.length; part++) {
+            appendLabel(part);
             append(part, row);
         }
-        text.appendAscii(end);
+        appendLabel(texts.length);
+    }
+
+    private void appendLabel(int part) {
+        byte[] label = labels[part].value().bytes();
+        text.append(label, 0, label.length);
     }
 
     private void joinElements(int from, int to) {
@@ -176,6 +204,9 @@ final class NestedPrinter implements ColumnarKernel {
     }
 
     private byte[] label(int part) {
+        if (part == parts.size()) {
+            return (parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size() == 1 ? ",)" : ")").getBytes(UTF_8);
+        }
         text.clear();
         separate(part > 0).appendAscii(part > 0 ? "" : !type.isTuple() ? "{" : json ? "[" : "(");
         if (!type.isTuple()) {

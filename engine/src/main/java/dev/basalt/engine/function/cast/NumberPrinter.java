@@ -132,12 +132,12 @@ public final class NumberPrinter {
             }
             return text.appendAscii(exponent < 0 ? "e-" : "e+").appendNumber(Math.abs(exponent), 2);
         }
-        int indexes = decimals - exponent;
-        text.appendNumber(digits, indexes + 1);
-        if (indexes <= 0) {
-            text.appendNumber(0, 1 - indexes);
+        int places = decimals - exponent;
+        text.appendNumber(digits, places + 1);
+        if (places <= 0) {
+            text.appendNumber(0, 1 - places);
         }
-        text.insertBeforeLast(Math.max(indexes, 1), '.');
+        text.insertBeforeLast(Math.max(places, 1), '.');
         return text;
     }
 }

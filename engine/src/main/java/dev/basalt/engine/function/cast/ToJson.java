@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.cast;
 
+import dev.basalt.engine.function.value.ShortDecimals;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 
 import dev.basalt.engine.function.ColumnarKernel;
@@ -48,6 +49,10 @@ public final class ToJson {
                 return rows(row -> row.set(JsonWriter.write(json.require(row.text(0)), 0, row.builder())))
                         .kernel(site);
             };
+        }
+        if (type.isDecimal() && type.precision() <= DOUBLE_DIGITS && type.scale() <= -JsonWriter.LEAST_PLAIN_EXPONENT) {
+            int scale = type.scale();
+            return rows(row -> row.set(ShortDecimals.append(row.builder(), row.bits(0), scale)));
         }
         if (type.isFloating() || (type.isDecimal() && type.precision() <= DOUBLE_DIGITS)) {
             return after(type, Type.DOUBLE, rows(row -> row.set(JsonWriter.real(row.real(0), row.builder()))));

@@ -1,5 +1,8 @@
 package dev.basalt.engine.function.text;
 
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.function.ScalarKernel;
+import dev.basalt.engine.function.value.Concatenator;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
@@ -46,9 +49,8 @@ public final class Rewriting {
                 boolean blobs = arguments.get(0).type().kind() == BLOB
                         && arguments.get(1).type().kind() == BLOB;
                 Type type = blobs ? Type.BLOB : Type.VARCHAR;
-                Body body =
-                        rows(row -> row.set(row.builder().append(row.text(0)).append(row.text(1))));
-                return Implementation.of(List.of(type, type), type, body, Trait.CONCATENATION);
+                
+                return Implementation.of(List.of(type, type), type, site -> concatenation(), Trait.CONCATENATION);
             });
         }
         if (functions.declares(
@@ -58,7 +60,7 @@ public final class Rewriting {
                     VARCHAR,
                     arguments -> Lists.areJoined(arguments)
                             ? Lists.concat(arguments, SEES_NULLS)
-                            : overText(arguments, row -> join(row, 0, Segments.EMPTY)));
+                            : overText(arguments, site -> concatenation()));
         }
         if (functions.declares(
                 "concat_ws",
@@ -68,14 +70,8 @@ public final class Rewriting {
             functions.addVariadic(
                     List.of(VARCHAR, ANY),
                     VARCHAR,
-                    arguments -> overText(arguments, row -> {
-                        if (row.isNull(0)) {
-                            row.setNull();
-                        } else {
-                            join(row, 1, row.text(0));
-                        }
-                    }));
-        }
+                    arguments -> overText(arguments, rows(Rewriting::joinWithSeparator)));
+}
         if (functions.declares("lower lcase", "In lower case.", "lower('Ärger')", "ärger")) {
             functions.add(
                     List.of(VARCHAR),
@@ -155,15 +151,23 @@ public final class Rewriting {
         }
     }
 
-    private static Implementation<Body> overText(List<Argument> arguments, RowFunction function) {
-        return Implementation.of(
-                Collections.nCopies(arguments.size(), Type.VARCHAR), Type.VARCHAR, rows(function), SEES_NULLS);
+    private static Implementation<Body> overText(List<Argument> arguments, Body body) { return Implementation.of( Collections.nCopies(arguments.size(), Type.VARCHAR), Type.VARCHAR, body, SEES_NULLS);
     }
 
-    private static void join(ArgumentRow row, int firstArgument, Slice separator) {
+    private static ScalarKernel concatenation() {
+        Concatenator concatenator = new Concatenator("");
+        return (arguments, count, result) -> concatenator.join(arguments, count, (ViewVector) result);
+    }
+
+    private static void joinWithSeparator(ArgumentRow row) {
+        if (row.isNull(0)) {
+            row.setNull();
+            return;
+        }
+        Slice separator = row.text(0);
         TextBuilder joined = row.builder();
         Slice before = Segments.EMPTY;
-        for (int argument = firstArgument; argument < row.arity(); argument++) {
+        for (int argument = 1; argument < row.arity(); argument++) {
             if (!row.isNull(argument)) {
                 joined.append(before).append(row.text(argument));
                 before = separator;

@@ -37,7 +37,7 @@ public final class JsonDocument {
         OBJECT
     }
 
-    /** IndexNames a text, and tells whether it is well-formed. */
+    /** Indexes a text, and tells whether it is well-formed. */
     public boolean parse(Slice text) {
         int length = text.length();
         if (bytes.length - JsonTape.PADDING < length) {

@@ -6,7 +6,8 @@ import java.math.BigDecimal;
 /** Writes JSON in the one form that DuckDB gives it: no spaces, the fewest escapes, and the shortest numbers. */
 public final class JsonWriter {
     private static final int EXACT_DIGITS = 15;
-    private static final int LEAST_PLAIN_EXPONENT = -6;
+    /** Smaller numbers are written with an exponent. */
+public static final int LEAST_PLAIN_EXPONENT = -6;
     private static final int GREATEST_PLAIN_EXPONENT = 20;
     private static final int INDENT = 4;
 

@@ -24,7 +24,14 @@ public final class ShortDecimals {
         if (scaled / unit != size) {
             return false;
         }
-        long digits = (long) scaled;
+        append(text, (long) Math.copySign(scaled, value), scale);
+        return true;
+    }
+
+    /** Appends a decimal of up to 15 digits as the nearest double is written, if that takes no exponent. */
+    public static TextBuilder append(TextBuilder text, long unscaled, int decimals) {
+        long digits = decimals == 0 ? 10 * unscaled : unscaled;
+        int scale = Math.max(decimals, 1);
         if (scale > 8 && digits % 100_000_000 == 0) {
             digits /= 100_000_000;
             scale -= 8;
@@ -36,7 +43,7 @@ public final class ShortDecimals {
         for (; scale > 1 && digits % 10 == 0; scale--) {
             digits /= 10;
         }
-        text.appendNumber(value < 0 ? -digits : digits, scale + 1).insertBeforeLast(scale, '.');
-        return true;
+        text.appendNumber(digits, scale + 1).insertBeforeLast(scale, '.');
+        return text;
     }
 }

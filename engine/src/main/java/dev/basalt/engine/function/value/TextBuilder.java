@@ -51,10 +51,14 @@ public final class TextBuilder {
         return start;
     }
 
-    private void grow(long size) {
-        if (size > MAX_LENGTH - length) {
+    static void requireAllowed(long length) {
+        if (length > MAX_LENGTH) {
             throw ErrorCode.LIMIT_EXCEEDED.error("a function cannot make a string of more than 256 MiB");
         }
+    }
+
+    private void grow(long size) {
+        requireAllowed(Math.max(size, length + size));
         bytes = Scratch.extend(bytes, (int) Math.clamp(2L * bytes.length, length + size, MAX_LENGTH));
     }
 

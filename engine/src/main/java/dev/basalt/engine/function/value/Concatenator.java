@@ -1,0 +1,106 @@
+package dev.basalt.engine.function.value;
+
+import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.Views;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Joins strings a column at a time. Each byte is copied once, to its place in the result. For one thread. */
+public final class Concatenator {
+    /** Short strings are copied as two whole words, so each row has this much room after its end. */
+    private static final int SLACK = 2 * Long.BYTES;
+
+    /** After a longer string, it checks for cancellation. */
+    private static final int BYTES_PER_CHECKPOINT = 1 << 10;
+
+    private final long headOfNull;
+    private long[] lengths = {};
+
+    /** For each row, the location at which its next part goes. */
+    private long[] ends = {};
+
+    /** A NULL part stands for {@code ifNull}, which has up to four ASCII characters. */
+    public Concatenator(String ifNull) {
+        headOfNull = Views.head(ifNull.getBytes(StandardCharsets.US_ASCII), 0, ifNull.length());
+    }
+
+    /** Sets the rows of {@code result} that are not NULL. */
+    public void join(FlatVector[] parts, int count, ViewVector result) {
+        if (lengths.length < count) {
+            lengths = Scratch.replace(lengths, count);
+            ends = Scratch.replace(ends, count);
+        }
+        Arrays.fill(lengths, 0, count, 0);
+        for (FlatVector part : parts) {
+            addLengths((ViewVector) part, count);
+        }
+        allocate(count, result);
+        for (FlatVector part : parts) {
+            append((ViewVector) part, count, result);
+        }
+        point(count, result);
+    }
+
+    private void addLengths(ViewVector part, int count) {
+        long[] views = part.values();
+        long[] validity = part.validity();
+        for (int row = 0; row < count; row++) {
+            lengths[row] += Views.length(Validity.isNull(validity, row) ? headOfNull : views[2 * row]);
+        }
+    }
+
+    private void allocate(int count, ViewVector result) {
+        long[] validity = result.validity();
+        for (int row = 0; row < count; row++) {
+            if (!Validity.isNull(validity, row)) {
+                if (lengths[row] > BYTES_PER_CHECKPOINT) {
+                    TextBuilder.requireAllowed(lengths[row]);
+                    TaskContext.checkpoint();
+                }
+                ends[row] = result.allocate((int) lengths[row] + SLACK);
+            }
+        }
+    }
+
+    private void append(ViewVector part, int count, ViewVector result) {
+        long[] views = part.values();
+        long[] validity = part.validity();
+        long[] wanted = result.validity();
+        byte[][] sources = part.buffers();
+        byte[][] targets = result.buffers();
+        for (int row = 0; row < count; row++) {
+            if (!Validity.isNull(wanted, row)) {
+                long head = Validity.isNull(validity, row) ? headOfNull : views[2 * row];
+                long tail = views[2 * row + 1];
+                byte[] target = targets[Views.buffer(ends[row])];
+                int at = Views.offset(ends[row]);
+                if (Views.isInline(head)) {
+                    LittleEndian.putLong(target, at, head >>> Integer.SIZE);
+                    LittleEndian.putLong(target, at + Integer.BYTES, tail);
+                } else {
+                    System.arraycopy(sources[Views.buffer(tail)], Views.offset(tail), target, at, Views.length(head));
+                }
+                ends[row] += Views.location(0, Views.length(head));
+            }
+        }
+    }
+
+    private void point(int count, ViewVector result) {
+        long[] validity = result.validity();
+        byte[][] targets = result.buffers();
+        for (int row = 0; row < count; row++) {
+            if (Validity.isNull(validity, row)) {
+                result.setView(row, 0, 0);
+            } else {
+                int buffer = Views.buffer(ends[row]);
+                int length = (int) lengths[row];
+                result.point(row, targets[buffer], buffer, Views.offset(ends[row]) - length, length);
+            }
+        }
+    }
+}
