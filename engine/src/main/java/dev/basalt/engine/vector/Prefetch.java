@@ -40,7 +40,16 @@ public final class Prefetch {
         keep(sum);
     }
 
-    private static boolean isScattered(long[] views, int from) {
+    /** The rows of {@code stride} words that start at {@code addresses[i]}, for {@code i} in a range. */
+    public static void rows(long[] words, int stride, int[] addresses, int from, int to) {
+        long sum = 0;
+        for (int i = from; i < to; i++) {
+            sum += words[addresses[i] + stride - 1] + words[addresses[i]];
+        }
+        keep((int) sum);
+    }
+
+private static boolean isScattered(long[] views, int from) {
         int jumps = 0;
         long last = 0;
         long least = Long.MAX_VALUE;

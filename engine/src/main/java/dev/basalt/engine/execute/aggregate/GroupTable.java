@@ -267,14 +267,19 @@ final class GroupTable {
         slots = new long[0];
         allocateSlots(Math.max(size, oldCount));
         int shift = shift();
+        // No branch predicts which slots are taken, so those are first moved together without one.
+        int taken = 0;
         for (int i = 0; i < oldCount; i++) {
-            if (old[i] != 0) {
-                int slot = (int) (old[i] >>> shift);
-                while (slots[slot] != 0) {
-                    slot = (slot + 1) & (slotCount - 1);
-                }
-                slots[slot] = old[i];
+            long entry = old[i];
+            old[taken] = entry;
+            taken += (int) Branchless.nonZero(entry);
+        }
+        for (int i = 0; i < taken; i++) {
+            int slot = (int) (old[i] >>> shift);
+            while (slots[slot] != 0) {
+                slot = (slot + 1) & (slotCount - 1);
             }
+            slots[slot] = old[i];
         }
         memory.free(old);
     }

@@ -20,8 +20,7 @@ public final class Payload {
     /** A lower setting asks for rows wherever they are possible. */
     private static final int USUAL_MIN_COLUMNS = 3;
 
-    private static final int NARROW_WORDS = 4;
-    private static final int LEAST_CACHED_ROWS = 1 << 14;
+    
     private static final int MOST_CACHED_ROWS = 1 << 18;
 
     private final List<Store> stores = new ArrayList<>();
@@ -65,12 +64,13 @@ public final class Payload {
         // The strings of a small build side come out as dictionaries, which is worth more than any layout.
         List<Column> inRows = columns.stream()
                 .filter(column -> column.type().layout() != Layout.VIEW || rows > ColumnStore.MAX_DICTIONARY_ROWS)
+                .filter(column -> options.rowStoreMinColumns() < USUAL_MIN_COLUMNS || !isNarrowAndCached(column, rows))
                 .toList();
         RowStore.Shape shape = RowStore.Shape.of(inRows, nullable);
         long bytes = (long) rows * shape.stride() * Long.BYTES;
         if (options.rowStoreMinColumns() == 0
                 || inRows.size() < options.rowStoreMinColumns()
-                || (options.rowStoreMinColumns() >= USUAL_MIN_COLUMNS && isNarrowAndCached(shape, rows))
+                
                 || bytes > Math.min(options.rowStoreMaxBytes(), RowStore.MAX_BYTES)) {
             inRows = List.of();
         } else {
@@ -83,9 +83,9 @@ public final class Payload {
         }
     }
 
-    /** Here columns are quicker, as JoinPayloadBenchmark shows: the cache holds them, and each is gathered with no shift and no stride. */
-    private static boolean isNarrowAndCached(RowStore.Shape shape, int rows) {
-        return shape.stride() <= NARROW_WORDS && rows >= LEAST_CACHED_ROWS && rows <= MOST_CACHED_ROWS;
+    /** Such a column is quicker by itself: the cache holds it, and it is gathered with no shift. */
+    private static boolean isNarrowAndCached(Column column, int rows) {
+        return column.type().layout().width() < Integer.BYTES && rows <= MOST_CACHED_ROWS;
     }
 
     public Filler filler(List<Column> layout) {

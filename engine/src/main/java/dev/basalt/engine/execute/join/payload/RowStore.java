@@ -1,5 +1,11 @@
 package dev.basalt.engine.execute.join.payload;
 
+import dev.basalt.engine.vector.Prefetch;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.IntVector;
+import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.stream.IntStream;
 import dev.basalt.engine.execute.store.NullFlags;
 import dev.basalt.engine.execute.store.WordPacker;
 import dev.basalt.engine.execute.store.WordPacker.Field;
@@ -20,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Payload columns as rows of longs, with NULL flags inside the row and a string's view but not its bytes. Rows are filled
- * and read a column at a time in tight loops, but only a few rows at a time, so that the first column's loop leaves them in
- * the cache for the others.
+ * and read a few columns at a time in tight loops, but only a few rows at a time, so that they stay in the cache from loop to loop.
  */
 final class RowStore implements Payload.Store {
     /** What one array of longs can hold. */
@@ -29,6 +34,11 @@ final class RowStore implements Payload.Store {
 
     /** A multiple of 64, for the validity words. Set by JoinPayloadBenchmark. */
     private static final int ROWS_AT_ONCE = 256;
+
+private static final int MOST_TOGETHER = 4;
+
+/** The rows of a larger payload are loaded ahead. Set by {@code bench techniques}. */
+private static final int CACHED_WORDS = 1 << 17;
 
     private final Shape shape;
     private final BufferList buffers;
@@ -39,14 +49,20 @@ final class RowStore implements Payload.Store {
 
     record Shape(List<Slot> slots, int stride) {
         static Shape of(List<Column> columns, Set<Column> nullable) {
+            // The widest come first and the flags last, so that columns of one width lie side by side.
             WordPacker packer = new WordPacker();
-            List<Slot> slots = columns.stream()
-                    .map(column -> {
-                        Layout layout = column.type().layout();
-                        Field value = layout.isNarrow() ? packer.add(layout.width() * Byte.SIZE) : packer.addPair();
-                        return new Slot(column, value, nullable.contains(column) ? packer.add(1) : null);
-                    })
+            List<Column> sorted = columns.stream()
+                    .sorted(Comparator.comparingInt(column -> -column.type().layout().width()))
                     .toList();
+            List<Field> values = new ArrayList<>();
+            for (Column column : sorted) {
+                Layout layout = column.type().layout();
+                values.add(layout.isNarrow() ? packer.add(layout.width() * Byte.SIZE) : packer.addPair());
+            }
+            List<Slot> slots = new ArrayList<>();
+            for (Column column : sorted) {
+                slots.add(new Slot(column, values.get(slots.size()), nullable.contains(column) ? packer.add(1) : null));
+            }
             return new Shape(slots, packer.words());
         }
     }
@@ -114,6 +130,9 @@ final class RowStore implements Payload.Store {
         private final Slot[] slots;
         private final int[] indexes;
         private final FlatVector[] vectors;
+        /** For each column, how many are read in one loop from it on. */
+        private final int[] together;
+
         private int[] addresses = {};
 
         RowReader(List<Column> layout) {
@@ -126,6 +145,7 @@ final class RowStore implements Payload.Store {
             vectors = Arrays.stream(slots)
                     .map(slot -> FlatVector.create(slot.column.type()))
                     .toArray(FlatVector[]::new);
+together = IntStream.range(0, slots.length).map(this::countTogether).toArray();
         }
 
         @Override
@@ -149,10 +169,40 @@ final class RowStore implements Payload.Store {
             }
         }
 
+        /** Up to four whole words that lie side by side, or the two halves of one. */
+        private int countTogether(int first) {
+            Field field = slots[first].value;
+            int count = 1;
+            if (vectors[first] instanceof LongVector) {
+                while (count < MOST_TOGETHER && hasField(first + count, Layout.LONG, field.word() + count, 0)) {
+                    count++;
+                }
+            } else if (hasField(first, Layout.INT, field.word(), 0) && hasField(first + 1, Layout.INT, field.word(), Integer.SIZE)) {
+                count++;
+            }
+            return count;
+        }
+
+        private boolean hasField(int column, Layout layout, int word, int shift) {
+            return column < slots.length && vectors[column].layout() == layout && slots[column].value.word() == word && slots[column].value.shift() == shift;
+        }
+
         private void extract(int from, int to) {
+            if (rows.length > CACHED_WORDS) {
+                Prefetch.rows(rows, shape.stride, addresses, from, to);
+            }
+            for (int column = 0; column < slots.length; column += together[column]) {
+                Field field = slots[column].value;
+                if (together[column] == 1) {
+                    Words.extract(rows, addresses, from, to, field.word(), field.shift(), vectors[column]);
+                } else if (vectors[column] instanceof IntVector low) {
+                    Words.extractHalves(rows, addresses, from, to, field.word(), low.values(), ((IntVector) vectors[column + 1]).values());
+                } else {
+                    Words.extractWords(rows, addresses, from, to, field.word(), vectors, column, together[column]);
+                }
+            }
             for (int column = 0; column < slots.length; column++) {
                 Slot slot = slots[column];
-                Words.extract(rows, addresses, from, to, slot.value.word(), slot.value.shift(), vectors[column]);
                 if (slot.nullFlag != null) {
                     NullFlags.extract(rows, addresses, from, to, slot.nullFlag, vectors[column].writableValidity());
                 }
