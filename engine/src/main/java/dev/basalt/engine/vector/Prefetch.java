@@ -1,7 +1,7 @@
 package dev.basalt.engine.vector;
 
 /**
- * Brings the bytes of long strings into the cache. A loop that compares, hashes or copies strings branches on each one's length, and so
+ * Brings scattered data into the cache. A loop that branches on what it loads, as on a string's length, or does much for each row,
  * waits for one miss after another. In a loop that only loads, the misses overlap.
  */
 public final class Prefetch {
@@ -45,6 +45,15 @@ public final class Prefetch {
         long sum = 0;
         for (int i = from; i < to; i++) {
             sum += words[addresses[i] + stride - 1] + words[addresses[i]];
+        }
+        keep((int) sum);
+    }
+
+/** The slots of a hash table that the high bits of some hashes name. */
+    public static void slots(long[] table, long[] hashes, int count, int shift) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += table[(int) (hashes[i] >>> shift)];
         }
         keep((int) sum);
     }

@@ -173,21 +173,19 @@ final class GroupReader implements Source.Reader {
     /** A row with a new key is copied whole, so only the others have states to merge. */
     private void merge(KeyRows page) {
         int stride = grouping.stride;
-        int nextNew = table.groups() * stride;
+        int known = table.groups();
         addresses = Selections.ensure(addresses, page.count());
         sources = Selections.ensure(sources, page.count());
         table.findOrAdd(page, addresses);
-        if (accumulators.length == 0 || table.groups() * stride - nextNew == page.count() * stride) {
+        if (accumulators.length == 0 || table.groups() - known == page.count()) {
             return;
         }
+        byte[] isRepeat = table.repeats();
         int repeats = 0;
         for (int i = 0; i < page.count(); i++) {
-            int address = addresses[i];
-            int isRepeat = (address - nextNew) >>> 31;
-            addresses[repeats] = address;
+            addresses[repeats] = addresses[i];
             sources[repeats] = i * stride;
-            repeats += isRepeat;
-            nextNew += stride & (isRepeat - 1);
+            repeats += isRepeat[i];
         }
         for (int call = 0; call < accumulators.length; call++) {
             int offset = grouping.offsets[call];

@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.aggregate;
 
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Selections;
@@ -12,21 +13,17 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's groups: rows of keys and states side by side in one array, found through an open-addressing index, or
- * through a direct one where the keys have few bits. A group's address is the index of its row's first word.
+ * One thread's groups: rows of keys and states side by side in one array, found through a {@link GroupIndex}, or
+ * directly where the keys have few bits. A group's address is the index of its row's first word.
  */
 final class GroupTable {
-    private static final int FEWEST_SLOTS = 1 << 8;
+    /** So few groups stay in the cache and seldom collide, so they are found a row at a time. They also keep the order of their first rows. */
+    private static final int FEW_GROUPS = 1 << 9;
 
-    /** Up to this size the index is kept a quarter full, which spares most collisions; beyond it, half full. */
-    private static final int SPARSE_SLOTS = 1 << 15;
+    /** Rows of up to so many words are copied in a loop for each word. */
+private static final int MOST_COPIED_BY_WORD = 4;
 
-    /** The strings of no more groups than this stay in the cache by themselves. */
-    private static final int CACHED_STRING_GROUPS = 1 << 9;
-
-    private static final long TAG = 0xFFFF_FFFF_0000_0000L;
-
-    private final KeyLayout layout;
+private final KeyLayout layout;
     private final int stride;
     private final StringHeap heap;
     private final Reservation memory;
@@ -37,24 +34,27 @@ final class GroupTable {
     /** The words from {@code used} up to here are zero, which is every state's first value. */
     private int zeroed;
 
-    /** The high half of a group's hash and, below it, its address plus one; 0 where free. */
-    private long[] slots = {};
-
-    private int slotCount;
+    private final GroupIndex index;
 
     /** By key: the group's address plus one. */
     private int @Nullable [] direct;
 
     private long[] hashes = {};
-    private long[] firstSlots = {};
-    private int[] likelyRows = {};
-    private int[] likelyGroups = {};
+    
+    /** For each of the keys that were last looked up: 0 if a new group was made of it, and else 1. */
+    private byte[] repeats = {};
+
+    /** The keys whose strings are to be compared, and their groups. */
+    private int[] unsureKeys = {};
+
+    private int[] unsureGroups = {};
 
     GroupTable(KeyLayout layout, int stride, boolean isDirect, StringHeap heap, Reservation memory) {
         this.layout = layout;
         this.stride = stride;
         this.heap = heap;
         this.memory = memory;
+this.index = new GroupIndex(memory);
         if (isDirect) {
             direct = memory.ints(1L << layout.bits);
             Arrays.fill(direct, 0);
@@ -69,7 +69,12 @@ final class GroupTable {
         return used / stride;
     }
 
-    KeyRows contents() {
+    /** For each key of the last {@link #findOrAdd}: 0 if a new group was made of it, and else 1. */
+    byte[] repeats() {
+        return repeats;
+    }
+
+KeyRows contents() {
         return new KeyRows(rows, stride, groups(), null);
     }
 
@@ -77,7 +82,7 @@ final class GroupTable {
     void clear(int expectedGroups) {
         dropRows();
         if (direct == null) {
-            allocateSlots(slotsFor(expectedGroups));
+            index.clear(expectedGroups);
         } else {
             Arrays.fill(direct, 0);
         }
@@ -92,7 +97,7 @@ final class GroupTable {
     /** Gives the arrays back; the table is not used again. */
     void free() {
         memory.free(rows);
-        memory.free(slots);
+index.free();
         if (direct != null) {
             memory.free(direct);
         }
@@ -101,99 +106,122 @@ final class GroupTable {
     /** Finds each row's group. A new group is a copy of the row, with zero for the states that the row lacks. */
     void findOrAdd(KeyRows keys, int[] addresses) {
         int count = keys.count();
+        if (repeats.length < count) {
+            repeats = Scratch.replace(repeats, count);
+        }
+        Arrays.fill(repeats, 0, count, (byte) 1);
         if (direct != null) {
             makeRoom(Math.min(count, (1 << layout.bits) - groups()), keys);
             findDirect(direct, keys, addresses);
             return;
         }
         makeRoom(count, keys);
-        if (slotsFor(groups()) > slotCount || groups() + count >= slotCount - (slotCount >> 2)) {
-            rehash(slotsFor(Math.max(groups(), (groups() + count) * 3 / 4)));
-        }
+        index.makeRoom(groups(), count);
         hashes = Words.ensure(hashes, count);
-        firstSlots = Words.ensure(firstSlots, count);
         layout.hash(keys.words(), 0, keys.stride(), count, hashes);
-        loadFirstSlots(count);
-        if (layout.hasStrings && groups() > CACHED_STRING_GROUPS) {
-            prefetchStrings(keys);
+        if (groups() <= FEW_GROUPS) {
+            findEach(keys, 0, count, addresses);
+            return;
         }
-        findHashed(keys, addresses);
+        int added = index.findOrClaim(hashes, count, used, stride, addresses);
+        int[] claimed = index.claimed();
+        for (int i = 0; i < added; i++) {
+            repeats[claimed[i]] = 0;
+        }
+        addListed(keys, claimed, added);
+        // Two keys seldom have the same tag. Each that differs from its tag's group is found again.
+        for (int word = 0; word < layout.words; word += word < layout.plainWords ? 1 : 2) {
+            verifyWord(keys, word, addresses);
+            if (word >= layout.plainWords) {
+                verifyStrings(keys, word, addresses);
+            }
+        }
     }
 
     /** Makes a new group of every row, without using or updating the index. */
     void addAll(KeyRows keys, int[] addresses) {
         makeRoom(keys.count(), keys);
+        int first = used;
+        Selections.ascending(addresses, 0, keys.count());
+        addListed(keys, addresses, keys.count());
         for (int i = 0; i < keys.count(); i++) {
-            addresses[i] = add(keys, i * keys.stride());
+            addresses[i] = first + i * stride;
         }
     }
 
-    private void findDirect(int[] index, KeyRows keys, int[] addresses) {
+    private void findDirect(int[] byKey, KeyRows keys, int[] addresses) {
         long[] words = keys.words();
         for (int i = 0; i < keys.count(); i++) {
             int key = (int) words[i];
-            int entry = index[key];
+            int entry = byKey[key];
             if (entry == 0) {
                 entry = add(keys, i) + 1;
-                index[key] = entry;
+                byKey[key] = entry;
             }
             addresses[i] = entry - 1;
         }
     }
 
-    /** A loop without branches, so that the cache misses of many rows overlap. */
-    private void loadFirstSlots(int count) {
-        long[] index = slots;
-        int shift = shift();
-        for (int i = 0; i < count; i++) {
-            firstSlots[i] = index[(int) (hashes[i] >>> shift)];
-        }
-    }
-
-    /** Loads the rows and strings that the keys will most likely be compared with. */
-    private void prefetchStrings(KeyRows keys) {
-        likelyRows = Selections.ensure(likelyRows, keys.count());
-        likelyGroups = Selections.ensure(likelyGroups, keys.count());
-        int likely = 0;
-        for (int i = 0; i < keys.count(); i++) {
-            long entry = firstSlots[i];
-            likelyRows[likely] = i;
-            likelyGroups[likely] = (int) entry - 1;
-            likely += (int) (Branchless.nonZero(entry) & ~Branchless.nonZero((entry ^ hashes[i]) & TAG));
-        }
-        byte[][] own = heap.buffers().array();
-        for (int word = layout.plainWords; word < layout.words; word += 2) {
-            Prefetch.listed(rows, 1, word, likelyGroups, 0, likely, own);
-            byte[][][] others = keys.buffers();
-            Prefetch.listed(
-                    keys.words(),
-                    keys.stride(),
-                    word,
-                    likelyRows,
-                    0,
-                    likely,
-                    others == null ? own : others[(word - layout.plainWords) / 2]);
-        }
-    }
-
-    private void findHashed(KeyRows keys, int[] addresses) {
-        long[] index = slots;
+    private void verifyWord(KeyRows keys, int word, int[] addresses) {
         long[] words = keys.words();
         int keyStride = keys.stride();
-        int shift = shift();
-        int mask = slotCount - 1;
-        boolean oneWord = layout.words == 1;
         for (int i = 0; i < keys.count(); i++) {
+            if (rows[addresses[i] + word] != words[i * keyStride + word]) {
+                findEach(keys, i, i + 1, addresses);
+            }
+        }
+    }
+
+    /** Compares the rest of the strings whose heads are at {@code word}, and are known to be equal. */
+    private void verifyStrings(KeyRows keys, int word, int[] addresses) {
+        int unsure = listUnsure(keys, word, addresses);
+        long[] words = keys.words();
+        byte[][][] borrowed = keys.buffers();
+        byte[][] theirs = borrowed == null ? heap.buffers().array() : borrowed[(word - layout.plainWords) / 2];
+        Prefetch.listed(rows, 1, word, unsureGroups, 0, unsure, heap.buffers().array());
+        Prefetch.listed(words, keys.stride(), word, unsureKeys, 0, unsure, theirs);
+        for (int i = 0; i < unsure; i++) {
+            int at = unsureKeys[i] * keys.stride() + word;
+            if (!Views.equalTails(words[at], rows[unsureGroups[i] + word + 1], heap.buffers().array(), words[at + 1], theirs)) {
+                findEach(keys, unsureKeys[i], unsureKeys[i] + 1, addresses);
+            }
+        }
+    }
+
+    /** Lists the keys that made no new group and whose string is long, or is short and differs from their group's. */
+    private int listUnsure(KeyRows keys, int word, int[] addresses) {
+        unsureKeys = Selections.ensure(unsureKeys, keys.count());
+        unsureGroups = Selections.ensure(unsureGroups, keys.count());
+        long[] words = keys.words();
+        int unsure = 0;
+        for (int i = 0; i < keys.count(); i++) {
+            int at = i * keys.stride() + word;
+            int isLong = (Views.MAX_INLINE - Views.length(words[at])) >>> -1;
+            unsureKeys[unsure] = i;
+            unsureGroups[unsure] = addresses[i];
+            unsure += repeats[i] & (isLong | (int) Branchless.nonZero(words[at + 1] ^ rows[addresses[i] + word + 1]));
+        }
+        return unsure;
+    }
+
+    private void findEach(KeyRows keys, int from, int to, int[] addresses) {
+        long[] slots = index.slots();
+        long[] words = keys.words();
+        int keyStride = keys.stride();
+        int shift = index.shift();
+        int mask = index.mask();
+        boolean oneWord = layout.words == 1;
+for (int i = from; i < to; i++) {
             long hash = hashes[i];
             int at = i * keyStride;
             int slot = (int) (hash >>> shift);
             while (true) {
-                long entry = index[slot];
+                long entry = slots[slot];
                 int address = (int) entry - 1;
                 if (entry == 0) {
-                    address = add(keys, at);
-                    index[slot] = (hash & TAG) | (address + 1);
-                } else if (((entry ^ hash) & TAG) != 0
+                    address = add(keys, i);
+                    slots[slot] = (hash & GroupIndex.TAG) | (address + 1);
+                } else if (((entry ^ hash) & GroupIndex.TAG) != 0
                         || rows[address] != words[at]
                         || !(oneWord || restEquals(address, keys, at))) {
                     slot = (slot + 1) & mask;
@@ -232,18 +260,47 @@ final class GroupTable {
     }
 
     @Inlined
-    private int add(KeyRows keys, int at) {
+    private int add(KeyRows keys, int key) {
         int address = used;
         used += stride;
-        Words.copyRow(keys.words(), at, rows, address, keys.stride());
+        repeats[key] = 0;
+        Words.copyRow(keys.words(), key * keys.stride(), rows, address, keys.stride());
+        if (layout.hasStrings) {
+            keepStrings(keys, address);
+        }
+        return address;
+    }
+
+    private void addListed(KeyRows keys, int[] listed, int count) {
+        int first = used;
+        used += count * stride;
+        long[] words = keys.words();
+        long[] own = rows;
+        int keyStride = keys.stride();
+        if (keyStride > MOST_COPIED_BY_WORD) {
+            for (int i = 0; i < count; i++) {
+                System.arraycopy(words, listed[i] * keyStride, own, first + i * stride, keyStride);
+            }
+        } else {
+            for (int word = 0; word < keyStride; word++) {
+            for (int i = 0; i < count; i++) {
+                own[first + word + i * stride] = words[listed[i] * keyStride + word];
+            }
+        }
+        }
+        if (layout.hasStrings) {
+            keepStrings(keys, first);
+        }
+    }
+
+    /** Copies the borrowed strings of the groups from an address on. */
+    private void keepStrings(KeyRows keys, int first) {
         byte[][][] borrowed = keys.buffers();
-        if (layout.hasStrings && borrowed != null) {
-            for (int string = 0; string < borrowed.length; string++) {
-                int view = address + layout.plainWords + 2 * string;
+        for (int string = 0; borrowed != null && string < borrowed.length; string++) {
+            for (int view = first + layout.plainWords + 2 * string; view < used; view += stride) {
                 rows[view + 1] = heap.keep(rows[view], rows[view + 1], borrowed[string]);
             }
         }
-        return address;
     }
 
     private void makeRoom(int moreGroups, KeyRows keys) {
@@ -259,46 +316,5 @@ final class GroupTable {
             Arrays.fill(rows, Math.max(zeroed, used), (int) needed, 0);
             zeroed = (int) needed;
         }
-    }
-
-    private void rehash(int size) {
-        long[] old = slots;
-        int oldCount = slotCount;
-        slots = new long[0];
-        allocateSlots(Math.max(size, oldCount));
-        int shift = shift();
-        // No branch predicts which slots are taken, so those are first moved together without one.
-        int taken = 0;
-        for (int i = 0; i < oldCount; i++) {
-            long entry = old[i];
-            old[taken] = entry;
-            taken += (int) Branchless.nonZero(entry);
-        }
-        for (int i = 0; i < taken; i++) {
-            int slot = (int) (old[i] >>> shift);
-            while (slots[slot] != 0) {
-                slot = (slot + 1) & (slotCount - 1);
-            }
-            slots[slot] = old[i];
-        }
-        memory.free(old);
-    }
-
-    private void allocateSlots(int size) {
-        if (slots.length < size) {
-            memory.free(slots);
-            slots = memory.longs(size);
-        }
-        slotCount = size;
-        Arrays.fill(slots, 0, size, 0);
-    }
-
-    private int shift() {
-        return Long.numberOfLeadingZeros(slotCount) + 1;
-    }
-
-    private static int slotsFor(int groups) {
-        int halfFull = Integer.highestOneBit(Math.max(groups, FEWEST_SLOTS) * 4 - 1);
-        return halfFull < SPARSE_SLOTS ? 2 * halfFull : halfFull;
     }
 }
