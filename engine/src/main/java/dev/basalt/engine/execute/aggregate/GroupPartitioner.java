@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** One thread's overflow: groups' rows, divided by hash into partitions of small pages. A page is the unit of spilling. */
 final class GroupPartitioner {
 
-    private static final int HASHED_AT_ONCE = 1 << 10;
+    private static final int HASHED_AT_ONCE = 1 << 12;
 
     /** Tables take their slots from the hash's high half, so partitions take theirs from below it. */
     private static final int PARTITION_SHIFT = 24;
@@ -27,6 +27,11 @@ final class GroupPartitioner {
     private final int[] filled;
     private final long[] hashes = new long[HASHED_AT_ONCE];
 
+    /** The addresses of the hashed rows, sorted by partition, and where each partition ends among them. */
+    private final int[] order = new int[HASHED_AT_ONCE];
+
+    private final int[] ends;
+
     /** {@code partitions} is a power of two, up to 256. */
     GroupPartitioner(KeyLayout layout, int stride, int partitions, int pageWords, Reservation memory) {
         this.pageWords = Math.max(pageWords, stride);
@@ -38,6 +43,7 @@ final class GroupPartitioner {
         this.openPages = new long[partitions][];
         Arrays.fill(openPages, NO_PAGE);
         this.filled = new int[partitions];
+this.ends = new int[partitions + 1];
     }
 
     void add(KeyRows groups) {
@@ -66,16 +72,40 @@ final class GroupPartitioner {
         }
     }
 
+    /** Sorting the rows first lets it write one page at a time. Writing to all of them in turn would miss the cache for each row. */
     private void deal(long[] rows, int start, int count) {
-        int mask = openPages.length - 1;
-        for (int i = 0; i < count; i++) {
-            int partition = (int) (hashes[i] >>> PARTITION_SHIFT) & mask;
-            if (filled[partition] + stride > openPages[partition].length) {
-                closePage(partition);
-                openPages[partition] = memory.longs(pageWords);
+        sort(start, count);
+        for (int partition = 0, done = 0; partition < openPages.length; partition++) {
+            while (done < ends[partition]) {
+                if (filled[partition] + stride > openPages[partition].length) {
+                    closePage(partition);
+                    openPages[partition] = memory.longs(pageWords);
+                }
+                int size = Math.min(ends[partition] - done, (openPages[partition].length - filled[partition]) / stride);
+                copy(rows, done, done + size, openPages[partition], filled[partition]);
+                filled[partition] += size * stride;
+                done += size;
             }
-            Words.copyRow(rows, start + i * stride, openPages[partition], filled[partition], stride);
-            filled[partition] += stride;
+        }
+    }
+    
+    private void sort(int start, int count) {
+        int mask = openPages.length - 1;
+        Arrays.fill(ends, 0);
+        for (int i = 0; i < count; i++) {
+            ends[((int) (hashes[i] >>> PARTITION_SHIFT) & mask) + 1]++;
+        }
+        for (int partition = 0; partition < mask; partition++) {
+            ends[partition + 1] += ends[partition];
+        }
+        for (int i = 0; i < count; i++) {
+            order[ends[(int) (hashes[i] >>> PARTITION_SHIFT) & mask]++] = start + i * stride;
+        }
+    }
+
+    private void copy(long[] rows, int from, int to, long[] page, int first) {
+        for (int i = from, at = first; i < to; i++, at += stride) {
+            Words.copyRow(rows, order[i], page, at, stride);
         }
     }
 

@@ -35,6 +35,7 @@ private final KeyLayout layout;
     private int zeroed;
 
     private final GroupIndex index;
+private boolean expectsMany;
 
     /** By key: the group's address plus one. */
     private int @Nullable [] direct;
@@ -83,6 +84,7 @@ KeyRows contents() {
         dropRows();
         if (direct == null) {
             index.clear(expectedGroups);
+expectsMany = expectedGroups > FEW_GROUPS;
         } else {
             Arrays.fill(direct, 0);
         }
@@ -119,7 +121,7 @@ index.free();
         index.makeRoom(groups(), count);
         hashes = Words.ensure(hashes, count);
         layout.hash(keys.words(), 0, keys.stride(), count, hashes);
-        if (groups() <= FEW_GROUPS) {
+        if (groups() <= FEW_GROUPS && !expectsMany) {
             findEach(keys, 0, count, addresses);
             return;
         }
