@@ -71,3 +71,11 @@ SELECT count(*), count(tiny), count(label), sum(coalesce(id, 1) * (small + tiny 
 FROM p FULL JOIN b ON pk = k;
 --> 1599 | 1085 | 1009 | 3912005965 | 394908.25 | 11933936611045657322778510 | 3759951 | 46032
 RESET join_row_store_max_bytes;
+
+-- Neighbouring words are read together, and so are the halves of a word.
+SELECT sum(a + 2 * b + 3 * coalesce(c, 0) + 5 * d + 7 * e + 11 * f + 13 * coalesce(g, 0) + 17 * h + 19 * s + 23 * m + i), count(c), count(g)
+FROM range(5000) AS probe(i) JOIN (
+    SELECT j AS k, (-j)::INTEGER AS f, j * 3 AS a, (j % 9)::SMALLINT AS s, -j AS b, nullif(j % 4, 0) AS c, nullif(j % 3 - 2, 0)::INTEGER AS g,
+        j * j AS d, (j + 1)::INTEGER AS h, j + 5 AS e, j % 5 AS m
+    FROM range(700) AS build(j)) ON i % 1000 = k;
+--> 2878138520 | 2625 | 2335

@@ -26,3 +26,16 @@ FROM (VALUES (0), (0.000001), (-0.000012), (-0.5), (100), (12345678.901234), (-9
 
 SELECT to_json(999999999999999::DECIMAL(15, 0)), to_json(-0.12::DECIMAL(2, 2)), to_json(100000000000000::DECIMAL(15, 0));
 --> 999999999999999.0 | -0.12 | 100000000000000.0
+
+-- Separators, with and without NULLs.
+SELECT md5(string_agg(concat_ws('--', c, i, 'x') || concat_ws(c, 'p') || coalesce(concat_ws(a, c, b, i), '?'), ',' ORDER BY i)) FROM parts;
+--> 7ccab15636f05bf5fcdb455a144e1e44
+
+SELECT md5(string_agg(json_array(a, i, b) || json_object(c, a, 'k', json_array()) || json_object(), ',' ORDER BY i)) FROM parts;
+--> 3a97b0cc68560a18e4d2e2a8e1e3b4ca
+
+SELECT md5(string_agg(array_to_string([a, b, c, a], '') || array_to_string([c, a], ' and '), ',' ORDER BY i)) FROM parts;
+--> 4ee3e0fb176b663c260383f7418d58a8
+
+SELECT url_encode('aZ09-._~ /é%+');
+--> aZ09-._~%20%2F%C3%A9%25%2B

@@ -32,14 +32,14 @@ public final class ScalarBitUnpacking implements BitUnpacking {
         }
     }
 
-@Override
+    @Override
     public void narrow(int[] values, int count, byte[] into) {
         for (int i = 0; i < count; i++) {
             into[i] = (byte) values[i];
         }
     }
 
-private static void inFours(byte[] packed, int start, int width, int groups, int[] into, int at) {
+    private static void inFours(byte[] packed, int start, int width, int groups, int[] into, int at) {
         int mask = mask(width);
         for (int to = at, from = start, end = at + 8 * groups; to < end; to += 8, from += width) {
             long low = LittleEndian.getLong(packed, from);

@@ -49,7 +49,7 @@ public final class Prefetch {
         keep((int) sum);
     }
 
-/** The slots of a hash table that the high bits of some hashes name. */
+    /** The slots of a hash table that the high bits of some hashes name. */
     public static void slots(long[] table, long[] hashes, int count, int shift) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
@@ -58,7 +58,7 @@ public final class Prefetch {
         keep((int) sum);
     }
 
-private static boolean isScattered(long[] views, int from) {
+    private static boolean isScattered(long[] views, int from) {
         int jumps = 0;
         long last = 0;
         long least = Long.MAX_VALUE;

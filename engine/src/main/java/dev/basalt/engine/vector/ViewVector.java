@@ -72,7 +72,7 @@ public final class ViewVector extends PairVector {
         return ownHeap().allocate(length);
     }
 
-public void setView(int row, long head, long tail) {
+    public void setView(int row, long head, long tail) {
         values[2 * row] = head;
         values[2 * row + 1] = tail;
     }

@@ -46,6 +46,12 @@ public final class Views {
         return load(bytes, offset + Integer.BYTES, Math.max(length - Integer.BYTES, 0));
     }
 
+    /** Writes a string of up to 12 bytes, and anything after it to make up 12. */
+    public static void writeInline(long head, long tail, byte[] into, int offset) {
+        LittleEndian.putInt(into, offset, (int) (head >>> 32));
+        LittleEndian.putLong(into, offset + Integer.BYTES, tail);
+    }
+
     /** From 0 to 8 bytes as a little-endian long, zero-padded. */
     public static long load(byte[] bytes, int offset, int length) {
         if (offset <= bytes.length - Long.BYTES) {

@@ -55,7 +55,7 @@ class BitUnpackingTest {
         }
     }
 
-private static int bitByBit(byte[] packed, int firstBit, int width) {
+    private static int bitByBit(byte[] packed, int firstBit, int width) {
         int value = 0;
         for (int bit = 0; bit < width; bit++) {
             value |= (packed[(firstBit + bit) / 8] >> ((firstBit + bit) % 8) & 1) << bit;

@@ -10,9 +10,9 @@ public final class Utf8Validator {
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
     /** Long text is checked so many bytes at a time, with no branch in between. */
-private static final int BLOCK = 2048;
+    private static final int BLOCK = 2048;
 
-private Utf8Validator() {}
+    private Utf8Validator() {}
 
     /** The array must go on for 8 bytes after {@code to}. */
     public static boolean isValid(byte[] bytes, int from, int to) {
@@ -66,7 +66,7 @@ private Utf8Validator() {}
         return (faults & HIGH_BITS) == 0;
     }
 
-/** C0 and C1, which start overlong forms, are the leads without any of the bits 1 to 4. */
+    /** C0 and C1, which start overlong forms, are the leads without any of the bits 1 to 4. */
     private static long overlong(long word, long leads) {
         return leads & ~((word & 0x1E1E_1E1E_1E1E_1E1EL) + 0x7F7F_7F7F_7F7F_7F7FL);
     }
@@ -75,7 +75,7 @@ private Utf8Validator() {}
         return (next & 0xC0) == 0x80;
     }
 
-private static int skipAscii(byte[] bytes, int from, int to) {
+    private static int skipAscii(byte[] bytes, int from, int to) {
         int at = from;
         for (; at < to - 31; at += 32) {
             long any = LittleEndian.getLong(bytes, at)

@@ -49,7 +49,9 @@ class Utf8ValidatorTest {
                     byte[] bytes = sound.clone();
                     bytes[at] = (byte) suspect;
                     boolean valid = Arrays.equals(bytes, new String(bytes, UTF_8).getBytes(UTF_8));
-                    assertThat(Utf8Validator.isValid(bytes, 0, to)).as("%x at %d", suspect, at).isEqualTo(valid);
+                    assertThat(Utf8Validator.isValid(bytes, 0, to))
+                            .as("%x at %d", suspect, at)
+                            .isEqualTo(valid);
                 }
             }
         }

@@ -1,19 +1,14 @@
 package dev.basalt.engine.evaluate.value;
 
-import dev.basalt.engine.function.value.Concatenator;
-import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.evaluate.Evaluator;
-import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.function.value.Concatenator;
 import dev.basalt.engine.vector.Batch;
-import dev.basalt.engine.vector.Slice;
-import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 
 /** A chain such as {@code a || b || c}, which writes each row once and makes no string in between. */
 public final class ConcatenationEvaluator implements Evaluator {
-    
 
     private final Evaluator[] operands;
     private final ViewVector[] parts;

@@ -1,8 +1,8 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.Prefetch;
 import java.util.Arrays;
 

@@ -43,7 +43,7 @@ final class GroupPartitioner {
         this.openPages = new long[partitions][];
         Arrays.fill(openPages, NO_PAGE);
         this.filled = new int[partitions];
-this.ends = new int[partitions + 1];
+        this.ends = new int[partitions + 1];
     }
 
     void add(KeyRows groups) {
@@ -88,7 +88,7 @@ this.ends = new int[partitions + 1];
             }
         }
     }
-    
+
     private void sort(int start, int count) {
         int mask = openPages.length - 1;
         Arrays.fill(ends, 0);

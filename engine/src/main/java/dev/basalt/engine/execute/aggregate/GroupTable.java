@@ -1,12 +1,12 @@
 package dev.basalt.engine.execute.aggregate;
 
-import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.vector.Prefetch;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.StringHeap;
 import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
@@ -21,9 +21,9 @@ final class GroupTable {
     private static final int FEW_GROUPS = 1 << 9;
 
     /** Rows of up to so many words are copied in a loop for each word. */
-private static final int MOST_COPIED_BY_WORD = 4;
+    private static final int MOST_COPIED_BY_WORD = 4;
 
-private final KeyLayout layout;
+    private final KeyLayout layout;
     private final int stride;
     private final StringHeap heap;
     private final Reservation memory;
@@ -35,13 +35,13 @@ private final KeyLayout layout;
     private int zeroed;
 
     private final GroupIndex index;
-private boolean expectsMany;
+    private boolean expectsMany;
 
     /** By key: the group's address plus one. */
     private int @Nullable [] direct;
 
     private long[] hashes = {};
-    
+
     /** For each of the keys that were last looked up: 0 if a new group was made of it, and else 1. */
     private byte[] repeats = {};
 
@@ -55,7 +55,7 @@ private boolean expectsMany;
         this.stride = stride;
         this.heap = heap;
         this.memory = memory;
-this.index = new GroupIndex(memory);
+        this.index = new GroupIndex(memory);
         if (isDirect) {
             direct = memory.ints(1L << layout.bits);
             Arrays.fill(direct, 0);
@@ -75,7 +75,7 @@ this.index = new GroupIndex(memory);
         return repeats;
     }
 
-KeyRows contents() {
+    KeyRows contents() {
         return new KeyRows(rows, stride, groups(), null);
     }
 
@@ -84,7 +84,7 @@ KeyRows contents() {
         dropRows();
         if (direct == null) {
             index.clear(expectedGroups);
-expectsMany = expectedGroups > FEW_GROUPS;
+            expectsMany = expectedGroups > FEW_GROUPS;
         } else {
             Arrays.fill(direct, 0);
         }
@@ -99,7 +99,7 @@ expectsMany = expectedGroups > FEW_GROUPS;
     /** Gives the arrays back; the table is not used again. */
     void free() {
         memory.free(rows);
-index.free();
+        index.free();
         if (direct != null) {
             memory.free(direct);
         }
@@ -184,7 +184,8 @@ index.free();
         Prefetch.listed(words, keys.stride(), word, unsureKeys, 0, unsure, theirs);
         for (int i = 0; i < unsure; i++) {
             int at = unsureKeys[i] * keys.stride() + word;
-            if (!Views.equalTails(words[at], rows[unsureGroups[i] + word + 1], heap.buffers().array(), words[at + 1], theirs)) {
+            if (!Views.equalTails(
+                    words[at], rows[unsureGroups[i] + word + 1], heap.buffers().array(), words[at + 1], theirs)) {
                 findEach(keys, unsureKeys[i], unsureKeys[i] + 1, addresses);
             }
         }
@@ -213,7 +214,7 @@ index.free();
         int shift = index.shift();
         int mask = index.mask();
         boolean oneWord = layout.words == 1;
-for (int i = from; i < to; i++) {
+        for (int i = from; i < to; i++) {
             long hash = hashes[i];
             int at = i * keyStride;
             int slot = (int) (hash >>> shift);
@@ -285,10 +286,10 @@ for (int i = from; i < to; i++) {
             }
         } else {
             for (int word = 0; word < keyStride; word++) {
-            for (int i = 0; i < count; i++) {
-                own[first + word + i * stride] = words[listed[i] * keyStride + word];
+                for (int i = 0; i < count; i++) {
+                    own[first + word + i * stride] = words[listed[i] * keyStride + word];
+                }
             }
-        }
         }
         if (layout.hasStrings) {
             keepStrings(keys, first);

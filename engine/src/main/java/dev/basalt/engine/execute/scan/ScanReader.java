@@ -18,7 +18,6 @@ import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Dictionary;
-import dev.basalt.engine.vector.Validity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -54,7 +53,7 @@ final class ScanReader implements Source.Reader {
     private SplitRange piece = new SplitRange(0, 0, 0);
     private boolean pruned;
     private long[] bits = {};
-    
+
     private int[] selection = {};
 
     /** A filter with this thread's selector, and its record in the current split. */

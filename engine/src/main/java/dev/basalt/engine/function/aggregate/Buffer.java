@@ -52,6 +52,11 @@ final class Buffer {
         return Views.offset(words[at + TAIL]);
     }
 
+    /** Where one of its bytes lies in the heap, as a view's tail says it. */
+    long locationOf(int index) {
+        return words[at + TAIL] + Views.location(0, index);
+    }
+
     int size() {
         return (int) words[at + SIZE];
     }

@@ -57,6 +57,7 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
     private long[] hashes = {};
     private int[] offsets = {};
     private int[] guesses = {};
+    private long[] locations = {};
 
     enum Answer {
         MODE,
@@ -177,18 +178,27 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
 
     /** Loads each row's slot, and then its entry. These loads do not wait for each other, as those of {@link #add} would. */
     private void warm(int count, States states) {
-        guesses = Selections.ensure(guesses, count);
-        for (int i = 0; i < count; i++) {
-            slots.open(states, i, Buffer.WORDS);
-            guesses[i] = slots.size() == 0
-                    ? 0
-                    : LittleEndian.getInt(
-                            slots.bytes(),
-                            slots.start() + ((int) (hashes[i] >>> Integer.SIZE) * Long.BYTES & (slots.size() - 1)));
+        if (guesses.length < count) {
+            guesses = Scratch.replace(guesses, count);
+            locations = Scratch.replace(locations, count);
         }
         for (int i = 0; i < count; i++) {
-            buffer.open(states, i, 0);
-            guesses[i] = guesses[i] == 0 ? 0 : buffer.bytes()[buffer.start() + guesses[i] - 1 + HEADER];
+            slots.open(states, i, Buffer.WORDS);
+            locations[i] = slots.size() == 0
+                    ? -1
+                    : slots.locationOf((int) (hashes[i] >>> Integer.SIZE) * Long.BYTES & (slots.size() - 1));
+        }
+        load(count, states.heap().buffers().array());
+        for (int i = 0; i < count; i++) {
+            locations[i] = guesses[i] == 0 ? -1 : buffer.open(states, i, 0).locationOf(guesses[i] - 1 + LENGTH);
+        }
+        load(count, states.heap().buffers().array());
+    }
+
+    private void load(int count, byte[][] blocks) {
+        for (int i = 0; i < count; i++) {
+            long at = locations[i];
+            guesses[i] = at < 0 ? 0 : LittleEndian.getInt(blocks[Views.buffer(at)], Views.offset(at));
         }
     }
 

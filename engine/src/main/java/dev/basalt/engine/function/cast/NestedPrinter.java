@@ -1,24 +1,24 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.vector.Value;
-import dev.basalt.engine.vector.FlatVector;
-import dev.basalt.engine.vector.ConstantVector;
-import dev.basalt.engine.function.value.Concatenator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.engine.function.ColumnarKernel;
 import dev.basalt.engine.function.Invocation;
 import dev.basalt.engine.function.loop.Site;
+import dev.basalt.engine.function.value.Concatenator;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.ListVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.StructVector;
 import dev.basalt.engine.vector.Unpacker;
+import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
@@ -42,7 +42,7 @@ final class NestedPrinter implements ColumnarKernel {
     /** What stands before each field of a struct, and after the last. */
     private final ConstantVector[] labels;
 
-private final Concatenator concatenator = new Concatenator("null");
+    private final Concatenator concatenator = new Concatenator("null");
     private final ViewVector result = new ViewVector(new long[0]);
     private final TextBuilder text = new TextBuilder();
     private final Slice slice = new Slice();
@@ -56,12 +56,12 @@ private final Concatenator concatenator = new Concatenator("null");
         parts = (entries == null ? type : type.element()).memberTypes();
         printers = new Invocation[parts.size()];
         texts = new ViewVector[parts.size()];
-        
+
         for (int part = 0; part < printers.length; part++) {
             boolean asJson = json && (entries == null || part > 0);
             printers[part] =
                     site.step(asJson ? ToJson.of(parts.get(part)) : Conversions.between(parts.get(part), Type.VARCHAR));
-            }
+        }
         labels = new ConstantVector[type.isList() ? 0 : parts.size() + 1];
         for (int part = 0; part < labels.length; part++) {
             labels[part] = new ConstantVector(Value.ofBytes(Type.VARCHAR, label(part)), 1);
@@ -126,7 +126,7 @@ private final Concatenator concatenator = new Concatenator("null");
         return result;
     }
 
-private void joinFields(int row) {
+    private void joinFields(int row) {
         for (int part = 0; part < texts.length; part++) {
             appendLabel(part);
             append(part, row);
@@ -205,7 +205,8 @@ private void joinFields(int row) {
 
     private byte[] label(int part) {
         if (part == parts.size()) {
-            return (parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size() == 1 ? ",)" : ")").getBytes(UTF_8);
+            return (parts.isEmpty() ? "{}" : !type.isTuple() ? "}" : json ? "]" : parts.size() == 1 ? ",)" : ")")
+                    .getBytes(UTF_8);
         }
         text.clear();
         separate(part > 0).appendAscii(part > 0 ? "" : !type.isTuple() ? "{" : json ? "[" : "(");

@@ -1,6 +1,5 @@
 package dev.basalt.engine.function.cast;
 
-import dev.basalt.engine.function.value.ShortDecimals;
 import static dev.basalt.engine.function.loop.Bodies.rows;
 
 import dev.basalt.engine.function.ColumnarKernel;
@@ -10,6 +9,7 @@ import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonStrings;
 import dev.basalt.engine.function.value.JsonWriter;
+import dev.basalt.engine.function.value.ShortDecimals;
 import dev.basalt.engine.type.Type;
 
 /** Any value as JSON. What JSON has no type for becomes a string of its text. */

@@ -18,16 +18,20 @@ import dev.basalt.engine.function.cast.ToJson;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.Overload;
-import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
+import dev.basalt.engine.function.value.Concatenator;
 import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.JsonWriter;
-import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Slice;
-import dev.basalt.engine.vector.Vector;
+import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.ViewVector;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -303,29 +307,33 @@ public final class JsonFunctions {
         List<Invocation> writers = site.signature().parameters().stream()
                 .map(type -> site.step(ToJson.of(type)))
                 .toList();
-        Site ofParts = site.retyped(Collections.nCopies(site.arity(), Type.JSON), Type.JSON);
-        Invocation join = new Invocation(rows(row -> join(row, isObject)).kernel(ofParts), ofParts.signature(), false);
-        Vector[] parts = new Vector[site.arity()];
+        // What stands before each value, and after the last.
+        ConstantVector[] marks = new ConstantVector[site.arity() + 1];
+        Arrays.setAll(marks, i -> new ConstantVector(Value.of(markBefore(i, site.arity(), isObject)), 1));
+        FlatVector[] parts = new FlatVector[2 * site.arity() + 1];
+        Concatenator concatenator = new Concatenator("null");
+        ViewVector result = new ViewVector(new long[0]);
         return (arguments, count) -> {
-            for (int i = 0; i < parts.length; i++) {
-                parts[i] = writers.get(i).apply(arguments[i], count);
+            for (int i = 0; i < marks.length; i++) {
+                parts[2 * i] = marks[i].flat(count);
             }
-            return join.apply(parts, count);
+            for (int i = 0; i < writers.size(); i++) {
+                parts[2 * i + 1] = writers.get(i).apply(arguments[i], count).flat(count);
+                if (isObject && i % 2 == 0 && Validity.countValid(parts[2 * i + 1].validity(), count) < count) {
+                    throw ErrorCode.INVALID_INPUT.error("the key of a JSON object cannot be NULL");
+                }
+            }
+            result.reset(count);
+            concatenator.join(parts, count, result);
+            return result;
         };
     }
 
-    private static void join(ArgumentRow row, boolean isObject) {
-        TextBuilder text = row.builder().appendByte(isObject ? '{' : '[');
-        for (int i = 0; i < row.arity(); i++) {
-            text.appendAscii(i == 0 ? "" : isObject && i % 2 == 1 ? ":" : ",");
-            if (!row.isNull(i)) {
-                text.append(row.text(i));
-            } else if (isObject && i % 2 == 0) {
-                throw ErrorCode.INVALID_INPUT.error("the key of a JSON object cannot be NULL");
-            } else {
-                text.appendAscii("null");
-            }
+    private static String markBefore(int index, int values, boolean isObject) {
+        String opening = index > 0 ? "" : isObject ? "{" : "[";
+        if (index == values) {
+            return opening + (isObject ? "}" : "]");
         }
-        row.set(text.appendByte(isObject ? '}' : ']'));
+        return index == 0 ? opening : isObject && index % 2 == 1 ? ":" : ",";
     }
 }

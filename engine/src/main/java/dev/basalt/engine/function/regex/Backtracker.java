@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.regex;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.function.regex.Program.Instruction;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.vector.LittleEndian;
@@ -17,6 +18,12 @@ final class Backtracker {
 
     private final Instruction[] code;
     private final boolean[] starters;
+
+    /** As {@link Program#prefix}, and how many bytes that has. */
+    private final byte[] prefix;
+
+    private final int prefixLength;
+
     private final Slice slice = new Slice();
     private final int[] bounds;
     private final @Nullable Instruction leadingRun;
@@ -41,6 +48,12 @@ final class Backtracker {
     private Backtracker(Program program, int groups) {
         this.code = program.instructions();
         this.starters = program.starters(0);
+        this.prefix = program.prefix();
+        int positions = 0;
+        for (byte entry : prefix) {
+            positions |= entry & 0xFF;
+        }
+        this.prefixLength = Integer.SIZE - Integer.numberOfLeadingZeros(positions);
         this.leadingRun = leadingRun(code);
         this.bounds = new int[2 * groups + 2];
     }
@@ -69,6 +82,9 @@ final class Backtracker {
             bounds[i] = -1;
         }
         for (int at = start + from; at <= last; at++) {
+            if (prefixLength > 1 && (at = nextPrefix(at)) < 0) {
+                break;
+            }
             while (at < last && !starters[text[at] & 0xFF]) {
                 at++;
             }
@@ -81,6 +97,21 @@ final class Backtracker {
             }
         }
         return Verdict.NONE;
+    }
+
+    /** The first position from this one on at which the prefix stands, or -1. It tracks all partial matches as bits (Baeza-Yates and Gonnet, 1992). */
+    @Inlined
+    private int nextPrefix(int from) {
+        int whole = 1 << (prefixLength - 1);
+        // A clear bit is a partial match, which takes one operation less for each byte.
+        int failed = -1;
+        for (int at = from; at < end; at++) {
+            failed = failed << 1 | ~prefix[text[at] & 0xFF];
+            if ((failed & whole) == 0) {
+                return at + 1 - prefixLength;
+            }
+        }
+        return -1;
     }
 
     /** The run that a pattern such as {@code \w+@} starts with. A start within a run that has failed tries nothing new. */

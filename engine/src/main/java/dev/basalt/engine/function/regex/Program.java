@@ -110,6 +110,30 @@ final class Program {
         return bytes;
     }
 
+    /**
+     * The first bytes of every match, up to eight, as far as each has a fixed position. Bit {@code i} of a byte's entry is set if that byte can
+     * stand at position {@code i}.
+     */
+    byte[] prefix() {
+        byte[] positions = new byte[BYTES];
+        int length = 0;
+        for (Instruction next : code) {
+            if (next.operation == Operation.LITERAL) {
+                for (int i = 0; i < next.literal.length && length < Byte.SIZE; i++) {
+                    positions[next.literal[i] & 0xFF] |= (byte) (1 << length++);
+                }
+            } else if (next.operation == Operation.ONE && !next.set.hasAnyBeyondAscii() && length < Byte.SIZE) {
+                for (int value = 0; value < FIRST_CONTINUATION; value++) {
+                    positions[value] |= (byte) (next.members[value] ? 1 << length : 0);
+                }
+                length++;
+            } else if (next.operation != Operation.SAVE && next.operation != Operation.CHECK) {
+                break;
+            }
+        }
+        return positions;
+    }
+
     private void addStarters(int start, boolean[] bytes, BitSet seen) {
         for (int index = start; !seen.get(index); ) {
             seen.set(index);

@@ -16,12 +16,26 @@ import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.vector.Slice;
+import java.util.HexFormat;
 import java.util.List;
 
 /** The functions that write numbers and strings in some notation. */
 public final class Notations {
     private static final List<String> BINARY_UNITS = List.of(" KiB", " MiB", " GiB", " TiB", " PiB");
     private static final List<String> DECIMAL_UNITS = List.of(" kB", " MB", " GB", " TB", " PB");
+
+    /** For each byte, the one or three that stand for it in a URL, and in the top byte their number. */
+    private static final int[] URL_CODES = new int[256];
+
+    static {
+        HexFormat hex = HexFormat.of().withUpperCase();
+        for (int value = 0; value < URL_CODES.length; value++) {
+            boolean isPlain = value < 0x80 && (Character.isLetterOrDigit(value) || "-._~".indexOf(value) >= 0);
+            URL_CODES[value] = isPlain
+                    ? 1 << 24 | value
+                    : 3 << 24 | hex.toLowHexDigit(value) << 16 | hex.toHighHexDigit(value) << 8 | '%';
+        }
+    }
 
     private Notations() {}
 
@@ -147,14 +161,11 @@ public final class Notations {
     }
 
     private static void encodeUrl(ArgumentRow row) {
-        TextCursor text = row.cursor(0);
+        Slice text = row.text(0);
         TextBuilder encoded = row.builder();
-        while (!text.atEnd()) {
-            if (text.atLetter() || text.atDigit() || "-._~".indexOf(text.peek()) >= 0) {
-                encoded.appendByte(text.next());
-            } else {
-                encoded.appendByte('%').appendHex(text.next(), 2, true);
-            }
+        for (int at = 0; at < text.length(); at++) {
+            int code = URL_CODES[Utf8.byteAt(text, at) & 0xFF];
+            encoded.appendWord(code, code >>> 24);
         }
         row.set(encoded);
     }

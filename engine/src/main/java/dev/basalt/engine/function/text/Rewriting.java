@@ -1,8 +1,5 @@
 package dev.basalt.engine.function.text;
 
-import dev.basalt.engine.vector.ViewVector;
-import dev.basalt.engine.function.ScalarKernel;
-import dev.basalt.engine.function.value.Concatenator;
 import static dev.basalt.engine.function.Trait.COSTLY;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.Trait.SEES_NULLS;
@@ -15,17 +12,21 @@ import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.RowFunction;
+import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.nested.Lists;
+import dev.basalt.engine.function.value.Concatenator;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.ViewVector;
 import java.util.Collections;
 import java.util.List;
 
@@ -49,7 +50,7 @@ public final class Rewriting {
                 boolean blobs = arguments.get(0).type().kind() == BLOB
                         && arguments.get(1).type().kind() == BLOB;
                 Type type = blobs ? Type.BLOB : Type.VARCHAR;
-                
+
                 return Implementation.of(List.of(type, type), type, site -> concatenation(), Trait.CONCATENATION);
             });
         }
@@ -70,8 +71,8 @@ public final class Rewriting {
             functions.addVariadic(
                     List.of(VARCHAR, ANY),
                     VARCHAR,
-                    arguments -> overText(arguments, rows(Rewriting::joinWithSeparator)));
-}
+                    arguments -> overText(arguments, Rewriting::separatedConcatenation));
+        }
         if (functions.declares("lower lcase", "In lower case.", "lower('Ärger')", "ärger")) {
             functions.add(
                     List.of(VARCHAR),
@@ -151,12 +152,32 @@ public final class Rewriting {
         }
     }
 
-    private static Implementation<Body> overText(List<Argument> arguments, Body body) { return Implementation.of( Collections.nCopies(arguments.size(), Type.VARCHAR), Type.VARCHAR, body, SEES_NULLS);
+    private static Implementation<Body> overText(List<Argument> arguments, Body body) {
+        return Implementation.of(Collections.nCopies(arguments.size(), Type.VARCHAR), Type.VARCHAR, body, SEES_NULLS);
     }
 
     private static ScalarKernel concatenation() {
         Concatenator concatenator = new Concatenator("");
         return (arguments, count, result) -> concatenator.join(arguments, count, (ViewVector) result);
+    }
+
+    /** Only where a value is NULL do rows differ in their separators. */
+    private static ScalarKernel separatedConcatenation(Site site) {
+        ScalarKernel byRows = rows(Rewriting::joinWithSeparator).kernel(site);
+        Concatenator concatenator = new Concatenator("");
+        FlatVector[] parts = new FlatVector[2 * site.arity() - 3];
+        return (arguments, count, result) -> {
+            boolean hasNulls = false;
+            for (int part = 0; part < parts.length; part++) {
+                parts[part] = arguments[part % 2 == 0 ? part / 2 + 1 : 0];
+                hasNulls |= parts[part].validity() != null;
+            }
+            if (hasNulls || arguments[0].validity() != null) {
+                byRows.apply(arguments, count, result);
+            } else {
+                concatenator.join(parts, count, (ViewVector) result);
+            }
+        };
     }
 
     private static void joinWithSeparator(ArgumentRow row) {

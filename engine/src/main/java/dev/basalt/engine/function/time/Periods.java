@@ -31,7 +31,9 @@ import dev.basalt.engine.type.Intervals;
 import dev.basalt.engine.type.Zone;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that cut time into periods: truncation, and the distance between two instants. */
 public final class Periods {
@@ -173,6 +175,11 @@ public final class Periods {
             boolean zoned = site.parameter(1).kind() == TIMESTAMPTZ;
             Zone zone = zoned ? site.zone() : Zone.UTC;
             boolean ofTimes = site.parameter(1).kind() == TIME;
+            LongBinaryOperator counter =
+                    whole || zoned || ofTimes || constant.isEmpty() ? null : boundaryCounter(constant.get());
+            if (counter != null) {
+                return Stages.withoutFirst(binary(counter)).kernel(site);
+            }
             return rows(row -> {
                         DatePart part = constant.isPresent() ? constant.get() : DatePart.named(row.text(0));
                         if (ofTimes && unit(part).micros() == 0) {
@@ -193,6 +200,21 @@ public final class Periods {
         functions.add(List.of(VARCHAR, TIMESTAMP, TIMESTAMP), BIGINT, body);
         functions.add(List.of(VARCHAR, TIMESTAMPTZ, TIMESTAMPTZ), BIGINT, body);
         functions.add(List.of(VARCHAR, TIME, TIME), BIGINT, body);
+    }
+
+    /** As {@link #boundaries}, for the commonest parts. Each is a lambda of its own, so that its loop divides by a constant. */
+    private static @Nullable LongBinaryOperator boundaryCounter(DatePart part) {
+        return switch (part) {
+            case YEAR -> (start, end) -> Civil.year(Civil.dateOf(end)) - Civil.year(Civil.dateOf(start));
+            case MONTH -> (start, end) -> Civil.months(Civil.dateOf(end)) - Civil.months(Civil.dateOf(start));
+            case DAY -> (start, end) -> Civil.dateOf(end) - Civil.dateOf(start);
+            case HOUR -> (start, end) -> Math.floorDiv(end, MICROS_PER_HOUR) - Math.floorDiv(start, MICROS_PER_HOUR);
+            case MINUTE ->
+                (start, end) -> Math.floorDiv(end, MICROS_PER_MINUTE) - Math.floorDiv(start, MICROS_PER_MINUTE);
+            case SECOND ->
+                (start, end) -> Math.floorDiv(end, MICROS_PER_SECOND) - Math.floorDiv(start, MICROS_PER_SECOND);
+            default -> null;
+        };
     }
 
     /** The unit in which a part advances. */

@@ -2,7 +2,6 @@ package dev.basalt.engine.function.value;
 
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.vector.FlatVector;
-import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ViewVector;
@@ -12,8 +11,8 @@ import java.util.Arrays;
 
 /** Joins strings a column at a time. Each byte is copied once, to its place in the result. For one thread. */
 public final class Concatenator {
-    /** Short strings are copied as two whole words, so each row has this much room after its end. */
-    private static final int SLACK = 2 * Long.BYTES;
+    /** Short strings are copied with all that their views hold, so each row has this much room after its end. */
+    private static final int SLACK = Views.MAX_INLINE;
 
     /** After a longer string, it checks for cancellation. */
     private static final int BYTES_PER_CHECKPOINT = 1 << 10;
@@ -80,8 +79,7 @@ public final class Concatenator {
                 byte[] target = targets[Views.buffer(ends[row])];
                 int at = Views.offset(ends[row]);
                 if (Views.isInline(head)) {
-                    LittleEndian.putLong(target, at, head >>> Integer.SIZE);
-                    LittleEndian.putLong(target, at + Integer.BYTES, tail);
+                    Views.writeInline(head, tail, target, at);
                 } else {
                     System.arraycopy(sources[Views.buffer(tail)], Views.offset(tail), target, at, Views.length(head));
                 }

@@ -7,7 +7,8 @@ import java.math.BigDecimal;
 public final class JsonWriter {
     private static final int EXACT_DIGITS = 15;
     /** Smaller numbers are written with an exponent. */
-public static final int LEAST_PLAIN_EXPONENT = -6;
+    public static final int LEAST_PLAIN_EXPONENT = -6;
+
     private static final int GREATEST_PLAIN_EXPONENT = 20;
     private static final int INDENT = 4;
 

@@ -1,10 +1,10 @@
 package dev.basalt.engine.kernel.simd;
 
-import jdk.incubator.vector.ShortVector;
 import dev.basalt.engine.kernel.BitUnpacking;
 import dev.basalt.engine.kernel.ScalarBitUnpacking;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -45,25 +45,29 @@ public final class SimdBitUnpacking implements BitUnpacking {
     public void narrow(int[] values, int count, short[] into) {
         int done = 0;
         for (; WIDE_ENOUGH && done <= count - GROUP; done += GROUP) {
-            ((ShortVector) IntVector.fromArray(INTS, values, done).convertShape(VectorOperators.I2S, ShortVector.SPECIES_128, 0)).intoArray(into, done);
+            ((ShortVector) IntVector.fromArray(INTS, values, done)
+                            .convertShape(VectorOperators.I2S, ShortVector.SPECIES_128, 0))
+                    .intoArray(into, done);
         }
         for (; done < count; done++) {
             into[done] = (short) values[done];
         }
     }
 
-@Override
+    @Override
     public void narrow(int[] values, int count, byte[] into) {
         int done = 0;
         for (; WIDE_ENOUGH && done <= count - GROUP; done += GROUP) {
-            ((ByteVector) IntVector.fromArray(INTS, values, done).convertShape(VectorOperators.I2B, ByteVector.SPECIES_64, 0)).intoArray(into, done);
+            ((ByteVector) IntVector.fromArray(INTS, values, done)
+                            .convertShape(VectorOperators.I2B, ByteVector.SPECIES_64, 0))
+                    .intoArray(into, done);
         }
         for (; done < count; done++) {
             into[done] = (byte) values[done];
         }
     }
 
-private static void unpackGroups(byte[] packed, int from, int width, int groups, int[] into, int at) {
+    private static void unpackGroups(byte[] packed, int from, int width, int groups, int[] into, int at) {
         IntVector bits = IntVector.fromArray(INTS, FIRST_BITS, width * GROUP);
         IntVector lowWord = bits.lanewise(VectorOperators.LSHR, 5);
         IntVector highWord = lowWord.add(1).and(GROUP - 1);

@@ -26,7 +26,7 @@ final class StringDecoder implements ValueDecoder {
     private int[] starts = {};
 
     private byte[] collected = {};
-private byte[] expanded = {};
+    private byte[] expanded = {};
 
     StringDecoder(Unpacking work) {
         this.work = work;

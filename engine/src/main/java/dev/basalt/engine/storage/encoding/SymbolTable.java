@@ -25,7 +25,8 @@ final class SymbolTable {
 
     /** Expands the codes from {@code from} up to {@code to}. It may write up to seven bytes more than they stand for. */
     void decode(byte[] codes, int from, int to, byte[] into) {
-        // The JIT knows the length of an array made here, and drops the checks of its indexes. That saves 40% of the time.
+        // The JIT knows the length of an array made here, and drops the checks of its indexes. That saves 40% of the
+        // time.
         long[] words = new long[ESCAPE + 1];
         byte[] sizes = new byte[ESCAPE + 1];
         System.arraycopy(symbols, 0, words, 0, ESCAPE + 1);

@@ -13,7 +13,6 @@ import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ValidityHolder;
 import dev.basalt.engine.vector.Vector;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +39,7 @@ public final class VectorDecoder {
     private @Nullable Integers codes;
 
     private int rowCount;
-private int dictionarySize;
+    private int dictionarySize;
     private @Nullable Dictionary dictionary;
     private @Nullable DictionaryVector coded;
 
@@ -82,7 +81,7 @@ private int dictionarySize;
         validity = (flags & VectorEncoder.HAS_NULLS) == 0 ? -1 : in.skip((long) Validity.words(count) * Long.BYTES);
         dictionary = null;
         rowsLookedUp = 0;
-rowCount = count;
+        rowCount = count;
         if ((flags & VectorEncoder.DICTIONARY) == 0) {
             codes = null;
             values.open(in, count);
@@ -140,7 +139,8 @@ rowCount = count;
         int first = rows == null ? 0 : rows[0];
         int span = rows == null ? count : rows[count - 1] - first + 1;
         long likelyRows = rowsLookedUp + (long) count * (rowCount - from - first) / Math.max(span, LEAST_SPAN);
-        Dictionary whole = likelyRows * VALUES_PER_ROW >= dictionarySize && rowsLookedUp + count > 1 ? dictionary() : dictionary;
+        Dictionary whole =
+                likelyRows * VALUES_PER_ROW >= dictionarySize && rowsLookedUp + count > 1 ? dictionary() : dictionary;
         if (whole == null) {
             rowsLookedUp += count;
             lookedUp = Selections.ensure(lookedUp, count);

@@ -183,13 +183,15 @@ class VectorEncodingTest {
                 : values.get(random.nextInt(values.size())).bits() + random.nextInt(-1, 2);
         long[] bits = new long[Validity.words(values.size())];
         boolean negated = random.nextBoolean();
-if (decoder.between(from, values.size(), low, high, negated, bits)) {
+        if (decoder.between(from, values.size(), low, high, negated, bits)) {
             assertThat(IntStream.range(0, values.size())
                             .filter(row -> Validity.bit(bits, row) == 1)
                             .toArray())
                     .isEqualTo(IntStream.range(0, values.size())
                             .filter(row -> !values.get(row).isNull()
-                                    && (low <= values.get(row).bits() && values.get(row).bits() <= high) != negated)
+                                    && (low <= values.get(row).bits()
+                                                    && values.get(row).bits() <= high)
+                                            != negated)
                             .toArray());
         }
     }

@@ -20,7 +20,6 @@ public final class Payload {
     /** A lower setting asks for rows wherever they are possible. */
     private static final int USUAL_MIN_COLUMNS = 3;
 
-    
     private static final int MOST_CACHED_ROWS = 1 << 18;
 
     private final List<Store> stores = new ArrayList<>();
@@ -70,7 +69,6 @@ public final class Payload {
         long bytes = (long) rows * shape.stride() * Long.BYTES;
         if (options.rowStoreMinColumns() == 0
                 || inRows.size() < options.rowStoreMinColumns()
-                
                 || bytes > Math.min(options.rowStoreMaxBytes(), RowStore.MAX_BYTES)) {
             inRows = List.of();
         } else {

@@ -1,11 +1,5 @@
 package dev.basalt.engine.execute.join.payload;
 
-import dev.basalt.engine.vector.Prefetch;
-import dev.basalt.engine.vector.LongVector;
-import dev.basalt.engine.vector.IntVector;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import dev.basalt.engine.execute.store.NullFlags;
 import dev.basalt.engine.execute.store.WordPacker;
 import dev.basalt.engine.execute.store.WordPacker.Field;
@@ -17,11 +11,17 @@ import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.BufferList;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +35,10 @@ final class RowStore implements Payload.Store {
     /** A multiple of 64, for the validity words. Set by JoinPayloadBenchmark. */
     private static final int ROWS_AT_ONCE = 256;
 
-private static final int MOST_TOGETHER = 4;
+    private static final int MOST_TOGETHER = 4;
 
-/** The rows of a larger payload are loaded ahead. Set by {@code bench techniques}. */
-private static final int CACHED_WORDS = 1 << 17;
+    /** The rows of a larger payload are loaded ahead. Set by {@code bench techniques}. */
+    private static final int CACHED_WORDS = 1 << 17;
 
     private final Shape shape;
     private final BufferList buffers;
@@ -52,7 +52,8 @@ private static final int CACHED_WORDS = 1 << 17;
             // The widest come first and the flags last, so that columns of one width lie side by side.
             WordPacker packer = new WordPacker();
             List<Column> sorted = columns.stream()
-                    .sorted(Comparator.comparingInt(column -> -column.type().layout().width()))
+                    .sorted(Comparator.comparingInt(
+                            column -> -column.type().layout().width()))
                     .toList();
             List<Field> values = new ArrayList<>();
             for (Column column : sorted) {
@@ -145,7 +146,7 @@ private static final int CACHED_WORDS = 1 << 17;
             vectors = Arrays.stream(slots)
                     .map(slot -> FlatVector.create(slot.column.type()))
                     .toArray(FlatVector[]::new);
-together = IntStream.range(0, slots.length).map(this::countTogether).toArray();
+            together = IntStream.range(0, slots.length).map(this::countTogether).toArray();
         }
 
         @Override
@@ -177,14 +178,18 @@ together = IntStream.range(0, slots.length).map(this::countTogether).toArray();
                 while (count < MOST_TOGETHER && hasField(first + count, Layout.LONG, field.word() + count, 0)) {
                     count++;
                 }
-            } else if (hasField(first, Layout.INT, field.word(), 0) && hasField(first + 1, Layout.INT, field.word(), Integer.SIZE)) {
+            } else if (hasField(first, Layout.INT, field.word(), 0)
+                    && hasField(first + 1, Layout.INT, field.word(), Integer.SIZE)) {
                 count++;
             }
             return count;
         }
 
         private boolean hasField(int column, Layout layout, int word, int shift) {
-            return column < slots.length && vectors[column].layout() == layout && slots[column].value.word() == word && slots[column].value.shift() == shift;
+            return column < slots.length
+                    && vectors[column].layout() == layout
+                    && slots[column].value.word() == word
+                    && slots[column].value.shift() == shift;
         }
 
         private void extract(int from, int to) {
@@ -196,7 +201,14 @@ together = IntStream.range(0, slots.length).map(this::countTogether).toArray();
                 if (together[column] == 1) {
                     Words.extract(rows, addresses, from, to, field.word(), field.shift(), vectors[column]);
                 } else if (vectors[column] instanceof IntVector low) {
-                    Words.extractHalves(rows, addresses, from, to, field.word(), low.values(), ((IntVector) vectors[column + 1]).values());
+                    Words.extractHalves(
+                            rows,
+                            addresses,
+                            from,
+                            to,
+                            field.word(),
+                            low.values(),
+                            ((IntVector) vectors[column + 1]).values());
                 } else {
                     Words.extractWords(rows, addresses, from, to, field.word(), vectors, column, together[column]);
                 }
