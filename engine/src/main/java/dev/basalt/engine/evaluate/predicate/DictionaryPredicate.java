@@ -29,10 +29,12 @@ public final class DictionaryPredicate implements Predicate {
         }
         int count = batch.size();
         Vector outcomes = mapper.evaluate(batch);
-        if (outcomes instanceof DictionaryVector coded
-                && mapper.trueCodes(coded.dictionary()) instanceof CodeRange range) {
-            comparisons.between(coded.codes(), range.low(), range.high(), count, truth.begin(count));
-            return truth.finish(coded.validity(), count).negateIf(range.negated());
+        if (outcomes instanceof DictionaryVector coded) {
+            CodeRange range = mapper.trueCodes(coded.dictionary());
+            if (range != null) {
+                comparisons.between(coded.codes(), range.low(), range.high(), count, truth.begin(count));
+                return truth.finish(coded.validity(), count).negateIf(range.negated());
+            }
         }
         return truth.set(outcomes, count);
     }

@@ -93,14 +93,14 @@ final class GroupIndex {
             long hash = hashes[row];
             int slot = ((int) (hash >>> shift) + step) & mask;
             long entry = entries[slot];
-            long ifFree = ((entry & ~TAG) - 1) >> -1;
+            long ifFree = ((entry & ~TAG) - 1) >> 63;
             entry |= ifFree & ((hash & TAG) | (firstEntry + taken * stride));
             entries[slot] = entry;
             addresses[row] = (int) entry - 1;
             claimed[taken] = row;
             taken -= (int) ifFree;
             pending[stillOpen] = row;
-            stillOpen += (int) (-((entry ^ hash) >>> Integer.SIZE) >>> -1);
+            stillOpen += (int) (-((entry ^ hash) >>> Integer.SIZE) >>> 63);
         }
         claims = taken;
         return stillOpen;

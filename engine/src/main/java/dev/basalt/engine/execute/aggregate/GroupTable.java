@@ -199,7 +199,7 @@ final class GroupTable {
         int unsure = 0;
         for (int i = 0; i < keys.count(); i++) {
             int at = i * keys.stride() + word;
-            int isLong = (Views.MAX_INLINE - Views.length(words[at])) >>> -1;
+            int isLong = (Views.MAX_INLINE - Views.length(words[at])) >>> 31;
             unsureKeys[unsure] = i;
             unsureGroups[unsure] = addresses[i];
             unsure += repeats[i] & (isLong | (int) Branchless.nonZero(words[at + 1] ^ rows[addresses[i] + word + 1]));

@@ -111,7 +111,7 @@ final class IntegerRuns extends Integers {
                 parities ^= parities << shift;
             }
             bits[word] = parities ^ carried;
-            carried = bits[word] >> -1;
+            carried = bits[word] >> 63;
         }
         return true;
     }
