@@ -12,6 +12,7 @@ import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plan.Project;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class StructSplitting {
     /** A struct is followed down through this many projections. */
     private static final int DEEPEST = 4;
+
+    /** More long strings are hashed and compared sooner as one key than each by itself. */
+    private static final int MOST_STRING_KEYS = 4;
 
     private final Ids ids;
     private final Project project;
@@ -90,7 +94,7 @@ final class StructSplitting {
         List<Column> keys = new ArrayList<>();
         List<Assignment> remade = new ArrayList<>();
         for (Column key : aggregate.keys()) {
-            Split split = inputs.contains(key) ? null : split(key);
+            Split split = inputs.contains(key) ? null : splitKey(key);
             if (split == null) {
                 keys.add(key);
             } else {
@@ -110,17 +114,28 @@ final class StructSplitting {
         return Plans.extend(new Aggregate(new Project(input.input(), kept), keys, calls), remade);
     }
 
-    /** A struct that was just made is not NULL, so each distinct one counts, whichever of its fields are. */
+    /** A struct that was just made is not NULL, so each distinct one counts, whichever of its fields are. So the fields go
+     * to {@code count(*)}, which reads no argument and sees NULLs. They serve only the DISTINCT.
+     */
     private AggregateCall countingFields(AggregateCall call) {
         Split split = call.distinct()
                         && call.function().has(Trait.COUNT)
                         && call.arguments().size() == 1
-                ? split(call.arguments().getFirst())
+                ? splitKey(call.arguments().getFirst())
                 : null;
         return split == null
                 ? call
                 : new AggregateCall(
                         call.output(), Functions.aggregate("count", List.of()), split.fields, true, call.filter());
+    }
+
+    private @Nullable Split splitKey(Column key) {
+        boolean gains = key.type().kind() == Type.Kind.STRUCT
+                && key.type().memberTypes().stream()
+                                .filter(field -> field.layout() == Layout.VIEW)
+                                .count()
+                        <= MOST_STRING_KEYS;
+        return gains ? split(key) : null;
     }
 
     private Project extended() {

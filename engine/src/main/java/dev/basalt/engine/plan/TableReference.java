@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableReference implements TableSource {
     private static final long serialVersionUID = 1;
 
+    /** A plan that takes a value from statistics is made again after each write. A smaller table is scanned sooner. */
+    private static final int LEAST_ROWS_FOR_FACTS = 50_000;
+
     private final QualifiedName table;
     private final List<Field> fields;
     private final int listed;
@@ -84,7 +87,8 @@ public final class TableReference implements TableSource {
 
     @Override
     public ColumnFacts facts(int field) {
-        ColumnFacts facts = planned == null ? ColumnFacts.UNKNOWN : planned.facts(field);
+        ColumnFacts facts =
+                planned == null || rowCount < LEAST_ROWS_FOR_FACTS ? ColumnFacts.UNKNOWN : planned.facts(field);
         reliedOn |= !facts.equals(ColumnFacts.UNKNOWN);
         return facts;
     }

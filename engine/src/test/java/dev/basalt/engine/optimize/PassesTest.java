@@ -66,6 +66,20 @@ class PassesTest {
     }
 
     @Test
+    void takesTheExtremesOfALargeTableFromItsBounds() {
+        session.run("CREATE TABLE huge AS FROM range(50000) r(i)");
+        assertThat(plan("SELECT max(i) FROM huge")).contains("49999").doesNotContain("Scan");
+        assertThat(plan("SELECT max(a) FROM big")).contains("Scan big");
+    }
+
+    @Test
+    void groupsByAStructOfManyStringsAsAWhole() {
+        String sql = "SELECT (s, s || 1, s || 2, s || 3, %s) AS k FROM big GROUP BY k";
+        assertThat(plan(sql.formatted("b"))).doesNotContain("by k");
+        assertThat(plan(sql.formatted("s || 4"))).contains("by k");
+    }
+
+    @Test
     void removesALeftJoinThatAddsNothing() {
         String sql = "SELECT a FROM big LEFT JOIN (SELECT k, max(v) FROM small GROUP BY k) ON a = k";
         assertThat(plan(sql)).contains("Scan big (a);").doesNotContain("Join");

@@ -55,6 +55,7 @@ public final class Aggregates {
         if (functions.declares(
                 "count count_star", "The number of rows, or of values that are not NULL.", "count(x)", "3")) {
             functions.plays(Role.COUNTS_ROWS, Role.COMPARES_FIRST);
+            // StructSplitting gives it arguments for a DISTINCT, whose NULLs count.
             functions.add(List.of(), BIGINT, Count::new, COUNT, SEES_NULLS, NEVER_FAILS);
             functions.addGeneric(
                     List.of(ANY),

@@ -11,20 +11,17 @@ import static dev.basalt.engine.type.Type.Kind.INTEGER;
 import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
 import dev.basalt.engine.error.ErrorCode;
-import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
-import dev.basalt.engine.function.loop.Site;
 import dev.basalt.engine.function.nested.Lists;
 import dev.basalt.engine.function.value.Concatenator;
 import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type;
-import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.ViewVector;
 import java.util.Collections;
@@ -61,17 +58,18 @@ public final class Rewriting {
                     VARCHAR,
                     arguments -> Lists.areJoined(arguments)
                             ? Lists.concat(arguments, SEES_NULLS)
-                            : overText(arguments, site -> concatenation()));
+                            : Implementation.of(
+                                    Collections.nCopies(arguments.size(), Type.VARCHAR),
+                                    Type.VARCHAR,
+                                    site -> concatenation(),
+                                    SEES_NULLS));
         }
         if (functions.declares(
                 "concat_ws",
-                "Joins values as text with the first between them, skipping NULLs.",
+                "Joins values, and the elements of lists, as text with the first between them, skipping NULLs.",
                 "concat_ws('-', 'a', NULL, 1)",
                 "a-1")) {
-            functions.addVariadic(
-                    List.of(VARCHAR, ANY),
-                    VARCHAR,
-                    arguments -> overText(arguments, Rewriting::separatedConcatenation));
+            functions.addVariadic(List.of(VARCHAR, ANY), VARCHAR, SeparatedConcatenation::bind);
         }
         if (functions.declares("lower lcase", "In lower case.", "lower('Ärger')", "ärger")) {
             functions.add(
@@ -152,49 +150,9 @@ public final class Rewriting {
         }
     }
 
-    private static Implementation<Body> overText(List<Argument> arguments, Body body) {
-        return Implementation.of(Collections.nCopies(arguments.size(), Type.VARCHAR), Type.VARCHAR, body, SEES_NULLS);
-    }
-
     private static ScalarKernel concatenation() {
         Concatenator concatenator = new Concatenator("");
         return (arguments, count, result) -> concatenator.join(arguments, count, (ViewVector) result);
-    }
-
-    /** Only where a value is NULL do rows differ in their separators. */
-    private static ScalarKernel separatedConcatenation(Site site) {
-        ScalarKernel byRows = rows(Rewriting::joinWithSeparator).kernel(site);
-        Concatenator concatenator = new Concatenator("");
-        FlatVector[] parts = new FlatVector[2 * site.arity() - 3];
-        return (arguments, count, result) -> {
-            boolean hasNulls = false;
-            for (int part = 0; part < parts.length; part++) {
-                parts[part] = arguments[part % 2 == 0 ? part / 2 + 1 : 0];
-                hasNulls |= parts[part].validity() != null;
-            }
-            if (hasNulls || arguments[0].validity() != null) {
-                byRows.apply(arguments, count, result);
-            } else {
-                concatenator.join(parts, count, (ViewVector) result);
-            }
-        };
-    }
-
-    private static void joinWithSeparator(ArgumentRow row) {
-        if (row.isNull(0)) {
-            row.setNull();
-            return;
-        }
-        Slice separator = row.text(0);
-        TextBuilder joined = row.builder();
-        Slice before = Segments.EMPTY;
-        for (int argument = 1; argument < row.arity(); argument++) {
-            if (!row.isNull(argument)) {
-                joined.append(before).append(row.text(argument));
-                before = separator;
-            }
-        }
-        row.set(joined);
     }
 
     private static void replace(ArgumentRow row) {

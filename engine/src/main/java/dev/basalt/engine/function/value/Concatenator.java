@@ -15,7 +15,7 @@ public final class Concatenator {
     private static final int SLACK = Views.MAX_INLINE;
 
     /** After a longer string, it checks for cancellation. */
-    private static final int BYTES_PER_CHECKPOINT = 1 << 10;
+    public static final int BYTES_PER_CHECKPOINT = 1 << 10;
 
     private final long headOfNull;
     private long[] lengths = {};

@@ -58,7 +58,7 @@ public final class TextBuilder {
     }
 
     private void grow(long size) {
-        requireAllowed(Math.max(size, length + size));
+        requireAllowed(length + Math.min(size, Integer.MAX_VALUE));
         bytes = Scratch.extend(bytes, (int) Math.clamp(2L * bytes.length, length + size, MAX_LENGTH));
     }
 

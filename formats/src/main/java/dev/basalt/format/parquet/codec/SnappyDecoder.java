@@ -76,14 +76,14 @@ final class SnappyDecoder {
         if (claimedSize() != outputEnd - outputStart) {
             return false;
         }
-        int usual = (long) outputEnd - outputStart > (long) LONG_COPIES_RATIO * (inputEnd - read) ? 0 : 16;
+        int longestShort = (long) outputEnd - outputStart > (long) LONG_COPIES_RATIO * (inputEnd - read) ? 0 : 16;
         while (read < inputEnd) {
             // No element of a quick loop has more than three bytes for each that it stands for.
             int room = Math.min(outputEnd - OUTPUT_SLACK - written, (inputEnd - INPUT_SLACK - read) / 3);
             if (room > 0) {
                 int limit = written + Math.min(STRETCH, room);
                 long reached = text
-                        ? text(input, read, output, outputStart, written, limit, usual)
+                        ? text(input, read, output, outputStart, written, limit, longestShort)
                         : numbers(input, read, output, outputStart, written, limit);
                 read = (int) reached;
                 written = (int) (reached >>> Integer.SIZE);
@@ -189,10 +189,10 @@ final class SnappyDecoder {
     }
 
     /**
-     * Text is mostly copies, of lengths that no branch predicts. So each element moves 16 bytes, and one that is longer than {@code usual}
+     * Text is mostly copies, of lengths that no branch predicts. So each element moves 16 bytes, and one that is longer than {@code longestShort}
      * moves 48.
      */
-    private static long text(byte[] in, int first, byte[] out, int start, int at, int limit, int usual) {
+    private static long text(byte[] in, int first, byte[] out, int start, int at, int limit, int longestShort) {
         int from = first;
         int to = at;
         while (to < limit) {
@@ -217,7 +217,7 @@ final class SnappyDecoder {
             from += (word & 3) + 1;
             WORD.set(out, to, (long) WORD.get(out, source));
             WORD.set(out, to + 8, (long) WORD.get(out, source + 8));
-            if (length > usual) {
+            if (length > longestShort) {
                 WORD.set(out, to + 16, (long) WORD.get(out, source + 16));
                 WORD.set(out, to + 24, (long) WORD.get(out, source + 24));
                 WORD.set(out, to + 32, (long) WORD.get(out, source + 32));
