@@ -50,7 +50,8 @@ class TechniquesTest {
             FROM f WHERE even IN (3, 5, 9)                             | read 0 of 10 row groups
             SELECT sum(a + b + c + i) FROM f JOIN d ON i = k           | row-major payload of 3 columns in 24 bytes
             SELECT sum(a + b + i) FROM f JOIN d ON i = k               | columnar payload of 2 columns
-            SELECT sum(x + y + z) FROM range(90000) r(n) JOIN (SELECT j, j + 1 x, j + 2 y, j + 3 z FROM range(20000) r(j)) ON n = j | columnar payload of 3 columns
+            SELECT sum(x + y + z) FROM range(90000) r(n) JOIN (SELECT j, j + 1 x, j + 2 y, j + 3 z FROM range(20000) r(j)) ON n = j | row-major payload of 3 columns
+            SELECT sum(x + y + z) FROM range(90000) r(n) JOIN (SELECT j, j + 1 x, j + 2 y, (j + 3)::SMALLINT z FROM range(20000) r(j)) ON n = j | columnar payload of 3 columns
             SELECT upper(word) FROM f                                  | ran on 500 dictionary values
             FROM f JOIN d ON i = k                                     | [bitmap of 2000 from 0 to 5997] removed 4 row groups and 4000 rows
             FROM f JOIN d ON i = a                                     | [from 0 to 1999] removed 8 row groups and 0 rows
