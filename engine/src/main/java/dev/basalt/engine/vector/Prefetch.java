@@ -13,6 +13,8 @@ public final class Prefetch {
     /** Strings that lie within so many bytes are soon all in the cache. */
     private static final int CACHED_BYTES = 1 << 16;
 
+    private static final int WORDS_PER_LINE = 8;
+
     /** Takes what was loaded, so that the JIT keeps the loads. */
     @SuppressWarnings("UnusedVariable")
     private static int sink;
@@ -40,11 +42,14 @@ public final class Prefetch {
         keep(sum);
     }
 
-    /** The rows of {@code stride} words that start at {@code addresses[i]}, for {@code i} in a range. */
+    /** The rows of {@code stride} words that start at {@code addresses[i]}, for {@code i} in a range: their ends, and the middle of a long one. */
     public static void rows(long[] words, int stride, int[] addresses, int from, int to) {
         long sum = 0;
         for (int i = from; i < to; i++) {
             sum += words[addresses[i] + stride - 1] + words[addresses[i]];
+            if (stride > WORDS_PER_LINE + 1) {
+                sum += words[addresses[i] + stride / 2];
+            }
         }
         keep((int) sum);
     }

@@ -37,8 +37,8 @@ final class RowStore implements Payload.Store {
 
     private static final int MOST_TOGETHER = 4;
 
-    /** The rows of a larger payload are loaded ahead. Set by {@code bench techniques}. */
-    private static final int CACHED_WORDS = 1 << 17;
+    /** The rows of a larger payload are loaded ahead. Set by JoinPayloadBenchmark. */
+    private static final int CACHED_WORDS = 1 << 20;
 
     private final Shape shape;
     private final BufferList buffers;
