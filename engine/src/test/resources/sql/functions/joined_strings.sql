@@ -39,3 +39,10 @@ SELECT md5(string_agg(array_to_string([a, b, c, a], '') || array_to_string([c, a
 
 SELECT url_encode('aZ09-._~ /é%+');
 --> aZ09-._~%20%2F%C3%A9%25%2B
+
+-- A list's elements are joined like further arguments. An array counts as a list, as in every function; DuckDB prints it in brackets here.
+SELECT concat_ws('-', ['a', NULL, ''], 1, [1.5, 2]), concat_ws('-', []::INT[], 'x', NULL::INT[], [NULL]), concat_ws(NULL, [1]), concat_ws('-', [{a: 1}], MAP {1: 2}, [1, 2]::INT[2]);
+--> a--1-1.5-2.0 | x | NULL | {'a': 1}-{1=2}-1-2
+
+SELECT md5(string_agg(concat_ws(a, [b, c], i, CASE WHEN i % 5 > 0 THEN range(i % 4) END), ',' ORDER BY i)) FROM parts;
+--> e07859ddff01aff457685b2890980b13

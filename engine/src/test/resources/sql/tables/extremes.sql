@@ -1,6 +1,6 @@
--- A whole table's min and max come from its bounds only while those are exact.
+-- A whole table's min and max come from its bounds only while those are exact, and it has 50,000 rows.
 CREATE TABLE t AS SELECT i::INTEGER AS i, (i - 5)::DECIMAL(30, 2) AS d, DATE '2020-01-01' + i::INTEGER AS day, NULL::BIGINT AS nothing,
-  CASE WHEN i = 7 THEN 'nan'::DOUBLE ELSE i END AS f, repeat('x', 300) || i AS s, i % 2 = 0 AS even, to_days(i::INTEGER) AS span FROM range(300) r(i);
+  CASE WHEN i = 7 THEN 'nan'::DOUBLE ELSE i END AS f, repeat('x', 300) || i AS s, i % 2 = 0 AS even, to_days(i::INTEGER) AS span FROM range(300) r(i), range(170);
 PREPARE extremes AS SELECT min(i), max(i), min(d), max(d), min(day), max(day), min(nothing), max(nothing) FROM t;
 EXECUTE extremes;
 --> 0 | 299 | -5.00 | 294.00 | 2020-01-01 | 2020-10-26 | NULL | NULL
@@ -29,7 +29,7 @@ EXECUTE extremes;
 --> 3 | 298 | -2.00 | 294.00 | 2020-01-04 | 2020-10-26 | NULL | NULL
 ALTER TABLE t ADD COLUMN added INTEGER DEFAULT 3;
 SELECT min(added), max(added), count(added) FROM t;
---> 3 | 3 | 297
+--> 3 | 3 | 50490
 DELETE FROM t;
 EXECUTE extremes;
 --> NULL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
