@@ -46,6 +46,17 @@ public final class Views {
         return load(bytes, offset + Integer.BYTES, Math.max(length - Integer.BYTES, 0));
     }
 
+    /** Writes the string that a view names, and returns its end. A short one needs room for 12 bytes. */
+    @Inlined
+    public static int write(long head, long tail, byte[][] buffers, byte[] into, int at) {
+        if (isInline(head)) {
+            writeInline(head, tail, into, at);
+        } else {
+            System.arraycopy(buffers[buffer(tail)], offset(tail), into, at, length(head));
+        }
+        return at + length(head);
+    }
+
     /** Writes a string of up to 12 bytes, and anything after it to make up 12. */
     public static void writeInline(long head, long tail, byte[] into, int offset) {
         LittleEndian.putInt(into, offset, (int) (head >>> 32));

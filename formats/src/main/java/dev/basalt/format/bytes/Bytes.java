@@ -57,19 +57,7 @@ public final class Bytes {
     /** Adds the string that a view names. */
     public void addView(long head, long tail, byte[][] buffers) {
         int at = extend(Math.max(Views.length(head), Views.MAX_INLINE));
-        size = putView(head, tail, buffers, array, at);
-    }
-
-    /** Writes the string that a view names, and returns its end. A short one needs room for twelve bytes. */
-    public static int putView(long head, long tail, byte[][] buffers, byte[] into, int at) {
-        int length = Views.length(head);
-        if (Views.isInline(head)) {
-            LittleEndian.putInt(into, at, (int) (head >>> 32));
-            LittleEndian.putLong(into, at + Integer.BYTES, tail);
-        } else {
-            System.arraycopy(buffers[Views.buffer(tail)], Views.offset(tail), into, at, length);
-        }
-        return at + length;
+        size = Views.write(head, tail, buffers, array, at);
     }
 
     public void addVarint(long value) {

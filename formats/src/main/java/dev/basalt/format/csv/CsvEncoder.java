@@ -157,7 +157,7 @@ final class CsvEncoder extends TextEncoder {
                     System.arraycopy(nullText, 0, bytes, at, nullText.length);
                     at += nullText.length;
                 } else {
-                    at = Bytes.putView(views[column][2 * row], views[column][2 * row + 1], buffers[column], bytes, at);
+                    at = Views.write(views[column][2 * row], views[column][2 * row + 1], buffers[column], bytes, at);
                     if (checked[column] && (escapesFormulas || needsProtection(bytes, start, at, column))) {
                         at = rewrite(start, at, column, into);
                         bytes = into.array();

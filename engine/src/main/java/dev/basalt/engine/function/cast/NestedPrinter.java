@@ -13,7 +13,6 @@ import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
 import dev.basalt.engine.vector.ConstantVector;
-import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.ListVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.StructVector;
@@ -83,7 +82,10 @@ final class NestedPrinter implements ColumnarKernel {
         } else {
             printFields(unpacker.struct(arguments[0], count), count);
             if (json) {
-                return joinColumns(arguments[0], count);
+                // JSON takes each field's text as it is, so whole columns can be joined.
+                result.shareValidity(arguments[0].validity());
+                concatenator.joinBetween(labels, texts, count, result);
+                return result;
             }
         }
         for (int row = 0; row < count; row++) {
@@ -110,20 +112,6 @@ final class NestedPrinter implements ColumnarKernel {
 
     private void print(int part, Vector values, int count) {
         texts[part] = (ViewVector) printers[part].apply(values, count).flat(count);
-    }
-
-    /** JSON takes each field's text as it is, so whole columns can be joined. */
-    private Vector joinColumns(Vector structs, int count) {
-        FlatVector[] columns = new FlatVector[labels.length + texts.length];
-        for (int part = 0; part < labels.length; part++) {
-            columns[2 * part] = labels[part].flat(count);
-        }
-        for (int part = 0; part < texts.length; part++) {
-            columns[2 * part + 1] = texts[part];
-        }
-        result.shareValidity(structs.validity());
-        concatenator.join(columns, count, result);
-        return result;
     }
 
     private void joinFields(int row) {

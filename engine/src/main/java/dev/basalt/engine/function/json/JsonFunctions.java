@@ -310,21 +310,18 @@ public final class JsonFunctions {
         // What stands before each value, and after the last.
         ConstantVector[] marks = new ConstantVector[site.arity() + 1];
         Arrays.setAll(marks, i -> new ConstantVector(Value.of(markBefore(i, site.arity(), isObject)), 1));
-        FlatVector[] parts = new FlatVector[2 * site.arity() + 1];
+        FlatVector[] parts = new FlatVector[site.arity()];
         Concatenator concatenator = new Concatenator("null");
         ViewVector result = new ViewVector(new long[0]);
         return (arguments, count) -> {
-            for (int i = 0; i < marks.length; i++) {
-                parts[2 * i] = marks[i].flat(count);
-            }
             for (int i = 0; i < writers.size(); i++) {
-                parts[2 * i + 1] = writers.get(i).apply(arguments[i], count).flat(count);
-                if (isObject && i % 2 == 0 && Validity.countValid(parts[2 * i + 1].validity(), count) < count) {
+                parts[i] = writers.get(i).apply(arguments[i], count).flat(count);
+                if (isObject && i % 2 == 0 && Validity.countValid(parts[i].validity(), count) < count) {
                     throw ErrorCode.INVALID_INPUT.error("the key of a JSON object cannot be NULL");
                 }
             }
             result.reset(count);
-            concatenator.join(parts, count, result);
+            concatenator.joinBetween(marks, parts, count, result);
             return result;
         };
     }

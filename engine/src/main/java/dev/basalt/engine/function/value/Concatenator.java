@@ -1,6 +1,7 @@
 package dev.basalt.engine.function.value;
 
 import dev.basalt.engine.context.TaskContext;
+import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
@@ -45,6 +46,13 @@ public final class Concatenator {
         point(count, result);
     }
 
+    /** As {@link #join}, with a mark before each value and one more after the last. */
+    public void joinBetween(ConstantVector[] marks, FlatVector[] values, int count, ViewVector result) {
+        FlatVector[] parts = new FlatVector[marks.length + values.length];
+        Arrays.setAll(parts, part -> part % 2 == 0 ? marks[part / 2].flat(count) : values[part / 2]);
+        join(parts, count, result);
+    }
+
     private void addLengths(ViewVector part, int count) {
         long[] views = part.values();
         long[] validity = part.validity();
@@ -75,14 +83,8 @@ public final class Concatenator {
         for (int row = 0; row < count; row++) {
             if (!Validity.isNull(wanted, row)) {
                 long head = Validity.isNull(validity, row) ? headOfNull : views[2 * row];
-                long tail = views[2 * row + 1];
-                byte[] target = targets[Views.buffer(ends[row])];
-                int at = Views.offset(ends[row]);
-                if (Views.isInline(head)) {
-                    Views.writeInline(head, tail, target, at);
-                } else {
-                    System.arraycopy(sources[Views.buffer(tail)], Views.offset(tail), target, at, Views.length(head));
-                }
+                Views.write(
+                        head, views[2 * row + 1], sources, targets[Views.buffer(ends[row])], Views.offset(ends[row]));
                 ends[row] += Views.location(0, Views.length(head));
             }
         }

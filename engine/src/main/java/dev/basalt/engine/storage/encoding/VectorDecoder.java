@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * for {@link BitUnpacking#PADDING} bytes after a vector.
  */
 public final class VectorDecoder {
-    /** A dictionary is decoded whole if it has no more than so many values for each row that is likely to be wanted. Set by {@code bench hits --store file}. */
+    /** A dictionary is decoded whole if it has no more than so many values for each row that is likely to be wanted. Set by ClickBench's queries. */
     private static final int VALUES_PER_ROW = 2;
 
     /** The share of rows that a read wants is taken of at least so many, since a few neighbours say nothing about the rest. */
