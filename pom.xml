@@ -282,12 +282,30 @@
           <dependencies>
             <dependency>
               <groupId>org.ow2.asm</groupId>
-              <artifactId>asm-tree</artifactId>
+              <artifactId>asm-commons</artifactId>
               <version>${asm.version}</version>
             </dependency>
           </dependencies>
           <executions>
-            <!-- It runs in the modules that name this plugin. -->
+            <!-- They run in the modules that name this plugin. -->
+            <execution>
+              <id>link-ahead</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>exec</goal>
+              </goals>
+              <configuration>
+                <executable>${java.home}/bin/java</executable>
+                <includePluginDependencies>true</includePluginDependencies>
+                <arguments>
+                  <argument>-XX:TieredStopAtLevel=1</argument>
+                  <argument>-classpath</argument>
+                  <classpath/>
+                  <argument>${project.basedir}/../tools/LinkAhead.java</argument>
+                  <argument>${project.build.outputDirectory}</argument>
+                </arguments>
+              </configuration>
+            </execution>
             <execution>
               <id>limit-inlining</id>
               <phase>process-classes</phase>
@@ -540,6 +558,11 @@
                       <artifactId>asm-tree</artifactId>
                       <version>${asm.version}</version>
                     </artifactItem>
+                    <artifactItem>
+                      <groupId>org.ow2.asm</groupId>
+                      <artifactId>asm-commons</artifactId>
+                      <version>${asm.version}</version>
+                    </artifactItem>
                   </artifactItems>
                   <outputDirectory>${project.build.directory}/tools</outputDirectory>
                   <stripVersion>true</stripVersion>
@@ -609,7 +632,7 @@
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>
                     <arg>-classpath</arg>
-                    <arg>${project.build.directory}/tools/asm.jar${path.separator}${project.build.directory}/tools/asm-tree.jar</arg>
+                    <arg>${project.build.directory}/tools/asm.jar${path.separator}${project.build.directory}/tools/asm-tree.jar${path.separator}${project.build.directory}/tools/asm-commons.jar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
