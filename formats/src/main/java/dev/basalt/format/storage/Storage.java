@@ -113,6 +113,14 @@ public interface Storage {
         /** Reads exactly {@code length} bytes. */
         void read(long position, byte[] into, int offset, int length);
 
+        /** As {@link #read}, but the bytes may be another version's until {@link #verify} has passed. One check can then serve many reads. */
+        default void readUnverified(long position, byte[] into, int offset, int length) {
+            read(position, into, offset, length);
+        }
+
+        /** Fails if the file has changed before or during an earlier read. */
+        default void verify() {}
+
         /** Tells what is likely to be read next, in place of anything told before, so that a slow store can fetch it together. */
         default void expect(Supplier<List<Range>> ranges) {}
 

@@ -22,6 +22,7 @@ final class ParquetReadState implements AutoCloseable {
     private final @Nullable ParquetReadState lender;
     private @Nullable StoredFile file;
     private Storage.@Nullable Input input;
+    private boolean hasUnverified;
     private byte[] stored = {};
     private byte[] gathered = {};
     private int[] unpacked = {};
@@ -42,8 +43,22 @@ final class ParquetReadState implements AutoCloseable {
         this.lender = lender;
     }
 
+    /** Nothing that comes of the bytes may leave the reader before {@link #verify}. */
     void read(StoredFile from, long position, byte[] into, int offset, int length) {
-        inputOf(from).read(position, into, offset, length);
+        if (lender != null) {
+            lender.read(from, position, into, offset, length);
+        } else {
+            inputOf(from).readUnverified(position, into, offset, length);
+            hasUnverified = true;
+        }
+    }
+
+    /** Fails if the file has changed under a read. That is also the cause of any other failure, so it belongs in a {@code finally} block. */
+    void verify() {
+        if (hasUnverified && input != null) {
+            hasUnverified = false;
+            input.verify();
+        }
     }
 
     Storage.Input inputOf(StoredFile from) {
@@ -61,7 +76,7 @@ final class ParquetReadState implements AutoCloseable {
     Indexes.Reader indexReader(StoredFile from) {
         return (position, length) -> {
             byte[] bytes = stored(length);
-            read(from, position, bytes, 0, length);
+            inputOf(from).read(position, bytes, 0, length);
             return bytes;
         };
     }

@@ -78,9 +78,13 @@ public final class RowGroupReader implements SplitReader {
 
     @Override
     public @Nullable Dictionary completeDictionary(int column) {
-        return rows > 0 && column(column) instanceof NodeReader.Flat flat
-                ? flat.column().completeDictionary()
-                : null;
+        try {
+            return rows > 0 && column(column) instanceof NodeReader.Flat flat
+                    ? flat.column().completeDictionary()
+                    : null;
+        } finally {
+            workspace.verify();
+        }
     }
 
     @Override
@@ -92,11 +96,15 @@ public final class RowGroupReader implements SplitReader {
 
     @Override
     public List<PageRange> stretches(int column) {
-        if (rows == 0 || !(column(column) instanceof NodeReader.Flat flat)) {
-            return List.of();
+        try {
+            if (rows == 0 || !(column(column) instanceof NodeReader.Flat flat)) {
+                return List.of();
+            }
+            ChunkReader pages = flat.column().pages();
+            return pages.chunk().indexes().statistics(pages.locations(), workspace.indexReader(footer.file()));
+        } finally {
+            workspace.verify();
         }
-        ChunkReader pages = flat.column().pages();
-        return pages.chunk().indexes().statistics(pages.locations(), workspace.indexReader(footer.file()));
     }
 
     @Override
@@ -110,14 +118,22 @@ public final class RowGroupReader implements SplitReader {
         batchSize = (int) Math.min(Math.min(maxRows, mostRows), rows - batchStart);
         for (int i = 0; i < paced.length && batchSize > 1; i++) {
             long entries = Scratch.batchBytes() / ENTRY_BYTES / paced.length;
-            batchSize = Math.min(batchSize, column(paced[i]).rowsAtHand(batchStart, entries));
+            try {
+                batchSize = Math.min(batchSize, column(paced[i]).rowsAtHand(batchStart, entries));
+            } finally {
+                workspace.verify();
+            }
         }
         return batchSize;
     }
 
     @Override
     public Vector read(int column, int @Nullable [] wanted, int count) {
-        return column(column).read(batchStart, wanted, count);
+        try {
+            return column(column).read(batchStart, wanted, count);
+        } finally {
+            workspace.verify();
+        }
     }
 
     /** Sizes the split's batches by its average row, and lists the columns whose rows may be far larger than that. */

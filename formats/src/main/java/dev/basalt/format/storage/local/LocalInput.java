@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** A local file that is checked after every read, so that no reader gets bytes of a version other than the listed one. */
+/** A local file that is checked after reads, so that no reader gets bytes of a version other than the listed one. */
 final class LocalInput implements Storage.Input {
     /** The change time gives away a file that was rewritten with its old size and modification time. */
     private static final String ATTRIBUTES =
@@ -83,6 +83,12 @@ final class LocalInput implements Storage.Input {
 
     @Override
     public void read(long position, byte[] into, int offset, int length) {
+        readUnverified(position, into, offset, length);
+        verify();
+    }
+
+    @Override
+    public void readUnverified(long position, byte[] into, int offset, int length) {
         try {
             for (int done = 0; done < length; ) {
                 ByteBuffer piece =
@@ -93,6 +99,14 @@ final class LocalInput implements Storage.Input {
                 }
                 done += read;
             }
+        } catch (IOException e) {
+            throw LocalStorage.failure("read", file.name(), e);
+        }
+    }
+
+    @Override
+    public void verify() {
+        try {
             // A writer sets the times before it changes a byte.
             if (!attributes(path).equals(attributes)) {
                 throw file.changed();
