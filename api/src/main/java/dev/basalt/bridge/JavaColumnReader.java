@@ -14,7 +14,9 @@ import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.IntVector;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.ShortVector;
+import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.ViewVector;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
 import java.time.Duration;
@@ -45,6 +47,7 @@ public final class JavaColumnReader {
     private final Zone zone;
     private final Caster caster;
     private final @Nullable JavaColumnReader[] members;
+    private final Slice text = new Slice();
     private FlatVector vector;
     private int size;
     private @Nullable ValueText printer;
@@ -173,7 +176,7 @@ public final class JavaColumnReader {
 
     public String asString(int row) {
         if (type.equals(Type.VARCHAR) || type.equals(Type.JSON)) {
-            return vector.get(type, row).asString();
+            return ((ViewVector) vector).read(row, text).toString();
         }
         if (texts == null) {
             if (printer == null) {

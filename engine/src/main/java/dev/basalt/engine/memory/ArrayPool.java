@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * reservations. The collector may drop it whole when the heap is short.
  */
 public final class ArrayPool {
-    private static final long SMALLEST_BYTES = 1 << 12;
+    static final long SMALLEST_BYTES = 1 << 12;
     private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
     private static SoftReference<ArrayPool> current = new SoftReference<>(new ArrayPool());

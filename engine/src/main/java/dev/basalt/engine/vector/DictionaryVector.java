@@ -77,7 +77,7 @@ public final class DictionaryVector extends ValidityHolder implements Vector {
     public FlatVector flat(int count) {
         if (decodedRows < count) {
             if (decoded.capacity() < count) {
-                Scratch.onBehalfOf(owner, () -> decoded.grow(count));
+                Scratch.onBehalfOf(owner, () -> decoded.reset(count));
             }
             decoded.reset(count);
             decoded.gatherValues(dictionary.values(), codes, count);

@@ -2,6 +2,7 @@ package dev.basalt.engine.vector;
 
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.memory.HeapSizes;
+import dev.basalt.engine.memory.Recycler;
 import dev.basalt.engine.memory.Scribble;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
@@ -37,7 +38,9 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
     /** Readies the vector for a new batch: room for {@code count} rows, all valid, their values undefined. */
     public void reset(int count) {
         shareValidity(null);
-        grow(count);
+        if (capacity() < count) {
+            exchange(countGrowth(Recycler.round(larger(count))));
+        }
         if (Scribble.ENABLED) {
             scribble();
         }
@@ -45,16 +48,22 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
 
     /** Makes room for {@code count} rows and keeps the contents. The array may be a new one afterwards. */
     public final void grow(int count) {
-        int capacity = capacity();
-        if (capacity < count) {
-            TaskContext.checkpoint();
-            int larger = Math.max(count, capacity + (capacity >> 1));
-            Scratch.resize((long) capacity * layout().width(), (long) larger * layout().width());
-            resize(larger);
+        if (capacity() < count) {
+            resize(countGrowth(larger(count)));
             if (validity() != null) {
                 writableValidity();
             }
         }
+    }
+
+    private int larger(int count) {
+        return Math.max(count, capacity() + (capacity() >> 1));
+    }
+
+    private int countGrowth(int larger) {
+        TaskContext.checkpoint();
+        Scratch.resize((long) capacity() * layout().width(), (long) larger * layout().width());
+        return larger;
     }
 
     @Override
@@ -133,6 +142,9 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
     abstract void copyValues(FlatVector source, int from, int at, int count);
 
     abstract void resize(int capacity);
+
+    /** Takes a {@link Scratch#workArray} in the place of its own. */
+    abstract void exchange(int capacity);
 
     abstract void scribble();
 

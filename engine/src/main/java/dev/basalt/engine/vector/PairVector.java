@@ -44,6 +44,11 @@ public abstract sealed class PairVector extends FlatVector permits WideVector, V
     }
 
     @Override
+    final void exchange(int capacity) {
+        values = Scratch.workArray(long[].class, Long.BYTES, Math.multiplyExact(2, capacity), long[]::new);
+    }
+
+    @Override
     final void scribble() {
         Arrays.fill(values, Scribble.PATTERN);
     }

@@ -3,10 +3,12 @@ package dev.basalt.engine.vector;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.memory.HeapSizes;
 import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.memory.Recycler;
 import dev.basalt.engine.memory.Reservation;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,9 @@ public final class Scratch {
 
     private final @Nullable Reservation memory;
     private final long share;
+    private @Nullable Recycler recycler;
+    /** Set for work whose results may be kept beyond the query. */
+    private boolean isBrief;
 
     private @Nullable Scratch parent;
     private @Nullable Map<Class<?>, Object> workAreas;
@@ -99,6 +104,12 @@ public final class Scratch {
     /** The outermost account of one of a query's threads. Its memory goes back when it is cleared or the reservation closes. */
     public static Scratch ofTask(MemoryBudget budget, Reservation memory, int threads) {
         return new Scratch(budget, memory, share(budget, threads));
+    }
+
+    /** Has this outermost account's {@link #workArray}s come from there. */
+    public Scratch recyclingIn(@Nullable Recycler lender) {
+        recycler = lender;
+        return this;
     }
 
     /** The outermost account of a statement's own thread, whose vectors are short-lived. */
@@ -157,20 +168,50 @@ public final class Scratch {
         }
     }
 
-    /** A new array of zeros, counted in the place of an old one. */
+    /** An array of at least so many zeros, counted in the place of an old one. It is a {@link #workArray}. */
     public static int[] replace(int[] old, int length) {
-        resize((long) Integer.BYTES * old.length, (long) Integer.BYTES * length);
-        return new int[length];
+        int rounded = Recycler.round(length);
+        resize((long) Integer.BYTES * old.length, (long) Integer.BYTES * rounded);
+        int[] zeros = workArray(int[].class, Integer.BYTES, rounded, int[]::new);
+        Arrays.fill(zeros, 0);
+        return zeros;
     }
 
     public static long[] replace(long[] old, int length) {
-        resize((long) Long.BYTES * old.length, (long) Long.BYTES * length);
-        return new long[length];
+        int rounded = Recycler.round(length);
+        resize((long) Long.BYTES * old.length, (long) Long.BYTES * rounded);
+        return zeroWords(rounded);
+    }
+
+    /** As {@link #replace(long[], int)}, but counted in the reservation. */
+    public static long[] replace(long[] old, int length, Reservation memory) {
+        int rounded = Recycler.round(length);
+        memory.grow((long) Long.BYTES * (rounded - old.length));
+        return zeroWords(rounded);
+    }
+
+    private static long[] zeroWords(int length) {
+        long[] zeros = workArray(long[].class, Long.BYTES, length, long[]::new);
+        Arrays.fill(zeros, 0);
+        return zeros;
     }
 
     public static byte[] replace(byte[] old, int length) {
         resize(old.length, length);
         return new byte[length];
+    }
+
+    /**
+     * An array that may hold leftovers, and that goes to another query when the current task's has ended. What must last longer is made
+     * {@link #briefly}, or in another way. The caller counts it.
+     */
+    static <T> T workArray(Class<T> kind, int width, int length, IntFunction<T> allocator) {
+        Scratch account = CURRENT.get();
+        while (account != null && account.parent != null && !account.isBrief) {
+            account = account.parent;
+        }
+        Recycler lender = account == null ? null : account.recycler;
+        return lender == null ? allocator.apply(length) : lender.lend(kind, width, length, allocator);
     }
 
     /** A longer copy, counted in the place of the original. */
@@ -207,9 +248,10 @@ public final class Scratch {
         return kind.cast(task.workAreas.computeIfAbsent(kind, absent -> maker.get()));
     }
 
-    /** Runs work whose arrays are all dropped at its end. */
+    /** Runs work whose arrays are all dropped at its end, or are counted by whoever keeps them. */
     public static <T extends @Nullable Object> T briefly(Supplier<T> work) {
         Scratch account = new Scratch();
+        account.isBrief = true;
         try {
             return account.over(work);
         } finally {

@@ -32,6 +32,7 @@ public final class KeyCollector {
     private final int maxWords;
     private final OrderKeys orderKeys;
     private final Set<Value> listed = new LinkedHashSet<>();
+    private final Words compactor = new Words();
     private long[] batchWords = {};
 
     /** The narrow keys, or the hashes of others, until there are more than {@code maxWords}. */
@@ -72,7 +73,7 @@ public final class KeyCollector {
         } else {
             Hashing.of(keys, rows, batchWords);
         }
-        long[] words = validity == null ? batchWords : Words.validOnly(batchWords, validity, rows);
+        long[] words = compactor.validOnly(batchWords, validity, rows);
         for (int i = 0; i < valid; i++) {
             low = Math.min(low, words[i]);
             high = Math.max(high, words[i]);

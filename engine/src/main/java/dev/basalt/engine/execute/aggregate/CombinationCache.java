@@ -7,6 +7,7 @@ import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.DictionaryVector;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
@@ -217,8 +218,7 @@ final class CombinationCache implements GroupCache {
             int wanted = Math.max(
                     Math.clamp(2L * slots.length, 2 * FEWEST_SLOTS, 2 * mostSlots), Integer.highestOneBit(8 * count));
             if (wanted > slots.length) {
-                memory.grow((long) (wanted - slots.length) * Long.BYTES);
-                slots = new long[wanted];
+                slots = Scratch.replace(slots, wanted, memory);
             }
             Arrays.fill(slots, FREE);
             used = 0;

@@ -11,11 +11,15 @@ import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.spill.SpillReader;
+import dev.basalt.engine.execute.store.Chunk;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.BufferList;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.StringHeap;
 import java.io.Reader;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -238,14 +242,34 @@ public final class CollectedRows implements Sink {
                 blocks = new BlockWriter(1, BLOCK_BYTES, memory, (unused, block) -> write(block));
             }
             if (blocks == null) {
-                Batch copy = batch.copy(0, count);
-                memory.grow(copy.retainedBytes());
+                Batch copy = disk == null ? ownCopy(batch) : pooledCopy(batch);
                 add(order, new InMemory(copy), copy.retainedBytes());
                 return;
             }
             for (int from = 0; from < count; from += SLICE_ROWS) {
                 blocks.append(0, batch, from, Math.min(SLICE_ROWS, count - from));
             }
+        }
+
+        /** Such rows are handed over, and outlive the reservation. */
+        private Batch ownCopy(Batch batch) {
+            Batch copy = batch.copy();
+            memory.grow(copy.retainedBytes());
+            return copy;
+        }
+
+        private Batch pooledCopy(Batch batch) {
+            int count = batch.size();
+            memory.grow((long) batch.width() * count / Byte.SIZE);
+            Batch copy = new Batch(batch.width()).setSize(count);
+            for (int index = 0; index < batch.width(); index++) {
+                FlatVector column = batch.flat(index);
+                FlatVector kept =
+                        Chunk.allocate(column.layout(), count, new StringHeap(new BufferList(), memory::bytes), memory);
+                kept.copy(column, 0, 0, count);
+                copy.setColumn(index, kept);
+            }
+            return copy;
         }
 
         @Override

@@ -6,6 +6,7 @@ import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.memory.Recycler;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Plan;
@@ -53,6 +54,7 @@ public final class QueryContext {
     private @Nullable Transaction transaction;
     private @Nullable Zone zone;
     private @Nullable SharedPages sharedPages;
+    private @Nullable Recycler recycler;
     private int lastTemporaryId;
     private long ownShortcutBytes;
     private volatile boolean stopped;
@@ -90,6 +92,22 @@ public final class QueryContext {
         transaction = changed;
         zone = shown;
         return this;
+    }
+
+    /** Promises that only copies of what the query's tasks make are used after its end. It must be called before the query starts. */
+    public void recycleWorkArrays() {
+        recycler = new Recycler(budget);
+    }
+
+    @Nullable
+    Recycler recycler() {
+        return parent == null ? recycler : parent.recycler();
+    }
+
+    void reclaimWorkArrays() {
+        if (recycler != null) {
+            recycler.reclaim();
+        }
     }
 
     /** The zone in which a write's errors show instants. */

@@ -221,7 +221,8 @@ public final class Scheduler {
             }
             if (taskContext == null) {
                 vectors = context.budget().open("a batch");
-                taskContext = context.taskContext(Scratch.ofTask(context.budget(), vectors, runners.length));
+                taskContext = context.taskContext(Scratch.ofTask(context.budget(), vectors, runners.length)
+                        .recyclingIn(context.recycler()));
             }
             Step current = Objects.requireNonNull(step);
             Task own = task;
@@ -296,6 +297,10 @@ public final class Scheduler {
         private void end() {
             try {
                 context.releaseMemory();
+                // After a failure, a job of the query may still be at work.
+                if (failure == null) {
+                    context.reclaimWorkArrays();
+                }
             } catch (Throwable cause) {
                 fail(cause);
             }

@@ -21,6 +21,10 @@ final class LocalRun implements RowStream {
     LocalRun(OptimizedQuery work) {
         this.work = work;
         this.context = work.contextFor(work.plan());
+        // A write keeps its rows, and a profile is read after the query's end.
+        if (!Plans.writes(work.plan()) && !work.analyzed()) {
+            context.recycleWorkArrays();
+        }
         this.execution = Execution.start(work.plan(), work.columns(), context, work.workers(), work.tiny());
     }
 

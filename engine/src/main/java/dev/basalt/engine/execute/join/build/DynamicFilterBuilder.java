@@ -76,9 +76,8 @@ final class DynamicFilterBuilder {
             FlatVector values = orderKeys.of(column(chunk), count);
             long[] validity = values.validity();
             if (keys instanceof KeySet.Bitmap bitmap) {
-                long[] words = widener.of(values, count);
                 bitmap.add(
-                        validity == null ? words : Words.validOnly(words, validity, count),
+                        widener.validOnly(widener.of(values, count), validity, count),
                         Validity.countValid(validity, count));
             } else {
                 long[] hashes = table.memory().longs(count);

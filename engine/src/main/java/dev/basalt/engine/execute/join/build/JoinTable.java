@@ -257,12 +257,13 @@ public final class JoinTable implements Sink {
     private IntConsumer indexer() {
         KeyWords keyWords = new KeyWords(scheme(), keyIndexes, context.evaluation());
         Hits scratch = new Hits();
+        Words compactor = new Words();
         return piece -> {
             Batch batch = chunks.get(piece).batch();
             long[] words = keyWords.of(batch);
             long[] matchable = keyWords.matchable(batch);
             int count = Validity.countValid(matchable, batch.size());
-            index().add(matchable == null ? words : Words.validOnly(words, matchable, batch.size()), count, scratch);
+            index().add(compactor.validOnly(words, matchable, batch.size()), count, scratch);
             positions().countKeyed(count);
         };
     }
