@@ -68,11 +68,16 @@ public final class Reservation implements AutoCloseable {
 
     /** Takes memory for something that only saves time, unless a quarter of the budget would then be in use. */
     public boolean growIfPlenty(long more) {
-        if (more > budget.limit() / 4 - budget.used()) {
+        if (!hasPlentyFor(more)) {
             return false;
         }
         growRegardless(more);
         return true;
+    }
+
+    /** Whether {@link #growIfPlenty} would take so much now. */
+    public boolean hasPlentyFor(long more) {
+        return more <= budget.limit() / 4 - budget.used();
     }
 
     /** Counts memory that is needed in order to give more back, such as a spill's buffers, even past the limit. */

@@ -66,6 +66,14 @@ public sealed interface KeySet extends Serializable {
             }
         }
 
+        /** As {@link #add}, to words that no other thread writes, which stand for the same keys. */
+        public void addAlone(long[] keys, int count, long[] into) {
+            for (int i = 0; i < count; i++) {
+                long offset = keys[i] - base;
+                into[(int) (offset >>> 6)] |= 1L << offset;
+            }
+        }
+
         /** Adds the keys of another bitmap, all of which lie within the span. */
         void addAll(Bitmap other) {
             for (int word = 0; word < wordsFor(other.span); word++) {

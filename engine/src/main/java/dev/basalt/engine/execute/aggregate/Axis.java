@@ -66,8 +66,11 @@ final class Axis {
         this.ranged = ranged;
     }
 
-    /** Must be called for every batch, to count the rows that each dictionary has served. */
-    void watch(Vector column, int count) {
+    /**
+     * Must be called for every batch, to count the rows that each dictionary has served. True if its strings may now be searched for
+     * duplicates, and could not before.
+     */
+    boolean watch(Vector column, int count) {
         if (column instanceof DictionaryVector coded && coded.dictionary().id() != watched) {
             memory.shrink(distinct == null ? 0 : (long) distinct.numbers().length * Integer.BYTES);
             distinct = null;
@@ -76,6 +79,10 @@ final class Axis {
             rowsToWait = (long) ROWS_PER_ENTRY * coded.dictionary().size();
         }
         rowsToWait -= count;
+        return rowsToWait <= 0
+                && rowsToWait > -count
+                && column instanceof DictionaryVector
+                && column.layout() == Layout.VIEW;
     }
 
     /** Chooses a numbering that covers these rows, and returns how many numbers it has. More than {@code room} are of no use. */

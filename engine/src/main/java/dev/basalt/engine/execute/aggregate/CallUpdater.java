@@ -12,6 +12,7 @@ import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ByteVector;
+import dev.basalt.engine.vector.DictionaryVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.StringHeap;
@@ -34,6 +35,7 @@ final class CallUpdater {
     private final EvaluationContext context;
     private final Comparisons comparisons;
     private final Subset subset;
+    private final @Nullable RepeatedCodes repeats;
     private final FlatVector[] arguments;
     private long[] wanted = {};
     private int[] selection = {};
@@ -55,6 +57,9 @@ final class CallUpdater {
         this.comparisons = context.kernels().get(Comparisons.class);
         this.subset = new Subset(Arrays.stream(indexes).distinct().toArray());
         this.arguments = new FlatVector[indexes.length];
+        this.repeats = indexes.length == 1 && skipsNulls && call.function().has(Trait.IGNORES_DUPLICATES)
+                ? new RepeatedCodes()
+                : null;
     }
 
     boolean prefersOneGroup() {
@@ -73,6 +78,13 @@ final class CallUpdater {
         int count = select(batch);
         if (count == 0) {
             return;
+        }
+        if (repeats != null && batch.column(indexes[0]) instanceof DictionaryVector coded && repeats.suits(coded)) {
+            if (count == batch.size()) {
+                selection = Selections.ensure(selection, count);
+                Selections.ascending(selection, 0, count);
+            }
+            count = repeats.drop(coded, addresses, selection, count);
         }
         Batch selected = subset.of(batch, selection, count);
         for (int i = 0; i < indexes.length; i++) {

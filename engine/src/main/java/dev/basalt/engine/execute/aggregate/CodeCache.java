@@ -43,7 +43,7 @@ final class CodeCache implements GroupCache {
     @Override
     public boolean accepts(Batch keys) {
         for (int key = 0; key < axes.size(); key++) {
-            axes.get(key).watch(keys.column(key), keys.size());
+            resting = axes.get(key).watch(keys.column(key), keys.size()) ? 0 : resting;
         }
         ready = (ready && combine(keys)) || (renumber(keys) && combine(keys));
         return ready;

@@ -21,6 +21,11 @@ final class CombinationCache implements GroupCache {
     private static final int FEWEST_SLOTS = 1 << 14;
     private static final int MOST_SLOTS = 1 << 17;
 
+    /** For a build side whose rows all get a slot. Missing the processor's cache once costs less than hashing and comparing strings. */
+    private static final int MOST_SLOTS_OF_ONE_CODE = 1 << 20;
+
+    private static final int LEAST_ROWS_PER_CODE = 3;
+
     /**
      * The cache is judged after this many rows. If most of them were misses, it is switched off for a multiple of this many rows.
      */
@@ -33,7 +38,8 @@ final class CombinationCache implements GroupCache {
 
     private final KeyLayout layout;
     private final Reservation memory;
-    private final int mostSlots;
+    private final int affordableSlots;
+    private final double expectedRows;
     private final Words widener = new Words();
 
     /** For each key: its dictionary's id or 0, and the first key that has the same codes. */
@@ -54,9 +60,16 @@ final class CombinationCache implements GroupCache {
     private long trialMisses;
     private long resting;
 
-    CombinationCache(KeyLayout layout, Reservation memory, long mostBytes) {
+    /** The slots that hold every code, where all keys have the same codes and each will come several times. Otherwise 0. */
+    private int slotsForAll;
+
+    private boolean hasLostGroups;
+
+    CombinationCache(KeyLayout layout, double expectedRows, Reservation memory, long mostBytes) {
+        this.expectedRows = expectedRows;
         this.memory = memory;
-        this.mostSlots = Math.clamp(Long.highestOneBit(mostBytes / (2 * Long.BYTES)), FEWEST_SLOTS, MOST_SLOTS);
+        this.affordableSlots =
+                Math.clamp(Long.highestOneBit(mostBytes / (2 * Long.BYTES)), FEWEST_SLOTS, MOST_SLOTS_OF_ONE_CODE);
         this.layout = layout;
         this.shape = new long[2 * layout.parts.size()];
     }
@@ -74,7 +87,22 @@ final class CombinationCache implements GroupCache {
                 return false;
             }
         }
-        return combine(keys);
+        if (!combine(keys)) {
+            return false;
+        }
+        slotsForAll = hasLostGroups ? 0 : slotsForAllCodes(keys);
+        return true;
+    }
+
+    private int slotsForAllCodes(Batch keys) {
+        for (int key = 0; key < keys.width(); key++) {
+            if (shape[2 * key] == 0 || shape[2 * key + 1] != 0) {
+                return 0;
+            }
+        }
+        long codes = ((DictionaryVector) keys.column(0)).dictionary().size();
+        long wanted = Long.highestOneBit(4 * (codes + keys.size()) - 1);
+        return wanted <= affordableSlots && codes * LEAST_ROWS_PER_CODE <= expectedRows ? (int) wanted : 0;
     }
 
     @Override
@@ -127,6 +155,7 @@ final class CombinationCache implements GroupCache {
 
     @Override
     public void clear() {
+        hasLostGroups |= used > 0;
         if (used > recent.length) {
             Arrays.fill(slots, FREE);
         } else {
@@ -215,8 +244,13 @@ final class CombinationCache implements GroupCache {
     /** Keeps the table at most half full. Making room empties the table, which costs one more lookup per combination. */
     private void makeRoom(int count) {
         if (4L * (used + count) > slots.length) {
+            int mostSlots = Math.min(affordableSlots, MOST_SLOTS);
+            // The first table is small, since few of a build side's rows may match.
             int wanted = Math.max(
-                    Math.clamp(2L * slots.length, 2 * FEWEST_SLOTS, 2 * mostSlots), Integer.highestOneBit(8 * count));
+                    slotsForAll > 0 && used > 0
+                            ? 2 * slotsForAll
+                            : Math.clamp(2L * slots.length, 2 * FEWEST_SLOTS, 2 * mostSlots),
+                    Integer.highestOneBit(8 * count));
             if (wanted > slots.length) {
                 slots = Scratch.replace(slots, wanted, memory);
             }
@@ -229,7 +263,7 @@ final class CombinationCache implements GroupCache {
         trialRows += rows;
         trialMisses += misses;
         if (trialRows >= TRIAL_ROWS) {
-            resting = 3 * trialMisses > 2 * trialRows ? RESTING_ROWS : 0;
+            resting = slotsForAll == 0 && 3 * trialMisses > 2 * trialRows ? RESTING_ROWS : 0;
             trialRows = 0;
             trialMisses = 0;
         }

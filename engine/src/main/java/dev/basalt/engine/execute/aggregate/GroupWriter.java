@@ -85,7 +85,7 @@ final class GroupWriter implements Sink.Writer {
                 ? List.of()
                 : List.of(
                         new CodeCache(grouping.layout, grouping.isDirect, cacheMemory, cacheBytes),
-                        new CombinationCache(grouping.layout, cacheMemory, cacheBytes));
+                        new CombinationCache(grouping.layout, grouping.rowsPerThread, cacheMemory, cacheBytes));
         this.heap = grouping.newHeap();
         this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect, heap, grouping.memory);
         this.limit = new TableLimit(grouping);

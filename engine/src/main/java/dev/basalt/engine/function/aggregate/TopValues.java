@@ -7,6 +7,7 @@ import dev.basalt.engine.function.value.TextBuilder;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.kernel.ListBuilder;
+import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.RowPacker;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.type.Layout;
@@ -16,6 +17,7 @@ import dev.basalt.engine.vector.Packed;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
+import dev.basalt.engine.vector.WideVector;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,8 +31,8 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
     /** The position in the buffer of the entry to beat, plus one. */
     private static final int BAR = ENTRIES + 1;
 
-    /** The word of the key to beat, if a key is one word. */
-    private static final int BAR_WORD = BAR + 1;
+    /** How far below the greatest long the {@link #ranks} end that may still win. Each row that loses lowers that bound. */
+    private static final int BAR_RANK = BAR + 1;
 
     private static final int SLACK = 8;
 
@@ -47,10 +49,16 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
     private final TextBuilder list = new TextBuilder();
     private final Gatherer contenders = new Gatherer();
     private int[] passed = {};
+    private final Gatherer contendingKeys = new Gatherer();
+    private final OrderKeys orderKeys;
+
+    /** For each row, a number that sorts as its key does, though different keys may have the same. */
+    private long[] ranks = {};
 
     TopValues(Type value, Type key, boolean greatest, int wanted) {
         this.wanted = wanted;
         this.greatest = greatest;
+        orderKeys = new OrderKeys(key);
         lists = new ListBuilder(Type.list(value));
         packer = new RowPacker(List.of(value));
         sortKeys = new SortKeys(List.of(new KeySorter.Key(key, greatest, false)));
@@ -88,29 +96,61 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
 
     @Override
     public void update(FlatVector[] arguments, int count, States states) {
-        sortKeys.open(0, arguments[arguments.length - 2], count);
-        passed = Selections.ensure(passed, count);
-        int size = 0;
-        for (int i = 0; i < count; i++) {
-            int at = Words.at(states, i);
-            passed[size] = i;
-            size += !sortKeys.isOneWord()
-                            || states.rows()[at + BAR] == 0
-                            || sortKeys.word(i) < states.rows()[at + BAR_WORD]
-                    ? 1
-                    : 0;
+        FlatVector keys = arguments[arguments.length - 2];
+        FlatVector ordered = orderKeys.of(keys, count);
+        rank(ordered, count);
+        int size = listContenders(count, states);
+        if (size == 0) {
+            return;
         }
+        sortKeys.open(0, contendingKeys.gather(keys, passed, size), size);
         ViewVector rows = packer.pack(size, contenders.gather(arguments[0], passed, size));
         for (int next = 0; next < size; next++) {
             int i = passed[next];
-            Slice own = sortKeys.of(i);
-            int bar = (int) states.rows()[Words.at(states, i) + BAR];
+            int at = Words.at(states, i);
+            Slice own = sortKeys.of(next);
+            int bar = (int) states.rows()[at + BAR];
             buffer.open(states, i, 0);
             if (bar == 0 || KeyedRows.compare(own, buffer, bar - 1) < 0) {
                 KeyedRows.append(buffer, own, rows.read(next, slice));
                 count(states, i, 1);
+            } else if (!keys.isNull(i)) {
+                long open = ordered.layout().isNarrow() && ranks[i] > Long.MIN_VALUE ? ranks[i] - 1 : ranks[i];
+                states.rows()[at + BAR_RANK] =
+                        Long.MAX_VALUE - Math.min(open, Long.MAX_VALUE - states.rows()[at + BAR_RANK]);
             }
         }
+    }
+
+    private void rank(FlatVector keys, int count) {
+        ranks = dev.basalt.engine.kernel.Words.ensure(ranks, count);
+        if (keys instanceof ViewVector views) {
+            for (int i = 0; i < count; i++) {
+                ranks[i] = Long.reverseBytes(views.head(i) >>> Integer.SIZE) ^ Long.MIN_VALUE;
+            }
+        } else if (keys instanceof WideVector wide) {
+            for (int i = 0; i < count; i++) {
+                long low = wide.values()[2 * i];
+                long high = wide.values()[2 * i + 1];
+                ranks[i] = high == low >> 63 ? low : Long.MAX_VALUE ^ (high >> 63);
+            }
+        } else {
+            dev.basalt.engine.kernel.Words.widen(keys, count, ranks);
+        }
+        for (int i = 0; greatest && i < count; i++) {
+            ranks[i] = ~ranks[i];
+        }
+    }
+
+    private int listContenders(int count, States states) {
+        passed = Selections.ensure(passed, count);
+        long[] rows = states.rows();
+        int size = 0;
+        for (int i = 0; i < count; i++) {
+            passed[size] = i;
+            size += ranks[i] <= Long.MAX_VALUE - rows[Words.at(states, i) + BAR_RANK] ? 1 : 0;
+        }
+        return size;
     }
 
     @Override
@@ -156,8 +196,5 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
             KeyedRows.append(buffer, keptKeys.read(kept, key), keptRows.read(kept, slice));
         }
         states.rows()[at + ENTRIES] = wanted;
-        if (sortKeys.isOneWord()) {
-            states.rows()[at + BAR_WORD] = sortKeys.wordIn(key);
-        }
     }
 }

@@ -18,7 +18,6 @@ import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
-import dev.basalt.engine.vector.Views;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -100,12 +99,6 @@ public final class SortKeys {
     /** A number that sorts as the one key does, in a row where that is not NULL. */
     public long word(int row) {
         return words[0][row] ^ (keys[0].descending() ? -1 : 0);
-    }
-
-    /** The {@link #word} that a blob was made of. */
-    public long wordIn(Slice blob) {
-        return (Long.reverseBytes(Views.load(blob.array(), blob.offset() + 1, widths[0])) ^ Long.MIN_VALUE)
-                >> -Byte.SIZE * widths[0];
     }
 
     private void write(int count, ViewVector into) {

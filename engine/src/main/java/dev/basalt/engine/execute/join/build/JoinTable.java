@@ -249,7 +249,11 @@ public final class JoinTable implements Sink {
         }
         scheme = KeyScheme.choose(spec.keys(), ranges);
         index = BitmapIndex.suits(scheme.words(), rows)
-                ? new BitmapIndex(scheme.words(), memory)
+                ? new BitmapIndex(
+                        scheme.words(),
+                        rows,
+                        Math.min(chunks.size(), context.options().threads()),
+                        memory)
                 : new HashIndex(rows(), scheme.freeWord(), memory);
         positions = new BuildPositions(chunks, memory);
     }

@@ -2,6 +2,9 @@ package dev.basalt.engine.execute.join.index;
 
 import dev.basalt.engine.evaluate.dynamic.KeySet;
 import dev.basalt.engine.memory.Reservation;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * The direct index for keys in a modest range: one bit per possible key, and a key's ordinal is its bit's rank. At a
@@ -13,13 +16,29 @@ public final class BitmapIndex implements KeyIndex {
 
     private static final long SPAN_PER_ROW = 256;
 
+    /** An atomic write to a word that other threads write too costs more than clearing and merging this many words. */
+    private static final int WORDS_PER_ATOMIC_WRITE = 4;
+
+    private static final int WORDS_PER_PIECE = 1 << 15;
+
+    private final Reservation memory;
+    private final int writers;
+    private final boolean writersHaveCopies;
+    private final Queue<long[]> copies = new ConcurrentLinkedQueue<>();
     private final RankedBits bits;
     private final KeySet.Bitmap bitmap;
     private boolean isDense;
 
-    public BitmapIndex(KeyRange range, Reservation memory) {
+    /** At most {@code writers} threads will add the rows' keys. */
+    public BitmapIndex(KeyRange range, long rows, int writers, Reservation memory) {
+        this.memory = memory;
+        this.writers = writers;
         bits = new RankedBits(KeySet.Bitmap.wordsFor(range.span()), memory);
         bitmap = new KeySet.Bitmap(range.low(), range.span(), bits.words);
+        long copiedWords = (long) writers * bits.words.length;
+        writersHaveCopies = writers > 1
+                && copiedWords <= WORDS_PER_ATOMIC_WRITE * rows
+                && memory.hasPlentyFor(copiedWords * Long.BYTES);
     }
 
     public static boolean suits(KeyRange range, long rows) {
@@ -32,11 +51,46 @@ public final class BitmapIndex implements KeyIndex {
 
     @Override
     public void add(long[] words, int count, Hits scratch) {
-        bitmap.add(words, count);
+        if (writers == 1) {
+            bitmap.addAlone(words, count, bits.words);
+        } else if (writersHaveCopies) {
+            bitmap.addAlone(words, count, copyOf(scratch));
+        } else {
+            bitmap.add(words, count);
+        }
+    }
+
+    private long[] copyOf(Hits writer) {
+        long[] copy = writer.ownBits;
+        if (copy == null) {
+            copy = memory.longs(bits.words.length);
+            Arrays.fill(copy, 0, bits.words.length, 0);
+            copies.add(copy);
+            writer.ownBits = copy;
+        }
+        return copy;
+    }
+
+    @Override
+    public int pieces() {
+        return copies.isEmpty() ? 0 : Math.ceilDiv(bits.words.length, WORDS_PER_PIECE);
+    }
+
+    @Override
+    public void prepare(int piece) {
+        long[] all = bits.words;
+        int end = Math.min(all.length, (piece + 1) * WORDS_PER_PIECE);
+        for (long[] copy : copies) {
+            for (int word = piece * WORDS_PER_PIECE; word < end; word++) {
+                all[word] |= copy[word];
+            }
+        }
     }
 
     @Override
     public int seal() {
+        copies.forEach(memory::free);
+        copies.clear();
         int distinct = bits.seal();
         isDense = distinct == bitmap.span();
         return distinct;

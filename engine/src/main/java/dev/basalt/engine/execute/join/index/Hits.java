@@ -15,6 +15,9 @@ public final class Hits {
     int[] pending = {};
     long[] loaded = {};
 
+    /** The bits that this thread has added to a {@link BitmapIndex}, unless it adds them to the shared ones. */
+    long @Nullable [] ownBits;
+
     void ensure(int size) {
         rows = Selections.ensure(rows, size);
         ordinals = Selections.ensure(ordinals, size);
