@@ -44,6 +44,7 @@ import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.SharedExpression;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.ConstantVector;
+import dev.basalt.engine.vector.DictionaryVector;
 import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -66,7 +67,7 @@ public final class ExpressionCompiler {
 
     private final ColumnList layout;
     private final EvaluationContext context;
-    private final boolean mapsDictionaries;
+    private final Mapping mapping;
     private final @Nullable CommonSubexpressions commonParts;
 
     /** Present inside an expression that has shared parts. */
@@ -76,33 +77,40 @@ public final class ExpressionCompiler {
     private @Nullable Batch subsetRows;
 
     /** {@code layout} is that of the whole batch, with the numbers of its rows. */
-    private record SharedScope(SharedValues values, ColumnList layout) {}
+    private record SharedScope(SharedValues values, ColumnList layout, Mapping mapping) {}
+
+    /** Which {@link DictionaryMapper}s a compiler makes: none, those inside another, or those that lie in no other. */
+    private enum Mapping {
+        NONE,
+        NESTED,
+        OUTERMOST
+    }
 
     ExpressionCompiler(List<Column> layout, EvaluationContext context) {
-        this(ColumnList.of(layout), context, true, null, null);
+        this(ColumnList.of(layout), context, Mapping.OUTERMOST, null, null);
     }
 
     private ExpressionCompiler(
             ColumnList layout,
             EvaluationContext context,
-            boolean mapsDictionaries,
+            Mapping mapping,
             @Nullable CommonSubexpressions commonParts,
             @Nullable SharedScope scope) {
         this.layout = layout;
         this.context = context;
-        this.mapsDictionaries = mapsDictionaries;
+        this.mapping = mapping;
         this.commonParts = commonParts;
         this.scope = scope;
     }
 
     /** A compiler whose evaluators compute the common parts once per batch. */
     ExpressionCompiler sharing(CommonSubexpressions parts) {
-        return new ExpressionCompiler(layout, context, mapsDictionaries, parts, scope);
+        return new ExpressionCompiler(layout, context, mapping, parts, scope);
     }
 
     /** A compiler for parts that see only some of the batch's rows, and so can share nothing. */
     ExpressionCompiler conditional() {
-        return new ExpressionCompiler(layout, context, mapsDictionaries, null, scope);
+        return new ExpressionCompiler(layout, context, mapping, null, scope);
     }
 
     public EvaluationContext context() {
@@ -147,8 +155,18 @@ public final class ExpressionCompiler {
             return directPredicate(expression, wanted);
         }
         boolean keepsNulls = Expressions.isNullWhen(expression, Set.of(column));
+        int index = index(column);
+        Predicate plain = insideMapper(keepsNulls).directPredicate(expression, wanted);
+        Predicate flat = withSharedCalls(expression)
+                .map(shared -> forFlatColumns().predicate(shared, wanted))
+                .orElse(null);
         return new DictionaryPredicate(
-                index(column), insideMapper(keepsNulls).directPredicate(expression, wanted), keepsNulls, context);
+                index,
+                flat == null
+                        ? plain
+                        : batch -> (batch.column(index) instanceof DictionaryVector ? plain : flat).test(batch),
+                keepsNulls,
+                context);
     }
 
     /** A compiler for a batch of only some columns, and the means to make that batch. */
@@ -167,7 +185,7 @@ public final class ExpressionCompiler {
         return layout.size() - read.size() <= MOST_UNREAD_COLUMNS
                 ? null
                 : new Narrowing(
-                        new ExpressionCompiler(read, context, mapsDictionaries, null, scope),
+                        new ExpressionCompiler(read, context, mapping, null, scope),
                         new Batch(read.size()),
                         read.stream().mapToInt(this::index).toArray());
     }
@@ -183,7 +201,7 @@ public final class ExpressionCompiler {
     private ExpressionCompiler within(SharedValues values) {
         ColumnList numbered = layout.plus(List.of(SharedValues.ROW));
         return new ExpressionCompiler(
-                numbered, context, mapsDictionaries, commonParts, new SharedScope(values, numbered));
+                numbered, context, mapping, commonParts, new SharedScope(values, numbered, mapping));
     }
 
     /**
@@ -200,7 +218,9 @@ public final class ExpressionCompiler {
     private Evaluator sharedValue(SharedExpression expression) {
         SharedScope whole = Objects.requireNonNull(scope);
         return whole.values.reader(
-                expression, index(SharedValues.ROW), new ExpressionCompiler(whole.layout, context, true, null, whole));
+                expression,
+                index(SharedValues.ROW),
+                new ExpressionCompiler(whole.layout, context, whole.mapping, null, whole));
     }
 
     /** The columns that an expression's evaluator reads. Of a shared part, that is only the numbers of the rows. */
@@ -241,8 +261,17 @@ public final class ExpressionCompiler {
             return directValue(expression);
         }
         boolean keepsNulls = Expressions.isNullWhen(expression, Set.of(column));
+        int index = index(column);
+        Evaluator plain = insideMapper(keepsNulls).directValue(expression);
+        Evaluator flat =
+                withSharedCalls(expression).map(forFlatColumns()::value).orElse(null);
         return new DictionaryMapper(
-                index(column), insideMapper(keepsNulls).directValue(expression), keepsNulls, context);
+                index,
+                flat == null
+                        ? plain
+                        : batch -> (batch.column(index) instanceof DictionaryVector ? plain : flat).evaluate(batch),
+                keepsNulls,
+                context);
     }
 
     /**
@@ -250,7 +279,16 @@ public final class ExpressionCompiler {
      * by row on batches with NULLs, so its parts may get mappers of their own.
      */
     private ExpressionCompiler insideMapper(boolean keepsNulls) {
-        return new ExpressionCompiler(layout, context, !keepsNulls, null, scope);
+        return new ExpressionCompiler(layout, context, keepsNulls ? Mapping.NONE : Mapping.NESTED, null, scope);
+    }
+
+    /** A form of a mapper's expression that computes repeated calls once. It serves where the column is flat, and its parts need no mappers. */
+    private Optional<Expression> withSharedCalls(Expression expression) {
+        return mapping == Mapping.OUTERMOST ? RepeatedCalls.share(expression) : Optional.empty();
+    }
+
+    private ExpressionCompiler forFlatColumns() {
+        return new ExpressionCompiler(layout, context, Mapping.NONE, null, null);
     }
 
     private Evaluator directValue(Expression expression) {
@@ -339,7 +377,7 @@ public final class ExpressionCompiler {
 
     private @Nullable Column mappableColumn(Expression expression) {
         // What is mapped is kept, and a parameter may have another value by then.
-        if (!mapsDictionaries || expression instanceof Column || context.hasParameters()) {
+        if (mapping == Mapping.NONE || expression instanceof Column || context.hasParameters()) {
             return null;
         }
         List<Column> columns = Expressions.firstColumns(expression, 2);

@@ -9,9 +9,11 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of the {@link SharedExpression}s in one batch. Each is compiled once, and computed for a row only when one of its
@@ -73,8 +75,8 @@ final class SharedValues {
         Gatherer gatherer = new Gatherer();
         return batch -> {
             int[] rows = ((IntVector) batch.column(index)).values();
-            FlatVector all = source.including(rows, batch.size());
-            return batch.size() == whole.size() ? all : gatherer.gatherFlat(all, rows, batch.size());
+            Vector all = source.including(rows, batch.size());
+            return batch.size() == whole.size() ? all : gatherer.gather(all, rows, batch.size());
         };
     }
 
@@ -84,6 +86,10 @@ final class SharedValues {
         private final FlatVector result;
         private boolean[] computed = {};
         private int computedCount;
+
+        /** The values, where the first use wanted all of them. */
+        private @Nullable Vector complete;
+
         private int[] missing = {};
 
         Values(SharedExpression expression, ExpressionCompiler compiler) {
@@ -93,13 +99,19 @@ final class SharedValues {
 
         void forget() {
             computedCount = 0;
+            complete = null;
         }
 
         /** A vector in which at least these rows have their values. */
-        FlatVector including(int[] rows, int count) {
+        Vector including(int[] rows, int count) {
             int size = whole.size();
+            if (computedCount == 0 && count == size) {
+                // It keeps its form, since a list would be packed for a flat vector and unpacked for each use.
+                complete = input.evaluator().evaluate(whole);
+                computedCount = size;
+            }
             if (computedCount == size) {
-                return result;
+                return complete == null ? result : complete;
             }
             if (computedCount == 0) {
                 computed = computed.length < size ? new boolean[size] : computed;

@@ -32,7 +32,7 @@ public final class SharedExpression implements Expression {
     /** An equal one that it has been compared with, which saves comparing their parts again. */
     private transient @Nullable SharedExpression twin;
 
-    SharedExpression(Expression input) {
+    public SharedExpression(Expression input) {
         this.input = input;
         this.type = input.type();
         this.size = Expressions.size(input);

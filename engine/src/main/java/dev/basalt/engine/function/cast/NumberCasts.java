@@ -11,6 +11,7 @@ import static dev.basalt.engine.type.Type.Kind.FLOAT;
 
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.Body;
+import dev.basalt.engine.function.numeric.SmallOperands;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.Quotients;
 import dev.basalt.engine.type.Type;
@@ -66,9 +67,13 @@ public final class NumberCasts {
             return unary(value -> value);
         }
         if (!from.layout().isNarrow() || !to.layout().isNarrow()) {
-            return shift >= 0
-                    ? rows(row -> row.set(row.wide(0).scaleUp(shift)))
-                    : rows(row -> row.set(row.wide(0).scaleDown(-shift)));
+            if (shift < 0) {
+                return rows(row -> row.set(row.wide(0).scaleDown(-shift)));
+            }
+            Body general = rows(row -> row.set(row.wide(0).scaleUp(shift)));
+            return shift > Type.MAX_NARROW_PRECISION
+                    ? general
+                    : SmallOperands.scaling(Int128.powerOfTen(shift), general);
         }
         long factor = Int128.powerOfTen(Math.abs(shift));
         if (shift < 0) {

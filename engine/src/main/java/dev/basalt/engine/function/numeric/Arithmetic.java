@@ -115,15 +115,19 @@ public final class Arithmetic {
     }
 
     static Body wideSum() {
-        return rows(row -> row.set(row.wide(0).add(row.wide(1))));
+        return SmallOperands.of(
+                SmallOperands.Operation.SUM, rows(row -> row.set(row.wide(0).add(row.wide(1)))));
     }
 
     static Body wideDifference() {
-        return rows(row -> row.set(row.wide(0).subtract(row.wide(1))));
+        return SmallOperands.of(
+                SmallOperands.Operation.DIFFERENCE,
+                rows(row -> row.set(row.wide(0).subtract(row.wide(1)))));
     }
 
     static Body wideProduct() {
-        return rows(row -> row.set(row.wide(0).multiply(row.wide(1))));
+        return SmallOperands.of(
+                SmallOperands.Operation.PRODUCT, rows(row -> row.set(row.wide(0).multiply(row.wide(1)))));
     }
 
     static Body narrowRemainder() {

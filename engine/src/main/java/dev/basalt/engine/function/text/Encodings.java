@@ -70,10 +70,10 @@ public final class Encodings {
             Body ofBytes = rows(row -> row.set(row.builder().appendHex(row.text(0), true)));
             functions.add(List.of(VARCHAR), VARCHAR, ofBytes);
             functions.add(List.of(BLOB), VARCHAR, ofBytes);
-            addDigits(functions, 4);
+            addDigits(functions, true);
         }
         if (functions.declares("bin to_binary", "An integer in binary.", "bin(5)", "101")) {
-            addDigits(functions, 1);
+            addDigits(functions, false);
         }
         if (functions.declares(
                 "unhex from_hex", "The bytes that hexadecimal digits stand for.", "unhex('4142')", "AB")) {
@@ -146,16 +146,21 @@ public final class Encodings {
         }
     }
 
-    /** Writes the two's complement of an integer with so many bits to a digit. */
-    private static void addDigits(Declarations<Body> functions, int bitsPerDigit) {
+    /** Writes the two's complement of an integer in hexadecimal, or else in binary. */
+    private static void addDigits(Declarations<Body> functions, boolean isHex) {
         for (Kind kind : List.of(BIGINT, UBIGINT, HUGEINT, Kind.UHUGEINT)) {
             Body body = rows(row -> {
                 long high = kind == Kind.UHUGEINT ? UnsignedHuge.high(row, 0) : kind == HUGEINT ? row.high(0) : 0;
                 long low = row.bits(0);
                 int top = high != 0 ? 127 - Long.numberOfLeadingZeros(high) : 63 - Long.numberOfLeadingZeros(low | 1);
                 TextBuilder text = row.builder();
-                for (int shift = top - top % bitsPerDigit; shift >= 0; shift -= bitsPerDigit) {
-                    text.appendHex((shift >= Long.SIZE ? high : low) >>> shift & (1L << bitsPerDigit) - 1, 1, true);
+                if (isHex) {
+                    int digits = top / 4 + 1;
+                    row.set(text.appendHex(high, digits - 16, true).appendHex(low, Math.min(digits, 16), true));
+                    return;
+                }
+                for (int shift = top; shift >= 0; shift--) {
+                    text.appendByte('0' + (int) ((shift >= Long.SIZE ? high : low) >>> shift & 1));
                 }
                 row.set(text);
             });

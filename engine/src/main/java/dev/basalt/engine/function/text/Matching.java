@@ -118,9 +118,10 @@ public final class Matching {
 
     private static ScalarKernel like(Site site) {
         Optional<Segments> segments = constantSegments(site, false);
+        Slice part = new Slice();
         return segments.isPresent()
                 ? new SegmentsKernel(segments.get(), site.kernels())
-                : rows(row -> row.set(Wildcards.like(row.text(0), row.text(1), escape(row))))
+                : rows(row -> row.set(Wildcards.like(row.text(0), row.text(1), escape(row), row.search(), part)))
                         .kernel(site);
     }
 
@@ -133,10 +134,11 @@ public final class Matching {
         }
         Slice pattern = new Slice();
         TextBuilder lowered = new TextBuilder();
+        Slice part = new Slice();
         return rows(row -> {
                     lower(row.text(0), row.builder(), text);
                     lower(row.text(1), lowered.clear(), pattern);
-                    row.set(Wildcards.like(text, pattern, Utf8.lowerAscii(escape(row))));
+                    row.set(Wildcards.like(text, pattern, Utf8.lowerAscii(escape(row)), row.search(), part));
                 })
                 .kernel(site);
     }

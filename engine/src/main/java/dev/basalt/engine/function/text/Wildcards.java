@@ -2,6 +2,8 @@ package dev.basalt.engine.function.text;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.value.Utf8;
+import dev.basalt.engine.kernel.ScalarSubstringSearch;
+import dev.basalt.engine.kernel.SubstringSearch;
 import dev.basalt.engine.vector.Slice;
 
 /**
@@ -14,8 +16,44 @@ final class Wildcards {
 
     private Wildcards() {}
 
-    static boolean like(Slice text, Slice pattern, int escape) {
-        return matches(text, pattern, escape, false);
+    /** {@code part} is for scratch. */
+    static boolean like(Slice text, Slice pattern, int escape, SubstringSearch search, Slice part) {
+        byte[] bytes = pattern.array();
+        int end = pattern.offset() + pattern.length();
+        int first = -1;
+        int last = -1;
+        for (int at = pattern.offset(); at < end; at++) {
+            if (bytes[at] == '_' || bytes[at] == escape) {
+                return matches(text, pattern, escape, false);
+            } else if (bytes[at] == '%') {
+                first = first < 0 ? at : first;
+                last = at;
+            }
+        }
+        // Only fixed parts lie between the wildcards, so each is searched for as a whole.
+        int from = text.offset() + (first < 0 ? pattern.length() : first - pattern.offset());
+        int to = text.offset() + text.length() - (first < 0 ? 0 : end - last - 1);
+        if ((first < 0 ? from != to : from > to)
+                || !ScalarSubstringSearch.occursAt(
+                        text.array(), text.offset(), part.wrap(bytes, pattern.offset(), from - text.offset()))
+                || (first >= 0
+                        && !ScalarSubstringSearch.occursAt(
+                                text.array(), to, part.wrap(bytes, last + 1, end - last - 1)))) {
+            return false;
+        }
+        for (int start = first + 1, stop = start; start < last; start = ++stop) {
+            while (bytes[stop] != '%') {
+                stop++;
+            }
+            int found = stop == start
+                    ? from
+                    : search.indexOf(text.array(), from, to, part.wrap(bytes, start, stop - start));
+            if (found < 0) {
+                return false;
+            }
+            from = found + stop - start;
+        }
+        return true;
     }
 
     static boolean glob(Slice text, Slice pattern) {

@@ -164,26 +164,31 @@ public final class TextBuilder {
 
     /** Appends the last {@code digits} hexadecimal digits of a word. */
     public TextBuilder appendHex(long word, int digits, boolean upperCase) {
-        String alphabet = upperCase ? "0123456789ABCDEF" : "0123456789abcdef";
-        for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) {
-            appendByte(alphabet.charAt((int) (word >>> shift) & 15));
+        for (int left = digits; left > 0; left = (left - 1) & -Long.BYTES) {
+            int size = ((left - 1) & (Long.BYTES - 1)) + 1;
+            long bytes = Integer.toUnsignedLong(Integer.reverseBytes((int) (word >>> 4 * (left - size))));
+            appendWord(hexDigits(bytes, upperCase) >>> Byte.SIZE * (Long.BYTES - size), size);
         }
         return this;
     }
 
-    /** Appends two hexadecimal digits for each byte. Four bytes at a time are spread over a word. */
+    /** Appends two hexadecimal digits for each byte. */
     public TextBuilder appendHex(Slice source, boolean upperCase) {
-        long letters = (upperCase ? 'A' : 'a') - 10L - '0';
         for (int done = 0; done < source.length(); done += Integer.BYTES) {
             int size = Math.min(source.length() - done, Integer.BYTES);
-            long spread = Views.load(source.array(), source.offset() + done, size);
-            spread = (spread | spread << 16) & 0x0000_FFFF_0000_FFFFL;
-            spread = (spread | spread << 8) & 0x00FF_00FF_00FF_00FFL;
-            long digits = (spread >>> 4 | spread << 8) & 0x0F0F_0F0F_0F0F_0F0FL;
-            long aboveNine = (digits + 0x0606_0606_0606_0606L) >>> 4 & 0x0101_0101_0101_0101L;
-            appendWord(digits + ZEROS + aboveNine * letters, 2 * size);
+            appendWord(hexDigits(Views.load(source.array(), source.offset() + done, size), upperCase), 2 * size);
         }
         return this;
+    }
+
+    /** Spreads four bytes over a word, as two digits each. */
+    @Inlined
+    private static long hexDigits(long bytes, boolean upperCase) {
+        long spread = (bytes | bytes << 16) & 0x0000_FFFF_0000_FFFFL;
+        spread = (spread | spread << 8) & 0x00FF_00FF_00FF_00FFL;
+        long digits = (spread >>> 4 | spread << 8) & 0x0F0F_0F0F_0F0F_0F0FL;
+        long aboveNine = (digits + 0x0606_0606_0606_0606L) >>> 4 & 0x0101_0101_0101_0101L;
+        return digits + ZEROS + aboveNine * ((upperCase ? 'A' : 'a') - 10L - '0');
     }
 
     /** Puts a byte before the last {@code following} ones. */
