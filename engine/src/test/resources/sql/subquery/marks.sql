@@ -110,3 +110,11 @@ SELECT k, sum(v) IN (SELECT x FROM n WHERE x > 0) FROM o GROUP BY k;
 
 SELECT 1.0 IN (SELECT x FROM n), 1.5 IN (SELECT x FROM n WHERE x > 0), NULL IN (SELECT x FROM e);
 --> true | false | false
+
+-- Against one column of structs, a row is one value, whose NULL fields are equal.
+SELECT a, b, (a, b) IN (SELECT (x, y) FROM (VALUES (1, 2), (3, NULL)) u(x, y)), (a, b) NOT IN (SELECT row(x, y) FROM (VALUES (1, 2)) u(x, y))
+FROM (VALUES (1, 2), (1, 3), (3, NULL), (NULL, NULL)) t(a, b) ORDER BY ALL;
+--> 1 | 2 | true | false
+--> 1 | 3 | false | true
+--> 3 | NULL | true | true
+--> NULL | NULL | false | true

@@ -218,7 +218,7 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
                         StarExpansion.hasColumns(unpack)
                                 ? "COLUMNS cannot be used here"
                                 : "UNPACK takes an expression with COLUMNS");
-            case Expr.ArraySubquery array -> OrderedAggregates.array(subquery(array.query(), 1), block);
+            case Expr.ArraySubquery array -> OrderedAggregates.array(oneColumn(array.query()), block);
             case Expr.Collate collate -> Collations.apply(bind(collate.operand()), collate.collation());
             case Expr.Row row -> CallBinder.scalar("row", operands(row.fields()));
             case Expr.FieldAccess access -> StructBinder.field(bind(access.operand()), access.field());
@@ -282,19 +282,28 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
     }
 
     private Expression scalar(QueryNode query) {
-        BoundStatement.Query bound = subquery(query, 1);
+        BoundStatement.Query bound = oneColumn(query);
         return block.deferred().scalar(bound.plan(), bound.columns().getFirst());
     }
 
     private Expression any(Relation relation, Expr operand, QueryNode query) {
         List<Operand> left = ComparisonBinder.fields(operand, this);
-        BoundStatement.Query bound = subquery(query, left.size());
+        BoundStatement.Query bound = QueryBinder.bind(query, inside());
+        if (left.size() > 1
+                && bound.columns().size() == 1
+                && bound.columns().getFirst().type().kind() == Type.Kind.STRUCT) {
+            left = List.of(Operand.of(CallBinder.scalar("row", left)));
+        }
+        requireWidth(bound, left.size(), query);
         List<Operand> right = bound.columns().stream().map(Operand::of).toList();
         return block.deferred().mark(bound.plan(), ComparisonBinder.compareFields(relation, left, right));
     }
 
-    private BoundStatement.Query subquery(QueryNode query, int width) {
-        BoundStatement.Query bound = QueryBinder.bind(query, inside());
+    private BoundStatement.Query oneColumn(QueryNode query) {
+        return requireWidth(QueryBinder.bind(query, inside()), 1, query);
+    }
+
+    private BoundStatement.Query requireWidth(BoundStatement.Query bound, int width, QueryNode query) {
         if (bound.columns().size() != width) {
             throw ErrorCode.BINDING.error("the subquery gives %d columns where %d is expected"
                     .formatted(bound.columns().size(), width));
