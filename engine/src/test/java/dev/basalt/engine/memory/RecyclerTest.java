@@ -3,11 +3,16 @@ package dev.basalt.engine.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.vector.Scratch;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class RecyclerTest {
-    /** No other test asks for it, so the process's pool has no such array. */
     private static final int LENGTH = 1237;
+
+    @BeforeEach
+    void emptyThePool() {
+        ArrayPool.giveWay(0);
+    }
 
     @Test
     void anArrayGoesToAnotherQueryOnlyOnceItIsReclaimed() {
