@@ -3,9 +3,15 @@ package dev.basalt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -156,6 +162,35 @@ class JavaFunctionsTest {
         db.functions().longs("mine", x -> x);
         try (Basalt other = Basalt.open()) {
             assertThatThrownBy(() -> other.execute("SELECT mine(1)")).hasMessageContaining("no function mine");
+        }
+    }
+
+    @Test
+    void aResultThatAFunctionReadsDoesNotShareArraysWithLaterQueries() throws SQLException {
+        db.execute("SET threads = 1");
+        try (Connection other = DriverManager.getConnection("jdbc:basalt:");
+                Statement statement = other.createStatement();
+                ResultSet dates =
+                        statement.executeQuery("SELECT DATE '2000-01-01' + i::INTEGER FROM range(100000) r(i)")) {
+            db.functions().impure().longs("next_length", unused -> nextLength(dates));
+            assertThat(db.query("SELECT next_length(i) FROM range(2) r(i)").list(Long.class))
+                    .containsExactly(10L, 10L);
+            List<Row> rows = db
+                    .query("SELECT i::VARCHAR AS s, (i + 1)::VARCHAR AS t, next_length(i) FROM range(20000) r(i)")
+                    .stream()
+                    .toList();
+            assertThat(rows.stream().map(row -> row.getString("s") + " " + row.getString("t")))
+                    .isEqualTo(IntStream.range(0, 20_000)
+                            .mapToObj(i -> i + " " + (i + 1))
+                            .toList());
+        }
+    }
+
+    private static long nextLength(ResultSet rows) {
+        try {
+            return rows.next() ? rows.getString(1).length() : -1;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 }

@@ -67,3 +67,27 @@ SELECT s, coalesce(TRY(s::INTEGER + s::INTEGER), TRY(-s::INTEGER), 7) FROM t WHE
 --> no number 3 | 7
 --> 47 | 94
 --> NULL | 7
+
+-- Repeated calls inside an expression that has a shared part of its own.
+CREATE TABLE u AS SELECT i, 'v' || i AS s FROM range(8) r(i);
+
+SELECT CASE WHEN i % 3 > 0 THEN nullif(i*2%7 + i*3%8 + i*4%9 + i*5%10 + i*6%11 + i*7%12 + i*8%13 + i*9%14 + i*10%15 + i*11%16 + i*12%17, 0)
+  || CASE WHEN s < 'v3' THEN upper(s) WHEN s < 'v6' THEN upper(s) || '!' END END FROM u ORDER BY i;
+--> NULL
+--> 77V1
+--> 46V2
+--> NULL
+--> 68V4!
+--> 61V5!
+--> NULL
+--> NULL
+
+SELECT CASE WHEN s[2:-1][1:-1][1:-1] BETWEEN '1' AND '5' THEN s[-1:] END FROM u ORDER BY i;
+--> NULL
+--> 1
+--> 2
+--> 3
+--> 4
+--> 5
+--> NULL
+--> NULL

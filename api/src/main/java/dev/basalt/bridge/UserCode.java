@@ -17,6 +17,7 @@ final class UserCode {
 
     /** Runs a part of the function with this name. */
     static void run(String function, Runnable work) {
+        Scratch.stopRecycling();
         Lane statement = Lane.current();
         try {
             if (statement == null) {

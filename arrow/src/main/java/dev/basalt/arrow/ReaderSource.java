@@ -6,6 +6,7 @@ import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.format.arrow.read.BatchBlock;
 import dev.basalt.format.arrow.read.Messages;
 import dev.basalt.format.arrow.read.RangeReader;
@@ -71,6 +72,7 @@ final class ReaderSource extends LocalSource {
 
     /** Tells a failure of the application's reader from a fault in the engine. */
     private static <T> T calling(String name, Callable<T> work) {
+        Scratch.stopRecycling();
         try {
             return work.call();
         } catch (BasaltException e) {

@@ -35,6 +35,8 @@ final class RemoteReader implements SplitReader {
     private int[] positions = {};
 
     RemoteReader(RemoteTransaction transaction, Moment moment, RemoteQuery query, Reservation memory) {
+        // The other database's driver may be Basalt's own.
+        Scratch.stopRecycling();
         this.transaction = transaction;
         this.moment = moment;
         this.query = query;

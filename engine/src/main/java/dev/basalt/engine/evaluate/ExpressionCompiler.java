@@ -282,9 +282,9 @@ public final class ExpressionCompiler {
         return new ExpressionCompiler(layout, context, keepsNulls ? Mapping.NONE : Mapping.NESTED, null, scope);
     }
 
-    /** A form of a mapper's expression that computes repeated calls once. It serves where the column is flat, and its parts need no mappers. */
+    /** A form of a mapper's expression that computes repeated calls once. It serves where the column is flat, and its parts need no mappers. A batch has one column of row numbers, so there is none inside another expression with shared parts. */
     private Optional<Expression> withSharedCalls(Expression expression) {
-        return mapping == Mapping.OUTERMOST ? RepeatedCalls.share(expression) : Optional.empty();
+        return mapping == Mapping.OUTERMOST && scope == null ? RepeatedCalls.share(expression) : Optional.empty();
     }
 
     private ExpressionCompiler forFlatColumns() {

@@ -8,7 +8,7 @@ import java.util.function.IntFunction;
  * Lends pooled arrays to one query's tasks, and takes them all back when the query ends. A query's operators need hundreds of arrays of a
  * batch's length. New ones miss the cache, and often lie in pages that a growing heap has never touched.
  *
- * <p>Borrowers count the arrays as their own. One that they have dropped is held here uncounted, so only a small part of the limit is taken back.
+ * <p>Borrowers count the arrays as their own. One that they have dropped is held here uncounted. So it keeps track of at most a 32nd of the memory limit, or 128 MiB, and leaves the rest to the collector.
  */
 public final class Recycler {
     /** Tests recycle the shortest arrays too, so that one which is used after its query shows. */
@@ -22,6 +22,7 @@ public final class Recycler {
     private final MemoryBudget budget;
     private final List<Loan> loans = new ArrayList<>();
     private long lentBytes;
+    private boolean isGivenUp;
 
     private record Loan(Object array, long bytes) {}
 
@@ -48,7 +49,7 @@ public final class Recycler {
     }
 
     private synchronized void note(Object array, long bytes) {
-        if (lentBytes + bytes <= Math.min(budget.limit() / LIMIT_PER_LOANS, MOST_BYTES)) {
+        if (!isGivenUp && lentBytes + bytes <= Math.min(budget.limit() / LIMIT_PER_LOANS, MOST_BYTES)) {
             loans.add(new Loan(array, bytes));
             lentBytes += bytes;
         }
@@ -60,5 +61,11 @@ public final class Recycler {
             Loan loan = loans.removeLast();
             ArrayPool.give(loan.array, loan.bytes, budget.unreserved());
         }
+    }
+
+    /** Takes no array back, whether it was lent before or is lent later. */
+    public synchronized void giveUp() {
+        isGivenUp = true;
+        loans.clear();
     }
 }

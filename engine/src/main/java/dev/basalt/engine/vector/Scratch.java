@@ -53,8 +53,7 @@ public final class Scratch {
     private final @Nullable Reservation memory;
     private final long share;
     private @Nullable Recycler recycler;
-    /** Set for work whose results may be kept beyond the query. */
-    private boolean isBrief;
+    private boolean resultsMayOutliveQuery;
 
     private @Nullable Scratch parent;
     private @Nullable Map<Class<?>, Object> workAreas;
@@ -196,6 +195,7 @@ public final class Scratch {
         return zeros;
     }
 
+    /** Bytes are not recycled, since strings point into them. The array has exactly this length. */
     public static byte[] replace(byte[] old, int length) {
         resize(old.length, length);
         return new byte[length];
@@ -207,11 +207,23 @@ public final class Scratch {
      */
     static <T> T workArray(Class<T> kind, int width, int length, IntFunction<T> allocator) {
         Scratch account = CURRENT.get();
-        while (account != null && account.parent != null && !account.isBrief) {
+        while (account != null && account.parent != null && !account.resultsMayOutliveQuery) {
             account = account.parent;
         }
         Recycler lender = account == null ? null : account.recycler;
         return lender == null ? allocator.apply(length) : lender.lend(kind, width, length, allocator);
+    }
+
+    /**
+     * Must come before a task calls code that is not Basalt's. That code may use a result or another object of the API, which would take
+     * {@link #workArray}s and keep them beyond the query.
+     */
+    public static void stopRecycling() {
+        Scratch account = CURRENT.get();
+        Recycler lender = account == null ? null : account.outermost().recycler;
+        if (lender != null) {
+            lender.giveUp();
+        }
     }
 
     /** A longer copy, counted in the place of the original. */
@@ -248,10 +260,10 @@ public final class Scratch {
         return kind.cast(task.workAreas.computeIfAbsent(kind, absent -> maker.get()));
     }
 
-    /** Runs work whose arrays are all dropped at its end, or are counted by whoever keeps them. */
+    /** Runs work whose arrays are counted only until it ends. They are not recycled, so the caller may keep them, and then counts them itself. */
     public static <T extends @Nullable Object> T briefly(Supplier<T> work) {
         Scratch account = new Scratch();
-        account.isBrief = true;
+        account.resultsMayOutliveQuery = true;
         try {
             return account.over(work);
         } finally {

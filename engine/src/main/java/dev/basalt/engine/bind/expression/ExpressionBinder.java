@@ -291,7 +291,7 @@ public record ExpressionBinder(SelectContext block, Clause clause, int visibleIt
         BoundStatement.Query bound = QueryBinder.bind(query, inside());
         if (left.size() > 1
                 && bound.columns().size() == 1
-                && bound.columns().getFirst().type().kind() == Type.Kind.STRUCT) {
+                && bound.columns().getFirst().type().isTuple()) {
             left = List.of(Operand.of(CallBinder.scalar("row", left)));
         }
         requireWidth(bound, left.size(), query);

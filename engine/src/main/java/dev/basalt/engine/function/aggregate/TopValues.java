@@ -31,7 +31,7 @@ final class TopValues extends Collector implements FrameStatistic.OfBest {
     /** The position in the buffer of the entry to beat, plus one. */
     private static final int BAR = ENTRIES + 1;
 
-    /** How far below the greatest long the {@link #ranks} end that may still win. Each row that loses lowers that bound. */
+    /** {@code Long.MAX_VALUE} minus the greatest of the {@link #ranks} that can still win, so that a zeroed state admits every row. */
     private static final int BAR_RANK = BAR + 1;
 
     private static final int SLACK = 8;

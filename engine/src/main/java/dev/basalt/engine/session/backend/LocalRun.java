@@ -90,6 +90,7 @@ final class LocalRun implements RowStream {
             throw failure;
         }
         execution.close();
+        // Memory is short, so this run holds no arrays for recycling.
         context = work.contextFor(work.plan(), Parallelism.FEWEST_THREADS);
         execution = Execution.start(work.plan(), work.columns(), context, work.workers());
         if (backlog > 0) {

@@ -144,6 +144,7 @@ final class Pages {
         Key key = new Key(chunk.file(), start);
         if (!workspace.sharedPages.take(key, into, size)) {
             read(into);
+            workspace.verify();
             workspace.sharedPages.offer(key, chunk.leaf().name(), into, size);
         }
     }

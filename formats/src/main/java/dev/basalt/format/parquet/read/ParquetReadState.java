@@ -55,7 +55,9 @@ final class ParquetReadState implements AutoCloseable {
 
     /** Fails if the file has changed under a read. That is also the cause of any other failure, so it belongs in a {@code finally} block. */
     void verify() {
-        if (hasUnverified && input != null) {
+        if (lender != null) {
+            lender.verify();
+        } else if (hasUnverified && input != null) {
             hasUnverified = false;
             input.verify();
         }
