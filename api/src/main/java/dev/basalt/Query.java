@@ -81,9 +81,7 @@ public final class Query {
      * @return all rows
      */
     public <T> List<T> list(Class<T> type) {
-        try (Stream<T> rows = stream(type)) {
-            return rows.toList();
-        }
+        return first(type, Long.MAX_VALUE);
     }
 
     /**
@@ -94,13 +92,21 @@ public final class Query {
      * @return the row, or null if the only column is NULL
      */
     public <T> @Nullable T single(Class<T> type) {
-        try (Stream<T> rows = stream(type)) {
-            List<T> first = rows.limit(2).toList();
-            if (first.size() != 1) {
-                throw new QueryException(ErrorCode.CARDINALITY.error(
-                        "the query gives " + (first.isEmpty() ? "no row" : "more than one row")));
-            }
-            return first.getFirst();
+        List<T> first = first(type, 2);
+        if (first.size() != 1) {
+            throw new QueryException(ErrorCode.CARDINALITY.error(
+                    "the query gives " + (first.isEmpty() ? "no row" : "more than one row")));
+        }
+        return first.getFirst();
+    }
+
+    /** In a full heap, reading and closing can throw the very same error, which try-with-resources would fail to add to itself. */
+    private <T> List<T> first(Class<T> type, long most) {
+        Stream<T> rows = stream(type);
+        try {
+            return rows.limit(most).toList();
+        } finally {
+            rows.close();
         }
     }
 

@@ -104,9 +104,12 @@ public final class QueryContext {
         return parent == null ? recycler : parent.recycler();
     }
 
-    void reclaimWorkArrays() {
-        if (recycler != null) {
+    /** After a failure, a job of the query may still be at work, and the heap may be full. */
+    void endRecycling(boolean succeeded) {
+        if (recycler != null && succeeded) {
             recycler.reclaim();
+        } else if (recycler != null) {
+            recycler.giveUp();
         }
     }
 

@@ -297,10 +297,7 @@ public final class Scheduler {
         private void end() {
             try {
                 context.releaseMemory();
-                // After a failure, a job of the query may still be at work.
-                if (failure == null) {
-                    context.reclaimWorkArrays();
-                }
+                context.endRecycling(failure == null);
             } catch (Throwable cause) {
                 fail(cause);
             }
