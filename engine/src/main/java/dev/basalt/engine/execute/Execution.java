@@ -63,12 +63,12 @@ public final class Execution implements RowStream, Scheduler.Listener {
     public static Execution start(Plan plan, List<Column> columns, QueryContext context, Lane lane, boolean onReader) {
         Execution execution;
         try {
+            lane.ensure(context.options().threads());
             execution = new Execution(plan, columns, context, lane);
         } catch (RuntimeException | Error e) {
             context.releaseMemory();
             throw e;
         }
-        lane.ensure(context.options().threads());
         execution.holdsFirst = onReader;
         execution.scheduler.start();
         return execution;

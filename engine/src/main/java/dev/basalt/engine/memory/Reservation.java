@@ -45,11 +45,11 @@ public final class Reservation implements AutoCloseable {
     /** Takes more of the budget, or fails with an error that names the owner. */
     public void grow(long more) {
         budget.acquire(more, tag, owner);
-        ArrayPool.giveWay(idleRoom());
         synchronized (this) {
             bytes += more;
             peak = Math.max(peak, bytes);
         }
+        ArrayPool.giveWay(idleRoom());
         budget.grown(this);
     }
 
@@ -83,9 +83,9 @@ public final class Reservation implements AutoCloseable {
     /** Counts memory that is needed in order to give more back, such as a spill's buffers, even past the limit. */
     public synchronized void growRegardless(long more) {
         budget.release(-more, tag);
-        ArrayPool.giveWay(idleRoom());
         bytes += more;
         peak = Math.max(peak, bytes);
+        ArrayPool.giveWay(idleRoom());
     }
 
     public synchronized void shrink(long less) {

@@ -286,11 +286,15 @@ public final class QueryContext {
         stopped = true;
     }
 
-    /** Gives all memory back. No task may be running. */
+    /** Gives all memory back, also where closing a part fails, as it may in a full heap. No task may be running. */
     public void releaseMemory() {
-        // The query's own reservations need no allocation to close, and so go first.
+        Error failure = null;
         for (Reservation reservation = reservations.poll(); reservation != null; reservation = reservations.poll()) {
-            reservation.close();
+            try {
+                reservation.close();
+            } catch (OutOfMemoryError full) {
+                failure = full;
+            }
         }
         if (competes.getAndSet(false)) {
             budget.countCompetitors(-1);
@@ -300,6 +304,9 @@ public final class QueryContext {
         }
         if (!children.isEmpty()) {
             children.forEach(QueryContext::releaseMemory);
+        }
+        if (failure != null) {
+            throw failure;
         }
     }
 
