@@ -54,6 +54,12 @@ final class GroupPartitioner {
         }
     }
 
+    /** Adds a page of groups, and frees it. */
+    void take(KeyRows page) {
+        add(page);
+        memory.free(page.words());
+    }
+
     /** A partition's pages, once nothing more is added. */
     List<KeyRows> pages(int partition) {
         closePage(partition);

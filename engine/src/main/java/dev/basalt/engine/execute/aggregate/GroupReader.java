@@ -37,6 +37,10 @@ final class GroupReader implements Source.Reader {
 
     private int[] addresses = {};
     private int[] sources = {};
+
+    /** The morsel's groups, if they were finished already. Otherwise the table has them. */
+    private @Nullable KeyRows sortedPage;
+
     private int emitted;
     private List<Extent> extents = List.of();
     private int pass;
@@ -51,9 +55,7 @@ final class GroupReader implements Source.Reader {
         this.decoders = grouping.layout.parts.stream()
                 .map(part -> new KeyDecoder(part, grouping.buffers))
                 .toArray(KeyDecoder[]::new);
-        this.accumulators = grouping.calls.stream()
-                .map(call -> call.function().newAccumulator())
-                .toArray(Accumulator[]::new);
+        this.accumulators = grouping.newAccumulators();
         this.results = grouping.calls.stream()
                 .map(call -> FlatVector.create(call.output().type()))
                 .toArray(FlatVector[]::new);
@@ -68,6 +70,12 @@ final class GroupReader implements Source.Reader {
     @Override
     public void start(int morsel) {
         heap.release(grouping.memory::free);
+        freeSortedPage();
+        sortedPage = grouping.sortedPage(morsel);
+        emitted = 0;
+        if (sortedPage != null) {
+            return;
+        }
         if (grouping.hasSpilled()) {
             startSpilled(morsel);
             return;
@@ -79,7 +87,6 @@ final class GroupReader implements Source.Reader {
             merge(page);
             grouping.memory.free(page.words());
         }
-        emitted = 0;
     }
 
     @Override
@@ -87,7 +94,9 @@ final class GroupReader implements Source.Reader {
         while (emitted == table.groups() && pass + 1 < passes) {
             mergePass(pass + 1);
         }
-        int count = rowsThatFit(Math.min(batchRows, table.groups() - emitted));
+        KeyRows groups = sortedPage == null ? table.contents() : sortedPage;
+        long[] rows = groups.words();
+        int count = rowsThatFit(rows, Math.min(batchRows, groups.count() - emitted));
         if (count == 0) {
             return null;
         }
@@ -97,12 +106,11 @@ final class GroupReader implements Source.Reader {
         }
         emitted += count;
         for (int key = 0; key < decoders.length; key++) {
-            output.setColumn(key, decoders[key].decode(table.rows(), addresses, count));
+            output.setColumn(key, decoders[key].decode(rows, addresses, count));
         }
         for (int call = 0; call < results.length; call++) {
             results[call].reset(count);
-            accumulators[call].finish(
-                    new States(table.rows(), addresses, grouping.offsets[call], heap), count, results[call]);
+            accumulators[call].finish(new States(rows, addresses, grouping.offsets[call], heap), count, results[call]);
             if (results[call] instanceof ViewVector views) {
                 views.clearNulls(count);
             }
@@ -113,8 +121,16 @@ final class GroupReader implements Source.Reader {
 
     @Override
     public void close() {
+        freeSortedPage();
         table.free();
         heap.release(grouping.memory::free);
+    }
+
+    private void freeSortedPage() {
+        if (sortedPage != null) {
+            grouping.memory.free(sortedPage.words());
+            sortedPage = null;
+        }
     }
 
     private IntStream viewsOf(int call) {
@@ -130,11 +146,10 @@ final class GroupReader implements Source.Reader {
     }
 
     /** How many of the next groups make a batch, going by the size of their states. */
-    private int rowsThatFit(int most) {
+    private int rowsThatFit(long[] rows, int most) {
         if (stateViews.length == 0) {
             return most;
         }
-        long[] rows = table.rows();
         long room = BatchSizes.bytes(grouping.context);
         int count = 0;
         for (; count < most && room > 0; count++) {

@@ -70,6 +70,10 @@ final class GroupTable {
         return used / stride;
     }
 
+    int stride() {
+        return stride;
+    }
+
     /** For each key of the last {@link #findOrAdd}: 0 if a new group was made of it, and else 1. */
     byte[] repeats() {
         return repeats;
@@ -149,6 +153,33 @@ final class GroupTable {
         for (int i = 0; i < keys.count(); i++) {
             addresses[i] = first + i * stride;
         }
+    }
+
+    /** Makes a new group of each run of equal one-word keys, without the index. The first run joins the last group if it {@code continues} that. */
+    void addRuns(KeyRows keys, boolean continues, int[] addresses) {
+        makeRoom(keys.count(), keys);
+        long[] words = keys.words();
+        long[] own = rows;
+        int step = stride;
+        int address = continues ? used - step : used;
+        long before = words[0];
+        for (int i = 0; i < keys.count(); i++) {
+            long key = words[i];
+            address += step & -(int) Branchless.nonZero(key ^ before);
+            own[address] = key;
+            addresses[i] = address;
+            before = key;
+        }
+        used = address + step;
+    }
+
+    /** Moves the first groups out of a table whose index holds nothing. */
+    void moveFirst(int groups, long[] into) {
+        int words = groups * stride;
+        System.arraycopy(rows, 0, into, 0, words);
+        System.arraycopy(rows, words, rows, 0, used - words);
+        used -= words;
+        zeroed = used;
     }
 
     private void findDirect(int[] byKey, KeyRows keys, int[] addresses) {

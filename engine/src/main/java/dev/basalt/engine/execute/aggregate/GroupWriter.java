@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.aggregate;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.exchange.BlockWriter;
 import dev.basalt.engine.execute.pipeline.BatchSizes;
 import dev.basalt.engine.execute.pipeline.Sink;
@@ -59,6 +60,9 @@ final class GroupWriter implements Sink.Writer {
     /** Cuts batches smaller where groups are wide. Each row may start a group, whose states can be far wider than the row. */
     private final BatchCutter pieces;
 
+    /** Null once the keys have failed to ascend. */
+    private @Nullable AscendingKeys ascending;
+
     private @Nullable GroupPartitioner overflow;
     private @Nullable BlockWriter spillWriter;
     private @Nullable GroupColumns spillColumns;
@@ -89,6 +93,7 @@ final class GroupWriter implements Sink.Writer {
         this.heap = grouping.newHeap();
         this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect, heap, grouping.memory);
         this.limit = new TableLimit(grouping);
+        this.ascending = grouping.triesOrder ? new AscendingKeys(table, grouping.memory) : null;
         int mostRows =
                 BatchSizes.rowsOfWidth(grouping.context, (long) grouping.stride * Long.BYTES / BATCHES_OF_STATES);
         boolean isWide =
@@ -106,6 +111,13 @@ final class GroupWriter implements Sink.Writer {
     }
 
     @Override
+    public void startMorsel(int order) {
+        if (ascending != null) {
+            ascending.startMorsel();
+        }
+    }
+
+    @Override
     public void accept(Batch batch) {
         pieces.start(batch);
         for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
@@ -117,6 +129,9 @@ final class GroupWriter implements Sink.Writer {
         int count = batch.size();
         addresses = Selections.ensure(addresses, count);
         keys.pick(batch, keyIndexes);
+        if (ascending != null && !ascending.add(encoder.encode(keys), addresses)) {
+            startHashing();
+        }
         boolean bypass = rowsToBypass > 0;
         int known = table.groups();
         int looked = count;
@@ -125,7 +140,7 @@ final class GroupWriter implements Sink.Writer {
             table.findOrAdd(encoder.encode(keys.setSize(1)), addresses);
         } else if (bypass) {
             looked = lookUp(true);
-        } else {
+        } else if (ascending == null) {
             looked = findGroups(count);
         }
         boolean byGroup = keyIndexes.length > 0 && fewGroups.update(batch, table, addresses, heap);
@@ -139,9 +154,9 @@ final class GroupWriter implements Sink.Writer {
         }
         if (bypass) {
             rowsToBypass -= looked;
-            partition();
+            overflow().add(table.contents());
             table.dropRows();
-        } else {
+        } else if (ascending == null) {
             rowsInTable += looked;
             if (limit.isReached(table.groups(), rowsInTable, (double) (table.groups() - known) / looked)) {
                 flush();
@@ -150,6 +165,7 @@ final class GroupWriter implements Sink.Writer {
         if (grouping.isShortOfMemory()
                 && (grouping.context.options().forceSpilling()
                         || overflow != null
+                        || (ascending != null && ascending.hasPages())
                         || heap.retainedBytes() > LEAST_SPILLED_BYTES)) {
             spill();
         }
@@ -161,8 +177,28 @@ final class GroupWriter implements Sink.Writer {
         if (grouping.hasSpilled()) {
             spill();
             table.free();
+        } else if (ascending != null) {
+            grouping.handIn(ascending.finish());
+            table.free();
         } else {
             grouping.handIn(table, overflow);
+        }
+    }
+
+    /** Moves the groups of ascending keys into the table's index, or into partitions if they are many. */
+    private void startHashing() {
+        List<KeyRows> pages = ascending == null ? List.of() : ascending.finish();
+        ascending = null;
+        boolean fit = pages.stream().mapToLong(KeyRows::count).sum() < limit.groups();
+        for (KeyRows page : pages) {
+            TaskContext.checkpoint();
+            if (fit) {
+                table.findOrAdd(page, new int[page.count()]);
+                rowsInTable += page.count();
+                grouping.memory.free(page.words());
+            } else {
+                overflow().take(page);
+            }
         }
     }
 
@@ -237,7 +273,7 @@ final class GroupWriter implements Sink.Writer {
         if (rowsInTable < USEFUL_REDUCTION * table.groups()) {
             rowsToBypass = (long) BYPASSED_TABLES * limit.groups();
         }
-        partition();
+        overflow().add(table.contents());
         table.clear(table.groups());
         caches.forEach(GroupCache::clear);
         rowsInTable = 0;
@@ -245,6 +281,7 @@ final class GroupWriter implements Sink.Writer {
 
     /** Writes all groups to disk, and then frees their strings. */
     private void spill() {
+        startHashing();
         if (table.groups() > 0) {
             flush();
         }
@@ -261,10 +298,10 @@ final class GroupWriter implements Sink.Writer {
         heap.release(grouping.memory::free);
     }
 
-    private void partition() {
+    private GroupPartitioner overflow() {
         if (overflow == null) {
             overflow = grouping.newPartitioner();
         }
-        overflow.add(table.contents());
+        return overflow;
     }
 }

@@ -7,6 +7,7 @@ import dev.basalt.engine.execute.pipeline.Source;
 import dev.basalt.engine.execute.spill.Extent;
 import dev.basalt.engine.execute.spill.Spill;
 import dev.basalt.engine.execute.spill.SpilledPartitions;
+import dev.basalt.engine.function.Accumulator;
 import dev.basalt.engine.memory.MemoryTag;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.AggregateCall;
@@ -27,6 +28,9 @@ final class Grouping implements Source {
     /** With no more groups than this per thread, partitioning is not worth its pages. */
     private static final int FEW_GROUPS = 1 << 13;
 
+    /** A smaller input is not worth the step that sorted pages need. */
+    private static final int LEAST_SORTED_ROWS = 1 << 17;
+
     private static final int ALWAYS_DIRECT_BITS = 12;
     private static final int MAX_DIRECT_BITS = 20;
     private static final int FEW_PARTITIONS = 16;
@@ -42,6 +46,9 @@ final class Grouping implements Source {
 
     final int stride;
     final boolean isDirect;
+
+    /** Whether writers start by trying {@link AscendingKeys}. */
+    final boolean triesOrder;
 
     /** An estimate. */
     final double rowsPerThread;
@@ -61,6 +68,10 @@ final class Grouping implements Source {
     private final int partitions;
     private final List<GroupPartitioner> partitioners = new ArrayList<>();
     private final List<KeyRows> unpartitioned = new ArrayList<>();
+    private final SortedPages sorted = new SortedPages();
+
+    /** Whether the sorted pages are the result. */
+    private boolean isSorted;
 
     Grouping(KeyLayout layout, List<AggregateCall> calls, double inputRows, QueryContext context, Profile profile) {
         this.layout = layout;
@@ -86,6 +97,7 @@ final class Grouping implements Source {
                 || (layout.bits <= MAX_DIRECT_BITS
                         && 1 << layout.bits <= 16 * inputRows
                         && (4L * stride * Long.BYTES << layout.bits) <= spill.roomPerThread());
+        this.triesOrder = !isDirect && layout.words == 1 && !layout.parts.isEmpty() && inputRows >= LEAST_SORTED_ROWS;
         double handedIn =
                 isDirect ? Math.min(inputRows, (double) context.options().threads() * (1 << layout.bits)) : inputRows;
         long wanted = Math.max(
@@ -117,6 +129,10 @@ final class Grouping implements Source {
         return new StringHeap(buffers, memory::bytes, memory::free);
     }
 
+    Accumulator[] newAccumulators() {
+        return calls.stream().map(call -> call.function().newAccumulator()).toArray(Accumulator[]::new);
+    }
+
     GroupPartitioner newPartitioner() {
         return new GroupPartitioner(layout, stride, partitions, pageWords, memory);
     }
@@ -137,8 +153,48 @@ final class Grouping implements Source {
         }
     }
 
+    /** Takes over the groups of a writer whose keys have all ascended. */
+    synchronized void handIn(List<KeyRows> pages) {
+        sorted.addAll(pages);
+    }
+
+    /** Adds what has to come after all writers. Sorted pages that cannot be the result are partitioned there, like other groups. */
+    void addClosingStep(Profile profile) {
+        if (triesOrder) {
+            context.addParallelStep(profile, this::settleSortedPages, () -> {
+                GroupPartitioner partitioner = newPartitioner();
+                synchronized (this) {
+                    partitioners.add(partitioner);
+                }
+                return page -> partitioner.take(sorted.pages().get(page));
+            });
+        }
+    }
+
+    /** Returns the number of sorted pages that are left to partition. */
+    private synchronized int settleSortedPages() {
+        boolean areApart = sorted.sortApart();
+        if (sorted.groups() <= FEW_GROUPS) {
+            unpartitioned.addAll(sorted.pages());
+            return 0;
+        }
+        isSorted = areApart && !hasSpilled && partitioners.isEmpty() && unpartitioned.isEmpty();
+        if (isSorted) {
+            sorted.mergeEdges(this);
+        }
+        return isSorted ? 0 : sorted.pages().size();
+    }
+
+    /** A morsel's finished groups, unless they have to be merged. */
+    synchronized @Nullable KeyRows sortedPage(int morsel) {
+        return isSorted ? sorted.pages().get(morsel) : null;
+    }
+
     @Override
     public synchronized int morsels() {
+        if (isSorted) {
+            return sorted.pages().size();
+        }
         if (layout.parts.isEmpty()) {
             // Without keys there is one group, even if there are no rows.
             unpartitioned.add(new KeyRows(new long[stride], stride, 1, null));
@@ -177,7 +233,7 @@ final class Grouping implements Source {
     }
 
     synchronized String describe() {
-        return (isDirect ? "direct array, " : "hash table, ")
+        return (isDirect ? "direct array, " : isSorted ? "sorted input, " : "hash table, ")
                 + layout.describe()
                 + (partitioners.isEmpty() ? "" : ", merged in " + partitions + " partitions");
     }

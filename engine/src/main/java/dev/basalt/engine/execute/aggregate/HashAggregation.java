@@ -85,12 +85,16 @@ public final class HashAggregation {
             Grouping first = grouping(keys, forms);
             List<Integer> all = IntStream.range(0, forms.size()).boxed().toList();
             sinks.add(() -> new GroupWriter(first, input.layout(), all, List.of()));
-            secondPasses.add(() -> Flow.from(context, profile.timeOnly(), first, layout)
-                    .holding(first.memory)
-                    .into(profile, () -> new GroupWriter(main, layout, fed, List.of())));
+            secondPasses.add(() -> {
+                first.addClosingStep(profile.timeOnly());
+                Flow.from(context, profile.timeOnly(), first, layout)
+                        .holding(first.memory)
+                        .into(profile, () -> new GroupWriter(main, layout, fed, List.of()));
+            });
         });
         input.into(profile, sinks.size() == 1 ? sinks.getFirst() : () -> new Tee(sinks));
         secondPasses.forEach(Runnable::run);
+        main.addClosingStep(profile.timeOnly());
         return numbered.decode(
                 Flow.from(context, profile, main, numbered.replace(output)).holding(main.memory), profile, output);
     }
@@ -166,6 +170,13 @@ public final class HashAggregation {
 
         Tee(List<Sink> sinks) {
             writers = sinks.stream().map(Sink::open).toList();
+        }
+
+        @Override
+        public void startMorsel(int order) {
+            for (Sink.Writer writer : writers) {
+                writer.startMorsel(order);
+            }
         }
 
         @Override

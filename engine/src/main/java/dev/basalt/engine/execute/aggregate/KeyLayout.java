@@ -41,7 +41,8 @@ final class KeyLayout {
         packer.add(hasStrings ? Long.SIZE : 0);
         Part[] laid = new Part[keys.size()];
         @Nullable Field[] flags = new Field[keys.size()];
-        for (int i = 0; i < laid.length; i++) {
+        // The first key gets the highest bits, so that the word ascends where rows are sorted by the keys.
+        for (int i = laid.length - 1; i >= 0; i--) {
             ColumnStatistics known = bounds.apply(keys.get(i));
             flags[i] = known.mayHaveNulls() ? packer.add(1) : null;
             if (keys.get(i).type().layout() != Layout.VIEW) {

@@ -3,6 +3,7 @@ package dev.basalt.engine.execute.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.SqlSession;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,5 +59,40 @@ class LargeGroupingsTest {
                     AND abs(entropy(s) - 1.4591479170272448) < 1e-12 AND count(DISTINCT s) = 3 AND count(*) = 350000
                     AND histogram(DISTINCT s) = MAP {'a': 1, 'b': 1, 'c': 1} AND histogram(s) FILTER (s = 'z') IS NULL
                 FROM t GROUP BY k""")).containsExactly("true", "true");
+    }
+
+    /** Each expression gives keys of another order: sorted, with groups that span many morsels, twice sorted, and sorted but for the end. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "i // 3",
+                "i - 300000",
+                "CASE WHEN i < 400000 THEN nullif(i // 200000, 0) ELSE i END",
+                "i % 300000 // 2",
+                "CASE WHEN i < 590000 THEN i // 2 ELSE i % 1000 END",
+                "CASE WHEN i < 9000 THEN i // 2 ELSE i * 7919 % 50021 END",
+                "i // 100000"
+            })
+    void sortedKeysGiveTheGroupsOfHashedOnes(String key) {
+        session.run("CREATE TABLE t AS SELECT (%s) * 1000003 AS k, i FROM range(600000) r(i)".formatted(key));
+        String sums = """
+    SELECT count(*), sum(hash(k::BIGINT, n, s, m, d, l)) FROM (
+        SELECT %s AS k, count(*) AS n, sum(i) AS s, max('a long string ' || i) AS m, count(DISTINCT i %% 2) AS d, list_sort(list(i)) AS l
+        FROM t GROUP BY 1)""";
+        List<String> expected = session.run(sums.formatted("k::VARCHAR"));
+        for (String settings : List.of("threads = 1", "threads = 4", "memory_limit = '96MB'")) {
+            session.run("SET " + settings);
+            assertThat(session.run(sums.formatted("k"))).as(settings).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void sortedKeysAreNotHashedAndKeepTheOrderOfTheirRows() {
+        session.run("SET threads = 4");
+        session.run("CREATE TABLE t AS SELECT i // 70 * 1000003 AS a, i // 7 % 10 AS b, i FROM range(700000) r(i)");
+        String groups =
+                "SELECT count(*), bool_and(l = range(l[1], l[1] + 7)) FROM (SELECT list(i) AS l FROM t GROUP BY a, b)";
+        assertThat(session.run(groups)).containsExactly("100000 | true");
+        assertThat(String.join("", session.run("EXPLAIN ANALYZE " + groups))).contains("sorted input");
     }
 }
