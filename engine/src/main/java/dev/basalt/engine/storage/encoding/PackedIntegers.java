@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.encoding;
 
+import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
@@ -21,17 +22,29 @@ final class PackedIntegers extends Integers {
 
     private static final int LEAST_UNPACKED = 32;
 
+/** A frame is too short for the processor to start loading ahead, so this much is loaded at once. Stored TPC-H set it. */
+private static final int PREFETCHED_BYTES = 1 << 16;
+
+/** Fewer rows than this are a lookup, and no sign that the next frames are wanted. */
+private static final int LEAST_PREFETCHING = 8;
+
+
     private final byte[] bytes;
     private final long multiplier;
     private final int headers;
     private final int data;
     private final Unpacking work;
+private final int dataEnd;
+
+/** The bytes before this have been brought into the cache. */
+private int prefetched;
+
 
     PackedIntegers(ByteReader in, int count, Unpacking work) {
         this.bytes = in.array();
         this.multiplier = in.getLong();
         this.headers = in.skip((long) Math.ceilDiv(count, FRAME) * HEADER_BYTES);
-        this.data = in.skip(in.getNumber());
+        long length = in.getNumber(); this.data = in.skip(length); this.dataEnd = data + (int) length;
         this.work = work;
     }
 
@@ -48,7 +61,7 @@ final class PackedIntegers extends Integers {
         for (int done = 0, size; done < count; done += size) {
             int header = headerOf(from + done);
             int first = (from + done) & (FRAME - 1);
-            size = Math.min(count - done, FRAME - first);
+            size = Math.min(count - done, FRAME - first); prefetch(header, size);
             int width = width(header);
             if (width < Integer.SIZE) {
                 int[] packed = work.frame(size);
@@ -69,7 +82,7 @@ final class PackedIntegers extends Integers {
         for (int done = 0, size; done < count; done += size) {
             int header = headerOf(from + done);
             int first = (from + done) & (FRAME - 1);
-            size = Math.min(count - done, FRAME - first);
+            size = Math.min(count - done, FRAME - first); prefetch(header, size);
             work.bits.unpack(bytes, offset(header), width(header), first, size, into, done);
             scale(into, done, done + size, (int) multiplier, (int) base(header));
             int slope = (int) slope(header);
@@ -84,7 +97,7 @@ final class PackedIntegers extends Integers {
         for (int start = 0, end; start < count; start = end) {
             int header = headerOf(from + rows[start]);
             int first = ((from + rows[start]) & -FRAME) - from;
-            end = endOfFrame(rows, start, count, first);
+            end = endOfFrame(rows, start, count, first); prefetch(header, end - start);
             int[] packed = unpackIfDense(header, rows, start, end, first);
             if (packed != null) {
                 pick(packed, rows, start, end, multiplier, base(header), into);
@@ -99,7 +112,7 @@ final class PackedIntegers extends Integers {
         for (int start = 0, end; start < count; start = end) {
             int header = headerOf(from + rows[start]);
             int first = ((from + rows[start]) & -FRAME) - from;
-            end = endOfFrame(rows, start, count, first);
+            end = endOfFrame(rows, start, count, first); prefetch(header, end - start);
             int[] packed = unpackIfDense(header, rows, start, end, first);
             if (packed != null) {
                 pick(packed, rows, start, end, (int) multiplier, (int) base(header), into);
@@ -117,7 +130,7 @@ final class PackedIntegers extends Integers {
         for (int done = 0, size; done < count; done += size) {
             int header = headerOf(from + done);
             int first = (from + done) & (FRAME - 1);
-            size = Math.min(count - done, FRAME - first);
+            size = Math.min(count - done, FRAME - first); prefetch(header, size);
             int width = width(header);
             if (slope(header) != 0 || width >= Integer.SIZE) {
                 return false;
@@ -146,7 +159,15 @@ final class PackedIntegers extends Integers {
         return Long.compareUnsigned(packed, mask(width)) < 0 ? packed : mask(width);
     }
 
-    private void readWide(int header, int first, int size, long[] into, int at) {
+    /** Loads a frame and those after it, if the wanted rows would touch a quarter of its cache lines anyway. It has two lines per bit of its width. */
+private void prefetch(int header, int wanted) {
+int width = width(header);
+int from = offset(header);
+if (from + width * (FRAME / Byte.SIZE) > prefetched && wanted >= Math.max(width / 2, LEAST_PREFETCHING)) {
+prefetched = from + Math.min(dataEnd - from, PREFETCHED_BYTES);
+Prefetch.range(bytes, from, prefetched); } }
+
+private void readWide(int header, int first, int size, long[] into, int at) {
         long base = base(header);
         int offset = offset(header);
         int width = width(header);
@@ -270,4 +291,6 @@ final class PackedIntegers extends Integers {
     private int width(int header) {
         return bytes[header + HEADER_BYTES - 1];
     }
+
+
 }
