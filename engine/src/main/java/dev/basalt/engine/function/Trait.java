@@ -26,6 +26,10 @@ public enum Trait {
     ORDER_SENSITIVE,
     /** The bytes of one string or blob, and then those of another. */
     CONCATENATION,
+    /** True only if its first argument, a string, contains the second. */
+    FINDS_TEXT,
+    /** Whether its first argument matches the second, a LIKE pattern without an escape character. */
+    LIKE,
     /** Follows one path through a JSON text. With a list of paths in its place, the same function gives a list of those results. */
     FOLLOWS_PATH,
     /** The exact sum of two integers. */

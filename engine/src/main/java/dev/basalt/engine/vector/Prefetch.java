@@ -64,11 +64,15 @@ public final class Prefetch {
     }
 
     /** Every cache line of a range of bytes. */
-public static void range(byte[] bytes, int from, int to) { int sum = 0;
-for (int at = from; at < to; at += WORDS_PER_LINE * Long.BYTES) { sum += bytes[at]; }
-keep(sum); }
+    public static void range(byte[] bytes, int from, int to) {
+        int sum = 0;
+        for (int at = from; at < to; at += WORDS_PER_LINE * Long.BYTES) {
+            sum += bytes[at];
+        }
+        keep(sum);
+    }
 
-private static boolean isScattered(long[] views, int from) {
+    private static boolean isScattered(long[] views, int from) {
         int jumps = 0;
         long last = 0;
         long least = Long.MAX_VALUE;

@@ -4,6 +4,7 @@ import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.RowFlags;
 import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 
@@ -24,7 +25,10 @@ final class LazyBatch {
     private final int[][] survivors;
 
     private final Batch batch;
+    private final Batch peeked;
     private int round;
+    private int originalSize;
+    private int[] peekedRows = {};
 
     LazyBatch(SplitReader reader, int width, int maxRounds) {
         this.reader = reader;
@@ -35,17 +39,27 @@ final class LazyBatch {
         Arrays.setAll(gatherers, unused -> new Gatherer());
         this.survivors = new int[maxRounds][0];
         this.batch = new Batch(width);
+        this.peeked = new Batch(width);
     }
 
     void begin(int count) {
         Arrays.fill(readIn, UNREAD);
         round = 0;
+        originalSize = count;
         batch.setSize(count);
     }
 
     /** Whether it still has all of its rows, and this column has not been read. */
     boolean isUntouched(int column) {
-        return round == 0 && readIn[column] == UNREAD;
+        return round == 0 && isUnread(column);
+    }
+
+    boolean isUnread(int column) {
+        return readIn[column] == UNREAD;
+    }
+
+    int originalSize() {
+        return originalSize;
     }
 
     int size() {
@@ -66,6 +80,28 @@ final class LazyBatch {
             currentIn[column] = round;
         }
         return batch;
+    }
+
+    /** Some of the rows that are left, with only this column, which still counts as unread. The reader must allow a second read. */
+    Batch peek(int column, int[] selection, int count) {
+        peekedRows = Selections.ensure(peekedRows, count);
+        for (int i = 0; i < count; i++) {
+            peekedRows[i] = round == 0 ? selection[i] : survivors[0][selection[i]];
+        }
+        peeked.setColumn(column, reader.read(column, peekedRows, count));
+        return peeked.setSize(count);
+    }
+
+    /** Turns a bit for each of the original rows into one for each row that is left. */
+    void narrowBits(long[] bits) {
+        if (round > 0) {
+            int[] rows = survivors[0];
+            byte[] flags = RowFlags.borrow(size());
+            for (int i = 0; i < size(); i++) {
+                flags[i] = (byte) (bits[rows[i] >>> 6] >>> rows[i]);
+            }
+            RowFlags.pack(flags, size(), bits);
+        }
     }
 
     /** Keeps the selected ones of the rows that are left. */

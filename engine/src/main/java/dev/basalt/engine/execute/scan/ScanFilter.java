@@ -37,6 +37,8 @@ final class ScanFilter {
     /** The same as a range of its one column's stored integers, if it is one. A reader may test that without decoding them. */
     final RangePredicate.@Nullable Range range;
 
+    final @Nullable DecidingText text;
+
     final LongAdder splitsPruned = new LongAdder();
     /** The rows that the statistics of pages ruled out. */
     final LongAdder rowsSkipped = new LongAdder();
@@ -54,6 +56,7 @@ final class ScanFilter {
         this.optional = isDynamic(condition);
         this.range = rangeOf(condition);
         this.movable = isMovable(condition);
+        this.text = movable && columns.length == 1 ? DecidingText.of(condition) : null;
     }
 
     /** Works out what a test costs, once the scan's source is settled. */

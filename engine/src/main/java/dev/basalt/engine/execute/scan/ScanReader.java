@@ -99,7 +99,7 @@ final class ScanReader implements Source.Reader {
         this.reader =
                 scan.source().open(scan.fields(), new ScanOptions(memory, context.kernels(), context.sharedPages()));
         this.indexes = new SplitIndexes(scan, reader, context.evaluation().dynamicFilters());
-        this.rows = new LazyBatch(reader, scan.output().size(), filters.size());
+        this.rows = new LazyBatch(reader, scan.output().size(), 2 * filters.size());
         this.output = new Batch(outputIndexes.length);
     }
 
@@ -196,16 +196,56 @@ final class ScanReader implements Source.Reader {
     /** Narrows the batch to the rows that pass, and tells whether any do. */
     private boolean apply(Test test) {
         int tested = rows.size();
-        boolean isEncoded = testsEncoded(test.filter);
-        int passed = isEncoded
-                ? comparisons.select(bits, tested, selection)
-                : test.selector.select(rows.read(test.filter.columns));
+        DecidingText text = test.filter.text;
+        if (testsEncoded(test.filter)) {
+            rows.narrow(selection, comparisons.select(bits, tested, selection));
+        } else if (text != null && marksText(test.filter.columns[0], text)) {
+            testMarked(test, text);
+        } else {
+            testDecoded(test);
+        }
+        int passed = rows.size();
         test.tested += tested;
         test.passed += passed;
         test.filter.rowsTested.add(tested);
         test.filter.rowsPassed.add(passed);
-        rows.narrow(isEncoded ? selection : test.selector.selection(), passed);
         return passed > 0;
+    }
+
+    private void testDecoded(Test test) {
+        int passed = test.selector.select(rows.read(test.filter.columns));
+        rows.narrow(test.selector.selection(), passed);
+    }
+
+    /** Sets {@link #bits} for the rows that are left and may have the text, if the reader can tell those. */
+    private boolean marksText(int column, DecidingText text) {
+        bits = Selections.ensureBits(bits, rows.originalSize());
+        selection = Selections.ensure(selection, rows.size());
+        if (!rows.isUnread(column)
+                || !reader.mayContain(column, rows.size(), text.text().bytes(), bits)) {
+            return false;
+        }
+        rows.narrowBits(bits);
+        return true;
+    }
+
+    /** Decodes and tests only the marked rows. The outcome for the others is known. */
+    private void testMarked(Test test, DecidingText text) {
+        int marked = comparisons.select(bits, rows.size(), selection);
+        if (!text.passesWithout()) {
+            rows.narrow(selection, marked);
+            if (marked > 0) {
+                testDecoded(test);
+            }
+        } else if (marked > 0) {
+            int passed = test.selector.select(rows.peek(test.filter.columns[0], selection, marked));
+            Selections.invert(bits, rows.size(), bits);
+            for (int i = 0; i < passed; i++) {
+                int row = selection[test.selector.selection()[i]];
+                bits[row >>> 6] |= 1L << row;
+            }
+            rows.narrow(selection, comparisons.select(bits, rows.size(), selection));
+        }
     }
 
     /** Has the reader set {@link #bits}, if it can do that for a filter. */

@@ -9,6 +9,7 @@ import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.ArgumentRow;
@@ -38,7 +39,7 @@ public final class Matching {
                 "'basalt' LIKE 'b_s%'",
                 "true")) {
             functions.plays(Role.SEARCHES_TEXT);
-            functions.add(TWO_STRINGS, BOOLEAN, Matching::like, NEVER_FAILS, COSTLY);
+            functions.add(TWO_STRINGS, BOOLEAN, Matching::like, NEVER_FAILS, COSTLY, Trait.LIKE);
         }
         if (functions.declares(
                 "like_escape", "LIKE with an escape character.", "like_escape('5%', '5!%', '!')", "true")) {
@@ -69,7 +70,7 @@ public final class Matching {
             Body body = fixedText(
                     part -> new Segments(part, new Slice[0], Segments.EMPTY, false),
                     rows(row -> row.set(Utf8.occursAt(row.text(0), 0, row.text(1)))));
-            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS);
+            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, Trait.FINDS_TEXT);
         }
         if (functions.declares(
                 "ends_with suffix", "Whether a string ends with another.", "ends_with('basalt', 'salt')", "true")) {
@@ -79,7 +80,7 @@ public final class Matching {
                 Slice part = row.text(1);
                 row.set(Utf8.occursAt(text, text.length() - part.length(), part));
             }));
-            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS);
+            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, Trait.FINDS_TEXT);
         }
         if (functions.declares(
                 "contains",
@@ -90,7 +91,7 @@ public final class Matching {
             Body body = fixedText(
                     part -> new Segments(Segments.EMPTY, new Slice[] {part}, Segments.EMPTY, false),
                     rows(row -> row.set(row.search().indexIn(row.text(0), 0, row.text(1)) >= 0)));
-            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, COSTLY);
+            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, COSTLY, Trait.FINDS_TEXT);
             Lists.addContains(functions);
         }
         if (functions.declares(

@@ -84,6 +84,11 @@ public record SomeSplits(TableSource table, int[] splits) implements TableSource
             }
 
             @Override
+            public boolean mayContain(int column, int wanted, byte[] text, long[] bits) {
+                return reader.mayContain(column, wanted, text, bits);
+            }
+
+            @Override
             public Vector read(int column, int @Nullable [] rows, int count) {
                 return reader.read(column, rows, count);
             }

@@ -55,6 +55,14 @@ public interface SplitReader extends AutoCloseable {
     }
 
     /**
+     * Sets a bit for each row of the current batch whose string is NULL or may contain a text, and clears the others. It does so only if that
+     * is quicker than reading {@code wanted} of the rows. The column may then be read more than once, and each vector holds until the next.
+     */
+    default boolean mayContain(int column, int wanted, byte[] text, long[] bits) {
+        return false;
+    }
+
+    /**
      * Reads a column of the current batch, at most once. The vector holds until {@link #next} or {@link #start}.
      *
      * @param rows the wanted rows of the batch in ascending order, or null for all

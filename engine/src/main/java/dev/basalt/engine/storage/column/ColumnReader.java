@@ -119,6 +119,13 @@ public final class ColumnReader {
                 && decoder(encoded).between(from - start, count, low, high, negated, bits);
     }
 
+    /** As {@link VectorDecoder#mayContain}. */
+    public boolean mayContain(int from, int count, int wanted, byte[] text, long[] bits) {
+        return column().patches.length == 0
+                && seek(from) instanceof EncodedSegment encoded
+                && decoder(encoded).mayContain(from - start, count, wanted, text, bits);
+    }
+
     /** Every value of the column, if it is stored as one dictionary. */
     public @Nullable Dictionary dictionary() {
         return column().patches.length == 0

@@ -1,7 +1,7 @@
 package dev.basalt.engine.storage.encoding;
 
-import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -22,29 +22,29 @@ final class PackedIntegers extends Integers {
 
     private static final int LEAST_UNPACKED = 32;
 
-/** A frame is too short for the processor to start loading ahead, so this much is loaded at once. Stored TPC-H set it. */
-private static final int PREFETCHED_BYTES = 1 << 16;
+    /** A frame is too short for the processor to start loading ahead, so this much is loaded at once. Stored TPC-H set it. */
+    private static final int PREFETCHED_BYTES = 1 << 16;
 
-/** Fewer rows than this are a lookup, and no sign that the next frames are wanted. */
-private static final int LEAST_PREFETCHING = 8;
-
+    /** Fewer rows than this are a lookup, and no sign that the next frames are wanted. */
+    private static final int LEAST_PREFETCHING = 8;
 
     private final byte[] bytes;
     private final long multiplier;
     private final int headers;
     private final int data;
     private final Unpacking work;
-private final int dataEnd;
+    private final int dataEnd;
 
-/** The bytes before this have been brought into the cache. */
-private int prefetched;
-
+    /** The bytes before this have been brought into the cache. */
+    private int prefetched;
 
     PackedIntegers(ByteReader in, int count, Unpacking work) {
         this.bytes = in.array();
         this.multiplier = in.getLong();
         this.headers = in.skip((long) Math.ceilDiv(count, FRAME) * HEADER_BYTES);
-        long length = in.getNumber(); this.data = in.skip(length); this.dataEnd = data + (int) length;
+        long length = in.getNumber();
+        this.data = in.skip(length);
+        this.dataEnd = data + (int) length;
         this.work = work;
     }
 
@@ -61,7 +61,8 @@ private int prefetched;
         for (int done = 0, size; done < count; done += size) {
             int header = headerOf(from + done);
             int first = (from + done) & (FRAME - 1);
-            size = Math.min(count - done, FRAME - first); prefetch(header, size);
+            size = Math.min(count - done, FRAME - first);
+            prefetch(header, size);
             int width = width(header);
             if (width < Integer.SIZE) {
                 int[] packed = work.frame(size);
@@ -82,7 +83,8 @@ private int prefetched;
         for (int done = 0, size; done < count; done += size) {
             int header = headerOf(from + done);
             int first = (from + done) & (FRAME - 1);
-            size = Math.min(count - done, FRAME - first); prefetch(header, size);
+            size = Math.min(count - done, FRAME - first);
+            prefetch(header, size);
             work.bits.unpack(bytes, offset(header), width(header), first, size, into, done);
             scale(into, done, done + size, (int) multiplier, (int) base(header));
             int slope = (int) slope(header);
@@ -97,7 +99,8 @@ private int prefetched;
         for (int start = 0, end; start < count; start = end) {
             int header = headerOf(from + rows[start]);
             int first = ((from + rows[start]) & -FRAME) - from;
-            end = endOfFrame(rows, start, count, first); prefetch(header, end - start);
+            end = endOfFrame(rows, start, count, first);
+            prefetch(header, end - start);
             int[] packed = unpackIfDense(header, rows, start, end, first);
             if (packed != null) {
                 pick(packed, rows, start, end, multiplier, base(header), into);
@@ -112,7 +115,8 @@ private int prefetched;
         for (int start = 0, end; start < count; start = end) {
             int header = headerOf(from + rows[start]);
             int first = ((from + rows[start]) & -FRAME) - from;
-            end = endOfFrame(rows, start, count, first); prefetch(header, end - start);
+            end = endOfFrame(rows, start, count, first);
+            prefetch(header, end - start);
             int[] packed = unpackIfDense(header, rows, start, end, first);
             if (packed != null) {
                 pick(packed, rows, start, end, (int) multiplier, (int) base(header), into);
@@ -130,7 +134,8 @@ private int prefetched;
         for (int done = 0, size; done < count; done += size) {
             int header = headerOf(from + done);
             int first = (from + done) & (FRAME - 1);
-            size = Math.min(count - done, FRAME - first); prefetch(header, size);
+            size = Math.min(count - done, FRAME - first);
+            prefetch(header, size);
             int width = width(header);
             if (slope(header) != 0 || width >= Integer.SIZE) {
                 return false;
@@ -160,14 +165,16 @@ private int prefetched;
     }
 
     /** Loads a frame and those after it, if the wanted rows would touch a quarter of its cache lines anyway. It has two lines per bit of its width. */
-private void prefetch(int header, int wanted) {
-int width = width(header);
-int from = offset(header);
-if (from + width * (FRAME / Byte.SIZE) > prefetched && wanted >= Math.max(width / 2, LEAST_PREFETCHING)) {
-prefetched = from + Math.min(dataEnd - from, PREFETCHED_BYTES);
-Prefetch.range(bytes, from, prefetched); } }
+    private void prefetch(int header, int wanted) {
+        int width = width(header);
+        int from = offset(header);
+        if (from + width * (FRAME / Byte.SIZE) > prefetched && wanted >= Math.max(width / 2, LEAST_PREFETCHING)) {
+            prefetched = from + Math.min(dataEnd - from, PREFETCHED_BYTES);
+            Prefetch.range(bytes, from, prefetched);
+        }
+    }
 
-private void readWide(int header, int first, int size, long[] into, int at) {
+    private void readWide(int header, int first, int size, long[] into, int at) {
         long base = base(header);
         int offset = offset(header);
         int width = width(header);
@@ -291,6 +298,4 @@ private void readWide(int header, int first, int size, long[] into, int at) {
     private int width(int header) {
         return bytes[header + HEADER_BYTES - 1];
     }
-
-
 }

@@ -8,6 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes what a {@link StringEncoder} has written. The views of plain strings point into the stored bytes. */
 final class StringDecoder implements ValueDecoder {
+    /** Searching the codes of so many rows takes about as long as expanding and testing a scattered one. ClickBench's queries set it. */
+    private static final int SEARCHED_PER_EXPANDED = 3;
+
+    private static final int SEARCHED_IN_VECTORS_PER_EXPANDED = 10;
+
+    /** A search is given up once it has marked more than this many rows, and a third of those searched. */
+    private static final int MARKS_ON_TRIAL = 512;
+
     private final Unpacking work;
     private final ViewVector vector = new ViewVector(new long[0]);
     private byte[] stored = {};
@@ -21,6 +29,14 @@ final class StringDecoder implements ValueDecoder {
     private @Nullable ByteReader unread;
 
     private @Nullable SymbolTable symbols;
+    private @Nullable SymbolSearch search;
+    private int dataEnd;
+
+    /** The rows that have been searched among the current strings, and those of them that were marked. */
+    private int searched;
+
+    private int marked;
+
     private int[] sizes = {};
     private int[] stops = {};
     private int[] starts = {};
@@ -40,7 +56,11 @@ final class StringDecoder implements ValueDecoder {
         }
         stored = in.array();
         ends = Integers.open(in, count, work);
-        data = in.skip(in.getNumber());
+        long size = in.getNumber();
+        data = in.skip(size);
+        dataEnd = data + (int) size;
+        searched = 0;
+        marked = 0;
         lengths = kind == StringEncoder.SYMBOLS ? Integers.open(in, count, work) : null;
         unread = kind == StringEncoder.SYMBOLS ? in.slice(in.getInt()) : null;
     }
@@ -54,6 +74,44 @@ final class StringDecoder implements ValueDecoder {
             expand(lengths, from, rows, count);
         }
         return vector;
+    }
+
+    @Override
+    public boolean mayContain(int from, int count, int wanted, byte[] text, long[] bits) {
+        long worth = work.pairs.isVectorized() ? SEARCHED_IN_VECTORS_PER_EXPANDED : SEARCHED_PER_EXPANDED;
+        if (lengths == null
+                || wanted * worth < count
+                || marked > Math.max(MARKS_ON_TRIAL, searched / SEARCHED_PER_EXPANDED)) {
+            return false;
+        }
+        SymbolSearch codes = searchFor(text);
+        locate(from, null, count);
+        Selections.fill(bits, count, false);
+        int end = data + stops[count - 1];
+        int row = 0;
+        for (int at = codes.next(stored, data + starts[0], end);
+                at < end;
+                at = codes.next(stored, data + stops[row], end)) {
+            while (data + stops[row] <= at) {
+                row++;
+            }
+            bits[row >>> 6] |= 1L << row;
+            marked++;
+        }
+        searched += count;
+        return true;
+    }
+
+    private SymbolSearch searchFor(byte[] text) {
+        if (search == null || !search.isFor(text)) {
+            search = new SymbolSearch(text, work.pairs);
+            searched = 0;
+            marked = 0;
+        }
+        if (searched == 0) {
+            search.open(table(), stored, data, dataEnd);
+        }
+        return search;
     }
 
     private void readPlain(int from, int @Nullable [] rows, int count) {

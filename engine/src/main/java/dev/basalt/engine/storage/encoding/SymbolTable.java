@@ -1,6 +1,7 @@
 package dev.basalt.engine.storage.encoding;
 
 import dev.basalt.engine.vector.LittleEndian;
+import java.util.Arrays;
 
 /**
  * Up to 255 strings of one to eight bytes, which a compressed string names by one byte each, as in FSST (Boncz, Neumann and Leis, 2020).
@@ -17,10 +18,20 @@ final class SymbolTable {
     private final byte[] lengths = new byte[ESCAPE + 1];
 
     void open(ByteReader in) {
+        Arrays.fill(lengths, (byte) 0);
         for (int code = 0, size = in.getByte(); code < size; code++) {
             lengths[code] = (byte) in.getByte();
             symbols[code] = in.getLong();
         }
+    }
+
+    /** The bytes of a code's symbol. A code that is not in use has none. */
+    int length(int code) {
+        return lengths[code];
+    }
+
+    int byteOf(int code, int at) {
+        return (int) (symbols[code] >>> at * Byte.SIZE) & 0xFF;
     }
 
     /** Expands the codes from {@code from} up to {@code to}. It may write up to seven bytes more than they stand for. */

@@ -3,12 +3,14 @@ package dev.basalt.engine.storage.encoding;
 import dev.basalt.engine.kernel.BitUnpacking;
 import dev.basalt.engine.kernel.Comparisons;
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.kernel.PairSearch;
 import dev.basalt.engine.vector.Validity;
 
 /** The kernels and the work area that one thread's {@link Integers} share. */
 public final class Unpacking {
     final BitUnpacking bits;
     final Comparisons comparisons;
+    final PairSearch pairs;
     /** Where one row in so many is wanted, unpacking them all is faster than loading each. */
     final int densest;
 
@@ -22,6 +24,7 @@ public final class Unpacking {
         this.densest = isSimd ? 4 : 2;
         this.bits = kernels.get(BitUnpacking.class);
         this.comparisons = kernels.get(Comparisons.class);
+        this.pairs = kernels.get(PairSearch.class);
     }
 
     /** Room for up to a frame of values. */

@@ -27,4 +27,9 @@ interface ValueDecoder {
     default boolean between(int from, int count, long low, long high, long[] bits) {
         return false;
     }
+
+    /** As {@link VectorDecoder#mayContain}. */
+    default boolean mayContain(int from, int count, int wanted, byte[] text, long[] bits) {
+        return false;
+    }
 }

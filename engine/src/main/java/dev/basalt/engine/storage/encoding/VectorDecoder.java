@@ -13,6 +13,7 @@ import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ValidityHolder;
 import dev.basalt.engine.vector.Vector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,12 @@ public final class VectorDecoder {
     private int[] listedBefore = {};
     private int[] distinct = {};
 
+    /** The text that the dictionary's values were last searched for, and those of them that may contain it. */
+    private byte @Nullable [] searchedText;
+
+    private long[] markedValues = {};
+    private int markedCount;
+
     public VectorDecoder(Type type, Unpacking work) {
         this.work = work;
         this.values = ValueDecoder.of(type, work);
@@ -80,6 +87,7 @@ public final class VectorDecoder {
         stored = in.array();
         validity = (flags & VectorEncoder.HAS_NULLS) == 0 ? -1 : in.skip((long) Validity.words(count) * Long.BYTES);
         dictionary = null;
+        searchedText = null;
         rowsLookedUp = 0;
         rowCount = count;
         if ((flags & VectorEncoder.DICTIONARY) == 0) {
@@ -132,6 +140,58 @@ public final class VectorDecoder {
             copyValidity(from, count);
             Validity.intersect(bits, valid, count);
         }
+        return true;
+    }
+
+    /**
+     * Marks the strings that are NULL or may contain a text, if that is quicker than decoding the {@code wanted} ones among these rows.
+     *
+     * @return false if it has done nothing
+     */
+    public boolean mayContain(int from, int count, int wanted, byte[] text, long[] bits) {
+        if (codes == null
+                ? !values.mayContain(from, count, wanted, text, bits)
+                : !marksByCode(codes, from, count, wanted, text, bits)) {
+            return false;
+        }
+        if (validity >= 0) {
+            valid = Selections.ensureBits(valid, count);
+            copyValidity(from, count);
+            for (int word = 0; word < Validity.words(count); word++) {
+                bits[word] |= ~valid[word];
+            }
+        }
+        return true;
+    }
+
+    /** Searches the dictionary's values once, unless they are decoded already, or so few of the rows are wanted that most never will be. */
+    private boolean marksByCode(Integers all, int from, int count, int wanted, byte[] text, long[] bits) {
+        if (dictionary != null) {
+            return false;
+        }
+        if (!Arrays.equals(searchedText, text)) {
+            markedValues = Selections.ensureBits(markedValues, dictionarySize);
+            int likelyRows = (int) Math.min((long) wanted * (rowCount - from) / count, dictionarySize);
+            if (!values.mayContain(0, dictionarySize, likelyRows, text, markedValues)) {
+                return false;
+            }
+            searchedText = text;
+            markedCount = Validity.countValid(markedValues, dictionarySize);
+        }
+        if (markedCount == 0) {
+            Selections.fill(bits, count, false);
+            return true;
+        }
+        if (markedCount * VALUES_PER_ROW > dictionarySize) {
+            return false;
+        }
+        lookedUp = Selections.ensure(lookedUp, count);
+        all.read(from, null, count, lookedUp);
+        byte[] flags = RowFlags.borrow(count);
+        for (int i = 0; i < count; i++) {
+            flags[i] = (byte) (markedValues[lookedUp[i] >>> 6] >>> lookedUp[i]);
+        }
+        RowFlags.pack(flags, count, bits);
         return true;
     }
 

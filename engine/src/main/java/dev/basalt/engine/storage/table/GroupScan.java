@@ -131,6 +131,12 @@ final class GroupScan {
         return isContiguous && reader != null && reader.between(first, size, low, high, negated, bits);
     }
 
+    /** As {@link SplitReader#mayContain}. */
+    boolean mayContain(int index, int wanted, byte[] text, long[] bits) {
+        ColumnReader reader = readers[index];
+        return isContiguous && reader != null && reader.mayContain(first, size, wanted, text, bits);
+    }
+
     @Nullable
     Dictionary dictionary(int index) {
         ColumnReader reader = readers[index];

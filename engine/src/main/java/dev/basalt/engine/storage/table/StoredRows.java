@@ -262,6 +262,11 @@ final class StoredRows extends LocalSource {
         }
 
         @Override
+        public boolean mayContain(int column, int wanted, byte[] text, long[] bits) {
+            return scan.mayContain(column, wanted, text, bits);
+        }
+
+        @Override
         public Vector read(int column, int @Nullable [] rows, int count) {
             return scan.read(column, rows, count);
         }

@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.encoding;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.kernel.BitUnpacking;
@@ -78,6 +79,55 @@ class VectorEncodingTest {
         assertThat(bitsPerRow(row -> Value.of(WORDS[random.nextInt(4)]))).isLessThan(2.3);
         assertThat(bitsPerRow(row -> Value.of("https://example.org/products/details?item=" + row)))
                 .isLessThan(100);
+    }
+
+    /** The bytes between the words are rare, so they are escaped. With few distinct strings, those are stored as a dictionary. */
+    @ParameterizedTest
+    @ValueSource(ints = {4000, 1 << 30})
+    void aSearchOfCompressedStringsMissesNoneAndMarksFewOthers(int distinct) {
+        Random random = new Random(distinct);
+        List<Value> values = IntStream.range(0, 20_000)
+                .mapToObj(row -> row % 97 == 0
+                        ? Value.nullOf(Type.BLOB)
+                        : phrase(new Random(Hashing.ofWord(random.nextInt(distinct)))))
+                .toList();
+        List<String> texts = values.stream()
+                .map(value -> new String(value.bytes(), ISO_8859_1))
+                .toList();
+        byte[] bytes = encode(Type.BLOB, values, true);
+        int selective = 0;
+        for (int round = 0; round < 300; round++) {
+            String sample = texts.get(1 + 97 * random.nextInt(200));
+            int start = random.nextInt(sample.length());
+            String text = sample.substring(
+                    start, Math.min(sample.length(), start + 1 + random.nextInt(round % 2 == 0 ? 8 : 60)));
+            VectorDecoder decoder =
+                    new VectorDecoder(Type.BLOB, new Unpacking(round % 3 == 0 ? Kernels.scalar() : Kernels.fastest()));
+            decoder.open(new ByteReader(bytes), values.size());
+            int from = random.nextInt(100);
+            int count = values.size() - from;
+            long[] bits = new long[Validity.words(count)];
+            if (decoder.mayContain(from, count, count, text.getBytes(ISO_8859_1), bits)) {
+                assertThat(IntStream.range(0, count)
+                                .filter(row -> Validity.bit(bits, row) == 0)
+                                .filter(row -> values.get(from + row).isNull()
+                                        || texts.get(from + row).contains(text))
+                                .toArray())
+                        .isEmpty();
+                selective += Validity.countValid(bits, count) < count / 5 ? 1 : 0;
+            }
+        }
+        assertThat(selective).isGreaterThan(100);
+    }
+
+    private static Value phrase(Random random) {
+        StringBuilder text = new StringBuilder();
+        for (int word = random.nextInt(8); word >= 0; word--) {
+            text.append(WORDS[random.nextInt(WORDS.length)])
+                    .append(random.nextInt(3) == 0 ? (char) random.nextInt(256) : ' ')
+                    .append(random.nextInt(1000));
+        }
+        return Value.ofBytes(Type.BLOB, text.toString().getBytes(ISO_8859_1));
     }
 
     private static double bitsPerRow(IntFunction<Value> values) {
