@@ -188,14 +188,26 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
                     ? -1
                     : slots.locationOf((int) (hashes[i] >>> Integer.SIZE) * Long.BYTES & (slots.size() - 1));
         }
-        load(count, states.heap().buffers().array());
+        loadSlots(count, states.heap().buffers().array());
         for (int i = 0; i < count; i++) {
-            locations[i] = guesses[i] == 0 ? -1 : buffer.open(states, i, 0).locationOf(guesses[i] - 1 + LENGTH);
+            locations[i] = guesses[i] == 0 ? -1 : buffer.open(states, i, 0).locationOf(guesses[i] - 1);
         }
-        load(count, states.heap().buffers().array());
+        loadEntries(count, states.heap().buffers().array());
     }
 
-    private void load(int count, byte[][] blocks) {
+    /** An entry often lies in two lines of the cache, so this loads its count and the end of a short key. */
+    private void loadEntries(int count, byte[][] blocks) {
+        for (int i = 0; i < count; i++) {
+            long at = locations[i];
+            if (at >= 0) {
+                byte[] bytes = blocks[Views.buffer(at)];
+                guesses[i] = bytes[Views.offset(at)]
+                        + bytes[Math.min(Views.offset(at) + HEADER + Long.BYTES, bytes.length - 1)];
+            }
+        }
+    }
+
+    private void loadSlots(int count, byte[][] blocks) {
         for (int i = 0; i < count; i++) {
             long at = locations[i];
             guesses[i] = at < 0 ? 0 : LittleEndian.getInt(blocks[Views.buffer(at)], Views.offset(at));

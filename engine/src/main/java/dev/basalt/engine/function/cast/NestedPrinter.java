@@ -12,12 +12,10 @@ import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
-import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.ListVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.StructVector;
 import dev.basalt.engine.vector.Unpacker;
-import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
@@ -39,7 +37,7 @@ final class NestedPrinter implements ColumnarKernel {
     private final ViewVector[] texts;
 
     /** What stands before each field of a struct, and after the last. */
-    private final ConstantVector[] labels;
+    private final byte[][] labels;
 
     private final Concatenator concatenator = new Concatenator("null");
     private final ViewVector result = new ViewVector(new long[0]);
@@ -61,9 +59,9 @@ final class NestedPrinter implements ColumnarKernel {
             printers[part] =
                     site.step(asJson ? ToJson.of(parts.get(part)) : Conversions.between(parts.get(part), Type.VARCHAR));
         }
-        labels = new ConstantVector[type.isList() ? 0 : parts.size() + 1];
+        labels = new byte[type.isList() ? 0 : parts.size() + 1][];
         for (int part = 0; part < labels.length; part++) {
-            labels[part] = new ConstantVector(Value.ofBytes(Type.VARCHAR, label(part)), 1);
+            labels[part] = label(part);
         }
     }
 
@@ -123,7 +121,7 @@ final class NestedPrinter implements ColumnarKernel {
     }
 
     private void appendLabel(int part) {
-        byte[] label = labels[part].value().bytes();
+        byte[] label = labels[part];
         text.append(label, 0, label.length);
     }
 

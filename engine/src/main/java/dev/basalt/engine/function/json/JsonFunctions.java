@@ -25,7 +25,6 @@ import dev.basalt.engine.function.value.JsonDocument;
 import dev.basalt.engine.function.value.JsonDocument.Shape;
 import dev.basalt.engine.function.value.JsonWriter;
 import dev.basalt.engine.type.Type;
-import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Validity;
@@ -308,8 +307,9 @@ public final class JsonFunctions {
                 .map(type -> site.step(ToJson.of(type)))
                 .toList();
         // What stands before each value, and after the last.
-        ConstantVector[] marks = new ConstantVector[site.arity() + 1];
-        Arrays.setAll(marks, i -> new ConstantVector(Value.of(markBefore(i, site.arity(), isObject)), 1));
+        byte[][] marks = new byte[site.arity() + 1][];
+        Arrays.setAll(
+                marks, i -> Value.of(markBefore(i, site.arity(), isObject)).bytes());
         FlatVector[] parts = new FlatVector[site.arity()];
         Concatenator concatenator = new Concatenator("null");
         ViewVector result = new ViewVector(new long[0]);

@@ -164,7 +164,12 @@ public final class ArgumentRow {
     }
 
     public void set(TextBuilder text) {
-        ((ViewVector) result).set(index, text.array(), 0, text.length());
+        set(text.array(), text.length());
+    }
+
+    /** Sets the result to a copy of the first bytes. */
+    public void set(byte[] bytes, int length) {
+        ((ViewVector) result).set(index, bytes, 0, length);
     }
 
     /** Sets a result of at most twelve bytes: the first eight, and the rest. Both words are little-endian and filled with zeros. */

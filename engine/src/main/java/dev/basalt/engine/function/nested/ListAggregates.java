@@ -208,9 +208,12 @@ public final class ListAggregates {
             long[] xs = Reshaping.longs(left.open(arguments[0], count).elements(), left.size());
             long[] ys = Reshaping.longs(right.open(arguments[1], count).elements(), right.size());
             result.reset(count);
+            result.intersectValidity(arguments[0].validity(), count);
+            result.intersectValidity(arguments[1].validity(), count);
+            long[] validity = result.validity();
+            Object results = Lanes.array(result);
             for (int row = 0; row < count; row++) {
-                if (Reshaping.anyNull(arguments, row)) {
-                    result.setNull(row);
+                if (Validity.isNull(validity, row)) {
                     continue;
                 }
                 if (left.length(row) != right.length(row) || hasNull(left, row) || hasNull(right, row)) {
@@ -231,7 +234,7 @@ public final class ListAggregates {
                 }
                 Lanes.set(
                         width,
-                        Lanes.array(result),
+                        results,
                         row,
                         Lanes.bits(width, measure.of(products, leftSquares, rightSquares, squaredDistance)));
             }

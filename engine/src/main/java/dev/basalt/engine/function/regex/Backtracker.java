@@ -6,6 +6,8 @@ import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Slice;
+import dev.basalt.engine.vector.Views;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Program} on one text after another, and gives up on a text once it has cost more than linear time. */
@@ -19,8 +21,8 @@ final class Backtracker {
     private final Instruction[] code;
     private final boolean[] starters;
 
-    /** As {@link Program#prefix}, and how many bytes that has. */
-    private final byte[] prefix;
+    /** For each byte, the positions of {@link Program#prefix} at which it cannot stand, and how many positions there are. */
+    private final int[] misfits;
 
     private final int prefixLength;
 
@@ -48,12 +50,14 @@ final class Backtracker {
     private Backtracker(Program program, int groups) {
         this.code = program.instructions();
         this.starters = program.starters(0);
-        this.prefix = program.prefix();
+        byte[] prefix = program.prefix();
         int positions = 0;
         for (byte entry : prefix) {
             positions |= entry & 0xFF;
         }
         this.prefixLength = Integer.SIZE - Integer.numberOfLeadingZeros(positions);
+        this.misfits = new int[prefix.length];
+        Arrays.setAll(misfits, value -> ~prefix[value] & ((1 << prefixLength) - 1));
         this.leadingRun = leadingRun(code);
         this.bounds = new int[2 * groups + 2];
     }
@@ -102,16 +106,31 @@ final class Backtracker {
     /** The first position from this one on at which the prefix stands, or -1. It tracks all partial matches as bits (Baeza-Yates and Gonnet, 1992). */
     @Inlined
     private int nextPrefix(int from) {
-        int whole = 1 << (prefixLength - 1);
+
         // A clear bit is a partial match, which takes one operation less for each byte.
         int failed = -1;
-        for (int at = from; at < end; at++) {
-            failed = failed << 1 | ~prefix[text[at] & 0xFF];
-            if ((failed & whole) == 0) {
-                return at + 1 - prefixLength;
+        int[] table = misfits;
+        // The table has no bits above the prefix, so a whole match stays clear as it moves up.
+        for (int at = from; at < end; at += Long.BYTES) {
+            long eight = Views.load(text, at, Math.min(end - at, Long.BYTES));
+            failed = failed << Long.BYTES
+                    | (misfitsOf((int) eight, table) << Integer.BYTES
+                            | misfitsOf((int) (eight >>> Integer.SIZE), table));
+            int found = ~failed >>> (prefixLength - 1) & 0xFF;
+            if (found != 0) {
+                int after = at + Integer.numberOfLeadingZeros(found) - (Integer.SIZE - Long.BYTES) + 1;
+                return after <= end ? after - prefixLength : -1;
             }
         }
         return -1;
+    }
+
+    /** What four bytes, the first one lowest, add to the failed matches. */
+    private static int misfitsOf(int four, int[] table) {
+        return table[four & 0xFF] << 3
+                | table[four >>> 8 & 0xFF] << 2
+                | table[four >>> 16 & 0xFF] << 1
+                | table[four >>> 24];
     }
 
     /** The run that a pattern such as {@code \w+@} starts with. A start within a run that has failed tries nothing new. */

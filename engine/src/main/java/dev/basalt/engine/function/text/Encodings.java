@@ -91,11 +91,8 @@ public final class Encodings {
             }));
         }
         if (functions.declares("to_base64 base64", "Bytes in Base64.", "to_base64('AB'::BLOB)", "QUI=")) {
-            functions.add(
-                    List.of(BLOB),
-                    VARCHAR,
-                    rows(row -> set(row, Base64.getEncoder().encode(copy(row.text(0))))),
-                    COSTLY);
+            Body body = site -> rows(new ToBase64()).kernel(site);
+            functions.add(List.of(BLOB), VARCHAR, body, COSTLY);
         }
         if (functions.declares("from_base64", "The bytes that Base64 text stands for.", "from_base64('QUI=')", "AB")) {
             functions.add(List.of(VARCHAR), BLOB, rows(Encodings::fromBase64), COSTLY);
@@ -115,6 +112,29 @@ public final class Encodings {
 
     private static long word(Slice sum, int index) {
         return LittleEndian.getLong(sum.array(), index * Long.BYTES);
+    }
+
+    /** The JDK's encoder takes whole arrays, so one is kept for each short length. */
+    private static final class ToBase64 implements RowFunction {
+        private static final int LONGEST_KEPT = 128;
+
+        private final byte[][] inputs = new byte[LONGEST_KEPT + 1][0];
+        private final byte[] output = new byte[2 * LONGEST_KEPT];
+
+        @Override
+        public void apply(ArgumentRow row) {
+            Slice bytes = row.text(0);
+            int length = bytes.length();
+            if (length > LONGEST_KEPT) {
+                set(row, Base64.getEncoder().encode(copy(bytes)));
+                return;
+            }
+            if (inputs[length].length != length) {
+                inputs[length] = new byte[length];
+            }
+            System.arraycopy(bytes.array(), bytes.offset(), inputs[length], 0, length);
+            row.set(output, Base64.getEncoder().encode(inputs[length], output));
+        }
     }
 
     private static final class Digest implements RowFunction {
@@ -153,6 +173,11 @@ public final class Encodings {
                 long high = kind == Kind.UHUGEINT ? UnsignedHuge.high(row, 0) : kind == HUGEINT ? row.high(0) : 0;
                 long low = row.bits(0);
                 int top = high != 0 ? 127 - Long.numberOfLeadingZeros(high) : 63 - Long.numberOfLeadingZeros(low | 1);
+                if (isHex && top < Integer.SIZE) {
+                    int digits = top / 4 + 1;
+                    row.setShortText(TextBuilder.hexWord((int) low, digits, true), 0, digits);
+                    return;
+                }
                 TextBuilder text = row.builder();
                 if (isHex) {
                     int digits = top / 4 + 1;

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  * again only when the expression changes, and a row that repeats the one before it gets the same result without a search.
  */
 final class RegexCall {
+    /** After so many texts in a row that were new, it stops comparing them for a while. */
+    private static final int NEW_TEXTS = 32;
+
+    private static final int UNCOMPARED_TEXTS = 512;
+
     private final int optionsIndex;
     private final boolean replacing;
     /** The previous row's value of each string argument. */
@@ -37,6 +42,7 @@ final class RegexCall {
     private boolean settled;
 
     private long previousGroup;
+    private int newTexts;
 
     /** The options are the last argument, if that is a string at {@code firstOptional} or later. */
     RegexCall(Site site, int firstOptional, boolean replacing) {
@@ -210,7 +216,7 @@ final class RegexCall {
     private @Nullable Regex prepare(ArgumentRow row, boolean otherChanged) {
         boolean expressionChanged = changed(row, 1);
         boolean optionsChanged = optionsIndex >= 0 && changed(row, optionsIndex);
-        boolean textChanged = changed(row, 0);
+        boolean textChanged = textChanged(row);
         if (expressionChanged || optionsChanged) {
             settled = false;
             String options = optionsIndex < 0 ? "" : previous[optionsIndex].toString();
@@ -222,6 +228,18 @@ final class RegexCall {
         }
         settled = false;
         return pattern;
+    }
+
+    private boolean textChanged(ArgumentRow row) {
+        if (newTexts < NEW_TEXTS) {
+            newTexts = changed(row, 0) ? newTexts + 1 : 0;
+            return newTexts > 0;
+        }
+        if (++newTexts == NEW_TEXTS + UNCOMPARED_TEXTS) {
+            previous[0].clear().append(row.text(0));
+            newTexts = 0;
+        }
+        return true;
     }
 
     private boolean changed(ArgumentRow row, int argument) {

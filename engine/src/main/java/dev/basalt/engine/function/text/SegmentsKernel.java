@@ -1,6 +1,7 @@
 package dev.basalt.engine.function.text;
 
 import dev.basalt.engine.function.ScalarKernel;
+import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.SubstringSearch;
 import dev.basalt.engine.vector.ByteVector;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class SegmentsKernel implements ScalarKernel {
     /** Searching through this many foreign bytes costs about as much as starting a search anew. */
     private static final int LARGEST_GAP = 128;
+
+    private static final long ONES = 0x0101_0101_0101_0101L;
 
     private final Segments segments;
     private final SubstringSearch search;
@@ -86,16 +89,33 @@ final class SegmentsKernel implements ScalarKernel {
 
     /** Tests the candidates that lie in their views, and keeps the others. */
     private int settleInline(ViewVector strings, int count, byte[] matches) {
+        long[] views = strings.values();
+        long firsts = ONES * (probe.array()[probe.offset()] & 0xFF);
+        long lasts = ONES * (probe.array()[probe.offset() + probe.length() - 1] & 0xFF);
+        // A view is filled up with zeros, so finding a zero decides nothing.
+        boolean isDecided = leastLength == 1 && firsts != 0;
         int kept = 0;
         for (int i = 0; i < count; i++) {
             int row = candidates[i];
-            if (Views.isInline(strings.head(row))) {
-                test(strings, row, matches);
-            } else {
+            long head = views[2 * row];
+            if (!Views.isInline(head)) {
                 candidates[kept++] = row;
+                continue;
+            }
+            matches[row] =
+                    (byte) (hasByte(head, views[2 * row + 1], firsts) & hasByte(head, views[2 * row + 1], lasts));
+            if (!isDecided && matches[row] != 0) {
+                test(strings, row, matches);
             }
         }
         return kept;
+    }
+
+    /** 1 if a short string's view has the byte that fills the word, and else 0. */
+    private static int hasByte(long head, long tail, long wanted) {
+        long start = head >>> Integer.SIZE ^ wanted;
+        long rest = tail ^ wanted;
+        return (int) Branchless.nonZero(((start - ONES) & ~start | (rest - ONES) & ~rest) & ONES << 7);
     }
 
     private void searchStretches(ViewVector strings, int count, byte[] matches) {

@@ -1,8 +1,8 @@
 package dev.basalt.engine.function.value;
 
 import dev.basalt.engine.context.TaskContext;
-import dev.basalt.engine.vector.ConstantVector;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LittleEndian;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ViewVector;
@@ -31,15 +31,7 @@ public final class Concatenator {
 
     /** Sets the rows of {@code result} that are not NULL. */
     public void join(FlatVector[] parts, int count, ViewVector result) {
-        if (lengths.length < count) {
-            lengths = Scratch.replace(lengths, count);
-            ends = Scratch.replace(ends, count);
-        }
-        Arrays.fill(lengths, 0, count, 0);
-        for (FlatVector part : parts) {
-            addLengths((ViewVector) part, count);
-        }
-        allocate(count, result);
+        start(count, 0, parts, result);
         for (FlatVector part : parts) {
             append((ViewVector) part, count, result);
         }
@@ -47,10 +39,48 @@ public final class Concatenator {
     }
 
     /** As {@link #join}, with a mark before each value and one more after the last. */
-    public void joinBetween(ConstantVector[] marks, FlatVector[] values, int count, ViewVector result) {
-        FlatVector[] parts = new FlatVector[marks.length + values.length];
-        Arrays.setAll(parts, part -> part % 2 == 0 ? marks[part / 2].flat(count) : values[part / 2]);
-        join(parts, count, result);
+    public void joinBetween(byte[][] marks, FlatVector[] values, int count, ViewVector result) {
+        long markBytes = 0;
+        for (byte[] mark : marks) {
+            markBytes += mark.length;
+        }
+        start(count, markBytes, values, result);
+        for (int part = 0; part < marks.length; part++) {
+            append(marks[part], count, result);
+            if (part < values.length) {
+                append((ViewVector) values[part], count, result);
+            }
+        }
+        point(count, result);
+    }
+
+    private void start(int count, long fixedLength, FlatVector[] parts, ViewVector result) {
+        if (lengths.length < count) {
+            lengths = Scratch.replace(lengths, count);
+            ends = Scratch.replace(ends, count);
+        }
+        Arrays.fill(lengths, 0, count, fixedLength);
+        for (FlatVector part : parts) {
+            addLengths((ViewVector) part, count);
+        }
+        allocate(count, result);
+    }
+
+    private void append(byte[] mark, int count, ViewVector result) {
+        long[] wanted = result.validity();
+        byte[][] targets = result.buffers();
+        long word = Views.load(mark, 0, Math.min(mark.length, Long.BYTES));
+        for (int row = 0; row < count; row++) {
+            if (!Validity.isNull(wanted, row)) {
+                byte[] target = targets[Views.buffer(ends[row])];
+                if (mark.length <= Long.BYTES) {
+                    LittleEndian.putLong(target, Views.offset(ends[row]), word);
+                } else {
+                    System.arraycopy(mark, 0, target, Views.offset(ends[row]), mark.length);
+                }
+                ends[row] += Views.location(0, mark.length);
+            }
+        }
     }
 
     private void addLengths(ViewVector part, int count) {

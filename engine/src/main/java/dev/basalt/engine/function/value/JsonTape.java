@@ -352,7 +352,7 @@ public final class JsonTape {
         byte[] text = bytes;
         int at = skipSpace(text, from);
         while (text[at] != ']') {
-            at = value(at, 0, 0, 0, depth);
+            at = field(at, 0, 0, 0, depth);
             if (at < 0) {
                 return at;
             }

@@ -166,10 +166,15 @@ public final class TextBuilder {
     public TextBuilder appendHex(long word, int digits, boolean upperCase) {
         for (int left = digits; left > 0; left = (left - 1) & -Long.BYTES) {
             int size = ((left - 1) & (Long.BYTES - 1)) + 1;
-            long bytes = Integer.toUnsignedLong(Integer.reverseBytes((int) (word >>> 4 * (left - size))));
-            appendWord(hexDigits(bytes, upperCase) >>> Byte.SIZE * (Long.BYTES - size), size);
+            appendWord(hexWord((int) (word >>> 4 * (left - size)), size, upperCase), size);
         }
         return this;
+    }
+
+    /** The last one to eight hexadecimal digits of a number, as the first bytes of a little-endian word. */
+    public static long hexWord(int number, int digits, boolean upperCase) {
+        return hexDigits(Integer.toUnsignedLong(Integer.reverseBytes(number)), upperCase)
+                >>> Byte.SIZE * (Long.BYTES - digits);
     }
 
     /** Appends two hexadecimal digits for each byte. */
