@@ -1,5 +1,6 @@
 -- Every join kind over a payload of all widths, with NULLs, long strings and duplicate keys. The build side has more rows
 -- than the row store moves at once. Each digest depends on which values meet in a row.
+SET join_row_store_min_columns = 2;
 CREATE TABLE b AS
 SELECT nullif(i % 250, 9) AS k, nullif(i % 100, 3)::TINYINT AS tiny, i::SMALLINT AS small, nullif(i % 7, 0) > 3 AS flag,
   -i::INTEGER AS whole, nullif(i % 11, 1) / 4 AS ratio, i::HUGEINT * 36893488147419103232 + i AS huge,
@@ -64,7 +65,7 @@ SELECT count(*), count(tiny), count(label), sum(coalesce(id, 1) * (small + tiny 
   sum(ratio * small), sum(huge), sum(length(label) * small), sum(fixed)
 FROM p FULL JOIN b ON pk = k;
 --> 1599 | 1085 | 1009 | 3912005965 | 394908.25 | 11933936611045657322778510 | 3759951 | 46032
-RESET join_row_store_min_columns;
+SET join_row_store_min_columns = 2;
 SET join_row_store_max_bytes = '1KB';
 SELECT count(*), count(tiny), count(label), sum(coalesce(id, 1) * (small + tiny * 300 + whole * 5 + flag::INTEGER)),
   sum(ratio * small), sum(huge), sum(length(label) * small), sum(fixed)

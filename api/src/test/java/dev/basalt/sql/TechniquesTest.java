@@ -33,6 +33,7 @@ class TechniquesTest {
         run("CREATE VIEW f AS FROM " + file);
         run(
                 "CREATE TABLE d AS SELECT i * 3 AS k, 'name' || k AS label, i AS a, i + 1 AS b, i + 2 AS c FROM range(2000) r(i)");
+        run("CREATE TABLE large AS SELECT i * 2 AS k, i AS a, i + 1 AS b, i + 2 AS c FROM range(5000) r(i)");
     }
 
     @AfterEach
@@ -48,8 +49,9 @@ class TechniquesTest {
             FROM f WHERE word IN ('k1', 'k123456789012')               | IN list on word: general filter of 2 values
             FROM f WHERE i IN (5, 17, 9500)                            | removed 8 row groups and 1997 rows
             FROM f WHERE even IN (3, 5, 9)                             | read 0 of 10 row groups
-            SELECT sum(a + b + c + i) FROM f JOIN d ON i = k           | row-major payload of 3 columns in 24 bytes
-            SELECT sum(a + b + i) FROM f JOIN d ON i = k               | columnar payload of 2 columns
+            SELECT sum(a + b + c + i) FROM f JOIN large ON i = k       | row-major payload of 3 columns in 24 bytes
+            SELECT sum(a + b + i) FROM f JOIN large ON i = k           | columnar payload of 2 columns
+            SELECT sum(a + b + c + i) FROM f JOIN d ON i = k           | columnar payload of 3 columns
             SELECT sum(x + y + z) FROM range(90000) r(n) JOIN (SELECT j, j + 1 x, j + 2 y, j + 3 z FROM range(20000) r(j)) ON n = j | row-major payload of 3 columns
             SELECT sum(x + y + z) FROM range(90000) r(n) JOIN (SELECT j, j + 1 x, j + 2 y, (j + 3)::SMALLINT z FROM range(20000) r(j)) ON n = j | columnar payload of 3 columns
             SELECT upper(word) FROM f                                  | ran on 500 dictionary values
@@ -69,12 +71,12 @@ class TechniquesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             join_row_store_min_columns = 0       | row-major
             join_row_store_min_columns = 4       | row-major
-            join_row_store_max_bytes = '47KB'    | row-major
+            join_row_store_max_bytes = '119KB'   | row-major
             dynamic_filters = false              | dynamic filter
             parquet_keep_dictionaries = false    | dictionary values
             """)
     void canBeSwitchedOff(String setting, String sign) throws SQLException {
-        String sql = "EXPLAIN ANALYZE SELECT a + b + c, upper(word) FROM f JOIN d ON i = k";
+        String sql = "EXPLAIN ANALYZE SELECT a + b + c, upper(word) FROM f JOIN large ON i = k";
         assertThat(run(sql)).contains(sign);
         run("SET " + setting);
         assertThat(run(sql)).doesNotContain(sign);

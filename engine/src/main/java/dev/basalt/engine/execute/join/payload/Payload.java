@@ -22,6 +22,9 @@ public final class Payload {
 
     private static final int MOST_CACHED_ROWS = 1 << 18;
 
+    /** A column of so few rows fits the nearest cache. Rows were up to 6% slower below this, and quicker from twice as many. */
+    private static final int MOST_NEAR_ROWS = 1 << 12;
+
     private final List<Store> stores = new ArrayList<>();
 
     /** Some of the payload's columns, in one of the two layouts. */
@@ -63,7 +66,7 @@ public final class Payload {
         // The strings of a small build side come out as dictionaries, which is worth more than any layout.
         List<Column> inRows = columns.stream()
                 .filter(column -> column.type().layout() != Layout.VIEW || rows > ColumnStore.MAX_DICTIONARY_ROWS)
-                .filter(column -> options.rowStoreMinColumns() < USUAL_MIN_COLUMNS || !isNarrowAndCached(column, rows))
+                .filter(column -> options.rowStoreMinColumns() < USUAL_MIN_COLUMNS || !isQuickerAlone(column, rows))
                 .toList();
         RowStore.Shape shape = RowStore.Shape.of(inRows, nullable);
         long bytes = (long) rows * shape.stride() * Long.BYTES;
@@ -81,9 +84,9 @@ public final class Payload {
         }
     }
 
-    /** Such a column is quicker by itself: the cache holds it, and it is gathered with no shift. */
-    private static boolean isNarrowAndCached(Column column, int rows) {
-        return column.type().layout().width() < Integer.BYTES && rows <= MOST_CACHED_ROWS;
+    /** The nearest cache holds such a column, or another does and it is gathered with no shift. */
+    private static boolean isQuickerAlone(Column column, int rows) {
+        return rows <= (column.type().layout().width() < Integer.BYTES ? MOST_CACHED_ROWS : MOST_NEAR_ROWS);
     }
 
     public Filler filler(List<Column> layout) {
