@@ -103,11 +103,21 @@ public final class Query {
     /** In a full heap, reading and closing can throw the very same error, which try-with-resources would fail to add to itself. */
     private <T> List<T> first(Class<T> type, long most) {
         Stream<T> rows = stream(type);
+        List<T> first;
         try {
-            return rows.limit(most).toList();
-        } finally {
-            rows.close();
+            first = rows.limit(most).toList();
+        } catch (RuntimeException | Error failure) {
+            try {
+                rows.close();
+            } catch (RuntimeException | Error next) {
+                if (!next.equals(failure)) {
+                    failure.addSuppressed(next);
+                }
+            }
+            throw failure;
         }
+        rows.close();
+        return first;
     }
 
     /**
