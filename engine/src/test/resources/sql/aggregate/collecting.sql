@@ -56,6 +56,9 @@ FROM range(8) t(x);
 SELECT arg_max_nulls_last(a, b), arg_min_nulls_last(a, b), arg_min_nulls_last(a, b) FILTER (a = 1) FROM (VALUES (1, NULL), (NULL, 2), (3, 1)) t(a, b);
 --> NULL | 3 | 1
 
+SELECT arg_max_nulls_last(x, y, 2), arg_min_nulls_last(x, y, 9), arg_max_nulls_last(x, y, 1) FILTER (x > 9) FROM (VALUES (1, 5), (NULL, 7), (3, NULL), (4, 2)) t(x, y);
+--> [NULL, 1] | [4, 1, NULL, 3] | NULL
+
 -- The best rows by keys of each width, with enough rows for pruning.
 SELECT g, max(n::TINYINT, 2), min(n::SMALLINT, 2), max(n::INTEGER, 2), min(n * 100000000000, 2), max(n / 2, 2), min(n / 2, 2),
     first(n ORDER BY n::TINYINT DESC), last(n ORDER BY nullif(n, 3) * 100000000000), first(n ORDER BY nullif(n, 3)::INTEGER NULLS FIRST), arg_min(n, -n)

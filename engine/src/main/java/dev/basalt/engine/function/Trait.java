@@ -30,7 +30,7 @@ public enum Trait {
     FINDS_TEXT,
     /** Whether its first argument matches the second, a LIKE pattern without an escape character. */
     LIKE,
-    /** Follows one path through a JSON text. With a list of paths in its place, the same function gives a list of those results. */
+    /** Follows one path or index through a JSON text, or without one takes the whole. {@code json_follow} can stand in for several such calls. */
     FOLLOWS_PATH,
     /** The exact sum of two integers. */
     ADDITION,

@@ -25,6 +25,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FunctionsTest {
+    /** The functions that DuckDB lacks, with the types of their examples. */
+    private static final Map<String, String> NOT_IN_DUCKDB =
+            Map.of("variant_from_entries", "VARIANT", "json_follow", "TUPLE(UBIGINT, JSON)");
+
     private static final Path REFERENCE =
             Path.of(Files.isDirectory(Path.of("engine")) ? "" : "..", "docs", "functions.md");
     private static final String MARKER =
@@ -48,8 +52,9 @@ class FunctionsTest {
             session.run("SET TimeZone = 'UTC'");
             for (Declaration<?> function : all(FunctionRegistry.families())) {
                 String example = query(function);
-                if (function.name().equals("variant_from_entries")) {
-                    assertThat(DuckDbReferee.ask(session, example)).isEqualTo("VARIANT " + function.exampleResult());
+                String ownType = NOT_IN_DUCKDB.get(function.name());
+                if (ownType != null) {
+                    assertThat(DuckDbReferee.ask(session, example)).isEqualTo(ownType + " " + function.exampleResult());
                     continue;
                 }
                 String answer = referee.ask(example);

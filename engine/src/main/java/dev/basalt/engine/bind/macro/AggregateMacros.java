@@ -47,17 +47,19 @@ final class AggregateMacros {
         }
         if (macros.declares(
                 "arg_min_nulls_last",
-                "As arg_min_null, but a NULL key counts as the greatest.",
+                "As arg_min_null, but a NULL key counts as the greatest. With a number, it gives a list of so many.",
                 "arg_min_nulls_last(x, y)",
                 "2")) {
             BuiltInMacros.shorthand(macros, f -> firstBy(f, "ASC NULLS LAST"), ANY, ANY);
+            BuiltInMacros.shorthand(macros, f -> firstBy(f, "ASC NULLS LAST"), ANY, ANY, Type.Kind.BIGINT);
         }
         if (macros.declares(
                 "arg_max_nulls_last",
-                "As arg_max_null, but a NULL key counts as the least.",
+                "As arg_max_null, but a NULL key counts as the least. With a number, it gives a list of so many.",
                 "arg_max_nulls_last(x, y)",
                 "1")) {
             BuiltInMacros.shorthand(macros, f -> firstBy(f, "DESC NULLS LAST"), ANY, ANY);
+            BuiltInMacros.shorthand(macros, f -> firstBy(f, "DESC NULLS LAST"), ANY, ANY, Type.Kind.BIGINT);
         }
         if (macros.declares(
                 "json_group_structure",
@@ -79,7 +81,14 @@ final class AggregateMacros {
                         : call.call("collation_key", key, call.text(language));
             }
         }
-        return call.aggregate("arg_min_null", call.argument(0), call.call("create_sort_key", key, call.text(order)));
+        Expr sortKey = call.call("create_sort_key", key, call.text(order));
+        // A list around each value keeps those that are NULL.
+        return call.arguments().size() == 2
+                ? call.aggregate("arg_min_null", call.argument(0), sortKey)
+                : call.call(
+                        "flatten",
+                        call.aggregate(
+                                "arg_min", call.call("list_value", call.argument(0)), sortKey, call.argument(2)));
     }
 
     /** Counts the numbers of the values' bins, and then puts the bounds in their places. */

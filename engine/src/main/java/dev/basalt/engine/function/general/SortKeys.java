@@ -92,12 +92,12 @@ public final class SortKeys {
     }
 
     /** Whether there is one key, which {@link #word} can give. */
-    public boolean isOneWord() {
+    private boolean isOneWord() {
         return keys.length == 1 && widths[0] <= Long.BYTES;
     }
 
     /** A number that sorts as the one key does, in a row where that is not NULL. */
-    public long word(int row) {
+    private long word(int row) {
         return words[0][row] ^ (keys[0].descending() ? -1 : 0);
     }
 

@@ -83,6 +83,13 @@ public final class JsonFunctions {
             JsonQuery.LENGTH.addOverloads(functions);
         }
         if (functions.declares(
+                "json_follow",
+                "A tuple of what the named functions give for these paths, from one parse. The optimizer uses it where a select list has several.",
+                "json_follow('[4, 5]', ['json_array_length', 'json_extract'], ['$', '$[1]'])",
+                "(2, 5)")) {
+            functions.addGeneric(List.of(VARCHAR, Type.Kind.LIST, Type.Kind.LIST), Type.Kind.STRUCT, JsonFollow::bind);
+        }
+        if (functions.declares(
                 "json_keys", "The keys of an object, or of that at a path.", "json_keys('{\"a\": 1}')", "[a]")) {
             functions.addList(List.of(VARCHAR), Type.VARCHAR, JsonFunctions::keys, COSTLY);
             functions.addList(List.of(VARCHAR, VARCHAR), Type.VARCHAR, JsonFunctions::keys, COSTLY);

@@ -7,6 +7,7 @@ import static dev.basalt.engine.type.Type.Kind.BIGINT;
 import static dev.basalt.engine.type.Type.Kind.LIST;
 import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
+import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.Trait;
@@ -23,31 +24,49 @@ import dev.basalt.engine.function.value.Utf8;
 import dev.basalt.engine.kernel.ListBuilder;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.Value;
+import dev.basalt.engine.vector.ViewVector;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 
 /** What the functions that follow a path tell of the node at its end. With a wildcard or a list of paths, they give a list. */
 enum JsonQuery {
-    NODE(Type.JSON),
-    TEXT(Type.VARCHAR),
-    SCALAR(Type.VARCHAR),
-    TYPE(Type.VARCHAR),
-    LENGTH(Type.UBIGINT),
-    EXISTS(Type.BOOLEAN);
+    NODE("json_extract", Type.JSON),
+    TEXT("json_extract_string", Type.VARCHAR),
+    SCALAR("json_value", Type.VARCHAR),
+    TYPE("json_type", Type.VARCHAR),
+    LENGTH("json_array_length", Type.UBIGINT),
+    EXISTS("json_exists", Type.BOOLEAN);
 
+    private final String function;
     private final Kind result;
 
-    JsonQuery(Type result) {
+    JsonQuery(String function, Type result) {
+        this.function = function;
         this.result = result.kind();
+    }
+
+    static JsonQuery named(Value name) {
+        return Arrays.stream(values())
+                .filter(query -> !name.isNull() && query.function.equals(name.asString()))
+                .findFirst()
+                .orElseThrow(
+                        () -> ErrorCode.BINDING.error(
+                                "json_follow takes only the first names of the functions that follow a path, such as json_extract"));
+    }
+
+    Type type() {
+        return Type.of(result);
     }
 
     void addOverloads(Declarations<Body> functions) {
         if (this == TYPE || this == LENGTH) {
-            functions.add(List.of(VARCHAR), result, this::single, COSTLY);
+            functions.add(List.of(VARCHAR), result, this::single, COSTLY, Trait.FOLLOWS_PATH);
         }
-        functions.add(List.of(VARCHAR, BIGINT), result, this::single, COSTLY);
+        functions.add(List.of(VARCHAR, BIGINT), result, this::single, COSTLY, Trait.FOLLOWS_PATH);
         functions.addGeneric(List.of(VARCHAR, VARCHAR), result, arguments -> {
             Value path = arguments.getLast().constant();
             return path != null && path(path).hasWildcard()
@@ -93,7 +112,7 @@ enum JsonQuery {
         return !fits ? "DOUBLE" : negative ? "BIGINT" : "UBIGINT";
     }
 
-    private static JsonPath path(Value text) {
+    static JsonPath path(Value text) {
         return new JsonPath(new Slice().wrap(text.bytes(), 0, text.bytes().length));
     }
 
@@ -141,6 +160,19 @@ enum JsonQuery {
         } else {
             text(json, node, scratch);
             list.addText(scratch.array(), 0, scratch.length());
+        }
+    }
+
+    /** Sets a row to what the function tells of a node, which is -1 if the path leads nowhere. */
+    @Inlined
+    void set(JsonDocument json, int node, TextBuilder scratch, FlatVector into, int row) {
+        if (isNull(json, node)) {
+            into.setNull(row);
+        } else if (into instanceof ViewVector texts) {
+            text(json, node, scratch.clear());
+            texts.set(row, scratch.array(), 0, scratch.length());
+        } else {
+            Lanes.set(into.layout().width(), Lanes.array(into), row, number(json, node));
         }
     }
 
