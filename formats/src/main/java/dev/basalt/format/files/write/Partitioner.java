@@ -4,6 +4,7 @@ import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.function.value.TextBuilder;
+import dev.basalt.engine.kernel.BatchCutter;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.memory.MemoryBudget;
@@ -57,7 +58,9 @@ final class Partitioner {
     private final Key probe = new Key();
     private final Slice slice = new Slice();
     private final FlatVector[] gathered;
-    private int[] nextRows = {};
+    /** For each row of the current batch, the number of its partition in {@link #touched}. */
+    private int[] partitionOfRow = {};
+
     private int[] selection = {};
     private long waitingBytes;
     private @Nullable Batch undealt;
@@ -92,10 +95,10 @@ final class Partitioner {
 
         long rowBytes;
 
-        /** The partition's rows in the current batch, as a chain through {@link #nextRows}. */
+        /** How many rows of the current batch are the partition's, and where they end in {@link #selection}. */
         int count;
 
-        int lastRow;
+        int end;
 
         Partition(Destination destination) {
             this.file = pieces.open(destination);
@@ -105,22 +108,22 @@ final class Partitioner {
             return rowBytes + file.waitingBytes();
         }
 
-        void take(Batch batch) {
-            for (int index = count - 1, row = lastRow; index >= 0; index--, row = nextRows[row]) {
-                selection[index] = row;
-            }
+        /** Copies the partition's part of a column that is sorted by partition. */
+        void take(int column) {
             if (rows == null) {
                 rows = new Batch(
                         Arrays.stream(gathered)
-                                .map(column -> FlatVector.create(column.layout(), count))
+                                .map(vector -> FlatVector.create(vector.layout(), count))
                                 .toArray(Vector[]::new),
                         0);
             }
-            for (int column = 0; column < gathered.length; column++) {
-                gathered[column].gather(batch.flat(partitioning.stored().get(column)), selection, count);
-                rows.flat(column).copy(gathered[column], 0, rows.size(), count);
-            }
-            rows.setSize(rows.size() + count);
+            rows.flat(column).copy(gathered[column], end - count, rows.size(), count);
+        }
+
+        /** Counts the rows, once all of their columns have been taken. */
+        void settle() {
+            Batch taken = rows == null ? new Batch(0) : rows;
+            rows = taken.setSize(taken.size() + count);
             count = 0;
             long grown = rows.retainedBytes() - rowBytes;
             pieces.memory().grow(grown);
@@ -182,7 +185,7 @@ final class Partitioner {
         undealt = all;
         pieces.memory().grow(all.retainedBytes() - undealtBytes);
         undealtBytes = all.retainedBytes();
-        if (all.size() >= wanted || undealtBytes > Math.min(MOST_DEAL_BYTES, budget.limit() / DEALS_PER_LIMIT)) {
+        if (all.size() >= wanted || undealtBytes > mostDealBytes()) {
             dealAll();
         }
     }
@@ -204,7 +207,7 @@ final class Partitioner {
     }
 
     private void deal(Batch batch) {
-        nextRows = Selections.ensure(nextRows, batch.size());
+        partitionOfRow = Selections.ensure(partitionOfRow, batch.size());
         selection = Selections.ensure(selection, batch.size());
         Batch texts = keyTexts.apply(batch);
         ViewVector[] keys = new ViewVector[texts.width()];
@@ -213,16 +216,50 @@ final class Partitioner {
         for (int row = 0; row < batch.size(); row++) {
             Partition partition = partitionOf(batch, keys, row);
             if (partition.count++ == 0) {
+                partition.end = touched.size();
                 touched.add(partition);
             }
-            nextRows[row] = partition.lastRow;
-            partition.lastRow = row;
+            partitionOfRow[row] = partition.end;
         }
-        for (Partition partition : touched) {
+        sortByPartition(batch.size());
+        for (int column = 0; column < gathered.length; column++) {
+            gathered[column].gather(batch.flat(partitioning.stored().get(column)), selection, batch.size());
+        }
+        // A string that is held once may be copied for each partition, and only whole rows can give up their memory.
+        int step = BatchCutter.bytes(batch, 0, batch.size()) <= 2 * mostDealBytes() ? touched.size() : 1;
+        for (int first = 0; first < touched.size(); first += step) {
+            copyTo(touched.subList(first, first + step));
+        }
+    }
+
+    /** One column at a time stays in the cache. */
+    private void copyTo(List<Partition> receivers) {
+        for (int column = 0; column < gathered.length; column++) {
+            for (Partition partition : receivers) {
+                partition.take(column);
+            }
+        }
+        for (Partition partition : receivers) {
             waitingBytes -= partition.waitingBytes();
-            partition.take(batch);
+            partition.settle();
             waitingBytes += partition.waitingBytes();
-            relieve();
+        }
+        relieve();
+    }
+
+    private long mostDealBytes() {
+        return Math.min(MOST_DEAL_BYTES, budget.limit() / DEALS_PER_LIMIT);
+    }
+
+    private void sortByPartition(int rows) {
+        int[] next = new int[touched.size()];
+        for (int index = 0, end = 0; index < next.length; index++) {
+            next[index] = end;
+            end += touched.get(index).count;
+            touched.get(index).end = end;
+        }
+        for (int row = 0; row < rows; row++) {
+            selection[next[partitionOfRow[row]]++] = row;
         }
     }
 

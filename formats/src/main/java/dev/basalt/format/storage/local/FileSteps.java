@@ -1,5 +1,6 @@
 package dev.basalt.format.storage.local;
 
+import dev.basalt.engine.context.DaemonThreads;
 import dev.basalt.engine.error.DiskFaults;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,12 +10,74 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Collection;
 import java.util.List;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The steps by which local files are put in place. A test can fail each, by {@link DiskFaults}. */
 final class FileSteps {
+    /** A disk takes about so many requests at once. With 1,000 small files, more threads were no quicker. */
+    private static final int MOST_THREADS = 16;
+
+    private static final int PATHS_PER_THREAD = 16;
+
+    interface Step {
+        void take(Path path) throws IOException;
+    }
+
     private FileSteps() {}
+
+    /** Takes a step that waits for the disk for many paths at once. After a failure, it starts no more, and ends when all have. */
+    static void forEach(Collection<Path> paths, Step step) throws IOException {
+        Queue<Path> left = new ConcurrentLinkedQueue<>(paths);
+        Callable<Boolean> worker = () -> {
+            drain(left, step);
+            return true;
+        };
+        int threads = Math.min(paths.size() / PATHS_PER_THREAD, MOST_THREADS);
+        if (threads <= 1) {
+            drain(left, step);
+            return;
+        }
+        List<Future<Boolean>> outcomes;
+        try (ExecutorService pool = Executors.newThreadPerTaskExecutor(new DaemonThreads("basalt-files"))) {
+            outcomes = Stream.generate(() -> pool.submit(worker)).limit(threads).toList();
+        }
+        for (Future<Boolean> outcome : outcomes) {
+            if (outcome.state() == Future.State.FAILED) {
+                throw outcome.exceptionNow() instanceof IOException failure
+                        ? failure
+                        : new IOException(outcome.exceptionNow());
+            }
+        }
+    }
+
+    private static void drain(Queue<Path> left, Step step) throws IOException {
+        try {
+            for (Path path = left.poll(); path != null; path = left.poll()) {
+                step.take(path);
+            }
+        } finally {
+            left.clear();
+        }
+    }
+
+    /** Takes a step for all entries of a folder before it takes that for the folder. */
+    static void forEachFromBelow(List<Path> paths, Step step) throws IOException {
+        for (List<Path> level : paths.stream()
+                .collect(Collectors.groupingBy(path -> -path.getNameCount(), TreeMap::new, Collectors.toList()))
+                .values()) {
+            forEach(level, step);
+        }
+    }
 
     static boolean exists(Path path) {
         return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
@@ -62,9 +125,7 @@ final class FileSteps {
     }
 
     static void deleteTree(Path root) throws IOException {
-        for (Path path : tree(root).reversed()) {
-            Files.delete(path);
-        }
+        forEachFromBelow(tree(root), Files::delete);
     }
 
     static void sync(Path file) throws IOException {

@@ -45,9 +45,7 @@ final class Publication {
      * @param replace whether the table's other files go
      */
     static void run(Path table, Path stage, List<Path> files, boolean replace) throws IOException {
-        for (Path file : files) {
-            FileSteps.sync(stage.resolve(file));
-        }
+        FileSteps.forEach(files, file -> FileSteps.sync(stage.resolve(file)));
         RollbackJournal.recoverAround(table);
         try (RollbackJournal journal = RollbackJournal.begin(table)) {
             new Publication(table, stage, files).publish(journal, replace);
@@ -78,10 +76,12 @@ final class Publication {
             for (Path file : files) {
                 FileSteps.rename(stage.resolve(file), table.resolve(file));
             }
-            Stream.of(Set.of(table), folders, oldPartitions)
-                    .flatMap(Set::stream)
-                    .distinct()
-                    .forEach(FileSteps::syncFolder);
+            FileSteps.forEach(
+                    Stream.of(Set.of(table), folders, oldPartitions)
+                            .flatMap(Set::stream)
+                            .distinct()
+                            .toList(),
+                    FileSteps::syncFolder);
             journal.commit();
         } catch (IOException failure) {
             try {

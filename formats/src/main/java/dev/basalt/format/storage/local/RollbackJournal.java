@@ -252,11 +252,11 @@ final class RollbackJournal implements AutoCloseable {
     }
 
     private void clear() throws IOException {
-        for (Path path : FileSteps.tree(folder).reversed()) {
-            if (!path.equals(folder) && !path.equals(folder.resolve(LOCK))) {
-                FileSteps.delete(path);
-            }
-        }
+        FileSteps.forEachFromBelow(
+                FileSteps.tree(folder).stream()
+                        .filter(path -> !path.equals(folder) && !path.equals(folder.resolve(LOCK)))
+                        .toList(),
+                FileSteps::delete);
     }
 
     /** In a folder such as /tmp, users cannot replace each other's files, and so neither may their journals. */

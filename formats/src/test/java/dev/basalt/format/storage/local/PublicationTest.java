@@ -81,6 +81,22 @@ class PublicationTest extends SqlFixture {
                 .containsExactly("6");
     }
 
+    /** So many files are synced and removed by several threads. */
+    @Test
+    void aFailureAmongManyFilesLeavesAllAsItWas() throws IOException {
+        String copy =
+                "COPY (SELECT i %% 40 AS a, i + %d AS i FROM range(80) t(i)) TO '@/out' (FORMAT parquet, PARTITION_BY a, OVERWRITE)";
+        sql.rows(copy.formatted(0));
+        Map<Path, String> before = contents(folder);
+        int step = 1;
+        for (; fails(copy.formatted(100), step, step); step += 13) {
+            assertThat(contents(folder)).isEqualTo(before);
+        }
+        assertThat(step).isGreaterThan(300);
+        assertThat(sql.rows("SELECT count(*) FROM read_parquet('@/out') WHERE i >= 100"))
+                .containsExactly("80");
+    }
+
     @Test
     void theOldRowsStayIfTheDiskFailsForGood() throws IOException {
         sql.rows(OLD);
