@@ -39,6 +39,7 @@ public enum Pass {
     JSON_PATHS,
     JOIN_ORDER,
     DISJUNCTIVE_JOINS,
+    NULL_AWARE_JOINS,
     EAGER_AGGREGATION,
     BUILD_SIDE,
     LATE_MATERIALIZATION,
@@ -67,6 +68,7 @@ public enum Pass {
             JSON_PATHS,
             JOIN_ORDER,
             DISJUNCTIVE_JOINS,
+            NULL_AWARE_JOINS,
             EAGER_AGGREGATION,
             BUILD_SIDE,
             LATE_MATERIALIZATION,
@@ -143,6 +145,7 @@ public enum Pass {
             case CONDITIONAL_AGGREGATES -> ConditionalAggregates.apply(plan, ids);
             case WINDOW_AGGREGATION -> WindowAggregation.apply(plan, ids);
             case COMMON_SUBPLANS -> CommonSubplans.apply(plan, ids);
+            case NULL_AWARE_JOINS -> NullAwareJoins.apply(plan, ids);
             case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
             case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
             case JSON_PATHS -> JsonPaths.apply(plan, ids);
