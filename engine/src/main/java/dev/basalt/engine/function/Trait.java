@@ -34,7 +34,7 @@ public enum Trait {
     FOLLOWS_PATH,
     /** The exact sum of two integers. */
     ADDITION,
-    /** An aggregate of one argument that also takes a second, a BIGINT: how many rows have that value. */
+    /** An aggregate that also takes one more argument, a BIGINT: how many rows have these values. */
     TAKES_COUNTS,
     /** An aggregate that gives the exact sum of its integer arguments. */
     SUM,

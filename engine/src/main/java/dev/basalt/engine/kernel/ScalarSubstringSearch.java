@@ -44,7 +44,7 @@ public final class ScalarSubstringSearch implements SubstringSearch {
 
     /** The first position of a byte in a string, from {@code from} on, or -1. */
     @Inlined
-    static int indexOfByte(Slice text, int from, byte wanted) {
+    public static int indexOfByte(Slice text, int from, byte wanted) {
         long pattern = EACH_BYTE * (wanted & 0xFF);
         for (int at = from; at < text.length(); at += Long.BYTES) {
             int index = text.offset() + at;

@@ -33,8 +33,7 @@ public final class Packed {
     static int nextSpecial(byte[] bytes, int from, int to) {
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            long word = LittleEndian.getLong(bytes, at) & ~ONES;
-            long zeros = (word - ONES) & ~word & (ONES << 7);
+            long zeros = specials(LittleEndian.getLong(bytes, at));
             if (zeros != 0) {
                 return at + (Long.numberOfTrailingZeros(zeros) >>> 3);
             }
@@ -43,6 +42,12 @@ public final class Packed {
             at++;
         }
         return at;
+    }
+
+    /** Marks the first byte of a word that is 0 or 1, and perhaps later ones. */
+    static long specials(long bytes) {
+        long word = bytes & ~ONES;
+        return (word - ONES) & ~word & (ONES << 7);
     }
 
     /** The position after the part that starts at {@code at}. */

@@ -43,23 +43,33 @@ final class Packer {
             return;
         }
         bytes[size++] = Packed.VALUE;
-        switch (values) {
-            case ViewVector views -> {
-                views.read(row, slice);
-                if (isNested) {
-                    append(slice.array(), slice.offset(), slice.length());
-                } else {
-                    string(slice.array(), slice.offset(), slice.offset() + slice.length());
-                }
-            }
-            case LongVector longs -> integer(longs.values()[row], Long.BYTES);
-            case IntVector ints -> integer(ints.values()[row], Integer.BYTES);
-            case ShortVector shorts -> integer(shorts.values()[row], Short.BYTES);
-            case ByteVector small -> integer(small.values()[row], Byte.BYTES);
-            case WideVector wide -> {
-                integer(wide.high(row), Long.BYTES);
-                integer(wide.low(row) ^ Long.MIN_VALUE, Long.BYTES);
-            }
+        if (!(values instanceof ViewVector views)) {
+            writeInteger(values, row, bytes, size);
+            size += values.layout().width();
+            return;
+        }
+        views.read(row, slice);
+        if (isNested) {
+            append(slice.array(), slice.offset(), slice.length());
+        } else {
+            string(slice.array(), slice.offset(), slice.offset() + slice.length());
+        }
+    }
+
+    /** Writes a value of a fixed width, in whole words. */
+    static void writeInteger(FlatVector values, int row, byte[] into, int at) {
+        if (values instanceof LongVector longs) {
+            writeWord(longs.values()[row], into, at);
+        } else if (values instanceof IntVector ints) {
+            writeWord((long) ints.values()[row] << Integer.SIZE, into, at);
+        } else if (values instanceof ShortVector shorts) {
+            writeWord((long) shorts.values()[row] << (Long.SIZE - Short.SIZE), into, at);
+        } else if (values instanceof ByteVector small) {
+            writeWord((long) small.values()[row] << (Long.SIZE - Byte.SIZE), into, at);
+        } else {
+            WideVector wide = (WideVector) values;
+            writeWord(wide.high(row), into, at);
+            writeWord(wide.low(row) ^ Long.MIN_VALUE, into, at + Long.BYTES);
         }
     }
 
@@ -79,10 +89,8 @@ final class Packer {
         size = 0;
     }
 
-    private void integer(long value, int width) {
-        LittleEndian.putLong(
-                bytes, size, Long.reverseBytes((value << (Long.SIZE - Byte.SIZE * width)) ^ Long.MIN_VALUE));
-        size += width;
+    private static void writeWord(long value, byte[] into, int at) {
+        LittleEndian.putLong(into, at, Long.reverseBytes(value ^ Long.MIN_VALUE));
     }
 
     private void string(byte[] text, int from, int to) {

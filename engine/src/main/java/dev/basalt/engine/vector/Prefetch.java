@@ -54,6 +54,15 @@ public final class Prefetch {
         keep((int) sum);
     }
 
+    /** The word at an offset from each address. */
+    public static void words(long[] words, int offset, int[] addresses, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += words[addresses[i] + offset];
+        }
+        keep((int) sum);
+    }
+
     /** The slots of a hash table that the high bits of some hashes name. */
     public static void slots(long[] table, long[] hashes, int count, int shift) {
         long sum = 0;

@@ -5,6 +5,9 @@ import java.util.Arrays;
 
 /** Structs, as one vector per field. Where a row is NULL its fields are too, so a field can be used as it is. */
 public final class StructVector extends NestedVector {
+    private static final int LEAST_BY_FIELD = 2;
+
+    private final StructPacker byField = new StructPacker();
     private final Vector[] fields;
     private final FlatVector[] flatFields;
     private final boolean[] nested;
@@ -38,6 +41,9 @@ public final class StructVector extends NestedVector {
     @Override
     void pack(Packer with, ViewVector into, int count) {
         Arrays.setAll(flatFields, index -> fields[index].flat(count));
+        if (count >= LEAST_BY_FIELD && byField.pack(flatFields, nested, into, count)) {
+            return;
+        }
         for (int row = 0; row < count; row++) {
             for (int index = 0; index < fields.length; index++) {
                 with.part(flatFields[index], row, nested[index]);

@@ -120,7 +120,11 @@ public final class HashAggregation {
 
     private static AggregateCall withCounts(AggregateCall call, Column counts) {
         return new AggregateCall(
-                call.output(), call.function(), List.of(call.arguments().getFirst(), counts), false, call.filter());
+                call.output(),
+                call.function(),
+                Stream.concat(call.arguments().stream(), Stream.of(counts)).toList(),
+                false,
+                call.filter());
     }
 
     private static List<Column> keysWith(List<Column> keys, AggregateCall call) {

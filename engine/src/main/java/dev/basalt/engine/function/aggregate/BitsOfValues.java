@@ -59,10 +59,18 @@ final class BitsOfValues implements Accumulator {
     @Override
     public void update(FlatVector[] arguments, int count, States states) {
         long[] values = ((LongVector) arguments[0]).values();
+        // Bits that are known to be set in one state, by their position modulo 64. It spares most rows of a small
+        // range.
+        long known = 0;
         for (int i = 0; i < count; i++) {
+            known = i > 0 && Words.at(states, i) == Words.at(states, i - 1) && greatest - least < Long.SIZE ? known : 0;
             if (values[i] < least || values[i] > greatest) {
                 throw ErrorCode.OUT_OF_RANGE.error("%d is not between %d and %d".formatted(values[i], least, greatest));
             }
+            if ((known >>> values[i] & 1) != 0) {
+                continue;
+            }
+            known |= 1L << values[i];
             int at = Words.at(states, i);
             if (BitFold.read(states, at, state).length() == 0) {
                 BitFold.start(

@@ -6,6 +6,7 @@ import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.Prefetch;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ViewVector;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * once a row was seen, or 2 if its value is NULL, then the key, then the value if there is one.
  */
 final class ExtremeByKey implements Accumulator {
+    /** The states in a larger table are loaded ahead, since each row branches on its state. */
+    private static final int CACHED_WORDS = 1 << 17;
+
     private final Slot key;
     private final @Nullable Slot value;
     private final int direction;
@@ -57,6 +61,9 @@ final class ExtremeByKey implements Accumulator {
     @Override
     public void update(FlatVector[] arguments, int count, States states) {
         FlatVector keys = open(arguments, count);
+        if (states.rows().length > CACHED_WORDS) {
+            Prefetch.words(states.rows(), states.offset(), states.addresses(), count);
+        }
         if (keys instanceof ViewVector views) {
             offerViews(views, count, states);
         } else if (comparesWords) {

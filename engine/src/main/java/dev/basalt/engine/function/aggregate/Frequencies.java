@@ -104,7 +104,8 @@ final class Frequencies extends Collector implements FrameStatistic.OfFrequent {
         Hashing.of(keys, count, hashes);
         ViewVector entries = packer.pack(count, keys);
         ViewVector originals = keepsValues ? valuePacker.pack(count, arguments[0]) : entries;
-        long[] weights = answer != Answer.TOP && arguments.length > 1 ? ((LongVector) arguments[1]).values() : null;
+        int declared = answer == Answer.TOP ? 2 : 1;
+        long[] weights = arguments.length > declared ? ((LongVector) arguments[declared]).values() : null;
         warm(count, states);
         for (int i = 0; i < count; i++) {
             if (add(

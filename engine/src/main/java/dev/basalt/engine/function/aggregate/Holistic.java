@@ -154,7 +154,8 @@ final class Holistic {
                 return Implementation.of(
                         types(type, arguments),
                         Type.list(type),
-                        () -> new Frequencies(type, Frequencies.Answer.TOP, wanted));
+                        () -> new Frequencies(type, Frequencies.Answer.TOP, wanted),
+                        Trait.TAKES_COUNTS);
             });
         }
         if (functions.declares(

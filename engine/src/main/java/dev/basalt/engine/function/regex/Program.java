@@ -116,22 +116,44 @@ final class Program {
      */
     byte[] prefix() {
         byte[] positions = new byte[BYTES];
-        int length = 0;
-        for (Instruction next : code) {
-            if (next.operation == Operation.LITERAL) {
-                for (int i = 0; i < next.literal.length && length < Byte.SIZE; i++) {
-                    positions[next.literal[i] & 0xFF] |= (byte) (1 << length++);
-                }
-            } else if (next.operation == Operation.ONE && !next.set.hasAnyBeyondAscii() && length < Byte.SIZE) {
-                for (int value = 0; value < FIRST_CONTINUATION; value++) {
-                    positions[value] |= (byte) (next.members[value] ? 1 << length : 0);
-                }
-                length++;
-            } else if (next.operation != Operation.SAVE && next.operation != Operation.CHECK) {
-                break;
-            }
+        int length = addPrefixes(0, 0, positions, new BitSet());
+        for (int value = 0; value < BYTES; value++) {
+            positions[value] &= (byte) ((1 << length) - 1);
         }
         return positions;
+    }
+
+    /** Adds the bytes of every way on from an instruction that is reached after {@code known} bytes. Returns how many the shortest way has. */
+    private int addPrefixes(int start, int known, byte[] positions, BitSet seen) {
+        int shortest = Byte.SIZE;
+        int length = known;
+        for (int index = start; length < Byte.SIZE && !seen.get(index * Byte.SIZE + length); ) {
+            seen.set(index * Byte.SIZE + length);
+            Instruction next = code.get(index++);
+            switch (next.operation) {
+                case LITERAL -> {
+                    for (int i = 0; i < next.literal.length && length < Byte.SIZE; i++) {
+                        positions[next.literal[i] & 0xFF] |= (byte) (1 << length++);
+                    }
+                }
+                case ONE -> {
+                    if (next.set.hasAnyBeyondAscii()) {
+                        return Math.min(shortest, length);
+                    }
+                    for (int value = 0; value < FIRST_CONTINUATION; value++) {
+                        positions[value] |= (byte) (next.members[value] ? 1 << length : 0);
+                    }
+                    length++;
+                }
+                case TRY -> shortest = Math.min(shortest, addPrefixes(next.operand, length, positions, seen));
+                case JUMP -> index = next.operand;
+                case SAVE, CHECK -> {}
+                case RUN, START, END, ACCEPT -> {
+                    return Math.min(shortest, length);
+                }
+            }
+        }
+        return shortest;
     }
 
     private void addStarters(int start, boolean[] bytes, BitSet seen) {

@@ -1,6 +1,8 @@
 package dev.basalt.engine.function.regex;
 
+import dev.basalt.engine.kernel.ScalarSubstringSearch;
 import dev.basalt.engine.vector.Slice;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,13 @@ public final class Regex {
     private final Slice text = new Slice();
     private @Nullable Backtracker searcher;
     private @Nullable Backtracker anchored;
+
+    /** Finds whether the expression without a leading and a trailing {@code .*} occurs. It is the searcher if there are none. */
+    private @Nullable Backtracker core;
+
+    /** The same for the whole text, if that is one line: an end without {@code .*} is anchored. Null if both are. */
+    private @Nullable Backtracker anchoredCore;
+
     private @Nullable SafeReAutomaton safeRe;
     private @Nullable PikeVm pikeVm;
 
@@ -35,6 +44,21 @@ public final class Regex {
         searcher = Backtracker.of(tree, groups);
         anchored = Backtracker.of(
                 new RegexNode.Sequence(List.of(RegexNode.Anchor.START, tree, RegexNode.Anchor.END)), groups);
+        List<RegexNode> parts = tree instanceof RegexNode.Sequence sequence ? sequence.parts() : List.of();
+        int first = parts.size() > 1 && parts.getFirst().isRestOfLine() ? 1 : 0;
+        int end = parts.size() - (parts.size() > 1 && parts.getLast().isRestOfLine() ? 1 : 0);
+        core = searcher;
+        if (end - first < parts.size()) {
+            List<RegexNode> kept = new ArrayList<>(parts.subList(first, end));
+            core = Backtracker.of(new RegexNode.Sequence(List.copyOf(kept)), groups);
+            if (first == 0) {
+                kept.addFirst(RegexNode.Anchor.START);
+            }
+            if (end == parts.size()) {
+                kept.add(RegexNode.Anchor.END);
+            }
+            anchoredCore = Backtracker.of(new RegexNode.Sequence(kept), groups);
+        }
     }
 
     public int groupCount() {
@@ -43,32 +67,38 @@ public final class Regex {
 
     /** Moves to the start of a text, which must not change while it is searched. */
     public Regex reset(Slice next) {
+        moveTo(next, searcher);
+        return this;
+    }
+
+    private void moveTo(Slice next, @Nullable Backtracker backtracker) {
         text.wrap(next.array(), next.offset(), next.length());
         automaton = null;
         found = 0;
         from = 0;
         defeats -= defeats > 0 ? 1 : 0;
-        if (searcher != null) {
-            searcher.reset(text);
+        if (backtracker != null) {
+            backtracker.reset(text);
         }
-        return this;
     }
 
     /** Whether any part of the text matches. Groups are not set. */
     public boolean occursIn(Slice next) {
-        reset(next);
-        Backtracker.Verdict verdict = attempt(searcher);
+        Backtracker.Verdict verdict = attemptOn(next, core);
         return verdict == Backtracker.Verdict.UNKNOWN
                 ? automaton().occursIn(text)
                 : verdict == Backtracker.Verdict.MATCH;
     }
 
     public boolean matchesAllOf(Slice next) {
-        reset(next);
-        if (anchored != null) {
-            anchored.reset(text);
+        Backtracker.Verdict verdict =
+                anchoredCore == null ? Backtracker.Verdict.UNKNOWN : attemptOn(next, anchoredCore);
+        // A match of the core is one of the whole unless the rest has a line break.
+        if (anchoredCore == null
+                || (verdict == Backtracker.Verdict.MATCH
+                        && ScalarSubstringSearch.indexOfByte(next, 0, (byte) '\n') >= 0)) {
+            verdict = attemptOn(next, anchored);
         }
-        Backtracker.Verdict verdict = attempt(anchored);
         return verdict == Backtracker.Verdict.UNKNOWN
                 ? automaton().matchesAllOf(text)
                 : verdict == Backtracker.Verdict.MATCH;
@@ -110,6 +140,11 @@ public final class Regex {
                 : Objects.requireNonNull(searcher).bound(2 * group + 1);
     }
 
+    private Backtracker.Verdict attemptOn(Slice next, @Nullable Backtracker backtracker) {
+        moveTo(next, backtracker);
+        return attempt(backtracker);
+    }
+
     private Backtracker.Verdict attempt(@Nullable Backtracker backtracker) {
         if (backtracker == null) {
             return Backtracker.Verdict.UNKNOWN;
@@ -120,6 +155,8 @@ public final class Regex {
             if (defeats > MOST_DEFEATS) {
                 searcher = null;
                 anchored = null;
+                core = null;
+                anchoredCore = null;
             }
         }
         return verdict;

@@ -2,6 +2,7 @@ package dev.basalt.engine.function.regex;
 
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** A parsed expression. No flag is left in it: a letter whose case is ignored is the set of its cases. */
 sealed interface RegexNode {
@@ -79,5 +80,14 @@ sealed interface RegexNode {
         return this instanceof Repeat repeat
                 && repeat.most() != 1
                 && repeat.inner().canBeEmpty();
+    }
+
+    /** Whether this takes any number of any characters, perhaps but for line feeds, as {@code .*} does. */
+    default boolean isRestOfLine() {
+        return this instanceof Repeat(OneOf(CodePoints members), int least, int most, boolean unused)
+                && least == 0
+                && most == UNBOUNDED
+                && members.hasAllBeyondAscii()
+                && IntStream.range(0, 128).allMatch(value -> value == '\n' || members.contains(value));
     }
 }

@@ -17,7 +17,10 @@ class RegexTest {
         int backtracked = 0;
         int bySafeRe = 0;
         for (int round = 0; round < 3000; round++) {
-            String expression = random.expression() + (round % 10 == 0 ? "\\B" : "");
+            String expression = (round % 7 < 2 ? ".*" : "")
+                    + random.expression()
+                    + (round % 10 == 0 ? "\\B" : "")
+                    + (round % 6 == 0 ? ".*" : "");
             String options = random.options();
             RegexParser.Parsed parsed = RegexParser.parse(expression, options, false);
             Regex regex = new Regex(expression, options, false);
