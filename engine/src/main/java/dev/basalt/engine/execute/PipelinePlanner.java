@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,6 +51,7 @@ final class PipelinePlanner {
     private final Map<Integer, Shared> shared = new HashMap<>();
     private final Map<Integer, Set<Column>> readColumns = new HashMap<>();
     private final Map<Integer, SortKey> topNKeys = new HashMap<>();
+    private final Map<Plan.Scan, Integer> skippedSplits = new IdentityHashMap<>();
     private @Nullable Step lastWrite;
 
     /** {@code collected} is the step that ends the collecting, or null if that is over. */
@@ -84,7 +86,16 @@ final class PipelinePlanner {
             case Plan.Scan scan ->
                 afterFilters(
                         scan.filters(),
-                        Flow.ofLeaf(context, profile, new TableScan(scan, output, bestFirst(scan), context), output));
+                        Flow.ofLeaf(
+                                context,
+                                profile,
+                                new TableScan(
+                                        scan,
+                                        output,
+                                        bestFirst(scan),
+                                        Objects.requireNonNullElse(skippedSplits.remove(scan), 0),
+                                        context),
+                                output));
             case Plan.Values values ->
                 Flow.ofLeaf(
                         context,
@@ -115,9 +126,11 @@ final class PipelinePlanner {
                 }
                 yield TopN.plan(top, stored(top, needed));
             }
-            case Plan.Limit limit ->
-                exactly(limit.input(), output)
-                        .thenInOrder(profile, output, "a limit", new Limit(limit.limit(), limit.offset()));
+            case Plan.Limit limit -> {
+                long offset = limit.offset() - skipSplits(limit.input(), limit.offset());
+                yield exactly(limit.input(), output)
+                        .thenInOrder(profile, output, "a limit", new Limit(limit.limit(), offset));
+            }
             case Plan.Union union -> union(union, output);
             case Plan.Window window -> WindowOperator.plan(window, stored(window, needed), output);
             case Plan.Write write -> write(write);
@@ -129,6 +142,31 @@ final class PipelinePlanner {
                 yield StreamingOperators.rename(rows, profile, scan.sources(), scan.output());
             }
         };
+    }
+
+    /** Has a scan that gives all of its rows leave out the splits that lie before an offset, and returns how many rows those have. */
+    private long skipSplits(Plan input, long offset) {
+        if (input instanceof Plan.Project project
+                && Plans.expressions(project).stream().noneMatch(Expressions::isVolatile)) {
+            return skipSplits(project.input(), offset);
+        }
+        if (offset == 0
+                || !(input instanceof Plan.Scan scan)
+                || !scan.filters().isEmpty()
+                || scan.source().narrows()) {
+            return 0;
+        }
+        long skipped = 0;
+        int split = 0;
+        for (; split < scan.source().splitCount(); split++) {
+            long rows = scan.source().rowsOf(split).orElse(Long.MAX_VALUE);
+            if (rows >= offset - skipped) {
+                break;
+            }
+            skipped += rows;
+        }
+        skippedSplits.put(scan, split);
+        return skipped;
     }
 
     /** The input of an operator that keeps its rows, and so should get no column too many. */

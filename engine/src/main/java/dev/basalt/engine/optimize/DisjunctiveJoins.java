@@ -16,12 +16,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
  * Splits a join on an OR of equalities, which would test every pair of rows, into one hash join for each. A pair that passes several of
- * them comes from the first only. Semi, anti and EXISTS joins get a mark for each.
+ * them comes from the first only. Semi, anti and EXISTS joins get a mark for each, and an outer join is made of both.
  *
  * <pre>{@code Join(a OR b, l, r)   =>   Union(Join(a, l, r), Join(b AND a IS NOT TRUE, l, r))}</pre>
  */
@@ -55,7 +56,7 @@ final class DisjunctiveJoins {
     static Plan apply(Plan plan, Ids ids) {
         Estimator estimator = new Estimator().knowing(plan);
         return Plans.rewriteUp(plan, node -> {
-            if (!(node instanceof Join join) || !(join.kind() == JoinKind.INNER || asksForAny(join))) {
+            if (!(node instanceof Join join) || !(isInnerOrOuter(join) || asksForAny(join))) {
                 return node;
             }
             int position = findDisjunction(join);
@@ -63,8 +64,14 @@ final class DisjunctiveJoins {
                 return node;
             }
             DisjunctiveJoins rule = new DisjunctiveJoins(join, position, ids);
-            return !rule.pays(estimator) ? node : join.kind() == JoinKind.INNER ? rule.union() : rule.marks();
+            return rule.pays(estimator) ? rule.split() : node;
         });
+    }
+
+    private static boolean isInnerOrOuter(Join join) {
+        return join.kind() == JoinKind.INNER
+                || join.kind().canMirror()
+                        && (join.kind().padsLeft() || join.kind().padsRight());
     }
 
     private static boolean asksForAny(Join join) {
@@ -99,8 +106,48 @@ final class DisjunctiveJoins {
         double right = estimator.rows(join.right());
         boolean holdsLarger = join.kind() == JoinKind.INNER
                 ? !Rereads.isCheap(left > right ? join.left() : join.right())
-                : right > left;
+                : right > left || !asksForAny(join);
         return Math.min(left, right) >= alternatives.size() * (holdsLarger ? PAIRS_PER_HELD_ROW : PAIRS_PER_ROW);
+    }
+
+    private Plan split() {
+        return join.kind() == JoinKind.INNER ? union() : asksForAny(join) ? marks() : padded();
+    }
+
+    /** An outer join is its inner join, and an anti join for each side whose unmatched rows it keeps. */
+    private Plan padded() {
+        Rereads left = new Rereads(join.left(), ids);
+        Rereads right = new Rereads(join.right(), ids);
+        List<Plan.Branch> branches = new ArrayList<>(List.of(branch(JoinKind.INNER, left.another(), right.another())));
+        if (join.kind().keepsUnmatchedLeft()) {
+            branches.add(branch(JoinKind.ANTI, left.another(), right.another()));
+        }
+        if (join.kind().keepsUnmatchedRight()) {
+            branches.add(branch(JoinKind.ANTI, right.another(), left.another()));
+        }
+        return left.around(right.around(new Plan.Union(join.output(), branches)));
+    }
+
+    /** The split join of two readings, with NULL for the columns that it lacks. */
+    private Plan.Branch branch(JoinKind kind, Rereads.Reading probe, Rereads.Reading build) {
+        Map<Column, Column> names = new HashMap<>(probe.columns());
+        names.putAll(build.columns());
+        Join part = new Join(
+                kind,
+                probe.plan(),
+                build.plan(),
+                Expressions.mapAll(join.conditions(), Expressions.substitution(names::get)));
+        Set<Column> present = part.outputSet();
+        List<Plan.Assignment> nulls = new ArrayList<>();
+        List<Column> columns = new ArrayList<>();
+        for (Column column : join.output()) {
+            Column renamed = names.getOrDefault(column, column);
+            columns.add(present.contains(renamed) ? renamed : ids.column(column.name(), column.type()));
+            if (!present.contains(renamed)) {
+                nulls.add(new Plan.Assignment(columns.getLast(), Expressions.nullOf(column.type())));
+            }
+        }
+        return new Plan.Branch(Plans.extend(new DisjunctiveJoins(part, position, ids).split(), nulls), columns);
     }
 
     private Plan union() {

@@ -20,6 +20,7 @@ import dev.basalt.format.parquet.footer.SchemaNode;
 import dev.basalt.format.parquet.read.RowGroupReader;
 import dev.basalt.format.storage.StoredFile;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +109,11 @@ final class ParquetSource implements TableSource {
         return isStored(field) && node(field) instanceof Leaf leaf
                 ? footer().summary(leaf).whole()
                 : ColumnStatistics.UNKNOWN;
+    }
+
+    @Override
+    public OptionalLong rowsOf(int split) {
+        return OptionalLong.of(footer().rows(split));
     }
 
     @Override

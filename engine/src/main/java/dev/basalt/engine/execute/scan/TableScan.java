@@ -27,6 +27,7 @@ public final class TableScan implements Source {
     private final List<Column> output;
     private final QueryContext context;
     private final @Nullable SortKey bestFirst;
+    private final int firstSplit;
     private final List<ScanFilter> filters;
     private final LongAdder splitsRead = new LongAdder();
     private final LongAdder rowsRead = new LongAdder();
@@ -35,8 +36,11 @@ public final class TableScan implements Source {
     /**
      * @param bestFirst an order that a top-N above wants of one of the scan's columns. The most promising splits are then
      *     read first, so that its dynamic filter prunes the others.
+     * @param firstSplit those before it are not read
      */
-    public TableScan(Plan.Scan scan, List<Column> output, @Nullable SortKey bestFirst, QueryContext context) {
+    public TableScan(
+            Plan.Scan scan, List<Column> output, @Nullable SortKey bestFirst, int firstSplit, QueryContext context) {
+        this.firstSplit = firstSplit;
         this.planned = scan;
         this.scan = scan;
         this.output = output;
@@ -66,7 +70,7 @@ public final class TableScan implements Source {
         Plan.Scan indexed = IndexedScan.of(planned, dynamic);
         usesIndex = indexed != planned;
         scan = ScanRequests.starting(indexed, dynamic);
-        IntStream all = IntStream.range(0, scan.source().splitCount());
+        IntStream all = IntStream.range(firstSplit, scan.source().splitCount());
         int[] splits = bestFirst == null
                 ? all.toArray()
                 : all.boxed()

@@ -23,7 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes lists, maps and structs as SQL's text or as JSON. Each column of parts is written first, and then joined row by row. */
 final class NestedPrinter implements ColumnarKernel {
-    private static final String QUOTED = "\"'()[]{},:=\\";
+    /** The bytes for which a string is quoted. */
+    private static final boolean[] QUOTED = new boolean[1 << Byte.SIZE];
+
+    static {
+        "\"'()[]{},:=\\".chars().forEach(quoted -> QUOTED[quoted] = true);
+    }
 
     private final Type type;
     private final boolean json;
@@ -169,12 +174,11 @@ final class NestedPrinter implements ColumnarKernel {
                 || cursor.open(slice).skipRest("null")) {
             return true;
         }
-        while (!cursor.atEnd()) {
-            if (QUOTED.indexOf(cursor.next()) >= 0) {
-                return true;
-            }
+        boolean found = false;
+        for (int at = slice.offset(); at < slice.offset() + slice.length(); at++) {
+            found |= QUOTED[slice.array()[at] & 0xFF];
         }
-        return false;
+        return found;
     }
 
     static TextBuilder quote(Slice slice, TextBuilder text) {

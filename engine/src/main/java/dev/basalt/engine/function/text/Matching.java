@@ -68,8 +68,7 @@ public final class Matching {
                 "true")) {
             functions.plays(Role.SEARCHES_TEXT);
             Body body = fixedText(
-                    part -> new Segments(part, new Slice[0], Segments.EMPTY, false),
-                    rows(row -> row.set(Utf8.occursAt(row.text(0), 0, row.text(1)))));
+                    part -> new Segments(part, new Slice[0], Segments.EMPTY, false), site -> new PrefixKernel());
             functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, Trait.FINDS_TEXT);
         }
         if (functions.declares(

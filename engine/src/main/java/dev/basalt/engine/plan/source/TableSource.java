@@ -6,6 +6,7 @@ import dev.basalt.engine.vector.Batch;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,4 +133,9 @@ public interface TableSource extends Serializable {
 
     /** Opens one thread's reader. It numbers columns by their position in {@code fields}, which may be empty. */
     SplitReader open(List<Integer> fields, ScanOptions options);
+
+    /** Exactly how many rows a split has, if that is known without reading it. */
+    default OptionalLong rowsOf(int split) {
+        return OptionalLong.empty();
+    }
 }

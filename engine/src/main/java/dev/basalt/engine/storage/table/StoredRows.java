@@ -23,6 +23,7 @@ import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,12 @@ final class StoredRows extends LocalSource {
     @Override
     public int splitCount() {
         return encoded().size() + Math.min(table.data().groups.tail.groups.length, 1);
+    }
+
+    @Override
+    public OptionalLong rowsOf(int split) {
+        return OptionalLong.of(
+                groupsOf(split).stream().mapToLong(group -> group.liveRows).sum());
     }
 
     @Override

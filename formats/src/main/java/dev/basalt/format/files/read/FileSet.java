@@ -25,6 +25,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
@@ -215,6 +216,11 @@ public final class FileSet implements PartitionedSource {
     public ColumnStatistics statistics(int split, int field) {
         int part = partOf(split);
         return statisticsOfPart(part, field, index -> member(part).source().statistics(withinPart(split), index));
+    }
+
+    @Override
+    public OptionalLong rowsOf(int split) {
+        return member(partOf(split)).source().rowsOf(withinPart(split));
     }
 
     @Override

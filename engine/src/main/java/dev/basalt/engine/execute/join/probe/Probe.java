@@ -152,7 +152,7 @@ public final class Probe implements Transform {
             residual = afterIndex;
         }
         hits.retain(keyWords.matchable(batch));
-        pairs.begin(batch);
+        pairs.begin(batch, kind.outputsRight() ? null : matched);
     }
 
     private Batch processPairs(Batch batch) {

@@ -5,6 +5,7 @@ import dev.basalt.engine.execute.join.JoinSpec;
 import dev.basalt.engine.execute.join.index.Hits;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Validity;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's way through the candidates that a {@link RangeIndex} has for a batch's hits. */
@@ -69,6 +70,19 @@ public final class RangeCursor {
             }
             int first = starts[hits.ordinals[hit]];
             int end = starts[hits.ordinals[hit] + 1];
+            if (probe.length == 1 && !firstsOnly) {
+                // The rows are ranked by their one word, so all after the first candidate are candidates.
+                int start = index.seek(probe, first + passed, end);
+                int taken = Math.clamp(end - (long) start, 0, limit - size);
+                Arrays.fill(rows, size, size + taken, row);
+                index.copyPositions(Math.min(start, end), taken, positions, size);
+                size += taken;
+                if (start + taken < end) {
+                    passed = start + taken - first;
+                    return size;
+                }
+                continue;
+            }
             for (int rank = index.seek(probe, first + passed, end);
                     rank < end;
                     rank = firstsOnly ? end : index.seek(probe, rank + 1, end)) {

@@ -133,6 +133,10 @@ public final class RangeIndex {
         return positions[rank];
     }
 
+    void copyPositions(int rank, int count, int[] into, int at) {
+        System.arraycopy(positions, rank, into, at, count);
+    }
+
     /** The first rank from {@code from} on whose words are all at least the probe's, or one of at least {@code end}. */
     int seek(long[] probe, int from, int end) {
         int rank = from;
