@@ -6,12 +6,10 @@ import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.execute.pipeline.Sink;
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.Functions;
-import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Batch;
 import java.util.ArrayList;
@@ -26,10 +24,6 @@ import java.util.stream.Stream;
  * then feed the main grouping in a pipeline of their own.
  */
 public final class HashAggregation {
-    /** Several threads share an input of this size, so the order in which an aggregate sees its rows is open anyway. */
-    private static final int LEAST_COUNTED_ROWS = 1 << 19;
-
-    private static final int FEW_VALUES = 1 << 10;
 
     private final Plan.Aggregate plan;
     private final QueryContext context;
@@ -48,20 +42,23 @@ public final class HashAggregation {
     }
 
     private Flow connect(Flow rows) {
-        Flow input = numbered.encode(rows, profile);
+
         List<Column> output = new ArrayList<>(plan.output());
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
         keepIntervalForms(plan.keys(), output, calls);
-        Column counts = context.temporaryColumn(Type.BIGINT);
-        calls.replaceAll(call -> countsFirst(call) ? withCounts(call, counts) : call);
+        ValueCounting counting = new ValueCounting(plan, context);
+        calls.replaceAll(counting::rewrite);
+        Flow input = counting.numberRows(numbered.encode(rows, profile), profile);
         Grouping main = grouping(numbered.replace(plan.keys()), calls);
 
         List<Integer> plain = new ArrayList<>();
         Map<List<Column>, List<Integer>> distinct = new LinkedHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
-            if (calls.get(call).distinct() || calls.get(call).arguments().contains(counts)) {
-                List<Column> keys = keysWith(numbered.replace(plan.keys()), calls.get(call)).stream()
-                        .filter(column -> !column.equals(counts))
+            if (calls.get(call).distinct() || counting.feeds(calls.get(call))) {
+                List<Column> keys = Stream.concat(
+                                numbered.replace(plan.keys()).stream(), calls.get(call).inputs().stream())
+                        .distinct()
+                        .filter(column -> !counting.makes(column))
                         .toList();
                 distinct.computeIfAbsent(keys, unused -> new ArrayList<>()).add(call);
             } else {
@@ -78,18 +75,19 @@ public final class HashAggregation {
             List<Column> layout = new ArrayList<>(keys);
             List<AggregateCall> forms = new ArrayList<>();
             keepIntervalForms(keys, layout, forms);
-            if (fed.stream().anyMatch(call -> calls.get(call).arguments().contains(counts))) {
-                layout.add(counts);
-                forms.add(new AggregateCall(counts, Functions.aggregate("count", List.of()), List.of(), false, null));
+            List<AggregateCall> fedCalls = fed.stream().map(calls::get).toList();
+            for (AggregateCall count : counting.callsFor(fedCalls)) {
+                layout.add(count.output());
+                forms.add(count);
             }
             Grouping first = grouping(keys, forms);
             List<Integer> all = IntStream.range(0, forms.size()).boxed().toList();
             sinks.add(() -> new GroupWriter(first, input.layout(), all, List.of()));
             secondPasses.add(() -> {
                 first.addClosingStep(profile.timeOnly());
-                Flow.from(context, profile.timeOnly(), first, layout)
-                        .holding(first.memory)
-                        .into(profile, () -> new GroupWriter(main, layout, fed, List.of()));
+                Flow groups = counting.rank(
+                        Flow.from(context, profile.timeOnly(), first, layout).holding(first.memory), profile);
+                groups.into(profile, () -> new GroupWriter(main, groups.layout(), fed, List.of()));
             });
         });
         input.into(profile, sinks.size() == 1 ? sinks.getFirst() : () -> new Tee(sinks));
@@ -97,42 +95,6 @@ public final class HashAggregation {
         main.addClosingStep(profile.timeOnly());
         return numbered.decode(
                 Flow.from(context, profile, main, numbered.replace(output)).holding(main.memory), profile, output);
-    }
-
-    /**
-     * Whether a call such as {@code histogram} should get each value once, with its count. A grouping counts far quicker than a table in each
-     * state does. The order of first appearance, which decides ties of {@code mode}, survives only where the values are too few to be partitioned.
-     */
-    private boolean countsFirst(AggregateCall call) {
-        if (!call.function().has(Trait.TAKES_COUNTS)
-                || call.distinct()
-                || !call.arguments().getFirst().type().isOwnKey()
-                || context.estimatedRows(plan.input()) < LEAST_COUNTED_ROWS) {
-            return false;
-        }
-        return !call.function().has(Trait.ORDER_SENSITIVE)
-                || (context.options().threads() > 1
-                        && !isOrdered(plan.input())
-                        && context.estimatedRows(
-                                        new Plan.Aggregate(plan.input(), keysWith(plan.keys(), call), List.of()))
-                                <= FEW_VALUES);
-    }
-
-    private static AggregateCall withCounts(AggregateCall call, Column counts) {
-        return new AggregateCall(
-                call.output(),
-                call.function(),
-                Stream.concat(call.arguments().stream(), Stream.of(counts)).toList(),
-                false,
-                call.filter());
-    }
-
-    private static List<Column> keysWith(List<Column> keys, AggregateCall call) {
-        return Stream.concat(keys.stream(), call.inputs().stream()).distinct().toList();
-    }
-
-    private static boolean isOrdered(Plan input) {
-        return Plans.contains(input, node -> node instanceof Plan.Sort || node instanceof Plan.TopN);
     }
 
     private Grouping grouping(List<Column> keys, List<AggregateCall> calls) {

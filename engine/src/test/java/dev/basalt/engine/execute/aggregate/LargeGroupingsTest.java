@@ -50,6 +50,16 @@ class LargeGroupingsTest {
     }
 
     @Test
+    void eachOfManyGroupsHasTheFirstOfItsMostFrequentValuesAsItsMode() {
+        session.run("SET threads = 4");
+        session.run(
+                "CREATE TABLE t AS SELECT i // 8 AS k, [NULL, k % 5 + 1, NULL, 0, 0, k % 5 + 1, NULL, 9][i % 8 + 1] AS v FROM range(800000) r(i)");
+        assertThat(session.run("""
+    SELECT count(*) FILTER (m = k % 5 + 1 AND f = 9 AND none IS NULL AND top = [0])
+    FROM (SELECT k, mode(v) AS m, mode(v) FILTER (v > 6) AS f, mode(v) FILTER (v > 9) AS none, approx_top_k(v, 1) FILTER (v IN (0, 9)) AS top FROM t GROUP BY k)""")).containsExactly("100000");
+    }
+
+    @Test
     void valuesThatAreCountedFirstGiveTheSameAnswers() {
         session.run("SET threads = 2");
         session.run(
