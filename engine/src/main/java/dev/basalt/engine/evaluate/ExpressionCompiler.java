@@ -1,5 +1,6 @@
 package dev.basalt.engine.evaluate;
 
+import dev.basalt.engine.evaluate.dictionary.DayCodes;
 import dev.basalt.engine.evaluate.dictionary.DictionaryMapper;
 import dev.basalt.engine.evaluate.predicate.BooleanPredicate;
 import dev.basalt.engine.evaluate.predicate.ComparisonPredicate;
@@ -166,6 +167,7 @@ public final class ExpressionCompiler {
                         ? plain
                         : batch -> (batch.column(index) instanceof DictionaryVector ? plain : flat).test(batch),
                 keepsNulls,
+                DayCodes.serves(expression, column),
                 context);
     }
 
@@ -266,12 +268,14 @@ public final class ExpressionCompiler {
         Evaluator flat =
                 withSharedCalls(expression).map(forFlatColumns()::value).orElse(null);
         return new DictionaryMapper(
-                index,
-                flat == null
-                        ? plain
-                        : batch -> (batch.column(index) instanceof DictionaryVector ? plain : flat).evaluate(batch),
-                keepsNulls,
-                context);
+                        index,
+                        flat == null
+                                ? plain
+                                : batch -> (batch.column(index) instanceof DictionaryVector ? plain : flat)
+                                        .evaluate(batch),
+                        keepsNulls,
+                        context)
+                .byDay(DayCodes.serves(expression, column));
     }
 
     /**

@@ -44,7 +44,7 @@ class PassesTest {
             json_paths          | SELECT json_array_length(j), j ->> 1, j -> -1, j -> 7, json_type(j, 0), j -> 5000000000 FROM (SELECT json_array(k, nullif(v, 4), [v]) j FROM small) | json_follow
             join_keys           | SELECT s FROM big JOIN small ON nullif(a, 1) = nullif(k, 2) OR (nullif(a, 1) IS NULL AND nullif(k, 2) IS NULL) | IS NOT DISTINCT FROM
             join_keys           | SELECT s FROM big JOIN small ON list_contains([k, v], b)           | Unnest
-            disjunctive_joins   | SELECT x.s, y.s FROM big x LEFT JOIN big y ON x.a = y.a + 900 OR x.b = y.a | Join mark
+            disjunctive_joins   | SELECT x.s, y.s FROM big x LEFT JOIN big y ON x.a = y.b OR x.b = y.a | Join mark
             null_aware_joins    | SELECT (a, b) IN (SELECT k, k FROM small) FROM big                 | Join mark on a = k
             struct_splitting    | SELECT count(*) FROM big GROUP BY {b: b, s: s}                     | by b, s
             group_keys          | SELECT b, b + 1, count(*) FROM big GROUP BY 1, 2                   | Aggregate count() by b;

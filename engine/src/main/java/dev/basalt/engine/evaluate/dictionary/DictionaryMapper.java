@@ -8,6 +8,7 @@ import dev.basalt.engine.vector.ByteVector;
 import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.DictionaryVector;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.Vector;
@@ -26,6 +27,7 @@ public final class DictionaryMapper implements Evaluator {
     private final boolean keepsNulls;
     private final EvaluationContext context;
     private final Batch values;
+    private @Nullable DayCodes days;
     private final DictionaryCompactor compactor = new DictionaryCompactor();
 
     /** The function's own result vector, and so good only until the function runs again. */
@@ -49,18 +51,37 @@ public final class DictionaryMapper implements Evaluator {
         this.values = Batch.ofColumns(column, column + 1);
     }
 
-    public boolean applies(Batch batch) {
-        return batch.column(column) instanceof DictionaryVector coded && (keepsNulls || coded.validity() == null);
+    /** Has it also map a column of plain dates, if {@code wanted}. */
+    public DictionaryMapper byDay(boolean wanted) {
+        days = wanted ? new DayCodes() : null;
+        return this;
+    }
+
+    /** The batch's column with codes, or null if the function has to run on the rows. */
+    public @Nullable DictionaryVector coded(Batch batch) {
+        Vector input = batch.column(column);
+        if (!keepsNulls
+                && (input instanceof DictionaryVector || input instanceof IntVector)
+                && input.validity() != null) {
+            return null;
+        }
+        return input instanceof DictionaryVector coded
+                ? coded
+                : days != null && input instanceof IntVector dates ? days.encode(dates, batch.size()) : null;
     }
 
     @Override
     public Vector evaluate(Batch batch) {
-        if (!applies(batch)) {
+        DictionaryVector input = coded(batch);
+        if (input == null) {
             cached = null;
             return function.evaluate(batch);
         }
-        DictionaryVector input = (DictionaryVector) batch.column(column);
-        int count = batch.size();
+        return evaluate(input, batch.size());
+    }
+
+    /** Takes what {@link #coded} has given. */
+    public Vector evaluate(DictionaryVector input, int count) {
         Dictionary mapped = mapWhole(input.dictionary(), count);
         if (mapped != null) {
             return recode(mapped, input, count);

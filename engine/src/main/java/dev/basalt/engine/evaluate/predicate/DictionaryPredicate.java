@@ -16,19 +16,21 @@ public final class DictionaryPredicate implements Predicate {
     private final Comparisons comparisons;
     private final Truth truth = new Truth();
 
-    public DictionaryPredicate(int column, Predicate direct, boolean keepsNulls, EvaluationContext context) {
+    public DictionaryPredicate(
+            int column, Predicate direct, boolean keepsNulls, boolean byDay, EvaluationContext context) {
         this.direct = direct;
-        this.mapper = new DictionaryMapper(column, new TruthEvaluator(direct), keepsNulls, context);
+        this.mapper = new DictionaryMapper(column, new TruthEvaluator(direct), keepsNulls, context).byDay(byDay);
         this.comparisons = context.kernels().get(Comparisons.class);
     }
 
     @Override
     public Truth test(Batch batch) {
-        if (!mapper.applies(batch)) {
+        DictionaryVector input = mapper.coded(batch);
+        if (input == null) {
             return direct.test(batch);
         }
         int count = batch.size();
-        Vector outcomes = mapper.evaluate(batch);
+        Vector outcomes = mapper.evaluate(input, count);
         if (outcomes instanceof DictionaryVector coded) {
             CodeRange range = mapper.trueCodes(coded.dictionary());
             if (range != null) {

@@ -208,6 +208,10 @@ public final class Periods {
             case YEAR -> (start, end) -> Civil.year(Civil.dateOf(end)) - Civil.year(Civil.dateOf(start));
             case MONTH -> (start, end) -> Civil.months(Civil.dateOf(end)) - Civil.months(Civil.dateOf(start));
             case DAY -> (start, end) -> Civil.dateOf(end) - Civil.dateOf(start);
+            case WEEK -> (start, end) -> (Civil.dateOf(end) - Civil.dateOf(start)) / 7;
+            case QUARTER ->
+                (start, end) -> Math.floorDiv(Civil.months(Civil.dateOf(end)), 3)
+                        - Math.floorDiv(Civil.months(Civil.dateOf(start)), 3);
             case HOUR -> (start, end) -> Math.floorDiv(end, MICROS_PER_HOUR) - Math.floorDiv(start, MICROS_PER_HOUR);
             case MINUTE ->
                 (start, end) -> Math.floorDiv(end, MICROS_PER_MINUTE) - Math.floorDiv(start, MICROS_PER_MINUTE);
