@@ -51,7 +51,7 @@ final class PipelinePlanner {
     private final Map<Integer, Shared> shared = new HashMap<>();
     private final Map<Integer, Set<Column>> readColumns = new HashMap<>();
     private final Map<Integer, SortKey> topNKeys = new HashMap<>();
-    private final Map<Plan.Scan, Integer> skippedSplits = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan.Scan, Integer> skippedSplits = new IdentityHashMap<>();
     private @Nullable Step lastWrite;
 
     /** {@code collected} is the step that ends the collecting, or null if that is over. */
@@ -159,7 +159,7 @@ final class PipelinePlanner {
         long skipped = 0;
         int split = 0;
         for (; split < scan.source().splitCount(); split++) {
-            long rows = scan.source().rowsOf(split).orElse(Long.MAX_VALUE);
+            long rows = scan.source().exactRows(split).orElse(Long.MAX_VALUE);
             if (rows >= offset - skipped) {
                 break;
             }

@@ -58,18 +58,16 @@ final class Packer {
 
     /** Writes a value of a fixed width, in whole words. */
     static void writeInteger(FlatVector values, int row, byte[] into, int at) {
-        if (values instanceof LongVector longs) {
-            writeWord(longs.values()[row], into, at);
-        } else if (values instanceof IntVector ints) {
-            writeWord((long) ints.values()[row] << Integer.SIZE, into, at);
-        } else if (values instanceof ShortVector shorts) {
-            writeWord((long) shorts.values()[row] << (Long.SIZE - Short.SIZE), into, at);
-        } else if (values instanceof ByteVector small) {
-            writeWord((long) small.values()[row] << (Long.SIZE - Byte.SIZE), into, at);
-        } else {
-            WideVector wide = (WideVector) values;
-            writeWord(wide.high(row), into, at);
-            writeWord(wide.low(row) ^ Long.MIN_VALUE, into, at + Long.BYTES);
+        switch (values) {
+            case LongVector longs -> writeWord(longs.values()[row], into, at);
+            case IntVector ints -> writeWord((long) ints.values()[row] << Integer.SIZE, into, at);
+            case ShortVector shorts -> writeWord((long) shorts.values()[row] << (Long.SIZE - Short.SIZE), into, at);
+            case ByteVector small -> writeWord((long) small.values()[row] << (Long.SIZE - Byte.SIZE), into, at);
+            case WideVector wide -> {
+                writeWord(wide.high(row), into, at);
+                writeWord(wide.low(row) ^ Long.MIN_VALUE, into, at + Long.BYTES);
+            }
+            case ViewVector views -> throw new IllegalArgumentException("a string has no fixed width");
         }
     }
 

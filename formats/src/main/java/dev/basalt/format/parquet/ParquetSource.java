@@ -112,7 +112,7 @@ final class ParquetSource implements TableSource {
     }
 
     @Override
-    public OptionalLong rowsOf(int split) {
+    public OptionalLong exactRows(int split) {
         return OptionalLong.of(footer().rows(split));
     }
 

@@ -135,7 +135,7 @@ public interface TableSource extends Serializable {
     SplitReader open(List<Integer> fields, ScanOptions options);
 
     /** Exactly how many rows a split has, if that is known without reading it. */
-    default OptionalLong rowsOf(int split) {
+    default OptionalLong exactRows(int split) {
         return OptionalLong.empty();
     }
 }

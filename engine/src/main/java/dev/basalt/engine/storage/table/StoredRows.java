@@ -121,7 +121,7 @@ final class StoredRows extends LocalSource {
     }
 
     @Override
-    public OptionalLong rowsOf(int split) {
+    public OptionalLong exactRows(int split) {
         return OptionalLong.of(
                 groupsOf(split).stream().mapToLong(group -> group.liveRows).sum());
     }

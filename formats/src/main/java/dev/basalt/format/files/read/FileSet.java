@@ -219,8 +219,8 @@ public final class FileSet implements PartitionedSource {
     }
 
     @Override
-    public OptionalLong rowsOf(int split) {
-        return member(partOf(split)).source().rowsOf(withinPart(split));
+    public OptionalLong exactRows(int split) {
+        return member(partOf(split)).source().exactRows(withinPart(split));
     }
 
     @Override
