@@ -8,10 +8,14 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,6 +69,19 @@ class TechniquesTest {
             """)
     void showsItsChoice(String sql, String expected) throws SQLException {
         assertThat(run("EXPLAIN ANALYZE " + sql)).contains(expected);
+    }
+
+    @Test
+    void functionsOfPlainDatesRunOnFewerDaysThanRows() throws SQLException {
+        run("""
+    CREATE TABLE days AS SELECT i, DATE '1925-01-01' + (i * 7919 % 36500)::INT AS d, if(i % 16000 = 5, DATE '9999-12-31', d) AS open FROM range(600000) r(i)""");
+        for (String column : List.of("d", "open")) {
+            Matcher mapped = Pattern.compile("ran on (\\d+) dictionary values")
+                    .matcher(
+                            run("EXPLAIN ANALYZE SELECT max(strftime(%s, '%%d %%B %%Y')) FROM days".formatted(column)));
+            assertThat(mapped.find()).isTrue();
+            assertThat(Integer.parseInt(mapped.group(1))).isBetween(36_500, 300_000);
+        }
     }
 
     @ParameterizedTest

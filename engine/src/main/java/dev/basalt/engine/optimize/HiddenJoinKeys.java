@@ -5,6 +5,7 @@ import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -15,8 +16,12 @@ import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.type.Type;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a key to a join whose conditions compare values for equality in another way, so that it need not test every pair.
@@ -27,26 +32,58 @@ import java.util.Set;
  * }</pre>
  */
 final class HiddenJoinKeys {
-    private HiddenJoinKeys() {}
+    /** Unnesting and hashing an element takes about as long as comparing it with so many values. */
+    private static final int LEAST_VALUES = 16;
 
-    static Plan apply(Plan plan, Ids ids) {
-        return Plans.rewriteUp(plan, node -> node instanceof Join join ? rewrite(join, ids) : node);
+    private final Ids ids;
+    private final Estimator estimator;
+
+    private HiddenJoinKeys(Plan plan, Ids ids) {
+        this.ids = ids;
+        this.estimator = new Estimator().knowing(plan);
     }
 
-    private static Plan rewrite(Join written, Ids ids) {
-        List<Expression> conditions = Expressions.mapAll(written.conditions(), HiddenJoinKeys::nullSafe);
-        Join join = conditions.equals(written.conditions())
-                ? written
-                : written.with(written.left(), written.right(), conditions);
-        for (Expression condition : conditions) {
+    static Plan apply(Plan plan, List<Column> columns, Ids ids) {
+        Plan safe = Plans.rewriteUp(
+                plan,
+                node -> node instanceof Join join
+                                && join.conditions().stream().anyMatch(Expression.Or.class::isInstance)
+                        ? join.with(
+                                join.left(),
+                                join.right(),
+                                Expressions.mapAll(join.conditions(), HiddenJoinKeys::nullSafe))
+                        : node);
+        return Plans.contains(safe, node -> node instanceof Join join && listSearch(join) != null)
+                ? new HiddenJoinKeys(safe, ids).unnestLists(safe, nested(columns.stream()))
+                : safe;
+    }
+
+    /** {@code readAbove} has the nested columns that the plan's parents read. */
+    private Plan unnestLists(Plan plan, Set<Column> readAbove) {
+        Stream<Column> own = plan instanceof Plan.Unary || plan instanceof Join
+                ? Expressions.columns(Plans.expressions(plan)).stream()
+                : Plans.inputs(plan).stream().flatMap(input -> input.output().stream());
+        Set<Column> read = nested(Stream.concat(readAbove.stream(), own));
+        Plan rewritten = Plans.mapInputs(plan, input -> unnestLists(input, read));
+        Expression.Call search = rewritten instanceof Join join ? listSearch(join) : null;
+        return search == null ? rewritten : unnested((Join) rewritten, search, readAbove);
+    }
+
+    private static Set<Column> nested(Stream<Column> columns) {
+        return columns.filter(column -> column.type().isNested()).collect(Collectors.toSet());
+    }
+
+    /** A condition that searches a list and cannot fail, if the join has no key. */
+    private static Expression.@Nullable Call listSearch(Join join) {
+        for (Expression condition : join.conditions()) {
             if (condition instanceof Expression.Call call
                     && searchesList(call)
-                    && JoinKey.of(join).isEmpty()
-                    && (conditions.size() == 1 || !Expressions.canFail(call))) {
-                return unnested(join, call, ids);
+                    && call.arguments().stream().noneMatch(Expressions::canFail)
+                    && JoinKey.of(join).isEmpty()) {
+                return call;
             }
         }
-        return join;
+        return null;
     }
 
     /** The two differ only where one is NULL and the other false, which is the same to a join. */
@@ -90,8 +127,11 @@ final class HiddenJoinKeys {
                 && Functions.plays(call.function().signature().name(), Role.TESTS_MEMBERSHIP);
     }
 
-    /** A row with the list comes once for each distinct element, so the join must not keep that side's unmatched rows, or count them. */
-    private static Plan unnested(Join join, Expression.Call call, Ids ids) {
+    /**
+     * A row with the list comes once for each distinct element. So the join must not keep that side's unmatched rows, or count them. Nor may
+     * the rows take a list along, which a spill would write for each element.
+     */
+    private Plan unnested(Join join, Expression.Call call, Set<Column> readAbove) {
         Expression list = call.arguments().getFirst();
         JoinKey sides = JoinKey.of(
                         Expressions.equal(list, call.arguments().getLast()),
@@ -107,19 +147,33 @@ final class HiddenJoinKeys {
             return join;
         }
         Column element = ids.column("element", list.type().element());
-        Plan elements = new Plan.Unnest(
-                isOnRight ? join.right() : join.left(),
-                List.of(Expressions.call("list_distinct", list)),
-                List.of(element),
-                null,
-                false);
         List<Expression> conditions = Expressions.mapAll(
                 join.conditions(),
                 condition -> condition.equals(call)
                         ? Expressions.equal(call.arguments().getLast(), element)
                         : condition);
+        Plan lists = isOnRight ? join.right() : join.left();
+        Plan values = isOnRight ? join.left() : join.right();
+        Set<Column> dropped = nested(lists.output().stream());
+        Plan.Mark mark = join.mark();
+        if (estimator.rows(values) < LEAST_VALUES
+                || !Collections.disjoint(dropped, readAbove)
+                || !Collections.disjoint(dropped, Expressions.columns(conditions))
+                || (mark != null && !Collections.disjoint(dropped, Expressions.columns(mark.test())))) {
+            return join;
+        }
+        Plan elements = without(
+                new Plan.Unnest(lists, List.of(Expressions.call("list_distinct", list)), List.of(element), null, false),
+                dropped);
+        return without(
+                join.with(isOnRight ? values : elements, isOnRight ? elements : values, conditions), Set.of(element));
+    }
+
+    private static Plan without(Plan plan, Set<Column> dropped) {
         return Plans.keep(
-                join.with(isOnRight ? join.left() : elements, isOnRight ? elements : join.right(), conditions),
-                join.output());
+                plan,
+                plan.output().stream()
+                        .filter(column -> !dropped.contains(column))
+                        .toList());
     }
 }

@@ -22,7 +22,6 @@ public enum Pass {
     JOIN_EXTREMES,
     FILTER_PUSHDOWN,
     CTE_FILTER_PUSHDOWN,
-    JOIN_KEYS,
     PARTITION_PRUNING,
     STRUCT_SPLITTING,
     STRUCT_FIELDS,
@@ -38,6 +37,7 @@ public enum Pass {
     PROJECTION_PUSHDOWN,
     COMMON_SUBPLANS,
     JSON_PATHS,
+    JOIN_KEYS,
     JOIN_ORDER,
     DISJUNCTIVE_JOINS,
     NULL_AWARE_JOINS,
@@ -51,7 +51,6 @@ public enum Pass {
             JOIN_EXTREMES,
             FILTER_PUSHDOWN,
             CTE_FILTER_PUSHDOWN,
-            JOIN_KEYS,
             CONSTANT_FOLDING,
             PARTITION_PRUNING,
             STRUCT_SPLITTING,
@@ -68,6 +67,7 @@ public enum Pass {
             PROJECTION_PUSHDOWN,
             COMMON_SUBPLANS,
             JSON_PATHS,
+            JOIN_KEYS,
             JOIN_ORDER,
             DISJUNCTIVE_JOINS,
             NULL_AWARE_JOINS,
@@ -148,7 +148,7 @@ public enum Pass {
             case WINDOW_AGGREGATION -> WindowAggregation.apply(plan, ids);
             case COMMON_SUBPLANS -> CommonSubplans.apply(plan, ids);
             case NULL_AWARE_JOINS -> NullAwareJoins.apply(plan, ids);
-            case JOIN_KEYS -> HiddenJoinKeys.apply(plan, ids);
+            case JOIN_KEYS -> HiddenJoinKeys.apply(plan, columns, ids);
             case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
             case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
             case JSON_PATHS -> JsonPaths.apply(plan, ids);

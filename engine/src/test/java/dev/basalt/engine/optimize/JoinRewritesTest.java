@@ -44,7 +44,7 @@ class JoinRewritesTest {
             })
     void giveTheRowsOfANestedLoop(String condition) {
         for (String kind : List.of("INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI")) {
-            String query = "SELECT count(*), sum(hash(t)) FROM (FROM l %s JOIN r ON %s) t";
+            String query = "SELECT count(*), sum(hash(t)) FROM (SELECT COLUMNS('^.$') FROM l %s JOIN r ON %s) t";
             // No rule and no index sees through the CASE.
             String hidden = "CASE WHEN %s THEN i + j ELSE -1 END >= 0".formatted(condition);
             assertThat(session.run(query.formatted(kind, condition)))

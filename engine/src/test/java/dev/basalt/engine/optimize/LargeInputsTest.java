@@ -38,6 +38,8 @@ class LargeInputsTest {
             window_aggregation     | SELECT i, min(n) OVER (PARTITION BY k) FROM (SELECT i, k, sum(r) n FROM facts GROUP BY i, k) | Scan of share
             disjunctive_joins      | SELECT x.i, y.i FROM pairs x JOIN pairs y ON x.a = y.a OR x.b = y.b                  | Union all
             disjunctive_joins      | SELECT x.i, y.i FROM pairs x, pairs y WHERE (x.a = y.b AND x.i < y.i OR x.b = y.a OR x.a IS NOT DISTINCT FROM y.a) AND x.i <> y.i | Union all
+            disjunctive_joins      | SELECT x.i, y.i FROM pairs x LEFT JOIN pairs y ON x.a = y.a OR x.b = y.b             | Union all
+            disjunctive_joins      | SELECT x.i, y.i FROM pairs x FULL JOIN pairs y ON x.i = y.a OR x.i = y.b             | Union all
             disjunctive_joins      | SELECT i FROM pairs x WHERE EXISTS (FROM pairs y WHERE x.i = y.a OR x.i = y.b)       | Join mark
             disjunctive_joins      | SELECT i FROM pairs x WHERE NOT EXISTS (FROM pairs y WHERE x.a = y.b AND x.i > y.i OR x.i = y.a) | Join mark
             disjunctive_joins      | SELECT i, EXISTS (FROM pairs y WHERE x.b = y.a OR x.i = y.b) FROM pairs x            | found OR found
@@ -61,7 +63,6 @@ class LargeInputsTest {
             SELECT sum(i) OVER (PARTITION BY k RANGE UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) FROM facts    | Join
             SELECT first(i) OVER (PARTITION BY k) FROM facts                                                | Join
             FROM pairs x JOIN pairs y ON x.a = y.a OR x.b < y.b                                             | Union
-            FROM pairs x LEFT JOIN pairs y ON x.a = y.a OR x.b = y.b                                        | Union
             FROM pairs x JOIN pairs y ON x.a = y.a OR x.i // x.b = y.b                                      | Union
             SELECT (SELECT sum(random() + i) FROM facts), (SELECT sum(random() + i) FROM facts) + 1         | share
             SELECT (SELECT sum(i) FROM facts WHERE k = 1), (SELECT sum(i) FROM facts WHERE k = 2)           | share
@@ -70,6 +71,9 @@ class LargeInputsTest {
             SELECT sum(k) OVER (PARTITION BY i, wide) FROM facts                                            | Join
             FROM range(1000000) r(n) JOIN (FROM pairs LIMIT 2) ON n = a OR n = b                            | Union
             FROM (FROM pairs LIMIT 2) WHERE EXISTS (FROM facts WHERE facts.i = a OR r = b)                  | Join mark
+            SELECT x.i, l FROM pairs x JOIN (SELECT [a, b] l FROM pairs) ON list_contains(l, x.i)           | Unnest
+            SELECT i FROM pairs WHERE list_contains([a, b], (SELECT max(a) FROM pairs))                     | Unnest
+            SELECT x.i FROM pairs x JOIN pairs y ON list_contains(y.a::VARCHAR::BIGINT[], x.i)              | Unnest
             FROM pairs JOIN sums x ON x.j = a JOIN sums y ON y.j = b                                        | share
             SELECT wide FROM facts ORDER BY d LIMIT 1                                                       | Join
             SELECT wide FROM facts WHERE random() < 0.5 ORDER BY r LIMIT 1                                  | Join

@@ -26,24 +26,23 @@ public final class DayCodes {
     /** A range starts and ends at a multiple of this, so that it seldom has to grow. */
     private static final int STEP = 1 << 9;
 
-    /** A new range is made only once there have been so many rows for each of its days since the last. */
+    /** The days are mapped, at first or anew, only once there have been so many rows for each since the last time. */
     private static final int ROWS_PER_DAY = 2;
 
     private @Nullable DictionaryVector coded;
     private long first;
     private long end;
     private long rows;
+    private boolean isPaused;
 
-    /** Whether an expression of a date does so much work that a lookup by day is quicker. The application's code is given no other days. */
+    /** Whether an expression of a date does so much work that a lookup by day is quicker. */
     public static boolean serves(Expression expression, Column column) {
         return column.type().equals(Type.DATE)
                 && Expressions.contains(expression, DayCodes::usesCalendar)
-                && !Expressions.contains(
-                        expression,
-                        part -> part instanceof Expression.Call call
-                                && call.function().has(Trait.USER_CODE));
+                && !Expressions.contains(expression, DayCodes::needsRealDays);
     }
 
+    /** Operators, whose names are symbols, only add or subtract days unless they take an interval. */
     private static boolean usesCalendar(Expression part) {
         return part instanceof Expression.Cast cast
                 ? cast.type().layout() == Layout.VIEW
@@ -53,9 +52,26 @@ public final class DayCodes {
                                 || call.function().signature().parameters().contains(Type.INTERVAL));
     }
 
+    /** The application's code would see days that no row has, and a list may be far longer for those. */
+    private static boolean needsRealDays(Expression part) {
+        return part instanceof Expression.Call call
+                && (call.function().has(Trait.USER_CODE) || call.type().isList());
+    }
+
+    /** Says that what was computed for the days is lost. */
+    void pause() {
+        isPaused = true;
+        rows = 0;
+    }
+
     /** The same rows with codes, which hold until the next call; or null if the dates are too far apart, or the rows still too few. */
     @Nullable
     DictionaryVector encode(IntVector dates, int count) {
+        rows += count;
+        isPaused &= rows < ROWS_PER_DAY * (end - first);
+        if (isPaused) {
+            return null;
+        }
         int[] days = dates.values();
         long[] validity = dates.validity();
         int least = Integer.MAX_VALUE;
@@ -72,7 +88,6 @@ public final class DayCodes {
                 greatest = Math.max(greatest, days[row] & ~isNull | isNull << 31);
             }
         }
-        rows += count;
         DictionaryVector result = least > greatest
                 ? null
                 : coded != null && least >= first && greatest < end ? coded : widen(least, greatest);

@@ -74,7 +74,7 @@ public final class DictionaryMapper implements Evaluator {
     public Vector evaluate(Batch batch) {
         DictionaryVector input = coded(batch);
         if (input == null) {
-            cached = null;
+            forget();
             return function.evaluate(batch);
         }
         return evaluate(input, batch.size());
@@ -86,7 +86,7 @@ public final class DictionaryMapper implements Evaluator {
         if (mapped != null) {
             return recode(mapped, input, count);
         }
-        cached = null;
+        forget();
         if (Validity.countValid(input.validity(), count) == 0) {
             values.setColumn(column, input.flat(count));
             return function.evaluate(values.setSize(count));
@@ -102,6 +102,14 @@ public final class DictionaryMapper implements Evaluator {
             range = CodeRange.of(((ByteVector) mapped.values()).values(), mapped.size());
         }
         return range;
+    }
+
+    /** The function is about to run on something else. */
+    private void forget() {
+        if (cached != null && days != null) {
+            days.pause();
+        }
+        cached = null;
     }
 
     private @Nullable Dictionary mapWhole(Dictionary dictionary, int count) {

@@ -24,7 +24,6 @@ import java.util.stream.Stream;
  * then feed the main grouping in a pipeline of their own.
  */
 public final class HashAggregation {
-
     private final Plan.Aggregate plan;
     private final QueryContext context;
     private final Profile profile;
@@ -42,7 +41,6 @@ public final class HashAggregation {
     }
 
     private Flow connect(Flow rows) {
-
         List<Column> output = new ArrayList<>(plan.output());
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
         keepIntervalForms(plan.keys(), output, calls);

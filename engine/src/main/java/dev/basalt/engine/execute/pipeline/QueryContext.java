@@ -303,7 +303,13 @@ public final class QueryContext {
             parent.children.remove(this);
         }
         if (!children.isEmpty()) {
-            children.forEach(QueryContext::releaseMemory);
+            for (QueryContext child : children) {
+                try {
+                    child.releaseMemory();
+                } catch (OutOfMemoryError full) {
+                    failure = full;
+                }
+            }
         }
         if (failure != null) {
             throw failure;

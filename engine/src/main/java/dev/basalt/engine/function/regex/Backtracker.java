@@ -106,7 +106,6 @@ final class Backtracker {
     /** The first position from this one on at which the prefix stands, or -1. It tracks all partial matches as bits (Baeza-Yates and Gonnet, 1992). */
     @Inlined
     private int nextPrefix(int from) {
-
         // A clear bit is a partial match, which takes one operation less for each byte.
         int failed = -1;
         int[] table = misfits;

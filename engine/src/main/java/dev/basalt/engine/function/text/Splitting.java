@@ -8,6 +8,7 @@ import static dev.basalt.engine.function.loop.Bodies.rows;
 import static dev.basalt.engine.type.Type.Kind.BOOLEAN;
 import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
@@ -32,7 +33,13 @@ public final class Splitting {
                 "The parts between separators. An empty separator cuts into characters, and NULL nowhere.",
                 "string_split('a,,b', ',')",
                 "[a, '', b]")) {
-            functions.addList(List.of(VARCHAR, VARCHAR), Type.VARCHAR, lists(Splitting::split), SEES_NULLS, COSTLY);
+            functions.addList(
+                    List.of(VARCHAR, VARCHAR),
+                    Type.VARCHAR,
+                    lists(Splitting::split),
+                    SEES_NULLS,
+                    Trait.NEVER_FAILS,
+                    COSTLY);
         }
         if (functions.declares(
                 "parse_path", "The parts of a path. " + SEPARATORS, "parse_path('/a/b.csv')", "[/, a, b.csv]")) {

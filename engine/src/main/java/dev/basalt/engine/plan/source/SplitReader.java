@@ -63,7 +63,7 @@ public interface SplitReader extends AutoCloseable {
     }
 
     /**
-     * Reads a column of the current batch, at most once. The vector holds until {@link #next} or {@link #start}.
+     * Reads a column of the current batch, at most once unless {@link #mayContain} has allowed more. The vector holds until {@link #next} or {@link #start}.
      *
      * @param rows the wanted rows of the batch in ascending order, or null for all
      * @param count how many rows are wanted, at least 1; the vector has just those

@@ -53,9 +53,11 @@ final class FileSteps {
         }
         for (Future<Boolean> outcome : outcomes) {
             if (outcome.state() == Future.State.FAILED) {
-                throw outcome.exceptionNow() instanceof IOException failure
-                        ? failure
-                        : new IOException(outcome.exceptionNow());
+                switch (outcome.exceptionNow()) {
+                    case IOException failure -> throw failure;
+                    case Error error -> throw error;
+                    case Throwable unchecked -> throw (RuntimeException) unchecked;
+                }
             }
         }
     }
