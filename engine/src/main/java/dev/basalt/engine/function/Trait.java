@@ -34,6 +34,8 @@ public enum Trait {
     FOLLOWS_PATH,
     /** The exact sum of two integers. */
     ADDITION,
+    /** The exact difference of two integers. */
+    SUBTRACTION,
     /** An aggregate that also takes one more argument, a BIGINT: how many rows have these values. */
     TAKES_COUNTS,
     /** An aggregate that gives the exact sum of its integer arguments. */

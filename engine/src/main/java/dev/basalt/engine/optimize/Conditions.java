@@ -2,6 +2,7 @@ package dev.basalt.engine.optimize;
 
 import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.Casts;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.And;
@@ -50,6 +51,9 @@ final class Conditions {
             if (value.isNull() && !relation.seesNulls()) {
                 return Expressions.nullOf(Type.BOOLEAN);
             }
+            if (comparison.left() instanceof Expression.Call call && !value.isNull()) {
+                return withoutOffset(comparison, call, value);
+            }
             if (comparison.left() instanceof Cast cast && isLossless(cast)) {
                 Value narrow = beforeCast(value, cast);
                 return narrow == null
@@ -58,6 +62,26 @@ final class Conditions {
             }
         }
         return comparison;
+    }
+
+    /** {@code a + 5 < 7} becomes {@code a < 2}, which statistics and indexes can answer. As in DuckDB, the sum can then no longer overflow. */
+    private static Expression withoutOffset(Comparison comparison, Expression.Call call, Value value) {
+        boolean adds = call.function().has(Trait.ADDITION);
+        if (!(adds || call.function().has(Trait.SUBTRACTION))
+                || !call.arguments().stream()
+                        .allMatch(argument -> argument.type().equals(value.type()))) {
+            return comparison;
+        }
+        int constant = adds && call.arguments().getFirst() instanceof Constant ? 0 : 1;
+        if (!(call.arguments().get(constant) instanceof Constant offset)) {
+            return comparison;
+        }
+        Value moved =
+                Constants.evaluate(new Expression.Try(Expressions.call(adds ? "-" : "+", new Constant(value), offset)));
+        return moved.isNull() || !moved.type().equals(value.type())
+                ? comparison
+                : comparison(
+                        new Comparison(comparison.relation(), call.arguments().get(1 - constant), new Constant(moved)));
     }
 
     /**

@@ -31,6 +31,8 @@ class PassesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             constant_folding    | SELECT a FROM big WHERE a::BIGINT > 500 + 490                      | where a > 990
             constant_folding    | SELECT a FROM big WHERE a = 1 OR a = 7 OR a = 9                    | where a IN (1, 7, 9)
+            constant_folding    | SELECT a FROM big WHERE a - 5 BETWEEN 10 AND 20 AND 1 + b = 7      | where a >= 15; where a <= 25; where b = 6
+            constant_folding    | SELECT a FROM big WHERE a - 5 < 2147483647 AND a + 2 < 9           | (a - 5) < 2147483647; where a < 7
             filter_pushdown     | FROM (SELECT a + 1 AS c, b FROM big) WHERE b = 3                   | Scan big (a, b); where b = 3
             filter_pushdown     | SELECT b, count(*) FROM big GROUP BY b HAVING b = 3                | Scan big (b); where b = 3
             filter_pushdown     | SELECT s FROM big JOIN small ON a = k WHERE k < 5                  | where a < 5

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * Keeps the rows of its input in order, collected in parallel, and gives them again. Once the rows fill half of the room, further ones go to disk.
  */
 public final class CollectedRows implements Sink {
+    /** For rows that their owner counts. */
+    private static final MemoryBudget NO_MEMORY = new MemoryBudget(0);
+
     private static final int ROWS_PER_MORSEL = 1 << 16;
 
     /** Small blocks let a reader of a few rows decode few others. */
@@ -94,7 +97,7 @@ public final class CollectedRows implements Sink {
 
     /** Rows that are at hand, and whose memory the caller accounts for. */
     public static CollectedRows of(List<Batch> batches) {
-        CollectedRows rows = inMemory(new MemoryBudget(0).open("rows at hand"));
+        CollectedRows rows = inMemory(NO_MEMORY.open("rows at hand"));
         batches.forEach(batch -> rows.add(0, new InMemory(batch), 0));
         return rows;
     }

@@ -45,7 +45,12 @@ public final class Arithmetic {
         }
         if (functions.declares(
                 "- subtract", "Subtracts numbers, dates or times, or negates one value.", "2 - 3", "-1")) {
-            addIntegers(functions, binary((a, b) -> a - b), binary(Math::subtractExact), wideDifference());
+            addIntegers(
+                    functions,
+                    binary((a, b) -> a - b),
+                    binary(Math::subtractExact),
+                    wideDifference(),
+                    Trait.SUBTRACTION);
             addReals(functions, realBinary((a, b) -> a - b), NEVER_FAILS);
             functions.addGeneric(
                     List.of(DECIMAL, DECIMAL), DECIMAL, arguments -> DecimalArithmetic.sum(arguments, true));

@@ -58,7 +58,13 @@ public final class Matching {
         if (functions.declares(
                 "glob ~~~", "Matches a pattern with *, ? and [sets].", "'a1.csv' GLOB '?[0-9].*'", "true")) {
             functions.plays(Role.SEARCHES_TEXT);
-            Body body = rows(row -> row.set(Wildcards.glob(row.text(0), row.text(1))));
+            Body body = site -> {
+                boolean[][] starts = site.constant(1)
+                        .map(pattern -> Wildcards.startsOfGlob(Segments.slice(pattern.bytes())))
+                        .orElse(Wildcards.NO_STARTS);
+                return rows(row -> row.set(Wildcards.glob(row.text(0), row.text(1), starts)))
+                        .kernel(site);
+            };
             functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, COSTLY);
         }
         if (functions.declares(

@@ -12,7 +12,9 @@ import dev.basalt.engine.vector.Slice;
  */
 final class Wildcards {
     static final int NO_ESCAPE = -2;
+    static final boolean[][] NO_STARTS = {};
     private static final int MISMATCH = -1;
+    private static final int LONGEST_STUDIED = 256;
 
     private Wildcards() {}
 
@@ -24,7 +26,7 @@ final class Wildcards {
         int last = -1;
         for (int at = pattern.offset(); at < end; at++) {
             if (bytes[at] == '_' || bytes[at] == escape) {
-                return matches(text, pattern, escape, false);
+                return matches(text, pattern, escape, false, NO_STARTS);
             } else if (bytes[at] == '%') {
                 first = first < 0 ? at : first;
                 last = at;
@@ -56,11 +58,35 @@ final class Wildcards {
         return true;
     }
 
-    static boolean glob(Slice text, Slice pattern) {
-        return matches(text, pattern, '\\', true);
+    /** {@code starts} is {@link #NO_STARTS}, or what {@link #startsOfGlob} has given for the pattern. */
+    static boolean glob(Slice text, Slice pattern, boolean[][] starts) {
+        return matches(text, pattern, '\\', true, starts);
     }
 
-    private static boolean matches(Slice text, Slice pattern, int escape, boolean glob) {
+    /** For the position after each star of a short pattern, the bytes with which a match of the element there can start. */
+    static boolean[][] startsOfGlob(Slice pattern) {
+        boolean[][] starts = new boolean[pattern.length() <= LONGEST_STUDIED ? pattern.length() : 0][0];
+        for (int step = 1; step < starts.length; step++) {
+            if (Utf8.byteAt(pattern, step - 1) == '*') {
+                starts[step] = new boolean[1 << Byte.SIZE];
+                for (int value = 0; value < starts[step].length; value++) {
+                    starts[step][value] =
+                            value > Byte.MAX_VALUE || matchOne(value, pattern, step, '\\', true) != MISMATCH;
+                }
+            }
+        }
+        return starts;
+    }
+
+    private static int nextStart(Slice text, int from, boolean[] starts) {
+        int at = from;
+        while (at < text.length() && !starts[text.array()[text.offset() + at] & 0xFF]) {
+            at++;
+        }
+        return at;
+    }
+
+    private static boolean matches(Slice text, Slice pattern, int escape, boolean glob, boolean[][] starts) {
         int many = glob ? '*' : '%';
         int at = 0;
         int step = 0;
@@ -85,7 +111,9 @@ final class Wildcards {
                     return false;
                 } else {
                     retryAt += Utf8.width(Utf8.byteAt(text, retryAt));
-                    retryAt = glob ? retryAt : nextStart(text, retryAt, Utf8.byteAt(pattern, retryStep), escape);
+                    retryAt = !glob
+                            ? nextStart(text, retryAt, Utf8.byteAt(pattern, retryStep), escape)
+                            : starts.length > 0 ? nextStart(text, retryAt, starts[retryStep]) : retryAt;
                     at = retryAt;
                     step = retryStep;
                 }
