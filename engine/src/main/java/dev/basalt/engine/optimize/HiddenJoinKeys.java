@@ -5,7 +5,6 @@ import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.kernel.Relation;
-import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
@@ -36,11 +35,9 @@ final class HiddenJoinKeys {
     private static final int LEAST_VALUES = 16;
 
     private final Ids ids;
-    private final Estimator estimator;
 
-    private HiddenJoinKeys(Plan plan, Ids ids) {
+    private HiddenJoinKeys(Ids ids) {
         this.ids = ids;
-        this.estimator = new Estimator().knowing(plan);
     }
 
     static Plan apply(Plan plan, List<Column> columns, Ids ids) {
@@ -54,31 +51,56 @@ final class HiddenJoinKeys {
                                 Expressions.mapAll(join.conditions(), HiddenJoinKeys::nullSafe))
                         : node);
         return Plans.contains(safe, node -> node instanceof Join join && listSearch(join) != null)
-                ? new HiddenJoinKeys(safe, ids).unnestLists(safe, nested(columns.stream()))
+                ? new HiddenJoinKeys(ids).unnestLists(safe, lists(columns.stream()))
                 : safe;
     }
 
-    /** {@code readAbove} has the nested columns that the plan's parents read. */
+    /** {@code readAbove} has the columns with lists that the plan's parents read. */
     private Plan unnestLists(Plan plan, Set<Column> readAbove) {
-        Stream<Column> own = plan instanceof Plan.Unary || plan instanceof Join
-                ? Expressions.columns(Plans.expressions(plan)).stream()
-                : Plans.inputs(plan).stream().flatMap(input -> input.output().stream());
-        Set<Column> read = nested(Stream.concat(readAbove.stream(), own));
+        Stream<Column> own = switch (plan) {
+            case Plan.Union union -> union.branches().stream().flatMap(branch -> branch.columns().stream());
+            case Plan.Recursion recursion ->
+                Stream.concat(recursion.anchor().columns().stream(), recursion.step().columns().stream());
+            case Plan.MaterializedCte cte -> Plans.sharedColumns(cte.body(), cte.id()).stream();
+            default -> Expressions.columns(Plans.expressions(plan)).stream();
+        };
+        Set<Column> read = lists(Stream.concat(readAbove.stream(), own));
         Plan rewritten = Plans.mapInputs(plan, input -> unnestLists(input, read));
         Expression.Call search = rewritten instanceof Join join ? listSearch(join) : null;
         return search == null ? rewritten : unnested((Join) rewritten, search, readAbove);
     }
 
-    private static Set<Column> nested(Stream<Column> columns) {
-        return columns.filter(column -> column.type().isNested()).collect(Collectors.toSet());
+    private static Set<Column> lists(Stream<Column> columns) {
+        return columns.filter(column -> hasList(column.type())).collect(Collectors.toSet());
     }
 
-    /** A condition that searches a list and cannot fail, if the join has no key. */
+    private static boolean hasList(Type type) {
+        return type.isList() || type.members().stream().anyMatch(member -> hasList(member.type()));
+    }
+
+    /** Estimates do not count, since one that is too low would leave a loop over all pairs. */
+    private static boolean hasFewRows(Plan plan) {
+        return switch (plan) {
+            case Plan.Values values -> values.rows().size() < LEAST_VALUES;
+            case Plan.Scan scan ->
+                scan.source().splitCount() == 1 && scan.source().exactRows(0).orElse(LEAST_VALUES) < LEAST_VALUES;
+            case Plan.Aggregate aggregate -> aggregate.keys().isEmpty() || hasFewRows(aggregate.input());
+            case Plan.Limit limit -> limit.limit() < LEAST_VALUES;
+            case Plan.TopN top -> top.limit() < LEAST_VALUES;
+            case Plan.Project project -> hasFewRows(project.input());
+            case Plan.Filter filter -> hasFewRows(filter.input());
+            case Join join -> join.kind() == JoinKind.SINGLE && hasFewRows(join.left());
+            default -> false;
+        };
+    }
+
+    /** A condition that searches a list, if the join has no key. Like a key, it is then computed for all rows, so no other may guard it. */
     private static Expression.@Nullable Call listSearch(Join join) {
         for (Expression condition : join.conditions()) {
             if (condition instanceof Expression.Call call
                     && searchesList(call)
-                    && call.arguments().stream().noneMatch(Expressions::canFail)
+                    && (join.conditions().size() == 1
+                            || call.arguments().stream().noneMatch(Expressions::canFail))
                     && JoinKey.of(join).isEmpty()) {
                 return call;
             }
@@ -152,18 +174,19 @@ final class HiddenJoinKeys {
                 condition -> condition.equals(call)
                         ? Expressions.equal(call.arguments().getLast(), element)
                         : condition);
-        Plan lists = isOnRight ? join.right() : join.left();
+        Plan withList = isOnRight ? join.right() : join.left();
         Plan values = isOnRight ? join.left() : join.right();
-        Set<Column> dropped = nested(lists.output().stream());
+        Set<Column> dropped = lists(withList.output().stream());
         Plan.Mark mark = join.mark();
-        if (estimator.rows(values) < LEAST_VALUES
+        if (hasFewRows(values)
                 || !Collections.disjoint(dropped, readAbove)
                 || !Collections.disjoint(dropped, Expressions.columns(conditions))
                 || (mark != null && !Collections.disjoint(dropped, Expressions.columns(mark.test())))) {
             return join;
         }
         Plan elements = without(
-                new Plan.Unnest(lists, List.of(Expressions.call("list_distinct", list)), List.of(element), null, false),
+                new Plan.Unnest(
+                        withList, List.of(Expressions.call("list_distinct", list)), List.of(element), null, false),
                 dropped);
         return without(
                 join.with(isOnRight ? values : elements, isOnRight ? elements : values, conditions), Set.of(element));

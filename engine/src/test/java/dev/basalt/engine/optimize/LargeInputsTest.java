@@ -43,6 +43,9 @@ class LargeInputsTest {
             disjunctive_joins      | SELECT i FROM pairs x WHERE EXISTS (FROM pairs y WHERE x.i = y.a OR x.i = y.b)       | Join mark
             disjunctive_joins      | SELECT i FROM pairs x WHERE NOT EXISTS (FROM pairs y WHERE x.a = y.b AND x.i > y.i OR x.i = y.a) | Join mark
             disjunctive_joins      | SELECT i, EXISTS (FROM pairs y WHERE x.b = y.a OR x.i = y.b) FROM pairs x            | found OR found
+            join_keys              | SELECT x.i, y.i FROM pairs x JOIN (SELECT i, [a, b] l FROM pairs) y ON list_contains(l, x.i) UNION ALL SELECT 1, 2 | Unnest
+            join_keys              | WITH c AS MATERIALIZED (SELECT x.i, s FROM pairs x JOIN (SELECT {i: i} s, [a, b] l FROM pairs) ON list_contains(l, x.i)) FROM c | Unnest
+            join_keys              | SELECT n, i FROM (SELECT unnest(range(900)) n) JOIN pairs ON list_contains(string_split(concat_ws(',', a, b), ',')::BIGINT[], n) | list_distinct
             common_subplans        | FROM (SELECT k, sum(i) n FROM facts GROUP BY k) WHERE n > (SELECT avg(m) FROM (SELECT k, sum(i) m FROM facts GROUP BY k)) | Scan of share
             conditional_aggregates | SELECT s, sum(CASE WHEN k < 9 THEN i END), count(CASE WHEN k > 2000 THEN 1 END) FROM facts GROUP BY s | FILTER
             late_materialization   | SELECT r, wide, s FROM facts ORDER BY r DESC, i LIMIT 1 OFFSET 1                     | Join semi
@@ -73,7 +76,7 @@ class LargeInputsTest {
             FROM (FROM pairs LIMIT 2) WHERE EXISTS (FROM facts WHERE facts.i = a OR r = b)                  | Join mark
             SELECT x.i, l FROM pairs x JOIN (SELECT [a, b] l FROM pairs) ON list_contains(l, x.i)           | Unnest
             SELECT i FROM pairs WHERE list_contains([a, b], (SELECT max(a) FROM pairs))                     | Unnest
-            SELECT x.i FROM pairs x JOIN pairs y ON list_contains(y.a::VARCHAR::BIGINT[], x.i)              | Unnest
+            SELECT x.i FROM pairs x JOIN pairs y ON x.i + y.i < 0 AND list_contains(y.a::VARCHAR::BIGINT[], x.i) | Unnest
             FROM pairs JOIN sums x ON x.j = a JOIN sums y ON y.j = b                                        | share
             SELECT wide FROM facts ORDER BY d LIMIT 1                                                       | Join
             SELECT wide FROM facts WHERE random() < 0.5 ORDER BY r LIMIT 1                                  | Join
