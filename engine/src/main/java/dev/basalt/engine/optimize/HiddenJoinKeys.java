@@ -71,11 +71,7 @@ final class HiddenJoinKeys {
     }
 
     private static Set<Column> lists(Stream<Column> columns) {
-        return columns.filter(column -> hasList(column.type())).collect(Collectors.toSet());
-    }
-
-    private static boolean hasList(Type type) {
-        return type.isList() || type.members().stream().anyMatch(member -> hasList(member.type()));
+        return columns.filter(column -> column.type().contains(Type::isList)).collect(Collectors.toSet());
     }
 
     /** Estimates do not count, since one that is too low would leave a loop over all pairs. */

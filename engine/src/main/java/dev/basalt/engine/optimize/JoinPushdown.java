@@ -245,8 +245,7 @@ final class JoinPushdown {
         return Expressions.conjuncts(mark.test()).stream()
                 .allMatch(test -> test instanceof Comparison comparison
                         && Expressions.children(comparison).stream()
-                                .allMatch(side -> side instanceof Column column
-                                        && !ColumnBounds.of(pairs, column).mayHaveNulls()));
+                                .allMatch(side -> ColumnBounds.isNeverNull(pairs, side)));
     }
 
     /** An uncorrelated scalar subquery in a condition is joined to one empty row, and is then a table that joins like any other. */

@@ -1,6 +1,5 @@
 package dev.basalt.engine.optimize;
 
-import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Column;
@@ -74,7 +73,9 @@ final class NullAwareJoins {
         List<Expression> conditions = new ArrayList<>(join.conditions());
         List<JoinKey> nullable = new ArrayList<>();
         for (JoinKey key : keys) {
-            if (key.nullMatches() || (isNeverNull(join.left(), key.left()) && isNeverNull(join.right(), key.right()))) {
+            if (key.nullMatches()
+                    || (ColumnBounds.isNeverNull(join.left(), key.left())
+                            && ColumnBounds.isNeverNull(join.right(), key.right()))) {
                 conditions.add(key.condition());
             } else {
                 nullable.add(key);
@@ -94,14 +95,6 @@ final class NullAwareJoins {
             return narrowed;
         }
         return Plans.keep(new NullAwareJoins(narrowed, nullable, ids).answer(mark.column()), join.output());
-    }
-
-    private static boolean isNeverNull(Plan input, Expression key) {
-        return key instanceof Column column
-                ? !ColumnBounds.of(input, column).mayHaveNulls()
-                : key instanceof Expression.Cast cast
-                        && Casts.isLossless(cast.input().type(), cast.type())
-                        && isNeverNull(input, cast.input());
     }
 
     /** Whether a left row would meet many right ones. In doubt it does, since that mistake costs far less than the other. */

@@ -1,5 +1,6 @@
 package dev.basalt.engine.plan;
 
+import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.plan.Plan.Aggregate;
 import dev.basalt.engine.plan.Plan.CteScan;
 import dev.basalt.engine.plan.Plan.Join;
@@ -16,6 +17,15 @@ import java.util.Optional;
 /** Follows a column down to its source, to find what is certain of it: its range, and whether it can be NULL. */
 public final class ColumnBounds {
     private ColumnBounds() {}
+
+    /** Whether an expression is a column of the plan that has no NULLs, or a lossless cast of one. */
+    public static boolean isNeverNull(Plan plan, Expression expression) {
+        return expression instanceof Column column
+                ? !of(plan, column).mayHaveNulls()
+                : expression instanceof Expression.Cast cast
+                        && Casts.isLossless(cast.input().type(), cast.type())
+                        && isNeverNull(plan, cast.input());
+    }
 
     public static ColumnStatistics of(Plan plan, Column column) {
         return switch (plan) {

@@ -9,6 +9,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -240,6 +241,12 @@ public record Type(
 
     public List<Type> memberTypes() {
         return members.stream().map(Member::type).toList();
+    }
+
+    /** Whether this type, or one within it at any depth, passes a test. */
+    public boolean contains(Predicate<Type> test) {
+        return test.test(this)
+                || members().stream().anyMatch(member -> member.type().contains(test));
     }
 
     public boolean isNested() {

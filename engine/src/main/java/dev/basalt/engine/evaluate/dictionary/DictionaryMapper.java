@@ -60,14 +60,16 @@ public final class DictionaryMapper implements Evaluator {
     /** The batch's column with codes, or null if the function has to run on the rows. */
     public @Nullable DictionaryVector coded(Batch batch) {
         Vector input = batch.column(column);
-        if (!keepsNulls
-                && (input instanceof DictionaryVector || input instanceof IntVector)
-                && input.validity() != null) {
-            return null;
+        if (input instanceof DictionaryVector coded && mayMap(coded)) {
+            return coded;
         }
-        return input instanceof DictionaryVector coded
-                ? coded
-                : days != null && input instanceof IntVector dates ? days.encode(dates, batch.size()) : null;
+        return days != null && input instanceof IntVector dates && mayMap(dates)
+                ? days.encode(dates, batch.size())
+                : null;
+    }
+
+    private boolean mayMap(Vector input) {
+        return keepsNulls || input.validity() == null;
     }
 
     @Override

@@ -111,7 +111,7 @@ public final class HashAggregation {
      */
     private void keepIntervalForms(List<Column> keys, List<Column> output, List<AggregateCall> calls) {
         for (Column key : keys) {
-            if (hasInterval(key.type())) {
+            if (key.type().contains(Type.INTERVAL::equals)) {
                 output.set(output.indexOf(key), context.temporaryColumn(key.type()));
                 output.add(key);
                 calls.add(new AggregateCall(
@@ -122,10 +122,6 @@ public final class HashAggregation {
                         null));
             }
         }
-    }
-
-    private static boolean hasInterval(Type type) {
-        return type.equals(Type.INTERVAL) || type.members().stream().anyMatch(member -> hasInterval(member.type()));
     }
 
     /** Writes each batch to several sinks. */

@@ -91,14 +91,7 @@ public final class Regex {
     }
 
     public boolean matchesAllOf(Slice next) {
-        Backtracker.Verdict verdict =
-                anchoredCore == null ? Backtracker.Verdict.UNKNOWN : attemptOn(next, anchoredCore);
-        // A match of the core is one of the whole unless the rest has a line break.
-        if (anchoredCore == null
-                || (verdict == Backtracker.Verdict.MATCH
-                        && ScalarSubstringSearch.indexOfByte(next, 0, (byte) '\n') >= 0)) {
-            verdict = attemptOn(next, anchored);
-        }
+        Backtracker.Verdict verdict = attemptWhole(next);
         return verdict == Backtracker.Verdict.UNKNOWN
                 ? automaton().matchesAllOf(text)
                 : verdict == Backtracker.Verdict.MATCH;
@@ -138,6 +131,17 @@ public final class Regex {
         return automaton != null
                 ? automaton.end(group)
                 : Objects.requireNonNull(searcher).bound(2 * group + 1);
+    }
+
+    /** A match of the core is one of the whole unless the rest has a line break. */
+    private Backtracker.Verdict attemptWhole(Slice next) {
+        if (anchoredCore != null) {
+            Backtracker.Verdict verdict = attemptOn(next, anchoredCore);
+            if (verdict != Backtracker.Verdict.MATCH || ScalarSubstringSearch.indexOfByte(next, 0, (byte) '\n') < 0) {
+                return verdict;
+            }
+        }
+        return attemptOn(next, anchored);
     }
 
     private Backtracker.Verdict attemptOn(Slice next, @Nullable Backtracker backtracker) {

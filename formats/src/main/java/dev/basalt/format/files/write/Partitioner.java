@@ -100,6 +100,9 @@ final class Partitioner {
 
         int end;
 
+        /** Its position in {@link #touched}. */
+        int number;
+
         Partition(Destination destination) {
             this.file = pieces.open(destination);
         }
@@ -110,6 +113,11 @@ final class Partitioner {
 
         /** Copies the partition's part of a column that is sorted by partition. */
         void take(int column) {
+            Batch own = rows();
+            own.flat(column).copy(gathered[column], end - count, own.size(), count);
+        }
+
+        private Batch rows() {
             if (rows == null) {
                 rows = new Batch(
                         Arrays.stream(gathered)
@@ -117,18 +125,18 @@ final class Partitioner {
                                 .toArray(Vector[]::new),
                         0);
             }
-            rows.flat(column).copy(gathered[column], end - count, rows.size(), count);
+            return rows;
         }
 
         /** Counts the rows, once all of their columns have been taken. */
         void settle() {
-            Batch taken = rows == null ? new Batch(0) : rows;
-            rows = taken.setSize(taken.size() + count);
+            Batch own = rows();
+            own.setSize(own.size() + count);
             count = 0;
-            long grown = rows.retainedBytes() - rowBytes;
+            long grown = own.retainedBytes() - rowBytes;
             pieces.memory().grow(grown);
             rowBytes += grown;
-            if (rows.size() >= BATCH_ROWS) {
+            if (own.size() >= BATCH_ROWS) {
                 handOn();
             }
         }
@@ -216,10 +224,10 @@ final class Partitioner {
         for (int row = 0; row < batch.size(); row++) {
             Partition partition = partitionOf(batch, keys, row);
             if (partition.count++ == 0) {
-                partition.end = touched.size();
+                partition.number = touched.size();
                 touched.add(partition);
             }
-            partitionOfRow[row] = partition.end;
+            partitionOfRow[row] = partition.number;
         }
         sortByPartition(batch.size());
         for (int column = 0; column < gathered.length; column++) {
