@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,19 @@ public final class Functions {
             @Nullable Zone zone) {
         return bind(declaration, arguments, declaration.resolve(arguments), zone)
                 .madeBy(recipes);
+    }
+
+    /** A function that lives in one run of one query. Its name must be no other's, and it must fail on no input. */
+    public static BoundScalar local(Signature signature, ScalarKernel.Factory kernels) {
+        Body body = site -> kernels.create(site.constants(), site.kernels());
+        return new BoundScalar(
+                signature.parameters().stream().map(Argument::of).toList(),
+                Set.of(Trait.NEVER_FAILS),
+                new BodyFactory(
+                        signature,
+                        Implementation.of(signature.parameters(), signature.result(), body),
+                        FailureMode.OVERFLOW,
+                        null));
     }
 
     private static BoundScalar bind(

@@ -32,6 +32,8 @@ public enum Trait {
     LIKE,
     /** Follows one path or index through a JSON text, or without one takes the whole. {@code json_follow} can stand in for several such calls. */
     FOLLOWS_PATH,
+    /** The number of bytes in a string or a blob. */
+    BYTE_LENGTH,
     /** The exact sum of two integers. */
     ADDITION,
     /** The exact difference of two integers. */

@@ -44,7 +44,9 @@ public enum Pass {
     EAGER_AGGREGATION,
     BUILD_SIDE,
     LATE_MATERIALIZATION,
-    DYNAMIC_FILTERS;
+    DYNAMIC_FILTERS,
+    /** It runs each time that a query starts, and not with the others. */
+    STORED_STRINGS;
 
     /** Folding runs again because pushing a filter through a projection can make more of it constant. */
     private static final List<Pass> ORDER = List.of(
@@ -155,6 +157,7 @@ public enum Pass {
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
             case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, ids);
+            case STORED_STRINGS -> plan;
         };
     }
 }

@@ -14,6 +14,7 @@ import dev.basalt.engine.storage.catalog.EntrySlot;
 import dev.basalt.engine.storage.file.BlockAddress;
 import dev.basalt.engine.storage.file.DatabaseFile;
 import dev.basalt.engine.storage.table.Compaction;
+import dev.basalt.engine.storage.table.DictionaryUpkeep;
 import dev.basalt.engine.storage.table.StoredTable;
 import dev.basalt.engine.vector.Scratch;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives space back while transactions go on: it encodes tails, compacts row groups, makes checkpoints, and moves blocks from the end of the file into its
+ * Gives space back while transactions go on: it encodes tails, compacts row groups, extends dictionaries, makes checkpoints, and moves blocks from the end of the file into its
  * holes. It has a thread only while there is work. The tables that it makes have the same rows, so no transaction conflicts with it.
  */
 final class Maintenance {
@@ -283,6 +284,27 @@ final class Maintenance {
                 checkpoint();
             }
         }
+        extendDictionaries();
+    }
+
+    /** They only save time, so they wait while memory is short. */
+    private void extendDictionaries() {
+        for (EntryKey key : queue.visible().storedTables()) {
+            try (Workspace work = store.openWorkspace(key.name())) {
+                StoredTable table = hold(key, work);
+                if (table == null || !table.isLoaded()) {
+                    continue;
+                }
+                for (int column : DictionaryUpkeep.dueColumns(table)) {
+                    if (!store.isNearlyFull() && work.memory().hasPlentyFor(0)) {
+                        UnaryOperator<StoredTable> change = DictionaryUpkeep.extend(table, column, work);
+                        writeBlocks(change.apply(table));
+                        rewrite(key, false, change);
+                    }
+                }
+            }
+        }
+        checkpoint();
     }
 
     /** Each table bounds its own tail, but those of many may crowd out the queries together. */
@@ -298,20 +320,24 @@ final class Maintenance {
         }
     }
 
-    /** Its blocks are in the file before the table has them. On a full disk, all later checkpoints would otherwise fail for their sake. */
     private @Nullable Compaction compactionOf(StoredTable table, Workspace work) {
         Compaction compaction = new Compaction(table, work);
         if (compaction.isEmpty()) {
             return null;
         }
+        writeBlocks(compaction.applyTo(table));
+        return compaction;
+    }
+
+    /** New blocks are in the file before the table has them. On a full disk, all later checkpoints would otherwise fail for their sake. */
+    private void writeBlocks(StoredTable table) {
         if (journal != null) {
-            compaction.applyTo(table).moved(block -> {
+            table.moved(block -> {
                 TaskContext.checkpoint();
                 block.address();
                 return block;
             });
         }
-        return compaction;
     }
 
     private void checkpoint() {

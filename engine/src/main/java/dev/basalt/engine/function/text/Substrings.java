@@ -6,6 +6,7 @@ import static dev.basalt.engine.type.Type.Kind.BIGINT;
 import static dev.basalt.engine.type.Type.Kind.BLOB;
 import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
@@ -43,11 +44,11 @@ public final class Substrings {
             BitFunctions.addLength(functions, 1);
         }
         if (functions.declares("strlen", "The number of bytes in a string.", "strlen('größe')", "7")) {
-            functions.add(List.of(VARCHAR), BIGINT, site -> Lengths::inBytes, NEVER_FAILS);
+            functions.add(List.of(VARCHAR), BIGINT, site -> Lengths::inBytes, NEVER_FAILS, Trait.BYTE_LENGTH);
         }
         if (functions.declares(
                 "octet_length", "The number of bytes in a blob.", "octet_length('\\xAA\\xBB'::BLOB)", "2")) {
-            functions.add(List.of(BLOB), BIGINT, site -> Lengths::inBytes, NEVER_FAILS);
+            functions.add(List.of(BLOB), BIGINT, site -> Lengths::inBytes, NEVER_FAILS, Trait.BYTE_LENGTH);
             BitFunctions.addLength(functions, Byte.SIZE);
         }
         if (functions.declares("bit_length", "The number of bits in a string.", "bit_length('ab')", "16")) {

@@ -87,6 +87,22 @@ public interface TableSource extends Serializable {
         return null;
     }
 
+    /**
+     * The codes of a field of strings, for one run of a query. Null if the source has none, or would first have to do more work than reading
+     * {@code mostRows} of the strings.
+     */
+    default @Nullable CodedField withCodes(int field, long mostRows, Allowance allowance) {
+        return null;
+    }
+
+    /**
+     * This table with one more field at the end, for one run of a query: the bytes of each string of a field, as an INTEGER. Null if the
+     * source would have to read the strings.
+     */
+    default @Nullable TableSource withLengths(int field, Allowance allowance) {
+        return null;
+    }
+
     /** The keys that {@link #withKeys} can look up. Their columns are numbered as the fields are. */
     default List<TableKey> indexedKeys() {
         return List.of();

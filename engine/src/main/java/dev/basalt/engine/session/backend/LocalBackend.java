@@ -8,7 +8,7 @@ public final class LocalBackend implements Backend {
     @Override
     public Run start(OptimizedQuery work) {
         LocalRun run = new LocalRun(work);
-        return new Run(run, (rows, nanos) -> PlanText.analyzed(work.plan(), run.context(), rows, nanos), () -> false);
+        return new Run(run, (rows, nanos) -> PlanText.analyzed(run.plan(), run.context(), rows, nanos), () -> false);
     }
 
     @Override

@@ -6,6 +6,9 @@ import dev.basalt.engine.execute.Execution;
 import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.memory.MemoryTag;
+import dev.basalt.engine.optimize.stored.StoredStrings;
+import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.vector.Batch;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A query in this process. If its many threads use up the memory before it has given a row, it starts over with few, if nobody can tell. */
 final class LocalRun implements RowStream {
     private final OptimizedQuery work;
+    private volatile Plan plan;
     private volatile QueryContext context;
     private volatile Execution execution;
     private long backlog;
@@ -25,7 +29,13 @@ final class LocalRun implements RowStream {
         if (!Plans.writes(work.plan()) && !work.analyzed()) {
             context.recycleWorkArrays();
         }
-        this.execution = Execution.start(work.plan(), work.columns(), context, work.workers(), work.tiny());
+        this.plan = work.usesStoredStrings() ? withStoredStrings(work, context) : work.plan();
+        this.execution = Execution.start(plan, work.columns(), context, work.workers(), work.tiny());
+    }
+
+    /** The plan as it runs. */
+    Plan plan() {
+        return plan;
     }
 
     QueryContext context() {
@@ -75,6 +85,21 @@ final class LocalRun implements RowStream {
         settle().close();
     }
 
+    private static Plan withStoredStrings(OptimizedQuery work, QueryContext context) {
+        try {
+            return StoredStrings.apply(
+                    work.plan(),
+                    work.ids(),
+                    context.options().threads(),
+                    bytes -> context.allowsShortcut(bytes)
+                            ? context.reserve(MemoryTag.SCAN, "a scan of new strings")
+                            : null);
+        } catch (RuntimeException | Error e) {
+            context.releaseMemory();
+            throw e;
+        }
+    }
+
     /** Rules out a new start. */
     private synchronized Execution settle() {
         settled = true;
@@ -90,7 +115,8 @@ final class LocalRun implements RowStream {
             throw failure;
         }
         execution.close();
-        // Memory is short, so this run holds no arrays for recycling.
+        // Memory is short, so this run holds no arrays for recycling, and no codes.
+        plan = work.plan();
         context = work.contextFor(work.plan(), Parallelism.FEWEST_THREADS);
         execution = Execution.start(work.plan(), work.columns(), context, work.workers());
         if (backlog > 0) {

@@ -9,6 +9,7 @@ import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.optimize.estimate.Estimator;
+import dev.basalt.engine.optimize.stored.StoredStrings;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An optimized query, with the settings and the resources of the process that it was given to.
  *
+ * @param usesStoredStrings whether {@link StoredStrings} may rewrite it
  * @param transaction the one that it writes in, if it writes
  * @param tiny whether its reader's thread should start on it
  * @param analyzed whether it runs for EXPLAIN ANALYZE
@@ -33,6 +35,7 @@ public record OptimizedQuery(
         Ids ids,
         ExecutionOptions options,
         boolean simd,
+        boolean usesStoredStrings,
         Setting.Values settings,
         Zone zone,
         @Nullable Transaction transaction,

@@ -121,6 +121,10 @@ public record SettingValues(
                 get(Settings.FORCE_SPILLING));
     }
 
+    public boolean allows(Pass pass) {
+        return !get(Settings.DISABLED_OPTIMIZERS).contains(pass);
+    }
+
     public FileAccess fileAccess() {
         Map<String, String> options = new HashMap<>();
         for (Setting<?> setting : Settings.OF_CONNECTORS) {

@@ -33,7 +33,7 @@ public final class ColumnReader {
     private @Nullable VectorDecoder decoder;
 
     /** The segment that the decoder has open. */
-    private @Nullable EncodedSegment decoded;
+    private @Nullable Decodable decoded;
 
     private long heldBytes;
     private @Nullable FlatVector gathered;
@@ -75,7 +75,7 @@ public final class ColumnReader {
     public Vector read(int from, int @Nullable [] rows, int count) {
         Vector stored = switch (seek(rows == null ? from : from + rows[0])) {
             case RawSegment raw -> readRaw(raw, from - start, rows, count);
-            case EncodedSegment encoded -> decoder(encoded).read(from - start, rows, count);
+            case Decodable encoded -> decoder(encoded).read(from - start, rows, count);
         };
         Patch[] patches = column().patches;
         if (patches.length == 0) {
@@ -115,22 +115,20 @@ public final class ColumnReader {
     /** As {@link VectorDecoder#between}. */
     public boolean between(int from, int count, long low, long high, boolean negated, long[] bits) {
         return column().patches.length == 0
-                && seek(from) instanceof EncodedSegment encoded
+                && seek(from) instanceof Decodable encoded
                 && decoder(encoded).between(from - start, count, low, high, negated, bits);
     }
 
     /** As {@link VectorDecoder#mayContain}. */
     public boolean mayContain(int from, int count, int wanted, byte[] text, long[] bits) {
         return column().patches.length == 0
-                && seek(from) instanceof EncodedSegment encoded
+                && seek(from) instanceof Decodable encoded
                 && decoder(encoded).mayContain(from - start, count, wanted, text, bits);
     }
 
     /** Every value of the column, if it is stored as one dictionary. */
     public @Nullable Dictionary dictionary() {
-        return column().patches.length == 0
-                        && column().segments.length == 1
-                        && seek(0) instanceof EncodedSegment encoded
+        return column().patches.length == 0 && column().segments.length == 1 && seek(0) instanceof Decodable encoded
                 ? decoder(encoded).dictionary()
                 : null;
     }
@@ -156,7 +154,7 @@ public final class ColumnReader {
         return gathered;
     }
 
-    private VectorDecoder decoder(EncodedSegment segment) {
+    private VectorDecoder decoder(Decodable segment) {
         if (decoder == null) {
             decoder = new VectorDecoder(type, work);
         }
@@ -165,8 +163,8 @@ public final class ColumnReader {
             if (memory != null) {
                 memory.shrink(heldBytes);
                 heldBytes = 0;
-                // A block that is only in memory is counted there, and a full database must still be read.
-                long bytes = segment.isWritten() ? segment.storedBytes() : 0;
+                // A full database must still be read.
+                long bytes = segment.heldBytes();
                 if (bytes > 0) {
                     memory.grow(bytes);
                 }

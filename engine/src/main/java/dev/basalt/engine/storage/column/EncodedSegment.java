@@ -24,7 +24,10 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Values in a block. The block starts with the bounds of each {@link #ZONE_ROWS} rows, if those tell more than the segment's own. */
-final class EncodedSegment extends Segment {
+final class EncodedSegment extends Segment implements Decodable {
+    private static final int HAS_ZONES = 1;
+    private static final int HAS_CODES = 2;
+
     /** Testing a zone's bounds takes about as long as scanning a thousand rows. */
     private static final int ZONE_ROWS = 8192;
 
@@ -32,12 +35,20 @@ final class EncodedSegment extends Segment {
     private static final int OWN_BYTES = 256;
 
     final boolean hasZones;
+    final @Nullable SegmentCodes codes;
     private final Block block;
     private final long rawBytes;
     private final ColumnStatistics bounds;
 
-    private EncodedSegment(int rows, long rawBytes, ColumnStatistics bounds, boolean hasZones, Block block) {
+    private EncodedSegment(
+            int rows,
+            long rawBytes,
+            ColumnStatistics bounds,
+            boolean hasZones,
+            Block block,
+            @Nullable SegmentCodes codes) {
         super(rows);
+        this.codes = codes;
         this.rawBytes = rawBytes;
         this.bounds = bounds;
         this.hasZones = hasZones;
@@ -82,34 +93,54 @@ final class EncodedSegment extends Segment {
                         ? bounds.union(ColumnStatistics.ONLY_NULLS)
                         : bounds,
                 hasZones,
-                work.add(out));
+                work.add(out),
+                null);
     }
 
     static EncodedSegment read(Type type, ByteReader in, Workspace work) {
+        int rows = in.getNumber(StoredColumn.MOST_ROWS);
+        long rawBytes = in.getNumber();
+        ColumnStatistics bounds = Bounds.read(type, in);
+        int flags = in.getNumber(HAS_ZONES | HAS_CODES);
+        Block block = work.find(BlockAddress.read(in));
         return new EncodedSegment(
-                in.getNumber(StoredColumn.MOST_ROWS),
-                in.getNumber(),
-                Bounds.read(type, in),
-                in.getFlag(),
-                work.find(BlockAddress.read(in)));
+                rows,
+                rawBytes,
+                bounds,
+                (flags & HAS_ZONES) != 0,
+                block,
+                (flags & HAS_CODES) == 0 ? null : SegmentCodes.read(in, work));
     }
 
     void write(ByteWriter out) {
         out.putNumber(rows);
         out.putNumber(rawBytes);
         Bounds.write(bounds, out);
-        out.putFlag(hasZones);
+        out.putByte((hasZones ? HAS_ZONES : 0) | (codes == null ? 0 : HAS_CODES));
         block.address().write(out);
+        if (codes != null) {
+            codes.write(out);
+        }
     }
 
-    boolean isWritten() {
-        return block.liesBeyond(0);
+    EncodedSegment with(SegmentCodes others) {
+        return new EncodedSegment(rows, rawBytes, bounds, hasZones, block, others);
     }
 
-    void openValues(VectorDecoder decoder) {
+    @Override
+    public long heldBytes() {
+        return block.liesBeyond(0) ? block.length() : 0;
+    }
+
+    @Override
+    public void openValues(VectorDecoder decoder) {
+        decoder.open(vector(), rows);
+    }
+
+    ByteReader vector() {
         ByteReader in = new ByteReader(block.bytes());
         in.skip(in.getInt());
-        decoder.open(in, rows);
+        return in;
     }
 
     void addZones(Type type, List<PageRange> ranges) {
@@ -123,7 +154,10 @@ final class EncodedSegment extends Segment {
 
     EncodedSegment moved(UnaryOperator<Block> move) {
         Block other = move.apply(block);
-        return other == block ? this : new EncodedSegment(rows, rawBytes, bounds, hasZones, other);
+        SegmentCodes otherCodes = codes == null ? null : codes.moved(move);
+        return other == block && otherCodes == codes
+                ? this
+                : new EncodedSegment(rows, rawBytes, bounds, hasZones, other, otherCodes);
     }
 
     @Override
@@ -143,7 +177,7 @@ final class EncodedSegment extends Segment {
 
     @Override
     protected long countParts(int change) {
-        return OWN_BYTES + block.count(change);
+        return OWN_BYTES + block.count(change) + (codes == null ? 0 : codes.block.count(change));
     }
 
     private static List<ColumnStatistics> zonesOf(Type type, FlatVector values, int rows) {

@@ -5,6 +5,7 @@ import dev.basalt.engine.storage.statistics.Bounds;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
 import org.jspecify.annotations.Nullable;
 
 /** Values as a flat vector, for a table's newest rows and changes. */
@@ -32,6 +33,13 @@ final class RawSegment extends Segment {
             bounds = known;
         }
         return known;
+    }
+
+    /** Other values for the same rows, which are NULL where these are. */
+    IntVector withValues(int[] others) {
+        IntVector vector = new IntVector(others);
+        vector.shareValidity(values.validity());
+        return vector;
     }
 
     DistinctSketch sketch() {

@@ -5,7 +5,7 @@ import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.type.Type;
 
 /** Consecutive values of one column. It never changes. */
-abstract sealed class Segment extends RefCounted permits RawSegment, EncodedSegment {
+abstract sealed class Segment extends RefCounted permits RawSegment, EncodedSegment, DerivedSegment {
     final int rows;
 
     Segment(int rows) {

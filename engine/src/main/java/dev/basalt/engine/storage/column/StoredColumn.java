@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -178,10 +179,30 @@ public final class StoredColumn extends RefCounted {
 
     /** This column if all of its blocks stay. */
     public StoredColumn moved(UnaryOperator<Block> move) {
+        return withEncoded(segment -> segment.moved(move));
+    }
+
+    /** A column that has another segment for each of this one's, and for the values of each patch. */
+    StoredColumn derived(Function<EncodedSegment, Segment> ofEncoded, Function<RawSegment, FlatVector> ofRaw) {
+        Segment[] others = new Segment[segments.length];
+        Arrays.setAll(
+                others,
+                index -> segments[index] instanceof RawSegment raw
+                        ? new RawSegment(ofRaw.apply(raw), raw.rows)
+                        : ofEncoded.apply((EncodedSegment) segments[index]));
+        return new StoredColumn(
+                others,
+                Arrays.stream(patches)
+                        .map(patch -> new Patch(patch.positions, ofRaw.apply(patch.values)))
+                        .toArray(Patch[]::new));
+    }
+
+    /** This column if all of its encoded segments stay. */
+    StoredColumn withEncoded(UnaryOperator<EncodedSegment> change) {
         Segment[] moved = segments.clone();
         Arrays.setAll(
                 moved,
-                index -> segments[index] instanceof EncodedSegment encoded ? encoded.moved(move) : segments[index]);
+                index -> segments[index] instanceof EncodedSegment encoded ? change.apply(encoded) : segments[index]);
         return Arrays.equals(moved, segments) ? this : new StoredColumn(moved, patches);
     }
 

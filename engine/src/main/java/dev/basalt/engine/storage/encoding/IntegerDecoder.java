@@ -23,7 +23,11 @@ final class IntegerDecoder implements ValueDecoder {
 
     @Override
     public void open(ByteReader in, int count) {
-        stored = Integers.open(in, count, work);
+        open(Integers.open(in, count, work));
+    }
+
+    void open(Integers integers) {
+        stored = integers;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.encoding;
 
+import dev.basalt.engine.kernel.BitUnpacking;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Scratch;
@@ -100,6 +101,21 @@ final class StringDecoder implements ValueDecoder {
         }
         searched += count;
         return true;
+    }
+
+    /** The bytes of each of the {@code count} strings. */
+    Integers lengths(int count) {
+        if (lengths != null) {
+            return lengths;
+        }
+        locate(0, null, count);
+        for (int i = 0; i < count; i++) {
+            stops[i] -= starts[i];
+        }
+        ByteWriter out = new ByteWriter();
+        IntegerEncoder.write(stops, 0, count, out);
+        out.skip(BitUnpacking.PADDING);
+        return Integers.open(new ByteReader(out.array()), count, work);
     }
 
     private SymbolSearch searchFor(byte[] text) {

@@ -27,8 +27,11 @@ public final class VectorDecoder {
     /** The share of rows that a read wants is taken of at least so many, since a few neighbours say nothing about the rest. */
     private static final int LEAST_SPAN = 1024;
 
+    private static final int ENTRIES_PER_TEST = 4096;
+
     private final Unpacking work;
     private final ValueDecoder values;
+    private @Nullable StringDecoder skipped;
     private byte[] stored = {};
 
     /** Where the bitmap of valid rows is, or -1 if all are. */
@@ -62,6 +65,11 @@ public final class VectorDecoder {
     private long[] markedValues = {};
     private int markedCount;
 
+    private @Nullable CodeRange codeRange;
+
+    /** The codes whose values lie from {@code low} to {@code high}. They are those from {@code first} to {@code last}, if they are {@code adjacent}. */
+    private record CodeRange(long low, long high, int first, int last, boolean adjacent) {}
+
     public VectorDecoder(Type type, Unpacking work) {
         this.work = work;
         this.values = ValueDecoder.of(type, work);
@@ -80,6 +88,33 @@ public final class VectorDecoder {
 
     /** Moves to the vector of {@code count} rows that follows, and passes over it. It decodes nothing. */
     public void open(ByteReader in, int count) {
+        open(in, count, values);
+    }
+
+    /**
+     * As {@link #open}, for a decoder of integers and a vector of strings. Each of its {@linkplain #entries entries} stands for one of the
+     * substitutes, or without those for its length in bytes.
+     */
+    public void openStrings(ByteReader in, int count, @Nullable ByteReader substitutes) {
+        if (skipped == null) {
+            skipped = new StringDecoder(work);
+        }
+        open(in, count, skipped);
+        ((IntegerDecoder) values)
+                .open(substitutes == null ? skipped.lengths(entries()) : Integers.open(substitutes, entries(), work));
+    }
+
+    /** How many values are stored: those of the dictionary, or else one for each row. */
+    public int entries() {
+        return codes == null ? rowCount : dictionarySize;
+    }
+
+    /** As {@link #read}, for {@linkplain #entries entries} in the place of rows. None is NULL. */
+    public FlatVector readEntries(int from, int @Nullable [] wanted, int count) {
+        return values.read(from, wanted, count).flat(count);
+    }
+
+    private void open(ByteReader in, int count, ValueDecoder entries) {
         int flags = in.getByte();
         if ((flags & ~(VectorEncoder.HAS_NULLS | VectorEncoder.DICTIONARY)) != 0) {
             throw ByteReader.malformed("a vector has the unknown encoding " + flags);
@@ -88,14 +123,15 @@ public final class VectorDecoder {
         validity = (flags & VectorEncoder.HAS_NULLS) == 0 ? -1 : in.skip((long) Validity.words(count) * Long.BYTES);
         dictionary = null;
         searchedText = null;
+        codeRange = null;
         rowsLookedUp = 0;
         rowCount = count;
         if ((flags & VectorEncoder.DICTIONARY) == 0) {
             codes = null;
-            values.open(in, count);
+            entries.open(in, count);
         } else {
             dictionarySize = in.getNumber(count);
-            values.open(in, dictionarySize);
+            entries.open(in, dictionarySize);
             codes = Integers.open(in, count, work);
         }
     }
@@ -129,7 +165,9 @@ public final class VectorDecoder {
 
     /** As {@link Integers#between} or its negation, for a type whose stored integers are in its order. The bit of a NULL is clear. */
     public boolean between(int from, int count, long low, long high, boolean negated, long[] bits) {
-        if (codes != null || !values.between(from, count, low, high, bits)) {
+        if (codes == null
+                ? !values.between(from, count, low, high, bits)
+                : !codesBetween(codes, from, count, low, high, bits)) {
             return false;
         }
         if (negated) {
@@ -162,6 +200,41 @@ public final class VectorDecoder {
             }
         }
         return true;
+    }
+
+    /** Tests the stored codes, if those of the values in the range are adjacent, as the code of a single value is. */
+    private boolean codesBetween(Integers all, int from, int count, long low, long high, long[] bits) {
+        if (codeRange == null || codeRange.low != low || codeRange.high != high) {
+            codeRange = findCodes(low, high);
+        }
+        if (codeRange.adjacent && codeRange.first > codeRange.last) {
+            Selections.fill(bits, count, false);
+            return true;
+        }
+        return codeRange.adjacent && all.between(from, count, codeRange.first, codeRange.last, bits);
+    }
+
+    private CodeRange findCodes(long low, long high) {
+        markedValues = Selections.ensureBits(markedValues, ENTRIES_PER_TEST);
+        int first = Integer.MAX_VALUE;
+        int last = -1;
+        int found = 0;
+        for (int from = 0; from < dictionarySize; from += ENTRIES_PER_TEST) {
+            int count = Math.min(ENTRIES_PER_TEST, dictionarySize - from);
+            boolean isTested = values.between(from, count, low, high, markedValues);
+            for (int word = 0; isTested && word < Validity.words(count); word++) {
+                long marks = Validity.word(markedValues, word, count);
+                if (marks != 0) {
+                    first = Math.min(first, from + word * Long.SIZE + Long.numberOfTrailingZeros(marks));
+                    last = from + (word + 1) * Long.SIZE - 1 - Long.numberOfLeadingZeros(marks);
+                    found += Long.bitCount(marks);
+                }
+            }
+            if (!isTested || (found > 0 && found <= last - first)) {
+                return new CodeRange(low, high, first, last, false);
+            }
+        }
+        return new CodeRange(low, high, first, last, true);
     }
 
     /** Searches the dictionary's values once, unless they are decoded already, or so few of the rows are wanted that most never will be. */

@@ -4,17 +4,16 @@ import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.storage.column.ColumnReader;
 import dev.basalt.engine.storage.encoding.Unpacking;
-import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Vector;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some columns of one group after another, a batch at a time, on one thread. The column after the table's last is the row id. */
+/** Reads some columns of one group after another, a batch at a time, on one thread.  */
 final class GroupScan {
+    private final StoredFields fields;
     private final int[] columns;
 
     /** The row id has none. */
@@ -39,13 +38,14 @@ final class GroupScan {
     private int[] picked = {};
 
     /** {@code memory} is as for a {@link ColumnReader}. */
-    GroupScan(List<Type> types, int[] columns, Unpacking work, @Nullable Reservation memory) {
+    GroupScan(StoredFields fields, int[] columns, Unpacking work, @Nullable Reservation memory) {
+        this.fields = fields;
         this.columns = columns;
         this.readers = new ColumnReader[columns.length];
         this.ids = new RowIds(work);
         for (int index = 0; index < columns.length; index++) {
             readers[index] =
-                    columns[index] == types.size() ? null : new ColumnReader(types.get(columns[index]), work, memory);
+                    fields.isRowId(columns[index]) ? null : new ColumnReader(fields.type(columns[index]), work, memory);
         }
     }
 
@@ -64,7 +64,7 @@ final class GroupScan {
         for (int index = 0; index < columns.length; index++) {
             ColumnReader reader = readers[index];
             if (reader != null) {
-                reader.open(next.column(columns[index]));
+                reader.open(fields.column(next, columns[index]));
             }
         }
     }

@@ -39,7 +39,7 @@ final class KeyScan {
             columns[index] = TableKey.positionOf((Column) read.get(index));
         }
         this.key = key;
-        this.scan = new GroupScan(types, columns, work, null);
+        this.scan = new GroupScan(new StoredFields(types), columns, work, null);
         this.codes = new KeyCodes(key);
         this.stored = new Batch(columns.length);
         this.values = stored;

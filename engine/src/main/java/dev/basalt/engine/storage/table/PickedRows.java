@@ -1,6 +1,7 @@
 package dev.basalt.engine.storage.table;
 
 import dev.basalt.engine.kernel.Kernels;
+import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.LocalSource;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
@@ -17,11 +18,13 @@ final class PickedRows extends LocalSource {
     private static final int SPLIT_ROWS = 4096;
 
     private final transient StoredTable table;
+    private final transient StoredFields stored;
     private final transient long[] ids;
 
     /** The ids are distinct and ascending. The rows need not exist any more. */
-    PickedRows(StoredTable table, long[] ids) {
-        super(table.name(), table.shape().fields(), ids.length);
+    PickedRows(StoredTable table, List<Field> fields, StoredFields stored, long[] ids) {
+        super(table.name(), fields, ids.length);
+        this.stored = stored;
         this.table = table;
         this.ids = ids;
     }
@@ -44,7 +47,7 @@ final class PickedRows extends LocalSource {
         private int end;
 
         Reader(List<Integer> wanted, Unpacking work) {
-            this.scan = StoredRows.scanOf(table.shape().types(), wanted, work, null);
+            this.scan = StoredRows.scanOf(stored, wanted, work, null);
             this.rowIds = new RowIds(work);
         }
 

@@ -162,6 +162,12 @@ final class RowGroup extends RefCounted {
         return new RowGroup(firstId, endId, rows, liveRows, others, offsets, deleted);
     }
 
+    /** This group if all of its columns stay. */
+    RowGroup withEach(UnaryOperator<StoredColumn> change) {
+        StoredColumn[] changed = Arrays.stream(columns).map(change).toArray(StoredColumn[]::new);
+        return Arrays.equals(changed, columns) ? this : withColumns(changed);
+    }
+
     /** The group without the rows at these positions, which are live. */
     RowGroup without(int[] positions, int count) {
         long[] bits = deleted == null ? new long[Validity.words(rows)] : deleted.clone();

@@ -2,6 +2,8 @@ package dev.basalt.engine.storage.table;
 
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.TableKey;
+import dev.basalt.engine.plan.source.Allowance;
+import dev.basalt.engine.plan.source.CodedField;
 import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnSize;
 import dev.basalt.engine.plan.source.ColumnStatistics;
@@ -11,7 +13,11 @@ import dev.basalt.engine.plan.source.PageRange;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
+import dev.basalt.engine.storage.column.ColumnCodes;
+import dev.basalt.engine.storage.column.ColumnDictionary;
+import dev.basalt.engine.storage.column.ColumnLengths;
 import dev.basalt.engine.storage.column.ColumnReader;
+import dev.basalt.engine.storage.column.StoredColumn;
 import dev.basalt.engine.storage.encoding.Unpacking;
 import dev.basalt.engine.storage.statistics.DistinctSketch;
 import dev.basalt.engine.type.Layout;
@@ -22,8 +28,11 @@ import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -40,16 +49,24 @@ final class StoredRows extends LocalSource {
     /** Each thread decodes a group's dictionaries for itself, which fewer rows would not repay. */
     private static final int LEAST_PIECE_ROWS = 16_384;
 
+    /** Looking for new strings among so many codes takes about as long as coding one row. */
+    private static final int MATCHED_CODES_PER_ROW = 16;
+
     private final transient StoredTable table;
     private final transient List<Type> types;
+    private final transient StoredFields stored;
 
     // Each is computed when it is first asked for. A race only computes it twice.
     private transient volatile @Nullable List<RowGroup> encoded;
     private transient volatile @Nullable ColumnStatistics @Nullable [] statistics;
 
-    /** The last field is the row id. */
     StoredRows(StoredTable table, long rows) {
-        super(table.name(), table.shape().fields(), rows);
+        this(table, table.shape().fields(), new StoredFields(table.shape().types()), rows);
+    }
+
+    private StoredRows(StoredTable table, List<Field> fields, StoredFields stored, long rows) {
+        super(table.name(), fields, rows);
+        this.stored = stored;
         this.table = table;
         this.types = table.shape().types();
     }
@@ -61,7 +78,11 @@ final class StoredRows extends LocalSource {
 
     @Override
     public ColumnStatistics statistics(int field) {
-        if (field == types.size()) {
+        StoredFields.Derived derived = stored.derived(field);
+        if (derived != null) {
+            return derived.statistics();
+        }
+        if (stored.isRowId(field)) {
             return rowCount() == 0
                     ? ColumnStatistics.NO_ROWS
                     : ofIds(0, table.nextId()).withDistinct(rowCount());
@@ -102,17 +123,17 @@ final class StoredRows extends LocalSource {
         long bytes = IntStream.range(0, splitCount())
                 .mapToObj(this::groupsOf)
                 .flatMap(List::stream)
-                .mapToLong(group -> group.column(field).rawBytes())
+                .mapToLong(group -> stored.column(group, field).rawBytes())
                 .sum();
         return new ColumnSize(rowCount(), bytes);
     }
 
     @Override
     public long storedBytes(int field) {
-        List<RowGroup> groups = field == types.size() ? List.of() : encoded();
+        List<RowGroup> groups = stored.isRowId(field) ? List.of() : encoded();
         return groups.isEmpty()
                 ? 0
-                : groups.getFirst().column(field).storedBytes() * rowCount() / groups.getFirst().rows;
+                : stored.column(groups.getFirst(), field).storedBytes() * rowCount() / groups.getFirst().rows;
     }
 
     @Override
@@ -129,12 +150,13 @@ final class StoredRows extends LocalSource {
     @Override
     public ColumnStatistics statistics(int split, int field) {
         List<RowGroup> groups = groupsOf(split);
-        if (field == types.size()) {
+        if (stored.isRowId(field)) {
             return ofIds(groups.getFirst().firstId, groups.getLast().endId);
         }
-        return groups.size() == 1
-                ? groups.getFirst().column(field).bounds(types.get(field))
-                : table.data().groups.tail.bounds(field, types);
+        if (groups.size() == 1) {
+            return stored.bounds(groups.getFirst(), field);
+        }
+        return field < types.size() ? table.data().groups.tail.bounds(field, types) : statistics(field);
     }
 
     @Override
@@ -158,7 +180,57 @@ final class StoredRows extends LocalSource {
         long[] ids = values.size() > most
                 ? null
                 : new IndexLookup(table.shape(), table.data(), key).candidates(values, (int) most);
-        return ids == null ? null : new PickedRows(table, ids);
+        return ids == null ? null : new PickedRows(table, fields(), stored, ids);
+    }
+
+    @Override
+    public @Nullable CodedField withCodes(int field, long mostRows, Allowance allowance) {
+        if (field >= types.size() || !ColumnDictionary.suits(types.get(field))) {
+            return null;
+        }
+        ColumnDictionary dictionary = table.data().dictionary(field);
+        boolean pays = dictionary.size() > 0
+                && dictionary.fitsIn(table.budget())
+                && (dictionary.uncodedRows() == 0
+                        || dictionary.uncodedRows() + dictionary.size() / MATCHED_CODES_PER_ROW <= mostRows);
+        Reservation memory = pays ? allowance.reserve(ColumnCodes.mostBytes(dictionary)) : null;
+        if (memory == null) {
+            return null;
+        }
+        ColumnCodes codes = new ColumnCodes(dictionary, memory);
+        return new CodedField(
+                withDerived(
+                        field, "code", column -> codes.of(column, types.get(field)), codes.bounds(statistics(field))),
+                (constants, kernels) -> codes.newLookup(kernels));
+    }
+
+    @Override
+    public @Nullable TableSource withLengths(int field, Allowance allowance) {
+        if (field >= types.size() || !ColumnDictionary.suits(types.get(field))) {
+            return null;
+        }
+        Reservation memory = allowance.reserve(table.data().groups.all().stream()
+                .mapToLong(group -> ColumnLengths.mostBytes(group.column(field)))
+                .sum());
+        return memory == null
+                ? null
+                : withDerived(
+                        field,
+                        "length",
+                        column -> ColumnLengths.of(column, types.get(field), memory),
+                        ColumnLengths.bounds(statistics(field)));
+    }
+
+    private StoredRows withDerived(
+            int field, String name, UnaryOperator<StoredColumn> derive, ColumnStatistics bounds) {
+        Map<RowGroup, StoredColumn> columns = new IdentityHashMap<>();
+        table.data().groups.all().forEach(group -> columns.put(group, derive.apply(group.column(field))));
+        List<Field> fields = new ArrayList<>(fields());
+        fields.add(new Field(fields.get(field).name() + "." + name, Type.INTEGER));
+        StoredRows result =
+                new StoredRows(table, fields, stored.plus(new StoredFields.Derived(columns, bounds)), rowCount());
+        result.statistics = statistics;
+        return result;
     }
 
     @Override
@@ -166,10 +238,10 @@ final class StoredRows extends LocalSource {
         return new Reader(wanted, options);
     }
 
-    static GroupScan scanOf(List<Type> types, List<Integer> wanted, Unpacking work, @Nullable Reservation memory) {
+    static GroupScan scanOf(StoredFields fields, List<Integer> wanted, Unpacking work, @Nullable Reservation memory) {
         int[] columns = new int[wanted.size()];
         Arrays.setAll(columns, wanted::get);
-        return new GroupScan(types, columns, work, memory);
+        return new GroupScan(fields, columns, work, memory);
     }
 
     private ColumnStatistics ofColumn(TableData data, int column) {
@@ -212,7 +284,7 @@ final class StoredRows extends LocalSource {
 
         Reader(List<Integer> wanted, ScanOptions options) {
             this.wanted = wanted;
-            this.scan = scanOf(types, wanted, new Unpacking(options.kernels()), options.memory());
+            this.scan = scanOf(stored, wanted, new Unpacking(options.kernels()), options.memory());
         }
 
         @Override
@@ -231,16 +303,14 @@ final class StoredRows extends LocalSource {
         public List<PageRange> stretches(int column) {
             int field = wanted.get(column);
             List<PageRange> ranges = new ArrayList<>();
-            if (groups.size() > 1 || field == types.size()) {
+            if (groups.size() > 1 || stored.isRowId(field)) {
                 groups.forEach(group -> ranges.add(new PageRange(
                         group.liveRows,
-                        field == types.size()
-                                ? ofIds(group.firstId, group.endId)
-                                : group.column(field).bounds(types.get(field)))));
+                        stored.isRowId(field) ? ofIds(group.firstId, group.endId) : stored.bounds(group, field))));
                 return ranges;
             }
             int position = 0;
-            for (PageRange zone : groups.getFirst().column(field).zones(types.get(field))) {
+            for (PageRange zone : stored.column(groups.getFirst(), field).zones(stored.type(field))) {
                 int before = scan.rowsBefore(position);
                 position += (int) zone.rows();
                 if (scan.rowsBefore(position) > before) {

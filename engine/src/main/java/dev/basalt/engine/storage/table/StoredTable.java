@@ -3,6 +3,7 @@ package dev.basalt.engine.storage.table;
 import dev.basalt.engine.connector.KeyLookup;
 import dev.basalt.engine.connector.Table;
 import dev.basalt.engine.connector.TableDefinition;
+import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.memory.RefCounted;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.TableSource;
@@ -155,6 +156,10 @@ public final class StoredTable extends RefCounted implements Table {
         }
         Saved own = saved.get();
         return with(own != null && own.data != null ? own.data : known.withoutTail(shape, work));
+    }
+
+    MemoryBudget budget() {
+        return store.budget();
     }
 
     TableShape shape() {

@@ -3,6 +3,7 @@ package dev.basalt.engine.storage.table;
 import dev.basalt.engine.memory.RefCounted;
 import dev.basalt.engine.storage.block.Block;
 import dev.basalt.engine.storage.block.Workspace;
+import dev.basalt.engine.storage.column.ColumnDictionary;
 import dev.basalt.engine.storage.encoding.ByteReader;
 import dev.basalt.engine.storage.encoding.ByteWriter;
 import dev.basalt.engine.storage.file.BlockAddress;
@@ -71,6 +72,11 @@ final class TableData extends RefCounted {
         DistinctSketch[] added = Sketches.fresh(shape.types().size());
         RowGroup sealed = new GroupMerger(shape.types(), work).merge(Arrays.asList(groups.tail.groups), added);
         return new TableData(groups.withLast(sealed), indexes, sketches.plus(added), nextId);
+    }
+
+    ColumnDictionary dictionary(int column) {
+        return new ColumnDictionary(
+                groups.all().stream().map(group -> group.column(column)).toList());
     }
 
     TableData with(RowGroups others) {
