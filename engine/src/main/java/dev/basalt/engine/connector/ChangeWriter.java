@@ -11,7 +11,12 @@ public interface ChangeWriter extends AutoCloseable {
     /** Names, before any insert, the positions of the columns that the table {@linkplain Table#fillsOmittedColumns is to fill}. They arrive as NULL. */
     default void omit(List<Integer> columns) {}
 
-    /** The batch has all of the table's columns. */
+    /** A copy of some borrowed rows, to be given to {@link #insert}. It may lie in the vectors of a batch that the writer has done with. */
+default Batch copyForInsert(Batch rows, int from, int count) {
+return rows.copy(from, count);
+}
+
+/** The batch has all of the table's columns. */
     void insert(int order, Batch rows);
 
     /** The batch has row ids, and then the assigned columns. */

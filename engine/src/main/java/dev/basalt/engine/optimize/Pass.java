@@ -43,8 +43,7 @@ public enum Pass {
     NULL_AWARE_JOINS,
     EAGER_AGGREGATION,
     BUILD_SIDE,
-    LATE_MATERIALIZATION,
-    DYNAMIC_FILTERS,
+    LATE_MATERIALIZATION, LIMITED_GROUPS, DYNAMIC_FILTERS,
     /** It runs each time that a query starts, and not with the others. */
     STORED_STRINGS;
 
@@ -75,8 +74,7 @@ public enum Pass {
             NULL_AWARE_JOINS,
             EAGER_AGGREGATION,
             BUILD_SIDE,
-            LATE_MATERIALIZATION,
-            DYNAMIC_FILTERS);
+            LATE_MATERIALIZATION, LIMITED_GROUPS, DYNAMIC_FILTERS);
 
     /**
      * Unnests the plan's subqueries, which is not optional, and runs the enabled passes. The result has at least the given
@@ -153,7 +151,8 @@ public enum Pass {
             case JOIN_KEYS -> HiddenJoinKeys.apply(plan, columns, ids);
             case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
             case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
-            case JSON_PATHS -> JsonPaths.apply(plan, ids);
+            case LIMITED_GROUPS -> LimitedGroups.apply(plan, ids);
+case JSON_PATHS -> JsonPaths.apply(plan, ids);
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
             case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, ids);

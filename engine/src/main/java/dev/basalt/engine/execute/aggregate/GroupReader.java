@@ -23,7 +23,9 @@ final class GroupReader implements Source.Reader {
     /** The most groups that the index is sized for beforehand; repeated keys may leave far fewer than there are rows. */
     private static final int PRESIZED_GROUPS = 1 << 16;
 
-    private final Grouping grouping;
+    private static final int KEYS_PER_COPY = 1 << 11;
+
+private final Grouping grouping;
     private final StringHeap heap;
     private final GroupTable table;
     private final KeyDecoder[] decoders;
@@ -51,7 +53,7 @@ final class GroupReader implements Source.Reader {
     GroupReader(Grouping grouping) {
         this.grouping = grouping;
         this.heap = grouping.newHeap();
-        this.table = new GroupTable(grouping.layout, grouping.stride, false, heap, grouping.memory);
+        this.table = new GroupTable(grouping.layout, grouping.stride, grouping.directTables().isEmpty() ? GroupTable.HASHED : Grouping.RANGE_BITS, heap, grouping.memory);
         this.decoders = grouping.layout.parts.stream()
                 .map(part -> new KeyDecoder(part, grouping.buffers))
                 .toArray(KeyDecoder[]::new);
@@ -80,7 +82,11 @@ final class GroupReader implements Source.Reader {
             startSpilled(morsel);
             return;
         }
-        List<KeyRows> pages = grouping.pages(morsel);
+        if (!grouping.directTables().isEmpty()) {
+mergeRange(morsel << Grouping.RANGE_BITS);
+return;
+}
+List<KeyRows> pages = grouping.pages(morsel);
         table.clear((int) Math.min(pages.stream().mapToLong(KeyRows::count).sum(), PRESIZED_GROUPS));
         for (KeyRows page : pages) {
             TaskContext.checkpoint();
@@ -160,7 +166,20 @@ final class GroupReader implements Source.Reader {
         return count;
     }
 
-    /** A partition that might not fit is merged in passes, each of which takes the groups of some hashes. */
+    private void mergeRange(int first) {
+table.clear(0);
+long[] page = grouping.memory.longs((long) KEYS_PER_COPY * grouping.stride);
+for (GroupTable own : grouping.directTables()) {
+for (int from = first; from < first + (1 << Grouping.RANGE_BITS); from += KEYS_PER_COPY) {
+TaskContext.checkpoint();
+sources = Selections.ensure(sources, KEYS_PER_COPY);
+merge(new KeyRows(page, grouping.stride, own.copyRange(from, from + KEYS_PER_COPY, sources, page), null));
+}
+}
+grouping.memory.free(page);
+}
+
+/** A partition that might not fit is merged in passes, each of which takes the groups of some hashes. */
     private void startSpilled(int morsel) {
         extents = grouping.extents(morsel);
         long bytes = extents.stream()

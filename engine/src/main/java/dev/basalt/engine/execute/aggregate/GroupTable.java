@@ -1,5 +1,6 @@
 package dev.basalt.engine.execute.aggregate;
 
+import java.util.Objects;
 import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Selections;
@@ -17,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * directly where the keys have few bits. A group's address is the index of its row's first word.
  */
 final class GroupTable {
-    /** So few groups stay in the cache and seldom collide, so they are found a row at a time. They also keep the order of their first rows. */
+    static final int HASHED = -1;
+
+/** So few groups stay in the cache and seldom collide, so they are found a row at a time. They also keep the order of their first rows. */
     private static final int FEW_GROUPS = 1 << 9;
 
     /** Rows of up to so many words are copied in a loop for each word. */
@@ -40,6 +43,8 @@ final class GroupTable {
     /** By key: the group's address plus one. */
     private int @Nullable [] direct;
 
+private final int directBits;
+
     private long[] hashes = {};
 
     /** For each of the keys that were last looked up: 0 if a new group was made of it, and else 1. */
@@ -50,14 +55,15 @@ final class GroupTable {
 
     private int[] unsureGroups = {};
 
-    GroupTable(KeyLayout layout, int stride, boolean isDirect, StringHeap heap, Reservation memory) {
+    /** A direct table tells its keys apart by their lowest {@code directBits}. */
+GroupTable(KeyLayout layout, int stride, int directBits, StringHeap heap, Reservation memory) {
+this.directBits = directBits;
         this.layout = layout;
         this.stride = stride;
         this.heap = heap;
         this.memory = memory;
         this.index = new GroupIndex(memory);
-        if (isDirect) {
-            direct = memory.ints(1L << layout.bits);
+        if (directBits != HASHED) { direct = memory.ints(1L << directBits);
             Arrays.fill(direct, 0);
         }
     }
@@ -117,7 +123,7 @@ final class GroupTable {
         }
         Arrays.fill(repeats, 0, count, (byte) 1);
         if (direct != null) {
-            makeRoom(Math.min(count, (1 << layout.bits) - groups()), keys);
+            makeRoom(Math.min(count, (1 << directBits) - groups()), keys);
             findDirect(direct, keys, addresses);
             return;
         }
@@ -182,18 +188,73 @@ final class GroupTable {
         zeroed = used;
     }
 
-    private void findDirect(int[] byKey, KeyRows keys, int[] addresses) {
-        long[] words = keys.words();
-        for (int i = 0; i < keys.count(); i++) {
-            int key = (int) words[i];
-            int entry = byKey[key];
-            if (entry == 0) {
-                entry = add(keys, i) + 1;
-                byKey[key] = entry;
-            }
-            addresses[i] = entry - 1;
-        }
-    }
+    /** Copies the groups of a direct table that have the keys from {@code from} up to {@code to}, and returns how many there are. */
+int copyRange(int from, int to, int[] listed, long[] into) {
+int[] byKey = Objects.requireNonNull(direct);
+int count = 0;
+for (int key = from; key < to; key++) {
+listed[count] = byKey[key] - 1;
+count += -byKey[key] >>> 31;
+}
+for (int word = 0; word < stride; word++) {
+for (int i = 0; i < count; i++) {
+into[i * stride + word] = rows[listed[i] + word];
+}
+}
+return count;
+}
+
+private void findDirect(int[] byKey, KeyRows keys, int[] addresses) {
+long[] words = keys.words();
+int keyStride = keys.stride();
+int count = keys.count();
+int mask = (1 << directBits) - 1;
+int all = 0;
+for (int i = 0; i < count; i++) {
+int address = byKey[(int) words[i * keyStride] & mask] - 1;
+addresses[i] = address;
+all |= address;
+}
+if (all < 0) {
+addDirect(byKey, keys, addresses);
+}
+}
+
+/** Makes the groups that {@link #findDirect} has not found.  It does not branch on whether a key is new, which the processor could not predict. */
+private void addDirect(int[] byKey, KeyRows keys, int[] addresses) {
+unsureKeys = Selections.ensure(unsureKeys, keys.count());
+int[] listed = unsureKeys;
+int missed = 0;
+for (int i = 0; i < keys.count(); i++) {
+listed[missed] = i;
+missed += addresses[i] >>> 31;
+}
+long[] words = keys.words();
+int mask = (1 << directBits) - 1;
+unsureGroups = Selections.ensure(unsureGroups, missed);
+int[] firsts = unsureGroups;
+int next = used;
+int added = 0;
+int lastKey = -1;
+int entry = 0;
+for (int index = 0; index < missed; index++) {
+int row = listed[index];
+int key = (int) words[row * keys.stride()] & mask;
+// In a run of one key, each row would wait for the store of the row before.
+if (key != lastKey) {
+int isNew = (byKey[key] - 1) >> 31;
+entry = byKey[key] | ((next + 1) & isNew);
+byKey[key] = entry;
+repeats[row] = (byte) (1 + isNew);
+firsts[added] = row;
+added -= isNew;
+next += stride & isNew;
+lastKey = key;
+}
+addresses[row] = entry - 1;
+}
+addListed(keys, firsts, added);
+}
 
     private void verifyWord(KeyRows keys, int word, int[] addresses) {
         long[] words = keys.words();

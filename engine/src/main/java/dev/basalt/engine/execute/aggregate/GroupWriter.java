@@ -91,7 +91,7 @@ final class GroupWriter implements Sink.Writer {
                         new CodeCache(grouping.layout, grouping.isDirect, cacheMemory, cacheBytes),
                         new CombinationCache(grouping.layout, grouping.rowsPerThread, cacheMemory, cacheBytes));
         this.heap = grouping.newHeap();
-        this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect, heap, grouping.memory);
+        this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect ? grouping.layout.bits : GroupTable.HASHED, heap, grouping.memory);
         this.limit = new TableLimit(grouping);
         this.ascending = grouping.triesOrder ? new AscendingKeys(table, grouping.memory) : null;
         int mostRows =
@@ -118,8 +118,16 @@ final class GroupWriter implements Sink.Writer {
     }
 
     @Override
-    public void accept(Batch batch) {
-        pieces.start(batch);
+    public boolean isSatisfied() {
+return grouping.hasEnough();
+}
+
+@Override
+public void accept(Batch batch) {
+if (isSatisfied()) {
+return;
+}
+pieces.start(batch);
         for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
             add(piece);
         }
@@ -157,12 +165,13 @@ final class GroupWriter implements Sink.Writer {
             overflow().add(table.contents());
             table.dropRows();
         } else if (ascending == null) {
-            rowsInTable += looked;
+            grouping.noteGroups(table.groups());
+rowsInTable += looked;
             if (limit.isReached(table.groups(), rowsInTable, (double) (table.groups() - known) / looked)) {
-                flush();
-            }
-        }
-        if (grouping.isShortOfMemory()
+                flush(); } } else {
+grouping.noteGroups(table.groups());
+}
+if (grouping.isShortOfMemory()
                 && (grouping.context.options().forceSpilling()
                         || overflow != null
                         || (ascending != null && ascending.hasPages())

@@ -36,11 +36,12 @@ public final class HashAggregation {
         this.numbered = new NumberedKeys(plan, context);
     }
 
-    public static Flow plan(Plan.Aggregate plan, Flow input) {
-        return new HashAggregation(plan, input.context()).connect(input);
-    }
+    /** No more than {@code wanted} of the groups are read, and it does not matter which. */
+public static Flow plan(Plan.Aggregate plan, Flow input, long wanted) {
+return new HashAggregation(plan, input.context()).connect(input, wanted);
+}
 
-    private Flow connect(Flow rows) {
+private Flow connect(Flow rows, long wanted) {
         List<Column> output = new ArrayList<>(plan.output());
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
         keepIntervalForms(plan.keys(), output, calls);
@@ -49,7 +50,10 @@ public final class HashAggregation {
         Flow input = counting.numberRows(numbered.encode(rows, profile), profile);
         Grouping main = grouping(numbered.replace(plan.keys()), calls);
 
-        List<Integer> plain = new ArrayList<>();
+        if (plan.calls().isEmpty()) {
+main.stopAt(wanted);
+}
+List<Integer> plain = new ArrayList<>();
         Map<List<Column>, List<Integer>> distinct = new LinkedHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
             if (calls.get(call).distinct() || counting.feeds(calls.get(call))) {

@@ -84,7 +84,7 @@ public record ChangeTasks(Change.ToTable change, List<Column> layout, RowWriters
 
             @Override
             public void write(Batch batch) {
-                router.route(batch, zone, this::write);
+                router.route(batch, zone, Batch::copy, this::write);
             }
 
             private void write(Change.Action action, Batch batch) {

@@ -42,32 +42,41 @@ final class RowPicker {
 
     /** Gives the consumer flat batches of its own, none of which is empty. */
     void copy(Batch batch, Consumer<Batch> consumer) {
+copy(batch, Batch::copy, consumer);
+}
+
+/** Copies as {@link Batch#copy(int, int)} does. */
+interface Copier {
+Batch copy(Batch rows, int from, int count);
+}
+
+void copy(Batch batch, Copier copier, Consumer<Batch> consumer) {
         int count = selector == null ? batch.size() : selector.select(batch);
         if (count == 0) {
             return;
         }
         Batch rows = selector == null ? batch : subset.of(batch, selector.selection(), count);
         if (projection == null) {
-            copyInParts(new Batch(indexes.length).pick(rows, indexes), 0, count, consumer);
+            copyInParts(new Batch(indexes.length).pick(rows, indexes), 0, count, copier, consumer);
             return;
         }
         projection.start(rows);
         for (Batch piece = projection.next(); piece != null; piece = projection.next()) {
-            copyInParts(piece, 0, piece.size(), consumer);
+            copyInParts(piece, 0, piece.size(), copier, consumer);
         }
     }
 
     /** Rows may share one long value, as those of a constant or a join do, and each gets its own in a copy. */
-    private static void copyInParts(Batch rows, int from, int count, Consumer<Batch> consumer) {
+    private static void copyInParts(Batch rows, int from, int count, Copier copier, Consumer<Batch> consumer) {
         long bytes = 0;
         for (int column = 0; count > 1 && column < rows.width(); column++) {
             bytes += rows.flat(column) instanceof ViewVector views ? views.lengths(from, count) : 0;
         }
         if (bytes <= Scratch.scanBytes()) {
-            consumer.accept(rows.copy(from, count));
+            consumer.accept(copier.copy(rows, from, count));
         } else {
-            copyInParts(rows, from, count / 2, consumer);
-            copyInParts(rows, from + count / 2, count - count / 2, consumer);
+            copyInParts(rows, from, count / 2, copier, consumer);
+            copyInParts(rows, from + count / 2, count - count / 2, copier, consumer);
         }
     }
 }

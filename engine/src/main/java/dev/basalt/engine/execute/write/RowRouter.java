@@ -30,18 +30,18 @@ public final class RowRouter {
 
     /** Takes a borrowed batch that is not empty, from the morsel with this order. */
     public void route(Batch batch, int order, TableChange target) {
-        route(batch, target.zone(), (action, rows) -> target.write(action, order, rows));
+        route(batch, target.zone(), target::copyForInsert, (action, rows) -> target.write(action, order, rows));
         for (int check = 0; check < keys.size(); check++) {
             keys.get(check).copy(batch, target.keyChecks().get(check)::add);
         }
     }
 
     /** Checks the rows, and hands them on, without minding the foreign keys. */
-    void route(Batch batch, Zone zone, BiConsumer<Change.Action, Batch> target) {
+    void route(Batch batch, Zone zone, RowPicker.Copier inserted, BiConsumer<Change.Action, Batch> target) {
         checks.check(batch, zone);
         for (int part = 0; part < parts.size(); part++) {
             Change.Action action = change.parts().get(part).action();
-            parts.get(part).copy(batch, rows -> target.accept(action, rows));
+            parts.get(part).copy(batch, action == Change.Action.INSERT ? inserted : Batch::copy, rows -> target.accept(action, rows));
         }
     }
 }

@@ -136,4 +136,8 @@ public final class TableChange implements AutoCloseable {
             }
         }
     }
+
+Batch copyForInsert(Batch rows, int from, int count) {
+return writer.copyForInsert(rows, from, count);
+}
 }

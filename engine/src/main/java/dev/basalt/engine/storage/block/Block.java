@@ -56,7 +56,14 @@ public final class Block extends BufferPool.Page {
         return placed().address;
     }
 
-    /** Whether it has been written, and ends after this offset. */
+    /** Writes the block, and lets go of its bytes, if it belongs in a database file. */
+public void writeOut() {
+if (store.writesToFile()) {
+evict();
+}
+}
+
+/** Whether it has been written, and ends after this offset. */
     public boolean liesBeyond(long offset) {
         Place known = place;
         return known != null && known.address.offset() + length > offset;

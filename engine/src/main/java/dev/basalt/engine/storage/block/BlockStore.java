@@ -122,7 +122,11 @@ public final class BlockStore {
         }
     }
 
-    BufferPool pool() {
+    boolean writesToFile() {
+return target == file;
+}
+
+BufferPool pool() {
         return budget.buffers();
     }
 

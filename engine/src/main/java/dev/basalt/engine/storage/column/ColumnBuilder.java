@@ -12,7 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link StoredColumn} of values that come in parts, on one thread. */
-public final class ColumnBuilder {
+public final class ColumnBuilder implements AutoCloseable {
     /** A segment is encoded, read and held whole. This is enough for one dictionary of a row group's URLs. */
     private static final long LARGEST_SEGMENT = 16 << 20;
 
@@ -27,7 +27,10 @@ public final class ColumnBuilder {
     private final List<Segment> segments = new ArrayList<>(1);
     private int left;
     private @Nullable FlatVector values;
-    private int count;
+    /** Lends the arrays of the segment that is being filled, if that is to be encoded. */
+private @Nullable Reservation arrays;
+
+private int count;
     private long bytes;
 
     /** With a sketch, which it adds the values to, it encodes them. Without one, the column is raw. */
@@ -74,7 +77,14 @@ public final class ColumnBuilder {
         return StoredColumn.of(segments);
     }
 
-    /** Rows that share a long string take little memory, but may be too many for one segment. */
+    @Override
+public void close() {
+if (arrays != null) {
+arrays.close();
+}
+}
+
+/** Rows that share a long string take little memory, but may be too many for one segment. */
     private void append(FlatVector part, int from, int size) {
         long more = bytesOf(part, from, size);
         if (more > mostBytes && size > 1) {
@@ -95,8 +105,9 @@ public final class ColumnBuilder {
             cut();
         }
         if (values == null) {
-            values = FlatVector.create(
-                    type.layout(), Math.clamp(mostBytes / type.layout().width(), size, left));
+            int capacity = Math.clamp(mostBytes / type.layout().width(), size, left);
+arrays = encodes ? work.memory().sibling() : null;
+values = arrays == null ? FlatVector.create(type.layout(), capacity) : FlatVector.lentBy(arrays, type.layout(), capacity);
         }
         left -= size;
         bytes += more;
@@ -105,10 +116,9 @@ public final class ColumnBuilder {
 
     private void cut() {
         FlatVector full = Objects.requireNonNull(values);
-        try (Reservation arrays = work.memory().sibling()) {
-            arrays.grow(full.retainedBytes());
+        try (Reservation lender = Objects.requireNonNull(arrays)) { lender.grow(Math.max(full.retainedBytes() - lender.held(), 0));
             DistinctSketch own = sketch == null ? null : new DistinctSketch();
-            segments.add(EncodedSegment.of(type, full, count, own, arrays, work));
+            segments.add(EncodedSegment.of(type, full, count, own, lender, work));
             if (sketch != null && own != null) {
                 sketch.addAll(own);
             }

@@ -20,14 +20,17 @@ public final class DictionaryExtension {
     private static final int RECODED_ROWS_PER_NEW = 8;
     private static final int CODES_PER_NEW_ROW = 64;
 
-    /** The distinct strings of so many segments are collected at a time as fit the memory limit divided by this. */
-    private static final int ROUNDS_PER_LIMIT = 8;
+    // A round holds its distinct strings. It also passes over all codes so far, and so may grow with those.
+private static final int LEAST_ROUND_BYTES = 64 << 20;
+private static final int ROUND_BYTES_PER_CODE = 32;
+private static final int ROUNDS_PER_LIMIT = 8;
 
     private final Map<EncodedSegment, EncodedSegment> replacements = new IdentityHashMap<>();
     private final List<EncodedSegment> coded;
     private final Workspace work;
     private final long seed;
     private long stamp;
+private int size;
 
     /** The table must be in use, and the workspace must stay open until the result of {@link #applyTo} is retained. */
     public DictionaryExtension(ColumnDictionary dictionary, Workspace work) {
@@ -35,12 +38,10 @@ public final class DictionaryExtension {
         this.work = work;
         this.seed = coded.isEmpty() ? newStamp() : dictionary.codesAt(0).stamp;
         this.stamp = dictionary.lastStamp();
-        for (int done = 0, size = dictionary.size();
-                done < dictionary.later.size() && size < ColumnDictionary.MOST_CODES;
-                done = replacements.size()) {
-            List<EncodedSegment> rest = dictionary.later.subList(done, dictionary.later.size());
-            size = Scratch.briefly(() -> codeFirstOf(rest));
-        }
+        this.size = dictionary.size();
+while (replacements.size() < dictionary.later.size() && size < ColumnDictionary.MOST_CODES) {
+Scratch.runBriefly(() -> codeFirstOf(dictionary.later.subList(replacements.size(), dictionary.later.size())));
+}
     }
 
     /** Whether enough rows have been written since the dictionary was last extended. */
@@ -61,12 +62,12 @@ public final class DictionaryExtension {
         return column.withEncoded(segment -> replacements.getOrDefault(segment, segment));
     }
 
-    /** Codes as many segments as fit, and returns the size of the dictionary. */
-    private int codeFirstOf(List<EncodedSegment> segments) {
+    /** One round, which codes as many segments as fit. */
+private void codeFirstOf(List<EncodedSegment> segments) {
         try (Reservation memory = work.memory().sibling()) {
             StringCoder coder = new StringCoder(seed, memory);
             List<StringCoder.Numbers> numbered = new ArrayList<>();
-            long most = Math.min(memory.budget().limit() / ROUNDS_PER_LIMIT, Integer.MAX_VALUE);
+            long most = Math.min(memory.budget().limit() / ROUNDS_PER_LIMIT, Math.clamp((long) ROUND_BYTES_PER_CODE * size, LEAST_ROUND_BYTES, Integer.MAX_VALUE));
             do {
                 numbered.add(coder.add(segments.get(numbered.size())));
             } while (numbered.size() < segments.size() && memory.held() < most);
@@ -91,9 +92,7 @@ public final class DictionaryExtension {
                 coded.add(segments.get(index).with(codes));
                 replacements.put(segments.get(index), coded.getLast());
             }
-            return coder.nextCode();
-        }
-    }
+            size = coder.nextCode(); } }
 
     private static long newStamp() {
         return ThreadLocalRandom.current().nextLong() | 1;

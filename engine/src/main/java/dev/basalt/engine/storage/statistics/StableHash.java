@@ -1,5 +1,7 @@
 package dev.basalt.engine.storage.statistics;
 
+import dev.basalt.engine.vector.IntVector;
+import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
@@ -24,7 +26,17 @@ public final class StableHash {
                     hashes[i] = add(add(hashes[i], wide.low(from + i)), wide.high(from + i));
                 }
             }
-            default -> {
+            case LongVector longs -> {
+for (int i = 0; i < count; i++) {
+hashes[i] = add(hashes[i], longs.values()[from + i]);
+}
+}
+case IntVector ints -> {
+for (int i = 0; i < count; i++) {
+hashes[i] = add(hashes[i], ints.values()[from + i]);
+}
+}
+default -> {
                 long[] words = new long[count];
                 Words.widen(values, from, count, words);
                 for (int i = 0; i < count; i++) {

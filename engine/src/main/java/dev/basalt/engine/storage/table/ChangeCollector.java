@@ -38,6 +38,11 @@ public final class ChangeCollector implements ChangeWriter {
     }
 
     @Override
+public Batch copyForInsert(Batch rows, int from, int count) {
+return inserts.copy(rows, from, count);
+}
+
+@Override
     public void insert(int order, Batch rows) {
         inserts.add(order, rows);
     }
