@@ -1,5 +1,6 @@
 package dev.basalt.engine.kernel;
 
+import org.jspecify.annotations.Nullable;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Prefetch;
@@ -37,6 +38,8 @@ public final class KeySorter {
     private final BitSet groupStarts = new BitSet();
     private final BitSet peerStarts = new BitSet();
     private boolean findsPeers;
+private @Nullable BitSet wanted;
+
     private int[] order = {};
     private long[] words = {};
 
@@ -80,7 +83,17 @@ public final class KeySorter {
         return sortRuns(0);
     }
 
-    public BitSet groupStarts() {
+    /** As {@link #sortEach}, but only the wanted positions of the order are sure to be right. */
+public int[] selectEach(Vector values, int[] offsets, int segments, BitSet positions) {
+wanted = positions;
+try {
+return sortEach(values, offsets, segments);
+} finally {
+wanted = null;
+}
+}
+
+public BitSet groupStarts() {
         return groupStarts;
     }
 
@@ -128,7 +141,8 @@ public final class KeySorter {
                 && columns[key].layout().isNarrow()) {
             return;
         }
-        for (int start = from, end; start < to; start = end) {
+        int nextWanted = -1;
+for (int start = from, end; start < to; start = end) {
             end = start + 1;
             while (end < to && words[end] == words[start]) {
                 end++;
@@ -139,8 +153,10 @@ public final class KeySorter {
             if (findsPeers && start > from) {
                 peerStarts.set(start);
             }
-            if (end - start > 1) {
-                if (hasWord(key, word + 1, order[start])) {
+            if (nextWanted < start) {
+nextWanted = wanted == null ? start : wanted.nextSetBit(start) & Integer.MAX_VALUE;
+}
+if (end - start > 1 && nextWanted < end) { if (hasWord(key, word + 1, order[start])) {
                     push(start, end, key, word + 1);
                 } else {
                     pushKey(start, end, key + 1);

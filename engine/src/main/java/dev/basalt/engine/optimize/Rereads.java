@@ -76,19 +76,12 @@ final class Rereads {
     }
 
     private static boolean callsApplication(Plan node) {
-        return Plans.expressions(node).stream().anyMatch(expression -> calls(expression, Trait.USER_CODE));
+        return Plans.expressions(node).stream().anyMatch(expression -> Expressions.mayCall(expression, Trait.USER_CODE));
     }
 
     private static boolean isLight(Expression expression) {
-        return !calls(expression, Trait.USER_CODE) && !calls(expression, Trait.COSTLY);
+        return !Expressions.mayCall(expression, Trait.USER_CODE) && !Expressions.mayCall(expression, Trait.COSTLY);
     }
 
-    /** A lambda counts, whatever it calls. */
-    private static boolean calls(Expression expression, Trait trait) {
-        return Expressions.contains(
-                expression,
-                part -> part instanceof Expression.Lambda
-                        || (part instanceof Expression.Call call
-                                && call.function().has(trait)));
-    }
+    
 }

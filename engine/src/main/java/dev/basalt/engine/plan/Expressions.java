@@ -306,7 +306,12 @@ public final class Expressions {
         return contains(expression, test, new HashSet<>());
     }
 
-    private static boolean contains(Expression expression, Predicate<Expression> test, Set<Expression> seen) {
+    /** Whether it may call a function with a trait. A lambda counts, whatever it calls. */
+public static boolean mayCall(Expression expression, Trait trait) {
+return contains(expression, part -> part instanceof Expression.Lambda || (part instanceof Call call && call.function().has(trait)));
+}
+
+private static boolean contains(Expression expression, Predicate<Expression> test, Set<Expression> seen) {
         if (expression instanceof SharedExpression && !seen.add(expression)) {
             return false;
         }

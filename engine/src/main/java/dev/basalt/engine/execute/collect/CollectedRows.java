@@ -118,11 +118,17 @@ public final class CollectedRows implements Sink {
 
     /** Any number of pipelines may read the rows. */
     public Source source() {
-        return new Source() {
-            @Override
-            public int morsels() {
-                return Math.toIntExact(Math.ceilDiv(rows(), ROWS_PER_MORSEL));
-            }
+return source(1);
+}
+
+/** The rows in at least so many morsels, if there are enough of them. */
+public Source source(int leastMorsels) {
+return new Source() {
+private long morselRows() {
+return Math.clamp(rows() / leastMorsels + 1, 1, ROWS_PER_MORSEL);
+}
+
+@Override public int morsels() { return Math.toIntExact(Math.ceilDiv(rows(), morselRows())); }
 
             @Override
             public Reader open() {
@@ -130,8 +136,8 @@ public final class CollectedRows implements Sink {
                 return new Reader() {
                     @Override
                     public void start(int morsel) {
-                        long from = (long) morsel * ROWS_PER_MORSEL;
-                        cursor.start(from, Math.min(from + ROWS_PER_MORSEL, rows()));
+                        long from = morsel * morselRows();
+                        cursor.start(from, Math.min(from + morselRows(), rows()));
                     }
 
                     @Override

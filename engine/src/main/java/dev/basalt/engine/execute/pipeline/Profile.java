@@ -48,7 +48,7 @@ public final class Profile {
         notes.add(note);
     }
 
-    void add(long moreRows, long moreNanos) {
+    public void add(long moreRows, long moreNanos) {
         rows.add(moreRows);
         nanos.add(moreNanos);
     }

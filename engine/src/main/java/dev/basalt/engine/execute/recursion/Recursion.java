@@ -1,5 +1,7 @@
 package dev.basalt.engine.execute.recursion;
 
+import java.util.function.UnaryOperator;
+import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -32,9 +34,13 @@ public final class Recursion implements Source.Instalments {
 
     private static final int INSTALMENT_ROWS = 1 << 20;
 
-    private final QueryContext context;
+    /** So many rounds of a {@link StreamingStep} take about a time slice. */
+private static final int MOST_STREAMED_ROUNDS = 4096;
+
+private final QueryContext context;
     private final Profile profile;
     private final RoundPlanner step;
+private final @Nullable StreamingStep streaming;
     private final Reservation memory;
     private final boolean isDistinct;
     private final @Nullable SeenRows seen;
@@ -65,6 +71,7 @@ public final class Recursion implements Source.Instalments {
         this.context = context;
         this.profile = context.profile(plan);
         this.step = step;
+this.streaming = StreamingStep.of(plan);
         this.memory = context.reserve(MemoryTag.COLUMN_DATA, "a recursive query");
         this.readsAll = Plans.contains(
                 plan.step().plan(), node -> node instanceof Plan.CteScan scan && scan.id() == plan.recurringId());
@@ -116,10 +123,22 @@ public final class Recursion implements Source.Instalments {
                 : recurring;
         collect(step.plan(round, CollectedRows.of(last), CollectedRows.of(all)), () -> {
             round.releaseMemory();
-            return hasMore() && rounds < sendAtRound && unsentRows < INSTALMENT_ROWS ? planRound() : null;
-        });
-        return round.steps();
-    }
+if (streaming != null && goesOn() && StreamingStep.suits(last)) {
+Scratch.runBriefly(() -> stream(streaming.compile(context)));
+}
+return goesOn() ? planRound() : null; }); return round.steps(); }
+
+/** Whether another round comes before the rows are passed on. */
+private boolean goesOn() {
+return hasMore() && rounds < sendAtRound && unsentRows < INSTALMENT_ROWS;
+}
+
+private void stream(UnaryOperator<Batch> nextRound) {
+for (int done = 0; done < MOST_STREAMED_ROUNDS && goesOn(); done++) {
+Batch rows = nextRound.apply(last.getFirst());
+keep(rows.size() == 0 ? List.of() : List.of(rows));
+}
+}
 
     private void collect(Flow rows, Supplier<@Nullable StepGraph> then) {
         Reservation collecting = rows.context().reserve(MemoryTag.COLUMN_DATA, "a recursive query");

@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.aggregate;
 
+import java.util.BitSet;
 import dev.basalt.engine.function.OrderStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.KeySorter;
@@ -13,7 +14,7 @@ import dev.basalt.engine.vector.ViewVector;
 import java.util.List;
 import java.util.Optional;
 
-/** Exact quantiles of strings and other values of more than 64 bits, which it collects as a list and sorts. */
+/** Exact quantiles of strings and other values of more than 64 bits, which it collects as a list and sorts in part. */
 final class WideQuantile extends Collector {
     private final Quantiles quantiles;
     private final ListOf values;
@@ -21,7 +22,8 @@ final class WideQuantile extends Collector {
     private final KeySorter sorter;
     private final Picker picks;
     private final ViewVector packed = new ViewVector(new long[0]);
-    private int[] sizes = {};
+    private final BitSet wanted = new BitSet();
+private int[] sizes = {};
 
     WideQuantile(Type type, Quantiles quantiles) {
         this.quantiles = quantiles;
@@ -49,7 +51,13 @@ final class WideQuantile extends Collector {
         }
         ListVector lists = unpacker.list(packed, count);
         int[] offsets = lists.offsets();
-        int[] order = sorter.sortEach(lists.elements(), offsets, count);
+        wanted.clear();
+for (int state = 0; state < count; state++) {
+for (int pick = 0; pick < quantiles.picks() && offsets[state + 1] > offsets[state]; pick++) {
+wanted.set(offsets[state] + quantiles.index(pick, offsets[state + 1] - offsets[state]));
+}
+}
+int[] order = sorter.selectEach(lists.elements(), offsets, count, wanted);
         sizes = Selections.ensure(sizes, count);
         picks.truncate(0);
         for (int state = 0; state < count; state++) {

@@ -21,7 +21,11 @@ public enum Role {
     COMPARES_ELEMENTS(Of.SCALAR),
     /** Tells whether a list has its second argument, as IN does. */
     TESTS_MEMBERSHIP(Of.SCALAR),
-    /** Sorts a list as its further arguments say. */
+    /** Gives its first argument less its second, or negates its only one. */
+SUBTRACTS(Of.SCALAR),
+/** Gives a number without its sign. */
+DROPS_SIGN(Of.SCALAR),
+/** Sorts a list as its further arguments say. */
     SORTS_LIST(Of.SCALAR),
     /** Sorts a list in descending order. */
     SORTS_LIST_DESCENDING(Of.SCALAR),

@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.numeric;
 
+import dev.basalt.engine.function.declare.Role;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
@@ -45,6 +46,7 @@ public final class Arithmetic {
         }
         if (functions.declares(
                 "- subtract", "Subtracts numbers, dates or times, or negates one value.", "2 - 3", "-1")) {
+functions.plays(Role.SUBTRACTS);
             addIntegers(
                     functions,
                     binary((a, b) -> a - b),
@@ -65,7 +67,7 @@ public final class Arithmetic {
         }
         if (functions.declares("* multiply", "Multiplies numbers, or an interval by a number.", "2 * 3", "6")) {
             Body exact = binary(Math::multiplyExact);
-            addIntegers(functions, exact, exact, wideProduct());
+            addIntegers(functions, exact, exact, wideProduct(), Trait.MULTIPLICATION);
             addReals(functions, realBinary((a, b) -> a * b), NEVER_FAILS);
             functions.addGeneric(List.of(DECIMAL, DECIMAL), DECIMAL, DecimalArithmetic::product);
             UnsignedHuge.addBinary(functions, UnsignedHuge::multiply);

@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.numeric;
 
+import dev.basalt.engine.function.declare.Role;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.realUnary;
@@ -39,6 +40,7 @@ public final class Rounding {
 
     public static void declare(Declarations<Body> functions) {
         if (functions.declares("abs @", "The absolute value.", "abs(-3)", "3")) {
+functions.plays(Role.DROPS_SIGN);
             Arithmetic.addSigns(
                     functions,
                     unary(Math::absExact),

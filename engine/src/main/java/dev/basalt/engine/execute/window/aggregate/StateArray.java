@@ -66,9 +66,9 @@ public final class StateArray {
         Arrays.fill(words, first * stride, (first + count) * stride, 0);
     }
 
-    /** Empties the first state, which is the only one, and lets its bytes be used again. */
-    public void restart() {
-        clear(0, 1);
+    /** Empties the first states, and lets the bytes of all be used again. The others must not be used until they are emptied too. */
+public void restart(int count) {
+clear(0, count);
         heap.clear();
     }
 

@@ -139,7 +139,7 @@ public final class CarriedAggregate implements CarriedCall, Carry.Sum<Value> {
         if (earlier.isNull() || later.isNull()) {
             return earlier.isNull() ? later : earlier;
         }
-        adder.restart();
+        adder.restart(1);
         adder.update(constant(earlier), FIRST_STATE, FIRST_STATE, 1);
         adder.update(constant(later), FIRST_STATE, FIRST_STATE, 1);
         return adder.finish(FIRST_STATE, 1).get(Type.BLOB, 0);
