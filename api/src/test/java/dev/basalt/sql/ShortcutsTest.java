@@ -80,6 +80,38 @@ class ShortcutsTest {
                 .isEqualTo(run(query.formatted("(FROM facts ORDER BY hash(i) LIMIT 150000)")));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"i % 40009", "nullif(i % 9001, 5), x"})
+    void largeDirectTablesAreMergedInRangesOfKeys(String keys) throws SQLException {
+        run("CREATE OR REPLACE TABLE dense AS SELECT " + keys + ", i AS n, label FROM facts ORDER BY hash(i)");
+        String query =
+                "SELECT %s, count(*), sum(n), min(label), list_sort(list(n)) FROM dense GROUP BY ALL ORDER BY ALL";
+        String direct = query.formatted("* EXCLUDE (n, label)");
+        assertThat(run("EXPLAIN ANALYZE " + direct).toString()).contains("merged in ranges of keys");
+        assertThat(run(direct)).isEqualTo(run(query.formatted("COLUMNS(* EXCLUDE (n, label))::HUGEINT")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"= 3000009", "<> 3000009", "BETWEEN 1000003 AND 5000015", "= 1", "< 3000009"})
+    void aRangeIsTestedOnTheCodesOfADictionary(String test) throws SQLException {
+        run(
+                "CREATE OR REPLACE TABLE coded AS SELECT i, CASE WHEN i % 19 > 0 THEN i % 7 * 1000003 + (i % 7 // 6) END AS v FROM facts");
+        String query = "SELECT count(*), sum(i) FROM coded WHERE %s " + test;
+        assertThat(run(query.formatted("v"))).isEqualTo(run(query.formatted("v::VARCHAR::BIGINT")));
+    }
+
+    @Test
+    void aFewProbeRowsWithManyMatchesKeepTheirOrder() throws SQLException {
+        String query = "SELECT a, b FROM range(5000) x(a) JOIN range(2000) y(b) ON (a + b) % 997 = 0";
+        List<String> spread = run(query);
+        run("SET threads = 1");
+        try {
+            assertThat(spread).isEqualTo(run(query)).hasSizeGreaterThan(10_000);
+        } finally {
+            run("SET threads = 4");
+        }
+    }
+
     /** A call without bounds beside the others makes the window keep all of its rows together. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -12,11 +12,11 @@ public interface ChangeWriter extends AutoCloseable {
     default void omit(List<Integer> columns) {}
 
     /** A copy of some borrowed rows, to be given to {@link #insert}. It may lie in the vectors of a batch that the writer has done with. */
-default Batch copyForInsert(Batch rows, int from, int count) {
-return rows.copy(from, count);
-}
+    default Batch copyForInsert(Batch rows, int from, int count) {
+        return rows.copy(from, count);
+    }
 
-/** The batch has all of the table's columns. */
+    /** The batch has all of the table's columns. */
     void insert(int order, Batch rows);
 
     /** The batch has row ids, and then the assigned columns. */

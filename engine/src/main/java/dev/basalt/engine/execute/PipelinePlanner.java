@@ -53,7 +53,7 @@ final class PipelinePlanner {
     private final Map<Integer, SortKey> topNKeys = new HashMap<>();
     private final IdentityHashMap<Plan.Scan, Integer> skippedSplits = new IdentityHashMap<>();
     private final IdentityHashMap<Plan.Aggregate, Long> wantedGroups = new IdentityHashMap<>();
-private @Nullable Step lastWrite;
+    private @Nullable Step lastWrite;
 
     /** {@code collected} is the step that ends the collecting, or null if that is over. */
     private record Shared(
@@ -116,7 +116,10 @@ private @Nullable Step lastWrite;
             }
             case Plan.Join join -> HashJoin.plan(join, output, context, sharedBuilds, this::plan);
             case Plan.Aggregate aggregate ->
-                HashAggregation.plan(aggregate, plan(aggregate.input(), withOwn(aggregate, Set.of())), Objects.requireNonNullElse(wantedGroups.remove(aggregate), Plan.NO_LIMIT));
+                HashAggregation.plan(
+                        aggregate,
+                        plan(aggregate.input(), withOwn(aggregate, Set.of())),
+                        Objects.requireNonNullElse(wantedGroups.remove(aggregate), Plan.NO_LIMIT));
             case Plan.Unnest unnest ->
                 Unnest.plan(unnest, plan(unnest.input(), withOwn(unnest, needed)), profile, output);
             case Plan.Sort sort -> Sort.plan(sort, stored(sort, needed));
@@ -128,9 +131,10 @@ private @Nullable Step lastWrite;
                 yield TopN.plan(top, stored(top, needed));
             }
             case Plan.Limit limit -> {
-if (limit.input() instanceof Plan.Aggregate aggregate && limit.limit() < Plan.NO_LIMIT - limit.offset()) {
-wantedGroups.put(aggregate, limit.limit() + limit.offset());
-}
+                if (limit.input() instanceof Plan.Aggregate aggregate
+                        && limit.limit() < Plan.NO_LIMIT - limit.offset()) {
+                    wantedGroups.put(aggregate, limit.limit() + limit.offset());
+                }
                 long offset = limit.offset() - skipSplits(limit.input(), limit.offset());
                 yield exactly(limit.input(), output)
                         .thenInOrder(profile, output, "a limit", new Limit(limit.limit(), offset));

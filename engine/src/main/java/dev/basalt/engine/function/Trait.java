@@ -38,8 +38,8 @@ public enum Trait {
     ADDITION,
     /** The exact difference of two integers. */
     SUBTRACTION,
-/** The exact product of two integers. */
-MULTIPLICATION,
+    /** The exact product of two integers. */
+    MULTIPLICATION,
     /** An aggregate that also takes one more argument, a BIGINT: how many rows have these values. */
     TAKES_COUNTS,
     /** An aggregate that gives the exact sum of its integer arguments. */

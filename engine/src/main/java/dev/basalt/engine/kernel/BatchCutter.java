@@ -147,7 +147,7 @@ public final class BatchCutter {
     }
 
     /** As {@link #bytes(Batch, int, int)}, of one column. */
-public static long bytes(Vector vector, int from, int count) {
+    public static long bytes(Vector vector, int from, int count) {
         long bytes = (long) count * vector.layout().width();
         if (vector.layout() != Layout.VIEW || count == 0) {
             return bytes;

@@ -1,6 +1,5 @@
 package dev.basalt.engine.kernel;
 
-import org.jspecify.annotations.Nullable;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Prefetch;
@@ -13,6 +12,7 @@ import dev.basalt.engine.vector.WideVector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts rows without comparing them. Each key is a sequence of normalized 64-bit words: whether it is NULL, then
@@ -38,7 +38,7 @@ public final class KeySorter {
     private final BitSet groupStarts = new BitSet();
     private final BitSet peerStarts = new BitSet();
     private boolean findsPeers;
-private @Nullable BitSet wanted;
+    private @Nullable BitSet wanted;
 
     private int[] order = {};
     private long[] words = {};
@@ -84,16 +84,16 @@ private @Nullable BitSet wanted;
     }
 
     /** As {@link #sortEach}, but only the wanted positions of the order are sure to be right. */
-public int[] selectEach(Vector values, int[] offsets, int segments, BitSet positions) {
-wanted = positions;
-try {
-return sortEach(values, offsets, segments);
-} finally {
-wanted = null;
-}
-}
+    public int[] selectEach(Vector values, int[] offsets, int segments, BitSet positions) {
+        wanted = positions;
+        try {
+            return sortEach(values, offsets, segments);
+        } finally {
+            wanted = null;
+        }
+    }
 
-public BitSet groupStarts() {
+    public BitSet groupStarts() {
         return groupStarts;
     }
 
@@ -142,7 +142,7 @@ public BitSet groupStarts() {
             return;
         }
         int nextWanted = -1;
-for (int start = from, end; start < to; start = end) {
+        for (int start = from, end; start < to; start = end) {
             end = start + 1;
             while (end < to && words[end] == words[start]) {
                 end++;
@@ -154,9 +154,10 @@ for (int start = from, end; start < to; start = end) {
                 peerStarts.set(start);
             }
             if (nextWanted < start) {
-nextWanted = wanted == null ? start : wanted.nextSetBit(start) & Integer.MAX_VALUE;
-}
-if (end - start > 1 && nextWanted < end) { if (hasWord(key, word + 1, order[start])) {
+                nextWanted = wanted == null ? start : wanted.nextSetBit(start) & Integer.MAX_VALUE;
+            }
+            if (end - start > 1 && nextWanted < end) {
+                if (hasWord(key, word + 1, order[start])) {
                     push(start, end, key, word + 1);
                 } else {
                     pushKey(start, end, key + 1);

@@ -52,7 +52,9 @@ final class Conditions {
                 return Expressions.nullOf(Type.BOOLEAN);
             }
             if (comparison.left() instanceof Expression.Call call && !value.isNull()) {
-                return call.function().has(Trait.MULTIPLICATION) ? withoutFactor(comparison, call, value) : withoutOffset(comparison, call, value);
+                return call.function().has(Trait.MULTIPLICATION)
+                        ? withoutFactor(comparison, call, value)
+                        : withoutOffset(comparison, call, value);
             }
             if (comparison.left() instanceof Cast cast && isLossless(cast)) {
                 Value narrow = beforeCast(value, cast);
@@ -85,18 +87,23 @@ final class Conditions {
     }
 
     /** As {@link #withoutOffset}: {@code a * 2 < 66} becomes {@code a < 33}, if the factor is positive and leaves no remainder. */
-private static Expression withoutFactor(Comparison comparison, Expression.Call call, Value value) {
-int constant = call.arguments().getFirst() instanceof Constant ? 0 : 1;
-Expression other = call.arguments().get(1 - constant);
-if (!(call.arguments().get(constant) instanceof Constant(Value factor))
-|| !other.type().equals(value.type()) || !factor.type().equals(value.type()) || !value.type().layout().isNarrow()
-|| factor.isNull() || factor.bits() <= 0 || value.bits() % factor.bits() != 0) {
-return comparison;
-}
-return comparison(new Comparison(comparison.relation(), other, new Constant(Value.ofBits(value.type(), value.bits() / factor.bits()))));
-}
+    private static Expression withoutFactor(Comparison comparison, Expression.Call call, Value value) {
+        int constant = call.arguments().getFirst() instanceof Constant ? 0 : 1;
+        Expression other = call.arguments().get(1 - constant);
+        if (!(call.arguments().get(constant) instanceof Constant(Value factor))
+                || !other.type().equals(value.type())
+                || !factor.type().equals(value.type())
+                || !value.type().layout().isNarrow()
+                || factor.isNull()
+                || factor.bits() <= 0
+                || value.bits() % factor.bits() != 0) {
+            return comparison;
+        }
+        return comparison(new Comparison(
+                comparison.relation(), other, new Constant(Value.ofBits(value.type(), value.bits() / factor.bits()))));
+    }
 
-/**
+    /**
      * A member that the input's own type cannot hold exactly equals none of its values, and is dropped. One member always stays, so
      * that the input is still read: a type that was detected from a sample may turn out to be wider.
      */
@@ -227,6 +234,4 @@ return comparison(new Comparison(comparison.relation(), other, new Constant(Valu
                 .filter(part -> seen.add(part) || Expressions.isVolatile(part))
                 .toList();
     }
-
-
 }

@@ -1,16 +1,16 @@
 package dev.basalt.engine.optimize;
 
-import java.util.List;
-import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.plan.Column;
-import dev.basalt.engine.plan.Ids;
-import dev.basalt.engine.plan.Expression;
-import dev.basalt.engine.plan.PlanCopy;
-import dev.basalt.engine.plan.ColumnBounds;
-import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.optimize.estimate.Estimator;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnBounds;
+import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.JoinKind;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.PlanCopy;
+import dev.basalt.engine.plan.Plans;
+import java.util.List;
 
 /**
  * Computes only as many groups as a limit without an order wants. Their keys come from the first rows, since a DISTINCT under a limit stops early. The
@@ -30,8 +30,13 @@ final class LimitedGroups {
     private LimitedGroups() {}
 
     static Plan apply(Plan plan, Ids ids) {
-        return Plans.rewriteUp(plan, node -> node instanceof Plan.Limit limit && limit.input() instanceof Plan.Aggregate aggregate && pays(limit, aggregate)
-                ? rewrite(limit, aggregate, ids) : node);
+        return Plans.rewriteUp(
+                plan,
+                node -> node instanceof Plan.Limit limit
+                                && limit.input() instanceof Plan.Aggregate aggregate
+                                && pays(limit, aggregate)
+                        ? rewrite(limit, aggregate, ids)
+                        : node);
     }
 
     private static boolean pays(Plan.Limit limit, Plan.Aggregate aggregate) {
@@ -44,7 +49,8 @@ final class LimitedGroups {
                 && estimator.rows(input) >= LEAST_SHARE * Plans.scannedRows(input)
                 && aggregate.keys().stream()
                         .flatMap(key -> ColumnBounds.originOf(input, key).stream())
-                        .anyMatch(origin -> origin.source().statistics(origin.field()).distinct() >= LEAST_GROUPS);
+                        .anyMatch(origin ->
+                                origin.source().statistics(origin.field()).distinct() >= LEAST_GROUPS);
     }
 
     private static Plan rewrite(Plan.Limit limit, Plan.Aggregate aggregate, Ids ids) {
@@ -52,8 +58,10 @@ final class LimitedGroups {
         Plan distinct = new Plan.Aggregate(ProjectionPushdown.apply(aggregate.input(), keys), keys, List.of());
         PlanCopy first = new PlanCopy(new Plan.Limit(distinct, limit.limit() + limit.offset(), 0), ids);
         List<Expression> same = keys.stream()
-                .<Expression>map(key -> new Expression.Comparison(Relation.NOT_DISTINCT, key, first.renamed(List.of(key)).getFirst()))
+                .<Expression>map(key -> new Expression.Comparison(
+                        Relation.NOT_DISTINCT, key, first.renamed(List.of(key)).getFirst()))
                 .toList();
-        return Plans.withInput(limit, Plans.withInput(aggregate, new Plan.Join(JoinKind.SEMI, aggregate.input(), first.plan(), same)));
+        return Plans.withInput(
+                limit, Plans.withInput(aggregate, new Plan.Join(JoinKind.SEMI, aggregate.input(), first.plan(), same)));
     }
 }

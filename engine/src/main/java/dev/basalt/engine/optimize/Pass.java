@@ -42,7 +42,11 @@ public enum Pass {
     DISJUNCTIVE_JOINS,
     NULL_AWARE_JOINS,
     EAGER_AGGREGATION,
-    BUILD_SIDE, BAND_JOINS, LATE_MATERIALIZATION, LIMITED_GROUPS, DYNAMIC_FILTERS,
+    BUILD_SIDE,
+    BAND_JOINS,
+    LATE_MATERIALIZATION,
+    LIMITED_GROUPS,
+    DYNAMIC_FILTERS,
     /** It runs each time that a query starts, and not with the others. */
     STORED_STRINGS;
 
@@ -72,7 +76,11 @@ public enum Pass {
             DISJUNCTIVE_JOINS,
             NULL_AWARE_JOINS,
             EAGER_AGGREGATION,
-            BUILD_SIDE, BAND_JOINS, LATE_MATERIALIZATION, LIMITED_GROUPS, DYNAMIC_FILTERS);
+            BUILD_SIDE,
+            BAND_JOINS,
+            LATE_MATERIALIZATION,
+            LIMITED_GROUPS,
+            DYNAMIC_FILTERS);
 
     /**
      * Unnests the plan's subqueries, which is not optional, and runs the enabled passes. The result has at least the given
@@ -150,8 +158,8 @@ public enum Pass {
             case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
             case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
             case LIMITED_GROUPS -> LimitedGroups.apply(plan, ids);
-case BAND_JOINS -> BandJoins.apply(plan);
-case JSON_PATHS -> JsonPaths.apply(plan, ids);
+            case BAND_JOINS -> BandJoins.apply(plan);
+            case JSON_PATHS -> JsonPaths.apply(plan, ids);
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
             case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, ids);

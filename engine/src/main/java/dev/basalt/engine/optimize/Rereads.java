@@ -76,12 +76,11 @@ final class Rereads {
     }
 
     private static boolean callsApplication(Plan node) {
-        return Plans.expressions(node).stream().anyMatch(expression -> Expressions.mayCall(expression, Trait.USER_CODE));
+        return Plans.expressions(node).stream()
+                .anyMatch(expression -> Expressions.mayCall(expression, Trait.USER_CODE));
     }
 
     private static boolean isLight(Expression expression) {
         return !Expressions.mayCall(expression, Trait.USER_CODE) && !Expressions.mayCall(expression, Trait.COSTLY);
     }
-
-    
 }

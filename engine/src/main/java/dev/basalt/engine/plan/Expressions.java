@@ -307,11 +307,14 @@ public final class Expressions {
     }
 
     /** Whether it may call a function with a trait. A lambda counts, whatever it calls. */
-public static boolean mayCall(Expression expression, Trait trait) {
-return contains(expression, part -> part instanceof Expression.Lambda || (part instanceof Call call && call.function().has(trait)));
-}
+    public static boolean mayCall(Expression expression, Trait trait) {
+        return contains(
+                expression,
+                part -> part instanceof Expression.Lambda
+                        || (part instanceof Call call && call.function().has(trait)));
+    }
 
-private static boolean contains(Expression expression, Predicate<Expression> test, Set<Expression> seen) {
+    private static boolean contains(Expression expression, Predicate<Expression> test, Set<Expression> seen) {
         if (expression instanceof SharedExpression && !seen.add(expression)) {
             return false;
         }

@@ -1,9 +1,9 @@
 package dev.basalt.engine.vector;
 
-import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.memory.HeapSizes;
 import dev.basalt.engine.memory.Recycler;
+import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.memory.Scribble;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
@@ -27,18 +27,18 @@ public abstract sealed class FlatVector extends ValidityHolder implements Vector
     }
 
     /** As {@link #create(Layout, int)}, in an array that a reservation lends, and that holds leftovers. */
-public static FlatVector lentBy(Reservation arrays, Layout layout, int capacity) {
-return switch (layout) {
-case BYTE -> new ByteVector(arrays.bytes(capacity));
-case SHORT -> new ShortVector(arrays.shorts(capacity));
-case INT -> new IntVector(arrays.ints(capacity));
-case LONG -> new LongVector(arrays.longs(capacity));
-case WIDE -> new WideVector(arrays.longs(2L * capacity));
-case VIEW -> new ViewVector(arrays.longs(2L * capacity), new StringHeap(new BufferList(), byte[]::new));
-};
-}
+    public static FlatVector lentBy(Reservation arrays, Layout layout, int capacity) {
+        return switch (layout) {
+            case BYTE -> new ByteVector(arrays.bytes(capacity));
+            case SHORT -> new ShortVector(arrays.shorts(capacity));
+            case INT -> new IntVector(arrays.ints(capacity));
+            case LONG -> new LongVector(arrays.longs(capacity));
+            case WIDE -> new WideVector(arrays.longs(2L * capacity));
+            case VIEW -> new ViewVector(arrays.longs(2L * capacity), new StringHeap(new BufferList(), byte[]::new));
+        };
+    }
 
-/** An empty vector, which {@link #reset} sizes. Its memory is counted as {@link Scratch}. */
+    /** An empty vector, which {@link #reset} sizes. Its memory is counted as {@link Scratch}. */
     public static FlatVector create(Layout layout) {
         return layout == Layout.VIEW ? new ViewVector(new long[0]) : create(layout, 0);
     }

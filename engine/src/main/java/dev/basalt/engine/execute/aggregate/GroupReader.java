@@ -25,7 +25,7 @@ final class GroupReader implements Source.Reader {
 
     private static final int KEYS_PER_COPY = 1 << 11;
 
-private final Grouping grouping;
+    private final Grouping grouping;
     private final StringHeap heap;
     private final GroupTable table;
     private final KeyDecoder[] decoders;
@@ -53,7 +53,12 @@ private final Grouping grouping;
     GroupReader(Grouping grouping) {
         this.grouping = grouping;
         this.heap = grouping.newHeap();
-        this.table = new GroupTable(grouping.layout, grouping.stride, grouping.directTables().isEmpty() ? GroupTable.HASHED : Grouping.RANGE_BITS, heap, grouping.memory);
+        this.table = new GroupTable(
+                grouping.layout,
+                grouping.stride,
+                grouping.directTables().isEmpty() ? GroupTable.HASHED : Grouping.RANGE_BITS,
+                heap,
+                grouping.memory);
         this.decoders = grouping.layout.parts.stream()
                 .map(part -> new KeyDecoder(part, grouping.buffers))
                 .toArray(KeyDecoder[]::new);
@@ -83,10 +88,10 @@ private final Grouping grouping;
             return;
         }
         if (!grouping.directTables().isEmpty()) {
-mergeRange(morsel << Grouping.RANGE_BITS);
-return;
-}
-List<KeyRows> pages = grouping.pages(morsel);
+            mergeRange(morsel << Grouping.RANGE_BITS);
+            return;
+        }
+        List<KeyRows> pages = grouping.pages(morsel);
         table.clear((int) Math.min(pages.stream().mapToLong(KeyRows::count).sum(), PRESIZED_GROUPS));
         for (KeyRows page : pages) {
             TaskContext.checkpoint();
@@ -167,19 +172,20 @@ List<KeyRows> pages = grouping.pages(morsel);
     }
 
     private void mergeRange(int first) {
-table.clear(0);
-long[] page = grouping.memory.longs((long) KEYS_PER_COPY * grouping.stride);
-for (GroupTable own : grouping.directTables()) {
-for (int from = first; from < first + (1 << Grouping.RANGE_BITS); from += KEYS_PER_COPY) {
-TaskContext.checkpoint();
-sources = Selections.ensure(sources, KEYS_PER_COPY);
-merge(new KeyRows(page, grouping.stride, own.copyRange(from, from + KEYS_PER_COPY, sources, page), null));
-}
-}
-grouping.memory.free(page);
-}
+        table.clear(0);
+        long[] page = grouping.memory.longs((long) KEYS_PER_COPY * grouping.stride);
+        for (GroupTable own : grouping.directTables()) {
+            for (int from = first; from < first + (1 << Grouping.RANGE_BITS); from += KEYS_PER_COPY) {
+                TaskContext.checkpoint();
+                sources = Selections.ensure(sources, KEYS_PER_COPY);
+                merge(new KeyRows(
+                        page, grouping.stride, own.copyRange(from, from + KEYS_PER_COPY, sources, page), null));
+            }
+        }
+        grouping.memory.free(page);
+    }
 
-/** A partition that might not fit is merged in passes, each of which takes the groups of some hashes. */
+    /** A partition that might not fit is merged in passes, each of which takes the groups of some hashes. */
     private void startSpilled(int morsel) {
         extents = grouping.extents(morsel);
         long bytes = extents.stream()

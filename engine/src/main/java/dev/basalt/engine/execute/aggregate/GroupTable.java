@@ -1,6 +1,5 @@
 package dev.basalt.engine.execute.aggregate;
 
-import java.util.Objects;
 import dev.basalt.engine.context.Inlined;
 import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.Selections;
@@ -11,6 +10,7 @@ import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.StringHeap;
 import dev.basalt.engine.vector.Views;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class GroupTable {
     static final int HASHED = -1;
 
-/** So few groups stay in the cache and seldom collide, so they are found a row at a time. They also keep the order of their first rows. */
+    /** So few groups stay in the cache and seldom collide, so they are found a row at a time. They also keep the order of their first rows. */
     private static final int FEW_GROUPS = 1 << 9;
 
     /** Rows of up to so many words are copied in a loop for each word. */
@@ -43,7 +43,7 @@ final class GroupTable {
     /** By key: the group's address plus one. */
     private int @Nullable [] direct;
 
-private final int directBits;
+    private final int directBits;
 
     private long[] hashes = {};
 
@@ -56,14 +56,15 @@ private final int directBits;
     private int[] unsureGroups = {};
 
     /** A direct table tells its keys apart by their lowest {@code directBits}. */
-GroupTable(KeyLayout layout, int stride, int directBits, StringHeap heap, Reservation memory) {
-this.directBits = directBits;
+    GroupTable(KeyLayout layout, int stride, int directBits, StringHeap heap, Reservation memory) {
+        this.directBits = directBits;
         this.layout = layout;
         this.stride = stride;
         this.heap = heap;
         this.memory = memory;
         this.index = new GroupIndex(memory);
-        if (directBits != HASHED) { direct = memory.ints(1L << directBits);
+        if (directBits != HASHED) {
+            direct = memory.ints(1L << directBits);
             Arrays.fill(direct, 0);
         }
     }
@@ -189,72 +190,72 @@ this.directBits = directBits;
     }
 
     /** Copies the groups of a direct table that have the keys from {@code from} up to {@code to}, and returns how many there are. */
-int copyRange(int from, int to, int[] listed, long[] into) {
-int[] byKey = Objects.requireNonNull(direct);
-int count = 0;
-for (int key = from; key < to; key++) {
-listed[count] = byKey[key] - 1;
-count += -byKey[key] >>> 31;
-}
-for (int word = 0; word < stride; word++) {
-for (int i = 0; i < count; i++) {
-into[i * stride + word] = rows[listed[i] + word];
-}
-}
-return count;
-}
+    int copyRange(int from, int to, int[] listed, long[] into) {
+        int[] byKey = Objects.requireNonNull(direct);
+        int count = 0;
+        for (int key = from; key < to; key++) {
+            listed[count] = byKey[key] - 1;
+            count += -byKey[key] >>> 31;
+        }
+        for (int word = 0; word < stride; word++) {
+            for (int i = 0; i < count; i++) {
+                into[i * stride + word] = rows[listed[i] + word];
+            }
+        }
+        return count;
+    }
 
-private void findDirect(int[] byKey, KeyRows keys, int[] addresses) {
-long[] words = keys.words();
-int keyStride = keys.stride();
-int count = keys.count();
-int mask = (1 << directBits) - 1;
-int all = 0;
-for (int i = 0; i < count; i++) {
-int address = byKey[(int) words[i * keyStride] & mask] - 1;
-addresses[i] = address;
-all |= address;
-}
-if (all < 0) {
-addDirect(byKey, keys, addresses);
-}
-}
+    private void findDirect(int[] byKey, KeyRows keys, int[] addresses) {
+        long[] words = keys.words();
+        int keyStride = keys.stride();
+        int count = keys.count();
+        int mask = (1 << directBits) - 1;
+        int all = 0;
+        for (int i = 0; i < count; i++) {
+            int address = byKey[(int) words[i * keyStride] & mask] - 1;
+            addresses[i] = address;
+            all |= address;
+        }
+        if (all < 0) {
+            addDirect(byKey, keys, addresses);
+        }
+    }
 
-/** Makes the groups that {@link #findDirect} has not found.  It does not branch on whether a key is new, which the processor could not predict. */
-private void addDirect(int[] byKey, KeyRows keys, int[] addresses) {
-unsureKeys = Selections.ensure(unsureKeys, keys.count());
-int[] listed = unsureKeys;
-int missed = 0;
-for (int i = 0; i < keys.count(); i++) {
-listed[missed] = i;
-missed += addresses[i] >>> 31;
-}
-long[] words = keys.words();
-int mask = (1 << directBits) - 1;
-unsureGroups = Selections.ensure(unsureGroups, missed);
-int[] firsts = unsureGroups;
-int next = used;
-int added = 0;
-int lastKey = -1;
-int entry = 0;
-for (int index = 0; index < missed; index++) {
-int row = listed[index];
-int key = (int) words[row * keys.stride()] & mask;
-// In a run of one key, each row would wait for the store of the row before.
-if (key != lastKey) {
-int isNew = (byKey[key] - 1) >> 31;
-entry = byKey[key] | ((next + 1) & isNew);
-byKey[key] = entry;
-repeats[row] = (byte) (1 + isNew);
-firsts[added] = row;
-added -= isNew;
-next += stride & isNew;
-lastKey = key;
-}
-addresses[row] = entry - 1;
-}
-addListed(keys, firsts, added);
-}
+    /** Makes the groups that {@link #findDirect} has not found.  It does not branch on whether a key is new, which the processor could not predict. */
+    private void addDirect(int[] byKey, KeyRows keys, int[] addresses) {
+        unsureKeys = Selections.ensure(unsureKeys, keys.count());
+        int[] listed = unsureKeys;
+        int missed = 0;
+        for (int i = 0; i < keys.count(); i++) {
+            listed[missed] = i;
+            missed += addresses[i] >>> 31;
+        }
+        long[] words = keys.words();
+        int mask = (1 << directBits) - 1;
+        unsureGroups = Selections.ensure(unsureGroups, missed);
+        int[] firsts = unsureGroups;
+        int next = used;
+        int added = 0;
+        int lastKey = -1;
+        int entry = 0;
+        for (int index = 0; index < missed; index++) {
+            int row = listed[index];
+            int key = (int) words[row * keys.stride()] & mask;
+            // In a run of one key, each row would wait for the store of the row before.
+            if (key != lastKey) {
+                int isNew = (byKey[key] - 1) >> 31;
+                entry = byKey[key] | ((next + 1) & isNew);
+                byKey[key] = entry;
+                repeats[row] = (byte) (1 + isNew);
+                firsts[added] = row;
+                added -= isNew;
+                next += stride & isNew;
+                lastKey = key;
+            }
+            addresses[row] = entry - 1;
+        }
+        addListed(keys, firsts, added);
+    }
 
     private void verifyWord(KeyRows keys, int word, int[] addresses) {
         long[] words = keys.words();

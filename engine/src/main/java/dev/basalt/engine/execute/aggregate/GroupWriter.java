@@ -91,7 +91,12 @@ final class GroupWriter implements Sink.Writer {
                         new CodeCache(grouping.layout, grouping.isDirect, cacheMemory, cacheBytes),
                         new CombinationCache(grouping.layout, grouping.rowsPerThread, cacheMemory, cacheBytes));
         this.heap = grouping.newHeap();
-        this.table = new GroupTable(grouping.layout, grouping.stride, grouping.isDirect ? grouping.layout.bits : GroupTable.HASHED, heap, grouping.memory);
+        this.table = new GroupTable(
+                grouping.layout,
+                grouping.stride,
+                grouping.isDirect ? grouping.layout.bits : GroupTable.HASHED,
+                heap,
+                grouping.memory);
         this.limit = new TableLimit(grouping);
         this.ascending = grouping.triesOrder ? new AscendingKeys(table, grouping.memory) : null;
         int mostRows =
@@ -119,15 +124,15 @@ final class GroupWriter implements Sink.Writer {
 
     @Override
     public boolean isSatisfied() {
-return grouping.hasEnough();
-}
+        return grouping.hasEnough();
+    }
 
-@Override
-public void accept(Batch batch) {
-if (isSatisfied()) {
-return;
-}
-pieces.start(batch);
+    @Override
+    public void accept(Batch batch) {
+        if (isSatisfied()) {
+            return;
+        }
+        pieces.start(batch);
         for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
             add(piece);
         }
@@ -166,12 +171,14 @@ pieces.start(batch);
             table.dropRows();
         } else if (ascending == null) {
             grouping.noteGroups(table.groups());
-rowsInTable += looked;
+            rowsInTable += looked;
             if (limit.isReached(table.groups(), rowsInTable, (double) (table.groups() - known) / looked)) {
-                flush(); } } else {
-grouping.noteGroups(table.groups());
-}
-if (grouping.isShortOfMemory()
+                flush();
+            }
+        } else {
+            grouping.noteGroups(table.groups());
+        }
+        if (grouping.isShortOfMemory()
                 && (grouping.context.options().forceSpilling()
                         || overflow != null
                         || (ascending != null && ascending.hasPages())

@@ -34,11 +34,12 @@ final class Grouping implements Source {
     private static final int ALWAYS_DIRECT_BITS = 12;
     private static final int MAX_DIRECT_BITS = 20;
 
-/** A direct table may have so many if each thread has about a row for each key. */
-private static final int MAX_DENSE_BITS = 22;
+    /** A direct table may have so many if each thread has about a row for each key. */
+    private static final int MAX_DENSE_BITS = 22;
 
-/** Large direct tables are merged in ranges of keys that differ in so many bits. */
-static final int RANGE_BITS = 13;
+    /** Large direct tables are merged in ranges of keys that differ in so many bits. */
+    static final int RANGE_BITS = 13;
+
     private static final int FEW_PARTITIONS = 16;
     private static final int MANY_PARTITIONS = 256;
     private static final int PAGE_WORDS = 1 << 12;
@@ -70,14 +71,14 @@ static final int RANGE_BITS = 13;
     private final SpilledPartitions spilled;
     private final int pageWords;
     private volatile boolean hasSpilled;
-private long enoughGroups = Long.MAX_VALUE;
-private volatile boolean hasEnough;
+    private long enoughGroups = Long.MAX_VALUE;
+    private volatile boolean hasEnough;
 
     private final int partitions;
     private final List<GroupPartitioner> partitioners = new ArrayList<>();
     private final List<KeyRows> unpartitioned = new ArrayList<>();
     private final List<GroupTable> directTables = new ArrayList<>();
-private final SortedPages sorted = new SortedPages();
+    private final SortedPages sorted = new SortedPages();
 
     /** Whether the sorted pages are the result. */
     private boolean isSorted;
@@ -103,7 +104,8 @@ private final SortedPages sorted = new SortedPages();
         }
         this.stride = words;
         this.isDirect = layout.bits <= ALWAYS_DIRECT_BITS
-                || (layout.bits <= MAX_DENSE_BITS && 1 << layout.bits <= (layout.bits <= MAX_DIRECT_BITS ? 16 * inputRows : rowsPerThread)
+                || (layout.bits <= MAX_DENSE_BITS
+                        && 1 << layout.bits <= (layout.bits <= MAX_DIRECT_BITS ? 16 * inputRows : rowsPerThread)
                         && (4L * stride * Long.BYTES << layout.bits) <= spill.roomPerThread());
         this.triesOrder = !isDirect && layout.words == 1 && !layout.parts.isEmpty() && inputRows >= LEAST_SORTED_ROWS;
         double handedIn =
@@ -121,22 +123,22 @@ private final SortedPages sorted = new SortedPages();
     }
 
     /** Lets it ignore its input once it has so many groups. It must be called before the rows flow. */
-void stopAt(long groups) {
-enoughGroups = groups;
-}
+    void stopAt(long groups) {
+        enoughGroups = groups;
+    }
 
-boolean hasEnough() {
-return hasEnough;
-}
+    boolean hasEnough() {
+        return hasEnough;
+    }
 
-/** Tells it that some writer has so many different groups. */
-void noteGroups(int groups) {
-if (groups >= enoughGroups) {
-hasEnough = true;
-}
-}
+    /** Tells it that some writer has so many different groups. */
+    void noteGroups(int groups) {
+        if (groups >= enoughGroups) {
+            hasEnough = true;
+        }
+    }
 
-boolean hasSpilled() {
+    boolean hasSpilled() {
         return hasSpilled;
     }
 
@@ -163,12 +165,12 @@ boolean hasSpilled() {
 
     /** Takes over a writer's last groups, and those that it has partitioned before. */
     void handIn(GroupTable table, @Nullable GroupPartitioner overflow) {
-if (isDirect && overflow == null) {
-synchronized (this) {
-directTables.add(table);
-}
-return;
-}
+        if (isDirect && overflow == null) {
+            synchronized (this) {
+                directTables.add(table);
+            }
+            return;
+        }
         if (overflow == null && table.groups() <= FEW_GROUPS) {
             synchronized (this) {
                 unpartitioned.add(table.contents());
@@ -226,11 +228,11 @@ return;
             return sorted.pages().size();
         }
         if (!hasSpilled && directTables.stream().anyMatch(table -> table.groups() > FEW_GROUPS)) {
-return 1 << (layout.bits - RANGE_BITS);
-}
-directTables.forEach(table -> unpartitioned.add(table.contents()));
-directTables.clear();
-if (layout.parts.isEmpty()) {
+            return 1 << (layout.bits - RANGE_BITS);
+        }
+        directTables.forEach(table -> unpartitioned.add(table.contents()));
+        directTables.clear();
+        if (layout.parts.isEmpty()) {
             // Without keys there is one group, even if there are no rows.
             unpartitioned.add(new KeyRows(new long[stride], stride, 1, null));
         }
@@ -251,11 +253,11 @@ if (layout.parts.isEmpty()) {
     }
 
     /** The writers' tables, if each morsel is a range of their keys. Otherwise there are none. */
-synchronized List<GroupTable> directTables() {
-return directTables;
-}
+    synchronized List<GroupTable> directTables() {
+        return directTables;
+    }
 
-synchronized List<KeyRows> pages(int morsel) {
+    synchronized List<KeyRows> pages(int morsel) {
         return partitioners.isEmpty()
                 ? unpartitioned
                 : partitioners.stream()
@@ -276,6 +278,6 @@ synchronized List<KeyRows> pages(int morsel) {
         return (isDirect ? "direct array, " : isSorted ? "sorted input, " : "hash table, ")
                 + layout.describe()
                 + (directTables.isEmpty() ? "" : ", merged in ranges of keys")
-+ (partitioners.isEmpty() ? "" : ", merged in " + partitions + " partitions");
+                + (partitioners.isEmpty() ? "" : ", merged in " + partitions + " partitions");
     }
 }

@@ -37,11 +37,11 @@ public final class HashAggregation {
     }
 
     /** No more than {@code wanted} of the groups are read, and it does not matter which. */
-public static Flow plan(Plan.Aggregate plan, Flow input, long wanted) {
-return new HashAggregation(plan, input.context()).connect(input, wanted);
-}
+    public static Flow plan(Plan.Aggregate plan, Flow input, long wanted) {
+        return new HashAggregation(plan, input.context()).connect(input, wanted);
+    }
 
-private Flow connect(Flow rows, long wanted) {
+    private Flow connect(Flow rows, long wanted) {
         List<Column> output = new ArrayList<>(plan.output());
         List<AggregateCall> calls = new ArrayList<>(plan.calls());
         keepIntervalForms(plan.keys(), output, calls);
@@ -51,9 +51,9 @@ private Flow connect(Flow rows, long wanted) {
         Grouping main = grouping(numbered.replace(plan.keys()), calls);
 
         if (plan.calls().isEmpty()) {
-main.stopAt(wanted);
-}
-List<Integer> plain = new ArrayList<>();
+            main.stopAt(wanted);
+        }
+        List<Integer> plain = new ArrayList<>();
         Map<List<Column>, List<Integer>> distinct = new LinkedHashMap<>();
         for (int call = 0; call < calls.size(); call++) {
             if (calls.get(call).distinct() || counting.feeds(calls.get(call))) {

@@ -118,17 +118,20 @@ public final class CollectedRows implements Sink {
 
     /** Any number of pipelines may read the rows. */
     public Source source() {
-return source(1);
-}
+        return source(1);
+    }
 
-/** The rows in at least so many morsels, if there are enough of them. */
-public Source source(int leastMorsels) {
-return new Source() {
-private long morselRows() {
-return Math.clamp(rows() / leastMorsels + 1, 1, ROWS_PER_MORSEL);
-}
+    /** The rows in at least so many morsels, if there are enough of them. */
+    public Source source(int leastMorsels) {
+        return new Source() {
+            private long morselRows() {
+                return Math.clamp(rows() / leastMorsels + 1, 1, ROWS_PER_MORSEL);
+            }
 
-@Override public int morsels() { return Math.toIntExact(Math.ceilDiv(rows(), morselRows())); }
+            @Override
+            public int morsels() {
+                return Math.toIntExact(Math.ceilDiv(rows(), morselRows()));
+            }
 
             @Override
             public Reader open() {

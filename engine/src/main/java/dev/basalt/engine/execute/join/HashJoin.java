@@ -104,7 +104,8 @@ public final class HashJoin {
         inputs.addSteps(profile);
         Step built = context.steps().last();
         filters.forEach(filter -> context.publishedBy(filter.id(), built));
-        return ProbeSpreading.apply(input(join.left(), probeColumns, planner), join, !keys.isEmpty(), profile) .after(built)
+        return ProbeSpreading.apply(input(join.left(), probeColumns, planner), join, !keys.isEmpty(), profile)
+                .after(built)
                 .then(profile, output, inputs::newProbe)
                 .followedBy(profile, inputs.remainder())
                 .holding(table.memory())

@@ -1,13 +1,13 @@
 package dev.basalt.engine.execute.join;
 
-import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
-import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.memory.MemoryTag;
-import dev.basalt.engine.execute.collect.CollectedRows;
+import dev.basalt.engine.memory.Reservation;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
 
 /** Spreads a few probe rows over all threads, where each meets so many build rows that the join is most of the work. They would otherwise be one morsel. */
 final class ProbeSpreading {
@@ -29,7 +29,12 @@ final class ProbeSpreading {
         Reservation memory = context.reserve(MemoryTag.COLUMN_DATA, "a join");
         CollectedRows rows = CollectedRows.spilling(probe, memory, profile);
         probe.into(profile, rows);
-        return Flow.from(context, profile.timeOnly(), rows.source(MORSELS_PER_THREAD * context.options().threads()), probe.layout()).holding(memory);
+        return Flow.from(
+                        context,
+                        profile.timeOnly(),
+                        rows.source(MORSELS_PER_THREAD * context.options().threads()),
+                        probe.layout())
+                .holding(memory);
     }
 
     /** The rows are kept, which a limit above would not stop. So nothing may make many more of them than the estimate says. */
@@ -39,7 +44,11 @@ final class ProbeSpreading {
         long most = (long) MOST_ROWS_PER_THREAD * context.options().threads();
         return pairs >= Math.max(LEAST_PAIRS, LEAST_PAIRS_PER_ROW * rows)
                 && rows <= most
-                && !Plans.contains(join.left(), node -> node instanceof Plan.Join || node instanceof Plan.Unnest || node instanceof Plan.Recursion)
+                && !Plans.contains(
+                        join.left(),
+                        node -> node instanceof Plan.Join
+                                || node instanceof Plan.Unnest
+                                || node instanceof Plan.Recursion)
                 && Plans.scannedRows(join.left()) <= most;
     }
 }

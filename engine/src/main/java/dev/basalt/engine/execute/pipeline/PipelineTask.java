@@ -131,7 +131,8 @@ final class PipelineTask implements Task {
         level = 0;
         floor = 0;
         skipBelowSatisfied();
-        if (floor == 0 && !sink.isSatisfied()) { source.start(morsel);
+        if (floor == 0 && !sink.isSatisfied()) {
+            source.start(morsel);
         }
     }
 

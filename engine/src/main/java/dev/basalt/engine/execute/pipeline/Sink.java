@@ -17,11 +17,11 @@ public interface Sink {
         default void endMorsel() {}
 
         /** Whether the sink ignores all further rows, of every task. The source is then not read any more. */
-default boolean isSatisfied() {
-return false;
-}
+        default boolean isSatisfied() {
+            return false;
+        }
 
-/** Returns true if the sink is full, and will then call {@code resume} once, when there is room. */
+        /** Returns true if the sink is full, and will then call {@code resume} once, when there is room. */
         default boolean suspendIfFull(Runnable resume) {
             return false;
         }

@@ -1,7 +1,5 @@
 package dev.basalt.engine.execute.recursion;
 
-import java.util.function.UnaryOperator;
-import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.collect.CollectedRows;
 import dev.basalt.engine.execute.pipeline.Flow;
@@ -14,10 +12,12 @@ import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.vector.Batch;
+import dev.basalt.engine.vector.Scratch;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +35,12 @@ public final class Recursion implements Source.Instalments {
     private static final int INSTALMENT_ROWS = 1 << 20;
 
     /** So many rounds of a {@link StreamingStep} take about a time slice. */
-private static final int MOST_STREAMED_ROUNDS = 4096;
+    private static final int MOST_STREAMED_ROUNDS = 4096;
 
-private final QueryContext context;
+    private final QueryContext context;
     private final Profile profile;
     private final RoundPlanner step;
-private final @Nullable StreamingStep streaming;
+    private final @Nullable StreamingStep streaming;
     private final Reservation memory;
     private final boolean isDistinct;
     private final @Nullable SeenRows seen;
@@ -71,7 +71,7 @@ private final @Nullable StreamingStep streaming;
         this.context = context;
         this.profile = context.profile(plan);
         this.step = step;
-this.streaming = StreamingStep.of(plan);
+        this.streaming = StreamingStep.of(plan);
         this.memory = context.reserve(MemoryTag.COLUMN_DATA, "a recursive query");
         this.readsAll = Plans.contains(
                 plan.step().plan(), node -> node instanceof Plan.CteScan scan && scan.id() == plan.recurringId());
@@ -123,22 +123,25 @@ this.streaming = StreamingStep.of(plan);
                 : recurring;
         collect(step.plan(round, CollectedRows.of(last), CollectedRows.of(all)), () -> {
             round.releaseMemory();
-if (streaming != null && goesOn() && StreamingStep.suits(last)) {
-Scratch.runBriefly(() -> stream(streaming.compile(context)));
-}
-return goesOn() ? planRound() : null; }); return round.steps(); }
+            if (streaming != null && goesOn() && StreamingStep.suits(last)) {
+                Scratch.runBriefly(() -> stream(streaming.compile(context)));
+            }
+            return goesOn() ? planRound() : null;
+        });
+        return round.steps();
+    }
 
-/** Whether another round comes before the rows are passed on. */
-private boolean goesOn() {
-return hasMore() && rounds < sendAtRound && unsentRows < INSTALMENT_ROWS;
-}
+    /** Whether another round comes before the rows are passed on. */
+    private boolean goesOn() {
+        return hasMore() && rounds < sendAtRound && unsentRows < INSTALMENT_ROWS;
+    }
 
-private void stream(UnaryOperator<Batch> nextRound) {
-for (int done = 0; done < MOST_STREAMED_ROUNDS && goesOn(); done++) {
-Batch rows = nextRound.apply(last.getFirst());
-keep(rows.size() == 0 ? List.of() : List.of(rows));
-}
-}
+    private void stream(UnaryOperator<Batch> nextRound) {
+        for (int done = 0; done < MOST_STREAMED_ROUNDS && goesOn(); done++) {
+            Batch rows = nextRound.apply(last.getFirst());
+            keep(rows.size() == 0 ? List.of() : List.of(rows));
+        }
+    }
 
     private void collect(Flow rows, Supplier<@Nullable StepGraph> then) {
         Reservation collecting = rows.context().reserve(MemoryTag.COLUMN_DATA, "a recursive query");

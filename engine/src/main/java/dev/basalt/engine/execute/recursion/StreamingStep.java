@@ -1,21 +1,21 @@
 package dev.basalt.engine.execute.recursion;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
-import dev.basalt.engine.plan.Column;
-import dev.basalt.engine.plan.Expressions;
-import dev.basalt.engine.function.Trait;
-import dev.basalt.engine.vector.Batch;
-import dev.basalt.engine.execute.pipeline.QueryContext;
-import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.evaluate.Projection;
 import dev.basalt.engine.evaluate.Selector;
+import dev.basalt.engine.execute.pipeline.Profile;
+import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Subset;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Expressions;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.vector.Batch;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The step of a recursion that only filters and projects the round before, as one that makes a series does. While it has few rows, round after round
@@ -38,8 +38,13 @@ final class StreamingStep {
     static @Nullable StreamingStep of(Plan.Recursion recursion) {
         List<Plan> nodes = Plans.nodes(recursion.step().plan()).toList().reversed();
         boolean streams = recursion.keying() == null
-                && nodes.stream().allMatch(node -> node instanceof Plan.Filter || node instanceof Plan.Project || (node instanceof Plan.CteScan scan && scan.id() == recursion.id()))
-                && nodes.stream().flatMap(node -> Plans.expressions(node).stream()).noneMatch(expression -> Expressions.mayCall(expression, Trait.USER_CODE));
+                && nodes.stream()
+                        .allMatch(node -> node instanceof Plan.Filter
+                                || node instanceof Plan.Project
+                                || (node instanceof Plan.CteScan scan && scan.id() == recursion.id()))
+                && nodes.stream()
+                        .flatMap(node -> Plans.expressions(node).stream())
+                        .noneMatch(expression -> Expressions.mayCall(expression, Trait.USER_CODE));
         return streams ? new StreamingStep(recursion, nodes) : null;
     }
 
@@ -49,9 +54,12 @@ final class StreamingStep {
 
     /** Operators for one thread, which give a copy of the next round's rows. */
     UnaryOperator<Batch> compile(QueryContext context) {
-        List<UnaryOperator<Batch>> operators = nodes.stream().map(node -> operatorOf(node, context.evaluation())).toList();
+        List<UnaryOperator<Batch>> operators = nodes.stream()
+                .map(node -> operatorOf(node, context.evaluation()))
+                .toList();
         List<Profile> profiles = nodes.stream().map(context::profile).toList();
-        UnaryOperator<Batch> output = picking(recursion.step().plan().output(), recursion.step().columns());
+        UnaryOperator<Batch> output =
+                picking(recursion.step().plan().output(), recursion.step().columns());
         return round -> {
             Batch rows = round;
             for (int index = 0; index < operators.size(); index++) {
@@ -71,7 +79,8 @@ final class StreamingStep {
         }
         if (node instanceof Plan.Filter filter) {
             Selector selector = new Selector(filter.condition(), filter.output(), evaluation);
-            Subset passed = new Subset(IntStream.range(0, filter.output().size()).toArray());
+            Subset passed =
+                    new Subset(IntStream.range(0, filter.output().size()).toArray());
             return rows -> {
                 int count = selector.select(rows);
                 return count == 0 ? new Batch(0) : passed.of(rows, selector.selection(), count);

@@ -42,15 +42,15 @@ final class RowPicker {
 
     /** Gives the consumer flat batches of its own, none of which is empty. */
     void copy(Batch batch, Consumer<Batch> consumer) {
-copy(batch, Batch::copy, consumer);
-}
+        copy(batch, Batch::copy, consumer);
+    }
 
-/** Copies as {@link Batch#copy(int, int)} does. */
-interface Copier {
-Batch copy(Batch rows, int from, int count);
-}
+    /** Copies as {@link Batch#copy(int, int)} does. */
+    interface Copier {
+        Batch copy(Batch rows, int from, int count);
+    }
 
-void copy(Batch batch, Copier copier, Consumer<Batch> consumer) {
+    void copy(Batch batch, Copier copier, Consumer<Batch> consumer) {
         int count = selector == null ? batch.size() : selector.select(batch);
         if (count == 0) {
             return;

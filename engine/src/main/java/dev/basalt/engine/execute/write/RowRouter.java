@@ -41,7 +41,11 @@ public final class RowRouter {
         checks.check(batch, zone);
         for (int part = 0; part < parts.size(); part++) {
             Change.Action action = change.parts().get(part).action();
-            parts.get(part).copy(batch, action == Change.Action.INSERT ? inserted : Batch::copy, rows -> target.accept(action, rows));
+            parts.get(part)
+                    .copy(
+                            batch,
+                            action == Change.Action.INSERT ? inserted : Batch::copy,
+                            rows -> target.accept(action, rows));
         }
     }
 }

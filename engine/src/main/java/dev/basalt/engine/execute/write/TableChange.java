@@ -137,7 +137,7 @@ public final class TableChange implements AutoCloseable {
         }
     }
 
-Batch copyForInsert(Batch rows, int from, int count) {
-return writer.copyForInsert(rows, from, count);
-}
+    Batch copyForInsert(Batch rows, int from, int count) {
+        return writer.copyForInsert(rows, from, count);
+    }
 }

@@ -1,6 +1,5 @@
 package dev.basalt.engine.function.aggregate;
 
-import java.util.BitSet;
 import dev.basalt.engine.function.OrderStatistic;
 import dev.basalt.engine.function.States;
 import dev.basalt.engine.kernel.KeySorter;
@@ -11,6 +10,7 @@ import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.ListVector;
 import dev.basalt.engine.vector.Unpacker;
 import dev.basalt.engine.vector.ViewVector;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +23,7 @@ final class WideQuantile extends Collector {
     private final Picker picks;
     private final ViewVector packed = new ViewVector(new long[0]);
     private final BitSet wanted = new BitSet();
-private int[] sizes = {};
+    private int[] sizes = {};
 
     WideQuantile(Type type, Quantiles quantiles) {
         this.quantiles = quantiles;
@@ -52,12 +52,12 @@ private int[] sizes = {};
         ListVector lists = unpacker.list(packed, count);
         int[] offsets = lists.offsets();
         wanted.clear();
-for (int state = 0; state < count; state++) {
-for (int pick = 0; pick < quantiles.picks() && offsets[state + 1] > offsets[state]; pick++) {
-wanted.set(offsets[state] + quantiles.index(pick, offsets[state + 1] - offsets[state]));
-}
-}
-int[] order = sorter.selectEach(lists.elements(), offsets, count, wanted);
+        for (int state = 0; state < count; state++) {
+            for (int pick = 0; pick < quantiles.picks() && offsets[state + 1] > offsets[state]; pick++) {
+                wanted.set(offsets[state] + quantiles.index(pick, offsets[state + 1] - offsets[state]));
+            }
+        }
+        int[] order = sorter.selectEach(lists.elements(), offsets, count, wanted);
         sizes = Selections.ensure(sizes, count);
         picks.truncate(0);
         for (int state = 0; state < count; state++) {

@@ -59,8 +59,8 @@ final class FromJson implements Assembly.Splitter {
         JsonDocument json = new JsonDocument();
         Invocation toText = site.step(Conversions.cast(Type.JSON, Type.VARCHAR, rows(row -> {
             if (type.isNumeric() && isWholeNumber(row.text(0))) {
-row.setArgument(0);
-} else if (!json.parse(row.text(0))) {
+                row.setArgument(0);
+            } else if (!json.parse(row.text(0))) {
                 row.fail();
             } else if (json.shape(0) == Shape.NULL) {
                 row.setNull();
@@ -73,17 +73,17 @@ row.setArgument(0);
     }
 
     /** Whether it is digits alone, in JSON's notation. */
-private static boolean isWholeNumber(Slice text) {
-byte[] bytes = text.array();
-for (int at = text.offset(); at < text.offset() + text.length(); at++) {
-if (bytes[at] < '0' || bytes[at] > '9') {
-return false;
-}
-}
-return text.length() == 1 || (text.length() > 1 && bytes[text.offset()] != '0');
-}
+    private static boolean isWholeNumber(Slice text) {
+        byte[] bytes = text.array();
+        for (int at = text.offset(); at < text.offset() + text.length(); at++) {
+            if (bytes[at] < '0' || bytes[at] > '9') {
+                return false;
+            }
+        }
+        return text.length() == 1 || (text.length() > 1 && bytes[text.offset()] != '0');
+    }
 
-private static TextBuilder text(JsonDocument json, Type type, TextBuilder into) {
+    private static TextBuilder text(JsonDocument json, Type type, TextBuilder into) {
         Shape shape = json.shape(0);
         if (type.isNumeric() && (shape == Shape.TRUE || shape == Shape.FALSE)) {
             return into.appendByte(shape == Shape.TRUE ? '1' : '0');

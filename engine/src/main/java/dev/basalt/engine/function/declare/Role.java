@@ -22,10 +22,10 @@ public enum Role {
     /** Tells whether a list has its second argument, as IN does. */
     TESTS_MEMBERSHIP(Of.SCALAR),
     /** Gives its first argument less its second, or negates its only one. */
-SUBTRACTS(Of.SCALAR),
-/** Gives a number without its sign. */
-DROPS_SIGN(Of.SCALAR),
-/** Sorts a list as its further arguments say. */
+    SUBTRACTS(Of.SCALAR),
+    /** Gives a number without its sign. */
+    DROPS_SIGN(Of.SCALAR),
+    /** Sorts a list as its further arguments say. */
     SORTS_LIST(Of.SCALAR),
     /** Sorts a list in descending order. */
     SORTS_LIST_DESCENDING(Of.SCALAR),

@@ -1,6 +1,5 @@
 package dev.basalt.engine.function.numeric;
 
-import dev.basalt.engine.function.declare.Role;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.binary;
@@ -19,6 +18,7 @@ import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.time.TimeArithmetic;
 import dev.basalt.engine.function.value.Int128;
@@ -46,7 +46,7 @@ public final class Arithmetic {
         }
         if (functions.declares(
                 "- subtract", "Subtracts numbers, dates or times, or negates one value.", "2 - 3", "-1")) {
-functions.plays(Role.SUBTRACTS);
+            functions.plays(Role.SUBTRACTS);
             addIntegers(
                     functions,
                     binary((a, b) -> a - b),

@@ -1,6 +1,5 @@
 package dev.basalt.engine.function.numeric;
 
-import dev.basalt.engine.function.declare.Role;
 import static dev.basalt.engine.function.Trait.KEEPS_STORAGE;
 import static dev.basalt.engine.function.Trait.NEVER_FAILS;
 import static dev.basalt.engine.function.loop.Bodies.realUnary;
@@ -20,6 +19,7 @@ import dev.basalt.engine.function.cast.NumberCasts;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.declare.ImplicitCasts;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.type.Type;
@@ -40,7 +40,7 @@ public final class Rounding {
 
     public static void declare(Declarations<Body> functions) {
         if (functions.declares("abs @", "The absolute value.", "abs(-3)", "3")) {
-functions.plays(Role.DROPS_SIGN);
+            functions.plays(Role.DROPS_SIGN);
             Arithmetic.addSigns(
                     functions,
                     unary(Math::absExact),

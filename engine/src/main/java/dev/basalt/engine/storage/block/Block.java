@@ -57,13 +57,13 @@ public final class Block extends BufferPool.Page {
     }
 
     /** Writes the block, and lets go of its bytes, if it belongs in a database file. */
-public void writeOut() {
-if (store.writesToFile()) {
-evict();
-}
-}
+    public void writeOut() {
+        if (store.writesToFile()) {
+            evict();
+        }
+    }
 
-/** Whether it has been written, and ends after this offset. */
+    /** Whether it has been written, and ends after this offset. */
     public boolean liesBeyond(long offset) {
         Place known = place;
         return known != null && known.address.offset() + length > offset;

@@ -123,10 +123,10 @@ public final class BlockStore {
     }
 
     boolean writesToFile() {
-return target == file;
-}
+        return target == file;
+    }
 
-BufferPool pool() {
+    BufferPool pool() {
         return budget.buffers();
     }
 

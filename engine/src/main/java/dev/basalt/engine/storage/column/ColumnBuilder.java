@@ -28,9 +28,9 @@ public final class ColumnBuilder implements AutoCloseable {
     private int left;
     private @Nullable FlatVector values;
     /** Lends the arrays of the segment that is being filled, if that is to be encoded. */
-private @Nullable Reservation arrays;
+    private @Nullable Reservation arrays;
 
-private int count;
+    private int count;
     private long bytes;
 
     /** With a sketch, which it adds the values to, it encodes them. Without one, the column is raw. */
@@ -78,13 +78,13 @@ private int count;
     }
 
     @Override
-public void close() {
-if (arrays != null) {
-arrays.close();
-}
-}
+    public void close() {
+        if (arrays != null) {
+            arrays.close();
+        }
+    }
 
-/** Rows that share a long string take little memory, but may be too many for one segment. */
+    /** Rows that share a long string take little memory, but may be too many for one segment. */
     private void append(FlatVector part, int from, int size) {
         long more = bytesOf(part, from, size);
         if (more > mostBytes && size > 1) {
@@ -106,8 +106,10 @@ arrays.close();
         }
         if (values == null) {
             int capacity = Math.clamp(mostBytes / type.layout().width(), size, left);
-arrays = encodes ? work.memory().sibling() : null;
-values = arrays == null ? FlatVector.create(type.layout(), capacity) : FlatVector.lentBy(arrays, type.layout(), capacity);
+            arrays = encodes ? work.memory().sibling() : null;
+            values = arrays == null
+                    ? FlatVector.create(type.layout(), capacity)
+                    : FlatVector.lentBy(arrays, type.layout(), capacity);
         }
         left -= size;
         bytes += more;
@@ -116,7 +118,8 @@ values = arrays == null ? FlatVector.create(type.layout(), capacity) : FlatVecto
 
     private void cut() {
         FlatVector full = Objects.requireNonNull(values);
-        try (Reservation lender = Objects.requireNonNull(arrays)) { lender.grow(Math.max(full.retainedBytes() - lender.held(), 0));
+        try (Reservation lender = Objects.requireNonNull(arrays)) {
+            lender.grow(Math.max(full.retainedBytes() - lender.held(), 0));
             DistinctSketch own = sketch == null ? null : new DistinctSketch();
             segments.add(EncodedSegment.of(type, full, count, own, lender, work));
             if (sketch != null && own != null) {

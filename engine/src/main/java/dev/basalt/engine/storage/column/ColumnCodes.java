@@ -13,7 +13,7 @@ import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Scratch;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.ViewVector;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 /** A code for every row of one version of a column, for one query: those of its {@link ColumnDictionary}, and further ones for the uncoded rows. */
 public final class ColumnCodes {
     private final ColumnDictionary dictionary;
-    private final Map<Segment, StringCoder.Numbers> ofUncoded = new IdentityHashMap<>();
+    private final Map<Segment, StringCoder.Numbers> ofUncoded = new LinkedHashMap<>();
     private final Reservation memory;
 
     /** The strings that the dictionary lacks, and where each further code has its own among them. */

@@ -6,7 +6,7 @@ import dev.basalt.engine.storage.block.Workspace;
 import dev.basalt.engine.storage.encoding.ByteWriter;
 import dev.basalt.engine.vector.Scratch;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,16 +21,16 @@ public final class DictionaryExtension {
     private static final int CODES_PER_NEW_ROW = 64;
 
     // A round holds its distinct strings. It also passes over all codes so far, and so may grow with those.
-private static final int LEAST_ROUND_BYTES = 64 << 20;
-private static final int ROUND_BYTES_PER_CODE = 32;
-private static final int ROUNDS_PER_LIMIT = 8;
+    private static final int LEAST_ROUND_BYTES = 64 << 20;
+    private static final int ROUND_BYTES_PER_CODE = 32;
+    private static final int ROUNDS_PER_LIMIT = 8;
 
-    private final Map<EncodedSegment, EncodedSegment> replacements = new IdentityHashMap<>();
+    private final Map<EncodedSegment, EncodedSegment> replacements = new HashMap<>();
     private final List<EncodedSegment> coded;
     private final Workspace work;
     private final long seed;
     private long stamp;
-private int size;
+    private int size;
 
     /** The table must be in use, and the workspace must stay open until the result of {@link #applyTo} is retained. */
     public DictionaryExtension(ColumnDictionary dictionary, Workspace work) {
@@ -39,9 +39,10 @@ private int size;
         this.seed = coded.isEmpty() ? newStamp() : dictionary.codesAt(0).stamp;
         this.stamp = dictionary.lastStamp();
         this.size = dictionary.size();
-while (replacements.size() < dictionary.later.size() && size < ColumnDictionary.MOST_CODES) {
-Scratch.runBriefly(() -> codeFirstOf(dictionary.later.subList(replacements.size(), dictionary.later.size())));
-}
+        while (replacements.size() < dictionary.later.size() && size < ColumnDictionary.MOST_CODES) {
+            Scratch.runBriefly(
+                    () -> codeFirstOf(dictionary.later.subList(replacements.size(), dictionary.later.size())));
+        }
     }
 
     /** Whether enough rows have been written since the dictionary was last extended. */
@@ -63,11 +64,13 @@ Scratch.runBriefly(() -> codeFirstOf(dictionary.later.subList(replacements.size(
     }
 
     /** One round, which codes as many segments as fit. */
-private void codeFirstOf(List<EncodedSegment> segments) {
+    private void codeFirstOf(List<EncodedSegment> segments) {
         try (Reservation memory = work.memory().sibling()) {
             StringCoder coder = new StringCoder(seed, memory);
             List<StringCoder.Numbers> numbered = new ArrayList<>();
-            long most = Math.min(memory.budget().limit() / ROUNDS_PER_LIMIT, Math.clamp((long) ROUND_BYTES_PER_CODE * size, LEAST_ROUND_BYTES, Integer.MAX_VALUE));
+            long most = Math.min(
+                    memory.budget().limit() / ROUNDS_PER_LIMIT,
+                    Math.clamp((long) ROUND_BYTES_PER_CODE * size, LEAST_ROUND_BYTES, Integer.MAX_VALUE));
             do {
                 numbered.add(coder.add(segments.get(numbered.size())));
             } while (numbered.size() < segments.size() && memory.held() < most);
@@ -92,7 +95,9 @@ private void codeFirstOf(List<EncodedSegment> segments) {
                 coded.add(segments.get(index).with(codes));
                 replacements.put(segments.get(index), coded.getLast());
             }
-            size = coder.nextCode(); } }
+            size = coder.nextCode();
+        }
+    }
 
     private static long newStamp() {
         return ThreadLocalRandom.current().nextLong() | 1;

@@ -79,10 +79,11 @@ final class SymbolCompressor {
         int match = slotMatches[slot];
         int length = match >>> CODE_BITS;
         int shorter = left > 1 ? shortMatches[(char) next] : byteMatches[(int) next & 0xFF];
-// No branch, since text makes it unpredictable. An empty slot has the length 0.
-int misses = (int) Branchless.nonZero((next ^ slotBytes[slot]) << (Long.SIZE - Byte.SIZE * length)) | ((length - 1) | (left - length)) >>> 31;
-return match ^ ((match ^ shorter) & -misses);
-}
+        // No branch, since text makes it unpredictable. An empty slot has the length 0.
+        int misses = (int) Branchless.nonZero((next ^ slotBytes[slot]) << (Long.SIZE - Byte.SIZE * length))
+                | ((length - 1) | (left - length)) >>> 31;
+        return match ^ ((match ^ shorter) & -misses);
+    }
 
     /** Compresses the sample, and gives the bytes that each symbol covered. If asked, it adds those of each pair of neighbours. */
     private Map<Symbol, Long> gains(byte[] text, int[] ends, int count, char[] pairs, boolean joins) {

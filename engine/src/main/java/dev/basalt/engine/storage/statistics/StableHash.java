@@ -1,10 +1,10 @@
 package dev.basalt.engine.storage.statistics;
 
-import dev.basalt.engine.vector.IntVector;
-import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.kernel.Words;
 import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.IntVector;
 import dev.basalt.engine.vector.LittleEndian;
+import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Slice;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
@@ -27,16 +27,16 @@ public final class StableHash {
                 }
             }
             case LongVector longs -> {
-for (int i = 0; i < count; i++) {
-hashes[i] = add(hashes[i], longs.values()[from + i]);
-}
-}
-case IntVector ints -> {
-for (int i = 0; i < count; i++) {
-hashes[i] = add(hashes[i], ints.values()[from + i]);
-}
-}
-default -> {
+                for (int i = 0; i < count; i++) {
+                    hashes[i] = add(hashes[i], longs.values()[from + i]);
+                }
+            }
+            case IntVector ints -> {
+                for (int i = 0; i < count; i++) {
+                    hashes[i] = add(hashes[i], ints.values()[from + i]);
+                }
+            }
+            default -> {
                 long[] words = new long[count];
                 Words.widen(values, from, count, words);
                 for (int i = 0; i < count; i++) {

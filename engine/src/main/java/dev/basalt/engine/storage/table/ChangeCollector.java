@@ -38,11 +38,11 @@ public final class ChangeCollector implements ChangeWriter {
     }
 
     @Override
-public Batch copyForInsert(Batch rows, int from, int count) {
-return inserts.copy(rows, from, count);
-}
+    public Batch copyForInsert(Batch rows, int from, int count) {
+        return inserts.copy(rows, from, count);
+    }
 
-@Override
+    @Override
     public void insert(int order, Batch rows) {
         inserts.add(order, rows);
     }

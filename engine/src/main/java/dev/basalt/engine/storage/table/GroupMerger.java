@@ -45,13 +45,18 @@ final class GroupMerger {
         for (int each = 0; each < columns.length; each++) {
             int column = each;
             columns[column] = Scratch.briefly(() -> {
-                try (ColumnBuilder builder = new ColumnBuilder(types.get(column), rows, sketches == null ? null : sketches[column], work)) {
-                ColumnReader reader = new ColumnReader(types.get(column), unpacking, null);
-                for (int index = 0; index < groups.size(); index++) {
-                    builder.append(
-                            groups.get(index).column(column), positions.get(index), groups.get(index).liveRows, reader);
+                try (ColumnBuilder builder =
+                        new ColumnBuilder(types.get(column), rows, sketches == null ? null : sketches[column], work)) {
+                    ColumnReader reader = new ColumnReader(types.get(column), unpacking, null);
+                    for (int index = 0; index < groups.size(); index++) {
+                        builder.append(
+                                groups.get(index).column(column),
+                                positions.get(index),
+                                groups.get(index).liveRows,
+                                reader);
+                    }
+                    return builder.build();
                 }
-                return builder.build();}
             });
         }
         long firstId = groups.getFirst().firstId;

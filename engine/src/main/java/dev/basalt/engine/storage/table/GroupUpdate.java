@@ -137,16 +137,18 @@ final class GroupUpdate {
         }
         DistinctSketch sketch = sketches == null || group.isRaw() ? null : sketches[index];
         StoredColumn patched = old.withUnmerged(patch);
-        StoredColumn rewritten = patched.withoutPatches((from, rows) ->
-                Scratch.briefly(() -> { try (ColumnBuilder builder = new ColumnBuilder(type, rows, !group.isRaw(), sketch, work)) { return builder
-                        .append(
+        StoredColumn rewritten = patched.withoutPatches((from, rows) -> Scratch.briefly(() -> {
+            try (ColumnBuilder builder = new ColumnBuilder(type, rows, !group.isRaw(), sketch, work)) {
+                return builder.append(
                                 patched,
                                 from == 0 && rows == group.rows
                                         ? null
                                         : IntStream.range(from, from + rows).toArray(),
                                 rows,
                                 new ColumnReader(type, unpacking, null))
-                        .build();}}));
+                        .build();
+            }
+        }));
         work.memory().shrink(patch.bytes());
         work.memory().grow(group.isRaw() ? rewritten.rawBytes() : 0);
         return rewritten;

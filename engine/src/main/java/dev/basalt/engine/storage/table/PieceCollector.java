@@ -1,8 +1,5 @@
 package dev.basalt.engine.storage.table;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import dev.basalt.engine.kernel.Gatherer;
 import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.kernel.WordSort;
@@ -16,7 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +31,9 @@ final class PieceCollector {
     private static final long MOST_RAW_BYTES = 4 << 20;
 
     /** Later rows go straight to the file. Keeping their blocks would push out others, and have the collector copy each of them. */
-private static final long MOST_CACHED_ROWS = 8L * RowGroup.FULL_ROWS;
+    private static final long MOST_CACHED_ROWS = 8L * RowGroup.FULL_ROWS;
 
-private final List<Type> types;
+    private final List<Type> types;
     /** Present for an update. It is told of each encoded piece whose rows came in the table's order, on the thread that has encoded it. */
     private final @Nullable Consumer<RowGroup> onOrderedUpdate;
 
@@ -47,10 +47,10 @@ private final List<Type> types;
     private final List<Piece> ordered = new ArrayList<>();
 
     /** The batches of inserted pieces that have been encoded. Filling them again spares a bulk load most of its garbage. */
-private final Queue<Batch> spare = new ConcurrentLinkedQueue<>();
+    private final Queue<Batch> spare = new ConcurrentLinkedQueue<>();
 
-private final AtomicLong encodedRows = new AtomicLong();
-private int nextOrder;
+    private final AtomicLong encodedRows = new AtomicLong();
+    private int nextOrder;
 
     /** What the morsels hold raw that have ended before their turn. */
     private long waitingBytes;
@@ -100,21 +100,21 @@ private int nextOrder;
     }
 
     Batch copy(Batch rows, int from, int count) {
-Batch old = spare.poll();
-if (old != null) {
-work.memory().shrink(old.retainedBytes());
-}
-if (old == null || old.size() != count) {
-return rows.copy(from, count);
-}
-for (int column = 0; column < old.width(); column++) {
-old.flat(column).reset(count);
-old.flat(column).copy(rows.flat(column), from, 0, count);
-}
-return old;
-}
+        Batch old = spare.poll();
+        if (old != null) {
+            work.memory().shrink(old.retainedBytes());
+        }
+        if (old == null || old.size() != count) {
+            return rows.copy(from, count);
+        }
+        for (int column = 0; column < old.width(); column++) {
+            old.flat(column).reset(count);
+            old.flat(column).copy(rows.flat(column), from, 0, count);
+        }
+        return old;
+    }
 
-void add(int order, Batch batch) {
+    void add(int order, Batch batch) {
         work.memory().grow(batch.retainedBytes());
         Piece piece = morsel(order).open();
         piece.add(batch);
@@ -159,8 +159,8 @@ void add(int order, Batch batch) {
         }
         close(last, closed);
         closed.forEach(this::encode);
-spare.clear();
-return new RowChanges.Pieces(
+        spare.clear();
+        return new RowChanges.Pieces(
                 ordered.stream().map(piece -> piece.encoded).toArray(RowGroup[]::new), sketches);
     }
 
@@ -210,18 +210,18 @@ return new RowChanges.Pieces(
         RowGroup encoded = new GroupMerger(types, work).merge(rawGroups(piece), sketches());
         boolean isOrdered = onOrderedUpdate != null && ascends(piece);
         piece.encoded = encoded;
-if (encodedRows.addAndGet(piece.rows) > MOST_CACHED_ROWS) {
-encoded.moved(block -> {
-block.writeOut();
-return block;
-});
-}
+        if (encodedRows.addAndGet(piece.rows) > MOST_CACHED_ROWS) {
+            encoded.moved(block -> {
+                block.writeOut();
+                return block;
+            });
+        }
         if (onOrderedUpdate == null && work.memory().hasPlentyFor(0)) {
-spare.addAll(piece.batches);
-} else {
-work.memory().shrink(piece.bytes);
-}
-piece.batches.clear();
+            spare.addAll(piece.batches);
+        } else {
+            work.memory().shrink(piece.bytes);
+        }
+        piece.batches.clear();
         if (onOrderedUpdate != null && isOrdered) {
             onOrderedUpdate.accept(encoded);
         }

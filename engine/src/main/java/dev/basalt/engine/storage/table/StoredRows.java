@@ -28,7 +28,7 @@ import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -223,7 +223,7 @@ final class StoredRows extends LocalSource {
 
     private StoredRows withDerived(
             int field, String name, UnaryOperator<StoredColumn> derive, ColumnStatistics bounds) {
-        Map<RowGroup, StoredColumn> columns = new IdentityHashMap<>();
+        Map<RowGroup, StoredColumn> columns = new HashMap<>();
         table.data().groups.all().forEach(group -> columns.put(group, derive.apply(group.column(field))));
         List<Field> fields = new ArrayList<>(fields());
         fields.add(new Field(fields.get(field).name() + "." + name, Type.INTEGER));

@@ -102,12 +102,14 @@ public final class TableAlteration {
         int size = Math.min(group.rows, ColumnReader.ROWS_PER_COPY);
         FlatVector values = FlatVector.create(type.layout(), size);
         Arrays.fill(values.writableValidity(), 0);
-        try (ColumnBuilder builder = new ColumnBuilder(type, group.rows, group.isRaw() ? null : new DistinctSketch(), work)) {
-        for (int done = 0; done < group.rows; done += size) {
-            builder.append(values, Math.min(size, group.rows - done));
+        try (ColumnBuilder builder =
+                new ColumnBuilder(type, group.rows, group.isRaw() ? null : new DistinctSketch(), work)) {
+            for (int done = 0; done < group.rows; done += size) {
+                builder.append(values, Math.min(size, group.rows - done));
+            }
+            StoredColumn column = builder.build();
+            work.memory().grow(group.isRaw() ? column.rawBytes() : 0);
+            return column;
         }
-        StoredColumn column = builder.build();
-        work.memory().grow(group.isRaw() ? column.rawBytes() : 0);
-        return column;}
     }
 }

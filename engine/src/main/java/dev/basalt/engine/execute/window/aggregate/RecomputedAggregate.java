@@ -1,15 +1,15 @@
 package dev.basalt.engine.execute.window.aggregate;
 
-import dev.basalt.engine.kernel.BatchCutter;
-import dev.basalt.engine.kernel.Selections;
-import dev.basalt.engine.vector.Vector;
-import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.execute.window.frame.Frames;
 import dev.basalt.engine.execute.window.frame.MovingFrame;
 import dev.basalt.engine.execute.window.frame.Ranks;
 import dev.basalt.engine.execute.window.frame.WindowWorkArea;
+import dev.basalt.engine.kernel.BatchCutter;
+import dev.basalt.engine.kernel.Selections;
+import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Validity;
+import dev.basalt.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +21,10 @@ final class RecomputedAggregate {
 
     private static final int SMALL_FRAME = 32;
 
-/** Such frames are computed together while their strings have no more bytes. */
-private static final int BYTES_AHEAD = 1 << 16;
+    /** Such frames are computed together while their strings have no more bytes. */
+    private static final int BYTES_AHEAD = 1 << 16;
 
-private final FramedAggregate aggregate;
+    private final FramedAggregate aggregate;
     private final Frames frames;
     private final WindowWorkArea space;
     private final @Nullable Ranks ranks;
@@ -39,14 +39,14 @@ private final FramedAggregate aggregate;
 
     private int listed;
 
-/** The row that was asked for last. */
-private int asked = -1;
+    /** The row that was asked for last. */
+    private int asked = -1;
 
-/** The values of the rows from {@code aheadFrom} up to {@code aheadTo}. */
-private @Nullable FlatVector ahead;
+    /** The values of the rows from {@code aheadFrom} up to {@code aheadTo}. */
+    private @Nullable FlatVector ahead;
 
-private int aheadFrom;
-private int aheadTo;
+    private int aheadFrom;
+    private int aheadTo;
 
     RecomputedAggregate(FramedAggregate aggregate, Frames frames) {
         this.aggregate = aggregate;
@@ -68,58 +68,60 @@ private int aheadTo;
 
     /** Writes the value of a row's frame to that row of the result. */
     void write(int row) {
-if (row >= aheadTo && row > asked && row <= asked + SMALL_FRAME && moving == null && frames.ranges() == 1) {
-computeAhead(row);
-}
-asked = row;
-if (ahead != null && row >= aheadFrom && row < aheadTo) {
-aggregate.result.copy(ahead, row - aheadFrom, row, 1);
-} else {
-writeAlone(row);
-}
-}
+        if (row >= aheadTo && row > asked && row <= asked + SMALL_FRAME && moving == null && frames.ranges() == 1) {
+            computeAhead(row);
+        }
+        asked = row;
+        if (ahead != null && row >= aheadFrom && row < aheadTo) {
+            aggregate.result.copy(ahead, row - aheadFrom, row, 1);
+        } else {
+            writeAlone(row);
+        }
+    }
 
-/** Gives each of the next small frames a state of its own. */
-private void computeAhead(int first) {
-int count = 0;
-int pairs = 0;
-long bytes = 0;
-for (int row = first; row < space.size && count < WindowWorkArea.STEP; row++, count++) {
-int from = frames.from[0][row];
-int size = Math.max(frames.to[0][row] - from, 0);
-if (size > SMALL_FRAME || pairs + size > WindowWorkArea.STEP || (bytes += bytesOf(from, size)) > BYTES_AHEAD) {
-break;
-}
-for (int added = from; added < from + size; added++) {
-aggregate.rows[pairs] = added;
-aggregate.states[pairs] = count;
-pairs += Validity.bit(aggregate.wanted, added);
-}
-}
-if (count > 0) {
-TaskContext.checkpoint();
-state.restart(count);
-state.update(aggregate.arguments, aggregate.rows, aggregate.states, pairs);
-Selections.ascending(aggregate.states, 0, count);
-ahead = state.finish(aggregate.states, count);
-aheadFrom = first;
-aheadTo = first + count;
-last = -1;
-}
-}
+    /** Gives each of the next small frames a state of its own. */
+    private void computeAhead(int first) {
+        int count = 0;
+        int pairs = 0;
+        long bytes = 0;
+        for (int row = first; row < space.size && count < WindowWorkArea.STEP; row++, count++) {
+            int from = frames.from[0][row];
+            int size = Math.max(frames.to[0][row] - from, 0);
+            if (size > SMALL_FRAME
+                    || pairs + size > WindowWorkArea.STEP
+                    || (bytes += bytesOf(from, size)) > BYTES_AHEAD) {
+                break;
+            }
+            for (int added = from; added < from + size; added++) {
+                aggregate.rows[pairs] = added;
+                aggregate.states[pairs] = count;
+                pairs += Validity.bit(aggregate.wanted, added);
+            }
+        }
+        if (count > 0) {
+            TaskContext.checkpoint();
+            state.restart(count);
+            state.update(aggregate.arguments, aggregate.rows, aggregate.states, pairs);
+            Selections.ascending(aggregate.states, 0, count);
+            ahead = state.finish(aggregate.states, count);
+            aheadFrom = first;
+            aheadTo = first + count;
+            last = -1;
+        }
+    }
 
-private long bytesOf(int from, int count) {
-long bytes = 0;
-for (Vector argument : aggregate.arguments) {
-bytes += BatchCutter.bytes(argument, from, count);
-}
-return bytes;
-}
+    private long bytesOf(int from, int count) {
+        long bytes = 0;
+        for (Vector argument : aggregate.arguments) {
+            bytes += BatchCutter.bytes(argument, from, count);
+        }
+        return bytes;
+    }
 
-private void writeAlone(int row) {
-ahead = null;
-aheadTo = 0;
-if (extendsLast(row)) {
+    private void writeAlone(int row) {
+        ahead = null;
+        aheadTo = 0;
+        if (extendsLast(row)) {
             addRange(frames.to[0][last], frames.to[0][row]);
         } else {
             state.restart(1);

@@ -67,8 +67,8 @@ public final class StateArray {
     }
 
     /** Empties the first states, and lets the bytes of all be used again. The others must not be used until they are emptied too. */
-public void restart(int count) {
-clear(0, count);
+    public void restart(int count) {
+        clear(0, count);
         heap.clear();
     }
 

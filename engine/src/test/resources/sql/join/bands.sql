@@ -1,0 +1,29 @@
+-- A join on a difference gets bounds or a key, which hold at the ends of the types too.
+CREATE TABLE a AS SELECT i, (i * 7 % 101)::INTEGER AS n, (i * 13 % 97 / 4)::DECIMAL(9, 2) AS m, DATE '2024-02-20' + (i % 50)::INTEGER AS d FROM range(300) r(i);
+CREATE TABLE b AS SELECT nullif(i * 11 % 103, 7) AS n, (i % 89 / 8)::DECIMAL(18, 3) AS m, DATE '2024-03-01' + nullif(i % 20, 3)::INTEGER AS d FROM range(200) r(i);
+CREATE TABLE ends AS SELECT 9223372036854775807 - i AS n FROM range(100) r(i);
+
+SELECT count(*), sum(i) FROM a JOIN b ON abs(a.n - b.n) < 3;
+--> 2864 | 429023
+SELECT count(*), sum(i) FROM a JOIN b ON abs(b.n - a.n) = 4;
+--> 1116 | 166674
+SELECT count(*), sum(i) FROM a JOIN b ON abs(a.n - b.n) > 90;
+--> 766 | 111227
+SELECT count(*) FROM a JOIN b ON abs(a.n - b.n) <= -1;
+--> 0
+SELECT count(*), sum(i) FROM a JOIN b ON abs(a.m - b.m) <= 0.125;
+--> 930 | 137217
+SELECT count(*), sum(i) FROM a JOIN b ON a.n - b.m BETWEEN -0.5 AND 1.25;
+--> 1125 | 164532
+SELECT count(*), count(i), count(b.m) FROM a FULL JOIN b ON b.n - a.n = 60;
+--> 537 | 420 | 366
+SELECT count(*), sum(i) FROM a JOIN b ON 2.5 > abs(a.d - b.d) AND a.n = b.n;
+--> 55 | 7617
+SELECT count(*) FROM a WHERE NOT EXISTS (FROM b WHERE a.d - b.d >= 30);
+--> 240
+SELECT count(*) FROM ends x JOIN ends y ON abs(x.n - y.n) <= 5;
+--> 1070
+
+-- A factor moves to the constant only where that changes nothing.
+SELECT count(*) FILTER (n * 2 = 66), count(*) FILTER (n * 2 < 67), count(*) FILTER (3 * n >= 99), count(*) FILTER (n * -2 < -66), count(*) FILTER (n * 0 = 0) FROM b;
+--> 2 | 66 | 134 | 132 | 198
