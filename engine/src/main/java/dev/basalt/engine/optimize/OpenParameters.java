@@ -1,6 +1,8 @@
 package dev.basalt.engine.optimize;
 
 import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.optimize.filter.ConstantFolding;
+import dev.basalt.engine.optimize.filter.FilterPushdown;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;

@@ -1,5 +1,5 @@
 /**
- * Rewrites plans into quicker ones that give the same rows, one pass per file; {@code Pass} lists them.
+ * Rewrites plans into quicker ones that give the same rows, one pass per file; {@code Pass} lists them in their order.
  */
 @NullMarked
 package dev.basalt.engine.optimize;

@@ -1,31 +1,20 @@
 package dev.basalt.engine.vector;
 
-import java.util.Arrays;
-
 /** Writes {@link Packed} structs a field at a time, which is quicker than a {@link Packer}. It leaves long values and escapes to that. */
 final class StructPacker {
-    /** A part is written as whole words, so each row has this much room after its end. */
-    private static final int SLACK = Views.MAX_INLINE;
 
     private static final int LONGEST_ROW = 1 << 12;
 
-    private long[] lengths = {};
-
-    /** For each row, the location at which its next part goes. */
-    private long[] ends = {};
+    private final RowLayout rows = new RowLayout();
 
     /** Returns false, and writes nothing, if a row is long or a string needs an escape. */
     boolean pack(FlatVector[] fields, boolean[] nested, ViewVector into, int count) {
-        if (lengths.length < count) {
-            lengths = Scratch.replace(lengths, count);
-            ends = Scratch.replace(ends, count);
-        }
-        Arrays.fill(lengths, 0, count, fields.length);
+        long[] lengths = rows.start(count, fields.length);
         for (int field = 0; field < fields.length; field++) {
             if (!(fields[field] instanceof ViewVector views)) {
-                addWidths(fields[field], count);
+                addWidths(fields[field], lengths, count);
             } else if (nested[field] || !needsEscapes(views, count)) {
-                addLengths(views, nested[field] ? 0 : 1, count);
+                addLengths(views, nested[field] ? 0 : 1, lengths, count);
             } else {
                 return false;
             }
@@ -38,7 +27,7 @@ final class StructPacker {
             return false;
         }
         for (int row = 0; row < count; row++) {
-            ends[row] = into.allocate((int) lengths[row] + SLACK);
+            rows.allocate(row, into);
         }
         for (int field = 0; field < fields.length; field++) {
             if (fields[field] instanceof ViewVector views) {
@@ -51,7 +40,7 @@ final class StructPacker {
         return true;
     }
 
-    private void addWidths(FlatVector field, int count) {
+    private static void addWidths(FlatVector field, long[] lengths, int count) {
         long[] validity = field.validity();
         int width = field.layout().width();
         for (int row = 0; row < count; row++) {
@@ -59,7 +48,7 @@ final class StructPacker {
         }
     }
 
-    private void addLengths(ViewVector field, int endBytes, int count) {
+    private static void addLengths(ViewVector field, int endBytes, long[] lengths, int count) {
         long[] validity = field.validity();
         for (int row = 0; row < count; row++) {
             lengths[row] += Validity.isNull(validity, row) ? 0 : Views.length(field.head(row)) + endBytes;
@@ -98,6 +87,7 @@ final class StructPacker {
     }
 
     private void writeViews(ViewVector field, int endBytes, byte[][] targets, int count) {
+        long[] ends = rows.ends();
         long[] validity = field.validity();
         byte[][] sources = field.buffers();
         for (int row = 0; row < count; row++) {
@@ -117,6 +107,7 @@ final class StructPacker {
     }
 
     private void writeIntegers(FlatVector field, byte[][] targets, int count) {
+        long[] ends = rows.ends();
         long[] validity = field.validity();
         int width = field.layout().width();
         for (int row = 0; row < count; row++) {
@@ -132,11 +123,8 @@ final class StructPacker {
     }
 
     private void point(ViewVector into, int count) {
-        byte[][] targets = into.buffers();
         for (int row = 0; row < count; row++) {
-            int buffer = Views.buffer(ends[row]);
-            int length = (int) lengths[row];
-            into.point(row, targets[buffer], buffer, Views.offset(ends[row]) - length, length);
+            rows.point(row, into);
         }
     }
 }

@@ -1,6 +1,9 @@
 package dev.basalt.engine.evaluate.dictionary;
 
+import dev.basalt.engine.function.Functions;
+import dev.basalt.engine.function.Signature;
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.value.Civil;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -42,14 +45,16 @@ public final class DayCodes {
                 && !Expressions.contains(expression, DayCodes::needsRealDays);
     }
 
-    /** Operators, whose names are symbols, only add or subtract days unless they take an interval. */
     private static boolean usesCalendar(Expression part) {
-        return part instanceof Expression.Cast cast
-                ? cast.type().layout() == Layout.VIEW
-                : part instanceof Expression.Call call
-                        && (Character.isLetter(
-                                        call.function().signature().name().charAt(0))
-                                || call.function().signature().parameters().contains(Type.INTERVAL));
+        if (part instanceof Expression.Call call) {
+            Signature signature = call.function().signature();
+            boolean countsDays =
+                    Functions.plays(signature.name(), Role.ADDS) || Functions.plays(signature.name(), Role.SUBTRACTS);
+            return signature.parameters().stream()
+                    .anyMatch(type -> type.equals(Type.INTERVAL)
+                            || (!countsDays && (type.equals(Type.DATE) || type.isTimestamp())));
+        }
+        return part instanceof Expression.Cast cast && cast.type().layout() == Layout.VIEW;
     }
 
     /** The application's code would see days that no row has, and a list may be far longer for those. */

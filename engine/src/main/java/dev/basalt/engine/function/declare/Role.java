@@ -21,6 +21,8 @@ public enum Role {
     COMPARES_ELEMENTS(Of.SCALAR),
     /** Tells whether a list has its second argument, as IN does. */
     TESTS_MEMBERSHIP(Of.SCALAR),
+    /** Gives the sum of its arguments. */
+    ADDS(Of.SCALAR),
     /** Gives its first argument less its second, or negates its only one. */
     SUBTRACTS(Of.SCALAR),
     /** Gives a number without its sign. */

@@ -34,6 +34,7 @@ public final class Arithmetic {
 
     public static void declare(Declarations<Body> functions) {
         if (functions.declares("+ add", "Adds numbers, or an amount of time to a date or time.", "2 + 3", "5")) {
+            functions.plays(Role.ADDS);
             addIntegers(functions, binary((a, b) -> a + b), binary(Math::addExact), wideSum(), Trait.ADDITION);
             addReals(functions, realBinary((a, b) -> a + b), NEVER_FAILS);
             functions.addGeneric(

@@ -3,6 +3,7 @@ package dev.basalt.engine.function.regex;
 import dev.basalt.engine.kernel.ScalarSubstringSearch;
 import dev.basalt.engine.vector.Slice;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +17,27 @@ public final class Regex {
     private final int groups;
     private final boolean suitsSafeRe;
     private final Slice text = new Slice();
-    private @Nullable Backtracker searcher;
-    private @Nullable Backtracker anchored;
+    /** The backtrackers, by their form. Each is compiled on first use, and is absent if it cannot run the expression. */
+    private final @Nullable Backtracker[] backtrackers = new Backtracker[Form.values().length];
 
-    /** Finds whether the expression without a leading and a trailing {@code .*} occurs. It is the searcher if there are none. */
-    private @Nullable Backtracker core;
+    private final boolean[] isCompiled = new boolean[backtrackers.length];
 
-    /** The same for the whole text, if that is one line: an end without {@code .*} is anchored. Null if both are. */
-    private @Nullable Backtracker anchoredCore;
+    /** The parts of the expression, and how many of them at each end are {@code .*}. */
+    private final List<RegexNode> parts;
+
+    private final int leading;
+    private final int trailing;
+
+    private enum Form {
+        /** Searches for the expression. */
+        SEARCH,
+        /** Matches it against the whole text. */
+        WHOLE,
+        /** Searches for it without a leading and a trailing {@code .*}. */
+        CORE,
+        /** The same for the whole text, if that is one line: an end without {@code .*} is anchored. */
+        WHOLE_CORE
+    }
 
     private @Nullable SafeReAutomaton safeRe;
     private @Nullable PikeVm pikeVm;
@@ -41,24 +55,9 @@ public final class Regex {
         tree = parsed.tree();
         groups = parsed.groups();
         suitsSafeRe = SafeReAutomaton.canRun(tree);
-        searcher = Backtracker.of(tree, groups);
-        anchored = Backtracker.of(
-                new RegexNode.Sequence(List.of(RegexNode.Anchor.START, tree, RegexNode.Anchor.END)), groups);
-        List<RegexNode> parts = tree instanceof RegexNode.Sequence sequence ? sequence.parts() : List.of();
-        int first = parts.size() > 1 && parts.getFirst().isRestOfLine() ? 1 : 0;
-        int end = parts.size() - (parts.size() > 1 && parts.getLast().isRestOfLine() ? 1 : 0);
-        core = searcher;
-        if (end - first < parts.size()) {
-            List<RegexNode> kept = new ArrayList<>(parts.subList(first, end));
-            core = Backtracker.of(new RegexNode.Sequence(List.copyOf(kept)), groups);
-            if (first == 0) {
-                kept.addFirst(RegexNode.Anchor.START);
-            }
-            if (end == parts.size()) {
-                kept.add(RegexNode.Anchor.END);
-            }
-            anchoredCore = Backtracker.of(new RegexNode.Sequence(kept), groups);
-        }
+        parts = tree instanceof RegexNode.Sequence sequence ? sequence.parts() : List.of(tree);
+        leading = parts.size() > 1 && parts.getFirst().isRestOfLine() ? 1 : 0;
+        trailing = parts.size() > 1 && parts.getLast().isRestOfLine() ? 1 : 0;
     }
 
     public int groupCount() {
@@ -67,7 +66,7 @@ public final class Regex {
 
     /** Moves to the start of a text, which must not change while it is searched. */
     public Regex reset(Slice next) {
-        moveTo(next, searcher);
+        moveTo(next, backtracker(Form.SEARCH));
         return this;
     }
 
@@ -84,7 +83,7 @@ public final class Regex {
 
     /** Whether any part of the text matches. Groups are not set. */
     public boolean occursIn(Slice next) {
-        Backtracker.Verdict verdict = attemptOn(next, core);
+        Backtracker.Verdict verdict = attemptOn(next, backtracker(leading + trailing == 0 ? Form.SEARCH : Form.CORE));
         return verdict == Backtracker.Verdict.UNKNOWN
                 ? automaton().occursIn(text)
                 : verdict == Backtracker.Verdict.MATCH;
@@ -102,7 +101,7 @@ public final class Regex {
         if (automaton != null) {
             return automaton.find();
         }
-        Backtracker.Verdict verdict = attempt(searcher);
+        Backtracker.Verdict verdict = attempt(backtracker(Form.SEARCH));
         if (verdict == Backtracker.Verdict.UNKNOWN) {
             Automaton matcher = automaton();
             automaton = matcher;
@@ -124,24 +123,24 @@ public final class Regex {
     public int start(int group) {
         return automaton != null
                 ? automaton.start(group)
-                : Objects.requireNonNull(searcher).bound(2 * group);
+                : Objects.requireNonNull(backtracker(Form.SEARCH)).bound(2 * group);
     }
 
     public int end(int group) {
         return automaton != null
                 ? automaton.end(group)
-                : Objects.requireNonNull(searcher).bound(2 * group + 1);
+                : Objects.requireNonNull(backtracker(Form.SEARCH)).bound(2 * group + 1);
     }
 
     /** A match of the core is one of the whole unless the rest has a line break. */
     private Backtracker.Verdict attemptWhole(Slice next) {
-        if (anchoredCore != null) {
-            Backtracker.Verdict verdict = attemptOn(next, anchoredCore);
+        if (leading + trailing > 0) {
+            Backtracker.Verdict verdict = attemptOn(next, backtracker(Form.WHOLE_CORE));
             if (verdict != Backtracker.Verdict.MATCH || ScalarSubstringSearch.indexOfByte(next, 0, (byte) '\n') < 0) {
                 return verdict;
             }
         }
-        return attemptOn(next, anchored);
+        return attemptOn(next, backtracker(Form.WHOLE));
     }
 
     private Backtracker.Verdict attemptOn(Slice next, @Nullable Backtracker backtracker) {
@@ -157,13 +156,38 @@ public final class Regex {
         if (verdict == Backtracker.Verdict.UNKNOWN) {
             defeats += 4;
             if (defeats > MOST_DEFEATS) {
-                searcher = null;
-                anchored = null;
-                core = null;
-                anchoredCore = null;
+                Arrays.fill(backtrackers, null);
+                Arrays.fill(isCompiled, true);
             }
         }
         return verdict;
+    }
+
+    private @Nullable Backtracker backtracker(Form form) {
+        if (!isCompiled[form.ordinal()]) {
+            backtrackers[form.ordinal()] = Backtracker.of(treeOf(form), groups);
+            isCompiled[form.ordinal()] = true;
+        }
+        return backtrackers[form.ordinal()];
+    }
+
+    private RegexNode treeOf(Form form) {
+        List<RegexNode> core = parts.subList(leading, parts.size() - trailing);
+        return switch (form) {
+            case SEARCH -> tree;
+            case WHOLE -> new RegexNode.Sequence(List.of(RegexNode.Anchor.START, tree, RegexNode.Anchor.END));
+            case CORE -> new RegexNode.Sequence(core);
+            case WHOLE_CORE -> {
+                List<RegexNode> anchored = new ArrayList<>(core);
+                if (leading == 0) {
+                    anchored.addFirst(RegexNode.Anchor.START);
+                }
+                if (trailing == 0) {
+                    anchored.add(RegexNode.Anchor.END);
+                }
+                yield new RegexNode.Sequence(anchored);
+            }
+        };
     }
 
     /** The quicker automaton that is right for this text. Each is compiled on first use, since most expressions need neither. */

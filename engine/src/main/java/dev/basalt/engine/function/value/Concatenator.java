@@ -3,26 +3,20 @@ package dev.basalt.engine.function.value;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.LittleEndian;
-import dev.basalt.engine.vector.Scratch;
+import dev.basalt.engine.vector.RowLayout;
 import dev.basalt.engine.vector.Validity;
 import dev.basalt.engine.vector.ViewVector;
 import dev.basalt.engine.vector.Views;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 /** Joins strings a column at a time. Each byte is copied once, to its place in the result. For one thread. */
 public final class Concatenator {
-    /** Short strings are copied with all that their views hold, so each row has this much room after its end. */
-    private static final int SLACK = Views.MAX_INLINE;
 
     /** After a longer string, it checks for cancellation. */
     public static final int BYTES_PER_CHECKPOINT = 1 << 10;
 
     private final long headOfNull;
-    private long[] lengths = {};
-
-    /** For each row, the location at which its next part goes. */
-    private long[] ends = {};
+    private final RowLayout rows = new RowLayout();
 
     /** A NULL part stands for {@code ifNull}, which has up to four ASCII characters. */
     public Concatenator(String ifNull) {
@@ -55,19 +49,16 @@ public final class Concatenator {
     }
 
     private void start(int count, long fixedLength, FlatVector[] parts, ViewVector result) {
-        if (lengths.length < count) {
-            lengths = Scratch.replace(lengths, count);
-            ends = Scratch.replace(ends, count);
-        }
-        Arrays.fill(lengths, 0, count, fixedLength);
+        long[] lengths = rows.start(count, fixedLength);
         for (FlatVector part : parts) {
-            addLengths((ViewVector) part, count);
+            addLengths((ViewVector) part, lengths, count);
         }
-        allocate(count, result);
+        allocate(lengths, count, result);
     }
 
     private void append(byte[] mark, int count, ViewVector result) {
         long[] wanted = result.validity();
+        long[] ends = rows.ends();
         byte[][] targets = result.buffers();
         long word = Views.load(mark, 0, Math.min(mark.length, Long.BYTES));
         for (int row = 0; row < count; row++) {
@@ -83,7 +74,7 @@ public final class Concatenator {
         }
     }
 
-    private void addLengths(ViewVector part, int count) {
+    private void addLengths(ViewVector part, long[] lengths, int count) {
         long[] views = part.values();
         long[] validity = part.validity();
         for (int row = 0; row < count; row++) {
@@ -91,7 +82,7 @@ public final class Concatenator {
         }
     }
 
-    private void allocate(int count, ViewVector result) {
+    private void allocate(long[] lengths, int count, ViewVector result) {
         long[] validity = result.validity();
         for (int row = 0; row < count; row++) {
             if (!Validity.isNull(validity, row)) {
@@ -99,7 +90,7 @@ public final class Concatenator {
                     TextBuilder.requireAllowed(lengths[row]);
                     TaskContext.checkpoint();
                 }
-                ends[row] = result.allocate((int) lengths[row] + SLACK);
+                rows.allocate(row, result);
             }
         }
     }
@@ -108,6 +99,7 @@ public final class Concatenator {
         long[] views = part.values();
         long[] validity = part.validity();
         long[] wanted = result.validity();
+        long[] ends = rows.ends();
         byte[][] sources = part.buffers();
         byte[][] targets = result.buffers();
         for (int row = 0; row < count; row++) {
@@ -122,14 +114,11 @@ public final class Concatenator {
 
     private void point(int count, ViewVector result) {
         long[] validity = result.validity();
-        byte[][] targets = result.buffers();
         for (int row = 0; row < count; row++) {
             if (Validity.isNull(validity, row)) {
                 result.setView(row, 0, 0);
             } else {
-                int buffer = Views.buffer(ends[row]);
-                int length = (int) lengths[row];
-                result.point(row, targets[buffer], buffer, Views.offset(ends[row]) - length, length);
+                rows.point(row, result);
             }
         }
     }

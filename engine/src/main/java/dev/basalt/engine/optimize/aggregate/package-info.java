@@ -1,0 +1,5 @@
+/** Has aggregations group by less, compute less, or run earlier. */
+@NullMarked
+package dev.basalt.engine.optimize.aggregate;
+
+import org.jspecify.annotations.NullMarked;
