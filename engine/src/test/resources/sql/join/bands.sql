@@ -24,6 +24,14 @@ SELECT count(*) FROM a WHERE NOT EXISTS (FROM b WHERE a.d - b.d >= 30);
 SELECT count(*) FROM ends x JOIN ends y ON abs(x.n - y.n) <= 5;
 --> 1070
 
+-- The smaller side of an ASOF join is the one that is built, and the open end of the last range is a NULL of the other.
+SELECT count(*), sum(i) FROM range(1000) r(j) ASOF JOIN range(1200) t(i) ON j * 2 >= i;
+--> 1000 | 839000
+SELECT count(*), sum(i) FROM a JOIN b ON (nullif(a.n, 77) IS NULL OR b.n < nullif(a.n, 77)) AND b.m >= a.m;
+--> 5937 | 900585
+SELECT count(*), sum(i) FROM a JOIN b ON (b.n IS NULL OR b.n > a.n) AND b.m <= a.m;
+--> 23882 | 3574930
+
 -- A factor moves to the constant only where that changes nothing.
 SELECT count(*) FILTER (n * 2 = 66), count(*) FILTER (n * 2 < 67), count(*) FILTER (3 * n >= 99), count(*) FILTER (n * -2 < -66), count(*) FILTER (n * 0 = 0) FROM b;
 --> 2 | 66 | 134 | 132 | 198

@@ -100,9 +100,13 @@ class ShortcutsTest {
         assertThat(run(query.formatted("v"))).isEqualTo(run(query.formatted("v::VARCHAR::BIGINT")));
     }
 
-    @Test
-    void aFewProbeRowsWithManyMatchesKeepTheirOrder() throws SQLException {
-        String query = "SELECT a, b FROM range(5000) x(a) JOIN range(2000) y(b) ON (a + b) % 997 = 0";
+    @ParameterizedTest
+    @ValueSource(strings = {"range(5000)", "few", "(SELECT l[1] FROM '%s/few.parquet')", "kept"})
+    void aFewProbeRowsWithManyMatchesKeepTheirOrder(String probe, @TempDir Path folder) throws SQLException {
+        run("CREATE OR REPLACE TABLE few AS FROM range(5001) x(a); DELETE FROM few WHERE a = 17");
+        run("COPY (SELECT a, [a] AS l FROM few) TO '" + folder.resolve("few.parquet") + "'");
+        String query = "WITH kept AS MATERIALIZED (FROM few) SELECT a, b FROM " + probe.formatted(folder)
+                + " x(a) JOIN range(2000) y(b) ON (a + b) % 997 = 0";
         List<String> spread = run(query);
         run("SET threads = 1");
         try {
@@ -110,6 +114,14 @@ class ShortcutsTest {
         } finally {
             run("SET threads = 4");
         }
+    }
+
+    @Test
+    void aColumnThatIsAddedAfterAQueryHasStatistics() throws SQLException {
+        run("CREATE TABLE altered AS FROM range(50000) r(i)");
+        assertThat(run("SELECT max(i) FROM altered")).containsExactly("[49999]");
+        run("ALTER TABLE altered ADD COLUMN n INTEGER");
+        assertThat(run("SELECT n, count(*) FROM altered GROUP BY n")).containsExactly("[null, 50000]");
     }
 
     /** A call without bounds beside the others makes the window keep all of its rows together. */

@@ -12,6 +12,7 @@ import dev.basalt.engine.execute.pipeline.Step;
 import dev.basalt.engine.execute.project.Limit;
 import dev.basalt.engine.execute.project.StreamingOperators;
 import dev.basalt.engine.execute.recursion.Recursion;
+import dev.basalt.engine.execute.scan.SplitRange;
 import dev.basalt.engine.execute.scan.TableScan;
 import dev.basalt.engine.execute.scan.ValuesSource;
 import dev.basalt.engine.execute.sort.Sort;
@@ -31,6 +32,7 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SortKey;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -53,6 +55,9 @@ final class PipelinePlanner {
     private final Map<Integer, SortKey> topNKeys = new HashMap<>();
     private final IdentityHashMap<Plan.Scan, Integer> skippedSplits = new IdentityHashMap<>();
     private final IdentityHashMap<Plan.Aggregate, Long> wantedGroups = new IdentityHashMap<>();
+    /** The scans whose rows each take so much work that their morsels should be small. */
+    private final Set<Plan> heavy = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private @Nullable Step lastWrite;
 
     /** {@code collected} is the step that ends the collecting, or null if that is over. */
@@ -95,6 +100,7 @@ final class PipelinePlanner {
                                         output,
                                         bestFirst(scan),
                                         Objects.requireNonNullElse(skippedSplits.remove(scan), 0),
+                                        heavy.contains(scan),
                                         context),
                                 output));
             case Plan.Values values ->
@@ -114,7 +120,12 @@ final class PipelinePlanner {
                         assignments.stream().map(Assignment::expression).toList());
                 yield StreamingOperators.project(plan(project.input(), read), profile, assignments);
             }
-            case Plan.Join join -> HashJoin.plan(join, output, context, sharedBuilds, this::plan);
+            case Plan.Join join -> {
+                if (context.options().threads() > 1 && HashJoin.isHeavyPerRow(join, context)) {
+                    heavy.add(startOfPipeline(join.left()));
+                }
+                yield HashJoin.plan(join, output, context, sharedBuilds, this::plan);
+            }
             case Plan.Aggregate aggregate ->
                 HashAggregation.plan(
                         aggregate,
@@ -146,7 +157,15 @@ final class PipelinePlanner {
             case Plan.MaterializedCte share -> share(share, needed);
             case Plan.CteScan scan -> {
                 Shared source = Objects.requireNonNull(shared.get(scan.id()));
-                Flow rows = source.await(Flow.ofLeaf(context, profile.timeOnly(), source.rows.source(), source.layout));
+                Flow rows = source.await(Flow.ofLeaf(
+                        context,
+                        profile.timeOnly(),
+                        source.rows.source(
+                                heavy.contains(scan)
+                                        ? SplitRange.PER_THREAD
+                                                * context.options().threads()
+                                        : 1),
+                        source.layout));
                 yield StreamingOperators.rename(rows, profile, scan.sources(), scan.output());
             }
         };
@@ -269,6 +288,15 @@ final class PipelinePlanner {
             }
         }
         return null;
+    }
+
+    private static Plan startOfPipeline(Plan plan) {
+        return switch (plan) {
+            case Plan.Project project -> startOfPipeline(project.input());
+            case Plan.Filter filter -> startOfPipeline(filter.input());
+            case Plan.Join join -> startOfPipeline(join.left());
+            default -> plan;
+        };
     }
 
     private static List<Column> only(Plan plan, Set<Column> needed) {

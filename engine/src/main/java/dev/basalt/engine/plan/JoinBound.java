@@ -10,9 +10,15 @@ import java.util.function.Predicate;
  * A join condition that orders something of the left input against something of the right.
  *
  * @param relation how {@code left} compares with {@code right}
- * @param passesNull whether the condition also holds wherever {@code right} is NULL
+ * @param passesNull the side, if any, whose being NULL also makes the condition hold
  */
-public record JoinBound(Relation relation, Expression left, Expression right, boolean passesNull) {
+public record JoinBound(Relation relation, Expression left, Expression right, Side passesNull) {
+    public enum Side {
+        NEITHER,
+        LEFT,
+        RIGHT
+    }
+
     public static Optional<JoinBound> of(Expression condition, Set<Column> left, Set<Column> right) {
         return of(condition, left::contains, right::contains);
     }
@@ -22,8 +28,8 @@ public record JoinBound(Relation relation, Expression left, Expression right, bo
         if (condition instanceof Expression.Or(List<Expression> operands) && operands.size() == 2) {
             int test = operands.getFirst() instanceof Expression.IsNull ? 0 : 1;
             return of(operands.get(1 - test), left, right)
-                    .filter(bound -> operands.get(test).equals(new Expression.IsNull(bound.right)))
-                    .map(bound -> new JoinBound(bound.relation, bound.left, bound.right, true));
+                    .filter(bound -> bound.passesNull == Side.NEITHER)
+                    .flatMap(bound -> bound.orNull(operands.get(test)));
         }
         if (!(condition instanceof Expression.Comparison(Relation relation, Expression first, Expression second))
                 || relation.holds(-1) == relation.holds(1)) {
@@ -31,11 +37,21 @@ public record JoinBound(Relation relation, Expression left, Expression right, bo
         }
         return JoinKey.of(Expressions.equal(first, second), left, right)
                 .map(key -> new JoinBound(
-                        key.left().equals(first) ? relation : relation.mirrored(), key.left(), key.right(), false));
+                        key.left().equals(first) ? relation : relation.mirrored(),
+                        key.left(),
+                        key.right(),
+                        Side.NEITHER));
     }
 
     /** Whether the right value must be the smaller one. */
     public boolean isUpper() {
         return relation.holds(1);
+    }
+
+    private Optional<JoinBound> orNull(Expression test) {
+        Side side = test.equals(new Expression.IsNull(left))
+                ? Side.LEFT
+                : test.equals(new Expression.IsNull(right)) ? Side.RIGHT : Side.NEITHER;
+        return side == Side.NEITHER ? Optional.empty() : Optional.of(new JoinBound(relation, left, right, side));
     }
 }

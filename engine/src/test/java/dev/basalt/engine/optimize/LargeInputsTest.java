@@ -81,6 +81,7 @@ class LargeInputsTest {
             SELECT i FROM pairs WHERE list_contains([a, b], (SELECT max(a) FROM pairs))                     | Unnest
             SELECT x.i FROM pairs x JOIN pairs y ON x.i + y.i < 0 AND list_contains(y.a::VARCHAR::BIGINT[], x.i) | Unnest
             FROM pairs JOIN sums x ON x.j = a JOIN sums y ON y.j = b                                        | share
+            FROM facts x JOIN facts y ON x.i = y.r AND abs(x.k - y.k) < 5                                   | DECIMAL
             SELECT k, sum(i) FROM facts GROUP BY k LIMIT 5                                                  | Join
             SELECT r, sum(i) FROM facts WHERE random() < 0.9 GROUP BY r LIMIT 5                             | Join
             SELECT wide FROM facts ORDER BY d LIMIT 1                                                       | Join
@@ -109,6 +110,10 @@ class LargeInputsTest {
 
     @Test
     void aDistinctUnderALimitStopsReading() {
+        assertThat(
+                        session.run(
+                                "WITH RECURSIVE r(k) AS (SELECT 1 UNION ALL SELECT k + 1 FROM r) SELECT DISTINCT k % 2 FROM r LIMIT 2"))
+                .containsExactlyInAnyOrder("0", "1");
         assertThat(session.run("SELECT DISTINCT n % 7 FROM range(1000000000000000) r(n) LIMIT 7"))
                 .containsExactlyInAnyOrder("0", "1", "2", "3", "4", "5", "6");
     }

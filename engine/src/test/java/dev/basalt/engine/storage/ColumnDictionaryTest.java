@@ -107,6 +107,29 @@ class ColumnDictionaryTest {
         assertThat(plan).containsSubsequence("lookup", "Top 3", "by s.code", "where s.length <> 0");
     }
 
+    /** ALTER gives all row groups the same segment of NULLs, which stays where few rows are assigned. */
+    @Test
+    void rowGroupsMayShareASegment() {
+        db.open(file)
+                .run(
+                        "CREATE TABLE t AS FROM range(400000) r(i); ALTER TABLE t ADD COLUMN s VARCHAR; ALTER TABLE t ADD COLUMN b BLOB");
+        db.run("INSERT INTO t " + ROWS.formatted(0, 400_000) + "; CHECKPOINT");
+        for (String step : List.of(FileSession.CHECKPOINT, FileSession.REOPEN)) {
+            db.step(step);
+            assertThat(plan(GROUPING)).contains("s.code");
+            compare();
+        }
+    }
+
+    @Test
+    void aQueryTakesOnlyAsManyCodedColumnsAsStayInMemory() {
+        db.open(file)
+                .run(
+                        "CREATE TABLE t AS SELECT md5(n) AS a, md5(n || 'b') AS b, md5(n || 'c') AS c FROM (SELECT (hash(i) % 100000)::VARCHAR AS n FROM range(250000) r(i)); CHECKPOINT");
+        db.run("SET memory_limit = '32MB'; SET threads = 1");
+        assertThat(plan("SELECT DISTINCT a, b, c FROM t")).contains("a.code").doesNotContain("c.code");
+    }
+
     /** The file was written when the format was fixed. A new row must find the code that its string has there. */
     @Test
     void aDictionaryOfVersionOneIsRead() throws IOException {

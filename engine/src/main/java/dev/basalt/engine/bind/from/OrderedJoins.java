@@ -55,7 +55,8 @@ final class OrderedJoins {
         boolean pairwise = false;
         for (Expression condition : join.conditions()) {
             Set<Column> columns = Expressions.columns(condition);
-            Optional<JoinBound> bound = JoinBound.of(condition, left, right).filter(found -> !found.passesNull());
+            Optional<JoinBound> bound =
+                    JoinBound.of(condition, left, right).filter(found -> found.passesNull() == JoinBound.Side.NEITHER);
             Optional<JoinKey> key = JoinKey.of(condition, left, right);
             if (bound.isPresent()) {
                 bounds.add(bound.get());

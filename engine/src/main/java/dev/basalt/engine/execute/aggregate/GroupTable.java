@@ -221,7 +221,7 @@ final class GroupTable {
         }
     }
 
-    /** Makes the groups that {@link #findDirect} has not found.  It does not branch on whether a key is new, which the processor could not predict. */
+    /** Makes the groups that {@link #findDirect} has not found. It does not branch on whether a key is new, which the processor could not predict. */
     private void addDirect(int[] byKey, KeyRows keys, int[] addresses) {
         unsureKeys = Selections.ensure(unsureKeys, keys.count());
         int[] listed = unsureKeys;

@@ -123,13 +123,8 @@ final class GroupWriter implements Sink.Writer {
     }
 
     @Override
-    public boolean isSatisfied() {
-        return grouping.hasEnough();
-    }
-
-    @Override
     public void accept(Batch batch) {
-        if (isSatisfied()) {
+        if (grouping.hasEnough()) {
             return;
         }
         pieces.start(batch);

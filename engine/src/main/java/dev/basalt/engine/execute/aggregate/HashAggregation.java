@@ -92,7 +92,7 @@ public final class HashAggregation {
                 groups.into(profile, () -> new GroupWriter(main, groups.layout(), fed, List.of()));
             });
         });
-        input.into(profile, sinks.size() == 1 ? sinks.getFirst() : () -> new Tee(sinks));
+        input.into(profile, new Input(sinks, main));
         secondPasses.forEach(Runnable::run);
         main.addClosingStep(profile.timeOnly());
         return numbered.decode(
@@ -125,6 +125,18 @@ public final class HashAggregation {
                         false,
                         null));
             }
+        }
+    }
+
+    private record Input(List<Sink> sinks, Grouping main) implements Sink {
+        @Override
+        public Writer open() {
+            return sinks.size() == 1 ? sinks.getFirst().open() : new Tee(sinks);
+        }
+
+        @Override
+        public boolean isSatisfied() {
+            return main.hasEnough();
         }
     }
 

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a join's pipelines together: the build from the right input first, and then the probe of the left one. */
 public final class HashJoin {
+    private static final double MANY_PAIRS = 1 << 22;
+    private static final double MANY_PAIRS_PER_ROW = 64;
+
     private final Plan.Join join;
     private final QueryContext context;
     private final Profile profile;
@@ -53,6 +56,14 @@ public final class HashJoin {
             SharedBuilds shared,
             BiFunction<Plan, Set<Column>, Flow> planner) {
         return new HashJoin(join, context).connect(output, shared, planner);
+    }
+
+    /** Whether each probe row meets so many build rows that even a few of them are worth several threads. */
+    public static boolean isHeavyPerRow(Plan.Join join, QueryContext context) {
+        double rows = context.estimatedRows(join.left());
+        double pairs =
+                JoinKey.of(join).isEmpty() ? rows * context.estimatedRows(join.right()) : context.estimatedRows(join);
+        return pairs >= Math.max(MANY_PAIRS, MANY_PAIRS_PER_ROW * rows);
     }
 
     private Flow connect(List<Column> output, SharedBuilds shared, BiFunction<Plan, Set<Column>, Flow> planner) {
@@ -104,7 +115,7 @@ public final class HashJoin {
         inputs.addSteps(profile);
         Step built = context.steps().last();
         filters.forEach(filter -> context.publishedBy(filter.id(), built));
-        return ProbeSpreading.apply(input(join.left(), probeColumns, planner), join, !keys.isEmpty(), profile)
+        return input(join.left(), probeColumns, planner)
                 .after(built)
                 .then(profile, output, inputs::newProbe)
                 .followedBy(profile, inputs.remainder())

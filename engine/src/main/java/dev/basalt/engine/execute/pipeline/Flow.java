@@ -189,7 +189,7 @@ public final class Flow {
 
         Step.Launch nextInstalment() {
             Source.Instalments source = (Source.Instalments) head.source();
-            if (!source.hasMore() || head.isSatisfied()) {
+            if (!source.hasMore() || head.isSatisfied() || sink.isSatisfied()) {
                 return Step.Launch.NOTHING;
             }
             StepGraph more = source.prepareMore();

@@ -131,7 +131,7 @@ final class PipelineTask implements Task {
         level = 0;
         floor = 0;
         skipBelowSatisfied();
-        if (floor == 0 && !sink.isSatisfied()) {
+        if (floor == 0 && !pipeline.sink().isSatisfied()) {
             source.start(morsel);
         }
     }
@@ -160,7 +160,7 @@ final class PipelineTask implements Task {
 
     /** Moves one batch up one level, and tells whether it reached the sink. */
     private boolean advance(Source.Reader source, Sink.Writer sink) {
-        Batch batch = level > 0 ? transforms[level - 1].next() : sink.isSatisfied() ? null : source.next();
+        Batch batch = level > 0 ? transforms[level - 1].next() : pipeline.sink().isSatisfied() ? null : source.next();
         charge(level);
         if (batch == null) {
             if (level > floor) {

@@ -6,6 +6,11 @@ import dev.basalt.engine.vector.Batch;
 public interface Sink {
     Writer open();
 
+    /** Whether it ignores all further rows. Their source is then not read any more. */
+    default boolean isSatisfied() {
+        return false;
+    }
+
     /** One task's view of the sink. */
     interface Writer {
         /** {@code order} counts the morsels of all the sink's pipelines from 0, without gaps. */
@@ -15,11 +20,6 @@ public interface Sink {
         void accept(Batch batch);
 
         default void endMorsel() {}
-
-        /** Whether the sink ignores all further rows, of every task. The source is then not read any more. */
-        default boolean isSatisfied() {
-            return false;
-        }
 
         /** Returns true if the sink is full, and will then call {@code resume} once, when there is room. */
         default boolean suspendIfFull(Runnable resume) {

@@ -50,7 +50,7 @@ final class ScanReader implements Source.Reader {
     private final Comparisons comparisons;
     private final List<Test> tests = new ArrayList<>();
     private final List<Test> active = new ArrayList<>();
-    private SplitRange piece = new SplitRange(0, 0, 0);
+    private SplitRange piece = new SplitRange(0, 0, 0, false);
     private boolean pruned;
     private long[] bits = {};
 

@@ -37,7 +37,7 @@ final class SplitIndexes {
     /** The ranges of rows that filters have ruled out, by their first rows. They may overlap. */
     private final PriorityQueue<Gap> gaps = new PriorityQueue<>(Comparator.comparingLong(Gap::from));
 
-    private SplitRange piece = new SplitRange(0, 0, 0);
+    private SplitRange piece = new SplitRange(0, 0, 0, false);
     private long position;
 
     private record Gap(long from, long to, ScanFilter filter) {}
@@ -132,9 +132,12 @@ final class SplitIndexes {
 
     /** Moves the reader to its next batch of rows that are not ruled out, and returns its size. */
     int next(int maxRows) {
-        if (position < piece.from()) {
+        if (position < piece.from() && piece.seeks()) {
             reader.skip(piece.from());
             position = piece.from();
+        }
+        while (position < piece.from()) {
+            position += reader.next((int) Math.min(maxRows, piece.from() - position));
         }
         while (!gaps.isEmpty() && gaps.element().from <= position) {
             Gap gap = gaps.remove();

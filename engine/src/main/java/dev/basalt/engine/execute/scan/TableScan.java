@@ -28,6 +28,7 @@ public final class TableScan implements Source {
     private final QueryContext context;
     private final @Nullable SortKey bestFirst;
     private final int firstSplit;
+    private final boolean isHeavy;
     private final List<ScanFilter> filters;
     private final LongAdder splitsRead = new LongAdder();
     private final LongAdder rowsRead = new LongAdder();
@@ -37,9 +38,16 @@ public final class TableScan implements Source {
      * @param bestFirst an order that a top-N above wants of one of the scan's columns. The most promising splits are then
      *     read first, so that its dynamic filter prunes the others.
      * @param firstSplit those before it are not read
+     * @param isHeavy whether each row takes so much work later on that even small splits are to be cut
      */
     public TableScan(
-            Plan.Scan scan, List<Column> output, @Nullable SortKey bestFirst, int firstSplit, QueryContext context) {
+            Plan.Scan scan,
+            List<Column> output,
+            @Nullable SortKey bestFirst,
+            int firstSplit,
+            boolean isHeavy,
+            QueryContext context) {
+        this.isHeavy = isHeavy;
         this.firstSplit = firstSplit;
         this.planned = scan;
         this.scan = scan;
@@ -77,7 +85,7 @@ public final class TableScan implements Source {
                         .sorted(byPromise(bestFirst))
                         .mapToInt(split -> split)
                         .toArray();
-        pieces = SplitRange.of(scan, splits, context.options().threads());
+        pieces = SplitRange.of(scan, splits, context.options().threads(), isHeavy);
         filters.forEach(filter -> filter.weigh(usesIndex ? planned : scan));
         return pieces.size();
     }

@@ -6,18 +6,20 @@ import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.Call;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.JoinKey;
+import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,19 +32,38 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class BandJoins {
+    /** Where the keys leave fewer, testing them all is quicker than a search. */
+    private static final int MANY_PAIRS_PER_ROW = 64;
+
     private BandJoins() {}
 
     public static Plan apply(Plan plan) {
-        return Plans.rewriteUp(plan, node -> {
-            if (!(node instanceof Plan.Join join)) {
-                return node;
-            }
-            List<Expression> conditions = new ArrayList<>(join.conditions());
-            join.conditions().forEach(condition -> conditions.addAll(impliedBy(condition, join)));
-            return conditions.size() == join.conditions().size()
-                    ? join
-                    : join.with(join.left(), join.right(), conditions);
-        });
+        Estimator estimator = new Estimator().knowing(plan);
+        return Plans.rewriteUp(plan, node -> node instanceof Plan.Join join ? rewrite(join, estimator) : node);
+    }
+
+    /** One bound alone mostly passes many of the pairs. */
+    private static Plan rewrite(Plan.Join join, Estimator estimator) {
+        List<Expression> implied = join.conditions().stream()
+                .flatMap(condition -> impliedBy(condition, join).stream())
+                .toList();
+        boolean narrows = implied.size() > 1
+                || implied.stream().anyMatch(condition -> ((Comparison) condition).relation() == Relation.EQUAL);
+        return narrows && hasManyPairsPerRow(join, estimator)
+                ? join.with(
+                        join.left(),
+                        join.right(),
+                        Stream.concat(join.conditions().stream(), implied.stream())
+                                .toList())
+                : join;
+    }
+
+    private static boolean hasManyPairsPerRow(Plan.Join join, Estimator estimator) {
+        List<Expression> keys =
+                JoinKey.of(join).stream().map(JoinKey::condition).toList();
+        return keys.isEmpty()
+                || estimator.rows(new Plan.Join(JoinKind.INNER, join.left(), join.right(), keys))
+                        >= MANY_PAIRS_PER_ROW * estimator.rows(join.left());
     }
 
     private static List<Expression> impliedBy(Expression condition, Plan.Join join) {

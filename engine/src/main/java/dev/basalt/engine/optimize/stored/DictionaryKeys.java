@@ -43,6 +43,7 @@ final class DictionaryKeys {
     private final Estimator estimator;
     private final int threads;
     private final Allowance allowance;
+    private long cachedBytes;
 
     /** The code that stands for a column of strings. */
     private record Code(Column column, BoundScalar lookup) {}
@@ -146,7 +147,6 @@ final class DictionaryKeys {
 
     /** The input with the code of a column, which is then noted, or the input itself. */
     private Plan addCode(Plan input, Column column, long rows, Map<Column, Code> codes) {
-
         List<CodedField> found = new ArrayList<>(1);
         DerivedColumn derived = rows < StoredStrings.LEAST_ROWS
                 ? null
@@ -154,8 +154,8 @@ final class DictionaryKeys {
                         input,
                         column,
                         (scan, field) -> {
-                            CodedField coded =
-                                    scan.source().withCodes(field, rows / GROUPED_ROWS_PER_CODED / threads, allowance);
+                            CodedField coded = scan.source()
+                                    .withCodes(field, rows / GROUPED_ROWS_PER_CODED / threads, cachedBytes, allowance);
                             Optional.ofNullable(coded).ifPresent(found::add);
                             return coded == null ? null : coded.source();
                         },
@@ -163,6 +163,7 @@ final class DictionaryKeys {
         if (derived == null) {
             return input;
         }
+        cachedBytes += found.getFirst().cachedBytes();
         Signature signature = new Signature("lookup_" + derived.column().id(), List.of(Type.INTEGER), column.type());
         codes.put(
                 column,

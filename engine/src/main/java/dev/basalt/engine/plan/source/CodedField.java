@@ -7,5 +7,6 @@ import dev.basalt.engine.function.ScalarKernel;
  * ones, and NULL has NULL. Their order means nothing.
  *
  * @param lookup turns codes back into strings
+ * @param cachedBytes what must stay in memory for that to be quick
  */
-public record CodedField(TableSource source, ScalarKernel.Factory lookup) {}
+public record CodedField(TableSource source, ScalarKernel.Factory lookup, long cachedBytes) {}

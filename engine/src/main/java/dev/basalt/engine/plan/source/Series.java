@@ -7,6 +7,7 @@ import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,11 @@ public record Series(String name, Type type, long start, long step, long rowCoun
     @Override
     public SplitReader open(List<Integer> fields, ScanOptions options) {
         return new Reader();
+    }
+
+    @Override
+    public OptionalLong exactRows(int split) {
+        return OptionalLong.of(rowsOf(split));
     }
 
     private long splitRows() {

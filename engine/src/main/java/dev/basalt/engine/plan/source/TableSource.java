@@ -90,8 +90,10 @@ public interface TableSource extends Serializable {
     /**
      * The codes of a field of strings, for one run of a query. Null if the source has none, or would first have to do more work than reading
      * {@code mostRows} of the strings.
+     *
+     * @param cachedBytes the sum of those of the query's other {@link CodedField}s
      */
-    default @Nullable CodedField withCodes(int field, long mostRows, Allowance allowance) {
+    default @Nullable CodedField withCodes(int field, long mostRows, long cachedBytes, Allowance allowance) {
         return null;
     }
 

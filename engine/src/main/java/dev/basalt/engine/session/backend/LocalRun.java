@@ -92,7 +92,7 @@ final class LocalRun implements RowStream {
                     work.ids(),
                     context.options().threads(),
                     bytes -> context.allowsShortcut(bytes)
-                            ? context.reserve(MemoryTag.SCAN, "a scan of new strings")
+                            ? context.reserve(MemoryTag.SCAN, "a scan of strings")
                             : null);
         } catch (RuntimeException | Error e) {
             context.releaseMemory();

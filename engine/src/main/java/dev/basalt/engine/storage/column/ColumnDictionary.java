@@ -3,8 +3,10 @@ package dev.basalt.engine.storage.column;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -19,7 +21,6 @@ public final class ColumnDictionary {
     /** A dictionary takes no more segments once it has this many codes. */
     static final int MOST_CODES = 1 << 30;
 
-    /** Strings are fetched by code from anywhere in the column, which must therefore fit the memory limit divided by this. */
     private static final int COLUMNS_PER_LIMIT = 4;
 
     final List<EncodedSegment> coded = new ArrayList<>();
@@ -29,6 +30,11 @@ public final class ColumnDictionary {
 
     /** The tail, and the values of patches. */
     final List<RawSegment> raw = new ArrayList<>();
+
+    // Row groups may share a segment, which is listed once. After the file has been opened again, only the stamps show
+    // that.
+    private final Set<Segment> seen = new HashSet<>();
+    private final Set<Long> stamps = new HashSet<>();
 
     private long storedBytes;
 
@@ -58,8 +64,13 @@ public final class ColumnDictionary {
         return uncoded().mapToLong(segment -> segment.rows).sum();
     }
 
-    public boolean fitsIn(MemoryBudget budget) {
-        return storedBytes <= budget.limit() / COLUMNS_PER_LIMIT;
+    public long storedBytes() {
+        return storedBytes;
+    }
+
+    /** Strings are fetched by code from anywhere in their columns, which must therefore stay in memory. All of a query's may take so many bytes. */
+    public static long mostStoredBytes(MemoryBudget budget) {
+        return budget.limit() / COLUMNS_PER_LIMIT;
     }
 
     Stream<Segment> uncoded() {
@@ -75,11 +86,18 @@ public final class ColumnDictionary {
     }
 
     private void add(Segment segment) {
+        if (!seen.add(segment)
+                || (segment instanceof EncodedSegment encoded
+                        && encoded.codes != null
+                        && stamps.contains(encoded.codes.stamp))) {
+            return;
+        }
         storedBytes += segment.storedBytes();
         if (!(segment instanceof EncodedSegment encoded)) {
             raw.add((RawSegment) segment);
         } else if (later.isEmpty() && encoded.codes != null && encoded.codes.stampBefore == lastStamp()) {
             coded.add(encoded);
+            stamps.add(encoded.codes.stamp);
         } else {
             later.add(encoded);
         }

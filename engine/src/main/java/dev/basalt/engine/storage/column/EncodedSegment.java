@@ -116,7 +116,7 @@ final class EncodedSegment extends Segment implements Decodable {
         out.putNumber(rows);
         out.putNumber(rawBytes);
         Bounds.write(bounds, out);
-        out.putByte((hasZones ? HAS_ZONES : 0) | (codes == null ? 0 : HAS_CODES));
+        out.putNumber((hasZones ? HAS_ZONES : 0) | (codes == null ? 0 : HAS_CODES));
         block.address().write(out);
         if (codes != null) {
             codes.write(out);

@@ -43,7 +43,8 @@ public final class DictionaryUpkeep {
 
     private static boolean isDue(StoredTable table, int column) {
         ColumnDictionary dictionary = table.data().dictionary(column);
-        if (!DictionaryExtension.isDue(dictionary) || !dictionary.fitsIn(table.budget())) {
+        if (!DictionaryExtension.isDue(dictionary)
+                || dictionary.storedBytes() > ColumnDictionary.mostStoredBytes(table.budget())) {
             return false;
         }
         long distinct = table.rows().statistics(column).distinct();

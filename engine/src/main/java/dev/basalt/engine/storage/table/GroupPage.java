@@ -81,6 +81,10 @@ final class GroupPage extends RefCounted {
     }
 
     ColumnStatistics bounds(int column, List<Type> types) {
+        // An empty page outlasts a change of the table's columns.
+        if (groups.length == 0) {
+            return ColumnStatistics.NO_ROWS;
+        }
         @Nullable ColumnStatistics[] known = bounds;
         if (known == null) {
             known = new ColumnStatistics[types.size()];

@@ -11,7 +11,7 @@ import dev.basalt.engine.vector.Vector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some columns of one group after another, a batch at a time, on one thread.  */
+/** Reads some columns of one group after another, a batch at a time, on one thread. */
 final class GroupScan {
     private final StoredFields fields;
     private final int[] columns;

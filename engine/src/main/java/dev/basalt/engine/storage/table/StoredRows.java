@@ -184,13 +184,13 @@ final class StoredRows extends LocalSource {
     }
 
     @Override
-    public @Nullable CodedField withCodes(int field, long mostRows, Allowance allowance) {
+    public @Nullable CodedField withCodes(int field, long mostRows, long cachedBytes, Allowance allowance) {
         if (field >= types.size() || !ColumnDictionary.suits(types.get(field))) {
             return null;
         }
         ColumnDictionary dictionary = table.data().dictionary(field);
         boolean pays = dictionary.size() > 0
-                && dictionary.fitsIn(table.budget())
+                && cachedBytes + dictionary.storedBytes() <= ColumnDictionary.mostStoredBytes(table.budget())
                 && (dictionary.uncodedRows() == 0
                         || dictionary.uncodedRows() + dictionary.size() / MATCHED_CODES_PER_ROW <= mostRows);
         Reservation memory = pays ? allowance.reserve(ColumnCodes.mostBytes(dictionary)) : null;
@@ -201,7 +201,8 @@ final class StoredRows extends LocalSource {
         return new CodedField(
                 withDerived(
                         field, "code", column -> codes.of(column, types.get(field)), codes.bounds(statistics(field))),
-                (constants, kernels) -> codes.newLookup(kernels));
+                (constants, kernels) -> codes.newLookup(kernels),
+                dictionary.storedBytes());
     }
 
     @Override

@@ -124,7 +124,8 @@ public final class BoundWords {
         }
         long flip = bound.isUpper() ? -1 : 0;
         int step = !build && !bound.relation().holds(0) && keys.layout().isNarrow() ? 1 : 0;
-        long ofNull = build && !bound.passesNull() ? Long.MIN_VALUE : Long.MAX_VALUE;
+        boolean nullPasses = bound.passesNull() == (build ? JoinBound.Side.RIGHT : JoinBound.Side.LEFT);
+        long ofNull = build == nullPasses ? Long.MAX_VALUE : Long.MIN_VALUE;
         for (int row = 0; row < count; row++) {
             long word = into[row] ^ flip;
             // Where adding overflows, the word stays the greatest.

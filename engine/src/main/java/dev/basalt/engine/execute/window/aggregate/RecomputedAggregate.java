@@ -68,7 +68,13 @@ final class RecomputedAggregate {
 
     /** Writes the value of a row's frame to that row of the result. */
     void write(int row) {
-        if (row >= aheadTo && row > asked && row <= asked + SMALL_FRAME && moving == null && frames.ranges() == 1) {
+        if (row >= aheadTo
+                && row > asked
+                && row <= asked + SMALL_FRAME
+                && moving == null
+                && frames.ranges() == 1
+                && row + 1 < space.size
+                && !growsFromLast(row + 1)) {
             computeAhead(row);
         }
         asked = row;
@@ -88,6 +94,7 @@ final class RecomputedAggregate {
             int from = frames.from[0][row];
             int size = Math.max(frames.to[0][row] - from, 0);
             if (size > SMALL_FRAME
+                    || (count > 0 && growsFromLast(row))
                     || pairs + size > WindowWorkArea.STEP
                     || (bytes += bytesOf(from, size)) > BYTES_AHEAD) {
                 break;
@@ -98,7 +105,7 @@ final class RecomputedAggregate {
                 pairs += Validity.bit(aggregate.wanted, added);
             }
         }
-        if (count > 0) {
+        if (count > 1) {
             TaskContext.checkpoint();
             state.restart(count);
             state.update(aggregate.arguments, aggregate.rows, aggregate.states, pairs);
@@ -108,6 +115,13 @@ final class RecomputedAggregate {
             aheadTo = first + count;
             last = -1;
         }
+    }
+
+    /** Whether a frame is better computed from the one before: it is the same, or has the same start and more than a few rows. */
+    private boolean growsFromLast(int row) {
+        return frames.same(row, row - 1)
+                || (frames.from[0][row] == frames.from[0][row - 1]
+                        && frames.to[0][row] - frames.from[0][row] > SMALL_FRAME / 4);
     }
 
     private long bytesOf(int from, int count) {
