@@ -24,6 +24,32 @@ SELECT count(*) FROM a WHERE NOT EXISTS (FROM b WHERE a.d - b.d >= 30);
 SELECT count(*) FROM ends x JOIN ends y ON abs(x.n - y.n) <= 5;
 --> 1070
 
+-- Doubles, timestamps and counts of periods get bounds too.
+CREATE TABLE e AS SELECT i, i * 0.1::DOUBLE AS x, TIMESTAMP '1969-11-20' + INTERVAL (i * i * 97) SECOND AS t FROM range(300) r(i)
+UNION ALL VALUES (-1, 'nan'::DOUBLE, NULL), (-2, 'inf'::DOUBLE, NULL), (-3, NULL, NULL);
+SELECT count(*), sum(a.i) FROM e a JOIN e b ON abs(a.x - b.x) <= 0.3;
+--> 1704 | 247752
+SELECT count(*), sum(a.i) FROM e a JOIN e b ON b.t - a.t BETWEEN INTERVAL '-1 hour' AND INTERVAL '1 month -29 days';
+--> 1751 | 145014
+SELECT count(*), sum(a.i) FROM e a JOIN e b ON date_diff('week', a.t, b.t) = 1;
+--> 5731 | 640889
+SELECT count(*), sum(a.i) FROM e a JOIN e b ON abs(date_diff('day', a.t, b.t)) < 2;
+--> 4592 | 386616
+SELECT count(*), sum(a.i) FROM e a JOIN e b ON date_diff('month', a.t, b.t) BETWEEN -1 AND 0;
+--> 42517 | 6623903
+
+-- An inequality gives the scan a bound, unless the other side has no value.
+SELECT count(*) FROM e WHERE t > (SELECT max(t) - INTERVAL 3 DAY FROM e);
+--> 5
+SELECT count(*) FROM e WHERE x <= (SELECT max(x) FROM e);
+--> 302
+SELECT count(*) FROM e WHERE i < (SELECT max(i) FROM e WHERE i > 1000);
+--> 0
+SELECT count(*), count(e.i) FROM e RIGHT JOIN a ON e.i > a.i + 250;
+--> 1476 | 1225
+SELECT count(*) FROM e WHERE EXISTS (FROM b WHERE e.i::VARCHAR >= b.n::VARCHAR || '5' AND e.x < b.m);
+--> 103
+
 -- The smaller side of an ASOF join is the one that is built, and the open end of the last range is a NULL of the other.
 SELECT count(*), sum(i) FROM range(1000) r(j) ASOF JOIN range(1200) t(i) ON j * 2 >= i;
 --> 1000 | 839000

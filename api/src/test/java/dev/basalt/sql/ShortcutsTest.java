@@ -124,6 +124,22 @@ class ShortcutsTest {
         assertThat(run("SELECT n, count(*) FROM altered GROUP BY n")).containsExactly("[null, 50000]");
     }
 
+    /** The last table has a row that cannot be cast, and that no round reaches. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        JOIN (SELECT i, i + 50 AS later FROM facts) ON i = n                                      | reuse
+        LEFT JOIN edges ON i = n WHERE n < 149950                                                 | reuse
+        JOIN (SELECT i, if(i = 1, 'x', (i + 50)::VARCHAR)::BIGINT AS later FROM facts) ON i = n   | each round
+        """)
+    void aLongRecursionKeepsTheTableOfItsJoin(String join, String note) throws SQLException {
+        String query = """
+        WITH RECURSIVE edges AS MATERIALIZED (SELECT i, i + 50 AS later FROM facts),
+        walk(n) AS (SELECT 0::BIGINT UNION ALL SELECT later FROM walk %s)
+        SELECT count(*), sum(n) FROM walk WHERE n < 149950""".formatted(join);
+        assertThat(run(query)).containsExactly("[2999, 224775050]");
+        assertThat(run("EXPLAIN ANALYZE " + query).toString()).contains(note);
+    }
+
     /** A call without bounds beside the others makes the window keep all of its rows together. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

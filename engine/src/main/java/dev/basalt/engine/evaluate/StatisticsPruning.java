@@ -2,12 +2,10 @@ package dev.basalt.engine.evaluate;
 
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
-import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.And;
-import dev.basalt.engine.plan.Expression.Cast;
 import dev.basalt.engine.plan.Expression.Comparison;
 import dev.basalt.engine.plan.Expression.Constant;
 import dev.basalt.engine.plan.Expression.DynamicFilter;
@@ -17,6 +15,7 @@ import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.vector.Value;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -64,12 +63,23 @@ public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean c
             }
             case Expression.Prefilter filter ->
                 new StatisticsPruning(of(filter.condition(), columns, filters).canBeTrue, true, false);
+            case Expression.Coalesce(List<Expression> operands) ->
+                operands.stream()
+                        .map(operand -> of(operand, columns, filters))
+                        .reduce(StatisticsPruning::orIfNull)
+                        .orElseThrow();
             case Column column ->
                 compare(Relation.EQUAL, statistics(condition, columns), ColumnStatistics.exactly(Value.TRUE));
             case Constant constant ->
                 compare(Relation.EQUAL, statistics(condition, columns), ColumnStatistics.exactly(Value.TRUE));
             default -> ANY;
         };
+    }
+
+    private StatisticsPruning orIfNull(StatisticsPruning other) {
+        return canBeNull
+                ? new StatisticsPruning(canBeTrue || other.canBeTrue, canBeFalse || other.canBeFalse, other.canBeNull)
+                : this;
     }
 
     private StatisticsPruning negate() {
@@ -103,27 +113,17 @@ public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean c
         return left == null || right == null ? unknown : Integer.signum(Value.compare(left, right));
     }
 
+    /** A comparison of rows compares tests for NULL too. */
     private static ColumnStatistics statistics(Expression expression, Function<Column, ColumnStatistics> columns) {
-        return switch (expression) {
-            case Column column -> columns.apply(column);
-            case Constant(Value value) -> ColumnStatistics.exactly(value);
-            case Cast cast
-            when Casts.isLossless(cast.input().type(), cast.type()) -> {
-                ColumnStatistics input = statistics(cast.input(), columns);
-                yield new ColumnStatistics(
-                        convert(input.minimum(), cast),
-                        convert(input.maximum(), cast),
-                        input.mayHaveNulls(),
-                        input.mayHaveValues(),
-                        input.distinct());
-            }
-            default -> ColumnStatistics.UNKNOWN;
-        };
-    }
-
-    private static @Nullable Value convert(@Nullable Value bound, Cast cast) {
-        return bound == null
-                ? null
-                : Constants.evaluate(new Cast(new Constant(bound), cast.type(), false, cast.zone()));
+        if (!(expression instanceof IsNull test)) {
+            return ExpressionBounds.of(expression, columns);
+        }
+        ColumnStatistics input = statistics(test.input(), columns);
+        return new ColumnStatistics(
+                Value.of(!input.mayHaveValues()),
+                Value.of(input.mayHaveNulls()),
+                false,
+                input.mayHaveNulls() || input.mayHaveValues(),
+                0);
     }
 }

@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan on the caller's thread, a time slice per call, for a host that has threads of its own. */
@@ -45,8 +46,13 @@ public final class InlineExecution implements AutoCloseable {
 
     /** Builds a join's table to its end. It lasts until the context's memory is released, which after a failure has been done. */
     public static SharedBuilds.Built build(SharedBuilds.Recipe recipe, QueryContext context) {
+        return build(recipe, context, PipelinePlanner::new);
+    }
+
+    static SharedBuilds.Built build(
+            SharedBuilds.Recipe recipe, QueryContext context, Function<QueryContext, PipelinePlanner> planners) {
         QueryContext building = context.nested();
-        JoinTable table = recipe.plan(context, building, new PipelinePlanner(building)::plan);
+        JoinTable table = recipe.plan(context, building, planners.apply(building)::plan);
         try (InlineExecution execution = new InlineExecution(building, () -> {})) {
             while (execution.advance()) {
                 TaskContext.checkpoint();

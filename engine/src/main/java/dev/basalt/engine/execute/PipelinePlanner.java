@@ -271,13 +271,23 @@ final class PipelinePlanner {
             first = entry.getValue().await(first);
             visible.put(entry.getKey(), new Shared(entry.getValue().rows, entry.getValue().layout, null));
         }
-        return Recursion.plan(recursion, first, (round, previous, all) -> {
-            PipelinePlanner planner = new PipelinePlanner(round);
-            planner.shared.putAll(visible);
-            planner.shared.put(recursion.id(), new Shared(previous, recursion.roundColumns(), null));
-            planner.shared.put(recursion.recurringId(), new Shared(all, recursion.output(), null));
-            return planner.exactly(recursion.step().plan(), recursion.step().columns());
-        });
+        InvariantBuilds builds = new InvariantBuilds(
+                recursion, visible.keySet(), context, building -> seeing(visible, building, SharedBuilds.NONE));
+        return Recursion.plan(
+                recursion,
+                first,
+                (round, previous, all) -> builds.planRound(round, (step, own) -> {
+                    PipelinePlanner planner = seeing(visible, own, builds);
+                    planner.shared.put(recursion.id(), new Shared(previous, recursion.roundColumns(), null));
+                    planner.shared.put(recursion.recurringId(), new Shared(all, recursion.output(), null));
+                    return planner.exactly(step, recursion.step().columns());
+                }));
+    }
+
+    private static PipelinePlanner seeing(Map<Integer, Shared> visible, QueryContext context, SharedBuilds builds) {
+        PipelinePlanner planner = new PipelinePlanner(context, builds);
+        planner.shared.putAll(visible);
+        return planner;
     }
 
     private @Nullable SortKey bestFirst(Plan.Scan scan) {

@@ -34,6 +34,8 @@ public enum Trait {
     FOLLOWS_PATH,
     /** The number of bytes in a string or a blob. */
     BYTE_LENGTH,
+    /** Never decreases as its last argument, a date or a timestamp, grows. For an instant, that holds of its local time. */
+    ASCENDS,
     /** The exact sum of two integers. */
     ADDITION,
     /** The exact difference of two integers. */

@@ -74,7 +74,12 @@ public final class KeySorter {
 
     /** Sorts the rows between each two offsets among themselves, by the one key. */
     public int[] sortEach(Vector values, int[] offsets, int segments) {
-        begin(new Vector[] {values}, offsets[segments], false);
+        return sortEach(new Vector[] {values}, offsets, segments);
+    }
+
+    /** The same, by all keys. */
+    public int[] sortEach(Vector[] values, int[] offsets, int segments) {
+        begin(values, offsets[segments], false);
         for (int segment = 0; segment < segments; segment++) {
             if (offsets[segment + 1] - offsets[segment] > 1) {
                 pushKey(offsets[segment], offsets[segment + 1], 0);

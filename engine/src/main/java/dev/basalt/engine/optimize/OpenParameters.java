@@ -39,8 +39,8 @@ public final class OpenParameters {
                         join.conditions(),
                         join.mark(),
                         join.filters().stream()
-                                .map(filter -> new Plan.JoinFilter(
-                                        filter.id(), fill.apply(filter.key()), filter.nullMatches()))
+                                .map(filter ->
+                                        new Plan.JoinFilter(filter.id(), fill.apply(filter.key()), filter.relation()))
                                 .toList());
             case Plan other -> other;
         });

@@ -37,7 +37,7 @@ public record JoinKey(Expression left, Expression right, boolean nullMatches) {
         return Optional.empty();
     }
 
-    public Expression condition() {
+    public Comparison condition() {
         return new Comparison(nullMatches ? Relation.NOT_DISTINCT : Relation.EQUAL, left, right);
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.engine.plan;
 
+import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.source.TableSource;
 import java.io.Serializable;
 import java.util.List;
@@ -165,8 +166,20 @@ public sealed interface Plan extends Serializable {
      */
     record Mark(Column column, Expression test) implements Serializable {}
 
-    /** Dynamic filter {@code id} passes the values that {@code key} takes in the join's right input. */
-    record JoinFilter(int id, Expression key, boolean nullMatches) implements Serializable {}
+    /**
+     * Dynamic filter {@code id} passes the values that stand in a relation to any that {@code key} takes in the join's right input.
+     *
+     * @param relation an equality, or an order
+     */
+    record JoinFilter(int id, Expression key, Relation relation) implements Serializable {
+        public boolean nullMatches() {
+            return relation.seesNulls();
+        }
+
+        public boolean isOrder() {
+            return relation.holds(-1) != relation.holds(1);
+        }
+    }
 
     /**
      * Gives one row per distinct combination of keys, or exactly one row where there are no keys.

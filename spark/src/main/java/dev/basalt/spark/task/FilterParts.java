@@ -43,7 +43,7 @@ public final class FilterParts {
     public Map<Integer, KeyFilter> finish() {
         Map<Integer, KeyFilter> finished = new HashMap<>();
         for (int i = 0; i < collectors.size(); i++) {
-            finished.put(filters.get(i).id(), collectors.get(i).finish(parts));
+            finished.put(filters.get(i).id(), collectors.get(i).finish(parts).reaching(filters.get(i)));
         }
         return finished;
     }

@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a join's pipelines together: the build from the right input first, and then the probe of the left one. */
@@ -74,7 +75,12 @@ public final class HashJoin {
             used.addAll(Expressions.columns(mark.test()));
         }
         List<Assignment> buildColumns = inputColumns(
-                join.right(), used, keys.stream().map(JoinKey::right).toList());
+                join.right(),
+                used,
+                Stream.concat(
+                                keys.stream().map(JoinKey::right),
+                                join.filters().stream().map(Plan.JoinFilter::key))
+                        .toList());
         List<Assignment> probeColumns =
                 inputColumns(join.left(), used, keys.stream().map(JoinKey::left).toList());
         List<JoinKey> columnKeys = keys.stream()
@@ -92,7 +98,7 @@ public final class HashJoin {
                 twins(columnKeys));
 
         List<Plan.JoinFilter> filters = join.filters().stream()
-                .map(filter -> new Plan.JoinFilter(filter.id(), columnOf(filter.key()), filter.nullMatches()))
+                .map(filter -> new Plan.JoinFilter(filter.id(), columnOf(filter.key()), filter.relation()))
                 .toList();
         SharedBuilds.Built ready = spec.tracksBuildRows()
                 ? null

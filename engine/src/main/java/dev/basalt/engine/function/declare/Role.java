@@ -21,6 +21,10 @@ public enum Role {
     COMPARES_ELEMENTS(Of.SCALAR),
     /** Tells whether a list has its second argument, as IN does. */
     TESTS_MEMBERSHIP(Of.SCALAR),
+    /** Gives the start of the period in which its second argument lies. */
+    TRUNCATES_TIME(Of.SCALAR),
+    /** Counts the periods that begin between its second argument and its third. */
+    COUNTS_PERIODS(Of.SCALAR),
     /** Gives the sum of its arguments. */
     ADDS(Of.SCALAR),
     /** Gives its first argument less its second, or negates its only one. */

@@ -127,8 +127,15 @@ public final class Matching {
         Slice part = new Slice();
         return segments.isPresent()
                 ? new SegmentsKernel(segments.get(), site.kernels())
-                : rows(row -> row.set(Wildcards.like(row.text(0), row.text(1), escape(row), row.search(), part)))
+                : rows(row -> row.set(!(site.arity() == 2 && startDifferently(row.bits(0), row.bits(1)))
+                                && Wildcards.like(row.text(0), row.text(1), escape(row), row.search(), part)))
                         .kernel(site);
+    }
+
+    /** Whether the heads of two views show that a text lacks the first byte of a pattern. */
+    private static boolean startDifferently(long text, long pattern) {
+        byte first = (byte) (pattern >>> Integer.SIZE);
+        return first != (byte) (text >>> Integer.SIZE) && first != '%' && first != '_';
     }
 
     private static ScalarKernel likeIgnoringCase(Site site) {

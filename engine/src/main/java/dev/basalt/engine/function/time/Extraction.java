@@ -21,6 +21,7 @@ import static dev.basalt.engine.type.Type.Kind.VARCHAR;
 
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.Argument;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.function.declare.Declarations;
 import dev.basalt.engine.function.declare.Implementation;
 import dev.basalt.engine.function.loop.ArgumentRow;
@@ -108,7 +109,7 @@ public final class Extraction {
         if (functions.declares(names, description, example, result)) {
             for (Kind kind : KINDS) {
                 if (has(kind, part)) {
-                    functions.add(List.of(kind), resultOf(part), body(part, kind), NEVER_FAILS);
+                    functions.add(List.of(kind), resultOf(part), body(part, kind), traitsOf(part));
                 }
             }
         }
@@ -130,7 +131,14 @@ public final class Extraction {
         }
         DatePart part = require(kind, constant.get());
         return Implementation.of(
-                parameters, Type.of(resultOf(part)), Stages.withoutFirst(body(part, kind)), NEVER_FAILS);
+                parameters, Type.of(resultOf(part)), Stages.withoutFirst(body(part, kind)), traitsOf(part));
+    }
+
+    private static Trait[] traitsOf(DatePart part) {
+        return switch (part) {
+            case YEAR, ISO_YEAR, DECADE, CENTURY, MILLENNIUM, EPOCH -> new Trait[] {NEVER_FAILS, Trait.ASCENDS};
+            default -> new Trait[] {NEVER_FAILS};
+        };
     }
 
     private static DatePart require(Kind kind, DatePart part) {

@@ -21,6 +21,7 @@ import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.function.ScalarKernel;
 import dev.basalt.engine.function.declare.Declarations;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.function.loop.ArgumentRow;
 import dev.basalt.engine.function.loop.Body;
 import dev.basalt.engine.function.loop.Site;
@@ -45,6 +46,7 @@ public final class Periods {
                 "The start of the year, month, hour or other named period.",
                 "date_trunc('month', DATE '2024-02-29')",
                 "2024-02-01 00:00:00")) {
+            functions.plays(Role.TRUNCATES_TIME);
             functions.add(List.of(VARCHAR, TIMESTAMP), TIMESTAMP, Periods::truncation);
             functions.add(List.of(VARCHAR, TIMESTAMPTZ), TIMESTAMPTZ, Periods::localTruncation);
         }
@@ -53,6 +55,7 @@ public final class Periods {
                 "The start of the bucket of a width. Buckets start on Monday 2000-01-03, or for months on 2000-01-01; a third argument is another origin, an offset or a time zone.",
                 "time_bucket(INTERVAL 6 HOURS, TIMESTAMP '2024-02-29 13:45:30')",
                 "2024-02-29 12:00:00")) {
+            functions.plays(Role.TRUNCATES_TIME);
             Buckets.add(functions);
         }
         if (functions.declares(
@@ -60,6 +63,7 @@ public final class Periods {
                 "The number of boundaries of a period between two instants.",
                 "date_diff('month', DATE '2024-01-31', DATE '2024-02-01')",
                 "1")) {
+            functions.plays(Role.COUNTS_PERIODS);
             addDistance(functions, false);
         }
         if (functions.declares(

@@ -8,12 +8,14 @@ import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expression.DynamicFilter;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.JoinBound;
 import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SortKey;
+import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -57,17 +59,39 @@ public final class DynamicFilterPlacement {
     private static Plan fromJoin(Join join, Ids ids) {
         Plan left = join.left();
         List<Plan.JoinFilter> filters = new ArrayList<>();
-        for (JoinKey key : JoinKey.of(join)) {
-            if (filters.size() < MOST_FILTERS_PER_JOIN && isColumnInDisguise(key.left())) {
+        for (Expression.Comparison test : testsOf(join)) {
+            if (filters.size() < MOST_FILTERS_PER_JOIN && isColumnInDisguise(test.left())) {
                 int id = ids.next();
-                DynamicFilterPlacement placement = new DynamicFilterPlacement(false, key.nullMatches());
-                left = placement.push(left, new DynamicFilter(id, key.left()));
+                DynamicFilterPlacement placement =
+                        new DynamicFilterPlacement(false, test.relation().seesNulls());
+                left = placement.push(left, new DynamicFilter(id, test.left()));
                 if (placement.placed) {
-                    filters.add(new Plan.JoinFilter(id, key.right(), key.nullMatches()));
+                    filters.add(new Plan.JoinFilter(id, test.right(), test.relation()));
                 }
             }
         }
         return new Join(join.kind(), left, join.right(), join.conditions(), join.mark(), List.copyOf(filters));
+    }
+
+    /** The join's keys and inequalities, each with its left input's side on the left. Beside keys, only an order of times is likely to prune. */
+    private static List<Expression.Comparison> testsOf(Join join) {
+        List<Expression.Comparison> tests = new ArrayList<>();
+        JoinKey.of(join).forEach(key -> tests.add(key.condition()));
+        boolean hasKeys = !tests.isEmpty();
+        for (Expression condition : join.conditions()) {
+            JoinBound.of(condition, join.left().outputSet(), join.right().outputSet())
+                    .filter(bound -> bound.passesNull() == JoinBound.Side.NEITHER
+                            && !Expressions.mayCall(bound.right(), Trait.USER_CODE))
+                    .filter(bound -> hasKeys
+                            ? bound.left().type().isTimestamp()
+                                    || bound.left().type().equals(Type.DATE)
+                            : !bound.left().type().isNested())
+                    .ifPresent(bound -> tests.add(new Expression.Comparison(
+                            bound.relation(),
+                            bound.left(),
+                            Expressions.canFail(bound.right()) ? new Expression.Try(bound.right()) : bound.right())));
+        }
+        return tests;
     }
 
     private static Plan fromTopN(Plan.TopN top, Ids ids) {

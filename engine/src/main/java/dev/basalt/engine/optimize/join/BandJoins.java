@@ -16,24 +16,32 @@ import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.type.Intervals;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a key or bounds to a join that compares the difference of two exact numbers or dates with a constant, so that it need not test every pair. The
+ * Gives a key or bounds to a join that compares the difference of two numbers, dates or timestamps with a constant, so that it need not test every pair. The
  * new conditions stand beside the old one, in a type so wide that they cannot overflow.
  *
  * <pre>{@code
- * abs(a - b) < 5   =>   a < b + 5 AND a > b - 5
+ * abs(a - b) < 5   =>   a <= b + 5 AND a >= b - 5
  * a - b = 1        =>   a = b + 1
  * }</pre>
  */
 public final class BandJoins {
     /** Where the keys leave fewer, testing them all is quicker than a search. */
     private static final int MANY_PAIRS_PER_ROW = 64;
+
+    /** Whole weeks are counted from the start, and not between the boundaries that a count from 1970 finds. */
+    private static final int PERIODS_ERROR = 2;
+
+    /** A longer interval has more microseconds than a long. */
+    private static final int MOST_DAYS = 100_000_000;
 
     private BandJoins() {}
 
@@ -60,57 +68,114 @@ public final class BandJoins {
 
     private static boolean hasManyPairsPerRow(Plan.Join join, Estimator estimator) {
         List<Expression> keys =
-                JoinKey.of(join).stream().map(JoinKey::condition).toList();
+                JoinKey.of(join).stream().<Expression>map(JoinKey::condition).toList();
         return keys.isEmpty()
                 || estimator.rows(new Plan.Join(JoinKind.INNER, join.left(), join.right(), keys))
                         >= MANY_PAIRS_PER_ROW * estimator.rows(join.left());
     }
 
     private static List<Expression> impliedBy(Expression condition, Plan.Join join) {
-        if (!(condition instanceof Comparison(Relation relation, Expression compared, Constant limit))
+        if (!(condition instanceof Comparison(Relation relation, Expression compared, Constant(Value limit)))
                 || relation.seesNulls()
                 || relation == Relation.NOT_EQUAL
-                || !limit.type().isExact()
-                || limit.value().isNull()) {
+                || limit.isNull()) {
             return List.of();
         }
         Call absolute = callOf(compared, Role.DROPS_SIGN, 1);
-        Call difference =
-                callOf(absolute == null ? compared : absolute.arguments().getFirst(), Role.SUBTRACTS, 2);
-        if (difference == null || (absolute != null && relation.holds(1))) {
-            return List.of();
-        }
-        List<Expression> sides = difference.arguments();
-        if (sides.stream().anyMatch(Expressions::canFail)
+        Difference difference =
+                differenceOf(absolute == null ? compared : absolute.arguments().getFirst(), limit, absolute != null);
+        if (difference == null
+                || (absolute != null && relation.holds(1))
                 || JoinKey.of(
-                                Expressions.equal(sides.getFirst(), sides.getLast()),
+                                Expressions.equal(difference.from, difference.less),
                                 join.left().outputSet(),
                                 join.right().outputSet())
                         .isEmpty()) {
             return List.of();
         }
-        if (sides.stream().allMatch(side -> side.type().equals(Type.DATE))) {
-            sides = Expressions.mapAll(
-                    sides, date -> Expressions.call("-", date, new Constant(Value.ofBits(Type.DATE, 0))));
+        if (absolute != null) {
+            return List.of(
+                    difference.bound(Relation.LESS_OR_EQUAL, "+", 1),
+                    difference.bound(Relation.GREATER_OR_EQUAL, "-", -1));
         }
-        Type wide = widerThan(List.of(sides.getFirst().type(), sides.getLast().type(), limit.type()));
-        if (wide == null) {
-            return List.of();
+        if (relation == Relation.EQUAL && difference.error == 0) {
+            return List.of(difference.bound(relation, "+", 0));
         }
-        if (absolute == null) {
-            return List.of(compare(relation, sides, "+", limit, wide));
+        List<Expression> bounds = new ArrayList<>();
+        if (!relation.holds(1)) {
+            bounds.add(difference.bound(Relation.LESS_OR_EQUAL, "+", 1));
         }
-        Relation below = relation == Relation.EQUAL ? Relation.LESS_OR_EQUAL : relation;
-        return List.of(compare(below, sides, "+", limit, wide), compare(below.mirrored(), sides, "-", limit, wide));
+        if (!relation.holds(-1)) {
+            bounds.add(difference.bound(Relation.GREATER_OR_EQUAL, "+", -1));
+        }
+        return bounds;
     }
 
-    private static Expression compare(
-            Relation relation, List<Expression> sides, String operator, Constant limit, Type wide) {
-        Expression moved = Expressions.call(
-                operator,
-                Expressions.cast(sides.getLast(), wide),
-                new Constant(Constants.evaluate(Expressions.cast(limit, wide))));
-        return new Comparison(relation, Expressions.cast(sides.getFirst(), moved.type()), moved);
+    /** Two numbers and a limit, all of one type. What the condition compares is at most {@code error} away from their difference. */
+    private record Difference(Expression from, Expression less, Expression limit, int error) {
+        /** {@code from <relation> less <operator> limit}, with the error added or taken away. */
+        Expression bound(Relation relation, String operator, int direction) {
+            Expression margin = Expressions.cast(new Constant(Value.of((long) direction * error)), limit.type());
+            Expression moved = Expressions.call(
+                    "+", less, new Constant(Constants.evaluate(Expressions.call(operator, margin, limit))));
+            return new Comparison(relation, Expressions.cast(from, moved.type()), moved);
+        }
+    }
+
+    private static @Nullable Difference differenceOf(Expression compared, Value limit, boolean isAbsolute) {
+        Call periods = callOf(compared, Role.COUNTS_PERIODS, 3);
+        if (periods != null) {
+            return periods.arguments().getFirst() instanceof Constant
+                    ? exact(periodsUntil(periods, 2), periodsUntil(periods, 1), new Constant(limit), PERIODS_ERROR)
+                    : null;
+        }
+        Call call = callOf(compared, Role.SUBTRACTS, 2);
+        if (call == null || call.arguments().stream().anyMatch(Expressions::canFail)) {
+            return null;
+        }
+        Expression from = call.arguments().getFirst();
+        Expression less = call.arguments().getLast();
+        if (!from.type().equals(less.type()) && !call.type().isExact()) {
+            return null;
+        }
+        if (from.type().equals(Type.DATE)) {
+            Constant epoch = new Constant(Value.ofBits(Type.DATE, 0));
+            return exact(
+                    Expressions.call("-", from, epoch), Expressions.call("-", less, epoch), new Constant(limit), 0);
+        }
+        if (from.type().equals(Type.TIMESTAMP) && limit.type().equals(Type.INTERVAL)) {
+            long days = Intervals.wholeDays(limit.bits(), limit.high());
+            return Math.abs(days) > MOST_DAYS
+                    ? null
+                    : exact(
+                            Expressions.call("epoch_us", from),
+                            Expressions.call("epoch_us", less),
+                            new Constant(Value.of(days * Intervals.MICROS_PER_DAY + Intervals.restOfDay(limit.high()))),
+                            0);
+        }
+        if (from.type().equals(Type.DOUBLE)) {
+            // The difference is rounded, so the true one may be a little larger. NaN passes no upper limit.
+            double widened = Math.nextUp(Double.longBitsToDouble(limit.bits()));
+            return isAbsolute && Double.isFinite(widened)
+                    ? new Difference(
+                            from, less, new Constant(Value.ofBits(Type.DOUBLE, Double.doubleToLongBits(widened))), 0)
+                    : null;
+        }
+        return exact(from, less, new Constant(limit), 0);
+    }
+
+    /** The periods from 1970 to one of the call's arguments. */
+    private static Expression periodsUntil(Call call, int argument) {
+        Expression end = call.arguments().get(argument);
+        return new Call(
+                call.function(), List.of(call.arguments().getFirst(), new Constant(Value.ofBits(end.type(), 0)), end));
+    }
+
+    private static @Nullable Difference exact(Expression from, Expression less, Constant limit, int error) {
+        Type wide = widerThan(List.of(from.type(), less.type(), limit.type()));
+        return wide == null
+                ? null
+                : new Difference(from, Expressions.cast(less, wide), Expressions.cast(limit, wide), error);
     }
 
     /** The built-in call that an expression is, perhaps under lossless casts, if it has this role and so many arguments. */
@@ -121,7 +186,6 @@ public final class BandJoins {
         }
         return expression instanceof Call call
                         && call.arguments().size() == arguments
-                        && call.type().isExact()
                         && !call.function().has(Trait.USER_CODE)
                         && Functions.plays(call.function().signature().name(), role)
                 ? call

@@ -88,8 +88,9 @@ public final class NullAwareJoins {
                 conditions,
                 new Plan.Mark(
                         mark.column(),
-                        Expressions.and(
-                                nullable.stream().map(JoinKey::condition).toList())));
+                        Expressions.and(nullable.stream()
+                                .<Expression>map(JoinKey::condition)
+                                .toList())));
         if (nullable.isEmpty()
                 || nullable.stream().anyMatch(key -> key.left().type().isNested())
                 || !pays(narrowed, estimator)) {

@@ -101,7 +101,11 @@ public final class JoinTable implements Sink {
         steps.parallel(() -> index().pieces(), () -> index()::prepare);
         steps.serial(this::sealIndex);
         for (Plan.JoinFilter filter : filters) {
-            new DynamicFilterBuilder(filter, this, context).addSteps(steps);
+            if (filter.isOrder()) {
+                new BoundFilterBuilder(filter, this, context).addSteps(steps);
+            } else {
+                new DynamicFilterBuilder(filter, this, context).addSteps(steps);
+            }
         }
         steps.parallel(() -> needsRows() ? chunks.size() : 0, this::locator);
         steps.serial(() -> {
@@ -202,7 +206,7 @@ public final class JoinTable implements Sink {
     public List<Expression> keyConditions() {
         return scheme().isExact()
                 ? List.of()
-                : spec.keys().stream().map(JoinKey::condition).toList();
+                : spec.keys().stream().<Expression>map(JoinKey::condition).toList();
     }
 
     /** The conditions left to test once the index has matched a pair. */

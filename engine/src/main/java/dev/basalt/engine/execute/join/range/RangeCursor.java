@@ -3,6 +3,7 @@ package dev.basalt.engine.execute.join.range;
 import dev.basalt.engine.evaluate.EvaluationContext;
 import dev.basalt.engine.execute.join.JoinSpec;
 import dev.basalt.engine.execute.join.index.Hits;
+import dev.basalt.engine.kernel.Selections;
 import dev.basalt.engine.vector.Batch;
 import dev.basalt.engine.vector.Validity;
 import java.util.Arrays;
@@ -22,6 +23,11 @@ public final class RangeCursor {
     private long[][] words = {};
     private long @Nullable [] settled;
     private boolean firstsOnly;
+    /** In a chain: each hit's first candidate, once they have been found, and the lengths that the search has left. */
+    private int[] firsts = {};
+
+    private int[] lengths = {};
+    private boolean hasFirsts;
     private int hit;
     private int passed;
 
@@ -37,6 +43,7 @@ public final class RangeCursor {
     public void begin(Batch batch) {
         words = boundWords.of(batch);
         settled = null;
+        hasFirsts = false;
         firstsOnly = triesFirsts;
         hit = 0;
         passed = 0;
@@ -49,6 +56,12 @@ public final class RangeCursor {
 
     /** Writes up to {@code limit} further pairs, and returns how many. None means that there are no more. */
     public int next(int[] rows, int[] positions, int limit) {
+        if (index.isChain() && !hasFirsts) {
+            firsts = Selections.ensure(firsts, hits.count);
+            lengths = Selections.ensure(lengths, hits.count);
+            index.findFirsts(words[0], hits, firsts, lengths);
+            hasFirsts = true;
+        }
         int size = scan(rows, positions, limit);
         if (size == 0 && firstsOnly) {
             firstsOnly = false;
@@ -70,14 +83,15 @@ public final class RangeCursor {
             }
             int first = starts[hits.ordinals[hit]];
             int end = starts[hits.ordinals[hit] + 1];
-            if (probe.length == 1 && !firstsOnly) {
-                // The rows are ranked by their one word, so all after the first candidate are candidates.
-                int start = index.seek(probe, first + passed, end);
-                int taken = Math.clamp(end - (long) start, 0, limit - size);
+            if (index.isChain()) {
+                int start = Math.max(firsts[hit], first + passed);
+                int wanted = Math.min(end - start, firstsOnly ? 1 : Integer.MAX_VALUE);
+                int room = limit - size;
+                int taken = index.endOfCandidates(probe, start, start + Math.min(wanted, room)) - start;
                 Arrays.fill(rows, size, size + taken, row);
-                index.copyPositions(Math.min(start, end), taken, positions, size);
+                index.copyPositions(start, taken, positions, size);
                 size += taken;
-                if (start + taken < end) {
+                if (taken == room && room < wanted) {
                     passed = start + taken - first;
                     return size;
                 }

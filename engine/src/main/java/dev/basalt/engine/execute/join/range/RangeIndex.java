@@ -2,12 +2,15 @@ package dev.basalt.engine.execute.join.range;
 
 import dev.basalt.engine.execute.join.JoinSpec;
 import dev.basalt.engine.execute.join.build.BuildPositions;
+import dev.basalt.engine.execute.join.index.Hits;
+import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.kernel.KeySorter;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.JoinBound;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.LongVector;
+import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Finds, among the build rows of one key, those that may pass a join's inequalities. The rows are ranked by their first
  * {@linkplain BoundWords word}, and a tree over the ranks holds the greatest of each word below each node. With one or two
  * inequalities, a match therefore costs logarithmic time at worst, and so does finding that there is none.
+ *
+ * <p>Mostly the rows form a <em>chain</em>: no further word rises where the first does, as with ranges that do not nest. A probe's candidates are then
+ * adjacent, so a binary search finds the first, and no tree is needed.
  */
 public final class RangeIndex {
     private static final int MAX_BOUNDS = 4;
@@ -43,6 +49,7 @@ public final class RangeIndex {
     private long[][][] greatest = {};
 
     private int[] positions = {};
+    private boolean isChain;
 
     private RangeIndex(List<JoinBound> bounds, int[] starts, int keys, int rows, Reservation memory) {
         this.bounds = bounds;
@@ -108,8 +115,16 @@ public final class RangeIndex {
         positions = memory.ints(rows);
         try (Reservation sorting = memory.sibling()) {
             sorting.grow((long) rows * SORTER_BYTES);
-            int[] order = new KeySorter(List.of(KeySorter.Key.ascending(Type.BIGINT)))
-                    .sortEach(new LongVector(byPosition[0]), starts, keys);
+            int sorted = Math.min(bounds.size(), 2);
+            int[] order = new KeySorter(
+                            List.of(KeySorter.Key.ascending(Type.BIGINT), new KeySorter.Key(Type.BIGINT, true, false))
+                                    .subList(0, sorted))
+                    .sortEach(
+                            Arrays.stream(byPosition, 0, sorted)
+                                    .map(LongVector::new)
+                                    .toArray(Vector[]::new),
+                            starts,
+                            keys);
             System.arraycopy(order, 0, positions, 0, rows);
         }
         int height = Math.ceilDiv(Integer.SIZE - Integer.numberOfLeadingZeros(rows), FANOUT_BITS);
@@ -122,11 +137,51 @@ public final class RangeIndex {
             memory.free(byPosition[bound]);
             byPosition[bound] = ranked;
             greatest[0][bound] = ranked;
+        }
+        isChain = Arrays.stream(byPosition).skip(1).allMatch(this::neverRises);
+        for (int bound = 0; bound < bounds.size() && !isChain; bound++) {
             for (int level = 1; level < height; level++) {
                 greatest[level][bound] =
                         parents(greatest[level - 1][bound], ((rows - 1) >> (level - 1) * FANOUT_BITS) + 1);
             }
         }
+    }
+
+    boolean isChain() {
+        return isChain;
+    }
+
+    /**
+     * For each hit, the first rank of its key whose first word is at least the probe's. The searches take their steps together, so that
+     * their cache misses overlap.
+     */
+    void findFirsts(long[] probes, Hits hits, int[] firsts, int[] lengths) {
+        long[] words = byPosition[0];
+        int longest = 0;
+        for (int hit = 0; hit < hits.count; hit++) {
+            firsts[hit] = starts[hits.ordinals[hit]];
+            lengths[hit] = starts[hits.ordinals[hit] + 1] - firsts[hit];
+            longest = Math.max(longest, lengths[hit]);
+        }
+        for (; longest > 1; longest -= longest >>> 1) {
+            for (int hit = 0; hit < hits.count; hit++) {
+                int half = lengths[hit] >>> 1;
+                firsts[hit] += half & -(int) Branchless.less(words[firsts[hit] + half], probes[hits.rows[hit]]);
+                lengths[hit] -= half;
+            }
+        }
+        for (int hit = 0; hit < hits.count; hit++) {
+            firsts[hit] += (int) Branchless.less(words[firsts[hit]], probes[hits.rows[hit]]);
+        }
+    }
+
+    /** In a chain, where the candidates end that start at {@code from}. It looks no further than {@code end}. */
+    int endOfCandidates(long[] probe, int from, int end) {
+        int rank = probe.length == 1 ? end : from;
+        while (rank < end && reaches(byPosition, rank, probe)) {
+            rank++;
+        }
+        return rank;
     }
 
     int position(int rank) {
@@ -158,6 +213,17 @@ public final class RangeIndex {
             all &= level[bound][node] >= probe[bound];
         }
         return all;
+    }
+
+    private boolean neverRises(long[] ranked) {
+        for (int key = 0; key < keys; key++) {
+            for (int rank = starts[key] + 1; rank < starts[key + 1]; rank++) {
+                if (ranked[rank] > ranked[rank - 1]) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private long[] parents(long[] children, int count) {

@@ -248,7 +248,10 @@ public final class JoinInputs implements Sink {
             for (int filter = 0; filter < filters.size(); filter++) {
                 partialFilters.merge(
                         filters.get(filter).id(),
-                        collectors.get(filter).finish(context.options().threads()),
+                        collectors
+                                .get(filter)
+                                .finish(context.options().threads())
+                                .reaching(filters.get(filter)),
                         KeyFilter::merge);
             }
             spillMemory.shrink(collectorBytes / 2);

@@ -1,0 +1,61 @@
+package dev.basalt.engine.evaluate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.basalt.engine.SqlSession;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Conditions on functions of ordered columns skip row groups, and pass the rows that they pass without that. */
+class StatisticsPruningTest {
+    private static SqlSession session;
+
+    /** In 2006, the clocks of St. John's went back from 00:01 on 29 October to 23:01 on the day before. */
+    @BeforeAll
+    static void createTable() {
+        session = new SqlSession();
+        session.run("SET TimeZone = 'America/St_Johns'");
+        session.run("""
+                CREATE TABLE events AS SELECT i, nullif(i, 7) AS n, t, t::DATE AS d, t AT TIME ZONE 'UTC' AS z
+                FROM (SELECT i, TIMESTAMP '2006-10-29 02:30:30' + INTERVAL ((i - 122880) * 60) SECOND AS t FROM range(500000) r(i))""");
+    }
+
+    @AfterAll
+    static void close() {
+        session.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "year(t) = 2006",
+                "extract(year FROM d) < 2007",
+                "date_trunc('month', t) = DATE '2007-01-01'",
+                "date_trunc('week', d) IN (DATE '2006-10-23', DATE '2006-10-30')",
+                "time_bucket(INTERVAL 3 DAY, t) <= DATE '2006-08-10'",
+                "t::DATE = DATE '2006-10-29'",
+                "z::DATE = DATE '2006-10-28'",
+                "z::DATE = DATE '2006-10-29'",
+                "date_trunc('day', z) = TIMESTAMPTZ '2006-10-28'",
+                "epoch(z) > 1180000000",
+                "i::DOUBLE < 1000.5",
+                "coalesce(n, 5) BETWEEN 5 AND 9",
+                "(d, i) < (DATE '2006-09-01', 40000)",
+                "(n, i) > (490000, 0)",
+                "t > (SELECT max(t) - INTERVAL 1 DAY FROM events WHERE i % 2 = 0)",
+                "i BETWEEN (SELECT min(n) FROM events WHERE i % 5 = 3) AND (SELECT count(*) // 100 FROM events WHERE i % 2 = 0)"
+            })
+    void skipsRowGroups(String condition) {
+        String query = "SELECT count(*), sum(i) FROM events WHERE " + condition;
+        session.run("SET disabled_optimizers = 'all'");
+        List<String> expected = session.run(query);
+        session.run("RESET disabled_optimizers");
+        assertThat(session.run(query)).isEqualTo(expected);
+        assertThat(expected.getFirst()).doesNotStartWith("0");
+        assertThat(String.join("\n", session.run("EXPLAIN ANALYZE " + query)))
+                .containsPattern("removed [2-4] row groups");
+    }
+}
