@@ -2,6 +2,7 @@ package dev.basalt.engine.evaluate;
 
 import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.evaluate.dynamic.KeyFilter;
+import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
@@ -15,6 +16,7 @@ import dev.basalt.engine.plan.Expression.Not;
 import dev.basalt.engine.plan.Expression.Or;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.vector.Value;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,14 @@ public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean c
                         .map(operand -> of(operand, columns, filters))
                         .reduce(StatisticsPruning::orIfNull)
                         .orElseThrow();
+            case Expression.Call call
+            when (call.function().has(Trait.LIKE) || call.function().has(Trait.STARTS_WITH))
+                    && call.arguments().getLast() instanceof Constant(Value pattern)
+                    && !pattern.isNull() ->
+                new StatisticsPruning(
+                        mayStartWith(statistics(call.arguments().getFirst(), columns), prefixOf(call, pattern)),
+                        true,
+                        true);
             case Column column ->
                 compare(Relation.EQUAL, statistics(condition, columns), ColumnStatistics.exactly(Value.TRUE));
             case Constant constant ->
@@ -107,6 +117,35 @@ public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean c
             }
         }
         return new StatisticsPruning(canBeTrue, canBeFalse, nulls);
+    }
+
+    /** The bytes with which every match starts. */
+    private static byte[] prefixOf(Expression.Call call, Value pattern) {
+        byte[] bytes = pattern.bytes();
+        int length = call.function().has(Trait.LIKE) ? 0 : bytes.length;
+        while (length < bytes.length && bytes[length] != '%' && bytes[length] != '_') {
+            length++;
+        }
+        return Arrays.copyOf(bytes, length);
+    }
+
+    private static boolean mayStartWith(ColumnStatistics strings, byte[] prefix) {
+        Value least = strings.minimum();
+        Value greatest = strings.maximum();
+        if (prefix.length == 0) {
+            return true;
+        }
+        return strings.mayHaveValues()
+                && (least == null
+                        || Arrays.compareUnsigned(
+                                        least.bytes(),
+                                        0,
+                                        Math.min(least.bytes().length, prefix.length),
+                                        prefix,
+                                        0,
+                                        prefix.length)
+                                <= 0)
+                && (greatest == null || Arrays.compareUnsigned(greatest.bytes(), prefix) >= 0);
     }
 
     private static int order(@Nullable Value left, @Nullable Value right, int unknown) {

@@ -28,6 +28,8 @@ public enum Trait {
     CONCATENATION,
     /** True only if its first argument, a string, contains the second. */
     FINDS_TEXT,
+    /** Whether its first argument, a string, starts with the second. */
+    STARTS_WITH,
     /** Whether its first argument matches the second, a LIKE pattern without an escape character. */
     LIKE,
     /** Follows one path or index through a JSON text, or without one takes the whole. {@code json_follow} can stand in for several such calls. */

@@ -19,7 +19,7 @@ class StatisticsPruningTest {
         session = new SqlSession();
         session.run("SET TimeZone = 'America/St_Johns'");
         session.run("""
-                CREATE TABLE events AS SELECT i, nullif(i, 7) AS n, t, t::DATE AS d, t AT TIME ZONE 'UTC' AS z
+                CREATE TABLE events AS SELECT i, nullif(i, 7) AS n, t, t::DATE AS d, t::VARCHAR AS s, t AT TIME ZONE 'UTC' AS z
                 FROM (SELECT i, TIMESTAMP '2006-10-29 02:30:30' + INTERVAL ((i - 122880) * 60) SECOND AS t FROM range(500000) r(i))""");
     }
 
@@ -42,6 +42,9 @@ class StatisticsPruningTest {
                 "date_trunc('day', z) = TIMESTAMPTZ '2006-10-28'",
                 "epoch(z) > 1180000000",
                 "i::DOUBLE < 1000.5",
+                "s LIKE '2006-10-29 0_:30%'",
+                "starts_with(s, '2006-10-29 02:30:30')",
+                "s LIKE '2006-08%' OR s ^@ '2005'",
                 "coalesce(n, 5) BETWEEN 5 AND 9",
                 "(d, i) < (DATE '2006-09-01', 40000)",
                 "(n, i) > (490000, 0)",

@@ -75,7 +75,7 @@ public final class Matching {
             functions.plays(Role.SEARCHES_TEXT);
             Body body = fixedText(
                     part -> new Segments(part, new Slice[0], Segments.EMPTY, false), site -> new PrefixKernel());
-            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, Trait.FINDS_TEXT);
+            functions.add(TWO_STRINGS, BOOLEAN, body, NEVER_FAILS, Trait.FINDS_TEXT, Trait.STARTS_WITH);
         }
         if (functions.declares(
                 "ends_with suffix", "Whether a string ends with another.", "ends_with('basalt', 'salt')", "true")) {
