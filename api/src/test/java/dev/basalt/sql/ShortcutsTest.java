@@ -140,6 +140,32 @@ class ShortcutsTest {
         assertThat(run("EXPLAIN ANALYZE " + query).toString()).contains(note);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "abs(a.i - b.i) < 3",
+                "a.i - b.i > 1990",
+                "a.i % 2 = b.i % 2 AND a.i - b.i BETWEEN 0 AND 4",
+                "a.i::DOUBLE - b.i::DOUBLE BETWEEN -1 AND 2.5",
+                "a.t - b.t BETWEEN INTERVAL 0 HOUR AND INTERVAL 3 HOUR",
+                "a.t - b.t = INTERVAL 1 DAY",
+                "date_diff('day', a.t, b.t) = 3"
+            })
+    void aLimitOnADifferenceIsSearchedInAnIndex(String condition) throws SQLException {
+        run("SET TimeZone = 'Pacific/Apia'");
+        try {
+            run(
+                    "CREATE OR REPLACE TABLE hours AS SELECT i, to_timestamp(1322000000 + i * 3600) AS t FROM range(2000) r(i)");
+            String query = "SELECT count(*), sum(a.i * b.i) FROM hours a JOIN hours b ON %s";
+            assertThat(run("EXPLAIN ANALYZE " + query.formatted(condition)).toString())
+                    .contains("range index");
+            assertThat(run(query.formatted(condition)))
+                    .isEqualTo(run(query.formatted("(" + condition + ")::INTEGER = 1")));
+        } finally {
+            run("RESET TimeZone");
+        }
+    }
+
     /** A call without bounds beside the others makes the window keep all of its rows together. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

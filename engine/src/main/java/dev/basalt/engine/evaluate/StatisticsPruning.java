@@ -152,7 +152,7 @@ public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean c
         return left == null || right == null ? unknown : Integer.signum(Value.compare(left, right));
     }
 
-    /** A comparison of rows compares tests for NULL too. */
+    /** As {@link ExpressionBounds#of}, and also for a test for NULL, which a comparison of rows uses as a value. */
     private static ColumnStatistics statistics(Expression expression, Function<Column, ColumnStatistics> columns) {
         if (!(expression instanceof IsNull test)) {
             return ExpressionBounds.of(expression, columns);

@@ -26,6 +26,12 @@ final class InvariantBuilds implements SharedBuilds {
     /** About what building takes for each row, on one thread. */
     private static final int NANOS_PER_ROW = 40;
 
+    /** Building may take so many times as long as the rounds so far. Its conditions may be costly for rows that no round would read. */
+    private static final int OVERRUN = 3;
+
+    /** Code that is not compiled yet needs so long. */
+    private static final long LEAST_ALLOWED_NANOS = 300_000_000;
+
     private static final int BYTES_PER_ROW = 40;
     private static final int BYTES_PER_VALUE = 48;
 
@@ -73,21 +79,25 @@ final class InvariantBuilds implements SharedBuilds {
                 && rounds > LEAST_ROUNDS
                 && now - start >= NANOS_PER_ROW * rows
                 && bytes <= context.budget().limit() / 4.0 - context.budget().used()) {
-            // Planning builds the tables. These operators never run, so that the step can stay as it is if that fails.
-            QueryContext trial = context.nested();
             isSwapped = true;
-            Flow unused = planner.apply(swapped, trial);
-            trial.releaseMemory();
+            buildTables(planner);
         }
         return planner.apply(isSwapped && !hasFailed ? swapped : step, round);
     }
 
-    /** The table is given up if it does not fit after all, or if it meets an error in a row that no round has asked for. */
+    /** The table is given up if it does not fit after all, if it takes much longer than expected, or if it meets an error in a row that no round has asked for. */
     @Override
     public @Nullable Built obtain(Plan.Join join, QueryContext user, Recipe recipe) {
         if (kept.containsKey(join) && kept.get(join) == null && !hasFailed) {
+            QueryContext holder = context.nested();
+            long deadline = System.nanoTime() + Math.max(OVERRUN * (System.nanoTime() - start), LEAST_ALLOWED_NANOS);
+            holder.onCheck(() -> {
+                if (System.nanoTime() - deadline > 0) {
+                    throw ErrorCode.LIMIT_EXCEEDED.error("a join's table takes too long to build");
+                }
+            });
             try {
-                kept.put(join, InlineExecution.build(recipe, context.nested(), planners));
+                kept.put(join, InlineExecution.build(recipe, holder, planners));
             } catch (BasaltException failure) {
                 if (failure.code() == ErrorCode.CANCELLED) {
                     throw failure;
@@ -96,6 +106,13 @@ final class InvariantBuilds implements SharedBuilds {
             }
         }
         return kept.get(join);
+    }
+
+    /** Joins {@linkplain #obtain obtain} their tables as they are planned. These operators never run, so the step can stay as it was if a table is given up. */
+    private void buildTables(BiFunction<Plan, QueryContext, Flow> planner) {
+        QueryContext trial = context.nested();
+        Flow unused = planner.apply(swapped, trial);
+        trial.releaseMemory();
     }
 
     private Plan swap(Plan plan) {

@@ -15,8 +15,8 @@ import dev.basalt.engine.optimize.filter.DynamicFilterPlacement;
 import dev.basalt.engine.optimize.filter.FilterPushdown;
 import dev.basalt.engine.optimize.filter.PartitionPruning;
 import dev.basalt.engine.optimize.filter.SourcePushdown;
-import dev.basalt.engine.optimize.join.BandJoins;
 import dev.basalt.engine.optimize.join.BuildSide;
+import dev.basalt.engine.optimize.join.DifferenceKeys;
 import dev.basalt.engine.optimize.join.DisjunctiveJoins;
 import dev.basalt.engine.optimize.join.JoinElimination;
 import dev.basalt.engine.optimize.join.JoinExtremes;
@@ -72,7 +72,7 @@ public enum Pass {
     NULL_AWARE_JOINS,
     EAGER_AGGREGATION,
     BUILD_SIDE,
-    BAND_JOINS,
+    DIFFERENCE_KEYS,
     LATE_MATERIALIZATION,
     LIMITED_GROUPS,
     DYNAMIC_FILTERS,
@@ -106,7 +106,7 @@ public enum Pass {
             NULL_AWARE_JOINS,
             EAGER_AGGREGATION,
             BUILD_SIDE,
-            BAND_JOINS,
+            DIFFERENCE_KEYS,
             LATE_MATERIALIZATION,
             LIMITED_GROUPS,
             DYNAMIC_FILTERS);
@@ -187,7 +187,7 @@ public enum Pass {
             case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
             case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
             case LIMITED_GROUPS -> LimitedGroups.apply(plan, ids);
-            case BAND_JOINS -> BandJoins.apply(plan);
+            case DIFFERENCE_KEYS -> DifferenceKeys.apply(plan);
             case JSON_PATHS -> JsonPaths.apply(plan, ids);
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);

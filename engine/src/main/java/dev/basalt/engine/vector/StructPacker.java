@@ -2,7 +2,6 @@ package dev.basalt.engine.vector;
 
 /** Writes {@link Packed} structs a field at a time, which is quicker than a {@link Packer}. It leaves long values and escapes to that. */
 final class StructPacker {
-
     private static final int LONGEST_ROW = 1 << 12;
 
     private final RowLayout rows = new RowLayout();

@@ -49,8 +49,8 @@ class LargeInputsTest {
             join_keys              | SELECT n, i FROM (SELECT unnest(range(900)) n) JOIN pairs ON list_contains(string_split(concat_ws(',', a, b), ',')::BIGINT[], n) | list_distinct
             common_subplans        | FROM (SELECT k, sum(i) n FROM facts GROUP BY k) WHERE n > (SELECT avg(m) FROM (SELECT k, sum(i) m FROM facts GROUP BY k)) | Scan of share
             conditional_aggregates | SELECT s, sum(CASE WHEN k < 9 THEN i END), count(CASE WHEN k > 2000 THEN 1 END) FROM facts GROUP BY s | FILTER
-            band_joins             | SELECT x.i, y.i FROM pairs x JOIN pairs y ON abs(x.a - y.b) <= 2                     | - 2)
-            band_joins             | SELECT x.i, y.i FROM pairs x FULL JOIN pairs y ON x.a::DECIMAL(25, 1) - y.b = 1.5              | + 1.5
+            difference_keys        | SELECT x.i, y.i FROM pairs x, pairs y WHERE x.a - y.b = 3 | + 3
+            difference_keys        | SELECT x.i, y.i FROM pairs x FULL JOIN pairs y ON x.a::DECIMAL(25, 1) - y.b = 1.5              | + 1.5
             late_materialization   | SELECT r, wide, s FROM facts ORDER BY r DESC, i LIMIT 1 OFFSET 1                     | Join semi
             late_materialization   | SELECT r, wide, s FROM facts WHERE k <> 0 ORDER BY r NULLS FIRST, i DESC LIMIT 2     | Join semi
             """)
@@ -81,7 +81,6 @@ class LargeInputsTest {
             SELECT i FROM pairs WHERE list_contains([a, b], (SELECT max(a) FROM pairs))                     | Unnest
             SELECT x.i FROM pairs x JOIN pairs y ON x.i + y.i < 0 AND list_contains(y.a::VARCHAR::BIGINT[], x.i) | Unnest
             FROM pairs JOIN sums x ON x.j = a JOIN sums y ON y.j = b                                        | share
-            FROM facts x JOIN facts y ON x.i = y.r AND abs(x.k - y.k) < 5                                   | DECIMAL
             SELECT k, sum(i) FROM facts GROUP BY k LIMIT 5                                                  | Join
             SELECT r, sum(i) FROM facts WHERE random() < 0.9 GROUP BY r LIMIT 5                             | Join
             SELECT wide FROM facts ORDER BY d LIMIT 1                                                       | Join

@@ -137,7 +137,11 @@ final class SplitIndexes {
             position = piece.from();
         }
         while (position < piece.from()) {
-            position += reader.next((int) Math.min(maxRows, piece.from() - position));
+            int passed = reader.next((int) Math.min(maxRows, piece.from() - position));
+            if (passed == 0) {
+                return 0;
+            }
+            position += passed;
         }
         while (!gaps.isEmpty() && gaps.element().from <= position) {
             Gap gap = gaps.remove();

@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 /**
  * The rows of a split from {@code from} to before {@code to}: one morsel of a scan.
  *
- * @param seeks whether the reader can skip to them, and need not go through the rows before
+ * @param seeks whether the source has cut the split itself, so that its reader can skip the rows before
  */
 public record SplitRange(int split, long from, long to, boolean seeks) {
     /** With so many morsels for each thread, little is left when the first thread runs out of work. */

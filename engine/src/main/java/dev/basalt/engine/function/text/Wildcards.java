@@ -22,7 +22,6 @@ final class Wildcards {
     static boolean like(Slice text, Slice pattern, int escape, SubstringSearch search, Slice part) {
         byte[] bytes = pattern.array();
         int end = pattern.offset() + pattern.length();
-
         int first = -1;
         int last = -1;
         for (int at = pattern.offset(); at < end; at++) {

@@ -11,7 +11,6 @@ import java.nio.charset.StandardCharsets;
 
 /** Joins strings a column at a time. Each byte is copied once, to its place in the result. For one thread. */
 public final class Concatenator {
-
     /** After a longer string, it checks for cancellation. */
     public static final int BYTES_PER_CHECKPOINT = 1 << 10;
 

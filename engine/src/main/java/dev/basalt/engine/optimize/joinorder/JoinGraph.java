@@ -9,6 +9,7 @@ import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Guards;
+import dev.basalt.engine.plan.JoinKey;
 import dev.basalt.engine.plan.JoinKind;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Join;
@@ -182,7 +183,7 @@ final class JoinGraph {
         for (Condition condition : conditions) {
             if (becomesReady(condition, one.relations(), other.relations())) {
                 boolean follows = attachment != null
-                        || (condition.waits && (!after.isEmpty() || isEquality(condition.expression)));
+                        || (condition.waits && (!after.isEmpty() || isKey(condition.expression, one, other)));
                 (follows ? after : ready).add(condition.expression);
             }
         }
@@ -330,8 +331,9 @@ final class JoinGraph {
                 .reduce(0, (one, other) -> one | other);
     }
 
-    private static boolean isEquality(Expression condition) {
-        return condition instanceof Expression.Comparison comparison
-                && (comparison.relation() == Relation.EQUAL || comparison.relation() == Relation.NOT_DISTINCT);
+    /** A key is computed for all rows of its side, and not only for the pairs that the other conditions leave. */
+    private static boolean isKey(Expression condition, JoinTree one, JoinTree other) {
+        return JoinKey.of(condition, one.plan().outputSet(), other.plan().outputSet())
+                .isPresent();
     }
 }
