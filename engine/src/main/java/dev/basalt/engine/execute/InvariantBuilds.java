@@ -1,12 +1,12 @@
 package dev.basalt.engine.execute;
 
-import dev.basalt.engine.function.Trait;
-import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.join.SharedBuilds;
 import dev.basalt.engine.execute.pipeline.Flow;
 import dev.basalt.engine.execute.pipeline.QueryContext;
+import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import java.util.IdentityHashMap;
@@ -143,8 +143,13 @@ final class InvariantBuilds implements SharedBuilds {
     }
 
     /** Whether it gives the same rows in each round, and is cheap for the rows that no round needs. */
-private boolean isInvariant(Plan plan) {
-        return Plans.isRepeatable(plan) && Plans.nodes(plan).flatMap(node -> Plans.expressions(node).stream()).noneMatch(expression -> Expressions.mayCall(expression, Trait.COSTLY) || Expressions.mayCall(expression, Trait.USER_CODE)) && Plans.nodes(plan).allMatch(node -> switch (node) {
+    private boolean isInvariant(Plan plan) {
+        return Plans.isRepeatable(plan)
+                && Plans.nodes(plan)
+                        .flatMap(node -> Plans.expressions(node).stream())
+                        .noneMatch(expression -> Expressions.mayCall(expression, Trait.COSTLY)
+                                || Expressions.mayCall(expression, Trait.USER_CODE))
+                && Plans.nodes(plan).allMatch(node -> switch (node) {
                     case Plan.CteScan scan -> outerShares.contains(scan.id());
                     default -> node instanceof Plan.Scan || node instanceof Plan.Project || node instanceof Plan.Filter;
                 });

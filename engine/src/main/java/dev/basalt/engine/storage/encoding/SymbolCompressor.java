@@ -1,6 +1,5 @@
 package dev.basalt.engine.storage.encoding;
 
-import dev.basalt.engine.kernel.Branchless;
 import dev.basalt.engine.vector.LittleEndian;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,11 +77,10 @@ final class SymbolCompressor {
         int slot = slotOf(next);
         int match = slotMatches[slot];
         int length = match >>> CODE_BITS;
-        int shorter = left > 1 ? shortMatches[(char) next] : byteMatches[(int) next & 0xFF];
-        // No branch, since text makes it unpredictable. An empty slot has the length 0.
-        int misses = (int) Branchless.nonZero((next ^ slotBytes[slot]) << (Long.SIZE - Byte.SIZE * length))
-                | ((length - 1) | (left - length)) >>> 31;
-        return match ^ ((match ^ shorter) & -misses);
+        if (match != 0 && length <= left && (next ^ slotBytes[slot]) << (Long.SIZE - Byte.SIZE * length) == 0) {
+            return match;
+        }
+        return left > 1 ? shortMatches[(char) next] : byteMatches[(int) next & 0xFF];
     }
 
     /** Compresses the sample, and gives the bytes that each symbol covered. If asked, it adds those of each pair of neighbours. */
