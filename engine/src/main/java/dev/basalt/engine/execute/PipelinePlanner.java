@@ -48,7 +48,10 @@ import org.jspecify.annotations.Nullable;
  * operators whose results it reads or probes, and its scan for the joins that publish its dynamic filters.
  */
 final class PipelinePlanner {
-    private final QueryContext context;
+    /** About two row groups. */
+private static final int FEW_ROWS_PER_THREAD = 1 << 18;
+
+private final QueryContext context;
     private final SharedBuilds sharedBuilds;
     private final Map<Integer, Shared> shared = new HashMap<>();
     private final Map<Integer, Set<Column>> readColumns = new HashMap<>();
@@ -121,9 +124,10 @@ final class PipelinePlanner {
                 yield StreamingOperators.project(plan(project.input(), read), profile, assignments);
             }
             case Plan.Join join -> {
-                if (context.options().threads() > 1 && HashJoin.isHeavyPerRow(join, context)) {
-                    heavy.add(startOfPipeline(join.left()));
-                }
+                Plan start = startOfPipeline(join.left());
+if (hasFewMorsels(start) && HashJoin.isHeavyPerRow(join, context)) {
+heavy.add(start);
+}
                 yield HashJoin.plan(join, output, context, sharedBuilds, this::plan);
             }
             case Plan.Aggregate aggregate ->
@@ -300,7 +304,12 @@ final class PipelinePlanner {
         return null;
     }
 
-    private static Plan startOfPipeline(Plan plan) {
+    private boolean hasFewMorsels(Plan start) {
+int threads = context.options().threads();
+return threads > 1 && (start instanceof Plan.CteScan || (start instanceof Plan.Scan scan && scan.source().rowCount() < (long) FEW_ROWS_PER_THREAD * threads));
+}
+
+private static Plan startOfPipeline(Plan plan) {
         return switch (plan) {
             case Plan.Project project -> startOfPipeline(project.input());
             case Plan.Filter filter -> startOfPipeline(filter.input());
