@@ -28,7 +28,7 @@ final class InvariantBuilds implements SharedBuilds {
     /** About what building takes for each row, on one thread. */
     private static final int NANOS_PER_ROW = 40;
 
-    /** Building may take so many times as long as the rounds so far.  */
+    /** Building may take so many times as long as the rounds so far. Its conditions may be costly for rows that no round would read.  */
     private static final int OVERRUN = 3;
 
     /** Code that is not compiled yet needs so long. */
@@ -142,13 +142,12 @@ final class InvariantBuilds implements SharedBuilds {
         return result;
     }
 
-    /** Whether it gives the same rows in each round, and is cheap for the rows that no round needs. */
+    /** Whether it gives the same rows in each round, and shows none to the application's code that no round needs. */
     private boolean isInvariant(Plan plan) {
         return Plans.isRepeatable(plan)
                 && Plans.nodes(plan)
                         .flatMap(node -> Plans.expressions(node).stream())
-                        .noneMatch(expression -> Expressions.mayCall(expression, Trait.COSTLY)
-                                || Expressions.mayCall(expression, Trait.USER_CODE))
+                        .noneMatch(expression -> Expressions.mayCall(expression, Trait.USER_CODE))
                 && Plans.nodes(plan).allMatch(node -> switch (node) {
                     case Plan.CteScan scan -> outerShares.contains(scan.id());
                     default -> node instanceof Plan.Scan || node instanceof Plan.Project || node instanceof Plan.Filter;

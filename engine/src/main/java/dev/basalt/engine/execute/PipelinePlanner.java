@@ -49,9 +49,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class PipelinePlanner {
     /** About two row groups. */
-private static final int FEW_ROWS_PER_THREAD = 1 << 18;
+    private static final int FEW_ROWS_PER_THREAD = 1 << 18;
 
-private final QueryContext context;
+    private final QueryContext context;
     private final SharedBuilds sharedBuilds;
     private final Map<Integer, Shared> shared = new HashMap<>();
     private final Map<Integer, Set<Column>> readColumns = new HashMap<>();
@@ -125,9 +125,9 @@ private final QueryContext context;
             }
             case Plan.Join join -> {
                 Plan start = startOfPipeline(join.left());
-if (hasFewMorsels(start) && HashJoin.isHeavyPerRow(join, context)) {
-heavy.add(start);
-}
+                if (hasFewMorsels(start) && HashJoin.isHeavyPerRow(join, context)) {
+                    heavy.add(start);
+                }
                 yield HashJoin.plan(join, output, context, sharedBuilds, this::plan);
             }
             case Plan.Aggregate aggregate ->
@@ -305,11 +305,14 @@ heavy.add(start);
     }
 
     private boolean hasFewMorsels(Plan start) {
-int threads = context.options().threads();
-return threads > 1 && (start instanceof Plan.CteScan || (start instanceof Plan.Scan scan && scan.source().rowCount() < (long) FEW_ROWS_PER_THREAD * threads));
-}
+        int threads = context.options().threads();
+        return threads > 1
+                && (start instanceof Plan.CteScan
+                        || (start instanceof Plan.Scan scan
+                                && scan.source().rowCount() < (long) FEW_ROWS_PER_THREAD * threads));
+    }
 
-private static Plan startOfPipeline(Plan plan) {
+    private static Plan startOfPipeline(Plan plan) {
         return switch (plan) {
             case Plan.Project project -> startOfPipeline(project.input());
             case Plan.Filter filter -> startOfPipeline(filter.input());
