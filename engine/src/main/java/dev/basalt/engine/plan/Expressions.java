@@ -122,6 +122,11 @@ public final class Expressions {
         return new Comparison(Relation.EQUAL, left, right);
     }
 
+    /** The expression, but NULL in the rows where it would fail. */
+    public static Expression attempt(Expression expression) {
+        return canFail(expression) ? new Expression.Try(expression) : expression;
+    }
+
     public static Expression isNotNull(Expression input) {
         return new Not(new IsNull(input));
     }

@@ -87,9 +87,7 @@ public final class DynamicFilterPlacement {
                                     || bound.left().type().equals(Type.DATE)
                             : !bound.left().type().isNested())
                     .ifPresent(bound -> tests.add(new Expression.Comparison(
-                            bound.relation(),
-                            bound.left(),
-                            Expressions.canFail(bound.right()) ? new Expression.Try(bound.right()) : bound.right())));
+                            bound.relation(), bound.left(), Expressions.attempt(bound.right()))));
         }
         return tests;
     }

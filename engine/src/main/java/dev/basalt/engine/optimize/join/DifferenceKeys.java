@@ -27,8 +27,7 @@ public final class DifferenceKeys {
                                 implied, join.left().outputSet(), join.right().outputSet())
                         .isPresent())
                 // A key is computed for all rows, also for those that other conditions guard against.
-                .map(key -> Expressions.mapChildren(
-                        key, side -> Expressions.canFail(side) ? new Expression.Try(side) : side))
+                .map(key -> Expressions.mapChildren(key, Expressions::attempt))
                 .toList();
         return keys.isEmpty()
                 ? join

@@ -44,7 +44,7 @@ public final class BoundWords {
                 .toList();
 
         this.build = build;
-        List<Expression> computed = new ArrayList<>(Expressions.mapAll(sides, BoundWords::attempt));
+        List<Expression> computed = new ArrayList<>(Expressions.mapAll(sides, Expressions::attempt));
         sides.forEach(side -> computed.add(fails(side)));
         this.values = new Projection(computed, build ? spec.buildLayout() : spec.probeLayout(), context);
         this.orderKeys = sides.stream().map(side -> new OrderKeys(side.type())).toArray(OrderKeys[]::new);
@@ -88,16 +88,12 @@ public final class BoundWords {
         ranks.forEach(StringRanks::seal);
     }
 
-    private static Expression attempt(Expression side) {
-        return Expressions.canFail(side) ? new Expression.Try(side) : side;
-    }
-
     /** A condition that is true where the expression fails, or gives NULL although none of its columns is NULL. */
     private static Expression fails(Expression side) {
         if (!Expressions.canFail(side)) {
             return Expressions.FALSE;
         }
-        List<Expression> tests = new ArrayList<>(List.of(new Expression.IsNull(attempt(side))));
+        List<Expression> tests = new ArrayList<>(List.of(new Expression.IsNull(Expressions.attempt(side))));
         Expressions.columns(side).forEach(column -> tests.add(Expressions.isNotNull(column)));
         return Expressions.and(tests);
     }
