@@ -11,12 +11,14 @@ import dev.basalt.engine.storage.block.BlockStore;
 import dev.basalt.engine.storage.block.Workspace;
 import dev.basalt.engine.storage.catalog.EntryKey;
 import dev.basalt.engine.storage.catalog.EntrySlot;
+import dev.basalt.engine.storage.catalog.Root;
 import dev.basalt.engine.storage.file.BlockAddress;
 import dev.basalt.engine.storage.file.DatabaseFile;
 import dev.basalt.engine.storage.table.Compaction;
 import dev.basalt.engine.storage.table.DictionaryUpkeep;
 import dev.basalt.engine.storage.table.StoredTable;
 import dev.basalt.engine.vector.Scratch;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +71,15 @@ final class Maintenance {
 
     private volatile boolean closed;
 
+    private volatile @Nullable InHand inHand;
+
+    /** The table that a round is rewriting. */
+    private record InHand(EntryKey key, EntrySlot.Definition definition) {
+        boolean isGoneFrom(Root root) {
+            return root.definitionAt(key) != definition;
+        }
+    }
+
     Maintenance(
             BlockStore store,
             CommitQueue queue,
@@ -114,7 +125,7 @@ final class Maintenance {
         }
     }
 
-    /** Does all that there is to do, on the calling thread. */
+    /** Does all that there is to do, on the calling thread. No round that was asked for earlier runs after it. */
     void runNow() {
         Blocking.begin();
         try {
@@ -127,9 +138,15 @@ final class Maintenance {
         } finally {
             Blocking.end();
         }
+        boolean wasWanted = takeRequest();
         try {
             queue.requireOpen();
             runAll();
+        } catch (RuntimeException | Error e) {
+            if (wasWanted) {
+                request();
+            }
+            throw e;
         } finally {
             working.unlock();
         }
@@ -182,12 +199,12 @@ final class Maintenance {
 
     private void runInBackground() {
         while (goesOn()) {
-            if (takeRequest()) {
-                inBackground(this::compact);
+            if (isWanted) {
+                inBackground(this::takeRequest, this::compact);
             }
             if (file != null && isQuiet()) {
                 nextReleasedBytes = file.releasedBytes() + FEW_FREE_BYTES;
-                inBackground(() -> shorten(BYTES_PER_FREE, this::givesWay));
+                inBackground(() -> true, () -> shorten(BYTES_PER_FREE, this::givesWay));
             }
         }
     }
@@ -201,15 +218,13 @@ final class Maintenance {
         return givesWay;
     }
 
-    private void inBackground(Runnable work) {
+    /** It asks only when its turn has come, since a CHECKPOINT may have done the work meanwhile. */
+    private void inBackground(BooleanSupplier isStillDue, Runnable work) {
         working.lock();
         try {
-            attempt(this::failIfClosed, () -> {
-                failIfClosed();
-                if (isSound()) {
-                    work.run();
-                }
-            });
+            if (isStillDue.getAsBoolean() && !closed && isSound()) {
+                attempt(this::failIfUnwanted, work);
+            }
         } finally {
             working.unlock();
         }
@@ -230,9 +245,13 @@ final class Maintenance {
         }
     }
 
-    private void failIfClosed() {
+    private void failIfUnwanted() {
         if (closed) {
             throw ErrorCode.CANCELLED.error("the database is being closed");
+        }
+        InHand table = inHand;
+        if (table != null && table.isGoneFrom(queue.head())) {
+            throw ErrorCode.CANCELLED.error("the table has been dropped or altered");
         }
     }
 
@@ -268,43 +287,60 @@ final class Maintenance {
         checkpoint();
         nextHeapBytes = store.heapBytes() + store.budget().limit() / GROWTHS_PER_LIMIT;
         for (boolean hasMore = true; hasMore; ) {
-            hasMore = false;
-            boolean hasChanged = false;
-            for (EntryKey key : queue.visible().storedTables()) {
-                try (Workspace work = store.openWorkspace(key.name())) {
-                    StoredTable table = hold(key, work);
-                    Compaction compaction = table == null || !table.isLoaded() ? null : compactionOf(table, work);
-                    if (compaction != null && rewrite(key, false, compaction::applyTo)) {
-                        hasChanged = true;
-                        hasMore |= compaction.isPartial();
-                    }
+            List<Boolean> arePartial = new ArrayList<>();
+            forEachLoaded((key, table, work) -> {
+                Compaction compaction = compactionOf(table, work);
+                if (compaction != null && rewrite(key, false, compaction::applyTo)) {
+                    arePartial.add(compaction.isPartial());
                 }
-            }
-            if (hasChanged) {
+            });
+            if (!arePartial.isEmpty()) {
                 checkpoint();
             }
+            hasMore = arePartial.contains(true);
         }
-        extendDictionaries();
+        forEachLoaded(this::extendDictionaries);
+        checkpoint();
     }
 
     /** They only save time, so they wait while memory is short. */
-    private void extendDictionaries() {
-        for (EntryKey key : queue.visible().storedTables()) {
-            try (Workspace work = store.openWorkspace(key.name())) {
-                StoredTable table = hold(key, work);
-                if (table == null || !table.isLoaded()) {
-                    continue;
-                }
-                for (int column : DictionaryUpkeep.dueColumns(table)) {
-                    if (!store.isNearlyFull() && work.memory().hasPlentyFor(0)) {
-                        UnaryOperator<StoredTable> change = DictionaryUpkeep.extend(table, column, work);
-                        writeBlocks(change.apply(table));
-                        rewrite(key, false, change);
-                    }
-                }
+    private void extendDictionaries(EntryKey key, StoredTable table, Workspace work) {
+        for (int column : DictionaryUpkeep.dueColumns(table)) {
+            if (!store.isNearlyFull() && work.memory().hasPlentyFor(0)) {
+                UnaryOperator<StoredTable> change = DictionaryUpkeep.extend(table, column, work);
+                writeBlocks(change.apply(table));
+                rewrite(key, false, change);
             }
         }
-        checkpoint();
+    }
+
+    private interface TableWork {
+        void on(EntryKey key, StoredTable table, Workspace work);
+    }
+
+    /** In the background it lets go of a table that is dropped or altered meanwhile, whose memory the next statement may need. */
+    private void forEachLoaded(TableWork action) {
+        for (EntryKey key : queue.visible().storedTables()) {
+            EntrySlot.Definition definition = queue.head().definitionAt(key);
+            if (definition == null) {
+                continue;
+            }
+            InHand taken = new InHand(key, definition);
+            inHand = taken;
+            try (Workspace work = store.openWorkspace(key.name())) {
+                StoredTable table = hold(key, work);
+                if (table != null && table.isLoaded()) {
+                    action.on(key, table, work);
+                }
+            } catch (BasaltException e) {
+                if (e.code() != ErrorCode.CANCELLED || !taken.isGoneFrom(queue.head())) {
+                    throw e;
+                }
+            } finally {
+                inHand = null;
+            }
+            TaskContext.checkpoint();
+        }
     }
 
     /** Each table bounds its own tail, but those of many may crowd out the queries together. */

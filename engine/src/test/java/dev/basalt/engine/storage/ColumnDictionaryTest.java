@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -128,6 +130,52 @@ class ColumnDictionaryTest {
                         "CREATE TABLE t AS SELECT md5(n) AS a, md5(n || 'b') AS b, md5(n || 'c') AS c FROM (SELECT (hash(i) % 100000)::VARCHAR AS n FROM range(250000) r(i)); CHECKPOINT");
         db.run("SET memory_limit = '32MB'; SET threads = 1");
         assertThat(plan("SELECT DISTINCT a, b, c FROM t")).contains("a.code").doesNotContain("c.code");
+    }
+
+    @Test
+    void aTableMayBeDroppedOrAlteredWhileItIsBeingCoded() {
+        db.openInMemory();
+        for (String change : List.of("DROP TABLE t", "ALTER TABLE t RENAME TO u; DROP TABLE u")) {
+            db.run("CREATE TABLE t AS " + ROWS.formatted(0, 0) + "; INSERT INTO t " + ROWS.formatted(0, 400_000) + "; "
+                    + change + "; CHECKPOINT");
+            assertThat(db.memory().buffers().bytes()).isZero();
+        }
+        db.run("CREATE TABLE t AS " + ROWS.formatted(0, 0) + "; INSERT INTO t " + ROWS.formatted(0, 400_000)
+                + "; ALTER TABLE t ADD COLUMN c INTEGER; CHECKPOINT");
+        assertThat(plan(GROUPING)).contains("s.code");
+        compare();
+    }
+
+    @Test
+    void aCrashWhileAColumnIsCodedLosesNothing() {
+        List<SimulatedDisk.Image> images = new CopyOnWriteArrayList<>();
+        List<String> expected;
+        try (SimulatedDisk disk = new SimulatedDisk()) {
+            db.open(disk.database())
+                    .run("CREATE TABLE t AS SELECT i, 'name ' || i // 25 % 9000 AS s FROM range(250000) r(i)");
+            disk.observe((call, name) -> {
+                if (call == SimulatedDisk.Call.SYNC) {
+                    images.add(disk.image());
+                }
+            });
+            db.run("CHECKPOINT");
+            assertThat(plan(GROUPING)).contains("s.code");
+            expected = db.run(digestOf(GROUPING));
+            db.run("INSERT INTO t VALUES (1, 'new'); DELETE FROM t WHERE s = 'new'");
+            db.detach();
+        }
+        assertThat(images).hasSizeGreaterThan(3);
+        Random random = new Random(1);
+        for (SimulatedDisk.Image image : images) {
+            try (SimulatedDisk crashed = image.after(SimulatedDisk.Crash.TEAR, random)) {
+                db.open(crashed.database()).run("DELETE FROM t WHERE s = 'new'");
+                assertThat(db.run(digestOf(GROUPING))).isEqualTo(expected);
+                db.run("CHECKPOINT");
+                assertThat(plan(GROUPING)).contains("s.code");
+                assertThat(db.run(digestOf(GROUPING))).isEqualTo(expected);
+                db.detach();
+            }
+        }
     }
 
     /** The file was written when the format was fixed. A new row must find the code that its string has there. */

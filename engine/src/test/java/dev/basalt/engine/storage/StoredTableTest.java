@@ -91,6 +91,8 @@ class StoredTableTest {
     void anOldVersionCountsForAsLongAsItIsRead() {
         create(Type.BIGINT);
         append(List.of(batch(new Random(1).longs(100_000).mapToObj(Value::of).toList())));
+        // So large a commit starts a round of maintenance, which reads the table too.
+        catalog.checkpoint();
         long stored = held();
         assertThat(stored).isGreaterThanOrEqualTo(800_000);
         try (CatalogTransaction reader = catalog.begin(false)) {
