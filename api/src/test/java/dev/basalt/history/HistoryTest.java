@@ -70,6 +70,7 @@ class HistoryTest {
             for (Workload workload : workloads) {
                 workload.verifyAndDrop(owner);
             }
+            owner.update("CHECKPOINT");
             // The connections are still open, and have their prepared statements. The cache of plans reserves nothing.
             assertThat(owner.number("SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE tag <> 'OBJECT_CACHE'"))
                     .as("bytes that are reserved after the tables are dropped")

@@ -127,11 +127,8 @@ final class InvariantBuilds implements SharedBuilds {
         if (mirrors && !join.kind().canMirror()) {
             return node;
         }
-        Plan.Join result = mirrors
-                ? new Plan.Join(
-                        join.kind().mirrored(), /* left= */ join.right(), /* right= */ join.left(), join.conditions())
-                : join;
-        if (result.kind().keepsUnmatchedRight() || !result.kind().outputsLeft()) {
+        Plan.Join result = mirrors ? join.mirrored() : join;
+        if (result.kind().tracksRight()) {
             return node;
         }
         double own = Math.max(context.estimatedRows(result.right()), (double) Plans.scannedRows(result.right()));

@@ -33,6 +33,11 @@ public enum JoinKind {
         return this == RIGHT || this == FULL || this == RIGHT_ANTI;
     }
 
+    /** Whether right rows come out after all left ones, depending on whether they found a match. */
+    public boolean tracksRight() {
+        return keepsUnmatchedRight() || this == RIGHT_SEMI;
+    }
+
     /** Whether the left columns can come out as NULL padding. */
     public boolean padsLeft() {
         return this == RIGHT || this == FULL;

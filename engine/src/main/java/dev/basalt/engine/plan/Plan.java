@@ -137,6 +137,11 @@ public sealed interface Plan extends Serializable {
             return new Join(JoinKind.MARK, left, right, List.copyOf(conditions), mark, List.of());
         }
 
+        /** Gives the same rows with the inputs exchanged, and makes no dynamic filters. Its kind {@linkplain JoinKind#canMirror must allow that}. */
+        public Join mirrored() {
+            return new Join(kind.mirrored(), /* left= */ right, /* right= */ left, conditions);
+        }
+
         public Join with(Plan newLeft, Plan newRight, List<Expression> newConditions) {
             return new Join(kind, newLeft, newRight, List.copyOf(newConditions), mark, filters);
         }

@@ -96,7 +96,7 @@ final class Joins {
     private Fragment probe(Fragment input, Output build, Optional<RangedKey> ranged) {
         long most = exchanges.options().broadcastBytes();
         // Whether a build row has a match is known only to a task that sees all the probe rows that it could match.
-        boolean tracksBuildRows = tracksBuildRows();
+        boolean tracksBuildRows = kind().tracksRight();
         if (keys.isEmpty()) {
             return broadcast(tracksBuildRows ? exchanges.gather(input, read) : input, build);
         }
@@ -149,8 +149,8 @@ final class Joins {
         }
         Output probe = exchanges.run(exchanges.cut(input, input.only(read), exchanges.byHash(probeKeys), List.of()), 0);
         boolean givesOnlyMatchedLeft =
-                join.kind() == JoinKind.INNER || (tracksBuildRows() && join.kind() != JoinKind.FULL);
-        Portions.Paired portions = exchanges.portions().forJoin(probe, build, !tracksBuildRows(), givesOnlyMatchedLeft);
+                join.kind() == JoinKind.INNER || (kind().tracksRight() && join.kind() != JoinKind.FULL);
+        Portions.Paired portions = exchanges.portions().forJoin(probe, build, !kind().tracksRight(), givesOnlyMatchedLeft);
         Fragment joined = joined(
                 Exchanges.partitioned(probe, portions.probe()),
                 Exchanges.partitioned(build, portions.build()),
@@ -158,7 +158,7 @@ final class Joins {
         return portions.splitsAny() ? Fragment.onCluster(joined.plan()) : joined;
     }
 
-    private boolean tracksBuildRows() {
+    private boolean kind().tracksRight() {
         return join.kind().keepsUnmatchedRight() || join.kind() == JoinKind.RIGHT_SEMI;
     }
 

@@ -28,7 +28,7 @@ public final class FilterParts {
         this.filters = filters;
         this.keys = new Projection(filters.stream().map(Plan.JoinFilter::key).toList(), layout, context);
         this.collectors = filters.stream()
-                .map(filter -> new KeyCollector(filter.key().type(), filter.nullMatches(), words))
+                .map(filter -> new KeyCollector(filter, words))
                 .toList();
         this.parts = parts;
     }
@@ -43,7 +43,7 @@ public final class FilterParts {
     public Map<Integer, KeyFilter> finish() {
         Map<Integer, KeyFilter> finished = new HashMap<>();
         for (int i = 0; i < collectors.size(); i++) {
-            finished.put(filters.get(i).id(), collectors.get(i).finish(parts).reaching(filters.get(i)));
+            finished.put(filters.get(i).id(), collectors.get(i).finish(parts));
         }
         return finished;
     }

@@ -3,6 +3,7 @@ package dev.basalt.engine.evaluate.dynamic;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.kernel.OrderKeys;
 import dev.basalt.engine.kernel.Words;
+import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Validity;
@@ -27,8 +28,8 @@ public final class KeyCollector {
     /** Nearer to the ends of a long, the arithmetic of {@link #window} could overflow. */
     private static final long FARTHEST_KEY = 1L << 62;
 
+    private final Plan.JoinFilter join;
     private final Type type;
-    private final boolean nullMatches;
     private final int maxWords;
     private final OrderKeys orderKeys;
     private final Set<Value> listed = new LinkedHashSet<>();
@@ -49,9 +50,9 @@ public final class KeyCollector {
     private boolean sawNull;
 
     /** It holds at most twice {@code maxWords} longs, a power of two, and its filter at most half of that. */
-    public KeyCollector(Type type, boolean nullMatches, int maxWords) {
-        this.type = type;
-        this.nullMatches = nullMatches;
+    public KeyCollector(Plan.JoinFilter join, int maxWords) {
+        this.join = join;
+        this.type = join.key().type();
         this.maxWords = maxWords;
         this.orderKeys = new OrderKeys(type);
     }
@@ -98,7 +99,17 @@ public final class KeyCollector {
 
     /** The filter, with room for the keys of this many like parts, with which it will be merged. */
     public KeyFilter finish(int parts) {
-        boolean passesNull = nullMatches && sawNull;
+        KeyFilter keys = ofKeys(parts);
+        if (!join.isOrder() || keys.hasNoValues()) {
+            return keys;
+        }
+        // An order passes all values that stand in it to any key.
+        boolean isUpper = join.relation().holds(-1);
+        return new KeyFilter(isUpper ? null : keys.minimum(), isUpper ? keys.maximum() : null, new KeySet.Any(), false);
+    }
+
+    private KeyFilter ofKeys(int parts) {
+        boolean passesNull = join.nullMatches() && sawNull;
         if (count <= KeySet.Listed.MAX_VALUES) {
             return KeyFilter.of(List.copyOf(listed), passesNull);
         }

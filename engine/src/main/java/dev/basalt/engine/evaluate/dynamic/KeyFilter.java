@@ -1,7 +1,6 @@
 package dev.basalt.engine.evaluate.dynamic;
 
 import dev.basalt.engine.kernel.OrderKeys;
-import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
@@ -38,15 +37,6 @@ public record KeyFilter(@Nullable Value minimum, @Nullable Value maximum, KeySet
     /** Passes the values from a bound on, downwards if {@code isUpper}. */
     public static KeyFilter bounded(Value bound, boolean isUpper, boolean passesNull) {
         return new KeyFilter(isUpper ? null : bound, isUpper ? bound : null, new KeySet.Any(), passesNull);
-    }
-
-    /** Widens the filter of some keys to all values that are in a join's relation to any of them. */
-    public KeyFilter reaching(Plan.JoinFilter join) {
-        if (!join.isOrder() || hasNoValues()) {
-            return this;
-        }
-        boolean isUpper = join.relation().holds(-1);
-        return new KeyFilter(isUpper ? null : minimum, isUpper ? maximum : null, new KeySet.Any(), false);
     }
 
     public boolean hasNoValues() {

@@ -65,20 +65,8 @@ final class DirectCompiler {
         return switch (plan) {
             case Plan.Values values when values.rows().size() <= DirectOperator.MOST_ROWS -> values(values);
             case Plan.Scan scan -> scan(scan, List.of(), List.of());
-            case Plan.Filter filter -> {
-                DirectOperator input = operator(filter.input());
-                RowFilter rows = new RowFilter(List.of(filter.condition()), filter.output(), context);
-                yield run -> rows.apply(input.run(run));
-            }
-            case Plan.Project project -> {
-                Projection projection = new Projection(
-                        project.assignments().stream()
-                                .map(Plan.Assignment::expression)
-                                .toList(),
-                        project.input().output(),
-                        context);
-                yield mapped(operator(project.input()), projection::apply);
-            }
+            case Plan.Unary node
+            when RowWise.serves(node) -> mapped(operator(node.input()), RowWise.compile(node, context));
             case Plan.Join join when DirectJoin.serves(join.kind()) -> join(join);
             case Plan.Sort sort -> sorted(sort);
             case Plan.Limit limit ->

@@ -100,7 +100,7 @@ public final class HashJoin {
         List<Plan.JoinFilter> filters = join.filters().stream()
                 .map(filter -> new Plan.JoinFilter(filter.id(), columnOf(filter.key()), filter.relation()))
                 .toList();
-        SharedBuilds.Built ready = spec.tracksBuildRows()
+        SharedBuilds.Built ready = spec.kind().tracksRight()
                 ? null
                 : shared.obtain(join, context, (holder, building, ownPlanner) -> {
                     JoinTable fresh = new JoinTable(spec, holder, profile);

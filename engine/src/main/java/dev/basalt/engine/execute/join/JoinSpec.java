@@ -43,9 +43,4 @@ public record JoinSpec(
     public boolean outputsPairs() {
         return kind.outputsLeft() && kind.outputsRight();
     }
-
-    /** Whether build rows come out after the probe, depending on whether they found a match. */
-    public boolean tracksBuildRows() {
-        return kind.keepsUnmatchedRight() || kind == JoinKind.RIGHT_SEMI;
-    }
 }

@@ -1,12 +1,10 @@
 package dev.basalt.engine.execute.recursion;
 
 import dev.basalt.engine.evaluate.EvaluationContext;
-import dev.basalt.engine.evaluate.Projection;
-import dev.basalt.engine.evaluate.Selector;
+import dev.basalt.engine.execute.direct.RowWise;
 import dev.basalt.engine.execute.pipeline.Profile;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.function.Trait;
-import dev.basalt.engine.kernel.Subset;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
@@ -14,7 +12,6 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.vector.Batch;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +36,7 @@ final class StreamingStep {
         List<Plan> nodes = Plans.nodes(recursion.step().plan()).toList().reversed();
         boolean streams = recursion.keying() == null
                 && nodes.stream()
-                        .allMatch(node -> node instanceof Plan.Filter
-                                || node instanceof Plan.Project
+                        .allMatch(node -> RowWise.serves(node)
                                 || (node instanceof Plan.CteScan scan && scan.id() == recursion.id()))
                 && nodes.stream()
                         .flatMap(node -> Plans.expressions(node).stream())
@@ -74,19 +70,9 @@ final class StreamingStep {
     }
 
     private UnaryOperator<Batch> operatorOf(Plan node, EvaluationContext evaluation) {
-        if (node instanceof Plan.Project project) {
-            return new Projection(Plans.expressions(project), project.input().output(), evaluation)::apply;
-        }
-        if (node instanceof Plan.Filter filter) {
-            Selector selector = new Selector(filter.condition(), filter.output(), evaluation);
-            Subset passed =
-                    new Subset(IntStream.range(0, filter.output().size()).toArray());
-            return rows -> {
-                int count = selector.select(rows);
-                return count == 0 ? new Batch(0) : passed.of(rows, selector.selection(), count);
-            };
-        }
-        return picking(recursion.roundColumns(), ((Plan.CteScan) node).sources());
+        return node instanceof Plan.CteScan scan
+                ? picking(recursion.roundColumns(), scan.sources())
+                : RowWise.compile((Plan.Unary) node, evaluation);
     }
 
     private static UnaryOperator<Batch> picking(List<Column> layout, List<Column> wanted) {

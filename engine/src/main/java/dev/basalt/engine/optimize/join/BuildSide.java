@@ -31,8 +31,7 @@ public final class BuildSide {
                     && join.kind().canMirror()
                     && !searchesForOne(join, estimator)
                     && estimator.rows(join.left()) < estimator.rows(join.right())) {
-                return new Join(
-                        join.kind().mirrored(), /* left= */ join.right(), /* right= */ join.left(), join.conditions());
+                return join.mirrored();
             }
             return node;
         });

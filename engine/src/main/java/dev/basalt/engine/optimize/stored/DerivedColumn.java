@@ -7,21 +7,28 @@ import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.plan.source.TableSource;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan that also gives a column which a scan derives from one of its own. The derived column is NULL wherever that one is. */
-record DerivedColumn(Plan plan, Column column) {
-    /** Gives a scan's source with one more field, or null. */
-    interface Deriver {
+record DerivedColumn<T>(Plan plan, Column column, T field) {
+    /** Gives what a scan's source offers for one of its fields, or null. */
+    interface Deriver<T> {
         @Nullable
-        TableSource derive(Plan.Scan scan, int field);
+        T derive(TableSource source, int field);
     }
 
-    /** Null unless the plan hands the column up from a scan, for which the deriver has a field. */
-    static @Nullable DerivedColumn of(Plan plan, Column column, Deriver deriver, Ids ids) {
+    /**
+     * Null unless the plan hands the column up from a scan, for which the deriver has a field.
+     *
+     * @param sourceOf gives the source that has the derived field as its last
+     */
+    static <T> @Nullable DerivedColumn<T> of(
+            Plan plan, Column column, Deriver<T> deriver, Function<T, TableSource> sourceOf, Ids ids) {
         if (plan instanceof Plan.Scan scan) {
-            return ofScan(scan, column, deriver, ids);
+            T field = scan.outputSet().contains(column) ? deriver.derive(scan.source(), scan.fieldOf(column)) : null;
+            return field == null ? null : ofScan(scan, sourceOf.apply(field), field, ids);
         }
         Column source = switch (plan) {
             case Plan.Project project -> project.definition(column) instanceof Column renamed ? renamed : null;
@@ -35,32 +42,32 @@ record DerivedColumn(Plan plan, Column column) {
                 .filter(input -> source != null && input.outputSet().contains(source))
                 .findFirst()
                 .orElse(null);
-        DerivedColumn below = source == null || provider == null ? null : of(provider, source, deriver, ids);
+        DerivedColumn<T> below =
+                source == null || provider == null ? null : of(provider, source, deriver, sourceOf, ids);
         if (below == null) {
             return null;
         }
         if (plan instanceof Plan.Project project) {
-            return new DerivedColumn(
+            return new DerivedColumn<>(
                     new Plan.Project(below.plan, plus(project.assignments(), Plan.Assignment.identity(below.column))),
-                    below.column);
+                    below.column,
+                    below.field);
         }
-        return new DerivedColumn(Plans.mapInputs(plan, input -> input == provider ? below.plan : input), below.column);
+        return new DerivedColumn<>(
+                Plans.mapInputs(plan, input -> input == provider ? below.plan : input), below.column, below.field);
     }
 
-    private static @Nullable DerivedColumn ofScan(Plan.Scan scan, Column column, Deriver deriver, Ids ids) {
-        TableSource source = scan.outputSet().contains(column) ? deriver.derive(scan, scan.fieldOf(column)) : null;
-        if (source == null) {
-            return null;
-        }
+    private static <T> DerivedColumn<T> ofScan(Plan.Scan scan, TableSource source, T offered, Ids ids) {
         Field field = source.fields().getLast();
         Column derived = ids.column(field.name(), field.type());
-        return new DerivedColumn(
+        return new DerivedColumn<>(
                 new Plan.Scan(
                         source,
                         plus(scan.fields(), source.fields().size() - 1),
                         plus(scan.output(), derived),
                         scan.filters()),
-                derived);
+                derived,
+                offered);
     }
 
     private static <T> List<T> plus(List<T> items, T last) {

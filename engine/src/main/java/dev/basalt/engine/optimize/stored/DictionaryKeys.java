@@ -24,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -147,29 +146,25 @@ final class DictionaryKeys {
 
     /** The input with the code of a column, which is then noted, or the input itself. */
     private Plan addCode(Plan input, Column column, long rows, Map<Column, Code> codes) {
-        List<CodedField> found = new ArrayList<>(1);
-        DerivedColumn derived = rows < StoredStrings.LEAST_ROWS
+        long mostCodedRows = rows / GROUPED_ROWS_PER_CODED / threads;
+        DerivedColumn<CodedField> derived = rows < StoredStrings.LEAST_ROWS
                 ? null
                 : DerivedColumn.of(
                         input,
                         column,
-                        (scan, field) -> {
-                            CodedField coded = scan.source()
-                                    .withCodes(field, rows / GROUPED_ROWS_PER_CODED / threads, cachedBytes, allowance);
-                            Optional.ofNullable(coded).ifPresent(found::add);
-                            return coded == null ? null : coded.source();
-                        },
+                        (source, field) -> source.withCodes(field, mostCodedRows, cachedBytes, allowance),
+                        CodedField::source,
                         ids);
         if (derived == null) {
             return input;
         }
-        cachedBytes += found.getFirst().cachedBytes();
+        cachedBytes += derived.field().cachedBytes();
         Signature signature = new Signature("lookup_" + derived.column().id(), List.of(Type.INTEGER), column.type());
         codes.put(
                 column,
                 new Code(
                         derived.column(),
-                        Functions.local(signature, found.getFirst().lookup())));
+                        Functions.local(signature, derived.field().lookup())));
         return derived.plan();
     }
 

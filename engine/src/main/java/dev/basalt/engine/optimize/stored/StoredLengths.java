@@ -10,6 +10,7 @@ import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.source.Allowance;
+import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.Value;
@@ -58,8 +59,8 @@ final class StoredLengths {
         Plan provider = node instanceof Plan.Unary unary ? unary.input() : node;
         Map<Column, Column> lengths = new HashMap<>();
         for (Column column : measured) {
-            DerivedColumn derived = DerivedColumn.of(
-                    provider, column, (scan, field) -> scan.source().withLengths(field, allowance), ids);
+            DerivedColumn<TableSource> derived = DerivedColumn.of(
+                    provider, column, (source, field) -> source.withLengths(field, allowance), source -> source, ids);
             if (derived != null) {
                 provider = derived.plan();
                 lengths.put(column, derived.column());

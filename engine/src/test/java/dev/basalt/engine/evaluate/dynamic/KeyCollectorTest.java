@@ -3,6 +3,9 @@ package dev.basalt.engine.evaluate.dynamic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.basalt.engine.kernel.Hashing;
+import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.plan.Ids;
+import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.vector.FlatVector;
 import dev.basalt.engine.vector.Value;
@@ -16,7 +19,8 @@ class KeyCollectorTest {
     private static final int BATCH = 100;
 
     private static KeyFilter collect(long[] keys, int parts) {
-        KeyCollector collector = new KeyCollector(Type.BIGINT, false, WORDS);
+        KeyCollector collector =
+                new KeyCollector(new Plan.JoinFilter(0, new Ids().column("key", Type.BIGINT), Relation.EQUAL), WORDS);
         for (int from = 0; from < keys.length; from += BATCH) {
             FlatVector batch = FlatVector.create(Type.BIGINT.layout(), BATCH);
             for (int row = 0; row < BATCH; row++) {

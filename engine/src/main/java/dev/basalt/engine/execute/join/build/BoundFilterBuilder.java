@@ -29,9 +29,9 @@ final class BoundFilterBuilder {
     }
 
     private void add(Chunk chunk) {
-        KeyCollector keys = new KeyCollector(filter.key().type(), false, SET_WORDS);
+        KeyCollector keys = new KeyCollector(filter, SET_WORDS);
         keys.add(chunk.column(table.spec().buildLayout().indexOf((Column) filter.key())), chunk.size());
-        KeyFilter part = keys.finish(1).reaching(filter);
+        KeyFilter part = keys.finish(1);
         synchronized (this) {
             all = all.merge(part);
         }

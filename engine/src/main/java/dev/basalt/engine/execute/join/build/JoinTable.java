@@ -288,7 +288,7 @@ public final class JoinTable implements Sink {
         }
         List<Column> stored = spec.buildLayout().stream().filter(used::contains).toList();
         payload = new Payload(stored, withNulls, rows(), buffers, context.options(), memory);
-        if (spec.tracksBuildRows()) {
+        if (spec.kind().tracksRight()) {
             matched = memory.bytes(rows);
             Arrays.fill(matched, (byte) 0);
         }

@@ -170,7 +170,7 @@ public final class Probe implements Transform {
         } else if (kind.keepsUnmatchedLeft() || kind == JoinKind.SEMI) {
             markProbeRows(pairs.probeRows, pairs.count);
         }
-        if (spec.tracksBuildRows()) {
+        if (spec.kind().tracksRight()) {
             markBuildRows();
         }
         if (!spec.outputsPairs()) {

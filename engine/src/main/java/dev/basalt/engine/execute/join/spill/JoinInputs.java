@@ -128,7 +128,7 @@ public final class JoinInputs implements Sink {
         return Source.later(() -> {
             OnDisk sides = onDisk;
             if (sides == null) {
-                return spec.tracksBuildRows() ? new RemainingBuildRows(table, context) : null;
+                return spec.kind().tracksRight() ? new RemainingBuildRows(table, context) : null;
             }
             sides.probe.flush();
             return new PartitionJoins(spec, sides, nullable, spill, context);
@@ -218,7 +218,7 @@ public final class JoinInputs implements Sink {
             int words = Integer.highestOneBit(Math.clamp(
                     room() / context.options().threads() / 64 / Math.max(filters.size(), 1), 1 << 12, 1 << 21));
             collectors = filters.stream()
-                    .map(filter -> new KeyCollector(filter.key().type(), filter.nullMatches(), words))
+                    .map(filter -> new KeyCollector(filter, words))
                     .toList();
             collectorBytes = 2L * words * Long.BYTES * filters.size();
             spillMemory.growRegardless(collectorBytes);
@@ -248,10 +248,7 @@ public final class JoinInputs implements Sink {
             for (int filter = 0; filter < filters.size(); filter++) {
                 partialFilters.merge(
                         filters.get(filter).id(),
-                        collectors
-                                .get(filter)
-                                .finish(context.options().threads())
-                                .reaching(filters.get(filter)),
+                        collectors.get(filter).finish(context.options().threads()),
                         KeyFilter::merge);
             }
             spillMemory.shrink(collectorBytes / 2);

@@ -140,7 +140,7 @@ final class PartitionJoins implements Source {
             this.probeRows = probeRows;
             RemainingBuildRows source = new RemainingBuildRows(table, context);
             this.leftovers = source.open();
-            this.leftoverMorsels = spec.tracksBuildRows() ? source.morsels() : 0;
+            this.leftoverMorsels = spec.kind().tracksRight() ? source.morsels() : 0;
         }
 
         @Nullable
