@@ -1,5 +1,12 @@
 package dev.basalt.engine.optimize;
 
+import java.util.function.Predicate;
+import dev.basalt.engine.plan.source.Allowance;
+import dev.basalt.engine.optimize.start.StoredStrings;
+import dev.basalt.engine.optimize.start.LateFetch;
+import dev.basalt.engine.optimize.join.SemiJoinReduction;
+import dev.basalt.engine.optimize.limit.SortElimination;
+import dev.basalt.engine.optimize.limit.ExistenceTests;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
@@ -49,6 +56,8 @@ import java.util.Set;
 public enum Pass {
     CONSTANT_FOLDING,
     JOIN_EXTREMES,
+    EXISTENCE_TESTS,
+    SORT_ELIMINATION,
     FILTER_PUSHDOWN,
     CTE_FILTER_PUSHDOWN,
     PARTITION_PRUNING,
@@ -73,16 +82,15 @@ public enum Pass {
     EAGER_AGGREGATION,
     BUILD_SIDE,
     DIFFERENCE_KEYS,
+    SEMI_JOIN_REDUCTION,
     LATE_MATERIALIZATION,
     LIMITED_GROUPS,
     DYNAMIC_FILTERS,
-    /** It runs each time that a query starts, and not with the others. */
-    STORED_STRINGS;
+    LATE_FETCH,
+STORED_STRINGS;
 
     /** Folding runs again because pushing a filter through a projection can make more of it constant. */
-    private static final List<Pass> ORDER = List.of(
-            JOIN_EXTREMES,
-            FILTER_PUSHDOWN,
+    private static final List<Pass> ORDER = List.of( JOIN_EXTREMES, FILTER_PUSHDOWN, EXISTENCE_TESTS, SORT_ELIMINATION,
             CTE_FILTER_PUSHDOWN,
             CONSTANT_FOLDING,
             PARTITION_PRUNING,
@@ -106,10 +114,7 @@ public enum Pass {
             NULL_AWARE_JOINS,
             EAGER_AGGREGATION,
             BUILD_SIDE,
-            DIFFERENCE_KEYS,
-            LATE_MATERIALIZATION,
-            LIMITED_GROUPS,
-            DYNAMIC_FILTERS);
+            DIFFERENCE_KEYS, SEMI_JOIN_REDUCTION, LATE_MATERIALIZATION, LIMITED_GROUPS, DYNAMIC_FILTERS);
 
     /**
      * Unnests the plan's subqueries, which is not optional, and runs the enabled passes. The result has at least the given
@@ -141,7 +146,13 @@ public enum Pass {
         return result;
     }
 
-    /** The passes in a list of names with commas between them; {@code all} names every pass. */
+    /** Runs the enabled passes that need the tables' rows in place, on an optimized plan that is about to run in this process. */
+public static Plan optimizeAtStart(Plan plan, Predicate<Pass> isEnabled, Ids ids, int threads, Allowance allowance) {
+ Plan fetching = isEnabled.test(LATE_FETCH) ? LateFetch.apply(plan, ids, threads, allowance) : plan;
+ return isEnabled.test(STORED_STRINGS) ? StoredStrings.apply(fetching, ids, threads, allowance) : fetching;
+}
+
+/** The passes in a list of names with commas between them; {@code all} names every pass. */
     public static Set<Pass> parse(String names) {
         Set<Pass> passes = EnumSet.noneOf(Pass.class);
         List<String> known = Arrays.stream(values())
@@ -192,7 +203,10 @@ public enum Pass {
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
             case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, ids);
-            case STORED_STRINGS -> plan;
+            case EXISTENCE_TESTS -> ExistenceTests.apply(plan);
+case SORT_ELIMINATION -> SortElimination.apply(plan);
+case SEMI_JOIN_REDUCTION -> SemiJoinReduction.apply(plan, columns, ids);
+case LATE_FETCH, STORED_STRINGS -> throw new IllegalStateException(this + " runs as a query starts");
         };
     }
 }

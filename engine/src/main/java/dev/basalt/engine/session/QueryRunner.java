@@ -176,7 +176,7 @@ final class QueryRunner {
                 ids,
                 options,
                 settings.get(Settings.SIMD),
-                settings.allows(Pass.STORED_STRINGS),
+                settings::allows,
                 settings,
                 zone,
                 transaction,

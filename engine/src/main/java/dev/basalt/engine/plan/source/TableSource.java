@@ -1,5 +1,6 @@
 package dev.basalt.engine.plan.source;
 
+import java.util.OptionalInt;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.vector.Batch;
@@ -105,7 +106,13 @@ public interface TableSource extends Serializable {
         return null;
     }
 
-    /** The keys that {@link #withKeys} can look up. Their columns are numbered as the fields are. */
+    /** A BIGINT field that differs in each row, costs next to nothing to read, and whose statistics tell the splits apart. */
+default OptionalInt rowIdField() { return OptionalInt.empty(); }
+
+/** Whether a constraint keeps any two rows from having the same value in a field. */
+default boolean isUniqueKey(int field) { return false; }
+
+/** The keys that {@link #withKeys} can look up. Their columns are numbered as the fields are. */
     default List<TableKey> indexedKeys() {
         return List.of();
     }

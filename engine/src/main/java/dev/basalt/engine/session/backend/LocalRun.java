@@ -1,5 +1,6 @@
 package dev.basalt.engine.session.backend;
 
+import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.Execution;
@@ -7,7 +8,7 @@ import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.memory.MemoryTag;
-import dev.basalt.engine.optimize.stored.StoredStrings;
+import dev.basalt.engine.optimize.start.StoredStrings;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.vector.Batch;
@@ -29,7 +30,7 @@ final class LocalRun implements RowStream {
         if (!Plans.writes(work.plan()) && !work.analyzed()) {
             context.recycleWorkArrays();
         }
-        this.plan = work.usesStoredStrings() ? withStoredStrings(work, context) : work.plan();
+        this.plan = optimizedAtStart(work, context);
         this.execution = Execution.start(plan, work.columns(), context, work.workers(), work.tiny());
     }
 
@@ -85,14 +86,13 @@ final class LocalRun implements RowStream {
         settle().close();
     }
 
-    private static Plan withStoredStrings(OptimizedQuery work, QueryContext context) {
+    private static Plan optimizedAtStart(OptimizedQuery work, QueryContext context) {
         try {
-            return StoredStrings.apply(
-                    work.plan(),
+            return Pass.optimizeAtStart(work.plan(), work.allows(),
                     work.ids(),
                     context.options().threads(),
                     bytes -> context.allowsShortcut(bytes)
-                            ? context.reserve(MemoryTag.SCAN, "a scan of strings")
+                            ? context.reserve(MemoryTag.SCAN, "a scan")
                             : null);
         } catch (RuntimeException | Error e) {
             context.releaseMemory();

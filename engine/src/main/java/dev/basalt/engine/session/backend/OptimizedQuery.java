@@ -1,5 +1,7 @@
 package dev.basalt.engine.session.backend;
 
+import java.util.function.Predicate;
+import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.execute.pipeline.CriticalPath;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
@@ -9,7 +11,7 @@ import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.memory.MemoryBudget;
 import dev.basalt.engine.optimize.estimate.Estimator;
-import dev.basalt.engine.optimize.stored.StoredStrings;
+import dev.basalt.engine.optimize.start.StoredStrings;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An optimized query, with the settings and the resources of the process that it was given to.
  *
- * @param usesStoredStrings whether {@link StoredStrings} may rewrite it
+ * @param allows tells which passes may still rewrite it
  * @param transaction the one that it writes in, if it writes
  * @param tiny whether its reader's thread should start on it
  * @param analyzed whether it runs for EXPLAIN ANALYZE
@@ -35,7 +37,7 @@ public record OptimizedQuery(
         Ids ids,
         ExecutionOptions options,
         boolean simd,
-        boolean usesStoredStrings,
+        Predicate<Pass> allows,
         Setting.Values settings,
         Zone zone,
         @Nullable Transaction transaction,

@@ -1,5 +1,6 @@
 package dev.basalt.engine.storage.table;
 
+import java.util.OptionalInt;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.Allowance;
@@ -169,7 +170,11 @@ final class StoredRows extends LocalSource {
                 .toList();
     }
 
-    @Override
+    @Override public OptionalInt rowIdField() { return OptionalInt.of(types.size()); }
+
+@Override public boolean isUniqueKey(int field) { return table.shape().isUniqueKey(field); }
+
+@Override
     public List<TableKey> indexedKeys() {
         return table.shape().keys();
     }

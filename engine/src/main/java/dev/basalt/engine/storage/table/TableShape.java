@@ -1,5 +1,7 @@
 package dev.basalt.engine.storage.table;
 
+import java.util.stream.IntStream;
+import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.connector.TableColumn;
 import dev.basalt.engine.connector.TableDefinition;
 import dev.basalt.engine.plan.TableKey;
@@ -47,7 +49,11 @@ record TableShape(
                 definition.parents());
     }
 
-    /** The types of an update's rows: the id, and then the assigned columns. */
+    boolean isUniqueKey(int position) {
+ return IntStream.range(0, keys.size()).anyMatch(key -> uniqueBy.get(key).isPresent() && keys.get(key).values().size() == 1 && keys.get(key).values().getFirst() instanceof Column column && TableKey.positionOf(column) == position);
+}
+
+/** The types of an update's rows: the id, and then the assigned columns. */
     List<Type> typesOfUpdate(List<Integer> assigned) {
         List<Type> all = new ArrayList<>(List.of(Type.BIGINT));
         assigned.forEach(column -> all.add(types.get(column)));

@@ -1,4 +1,4 @@
-package dev.basalt.engine.optimize.stored;
+package dev.basalt.engine.optimize.start;
 
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Ids;

@@ -1,7 +1,5 @@
-package dev.basalt.format.parquet;
+package dev.basalt.engine.plan.source;
 
-import dev.basalt.engine.plan.source.PageRange;
-import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Value;
@@ -11,9 +9,9 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to a reader of row groups the columns that give each row's number in its file. */
-final class NumberedRows implements SplitReader {
-    static final int NUMBER = -1;
+/** Adds to a reader the columns that give each row's number in its table. */
+public final class NumberedRows implements SplitReader {
+    private static final int NUMBER = -1;
 
     private final SplitReader stored;
     private final int[] indexes;
@@ -22,15 +20,11 @@ final class NumberedRows implements SplitReader {
     private long batchStart;
     private int batchSize;
 
-    /** {@code indexes} has each column's number in the reader, or {@link #NUMBER}. */
-    NumberedRows(SplitReader stored, int[] indexes, Footer footer) {
-        this.stored = stored;
-        this.indexes = indexes;
-        this.firstRows = new long[footer.rowGroupCount()];
-        for (int group = 1; group < firstRows.length; group++) {
-            firstRows[group] = firstRows[group - 1] + footer.rows(group - 1);
-        }
-    }
+    /**
+ * @param indexes each column's number in the reader, or -1 if it numbers the rows
+ * @param firstRows the number of each split's first row
+ */
+public NumberedRows(SplitReader stored, int[] indexes, long[] firstRows) { this.stored = stored; this.indexes = indexes; this.firstRows = firstRows; }
 
     @Override
     public void start(int split) {
@@ -67,7 +61,11 @@ final class NumberedRows implements SplitReader {
         return batchSize;
     }
 
-    @Override
+    @Override public boolean between(int column, long low, long high, boolean negated, long[] bits) { return indexes[column] != NUMBER && stored.between(indexes[column], low, high, negated, bits); }
+
+@Override public boolean mayContain(int column, int wanted, byte[] text, long[] bits) { return stored.mayContain(indexes[column], wanted, text, bits); }
+
+@Override
     public Vector read(int column, int @Nullable [] rows, int count) {
         if (indexes[column] != NUMBER) {
             return stored.read(indexes[column], rows, count);

@@ -1,4 +1,4 @@
-package dev.basalt.engine.optimize.stored;
+package dev.basalt.engine.optimize.start;
 
 import dev.basalt.engine.function.Argument;
 import dev.basalt.engine.function.BoundScalar;
