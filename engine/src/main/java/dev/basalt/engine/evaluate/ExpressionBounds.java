@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Derives the statistics of an expression from those of its columns. A function that keeps the order of its argument is applied to that one's bounds. */
-final class ExpressionBounds {
+public final class ExpressionBounds {
     /** Local time can run backwards, but never as far as this from the instant. */
     private static final int ZONE_DAYS = 2;
 
@@ -37,12 +37,38 @@ final class ExpressionBounds {
                         valueAt(input.minimum(), cast, cast.input()),
                         valueAt(input.maximum(), cast, cast.input()));
             }
-            case Cast cast when keepsOrder(cast) -> ascending(cast, cast.input(), columns);
-            case Call call
-            when keepsOrder(call) -> ascending(call, call.arguments().getLast(), columns);
+            case Expression.Try(Expression input) when isBounded(input) -> of(input, columns);
             case Expression.Coalesce(List<Expression> operands) -> firstOf(operands, columns);
-            default -> ColumnStatistics.UNKNOWN;
+            default -> {
+                Expression argument = ascendsWith(expression);
+                yield argument == null ? ColumnStatistics.UNKNOWN : ascending(expression, argument, columns);
+            }
         };
+    }
+
+    /** Whether it is a column under functions that keep its order. It is then NULL for NULL, and equal for equal values. */
+    public static boolean isBounded(Expression expression) {
+        Expression argument =
+                expression instanceof Cast cast && Casts.isLossless(cast.input().type(), cast.type())
+                        ? cast.input()
+                        : ascendsWith(expression);
+        return argument == null ? expression instanceof Column : isBounded(argument);
+    }
+
+    /** The argument whose order an expression keeps, if there is one. */
+    private static @Nullable Expression ascendsWith(Expression expression) {
+        return switch (expression) {
+            case Cast cast when keepsOrder(cast) -> cast.input();
+            case Call call when keepsOrder(call) -> call.arguments().getLast();
+            case Call call when isShift(call) -> call.arguments().getFirst();
+            default -> null;
+        };
+    }
+
+    private static boolean isShift(Call call) {
+        return (call.function().has(Trait.ADDITION) || call.function().has(Trait.SUBTRACTION))
+                && call.arguments().getLast() instanceof Constant
+                && !(call.arguments().getFirst() instanceof Constant);
     }
 
     private static boolean keepsOrder(Cast cast) {

@@ -122,11 +122,9 @@ public record StatisticsPruning(boolean canBeTrue, boolean canBeFalse, boolean c
     /** The bytes with which every match starts. */
     private static byte[] prefixOf(Expression.Call call, Value pattern) {
         byte[] bytes = pattern.bytes();
-        int length = call.function().has(Trait.LIKE) ? 0 : bytes.length;
-        while (length < bytes.length && bytes[length] != '%' && bytes[length] != '_') {
-            length++;
-        }
-        return Arrays.copyOf(bytes, length);
+        return call.function().has(Trait.LIKE)
+                ? Arrays.copyOf(bytes, Prefixes.fixedLength(bytes, 0, bytes.length))
+                : bytes;
     }
 
     private static boolean mayStartWith(ColumnStatistics strings, byte[] prefix) {

@@ -1,12 +1,5 @@
 package dev.basalt.engine.optimize;
 
-import java.util.function.Predicate;
-import dev.basalt.engine.plan.source.Allowance;
-import dev.basalt.engine.optimize.start.StoredStrings;
-import dev.basalt.engine.optimize.start.LateFetch;
-import dev.basalt.engine.optimize.join.SemiJoinReduction;
-import dev.basalt.engine.optimize.limit.SortElimination;
-import dev.basalt.engine.optimize.limit.ExistenceTests;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.error.NameSuggestions;
@@ -30,27 +23,34 @@ import dev.basalt.engine.optimize.join.JoinExtremes;
 import dev.basalt.engine.optimize.join.ListJoins;
 import dev.basalt.engine.optimize.join.NullAwareJoins;
 import dev.basalt.engine.optimize.join.NullSafeKeys;
+import dev.basalt.engine.optimize.join.SemiJoinReduction;
 import dev.basalt.engine.optimize.joinorder.JoinOrder;
+import dev.basalt.engine.optimize.limit.ExistenceTests;
 import dev.basalt.engine.optimize.limit.LateMaterialization;
 import dev.basalt.engine.optimize.limit.LimitedGroups;
 import dev.basalt.engine.optimize.limit.RankLimit;
+import dev.basalt.engine.optimize.limit.SortElimination;
 import dev.basalt.engine.optimize.limit.TopNRewrite;
 import dev.basalt.engine.optimize.projection.JsonPaths;
 import dev.basalt.engine.optimize.projection.ProjectionPushdown;
 import dev.basalt.engine.optimize.projection.StructFields;
 import dev.basalt.engine.optimize.projection.StructSplitting;
 import dev.basalt.engine.optimize.share.CommonSubplans;
+import dev.basalt.engine.optimize.start.LateFetch;
+import dev.basalt.engine.optimize.start.StoredStrings;
 import dev.basalt.engine.optimize.unnest.Unnester;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.plan.source.Allowance;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The optimizer's passes. Each can be switched off, by its name in lower case, and none depends on another having run. */
 public enum Pass {
@@ -87,10 +87,14 @@ public enum Pass {
     LIMITED_GROUPS,
     DYNAMIC_FILTERS,
     LATE_FETCH,
-STORED_STRINGS;
+    STORED_STRINGS;
 
     /** Folding runs again because pushing a filter through a projection can make more of it constant. */
-    private static final List<Pass> ORDER = List.of( JOIN_EXTREMES, FILTER_PUSHDOWN, EXISTENCE_TESTS, SORT_ELIMINATION,
+    private static final List<Pass> ORDER = List.of(
+            JOIN_EXTREMES,
+            FILTER_PUSHDOWN,
+            EXISTENCE_TESTS,
+            SORT_ELIMINATION,
             CTE_FILTER_PUSHDOWN,
             CONSTANT_FOLDING,
             PARTITION_PRUNING,
@@ -114,7 +118,11 @@ STORED_STRINGS;
             NULL_AWARE_JOINS,
             EAGER_AGGREGATION,
             BUILD_SIDE,
-            DIFFERENCE_KEYS, SEMI_JOIN_REDUCTION, LATE_MATERIALIZATION, LIMITED_GROUPS, DYNAMIC_FILTERS);
+            DIFFERENCE_KEYS,
+            SEMI_JOIN_REDUCTION,
+            LATE_MATERIALIZATION,
+            LIMITED_GROUPS,
+            DYNAMIC_FILTERS);
 
     /**
      * Unnests the plan's subqueries, which is not optional, and runs the enabled passes. The result has at least the given
@@ -147,12 +155,13 @@ STORED_STRINGS;
     }
 
     /** Runs the enabled passes that need the tables' rows in place, on an optimized plan that is about to run in this process. */
-public static Plan optimizeAtStart(Plan plan, Predicate<Pass> isEnabled, Ids ids, int threads, Allowance allowance) {
- Plan fetching = isEnabled.test(LATE_FETCH) ? LateFetch.apply(plan, ids, threads, allowance) : plan;
- return isEnabled.test(STORED_STRINGS) ? StoredStrings.apply(fetching, ids, threads, allowance) : fetching;
-}
+    public static Plan optimizeAtStart(
+            Plan plan, Predicate<Pass> isEnabled, Ids ids, int threads, Allowance allowance) {
+        Plan fetching = isEnabled.test(LATE_FETCH) ? LateFetch.apply(plan, ids, threads, allowance) : plan;
+        return isEnabled.test(STORED_STRINGS) ? StoredStrings.apply(fetching, ids, threads, allowance) : fetching;
+    }
 
-/** The passes in a list of names with commas between them; {@code all} names every pass. */
+    /** The passes in a list of names with commas between them; {@code all} names every pass. */
     public static Set<Pass> parse(String names) {
         Set<Pass> passes = EnumSet.noneOf(Pass.class);
         List<String> known = Arrays.stream(values())
@@ -202,11 +211,11 @@ public static Plan optimizeAtStart(Plan plan, Predicate<Pass> isEnabled, Ids ids
             case JSON_PATHS -> JsonPaths.apply(plan, ids);
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
-            case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, ids);
+            case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, columns, ids);
             case EXISTENCE_TESTS -> ExistenceTests.apply(plan);
-case SORT_ELIMINATION -> SortElimination.apply(plan);
-case SEMI_JOIN_REDUCTION -> SemiJoinReduction.apply(plan, columns, ids);
-case LATE_FETCH, STORED_STRINGS -> throw new IllegalStateException(this + " runs as a query starts");
+            case SORT_ELIMINATION -> SortElimination.apply(plan);
+            case SEMI_JOIN_REDUCTION -> SemiJoinReduction.apply(plan, columns, ids);
+            case LATE_FETCH, STORED_STRINGS -> throw new IllegalStateException(this + " runs as a query starts");
         };
     }
 }

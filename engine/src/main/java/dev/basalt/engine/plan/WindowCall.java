@@ -1,6 +1,7 @@
 package dev.basalt.engine.plan;
 
 import dev.basalt.engine.function.BoundAggregate;
+import dev.basalt.engine.vector.Value;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,5 +56,15 @@ public record WindowCall(
                 .filter(Objects::nonNull)
                 .forEach(inputs::add);
         return inputs;
+    }
+
+    /** A column's value in the next row, or NULL. */
+    public static WindowCall ofNext(Column output, Column value) {
+        return of(
+                output,
+                WindowFunction.LEAD,
+                value,
+                new Expression.Constant(Value.of(1L)),
+                Expressions.nullOf(value.type()));
     }
 }

@@ -7,7 +7,6 @@ import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
 import dev.basalt.engine.execute.pipeline.Lane;
 import dev.basalt.engine.execute.pipeline.Parallelism;
-import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Change;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Expression;

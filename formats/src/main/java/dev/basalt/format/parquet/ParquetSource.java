@@ -1,6 +1,5 @@
 package dev.basalt.format.parquet;
 
-import dev.basalt.engine.plan.source.NumberedRows;
 import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.memory.MemoryBudget;
@@ -8,6 +7,7 @@ import dev.basalt.engine.plan.source.ColumnFacts;
 import dev.basalt.engine.plan.source.ColumnSize;
 import dev.basalt.engine.plan.source.ColumnStatistics;
 import dev.basalt.engine.plan.source.Field;
+import dev.basalt.engine.plan.source.NumberedRows;
 import dev.basalt.engine.plan.source.ScanOptions;
 import dev.basalt.engine.plan.source.SplitReader;
 import dev.basalt.engine.plan.source.TableSource;
@@ -169,12 +169,16 @@ final class ParquetSource implements TableSource {
         return stored.size() == wanted.size()
                 ? reader
                 : new NumberedRows(
-                        reader, wanted.stream().mapToInt(stored::indexOf).toArray(), firstRows()); }
+                        reader, wanted.stream().mapToInt(stored::indexOf).toArray(), firstRows());
+    }
 
-private long[] firstRows() {
- long[] firstRows = new long[splitCount()];
- for (int group = 1; group < firstRows.length; group++) { firstRows[group] = firstRows[group - 1] + footer().rows(group - 1); }
- return firstRows; }
+    private long[] firstRows() {
+        long[] firstRows = new long[splitCount()];
+        for (int group = 1; group < firstRows.length; group++) {
+            firstRows[group] = firstRows[group - 1] + footer().rows(group - 1);
+        }
+        return firstRows;
+    }
 
     private boolean isStored(int field) {
         return !numbered || field != footer().schema().fields().size();

@@ -16,9 +16,7 @@ import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SortKey;
 import dev.basalt.engine.plan.WindowCall;
-import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.type.Type;
-import dev.basalt.engine.vector.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -88,12 +86,7 @@ final class OrderedJoins {
         List<Column> partition =
                 keys.stream().map(key -> projection.add(key, "key")).distinct().toList();
         Column next = ids.column("next", value.type());
-        WindowCall lead = WindowCall.of(
-                next,
-                WindowFunction.LEAD,
-                value,
-                new Expression.Constant(Value.of(1L)),
-                Expressions.nullOf(value.type()));
+        WindowCall lead = WindowCall.ofNext(next, value);
         Plan spans = new Plan.Window(
                 projection.build(), partition, List.of(new SortKey(value, !bound.isUpper(), false)), List.of(lead));
         List<Expression> conditions = new ArrayList<>(join.conditions());

@@ -57,8 +57,9 @@ final class FromJson implements Assembly.Splitter {
 
     private static ColumnarKernel scalars(Site site, Type type) {
         JsonDocument json = new JsonDocument();
+        boolean isNumeric = type.isNumeric();
         Invocation toText = site.step(Conversions.cast(Type.JSON, Type.VARCHAR, rows(row -> {
-            if (type.isNumeric() && isWholeNumber(row.text(0))) {
+            if (isNumeric && isWholeNumber(row.text(0))) {
                 row.setArgument(0);
             } else if (!json.parse(row.text(0))) {
                 row.fail();

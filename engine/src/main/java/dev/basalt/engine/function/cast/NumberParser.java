@@ -10,6 +10,7 @@ import dev.basalt.engine.function.numeric.UnsignedHuge;
 import dev.basalt.engine.function.value.Int128;
 import dev.basalt.engine.function.value.TextCursor;
 import dev.basalt.engine.type.Type;
+import dev.basalt.engine.vector.Slice;
 
 /** Reads numbers of one type: a sign, digits that single underscores may group, a fraction and an exponent. */
 @Inlined
@@ -18,6 +19,13 @@ final class NumberParser {
     private static final long HUGE_EXPONENT = 1L << 40;
 
     private final Type type;
+    private final int scale;
+
+    /** So many characters cannot overflow a long. It is 0 unless the type's stored integers, from {@link #least} to {@link #greatest}, are narrow. */
+    private final int plainLength;
+
+    private final long least;
+    private final long greatest;
 
     // What scan found: the number is its digits, read as an integer, times ten to the exponent.
     private int firstDigit;
@@ -29,6 +37,14 @@ final class NumberParser {
 
     NumberParser(Type type) {
         this.type = type;
+        boolean isNarrow = type.isExact()
+                && type.isOwnKey()
+                && type.layout().isNarrow()
+                && type.maximum().bitLength() < Long.SIZE;
+        this.scale = type.scale();
+        this.plainLength = isNarrow ? LONG_DIGITS - scale : 0;
+        this.least = isNarrow ? type.minimum().longValueExact() : 0;
+        this.greatest = isNarrow ? type.maximum().longValueExact() : 0;
     }
 
     static void parseBoolean(ArgumentRow row) {
@@ -51,6 +67,49 @@ final class NumberParser {
     }
 
     void parseExact(ArgumentRow row) {
+        if (!parsePlain(row)) {
+            parseAnyExact(row);
+        }
+    }
+
+    /** Most texts are a few digits, perhaps after a minus, and with no more of them after a point than the type keeps. */
+    private boolean parsePlain(ArgumentRow row) {
+        Slice text = row.text(0);
+        byte[] bytes = text.array();
+        int end = text.offset() + text.length();
+        if (text.length() == 0 || text.length() > plainLength) {
+            return false;
+        }
+        boolean isNegative = bytes[text.offset()] == '-';
+        int first = text.offset() + (isNegative ? 1 : 0);
+        int point = end;
+        long value = 0;
+        for (int at = first; at < end; at++) {
+            int digit = bytes[at] - '0';
+            if (digit >= 0 && digit <= 9) {
+                value = value * 10 + digit;
+            } else if (bytes[at] == '.' && point == end) {
+                point = at;
+            } else {
+                return false;
+            }
+        }
+        int fraction = Math.max(end - point - 1, 0);
+        if (point == first || fraction > scale) {
+            return false;
+        }
+        for (int missing = scale - fraction; missing > 0; missing--) {
+            value *= 10;
+        }
+        value = isNegative ? -value : value;
+        if (value < least || value > greatest) {
+            return false;
+        }
+        row.set(value);
+        return true;
+    }
+
+    private void parseAnyExact(ArgumentRow row) {
         if (type.kind() == Type.Kind.UHUGEINT && UnsignedHugeCasts.parseDigits(row)) {
             return;
         }

@@ -23,10 +23,13 @@ import dev.basalt.engine.function.value.StoredOrder;
 import dev.basalt.engine.type.Layout;
 import dev.basalt.engine.type.Type;
 import dev.basalt.engine.type.Type.Kind;
+import dev.basalt.engine.vector.FlatVector;
+import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Slice;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The functions that belong to no one type. */
@@ -58,12 +61,7 @@ public final class GeneralFunctions {
             functions.addVariadic(List.of(ANY, ANY), BLOB, SortKeys::bind);
         }
         if (functions.declares("random", "A random number from 0 up to 1.", "random() < 1", "true")) {
-            functions.add(
-                    List.of(),
-                    DOUBLE,
-                    rows(row -> row.setReal(ThreadLocalRandom.current().nextDouble())),
-                    VOLATILE,
-                    NEVER_FAILS);
+            functions.add(List.of(), DOUBLE, site -> GeneralFunctions::drawLots, VOLATILE, NEVER_FAILS);
         }
         if (functions.declares(
                 "uuid gen_random_uuid uuidv4",
@@ -182,5 +180,14 @@ public final class GeneralFunctions {
                 right.array(),
                 right.offset(),
                 right.offset() + right.length());
+    }
+
+    private static void drawLots(FlatVector[] arguments, int count, FlatVector result) {
+        SplittableRandom random =
+                new SplittableRandom(ThreadLocalRandom.current().nextLong());
+        long[] lots = ((LongVector) result).values();
+        for (int row = 0; row < count; row++) {
+            lots[row] = Double.doubleToRawLongBits(random.nextDouble());
+        }
     }
 }

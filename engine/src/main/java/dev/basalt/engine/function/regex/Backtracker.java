@@ -265,4 +265,9 @@ final class Backtracker {
         }
         return at < least ? -1 : at;
     }
+
+    /** An instruction may have tables of all 256 bytes. */
+    long estimatedBytes() {
+        return 512L * code.length + (long) Integer.BYTES * (stack.length + misfits.length);
+    }
 }

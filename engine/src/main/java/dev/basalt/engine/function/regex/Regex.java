@@ -13,6 +13,8 @@ public final class Regex {
     /** The backtracker is dropped once it has given up this much more often than on one text in four. */
     private static final int MOST_DEFEATS = 400;
 
+    private static final int AUTOMATON_BYTES = 1 << 18;
+
     private final RegexNode tree;
     private final int groups;
     private final boolean suitsSafeRe;
@@ -58,6 +60,15 @@ public final class Regex {
         parts = tree instanceof RegexNode.Sequence sequence ? sequence.parts() : List.of(tree);
         leading = parts.size() > 1 && parts.getFirst().isRestOfLine() ? 1 : 0;
         trailing = parts.size() > 1 && parts.getLast().isRestOfLine() ? 1 : 0;
+    }
+
+    /** A rough figure for what it has compiled so far. */
+    public long estimatedBytes() {
+        long bytes = (safeRe == null ? 0 : AUTOMATON_BYTES) + (pikeVm == null ? 0 : AUTOMATON_BYTES);
+        for (Backtracker backtracker : backtrackers) {
+            bytes += backtracker == null ? 0 : backtracker.estimatedBytes();
+        }
+        return bytes;
     }
 
     public int groupCount() {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a regular expression function, whose first argument is the text and second the expression. It compiles
- * again only when the expression changes, and a row that repeats the one before it gets the same result without a search.
+ * each expression once, and a row that repeats the one before it gets the same result without a search.
  */
 final class RegexCall {
     /** After so many texts in a row that were new, it stops comparing them for a while. */
@@ -33,6 +33,9 @@ final class RegexCall {
     private final boolean[] constant;
     private final Slice window = new Slice();
     private final TextBuilder output = new TextBuilder();
+    /** Present once there has been an expression, if that may change and the options may not. */
+    private @Nullable RegexCache cache;
+
     private @Nullable Regex pattern;
     private boolean global;
     private boolean extracting;
@@ -219,15 +222,28 @@ final class RegexCall {
         boolean textChanged = textChanged(row);
         if (expressionChanged || optionsChanged) {
             settled = false;
-            String options = optionsIndex < 0 ? "" : previous[optionsIndex].toString();
-            global = options.indexOf('g') >= 0;
-            pattern = new Regex(previous[1].toString(), extracting ? options.replace("k", "") : options, replacing);
-            keepsInput = options.indexOf('k') >= 0;
+            pattern = compiled(previous[1].toSlice(window));
         } else if (!textChanged && !otherChanged) {
             return null;
         }
         settled = false;
         return pattern;
+    }
+
+    private Regex compiled(Slice expression) {
+        Regex regex = cache == null ? null : cache.find(expression);
+        if (regex == null) {
+            String options = optionsIndex < 0 ? "" : previous[optionsIndex].toString();
+            global = options.indexOf('g') >= 0;
+            keepsInput = options.indexOf('k') >= 0;
+            regex = new Regex(expression.toString(), extracting ? options.replace("k", "") : options, replacing);
+            if (cache != null) {
+                cache.add(expression, regex);
+            } else if (!constant[1] && (optionsIndex < 0 || constant[optionsIndex])) {
+                cache = new RegexCache();
+            }
+        }
+        return regex;
     }
 
     private boolean textChanged(ArgumentRow row) {

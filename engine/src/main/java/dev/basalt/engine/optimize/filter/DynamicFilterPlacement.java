@@ -1,5 +1,6 @@
 package dev.basalt.engine.optimize.filter;
 
+import dev.basalt.engine.evaluate.ExpressionBounds;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.plan.AggregateCall;
@@ -21,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each operator that can learn a filter at run time an id, and finds the scans that may use it. A filter is optional,
@@ -47,30 +49,42 @@ public final class DynamicFilterPlacement {
         this.mayPassNull = mayPassNull;
     }
 
-    public static Plan apply(Plan plan, Ids ids) {
+    public static Plan apply(Plan plan, List<Column> columns, Ids ids) {
         return Plans.rewriteUp(plan, node -> switch (node) {
-            case Join join when !join.kind().keepsUnmatchedLeft() -> fromJoin(join, ids);
+            case Join join
+            when !join.kind().keepsUnmatchedLeft() -> SpanJoins.withFilter(fromJoin(join, ids), plan, columns, ids);
             case Plan.TopN top -> fromTopN(top, ids);
             case Plan.Aggregate aggregate when isOnlyExtremes(aggregate) -> fromExtremes(aggregate, ids);
             default -> node;
         });
     }
 
-    private static Plan fromJoin(Join join, Ids ids) {
+    private static Join fromJoin(Join join, Ids ids) {
         Plan left = join.left();
         List<Plan.JoinFilter> filters = new ArrayList<>();
         for (Expression.Comparison test : testsOf(join)) {
-            if (filters.size() < MOST_FILTERS_PER_JOIN && isColumnInDisguise(test.left())) {
+            // Where the function fails, the row matches nothing.
+            boolean isComputed = !isColumnInDisguise(test.left());
+            if (filters.size() < MOST_FILTERS_PER_JOIN
+                    && (!isComputed || (!test.relation().seesNulls() && ExpressionBounds.isBounded(test.left())))) {
                 int id = ids.next();
                 DynamicFilterPlacement placement =
                         new DynamicFilterPlacement(false, test.relation().seesNulls());
-                left = placement.push(left, new DynamicFilter(id, test.left()));
+                left = placement.push(
+                        left, new DynamicFilter(id, isComputed ? Expressions.attempt(test.left()) : test.left()));
                 if (placement.placed) {
                     filters.add(new Plan.JoinFilter(id, test.right(), test.relation()));
                 }
             }
         }
         return new Join(join.kind(), left, join.right(), join.conditions(), join.mark(), List.copyOf(filters));
+    }
+
+    /** The plan with a filter that rejects NULL in its scans, or null if it reaches none. */
+    static @Nullable Plan place(Plan plan, DynamicFilter filter) {
+        DynamicFilterPlacement placement = new DynamicFilterPlacement(false, false);
+        Plan result = placement.push(plan, filter);
+        return placement.placed ? result : null;
     }
 
     /** The join's keys and inequalities, each with its left input's side on the left. Beside keys, only an order of times is likely to prune. */

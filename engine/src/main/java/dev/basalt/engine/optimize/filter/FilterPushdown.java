@@ -107,8 +107,9 @@ public final class FilterPushdown {
         Split split = new Split(project.input(), false);
         for (Expression condition : conditions) {
             Expression rewritten = substitution.apply(condition);
-// A branch of a union that gives a constant there may then be dropped.
-rewritten = Expressions.firstColumns(rewritten, 1).isEmpty() ? ConstantFolding.simplify(rewritten) : rewritten;
+            // A branch of a union that gives a constant there may then be dropped.
+            rewritten =
+                    Expressions.firstColumns(rewritten, 1).isEmpty() ? ConstantFolding.simplify(rewritten) : rewritten;
             long growth = (long) Expressions.size(rewritten) - Expressions.size(condition);
             boolean stays = growth > MOST_GROWTH
                     || (growth > 0 && Expressions.isLarge(rewritten) && startsLongChain(project))

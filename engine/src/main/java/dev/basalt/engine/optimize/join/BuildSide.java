@@ -1,6 +1,6 @@
 package dev.basalt.engine.optimize.join;
 
-import dev.basalt.engine.evaluate.Differences;
+import dev.basalt.engine.evaluate.ImpliedBounds;
 import dev.basalt.engine.optimize.estimate.Estimate;
 import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Column;
@@ -11,7 +11,6 @@ import dev.basalt.engine.plan.Plan.Join;
 import dev.basalt.engine.plan.Plans;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Puts a join's smaller input on the right, where the table is built.
@@ -47,7 +46,7 @@ public final class BuildSide {
         }
         Set<Column> left = join.left().outputSet();
         Set<Column> right = join.right().outputSet();
-        if (Stream.concat(join.conditions().stream(), Differences.impliedBy(join.conditions()).stream())
+        if (ImpliedBounds.with(join.conditions())
                 .noneMatch(condition -> JoinBound.of(condition, left, right).isPresent())) {
             return false;
         }

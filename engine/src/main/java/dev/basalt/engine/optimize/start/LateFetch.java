@@ -1,33 +1,33 @@
 package dev.basalt.engine.optimize.start;
 
-import dev.basalt.engine.plan.Plan;
-import dev.basalt.engine.plan.Plans;
+import dev.basalt.engine.kernel.Relation;
+import dev.basalt.engine.optimize.estimate.Estimator;
+import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnBounds;
+import dev.basalt.engine.plan.ColumnBounds.Origin;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
-import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.JoinKind;
-import dev.basalt.engine.plan.ColumnBounds;
-import dev.basalt.engine.plan.ColumnBounds.Origin;
-import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.Plan;
+import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.plan.SortKey;
 import dev.basalt.engine.plan.WindowCall;
 import dev.basalt.engine.plan.WindowFunction;
 import dev.basalt.engine.plan.source.Allowance;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.type.Type;
-import dev.basalt.engine.kernel.Relation;
-import java.util.List;
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import java.util.HashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Carries a row's id in the place of its wide columns, through joins' payloads, groupings and sorts, and fetches those columns for the few rows that a
@@ -36,137 +36,230 @@ import java.util.stream.Collectors;
  * <pre>{@code TopN(Join(X, Scan(k, wide)))   =>   Sort(by rank, Join(id2 = id, Scan(id2, wide), rank := row_number(TopN(Join(X, Scan(k, id))))))}</pre>
  */
 public final class LateFetch {
- private static final int MOST_FETCHED_ROWS = 1 << 10;
+    private static final int MOST_FETCHED_ROWS = 1 << 10;
 
- /** The columns must be spared for so many rows, and take so many bytes in the table, to repay two more pipelines. */
- private static final int LEAST_CARRIED_ROWS = 1 << 15;
+    /** The columns must be spared for so many rows, and take so many bytes in the table, to repay two more pipelines. */
+    private static final int LEAST_CARRIED_ROWS = 1 << 15;
 
- private static final int LEAST_BYTES = 1 << 20;
+    private static final int LEAST_BYTES = 1 << 20;
 
- /** An id takes the place of one word. */
- private static final int LEAST_WORDS = 2;
+    /** An id takes the place of one word. */
+    private static final int LEAST_WORDS = 2;
 
- /** Grouping a row by wide keys takes as long as checking the order of so many values on one thread. */
- private static final int CHECKED_ROWS_PER_GROUPED = 8;
+    /** Grouping a row by wide keys takes as long as checking the order of so many values on one thread. */
+    private static final int CHECKED_ROWS_PER_GROUPED = 8;
 
- private final Ids ids;
- private final Estimator estimator;
- private final int threads;
- private final Allowance allowance;
+    private final Ids ids;
+    private final Estimator estimator;
+    private final int threads;
+    private final Allowance allowance;
 
- private LateFetch(Ids ids, Estimator estimator, int threads, Allowance allowance) { this.ids = ids; this.estimator = estimator; this.threads = threads; this.allowance = allowance; }
+    private LateFetch(Ids ids, Estimator estimator, int threads, Allowance allowance) {
+        this.ids = ids;
+        this.estimator = estimator;
+        this.threads = threads;
+        this.allowance = allowance;
+    }
 
- public static Plan apply(Plan plan, Ids ids, int threads, Allowance allowance) {
-  return Plans.contains(plan, node -> node instanceof Plan.TopN || node instanceof Plan.GroupLimit) && Plans.scannedRows(plan) >= LEAST_CARRIED_ROWS
-    ? new LateFetch(ids, new Estimator().knowing(plan), threads, allowance).rewrite(plan) : plan;
- }
+    public static Plan apply(Plan plan, Ids ids, int threads, Allowance allowance) {
+        return Plans.contains(plan, node -> node instanceof Plan.TopN || node instanceof Plan.GroupLimit)
+                        && Plans.scannedRows(plan) >= LEAST_CARRIED_ROWS
+                ? new LateFetch(ids, new Estimator().knowing(plan), threads, allowance).rewrite(plan)
+                : plan;
+    }
 
- private Plan rewrite(Plan plan) {
-  if (plan instanceof Plan.Recursion) { return plan; }
-  if ((plan instanceof Plan.TopN || plan instanceof Plan.GroupLimit) && leavesFew((Plan.Unary) plan)) {
-   Plan fetched = withLateFetches(plan);
-   if (fetched != plan) { return fetched; }
-  }
-  return Plans.mapInputs(plan, this::rewrite);
- }
+    private Plan rewrite(Plan plan) {
+        if (plan instanceof Plan.Recursion) {
+            return plan;
+        }
+        if ((plan instanceof Plan.TopN || plan instanceof Plan.GroupLimit) && leavesFew((Plan.Unary) plan)) {
+            Plan fetched = withLateFetches(plan);
+            if (fetched != plan) {
+                return fetched;
+            }
+        }
+        return Plans.mapInputs(plan, this::rewrite);
+    }
 
- private boolean leavesFew(Plan.Unary top) { return estimator.rows(top) <= MOST_FETCHED_ROWS && estimator.rows(top.input()) >= LEAST_CARRIED_ROWS; }
+    private boolean leavesFew(Plan.Unary top) {
+        return estimator.rows(top) <= MOST_FETCHED_ROWS && estimator.rows(top.input()) >= LEAST_CARRIED_ROWS;
+    }
 
- private Plan withLateFetches(Plan top) {
-  Map<Column, Origin> unread = unreadColumns(top);
-  Plan narrow = top;
-  List<UnaryOperator<Plan>> fetches = new ArrayList<>();
-  for (Plan.Scan scan : Plans.nodes(top).filter(Plan.Scan.class::isInstance).map(Plan.Scan.class::cast).toList()) {
-   List<Column> late = unread.keySet().stream().filter(column -> Objects.requireNonNull(unread.get(column)).scan() == scan).toList();
-   List<Integer> fields = late.stream().map(column -> Objects.requireNonNull(unread.get(column)).field()).toList();
-   TableSource source = pays(top, scan, late, fields) && groupsByRow(top, late.getFirst(), scan) ? NumberedSource.of(scan.source()) : null;
-   if (source != null) {
-    Column id = ids.column("rowid", Type.BIGINT);
-    narrow = withId(narrow, Set.copyOf(late), source, id);
-    fetches.add(rows -> fetch(rows, id, source, fields, late));
-   }
-  }
-  if (fetches.isEmpty()) { return top; }
-  Column rank = ids.column("rank", Type.BIGINT);
-  Plan rows = new Plan.Window(narrow, List.of(), List.of(), List.of(WindowCall.of(rank, WindowFunction.ROW_NUMBER)));
-  for (UnaryOperator<Plan> fetch : fetches) { rows = fetch.apply(rows); }
-  return Plans.keep(new Plan.Sort(rows, List.of(SortKey.ascending(rank))), top.output());
- }
+    private Plan withLateFetches(Plan top) {
+        Map<Column, Origin> unread = unreadColumns(top);
+        Plan narrow = top;
+        List<UnaryOperator<Plan>> fetches = new ArrayList<>();
+        for (Plan.Scan scan : Plans.nodes(top)
+                .filter(Plan.Scan.class::isInstance)
+                .map(Plan.Scan.class::cast)
+                .toList()) {
+            List<Column> late = unread.keySet().stream()
+                    .filter(column -> Objects.requireNonNull(unread.get(column)).scan() == scan)
+                    .toList();
+            List<Integer> fields = late.stream()
+                    .map(column -> Objects.requireNonNull(unread.get(column)).field())
+                    .toList();
+            TableSource source = pays(top, scan, late, fields) && groupsByRow(top, late.getFirst(), scan)
+                    ? NumberedSource.of(scan.source())
+                    : null;
+            if (source != null) {
+                Column id = ids.column("rowid", Type.BIGINT);
+                narrow = withId(narrow, Set.copyOf(late), source, id);
+                fetches.add(rows -> fetch(rows, id, source, fields, late));
+            }
+        }
+        if (fetches.isEmpty()) {
+            return top;
+        }
+        Column rank = ids.column("rank", Type.BIGINT);
+        Plan rows =
+                new Plan.Window(narrow, List.of(), List.of(), List.of(WindowCall.of(rank, WindowFunction.ROW_NUMBER)));
+        for (UnaryOperator<Plan> fetch : fetches) {
+            rows = fetch.apply(rows);
+        }
+        return Plans.keep(new Plan.Sort(rows, List.of(SortKey.ascending(rank))), top.output());
+    }
 
- private boolean pays(Plan top, Plan.Scan scan, List<Column> late, List<Integer> fields) {
-  // Under the top-N's own filter, a stored table decodes few rows as it is.
-  boolean isSpared = scan.source().rowIdField().isPresent() && top instanceof Plan.TopN first && scan.filters().stream().anyMatch(filter -> filter instanceof Expression.DynamicFilter own && Objects.equals(own.id(), first.filter()));
-  return !isSpared && scan.source().isRepeatable() && !scan.source().isProvisional()
-   && late.stream().mapToInt(column -> column.type().layout().isNarrow() ? 1 : 2).sum() >= LEAST_WORDS
-   && fields.stream().mapToLong(scan.source()::storedBytes).sum() >= LEAST_BYTES
-   && estimator.rows(scan) >= LEAST_CARRIED_ROWS;
- }
+    private boolean pays(Plan top, Plan.Scan scan, List<Column> late, List<Integer> fields) {
+        // Under the top-N's own filter, a stored table decodes few rows as it is.
+        boolean isSpared = scan.source().rowIdField().isPresent()
+                && top instanceof Plan.TopN first
+                && scan.filters().stream()
+                        .anyMatch(filter -> filter instanceof Expression.DynamicFilter own
+                                && Objects.equals(own.id(), first.filter()));
+        return !isSpared
+                && scan.source().isRepeatable()
+                && !scan.source().isProvisional()
+                && late.stream()
+                                .mapToInt(column -> column.type().layout().isNarrow() ? 1 : 2)
+                                .sum()
+                        >= LEAST_WORDS
+                && fields.stream().mapToLong(scan.source()::storedBytes).sum() >= LEAST_BYTES
+                && estimator.rows(scan) >= LEAST_CARRIED_ROWS;
+    }
 
- /** The plan's columns that come from a scan, and that nothing on the way reads but as a grouping key. */
- private static Map<Column, Origin> unreadColumns(Plan plan) {
-  Map<Column, Origin> unread = new LinkedHashMap<>();
-  switch (plan) {
-   case Plan.Scan scan -> {
-    for (int index = 0; index < scan.output().size(); index++) { unread.put(scan.output().get(index), new Origin(scan, scan.fields().get(index))); }
-    unread.keySet().removeAll(Expressions.columns(scan.filters()));
-   }
-   case Plan.Project project -> {
-    Map<Column, Origin> below = unreadColumns(project.input());
-    Set<Column> passed = new HashSet<>();
-    List<Expression> reads = Plans.expressions(project).stream().filter(expression -> !(expression instanceof Column column && passed.add(column))).toList();
-    below.keySet().removeAll(Expressions.columns(reads));
-    project.assignments().forEach(assignment -> Optional.ofNullable(assignment.expression() instanceof Column source ? below.get(source) : null).ifPresent(origin -> unread.put(assignment.column(), origin)));
-   }
-   case Plan.Aggregate aggregate -> {
-    unread.putAll(unreadColumns(aggregate.input()));
-    aggregate.calls().forEach(call -> call.inputs().forEach(unread::remove));
-   }
-   default -> {
-    if (plan instanceof Plan.Unary || plan instanceof Plan.Join) { Plans.inputs(plan).forEach(input -> unread.putAll(unreadColumns(input))); }
-    unread.keySet().removeAll(Expressions.columns(Plans.expressions(plan)));
-   }
-  }
-  unread.keySet().retainAll(plan.outputSet());
-  return unread;
- }
+    /** The plan's columns that come from a scan, and that nothing on the way reads but as a grouping key. */
+    private static Map<Column, Origin> unreadColumns(Plan plan) {
+        Map<Column, Origin> unread = new LinkedHashMap<>();
+        switch (plan) {
+            case Plan.Scan scan -> {
+                for (int index = 0; index < scan.output().size(); index++) {
+                    unread.put(
+                            scan.output().get(index),
+                            new Origin(scan, scan.fields().get(index)));
+                }
+                unread.keySet().removeAll(Expressions.columns(scan.filters()));
+            }
+            case Plan.Project project -> {
+                Map<Column, Origin> below = unreadColumns(project.input());
+                Set<Column> passed = new HashSet<>();
+                List<Expression> reads = Plans.expressions(project).stream()
+                        .filter(expression -> !(expression instanceof Column column && passed.add(column)))
+                        .toList();
+                below.keySet().removeAll(Expressions.columns(reads));
+                project.assignments()
+                        .forEach(assignment -> Optional.ofNullable(
+                                        assignment.expression() instanceof Column source ? below.get(source) : null)
+                                .ifPresent(origin -> unread.put(assignment.column(), origin)));
+            }
+            case Plan.Aggregate aggregate -> {
+                unread.putAll(unreadColumns(aggregate.input()));
+                aggregate.calls().forEach(call -> call.inputs().forEach(unread::remove));
+            }
+            default -> {
+                if (plan instanceof Plan.Unary || plan instanceof Plan.Join) {
+                    Plans.inputs(plan).forEach(input -> unread.putAll(unreadColumns(input)));
+                }
+                unread.keySet().removeAll(Expressions.columns(Plans.expressions(plan)));
+            }
+        }
+        unread.keySet().retainAll(plan.outputSet());
+        return unread;
+    }
 
- /** Whether each grouping on a column's way up has a key that tells the scan's rows apart, so that their ids make the same groups. */
- private boolean groupsByRow(Plan plan, Column column, Plan.Scan scan) {
-  if (plan instanceof Plan.Scan) { return true; }
-  if (plan instanceof Plan.Aggregate aggregate) {
-   long mostRead = (long) (estimator.rows(aggregate.input()) * CHECKED_ROWS_PER_GROUPED / threads);
-   if (aggregate.keys().stream().flatMap(key -> ColumnBounds.originOf(aggregate.input(), key).stream()).noneMatch(key -> key.scan() == scan && UniqueFields.isUnique(scan.source(), key.field(), mostRead, allowance))) { return false; }
-  }
-  Column below = sourceOf(plan, column);
-  return groupsByRow(providerOf(plan, below), below, scan);
- }
+    /** Whether each grouping on a column's way up has a key that tells the scan's rows apart, so that their ids make the same groups. */
+    private boolean groupsByRow(Plan plan, Column column, Plan.Scan scan) {
+        if (plan instanceof Plan.Scan) {
+            return true;
+        }
+        if (plan instanceof Plan.Aggregate aggregate) {
+            long mostRead = (long) (estimator.rows(aggregate.input()) * CHECKED_ROWS_PER_GROUPED / threads);
+            if (aggregate.keys().stream()
+                    .flatMap(key -> ColumnBounds.originOf(aggregate.input(), key).stream())
+                    .noneMatch(key -> key.scan() == scan
+                            && UniqueFields.isUnique(scan.source(), key.field(), mostRead, allowance))) {
+                return false;
+            }
+        }
+        Column below = sourceOf(plan, column);
+        return groupsByRow(providerOf(plan, below), below, scan);
+    }
 
- /** The plan without some of its unread columns, which are of one scan, and with that scan's row id. */
- private static Plan withId(Plan plan, Set<Column> late, TableSource source, Column id) {
-  if (plan instanceof Plan.Scan scan) {
-   List<Column> kept = scan.output().stream().filter(column -> !late.contains(column)).toList();
-   int idField = source.rowIdField().orElseThrow();
-   return new Plan.Scan(source, Stream.concat(kept.stream().map(scan::fieldOf), Stream.of(idField)).toList(), Stream.concat(kept.stream(), Stream.of(id)).toList(), scan.filters());
-  }
-  Set<Column> below = late.stream().map(column -> sourceOf(plan, column)).collect(Collectors.toSet());
-  Plan provider = providerOf(plan, below.iterator().next());
-  Plan input = withId(provider, below, source, id);
-  return switch (plan) {
-   case Plan.Project project -> new Plan.Project(input, Stream.concat(project.assignments().stream().filter(assignment -> !late.contains(assignment.column())), Stream.of(Plan.Assignment.identity(id))).toList());
-   case Plan.Aggregate aggregate -> new Plan.Aggregate(input, Stream.concat(aggregate.keys().stream().filter(key -> !late.contains(key)), Stream.of(id)).toList(), aggregate.calls());
-   default -> Plans.mapInputs(plan, each -> each == provider ? input : each);
-  };
- }
+    /** The plan without some of its unread columns, which are of one scan, and with that scan's row id. */
+    private static Plan withId(Plan plan, Set<Column> late, TableSource source, Column id) {
+        if (plan instanceof Plan.Scan scan) {
+            List<Column> kept = scan.output().stream()
+                    .filter(column -> !late.contains(column))
+                    .toList();
+            int idField = source.rowIdField().orElseThrow();
+            return new Plan.Scan(
+                    source,
+                    Stream.concat(kept.stream().map(scan::fieldOf), Stream.of(idField))
+                            .toList(),
+                    Stream.concat(kept.stream(), Stream.of(id)).toList(),
+                    scan.filters());
+        }
+        Set<Column> below = late.stream().map(column -> sourceOf(plan, column)).collect(Collectors.toSet());
+        Plan provider = providerOf(plan, below.iterator().next());
+        Plan input = withId(provider, below, source, id);
+        return switch (plan) {
+            case Plan.Project project ->
+                new Plan.Project(
+                        input,
+                        Stream.concat(
+                                        project.assignments().stream()
+                                                .filter(assignment -> !late.contains(assignment.column())),
+                                        Stream.of(Plan.Assignment.identity(id)))
+                                .toList());
+            case Plan.Aggregate aggregate ->
+                new Plan.Aggregate(
+                        input,
+                        Stream.concat(aggregate.keys().stream().filter(key -> !late.contains(key)), Stream.of(id))
+                                .toList(),
+                        aggregate.calls());
+            default -> Plans.mapInputs(plan, each -> each == provider ? input : each);
+        };
+    }
 
- /** The id is NULL where an outer join has found no row, and so are the columns then. */
- private Plan fetch(Plan rows, Column id, TableSource source, List<Integer> fields, List<Column> late) {
-  Column own = ids.copy(id);
-  int filter = ids.next();
-  Plan.Scan scan = new Plan.Scan(source, Stream.concat(fields.stream(), Stream.of(source.rowIdField().orElseThrow())).toList(), Stream.concat(late.stream(), Stream.of(own)).toList(), List.of(new Expression.DynamicFilter(filter, own)));
-  return new Plan.Join(JoinKind.RIGHT, scan, rows, List.of(Expressions.equal(own, id)), null, List.of(new Plan.JoinFilter(filter, id, Relation.EQUAL)));
- }
+    /** The id is NULL where an outer join has found no row, and so are the columns then. */
+    private Plan fetch(Plan rows, Column id, TableSource source, List<Integer> fields, List<Column> late) {
+        Column own = ids.copy(id);
+        int filter = ids.next();
+        Plan.Scan scan = new Plan.Scan(
+                source,
+                Stream.concat(fields.stream(), Stream.of(source.rowIdField().orElseThrow()))
+                        .toList(),
+                Stream.concat(late.stream(), Stream.of(own)).toList(),
+                List.of(new Expression.DynamicFilter(filter, own)));
+        return new Plan.Join(
+                JoinKind.RIGHT,
+                scan,
+                rows,
+                List.of(Expressions.equal(own, id)),
+                null,
+                List.of(new Plan.JoinFilter(filter, id, Relation.EQUAL)));
+    }
 
- private static Column sourceOf(Plan plan, Column column) { return plan instanceof Plan.Project project ? (Column) Objects.requireNonNull(project.definition(column)) : column; }
+    private static Column sourceOf(Plan plan, Column column) {
+        return plan instanceof Plan.Project project
+                ? (Column) Objects.requireNonNull(project.definition(column))
+                : column;
+    }
 
- private static Plan providerOf(Plan plan, Column column) { return Plans.inputs(plan).stream().filter(input -> input.outputSet().contains(column)).findFirst().orElseThrow(); }
+    private static Plan providerOf(Plan plan, Column column) {
+        return Plans.inputs(plan).stream()
+                .filter(input -> input.outputSet().contains(column))
+                .findFirst()
+                .orElseThrow();
+    }
 }

@@ -4,7 +4,6 @@ import dev.basalt.engine.vector.Dictionary;
 import dev.basalt.engine.vector.LongVector;
 import dev.basalt.engine.vector.Value;
 import dev.basalt.engine.vector.Vector;
-import dev.basalt.format.parquet.footer.Footer;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +20,14 @@ public final class NumberedRows implements SplitReader {
     private int batchSize;
 
     /**
- * @param indexes each column's number in the reader, or -1 if it numbers the rows
- * @param firstRows the number of each split's first row
- */
-public NumberedRows(SplitReader stored, int[] indexes, long[] firstRows) { this.stored = stored; this.indexes = indexes; this.firstRows = firstRows; }
+     * @param indexes each column's number in the reader, or -1 if it numbers the rows
+     * @param firstRows the number of each split's first row
+     */
+    public NumberedRows(SplitReader stored, int[] indexes, long[] firstRows) {
+        this.stored = stored;
+        this.indexes = indexes;
+        this.firstRows = firstRows;
+    }
 
     @Override
     public void start(int split) {
@@ -61,11 +64,17 @@ public NumberedRows(SplitReader stored, int[] indexes, long[] firstRows) { this.
         return batchSize;
     }
 
-    @Override public boolean between(int column, long low, long high, boolean negated, long[] bits) { return indexes[column] != NUMBER && stored.between(indexes[column], low, high, negated, bits); }
+    @Override
+    public boolean between(int column, long low, long high, boolean negated, long[] bits) {
+        return indexes[column] != NUMBER && stored.between(indexes[column], low, high, negated, bits);
+    }
 
-@Override public boolean mayContain(int column, int wanted, byte[] text, long[] bits) { return stored.mayContain(indexes[column], wanted, text, bits); }
+    @Override
+    public boolean mayContain(int column, int wanted, byte[] text, long[] bits) {
+        return stored.mayContain(indexes[column], wanted, text, bits);
+    }
 
-@Override
+    @Override
     public Vector read(int column, int @Nullable [] rows, int count) {
         if (indexes[column] != NUMBER) {
             return stored.read(indexes[column], rows, count);

@@ -1,12 +1,12 @@
 package dev.basalt.engine.plan.source;
 
-import java.util.OptionalInt;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.vector.Batch;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -107,12 +107,16 @@ public interface TableSource extends Serializable {
     }
 
     /** A BIGINT field that differs in each row, costs next to nothing to read, and whose statistics tell the splits apart. */
-default OptionalInt rowIdField() { return OptionalInt.empty(); }
+    default OptionalInt rowIdField() {
+        return OptionalInt.empty();
+    }
 
-/** Whether a constraint keeps any two rows from having the same value in a field. */
-default boolean isUniqueKey(int field) { return false; }
+    /** Whether a constraint keeps any two rows from having the same value in a field. */
+    default boolean isUniqueKey(int field) {
+        return false;
+    }
 
-/** The keys that {@link #withKeys} can look up. Their columns are numbered as the fields are. */
+    /** The keys that {@link #withKeys} can look up. Their columns are numbered as the fields are. */
     default List<TableKey> indexedKeys() {
         return List.of();
     }

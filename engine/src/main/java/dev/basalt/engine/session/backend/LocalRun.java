@@ -1,6 +1,5 @@
 package dev.basalt.engine.session.backend;
 
-import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.error.BasaltException;
 import dev.basalt.engine.error.ErrorCode;
 import dev.basalt.engine.execute.Execution;
@@ -8,7 +7,7 @@ import dev.basalt.engine.execute.RowStream;
 import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.memory.MemoryTag;
-import dev.basalt.engine.optimize.start.StoredStrings;
+import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
 import dev.basalt.engine.vector.Batch;
@@ -88,12 +87,12 @@ final class LocalRun implements RowStream {
 
     private static Plan optimizedAtStart(OptimizedQuery work, QueryContext context) {
         try {
-            return Pass.optimizeAtStart(work.plan(), work.allows(),
+            return Pass.optimizeAtStart(
+                    work.plan(),
+                    work.allows(),
                     work.ids(),
                     context.options().threads(),
-                    bytes -> context.allowsShortcut(bytes)
-                            ? context.reserve(MemoryTag.SCAN, "a scan")
-                            : null);
+                    bytes -> context.allowsShortcut(bytes) ? context.reserve(MemoryTag.SCAN, "a scan") : null);
         } catch (RuntimeException | Error e) {
             context.releaseMemory();
             throw e;

@@ -1,7 +1,5 @@
 package dev.basalt.engine.session.backend;
 
-import java.util.function.Predicate;
-import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.connector.Setting;
 import dev.basalt.engine.execute.pipeline.CriticalPath;
 import dev.basalt.engine.execute.pipeline.ExecutionOptions;
@@ -10,8 +8,8 @@ import dev.basalt.engine.execute.pipeline.Parallelism;
 import dev.basalt.engine.execute.pipeline.QueryContext;
 import dev.basalt.engine.kernel.Kernels;
 import dev.basalt.engine.memory.MemoryBudget;
+import dev.basalt.engine.optimize.Pass;
 import dev.basalt.engine.optimize.estimate.Estimator;
-import dev.basalt.engine.optimize.start.StoredStrings;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.Ids;
 import dev.basalt.engine.plan.Plan;
@@ -20,6 +18,7 @@ import dev.basalt.engine.plan.source.SharedWriter;
 import dev.basalt.engine.transaction.Transaction;
 import dev.basalt.engine.type.Zone;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**

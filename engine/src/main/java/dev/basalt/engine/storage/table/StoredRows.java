@@ -1,6 +1,5 @@
 package dev.basalt.engine.storage.table;
 
-import java.util.OptionalInt;
 import dev.basalt.engine.memory.Reservation;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.Allowance;
@@ -32,6 +31,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -170,11 +170,17 @@ final class StoredRows extends LocalSource {
                 .toList();
     }
 
-    @Override public OptionalInt rowIdField() { return OptionalInt.of(types.size()); }
+    @Override
+    public OptionalInt rowIdField() {
+        return OptionalInt.of(types.size());
+    }
 
-@Override public boolean isUniqueKey(int field) { return table.shape().isUniqueKey(field); }
+    @Override
+    public boolean isUniqueKey(int field) {
+        return table.shape().isUniqueKey(field);
+    }
 
-@Override
+    @Override
     public List<TableKey> indexedKeys() {
         return table.shape().keys();
     }

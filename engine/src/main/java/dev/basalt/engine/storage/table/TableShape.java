@@ -1,9 +1,8 @@
 package dev.basalt.engine.storage.table;
 
-import java.util.stream.IntStream;
-import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.connector.TableColumn;
 import dev.basalt.engine.connector.TableDefinition;
+import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.TableKey;
 import dev.basalt.engine.plan.source.Field;
 import dev.basalt.engine.syntax.tree.Constraint;
@@ -11,6 +10,7 @@ import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -50,10 +50,14 @@ record TableShape(
     }
 
     boolean isUniqueKey(int position) {
- return IntStream.range(0, keys.size()).anyMatch(key -> uniqueBy.get(key).isPresent() && keys.get(key).values().size() == 1 && keys.get(key).values().getFirst() instanceof Column column && TableKey.positionOf(column) == position);
-}
+        return IntStream.range(0, keys.size())
+                .anyMatch(key -> uniqueBy.get(key).isPresent()
+                        && keys.get(key).values().size() == 1
+                        && keys.get(key).values().getFirst() instanceof Column column
+                        && TableKey.positionOf(column) == position);
+    }
 
-/** The types of an update's rows: the id, and then the assigned columns. */
+    /** The types of an update's rows: the id, and then the assigned columns. */
     List<Type> typesOfUpdate(List<Integer> assigned) {
         List<Type> all = new ArrayList<>(List.of(Type.BIGINT));
         assigned.forEach(column -> all.add(types.get(column)));

@@ -1,6 +1,6 @@
 package dev.basalt.engine.execute.join.range;
 
-import dev.basalt.engine.evaluate.Differences;
+import dev.basalt.engine.evaluate.ImpliedBounds;
 import dev.basalt.engine.execute.join.JoinSpec;
 import dev.basalt.engine.execute.join.build.BuildPositions;
 import dev.basalt.engine.execute.join.index.Hits;
@@ -15,7 +15,6 @@ import dev.basalt.engine.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,11 +61,11 @@ public final class RangeIndex {
         this.byPosition = bounds.stream().map(unused -> memory.longs(rows)).toArray(long[][]::new);
     }
 
-    /** The inequalities of a join that an index can serve, with those that follow from its limits on differences. */
+    /** The inequalities of a join that an index can serve, with those that follow from its other conditions. */
     public static List<JoinBound> boundsOf(JoinSpec spec) {
         Set<Column> probe = Set.copyOf(spec.probeLayout());
         Set<Column> build = Set.copyOf(spec.buildLayout());
-        return Stream.concat(spec.residual().stream(), Differences.impliedBy(spec.residual()).stream())
+        return ImpliedBounds.with(spec.residual())
                 .flatMap(condition -> JoinBound.of(condition, probe, build).stream())
                 .filter(bound -> !bound.left().type().isNested())
                 .limit(MAX_BOUNDS)
