@@ -60,15 +60,20 @@ public final class ExpressionBounds {
         return switch (expression) {
             case Cast cast when keepsOrder(cast) -> cast.input();
             case Call call when keepsOrder(call) -> call.arguments().getLast();
-            case Call call when isShift(call) -> call.arguments().getFirst();
+            case Call call when isAscendingArithmetic(call) -> call.arguments().getFirst();
             default -> null;
         };
     }
 
-    private static boolean isShift(Call call) {
-        return (call.function().has(Trait.ADDITION) || call.function().has(Trait.SUBTRACTION))
-                && call.arguments().getLast() instanceof Constant
-                && !(call.arguments().getFirst() instanceof Constant);
+    private static boolean isAscendingArithmetic(Call call) {
+        boolean shifts = call.function().has(Trait.ADDITION) || call.function().has(Trait.SUBTRACTION);
+        boolean scales =
+                call.function().has(Trait.MULTIPLICATION) || call.function().has(Trait.DIVISION);
+        return (shifts || scales)
+                && call.arguments().getLast() instanceof Constant(Value operand)
+                && !(call.arguments().getFirst() instanceof Constant)
+                && !operand.isNull()
+                && (shifts || operand.unscaled().signum() > 0);
     }
 
     private static boolean keepsOrder(Cast cast) {

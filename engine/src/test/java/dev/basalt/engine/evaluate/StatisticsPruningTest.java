@@ -32,6 +32,9 @@ class StatisticsPruningTest {
     @ValueSource(
             strings = {
                 "year(t) = 2006",
+                "i // 1000 = 130",
+                "(i - 300000) // 7 * 3 IN (-3, 0, 6)",
+                "n * 3 < 1000",
                 "extract(year FROM d) < 2007",
                 "date_trunc('month', t) = DATE '2007-01-01'",
                 "date_trunc('week', d) IN (DATE '2006-10-23', DATE '2006-10-30')",
@@ -52,7 +55,10 @@ class StatisticsPruningTest {
                 "i BETWEEN (SELECT min(n) FROM events WHERE i % 5 = 3) AND (SELECT count(*) // 100 FROM events WHERE i % 2 = 0)"
             })
     void skipsRowGroups(String condition) {
-        String query = "SELECT count(*), sum(i) FROM events WHERE " + condition;
+        assertSkips("SELECT count(*), sum(i) FROM events WHERE " + condition);
+    }
+
+    private static void assertSkips(String query) {
         session.run("SET disabled_optimizers = 'all'");
         List<String> expected = session.run(query);
         session.run("RESET disabled_optimizers");
@@ -60,5 +66,26 @@ class StatisticsPruningTest {
         assertThat(expected.getFirst()).doesNotStartWith("0");
         assertThat(String.join("\n", session.run("EXPLAIN ANALYZE " + query)))
                 .containsPattern("removed [2-4] row groups");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "events JOIN (VALUES (DATE '2006-11-01')) v(x) ON date_trunc('month', t) = x",
+                "events RIGHT JOIN (VALUES (DATE '2006-10-28'), (NULL)) v(x) ON z::DATE = x",
+                "events JOIN (VALUES (6), (7), (8)) v(x) ON n + 1 = x",
+                "(SELECT n AS i FROM events GROUP BY n) JOIN (VALUES (3)) v(x) ON i // 1000 = x",
+                "events JOIN (VALUES (9)) v(x) ON n * 2 < x"
+            })
+    void aJoinOnSuchAFunctionSkipsRowGroups(String from) {
+        assertSkips("SELECT count(*), sum(i) FROM " + from);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"i * -1 > -5", "i // -2 > -5", "5 - i > 0", "i * 0 = 0"})
+    void otherArithmeticKeepsItsRows(String condition) {
+        assertThat(session.run("SELECT count(*) FROM events WHERE " + condition))
+                .isEqualTo(session.run("SELECT count(*) FILTER (" + condition + ") FROM events"))
+                .isNotEqualTo(List.of("0"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.basalt.engine.optimize;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.basalt.engine.SqlSession;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The passes that only large inputs get. Each changes the plan, and the answer is the one without it. */
 class LargeInputsTest {
@@ -23,6 +25,7 @@ class LargeInputsTest {
         session.run(
                 "CREATE TABLE pairs AS SELECT nullif(i % 40, 3) AS a, nullif(i % 70, 5) AS b, i FROM range(500) t(i)");
         session.run("CREATE VIEW sums AS SELECT i AS j, sum(k) AS n FROM facts GROUP BY i");
+        session.run("CREATE VIEW sorted AS FROM facts ORDER BY wide");
         session.run("CHECKPOINT");
     }
 
@@ -51,6 +54,18 @@ class LargeInputsTest {
             conditional_aggregates | SELECT s, sum(CASE WHEN k < 9 THEN i END), count(CASE WHEN k > 2000 THEN 1 END) FROM facts GROUP BY s | FILTER
             difference_keys        | SELECT x.i, y.i FROM pairs x, pairs y WHERE x.a - y.b = 3 | + 3
             difference_keys        | SELECT x.i, y.i FROM pairs x FULL JOIN pairs y ON x.a::DECIMAL(25, 1) - y.b = 1.5              | + 1.5
+            existence_tests        | SELECT i, EXISTS (FROM facts WHERE k = 3 ORDER BY wide), EXISTS (FROM facts WHERE k < 0) FROM pairs | Limit 1
+            existence_tests        | FROM pairs WHERE EXISTS (SELECT s FROM facts WHERE k < 0 GROUP BY s UNION SELECT wide FROM facts) | Limit 1
+            existence_tests        | FROM pairs WHERE NOT EXISTS (FROM (FROM facts WHERE i < 5 LIMIT 3 OFFSET 5)) AND EXISTS (SELECT count(*) FROM facts WHERE k < 0) | Limit 1
+            existence_tests        | FROM pairs WHERE a > 9 OR EXISTS (SELECT k FROM facts WHERE b = 9 GROUP BY k HAVING count(*) > 750) | Limit 1
+            semi_join_reduction    | SELECT a, (SELECT wide FROM facts WHERE facts.i = b) FROM pairs                      | Join semi
+            semi_join_reduction    | SELECT a, EXISTS (FROM facts WHERE r IS NOT DISTINCT FROM b AND k > a) FROM pairs    | Join semi
+            semi_join_reduction    | SELECT a, a IN (SELECT k FROM facts), a NOT IN (SELECT facts.i FROM facts) FROM pairs | Join semi
+            semi_join_reduction    | SELECT a, a IN (SELECT k FROM facts WHERE i > 500), a IN (SELECT k FROM facts WHERE k > 500) FROM pairs | Join semi
+            semi_join_reduction    | SELECT a, a IN (SELECT k FROM facts WHERE wide LIKE '%' OR i % 2 = 0 AND i < 0) FROM pairs | Join semi
+            semi_join_reduction    | SELECT a, a IN (SELECT k FROM facts WHERE length(wide) <> 32) FROM pairs             | Join semi
+            semi_join_reduction    | SELECT a, n, (SELECT s FROM facts WHERE i = n) FROM (SELECT a, sum(b)::BIGINT n FROM pairs GROUP BY a) | Join semi
+            join_extremes          | SELECT a, a > ALL (SELECT i FROM facts), b <> ANY (SELECT i FROM facts WHERE k < 0) FROM pairs | Filter
             late_materialization   | SELECT r, wide, s FROM facts ORDER BY r DESC, i LIMIT 1 OFFSET 1                     | Join semi
             late_materialization   | SELECT r, wide, s FROM facts WHERE k <> 0 ORDER BY r NULLS FIRST, i DESC LIMIT 2     | Join semi
             """)
@@ -105,6 +120,71 @@ class LargeInputsTest {
         assertThat(plan(some)).contains(expected);
         assertThat(session.run(some)).hasSize(700).doesNotHaveDuplicates();
         assertThat(session.run("(" + some + ") EXCEPT " + all)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    SELECT count(*), min(wide), sum(i) FROM sorted                               | false
+    SELECT k, count(*) FROM sorted GROUP BY k                                    | false
+    SELECT count(*) FROM pairs JOIN sorted ON a = k                              | false
+    FROM pairs WHERE a IN (SELECT k FROM sorted)                                 | false
+    SELECT sum(d) FROM sorted                                                    | true
+    SELECT first(i) FROM pairs JOIN sorted USING (i)                             | true
+    SELECT count(*), sum(i) FROM (FROM sorted OFFSET 5)                          | true
+    SELECT max(i - n) FROM (SELECT i, row_number() OVER () AS n FROM sorted)     | true
+    SELECT count(*) FROM sorted WHERE random() < 0.5                             | true
+    SELECT DISTINCT a FROM (FROM pairs ORDER BY a)                               | true
+    """)
+    void aSortStaysWhereItsOrderShows(String sql, boolean stays) {
+        session.run("SET disabled_optimizers = ''");
+        assertThat(plan(sql).contains("Sort by")).isEqualTo(stays);
+    }
+
+    @Test
+    void aScalarSubqueryFailsOnlyForAKeyThatIsAskedFor() {
+        session.run("SET disabled_optimizers = ''");
+        String sql = "SELECT (SELECT wide FROM facts WHERE greatest(i, 3) = n) IS NULL FROM range(%d, 5) t(n)";
+        assertThat(plan(sql.formatted(4))).contains("Join semi");
+        assertThat(session.run(sql.formatted(4))).containsExactly("false");
+        assertThatThrownBy(() -> session.run(sql.formatted(3))).hasMessageContaining("more than one row");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"x.i > f.r", "x.i >= f.r", "x.i + 99000 < f.r", "x.i + 99000 <= f.r"})
+    void anAsofJoinSortsOnlyTheRowsThatItsLeftSideReaches(String inequality) {
+        String sql = "SELECT x.i, f.r FROM pairs x ASOF LEFT JOIN facts f ON x.a = f.k AND " + inequality;
+        session.run("SET disabled_optimizers = ''");
+        assertThat(plan(sql)).containsPattern("dynamic filter \\d+ on r");
+        List<String> digest = digest(sql);
+        session.run("SET disabled_optimizers = 'dynamic_filters'");
+        assertThat(digest(sql)).isEqualTo(digest);
+    }
+
+    @Test
+    void aSpanWhoseEndIsReturnedKeepsItsRows() {
+        session.run("SET disabled_optimizers = ''");
+        assertThat(session.run("""
+     SELECT e FROM (SELECT i, lead(i, 1, NULL) OVER (ORDER BY i) AS e FROM facts) JOIN (VALUES (5::BIGINT)) v(x)
+     ON i <= x AND (e IS NULL OR e > x)""")).containsExactly("6");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"t LIKE p || '%'", "t LIKE p", "starts_with(t, p)", "starts_with(p, t)", "t LIKE p || '_'"})
+    void aJoinOnAPatternSearchesARange(String condition) {
+        String from = """
+     (SELECT CASE WHEN i > 0 THEN translate((i * 7)::VARCHAR, '789', 'é%_') END AS t FROM range(3000) r(i)),
+     (SELECT CASE WHEN i = 1 THEN '' WHEN i > 0 THEN translate(i::VARCHAR, '789', 'é%_') END AS p FROM range(300) r(i))""";
+        String sql = "SELECT t, p FROM " + from + " WHERE ";
+        session.run("SET disabled_optimizers = ''");
+        assertThat(plan("ANALYZE " + sql + condition)).contains("range index");
+        assertThat(digest(sql + condition)).isEqualTo(digest(sql + "(" + condition + ")::INTEGER = 1"));
+    }
+
+    @Test
+    void eachPatternOfATableKeepsItsMeaning() {
+        assertThat(session.run("""
+     SELECT count(*) FILTER (regexp_matches(t, '^' || p || '$') = (t = p)), count(*) FILTER (regexp_replace(t, p, '', 'g') = replace(t, p, ''))
+     FROM (SELECT (i % 900)::VARCHAR AS p, (i * i % 1001)::VARCHAR AS t FROM range(20000) r(i))""")).containsExactly("20000 | 20000");
     }
 
     @Test

@@ -81,7 +81,11 @@ public final class Arithmetic {
         if (functions.declares("// divide", "Divides; integers are rounded towards zero.", "7 // 2", "3")) {
             Body narrow = dividing(binary((a, b) -> Math.divideExact(a, divisor(b))), by -> unary(by::quotient));
             addIntegers(
-                    functions, narrow, narrow, rows(row -> row.set(row.wide(0).divide(divisor(row.wide(1))))));
+                    functions,
+                    narrow,
+                    narrow,
+                    rows(row -> row.set(row.wide(0).divide(divisor(row.wide(1))))),
+                    Trait.DIVISION);
             addReals(functions, realBinary((a, b) -> a / divisor(b)));
             UnsignedHuge.addBinary(functions, row -> UnsignedHuge.divide(row, false));
         }

@@ -64,7 +64,7 @@ public final class Regex {
 
     /** A rough figure for what it has compiled so far. */
     public long estimatedBytes() {
-        long bytes = (safeRe == null ? 0 : AUTOMATON_BYTES) + (pikeVm == null ? 0 : AUTOMATON_BYTES);
+        long bytes = (safeRe == null ? 0L : AUTOMATON_BYTES) + (pikeVm == null ? 0 : AUTOMATON_BYTES);
         for (Backtracker backtracker : backtrackers) {
             bytes += backtracker == null ? 0 : backtracker.estimatedBytes();
         }

@@ -1,12 +1,15 @@
 package dev.basalt.engine.optimize.aggregate;
 
+import dev.basalt.engine.evaluate.Constants;
 import dev.basalt.engine.function.BoundAggregate;
+import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Expression;
+import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plan.Assignment;
 import dev.basalt.engine.plan.Plans;
@@ -52,7 +55,14 @@ public final class AggregatesFromStatistics {
         Column column = onlyArgument(call);
         Plan below = input;
         while (column != null && below instanceof Plan.Project project) {
-            column = project.definition(column) instanceof Column source ? source : null;
+            Expression defined = project.definition(column);
+            if (defined instanceof Expression.Cast cast
+                    && cast.type().isExact()
+                    && cast.input().type().isExact()
+                    && Casts.isLossless(cast.input().type(), cast.type())) {
+                defined = cast.input();
+            }
+            column = defined instanceof Column source ? source : null;
             below = project.input();
         }
         if (column == null
@@ -68,7 +78,11 @@ public final class AggregatesFromStatistics {
         }
         if (function.has(Trait.MINIMUM) || function.has(Trait.MAXIMUM)) {
             ColumnFacts facts = scan.source().facts(scan.fieldOf(column));
-            return function.has(Trait.MINIMUM) ? facts.minimum() : facts.maximum();
+            Value extreme = function.has(Trait.MINIMUM) ? facts.minimum() : facts.maximum();
+            return extreme == null
+                    ? null
+                    : Constants.evaluate(Expressions.cast(
+                            new Expression.Constant(extreme), call.output().type()));
         }
         return null;
     }

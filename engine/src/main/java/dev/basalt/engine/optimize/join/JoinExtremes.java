@@ -5,6 +5,7 @@ import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.plan.AggregateCall;
 import dev.basalt.engine.plan.Column;
+import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Ids;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * The comparison may be the test of a mark, as in {@code x > ANY (...)}. A NULL matters there, and so has a group of its own.
  */
 public final class JoinExtremes {
+    /** A plan that relies on statistics is made again after each write, which takes longer than scanning fewer rows. */
+    private static final int LEAST_ROWS_FOR_STATISTICS = 50_000;
+
     private final Ids ids;
     private final List<Plan.Assignment> inputs = new ArrayList<>();
     private final List<Column> keys = new ArrayList<>();
@@ -88,8 +92,14 @@ public final class JoinExtremes {
             kept.add(replaced(condition, side, key(side)));
         }
         Column argument = input(value);
-        // Without any key, this also leaves an empty input empty.
-        key(new Expression.IsNull(value));
+        // Statistics may know the extremes of a whole table, but not those of groups.
+        boolean isWhole = keys.isEmpty()
+                && Plans.scannedRows(join.right()) >= LEAST_ROWS_FOR_STATISTICS
+                && ColumnBounds.isNeverNull(join.right(), value);
+        if (!isWhole) {
+            // Without any other key, this also leaves an empty input empty.
+            key(new Expression.IsNull(value));
+        }
         Relation toRight = comparison.right().equals(value)
                 ? comparison.relation()
                 : comparison.relation().mirrored();
@@ -102,6 +112,10 @@ public final class JoinExtremes {
         }
         Plan extremes = new Plan.Aggregate(
                 new Plan.Project(Plans.filter(join.right(), filters), List.copyOf(inputs)), keys, calls);
+        if (isWhole) {
+            extremes = new Plan.Filter(
+                    extremes, Expressions.isNotNull(calls.getFirst().output()));
+        }
         if (mark != null && tests) {
             return Plan.Join.marking(
                     join.left(), extremes, kept, new Plan.Mark(mark.column(), Expressions.or(alternatives)));

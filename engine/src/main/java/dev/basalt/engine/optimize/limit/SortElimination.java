@@ -1,6 +1,7 @@
 package dev.basalt.engine.optimize.limit;
 
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
@@ -12,6 +13,9 @@ import dev.basalt.engine.plan.Plans;
  * <pre>{@code Aggregate(count, Sort(X))   =>   Aggregate(count, X)}</pre>
  */
 public final class SortElimination {
+    /** Several threads share an input of this size, and their groups come in any order. */
+    private static final int LEAST_SHARED_ROWS = 1 << 19;
+
     private SortElimination() {}
 
     public static Plan apply(Plan plan) {
@@ -26,7 +30,7 @@ public final class SortElimination {
         return switch (plan) {
             case Plan.Sort sort when !showsOrder -> rewrite(sort.input(), false);
             case Plan.Aggregate aggregate ->
-                withInputs(plan, (showsOrder && !aggregate.keys().isEmpty()) || !takesAnyOrder(aggregate));
+                withInputs(plan, (showsOrder && mayKeepOrder(aggregate)) || !takesAnyOrder(aggregate));
             case Plan.Join join ->
                 join.with(
                         rewrite(join.left(), showsOrder && join.kind().outputsLeft()),
@@ -48,6 +52,16 @@ public final class SortElimination {
 
     private static Plan withInputs(Plan plan, boolean showOrder) {
         return Plans.mapInputs(plan, input -> rewrite(input, showOrder));
+    }
+
+    /** The order of groups is not promised. Those of a small input tend to come as their first rows do, and queries rely on that. */
+    private static boolean mayKeepOrder(Plan.Aggregate aggregate) {
+        Plan input = aggregate.input();
+        while (input instanceof Plan.Project project) {
+            input = project.input();
+        }
+        return !aggregate.keys().isEmpty()
+                && !(input instanceof Plan.Sort && new Estimator().rows(input) >= LEAST_SHARED_ROWS);
     }
 
     private static boolean seesOrder(Expression expression) {

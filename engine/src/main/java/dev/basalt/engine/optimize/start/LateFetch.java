@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /**
  * Carries a row's id in the place of its wide columns, through joins' payloads, groupings and sorts, and fetches those columns for the few rows that a
- * top-N leaves. The fetch is a second scan, which the ids reach as a dynamic filter.
+ * limit leaves. The fetch is a second scan, which the ids reach as a dynamic filter.
  *
  * <pre>{@code TopN(Join(X, Scan(k, wide)))   =>   Sort(by rank, Join(id2 = id, Scan(id2, wide), rank := row_number(TopN(Join(X, Scan(k, id))))))}</pre>
  */
@@ -62,8 +62,7 @@ public final class LateFetch {
     }
 
     public static Plan apply(Plan plan, Ids ids, int threads, Allowance allowance) {
-        return Plans.contains(plan, node -> node instanceof Plan.TopN || node instanceof Plan.GroupLimit)
-                        && Plans.scannedRows(plan) >= LEAST_CARRIED_ROWS
+        return Plans.contains(plan, LateFetch::isLimit) && Plans.scannedRows(plan) >= LEAST_CARRIED_ROWS
                 ? new LateFetch(ids, new Estimator().knowing(plan), threads, allowance).rewrite(plan)
                 : plan;
     }
@@ -72,13 +71,33 @@ public final class LateFetch {
         if (plan instanceof Plan.Recursion) {
             return plan;
         }
-        if ((plan instanceof Plan.TopN || plan instanceof Plan.GroupLimit) && leavesFew((Plan.Unary) plan)) {
+        if (isLimit(plan) && leavesFew((Plan.Unary) plan)) {
             Plan fetched = withLateFetches(plan);
             if (fetched != plan) {
                 return fetched;
             }
         }
         return Plans.mapInputs(plan, this::rewrite);
+    }
+
+    private static boolean isLimit(Plan plan) {
+        return plan instanceof Plan.TopN || plan instanceof Plan.GroupLimit || plan instanceof Plan.Limit;
+    }
+
+    /** Whether a scan's rows stream to the plan's output, so that a limit there stops the scan. */
+    private static boolean streams(Plan.Scan scan, Plan plan) {
+        return switch (plan) {
+            case Plan.Join join -> streams(scan, join.left());
+            case Plan.Window window ->
+                window.partition().isEmpty() && window.order().isEmpty() && streams(scan, window.input());
+            case Plan.Unary node ->
+                (node instanceof Plan.Project
+                                || node instanceof Plan.Filter
+                                || node instanceof Plan.Unnest
+                                || node instanceof Plan.Limit)
+                        && streams(scan, node.input());
+            default -> plan == scan;
+        };
     }
 
     private boolean leavesFew(Plan.Unary top) {
@@ -128,6 +147,7 @@ public final class LateFetch {
                         .anyMatch(filter -> filter instanceof Expression.DynamicFilter own
                                 && Objects.equals(own.id(), first.filter()));
         return !isSpared
+                && !streams(scan, top)
                 && scan.source().isRepeatable()
                 && !scan.source().isProvisional()
                 && late.stream()
