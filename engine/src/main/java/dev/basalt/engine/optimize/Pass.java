@@ -86,6 +86,7 @@ public enum Pass {
     LATE_MATERIALIZATION,
     LIMITED_GROUPS,
     DYNAMIC_FILTERS,
+    /** This and the next run {@linkplain #optimizeAtStart as a query starts}, and not with the others. */
     LATE_FETCH,
     STORED_STRINGS;
 

@@ -98,6 +98,9 @@ class LargeInputsTest {
             FROM pairs JOIN sums x ON x.j = a JOIN sums y ON y.j = b                                        | share
             SELECT k, sum(i) FROM facts GROUP BY k LIMIT 5                                                  | Join
             SELECT r, sum(i) FROM facts WHERE random() < 0.9 GROUP BY r LIMIT 5                             | Join
+            WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t) SELECT n IN (SELECT i FROM facts) FROM t LIMIT 5 | Join semi
+            SELECT n IN (SELECT i FROM facts) FROM (SELECT unnest(range(a * 100000)) AS n FROM pairs)       | Join semi
+            SELECT n IN (SELECT i FROM facts) FROM range(9000000) t(n) WHERE n % 2 = 0 AND n % 4 = 0 AND n % 8 = 0 AND n % 16 = 0 | Join semi
             SELECT wide FROM facts ORDER BY d LIMIT 1                                                       | Join
             SELECT wide FROM facts WHERE random() < 0.5 ORDER BY r LIMIT 1                                  | Join
             """)
@@ -125,7 +128,9 @@ class LargeInputsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
     SELECT count(*), min(wide), sum(i) FROM sorted                               | false
-    SELECT k, count(*) FROM sorted GROUP BY k                                    | false
+    SELECT k, count(*) FROM sorted GROUP BY k | true
+    SELECT max(n) FROM (SELECT count(*) AS n FROM sorted GROUP BY k) | false
+    SELECT approx_top_k(k, 1) FROM sorted | true
     SELECT count(*) FROM pairs JOIN sorted ON a = k                              | false
     FROM pairs WHERE a IN (SELECT k FROM sorted)                                 | false
     SELECT sum(d) FROM sorted                                                    | true

@@ -96,7 +96,7 @@ final class Joins {
     private Fragment probe(Fragment input, Output build, Optional<RangedKey> ranged) {
         long most = exchanges.options().broadcastBytes();
         // Whether a build row has a match is known only to a task that sees all the probe rows that it could match.
-        boolean tracksBuildRows = kind().tracksRight();
+        boolean tracksBuildRows = join.kind().tracksRight();
         if (keys.isEmpty()) {
             return broadcast(tracksBuildRows ? exchanges.gather(input, read) : input, build);
         }
@@ -149,17 +149,14 @@ final class Joins {
         }
         Output probe = exchanges.run(exchanges.cut(input, input.only(read), exchanges.byHash(probeKeys), List.of()), 0);
         boolean givesOnlyMatchedLeft =
-                join.kind() == JoinKind.INNER || (kind().tracksRight() && join.kind() != JoinKind.FULL);
-        Portions.Paired portions = exchanges.portions().forJoin(probe, build, !kind().tracksRight(), givesOnlyMatchedLeft);
+                join.kind() == JoinKind.INNER || (join.kind().tracksRight() && join.kind() != JoinKind.FULL);
+        Portions.Paired portions =
+                exchanges.portions().forJoin(probe, build, !join.kind().tracksRight(), givesOnlyMatchedLeft);
         Fragment joined = joined(
                 Exchanges.partitioned(probe, portions.probe()),
                 Exchanges.partitioned(build, portions.build()),
                 List.of());
         return portions.splitsAny() ? Fragment.onCluster(joined.plan()) : joined;
-    }
-
-    private boolean kind().tracksRight() {
-        return join.kind().keepsUnmatchedRight() || join.kind() == JoinKind.RIGHT_SEMI;
     }
 
     /** Each task makes the given filters from its own part of the build side, for its own scans. */

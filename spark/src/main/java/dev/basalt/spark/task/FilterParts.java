@@ -27,9 +27,8 @@ public final class FilterParts {
         int words = Integer.highestOneBit(Math.clamp(MOST_WORDS_TOGETHER / parts, 1, MOST_WORDS));
         this.filters = filters;
         this.keys = new Projection(filters.stream().map(Plan.JoinFilter::key).toList(), layout, context);
-        this.collectors = filters.stream()
-                .map(filter -> new KeyCollector(filter, words))
-                .toList();
+        this.collectors =
+                filters.stream().map(filter -> new KeyCollector(filter, words)).toList();
         this.parts = parts;
     }
 

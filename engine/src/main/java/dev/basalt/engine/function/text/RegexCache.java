@@ -1,5 +1,6 @@
 package dev.basalt.engine.function.text;
 
+import dev.basalt.engine.context.TaskContext;
 import dev.basalt.engine.function.regex.Regex;
 import dev.basalt.engine.kernel.Hashing;
 import dev.basalt.engine.vector.Slice;
@@ -10,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 final class RegexCache {
     private static final int SLOTS = 1 << 10;
     private static final int MOST_BYTES = 4 << 20;
+
+    /** Nothing counts these bytes, so they are a small share of the memory limit. */
+    private static final int CACHES_PER_LIMIT = 512;
+
+    private final long mostBytes = Math.min(MOST_BYTES, TaskContext.budget().limit() / CACHES_PER_LIMIT);
 
     private final @Nullable Entry[] entries = new Entry[SLOTS];
     private @Nullable Entry inUse;
@@ -36,7 +42,7 @@ final class RegexCache {
             bytes += own - inUse.countedBytes;
             inUse.countedBytes = own;
         }
-        if (bytes > MOST_BYTES) {
+        if (bytes > mostBytes) {
             Arrays.fill(entries, null);
             count = 0;
             bytes = 0;

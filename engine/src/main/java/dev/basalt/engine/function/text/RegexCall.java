@@ -16,8 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of a regular expression function, whose first argument is the text and second the expression. It compiles
- * each expression once, and a row that repeats the one before it gets the same result without a search.
+ * One call of a regular expression function, whose first argument is the text and second the expression. It keeps
+ * the expressions that it has compiled in a {@link RegexCache}, and a row that repeats the one before it gets the same result without a search.
  */
 final class RegexCall {
     /** After so many texts in a row that were new, it stops comparing them for a while. */

@@ -2,6 +2,7 @@ package dev.basalt.engine.optimize.join;
 
 import dev.basalt.engine.function.Trait;
 import dev.basalt.engine.optimize.estimate.Estimator;
+import dev.basalt.engine.optimize.estimate.RowBounds;
 import dev.basalt.engine.optimize.filter.FilterPushdown;
 import dev.basalt.engine.optimize.projection.ProjectionPushdown;
 import dev.basalt.engine.optimize.share.Rereads;
@@ -57,12 +58,21 @@ public final class SemiJoinReduction {
         if (plan instanceof Plan.Recursion) {
             return plan;
         }
-        boolean pays = plan instanceof Join join
-                && !join.kind().canMirror()
-                && estimator.rows(join.right())
-                        >= Math.max(LEAST_RIGHT_ROWS, LEAST_RIGHT_ROWS_PER_LEFT * estimator.rows(join.left()));
+        boolean pays = plan instanceof Join join && !join.kind().canMirror() && pays(join);
         Plan node = Plans.mapInputs(plan, this::rewrite);
         return pays ? reduce((Join) node) : node;
+    }
+
+    /**
+     * All of the left input is read before the first row comes out, and is kept unless it can be scanned again. However wrong its estimate, that
+     * must not take much longer than the table that the join would build anyway.
+     */
+    private boolean pays(Join join) {
+        double right = estimator.rows(join.right());
+        return right >= Math.max(LEAST_RIGHT_ROWS, LEAST_RIGHT_ROWS_PER_LEFT * estimator.rows(join.left()))
+                && right
+                        >= RowBounds.mostRows(join.left())
+                                * (Rereads.isCheap(join.left()) ? 1 : LEAST_RIGHT_ROWS_PER_LEFT);
     }
 
     private Plan reduce(Join join) {

@@ -1,11 +1,11 @@
 package dev.basalt.engine.optimize.limit;
 
 import dev.basalt.engine.function.Trait;
-import dev.basalt.engine.optimize.estimate.Estimator;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
+import java.util.List;
 
 /**
  * Removes a subquery's sort where nothing above it can tell the order of the rows.
@@ -13,8 +13,8 @@ import dev.basalt.engine.plan.Plans;
  * <pre>{@code Aggregate(count, Sort(X))   =>   Aggregate(count, X)}</pre>
  */
 public final class SortElimination {
-    /** Several threads share an input of this size, and their groups come in any order. */
-    private static final int LEAST_SHARED_ROWS = 1 << 19;
+
+    private static final List<Trait> EXACT = List.of(Trait.COUNT, Trait.SUM, Trait.MINIMUM, Trait.MAXIMUM);
 
     private SortElimination() {}
 
@@ -29,8 +29,9 @@ public final class SortElimination {
         }
         return switch (plan) {
             case Plan.Sort sort when !showsOrder -> rewrite(sort.input(), false);
+            // Groups tend to come as their first rows do, and queries rely on that.
             case Plan.Aggregate aggregate ->
-                withInputs(plan, (showsOrder && mayKeepOrder(aggregate)) || !takesAnyOrder(aggregate));
+                withInputs(plan, (showsOrder && !aggregate.keys().isEmpty()) || !takesAnyOrder(aggregate));
             case Plan.Join join ->
                 join.with(
                         rewrite(join.left(), showsOrder && join.kind().outputsLeft()),
@@ -54,25 +55,13 @@ public final class SortElimination {
         return Plans.mapInputs(plan, input -> rewrite(input, showOrder));
     }
 
-    /** The order of groups is not promised. Those of a small input tend to come as their first rows do, and queries rely on that. */
-    private static boolean mayKeepOrder(Plan.Aggregate aggregate) {
-        Plan input = aggregate.input();
-        while (input instanceof Plan.Project project) {
-            input = project.input();
-        }
-        return !aggregate.keys().isEmpty()
-                && !(input instanceof Plan.Sort && new Estimator().rows(input) >= LEAST_SHARED_ROWS);
-    }
-
     private static boolean seesOrder(Expression expression) {
         return Expressions.isVolatile(expression) || Expressions.mayCall(expression, Trait.USER_CODE);
     }
 
-    /** Floating-point sums depend on the order, and so does which of two equal values that can be told apart is kept. */
+    /** Sketches and floating-point sums depend on the order, and so does which of two equal values that can be told apart is kept. */
     private static boolean takesAnyOrder(Plan.Aggregate aggregate) {
-        return aggregate.calls().stream()
-                        .noneMatch(call -> call.function().has(Trait.ORDER_SENSITIVE)
-                                || call.function().has(Trait.USER_CODE))
+        return aggregate.calls().stream().allMatch(call -> EXACT.stream().anyMatch(call.function()::has))
                 && Plans.expressions(aggregate).stream()
                         .allMatch(input -> input.type().isOwnKey());
     }
