@@ -149,7 +149,7 @@ public enum Pass {
         for (Pass pass : ORDER) {
             TaskContext.checkpoint();
             if (enabled.contains(pass)) {
-                result = pass.apply(result, columns, ids);
+                result = pass.apply(result, columns, enabled, ids);
             }
         }
         return result;
@@ -182,7 +182,7 @@ public enum Pass {
         return passes;
     }
 
-    private Plan apply(Plan plan, List<Column> columns, Ids ids) {
+    private Plan apply(Plan plan, List<Column> columns, Set<Pass> enabled, Ids ids) {
         return switch (this) {
             case CONSTANT_FOLDING -> ConstantFolding.apply(plan);
             case FILTER_PUSHDOWN -> FilterPushdown.apply(plan);
@@ -206,7 +206,7 @@ public enum Pass {
             case NULL_AWARE_JOINS -> NullAwareJoins.apply(plan, ids);
             case JOIN_KEYS -> ListJoins.apply(NullSafeKeys.apply(plan), columns, ids);
             case DISJUNCTIVE_JOINS -> DisjunctiveJoins.apply(plan, ids);
-            case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, ids);
+            case LATE_MATERIALIZATION -> LateMaterialization.apply(plan, enabled.contains(LATE_FETCH), ids);
             case LIMITED_GROUPS -> LimitedGroups.apply(plan, ids);
             case DIFFERENCE_KEYS -> DifferenceKeys.apply(plan);
             case JSON_PATHS -> JsonPaths.apply(plan, ids);

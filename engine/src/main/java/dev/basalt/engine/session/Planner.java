@@ -107,6 +107,9 @@ final class Planner implements SessionAccess {
         this.prepared = prepared;
         this.hasClockReadings = values.stream().anyMatch(value -> ClockReading.isReading(value.type()));
         this.passes = settings.forPlanning().passes();
+        if (!session.database().backend().isLocal()) {
+            passes.remove(Pass.LATE_FETCH);
+        }
         if (runner.lane().depth() > 1) {
             // A call that fails is made when it is folded and again when it runs, which would multiply with each level
             // of nesting.

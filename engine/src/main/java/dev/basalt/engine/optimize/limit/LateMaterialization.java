@@ -34,10 +34,14 @@ public final class LateMaterialization {
 
     private LateMaterialization() {}
 
-    public static Plan apply(Plan plan, Ids ids) {
+    /** Where {@code fetchesById}, a quicker pass follows, and this one serves only the tables whose rows that cannot number. */
+    public static Plan apply(Plan plan, boolean fetchesById, Ids ids) {
         return Plans.rewriteUp(
                 plan,
-                node -> node instanceof Plan.TopN top && top.input() instanceof Plan.Scan scan && pays(top, scan)
+                node -> node instanceof Plan.TopN top
+                                && top.input() instanceof Plan.Scan scan
+                                && (!fetchesById || scan.source().narrows())
+                                && pays(top, scan)
                         ? rewrite(top, scan, ids)
                         : node);
     }

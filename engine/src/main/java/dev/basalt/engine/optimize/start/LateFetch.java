@@ -43,6 +43,9 @@ public final class LateFetch {
 
     private static final int LEAST_BYTES = 1 << 20;
 
+    /** A file's page is decompressed whole even for one row, so there it pays to spare far fewer. */
+    private static final int LEAST_ROWS_PER_FETCHED = 16;
+
     /** An id takes the place of one word. */
     private static final int LEAST_WORDS = 2;
 
@@ -72,7 +75,7 @@ public final class LateFetch {
             return plan;
         }
         if (isLimit(plan) && leavesFew((Plan.Unary) plan)) {
-            Plan fetched = withLateFetches(plan);
+            Plan fetched = withLateFetches((Plan.Unary) plan);
             if (fetched != plan) {
                 return fetched;
             }
@@ -101,10 +104,11 @@ public final class LateFetch {
     }
 
     private boolean leavesFew(Plan.Unary top) {
-        return estimator.rows(top) <= MOST_FETCHED_ROWS && estimator.rows(top.input()) >= LEAST_CARRIED_ROWS;
+        return estimator.rows(top) <= MOST_FETCHED_ROWS
+                && estimator.rows(top.input()) >= LEAST_ROWS_PER_FETCHED * estimator.rows(top);
     }
 
-    private Plan withLateFetches(Plan top) {
+    private Plan withLateFetches(Plan.Unary top) {
         Map<Column, Origin> unread = unreadColumns(top);
         Plan narrow = top;
         List<UnaryOperator<Plan>> fetches = new ArrayList<>();
@@ -139,9 +143,11 @@ public final class LateFetch {
         return Plans.keep(new Plan.Sort(rows, List.of(SortKey.ascending(rank))), top.output());
     }
 
-    private boolean pays(Plan top, Plan.Scan scan, List<Column> late, List<Integer> fields) {
+    private boolean pays(Plan.Unary top, Plan.Scan scan, List<Column> late, List<Integer> fields) {
+        boolean isStored = scan.source().rowIdField().isPresent();
+        double carried = Math.min(estimator.rows(scan), estimator.rows(top.input()));
         // Under the top-N's own filter, a stored table decodes few rows as it is.
-        boolean isSpared = scan.source().rowIdField().isPresent()
+        boolean isSpared = isStored
                 && top instanceof Plan.TopN first
                 && scan.filters().stream()
                         .anyMatch(filter -> filter instanceof Expression.DynamicFilter own
@@ -155,7 +161,8 @@ public final class LateFetch {
                                 .sum()
                         >= LEAST_WORDS
                 && fields.stream().mapToLong(scan.source()::storedBytes).sum() >= LEAST_BYTES
-                && estimator.rows(scan) >= LEAST_CARRIED_ROWS;
+                && scan.source().rowCount() >= LEAST_CARRIED_ROWS
+                && carried >= (isStored ? LEAST_CARRIED_ROWS : LEAST_ROWS_PER_FETCHED * estimator.rows(top));
     }
 
     /** The plan's columns that come from a scan, and that nothing on the way reads but as a grouping key. */

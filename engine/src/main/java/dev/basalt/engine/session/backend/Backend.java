@@ -12,6 +12,11 @@ public interface Backend extends AutoCloseable {
     /** The lines of EXPLAIN. */
     List<String> explain(OptimizedQuery work);
 
+    /** Whether every query runs in this process, and so gets the passes that run as it starts. */
+    default boolean isLocal() {
+        return false;
+    }
+
     /** Called when the database closes, after its queries have stopped. */
     @Override
     default void close() {}

@@ -15,4 +15,9 @@ public final class LocalBackend implements Backend {
     public List<String> explain(OptimizedQuery work) {
         return PlanText.estimated(work.plan(), new Estimator().knowing(work.plan())::rows);
     }
+
+    @Override
+    public boolean isLocal() {
+        return true;
+    }
 }
