@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Derives the statistics of an expression from those of its columns. A function that keeps the order of its argument is applied to that one's bounds. */
+/** Derives the statistics of an expression from those of its columns. A function that keeps or reverses the order of its argument is applied to that one's bounds. */
 public final class ExpressionBounds {
     /** Local time can run backwards, but never as far as this from the instant. */
     private static final int ZONE_DAYS = 2;
 
     private ExpressionBounds() {}
 
-    static ColumnStatistics of(Expression expression, Function<Column, ColumnStatistics> columns) {
+    public static ColumnStatistics of(Expression expression, Function<Column, ColumnStatistics> columns) {
         return switch (expression) {
             case Column column -> columns.apply(column);
             case Constant(Value value) -> ColumnStatistics.exactly(value);
@@ -40,40 +40,58 @@ public final class ExpressionBounds {
             case Expression.Try(Expression input) when isBounded(input) -> of(input, columns);
             case Expression.Coalesce(List<Expression> operands) -> firstOf(operands, columns);
             default -> {
-                Expression argument = ascendsWith(expression);
-                yield argument == null ? ColumnStatistics.UNKNOWN : ascending(expression, argument, columns);
+                Expression argument = monotoneIn(expression);
+                yield argument == null ? ColumnStatistics.UNKNOWN : atBounds(expression, argument, columns);
             }
         };
     }
 
-    /** Whether it is a column under functions that keep its order. It is then NULL for NULL, and equal for equal values. */
+    /** Whether it is a column under functions that keep or reverse its order. It is then NULL for NULL, and equal for equal values. */
     public static boolean isBounded(Expression expression) {
         Expression argument =
                 expression instanceof Cast cast && Casts.isLossless(cast.input().type(), cast.type())
                         ? cast.input()
-                        : ascendsWith(expression);
+                        : monotoneIn(expression);
         return argument == null ? expression instanceof Column : isBounded(argument);
     }
 
-    /** The argument whose order an expression keeps, if there is one. */
-    private static @Nullable Expression ascendsWith(Expression expression) {
+    /** The argument whose order an expression keeps or reverses, if there is one. */
+    private static @Nullable Expression monotoneIn(Expression expression) {
         return switch (expression) {
             case Cast cast when keepsOrder(cast) -> cast.input();
             case Call call when keepsOrder(call) -> call.arguments().getLast();
-            case Call call when isAscendingArithmetic(call) -> call.arguments().getFirst();
+            case Call call when !call.function().has(Trait.USER_CODE) -> operandOf(call);
             default -> null;
         };
     }
 
-    private static boolean isAscendingArithmetic(Call call) {
-        boolean shifts = call.function().has(Trait.ADDITION) || call.function().has(Trait.SUBTRACTION);
-        boolean scales =
-                call.function().has(Trait.MULTIPLICATION) || call.function().has(Trait.DIVISION);
-        return (shifts || scales)
-                && call.arguments().getLast() instanceof Constant(Value operand)
-                && !(call.arguments().getFirst() instanceof Constant)
-                && !operand.isNull()
-                && (shifts || operand.unscaled().signum() > 0);
+    /** The one operand of some arithmetic that is no constant, if the result is monotone in it. */
+    private static @Nullable Expression operandOf(Call call) {
+        List<Expression> open = call.arguments().stream()
+                .filter(argument -> !(argument instanceof Constant))
+                .toList();
+        if (open.size() != 1) {
+            return null;
+        }
+        Expression operand = open.getFirst();
+        String name = call.function().signature().name();
+        boolean isFirst = operand == call.arguments().getFirst();
+        boolean isMonotone =
+                call.arguments().stream().allMatch(argument -> argument.type().isNumeric())
+                        ? Functions.plays(name, Role.MONOTONE) || (isFirst && Functions.plays(name, Role.DIVIDES))
+                        : isFirst
+                                && isTime(operand.type())
+                                && !operand.type().hasInstants()
+                                && isFixedTime(call.arguments().getLast())
+                                && (Functions.plays(name, Role.ADDS) || Functions.plays(name, Role.SUBTRACTS));
+        return isMonotone ? operand : null;
+    }
+
+    /** A month later, the last days of a month may fall on one day, and their times then change places. */
+    private static boolean isFixedTime(Expression amount) {
+        return amount instanceof Constant(Value value)
+                && (value.type().isInteger()
+                        || (value.type().equals(Type.INTERVAL) && Intervals.months(value.bits()) == 0));
     }
 
     private static boolean keepsOrder(Cast cast) {
@@ -97,16 +115,25 @@ public final class ExpressionBounds {
     }
 
     /** Where it has a value at both bounds, it has one for everything between them. */
-    private static ColumnStatistics ascending(
+    private static ColumnStatistics atBounds(
             Expression function, Expression argument, Function<Column, ColumnStatistics> columns) {
         ColumnStatistics input = of(argument, columns);
         if (!input.mayHaveValues()) {
             return input;
         }
         int days = argument.type().hasInstants() || function.type().hasInstants() ? ZONE_DAYS : 0;
-        Value least = valueAt(shifted(input.minimum(), -days), function, argument);
-        Value greatest = valueAt(shifted(input.maximum(), days), function, argument);
-        return least == null || greatest == null ? ColumnStatistics.UNKNOWN : with(input, least, greatest);
+        Value first = valueAt(shifted(input.minimum(), -days), function, argument);
+        Value last = valueAt(shifted(input.maximum(), days), function, argument);
+        if (first == null || last == null || !isFinite(first) || !isFinite(last)) {
+            return ColumnStatistics.UNKNOWN;
+        }
+        boolean reverses = Value.compare(first, last) > 0;
+        return with(input, reverses ? last : first, reverses ? first : last);
+    }
+
+    /** Between infinite results there may be NaN. */
+    private static boolean isFinite(Value value) {
+        return !value.type().isFloating() || Double.isFinite(value.asDouble());
     }
 
     private static @Nullable Value shifted(@Nullable Value time, int days) {

@@ -45,8 +45,6 @@ public enum Trait {
     /** The exact product of two integers. */
     MULTIPLICATION,
 
-    /** The quotient of two integers, without its fraction. */
-    DIVISION,
     /** An aggregate that also takes one more argument, a BIGINT: how many rows have these values. */
     TAKES_COUNTS,
     /** An aggregate that gives the exact sum of its integer arguments. */

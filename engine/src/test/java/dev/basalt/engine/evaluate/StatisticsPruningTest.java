@@ -6,6 +6,7 @@ import dev.basalt.engine.SqlSession;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,6 +33,14 @@ class StatisticsPruningTest {
     @ValueSource(
             strings = {
                 "year(t) = 2006",
+                "-i > -5",
+                "100 - i > 0",
+                "i // -2 > -5",
+                "floor(i / 1000) = 3",
+                "ceil(i * 1.5) <= 3",
+                "2 * (i + 0.5::DOUBLE) < 9",
+                "d + 3 < DATE '2006-08-12'",
+                "t - INTERVAL 3 DAY < TIMESTAMP '2006-08-12'",
                 "i // 1000 = 130",
                 "(i - 300000) // 7 * 3 IN (-3, 0, 6)",
                 "n * 3 < 1000",
@@ -82,10 +91,27 @@ class StatisticsPruningTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"i * -1 > -5", "i // -2 > -5", "5 - i > 0", "i * 0 = 0"})
+    @ValueSource(
+            strings = {
+                "i * 0 = 0",
+                "100 / (i - 1000.5) > 1",
+                "100 // nullif(i - 1000, 0) > 1",
+                "isnan((i - 9) * 'inf'::DOUBLE)",
+                "(i - 9) * 'inf'::DOUBLE > 'inf'::DOUBLE",
+                "(i - 9) * (i - 9) < 2",
+                "i % 1000 = 999"
+            })
     void otherArithmeticKeepsItsRows(String condition) {
         assertThat(session.run("SELECT count(*) FROM events WHERE " + condition))
                 .isEqualTo(session.run("SELECT count(*) FILTER (" + condition + ") FROM events"))
                 .isNotEqualTo(List.of("0"));
+    }
+
+    @Test
+    void aMonthLaterTheLastDaysChangePlaces() {
+        session.run(
+                "CREATE TABLE ends AS FROM (VALUES (TIMESTAMP '2001-01-30 12:00'), (TIMESTAMP '2001-01-30 23:00'), (TIMESTAMP '2001-01-31 13:00')) v(t)");
+        assertThat(session.run("SELECT count(*) FROM ends WHERE t + INTERVAL 1 MONTH > TIMESTAMP '2001-02-28 20:00'"))
+                .containsExactly("1");
     }
 }

@@ -54,11 +54,14 @@ class LargeInputsTest {
             conditional_aggregates | SELECT s, sum(CASE WHEN k < 9 THEN i END), count(CASE WHEN k > 2000 THEN 1 END) FROM facts GROUP BY s | FILTER
             difference_keys        | SELECT x.i, y.i FROM pairs x, pairs y WHERE x.a - y.b = 3 | + 3
             difference_keys        | SELECT x.i, y.i FROM pairs x FULL JOIN pairs y ON x.a::DECIMAL(25, 1) - y.b = 1.5              | + 1.5
+            key_ranges             | SELECT j, wide FROM range(600000, 2000000) t(j) LEFT JOIN facts ON i = j               | i >= 600000
+            key_ranges             | FROM range(-2000000, 5) t(j) WHERE NOT EXISTS (FROM facts WHERE r + 1 = j)           | <= 4
+            known_aggregates       | SELECT max(i::HUGEINT), min(i) FROM facts WHERE i IS NOT NULL AND i < 750000          | 749999
             existence_tests        | SELECT i, EXISTS (FROM facts WHERE k = 3 ORDER BY wide), EXISTS (FROM facts WHERE k < 0) FROM pairs | Limit 1
             existence_tests        | FROM pairs WHERE EXISTS (SELECT s FROM facts WHERE k < 0 GROUP BY s UNION SELECT wide FROM facts) | Limit 1
             existence_tests        | FROM pairs WHERE NOT EXISTS (FROM (FROM facts WHERE i < 5 LIMIT 3 OFFSET 5)) AND EXISTS (SELECT count(*) FROM facts WHERE k < 0) | Limit 1
             existence_tests        | FROM pairs WHERE a > 9 OR EXISTS (SELECT k FROM facts WHERE b = 9 GROUP BY k HAVING count(*) > 750) | Limit 1
-            semi_join_reduction    | SELECT a, (SELECT wide FROM facts WHERE facts.i = b) FROM pairs                      | Join semi
+            semi_join_reduction    | SELECT a, (SELECT wide FROM facts WHERE facts.i = xor(b, 5)) FROM pairs                   | Join semi
             semi_join_reduction    | SELECT a, EXISTS (FROM facts WHERE r IS NOT DISTINCT FROM b AND k > a) FROM pairs    | Join semi
             semi_join_reduction    | SELECT a, a IN (SELECT k FROM facts), a NOT IN (SELECT facts.i FROM facts) FROM pairs | Join semi
             semi_join_reduction    | SELECT a, a IN (SELECT k FROM facts WHERE i > 500), a IN (SELECT k FROM facts WHERE k > 500) FROM pairs | Join semi
@@ -102,6 +105,8 @@ class LargeInputsTest {
             WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM t) SELECT n IN (SELECT i FROM facts) FROM t LIMIT 5 | Join semi
             SELECT n IN (SELECT i FROM facts) FROM (SELECT unnest(range(a * 100000)) AS n FROM pairs)       | Join semi
             SELECT n IN (SELECT i FROM facts) FROM range(9000000) t(n) WHERE n % 2 = 0 AND n % 4 = 0 AND n % 8 = 0 AND n % 16 = 0 | Join semi
+            SELECT max(i) FROM facts WHERE r IS NOT NULL                                                    | 749999
+            FROM range(600000, 2000000) t(j) FULL JOIN facts ON i = j                                       | 600000
             SELECT wide FROM facts ORDER BY d LIMIT 1                                                       | Join
             SELECT wide FROM facts WHERE random() < 0.5 ORDER BY r LIMIT 1                                  | Join
             """)

@@ -29,6 +29,12 @@ public enum Role {
     ADDS(Of.SCALAR),
     /** Gives its first argument less its second, or negates its only one. */
     SUBTRACTS(Of.SCALAR),
+    /** Of numbers, it keeps or reverses the order of any one argument. */
+    MONOTONE(Of.SCALAR),
+
+    /** Gives its first argument divided by its second, perhaps rounded. */
+    DIVIDES(Of.SCALAR),
+
     /** Gives a number without its sign. */
     DROPS_SIGN(Of.SCALAR),
     /** Sorts a list as its further arguments say. */

@@ -34,7 +34,7 @@ public final class Arithmetic {
 
     public static void declare(Declarations<Body> functions) {
         if (functions.declares("+ add", "Adds numbers, or an amount of time to a date or time.", "2 + 3", "5")) {
-            functions.plays(Role.ADDS);
+            functions.plays(Role.ADDS, Role.MONOTONE);
             addIntegers(functions, binary((a, b) -> a + b), binary(Math::addExact), wideSum(), Trait.ADDITION);
             addReals(functions, realBinary((a, b) -> a + b), NEVER_FAILS);
             functions.addGeneric(
@@ -47,7 +47,7 @@ public final class Arithmetic {
         }
         if (functions.declares(
                 "- subtract", "Subtracts numbers, dates or times, or negates one value.", "2 - 3", "-1")) {
-            functions.plays(Role.SUBTRACTS);
+            functions.plays(Role.SUBTRACTS, Role.MONOTONE);
             addIntegers(
                     functions,
                     binary((a, b) -> a - b),
@@ -67,6 +67,7 @@ public final class Arithmetic {
             TimeArithmetic.addDifferences(functions);
         }
         if (functions.declares("* multiply", "Multiplies numbers, or an interval by a number.", "2 * 3", "6")) {
+            functions.plays(Role.MONOTONE);
             Body exact = binary(Math::multiplyExact);
             addIntegers(functions, exact, exact, wideProduct(), Trait.MULTIPLICATION);
             addReals(functions, realBinary((a, b) -> a * b), NEVER_FAILS);
@@ -75,17 +76,15 @@ public final class Arithmetic {
             TimeArithmetic.addProducts(functions);
         }
         if (functions.declares("/", "Divides in floating point, or divides an interval.", "7 / 2", "3.5")) {
+            functions.plays(Role.DIVIDES);
             addReals(functions, realBinary((a, b) -> a / b), NEVER_FAILS);
             TimeArithmetic.addQuotients(functions);
         }
         if (functions.declares("// divide", "Divides; integers are rounded towards zero.", "7 // 2", "3")) {
+            functions.plays(Role.DIVIDES);
             Body narrow = dividing(binary((a, b) -> Math.divideExact(a, divisor(b))), by -> unary(by::quotient));
             addIntegers(
-                    functions,
-                    narrow,
-                    narrow,
-                    rows(row -> row.set(row.wide(0).divide(divisor(row.wide(1))))),
-                    Trait.DIVISION);
+                    functions, narrow, narrow, rows(row -> row.set(row.wide(0).divide(divisor(row.wide(1))))));
             addReals(functions, realBinary((a, b) -> a / divisor(b)));
             UnsignedHuge.addBinary(functions, row -> UnsignedHuge.divide(row, false));
         }

@@ -71,9 +71,11 @@ public final class Rounding {
             UnsignedHuge.addIdentity(functions);
         }
         if (functions.declares("floor", "Rounds down.", "floor(-2.5)", "-3")) {
+            functions.plays(Role.MONOTONE);
             addWhole(functions, Direction.DOWN, realUnary(Math::floor));
         }
         if (functions.declares("ceil ceiling", "Rounds up.", "ceil(2.1)", "3")) {
+            functions.plays(Role.MONOTONE);
             addWhole(functions, Direction.UP, realUnary(Math::ceil));
         }
         EvenRounding.declare(functions);

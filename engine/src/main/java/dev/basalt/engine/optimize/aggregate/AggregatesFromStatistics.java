@@ -1,6 +1,8 @@
 package dev.basalt.engine.optimize.aggregate;
 
 import dev.basalt.engine.evaluate.Constants;
+import dev.basalt.engine.evaluate.StatisticsPruning;
+import dev.basalt.engine.evaluate.dynamic.DynamicFilters;
 import dev.basalt.engine.function.BoundAggregate;
 import dev.basalt.engine.function.Casts;
 import dev.basalt.engine.function.Functions;
@@ -65,10 +67,7 @@ public final class AggregatesFromStatistics {
             column = defined instanceof Column source ? source : null;
             below = project.input();
         }
-        if (column == null
-                || call.filter() != null
-                || !(below instanceof Plan.Scan scan)
-                || !scan.filters().isEmpty()) {
+        if (column == null || call.filter() != null || !(below instanceof Plan.Scan scan) || !passesAll(scan)) {
             return null;
         }
         BoundAggregate function = call.function();
@@ -85,6 +84,14 @@ public final class AggregatesFromStatistics {
                             new Expression.Constant(extreme), call.output().type()));
         }
         return null;
+    }
+
+    /** Taking a column's facts then ties the plan to the table's present rows, and so to these statistics. */
+    private static boolean passesAll(Plan.Scan scan) {
+        return scan.filters().stream()
+                .allMatch(filter -> StatisticsPruning.of(
+                                filter, column -> scan.source().statistics(scan.fieldOf(column)), new DynamicFilters())
+                        .isAlwaysTrue());
     }
 
     private static AggregateCall countingRows(AggregateCall call, Plan input) {
