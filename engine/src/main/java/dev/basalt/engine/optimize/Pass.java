@@ -9,11 +9,11 @@ import dev.basalt.engine.optimize.aggregate.EagerAggregation;
 import dev.basalt.engine.optimize.aggregate.GroupKeys;
 import dev.basalt.engine.optimize.aggregate.ShiftedSums;
 import dev.basalt.engine.optimize.aggregate.WindowAggregation;
+import dev.basalt.engine.optimize.filter.BuildRanges;
 import dev.basalt.engine.optimize.filter.ConstantFolding;
 import dev.basalt.engine.optimize.filter.CteFilterPushdown;
 import dev.basalt.engine.optimize.filter.DynamicFilterPlacement;
 import dev.basalt.engine.optimize.filter.FilterPushdown;
-import dev.basalt.engine.optimize.filter.KeyRanges;
 import dev.basalt.engine.optimize.filter.PartitionPruning;
 import dev.basalt.engine.optimize.filter.SourcePushdown;
 import dev.basalt.engine.optimize.join.BuildSide;
@@ -83,7 +83,7 @@ public enum Pass {
     EAGER_AGGREGATION,
     BUILD_SIDE,
     DIFFERENCE_KEYS,
-    KEY_RANGES,
+    BUILD_RANGES,
     SEMI_JOIN_REDUCTION,
     LATE_MATERIALIZATION,
     LIMITED_GROUPS,
@@ -122,7 +122,7 @@ public enum Pass {
             EAGER_AGGREGATION,
             BUILD_SIDE,
             DIFFERENCE_KEYS,
-            KEY_RANGES,
+            BUILD_RANGES,
             SEMI_JOIN_REDUCTION,
             LATE_MATERIALIZATION,
             LIMITED_GROUPS,
@@ -216,7 +216,7 @@ public enum Pass {
             case JOIN_ORDER -> JoinOrder.apply(plan);
             case BUILD_SIDE -> BuildSide.apply(plan);
             case DYNAMIC_FILTERS -> DynamicFilterPlacement.apply(plan, columns, ids);
-            case KEY_RANGES -> KeyRanges.apply(plan);
+            case BUILD_RANGES -> BuildRanges.apply(plan);
             case EXISTENCE_TESTS -> ExistenceTests.apply(plan);
             case SORT_ELIMINATION -> SortElimination.apply(plan);
             case SEMI_JOIN_REDUCTION -> SemiJoinReduction.apply(plan, columns, ids);

@@ -54,8 +54,8 @@ class LargeInputsTest {
             conditional_aggregates | SELECT s, sum(CASE WHEN k < 9 THEN i END), count(CASE WHEN k > 2000 THEN 1 END) FROM facts GROUP BY s | FILTER
             difference_keys        | SELECT x.i, y.i FROM pairs x, pairs y WHERE x.a - y.b = 3 | + 3
             difference_keys        | SELECT x.i, y.i FROM pairs x FULL JOIN pairs y ON x.a::DECIMAL(25, 1) - y.b = 1.5              | + 1.5
-            key_ranges             | SELECT j, wide FROM range(600000, 2000000) t(j) LEFT JOIN facts ON i = j               | i >= 600000
-            key_ranges             | FROM range(-2000000, 5) t(j) WHERE NOT EXISTS (FROM facts WHERE r + 1 = j)           | <= 4
+            build_ranges           | SELECT j, wide FROM range(600000, 2000000) t(j) LEFT JOIN facts ON i = j               | i >= 600000
+            build_ranges           | FROM range(-2000000, 5) t(j) WHERE NOT EXISTS (FROM facts WHERE r + 1 = j)           | <= 4
             known_aggregates       | SELECT max(i::HUGEINT), min(i) FROM facts WHERE i IS NOT NULL AND i < 750000          | 749999
             existence_tests        | SELECT i, EXISTS (FROM facts WHERE k = 3 ORDER BY wide), EXISTS (FROM facts WHERE k < 0) FROM pairs | Limit 1
             existence_tests        | FROM pairs WHERE EXISTS (SELECT s FROM facts WHERE k < 0 GROUP BY s UNION SELECT wide FROM facts) | Limit 1
@@ -133,7 +133,7 @@ class LargeInputsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-    SELECT count(*), min(wide), sum(i) FROM sorted                               | false
+    SELECT count(*), min(wide), sum(i), sum(i::DECIMAL(9, 1)), avg(i), bool_or(i = 1) FROM sorted                               | false
     SELECT k, count(*) FROM sorted GROUP BY k | true
     SELECT max(n) FROM (SELECT count(*) AS n FROM sorted GROUP BY k) | false
     SELECT approx_top_k(k, 1) FROM sorted | true

@@ -67,6 +67,7 @@ public final class Aggregates {
             functions.add(List.of(BOOLEAN), HUGEINT, () -> exactTotal(Type.BOOLEAN, Type.HUGEINT), NEVER_FAILS);
         }
         if (functions.declares("sum", "The sum, exact for integers and decimals.", "sum(x)", "9")) {
+            functions.plays(Role.ADDS_UP);
             functions.add(List.of(BOOLEAN), HUGEINT, () -> exactTotal(Type.BOOLEAN, Type.HUGEINT), NEVER_FAILS);
             for (Kind kind : ImplicitCasts.INTEGERS) {
                 functions.addGeneric(
@@ -83,6 +84,7 @@ public final class Aggregates {
             functions.add(List.of(DOUBLE), DOUBLE, () -> new RealSum(false), NEVER_FAILS);
         }
         if (functions.declares("avg mean", "The arithmetic mean.", "avg(x)", "3.0")) {
+            functions.plays(Role.ADDS_UP);
             for (Kind kind : ImplicitCasts.INTEGERS) {
                 functions.addGeneric(List.of(kind), DOUBLE, total(Type.of(kind), Type.DOUBLE));
             }

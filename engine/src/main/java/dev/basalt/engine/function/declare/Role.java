@@ -64,6 +64,9 @@ public enum Role {
     QUANTILE(Of.AGGREGATE),
     /** Takes its value from WITHIN GROUP, and breaks ties in that order. */
     MODE(Of.AGGREGATE),
+    /** Adds up its argument, which it does exactly unless that is floating point. */
+    ADDS_UP(Of.AGGREGATE),
+
     /** Gives the value of its first row. */
     FIRST_ROW(Of.AGGREGATE),
     /** Gives the value of its last row. */

@@ -42,7 +42,7 @@ final class RegexCache {
             bytes += own - inUse.countedBytes;
             inUse.countedBytes = own;
         }
-        if (bytes > mostBytes) {
+        if (bytes > 2 * mostBytes) {
             Arrays.fill(entries, null);
             count = 0;
             bytes = 0;
@@ -53,7 +53,7 @@ final class RegexCache {
 
     /** Keeps what {@link #find} has just missed, if there is room. */
     void add(Slice expression, Regex regex) {
-        if (count < SLOTS / 2) {
+        if (count < SLOTS / 2 && bytes < mostBytes) {
             inUse = new Entry(
                     Arrays.copyOfRange(
                             expression.array(), expression.offset(), expression.offset() + expression.length()),

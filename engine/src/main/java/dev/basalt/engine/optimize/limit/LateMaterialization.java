@@ -36,14 +36,20 @@ public final class LateMaterialization {
 
     /** Where {@code fetchesById}, a quicker pass follows, and this one serves only the tables whose rows that cannot number. */
     public static Plan apply(Plan plan, boolean fetchesById, Ids ids) {
-        return Plans.rewriteUp(
-                plan,
-                node -> node instanceof Plan.TopN top
-                                && top.input() instanceof Plan.Scan scan
-                                && (!fetchesById || scan.source().narrows())
-                                && pays(top, scan)
-                        ? rewrite(top, scan, ids)
-                        : node);
+        // The quicker pass leaves recursions alone.
+        Plan node = Plans.mapInputs(plan, input -> apply(input, fetchesById && !(plan instanceof Plan.Recursion), ids));
+        return node instanceof Plan.TopN top
+                        && top.input() instanceof Plan.Scan scan
+                        && (!fetchesById || scan.source().narrows())
+                        && pays(top, scan)
+                ? rewrite(top, scan, ids)
+                : node;
+    }
+
+    /** Whether most of a table's row groups can have none of a top-N's rows. */
+    public static boolean sparesSplits(Plan.TopN top, Plan.Scan scan) {
+        return (top.limit() + top.offset()) * LEAST_SPLITS_PER_ROW
+                <= scan.source().splitCount();
     }
 
     private static boolean pays(Plan.TopN top, Plan.Scan scan) {
@@ -57,8 +63,7 @@ public final class LateMaterialization {
                         <= MOST_ROWS_PER_KEY
                                 * Estimator.of(top.keys().getFirst().column(), rows)
                                         .distinct()
-                && (top.limit() + top.offset()) * LEAST_SPLITS_PER_ROW
-                        <= scan.source().splitCount()
+                && sparesSplits(top, scan)
                 && bytes(scan, scan.output()) - earlyBytes >= LEAST_WIDTH * earlyBytes;
     }
 

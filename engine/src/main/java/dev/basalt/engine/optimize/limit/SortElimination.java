@@ -1,11 +1,13 @@
 package dev.basalt.engine.optimize.limit;
 
+import dev.basalt.engine.function.BoundAggregate;
+import dev.basalt.engine.function.Functions;
 import dev.basalt.engine.function.Trait;
+import dev.basalt.engine.function.declare.Role;
 import dev.basalt.engine.plan.Expression;
 import dev.basalt.engine.plan.Expressions;
 import dev.basalt.engine.plan.Plan;
 import dev.basalt.engine.plan.Plans;
-import java.util.List;
 
 /**
  * Removes a subquery's sort where nothing above it can tell the order of the rows.
@@ -13,8 +15,6 @@ import java.util.List;
  * <pre>{@code Aggregate(count, Sort(X))   =>   Aggregate(count, X)}</pre>
  */
 public final class SortElimination {
-
-    private static final List<Trait> EXACT = List.of(Trait.COUNT, Trait.SUM, Trait.MINIMUM, Trait.MAXIMUM);
 
     private SortElimination() {}
 
@@ -61,8 +61,16 @@ public final class SortElimination {
 
     /** Sketches and floating-point sums depend on the order, and so does which of two equal values that can be told apart is kept. */
     private static boolean takesAnyOrder(Plan.Aggregate aggregate) {
-        return aggregate.calls().stream().allMatch(call -> EXACT.stream().anyMatch(call.function()::has))
+        return aggregate.calls().stream().allMatch(call -> isExact(call.function()))
                 && Plans.expressions(aggregate).stream()
                         .allMatch(input -> input.type().isOwnKey());
+    }
+
+    private static boolean isExact(BoundAggregate function) {
+        return !function.has(Trait.ORDER_SENSITIVE)
+                && !function.has(Trait.USER_CODE)
+                && (function.has(Trait.COUNT)
+                        || function.has(Trait.IGNORES_DUPLICATES)
+                        || Functions.plays(function.signature().name(), Role.ADDS_UP));
     }
 }

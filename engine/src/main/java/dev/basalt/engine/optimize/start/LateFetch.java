@@ -2,6 +2,7 @@ package dev.basalt.engine.optimize.start;
 
 import dev.basalt.engine.kernel.Relation;
 import dev.basalt.engine.optimize.estimate.Estimator;
+import dev.basalt.engine.optimize.limit.LateMaterialization;
 import dev.basalt.engine.plan.Column;
 import dev.basalt.engine.plan.ColumnBounds;
 import dev.basalt.engine.plan.ColumnBounds.Origin;
@@ -74,7 +75,7 @@ public final class LateFetch {
         if (plan instanceof Plan.Recursion) {
             return plan;
         }
-        if (isLimit(plan) && leavesFew((Plan.Unary) plan)) {
+        if (isLimit(plan) && estimator.rows(plan) <= MOST_FETCHED_ROWS) {
             Plan fetched = withLateFetches((Plan.Unary) plan);
             if (fetched != plan) {
                 return fetched;
@@ -101,11 +102,6 @@ public final class LateFetch {
                         && streams(scan, node.input());
             default -> plan == scan;
         };
-    }
-
-    private boolean leavesFew(Plan.Unary top) {
-        return estimator.rows(top) <= MOST_FETCHED_ROWS
-                && estimator.rows(top.input()) >= LEAST_ROWS_PER_FETCHED * estimator.rows(top);
     }
 
     private Plan withLateFetches(Plan.Unary top) {
@@ -144,25 +140,32 @@ public final class LateFetch {
     }
 
     private boolean pays(Plan.Unary top, Plan.Scan scan, List<Column> late, List<Integer> fields) {
-        boolean isStored = scan.source().rowIdField().isPresent();
-        double carried = Math.min(estimator.rows(scan), estimator.rows(top.input()));
-        // Under the top-N's own filter, a stored table decodes few rows as it is.
-        boolean isSpared = isStored
-                && top instanceof Plan.TopN first
-                && scan.filters().stream()
-                        .anyMatch(filter -> filter instanceof Expression.DynamicFilter own
-                                && Objects.equals(own.id(), first.filter()));
-        return !isSpared
-                && !streams(scan, top)
-                && scan.source().isRepeatable()
+        return scan.source().isRepeatable()
                 && !scan.source().isProvisional()
+                && scan.source().rowCount() >= LEAST_CARRIED_ROWS
                 && late.stream()
                                 .mapToInt(column -> column.type().layout().isNarrow() ? 1 : 2)
                                 .sum()
                         >= LEAST_WORDS
                 && fields.stream().mapToLong(scan.source()::storedBytes).sum() >= LEAST_BYTES
-                && scan.source().rowCount() >= LEAST_CARRIED_ROWS
-                && carried >= (isStored ? LEAST_CARRIED_ROWS : LEAST_ROWS_PER_FETCHED * estimator.rows(top));
+                && !streams(scan, top)
+                && sparesMany(top, scan);
+    }
+
+    private boolean sparesMany(Plan.Unary top, Plan.Scan scan) {
+        double carried = Math.min(estimator.rows(scan), estimator.rows(top.input()));
+        if (scan.source().rowIdField().isEmpty()) {
+            return carried >= LEAST_ROWS_PER_FETCHED * estimator.rows(top)
+                    || (top instanceof Plan.TopN first
+                            && first.input() == scan
+                            && LateMaterialization.sparesSplits(first, scan));
+        }
+        // Under the top-N's own filter, a stored table decodes few rows as it is.
+        return carried >= LEAST_CARRIED_ROWS
+                && !(top instanceof Plan.TopN first
+                        && scan.filters().stream()
+                                .anyMatch(filter -> filter instanceof Expression.DynamicFilter own
+                                        && Objects.equals(own.id(), first.filter())));
     }
 
     /** The plan's columns that come from a scan, and that nothing on the way reads but as a grouping key. */

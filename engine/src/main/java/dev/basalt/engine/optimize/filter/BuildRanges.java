@@ -20,14 +20,14 @@ import java.util.List;
  *
  * <pre>{@code Join(a = b, Scan(a from 900 to 999), Scan(b from 0 to 999))   =>   Join(a = b, Scan(a), Scan(b) where b >= 900 AND b <= 999)}</pre>
  */
-public final class KeyRanges {
+public final class BuildRanges {
     /** A plan that relies on statistics is made again after each write, which takes longer than building a smaller table. */
     private static final int LEAST_BUILD_ROWS = 50_000;
 
     /** The range must leave out half of the build side's. */
     private static final double MOST_SHARE = 0.5;
 
-    private KeyRanges() {}
+    private BuildRanges() {}
 
     public static Plan apply(Plan plan) {
         Estimator estimator = new Estimator().knowing(plan);
