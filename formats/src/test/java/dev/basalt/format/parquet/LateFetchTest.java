@@ -56,6 +56,7 @@ class LateFetchTest {
         SELECT i, note, sum(amount) OVER (ORDER BY amount, i) AS s FROM sales ORDER BY s DESC LIMIT 4                   | 1 | 1
         SELECT note AS a, note AS b FROM sales ORDER BY length(a) + amount DESC, i LIMIT 4                              | 0 | 0
         FROM sales WHERE amount IN (1000000, 1000001, 7919) ORDER BY person LIMIT 2 | 0 | 1
+        FROM (FROM sales ORDER BY amount + i LIMIT 9), people ORDER BY code + i, id LIMIT 3 | 2 | 2
         SELECT note FROM sales LIMIT 3                                                                                  | 0 | 0
         SELECT id, name, tags, sum(amount) AS s FROM sales LEFT JOIN people ON id = person GROUP BY ALL ORDER BY s DESC, id LIMIT 4 | 1 | 1
         SELECT pair, name, sum(amount) AS s FROM sales JOIN people ON id = person GROUP BY ALL ORDER BY s DESC, pair LIMIT 4        | 0 | 0

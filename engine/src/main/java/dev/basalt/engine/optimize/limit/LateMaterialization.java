@@ -34,7 +34,7 @@ public final class LateMaterialization {
 
     private LateMaterialization() {}
 
-    /** Where {@code fetchesById}, a quicker pass follows, and this one serves only the tables whose rows that cannot number. */
+    /** {@code fetchesById} says that the quicker fetch by row id will follow. This pass then takes only what that cannot serve. */
     public static Plan apply(Plan plan, boolean fetchesById, Ids ids) {
         // The quicker pass leaves recursions alone.
         Plan node = Plans.mapInputs(plan, input -> apply(input, fetchesById && !(plan instanceof Plan.Recursion), ids));

@@ -19,7 +19,9 @@ import dev.basalt.engine.plan.source.Allowance;
 import dev.basalt.engine.plan.source.TableSource;
 import dev.basalt.engine.type.Type;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries a row's id in the place of its wide columns, through joins' payloads, groupings and sorts, and fetches those columns for the few rows that a
@@ -53,21 +56,24 @@ public final class LateFetch {
     /** Grouping a row by wide keys takes as long as checking the order of so many values on one thread. */
     private static final int CHECKED_ROWS_PER_GROUPED = 8;
 
+    private final Plan whole;
     private final Ids ids;
-    private final Estimator estimator;
     private final int threads;
     private final Allowance allowance;
+    private final Set<Plan.Scan> fetchScans = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private LateFetch(Ids ids, Estimator estimator, int threads, Allowance allowance) {
+    private @Nullable Estimator estimator;
+
+    private LateFetch(Plan whole, Ids ids, int threads, Allowance allowance) {
+        this.whole = whole;
         this.ids = ids;
-        this.estimator = estimator;
         this.threads = threads;
         this.allowance = allowance;
     }
 
     public static Plan apply(Plan plan, Ids ids, int threads, Allowance allowance) {
         return Plans.contains(plan, LateFetch::isLimit) && Plans.scannedRows(plan) >= LEAST_CARRIED_ROWS
-                ? new LateFetch(ids, new Estimator().knowing(plan), threads, allowance).rewrite(plan)
+                ? new LateFetch(plan, ids, threads, allowance).rewrite(plan)
                 : plan;
     }
 
@@ -75,13 +81,15 @@ public final class LateFetch {
         if (plan instanceof Plan.Recursion) {
             return plan;
         }
-        if (isLimit(plan) && estimator.rows(plan) <= MOST_FETCHED_ROWS) {
-            Plan fetched = withLateFetches((Plan.Unary) plan);
-            if (fetched != plan) {
-                return fetched;
-            }
+        Plan node = Plans.mapInputs(plan, this::rewrite);
+        return isLimit(plan) ? withLateFetches((Plan.Unary) node) : node;
+    }
+
+    private double rows(Plan plan) {
+        if (estimator == null) {
+            estimator = new Estimator().knowing(whole);
         }
-        return Plans.mapInputs(plan, this::rewrite);
+        return estimator.rows(plan);
     }
 
     private static boolean isLimit(Plan plan) {
@@ -95,23 +103,20 @@ public final class LateFetch {
             case Plan.Window window ->
                 window.partition().isEmpty() && window.order().isEmpty() && streams(scan, window.input());
             case Plan.Unary node ->
-                (node instanceof Plan.Project
-                                || node instanceof Plan.Filter
-                                || node instanceof Plan.Unnest
-                                || node instanceof Plan.Limit)
+                (node instanceof Plan.Project || node instanceof Plan.Filter || node instanceof Plan.Unnest)
                         && streams(scan, node.input());
             default -> plan == scan;
         };
     }
 
     private Plan withLateFetches(Plan.Unary top) {
-        Map<Column, Origin> unread = unreadColumns(top);
+        Map<Column, Origin> unread = unreadColumns(top.input());
+        unread.keySet().removeAll(Expressions.columns(Plans.expressions(top)));
+        Set<Plan.Scan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Plan narrow = top;
         List<UnaryOperator<Plan>> fetches = new ArrayList<>();
-        for (Plan.Scan scan : Plans.nodes(top)
-                .filter(Plan.Scan.class::isInstance)
-                .map(Plan.Scan.class::cast)
-                .toList()) {
+        for (Plan.Scan scan :
+                unread.values().stream().map(Origin::scan).filter(seen::add).toList()) {
             List<Column> late = unread.keySet().stream()
                     .filter(column -> Objects.requireNonNull(unread.get(column)).scan() == scan)
                     .toList();
@@ -140,7 +145,9 @@ public final class LateFetch {
     }
 
     private boolean pays(Plan.Unary top, Plan.Scan scan, List<Column> late, List<Integer> fields) {
-        return scan.source().isRepeatable()
+        // Estimates come last, since they cost the most and this runs at each start.
+        return !fetchScans.contains(scan)
+                && scan.source().isRepeatable()
                 && !scan.source().isProvisional()
                 && scan.source().rowCount() >= LEAST_CARRIED_ROWS
                 && late.stream()
@@ -148,14 +155,15 @@ public final class LateFetch {
                                 .sum()
                         >= LEAST_WORDS
                 && fields.stream().mapToLong(scan.source()::storedBytes).sum() >= LEAST_BYTES
-                && !streams(scan, top)
+                && !(top instanceof Plan.Limit && streams(scan, top.input()))
+                && rows(top) <= MOST_FETCHED_ROWS
                 && sparesMany(top, scan);
     }
 
     private boolean sparesMany(Plan.Unary top, Plan.Scan scan) {
-        double carried = Math.min(estimator.rows(scan), estimator.rows(top.input()));
+        double carried = Math.min(rows(scan), rows(top.input()));
         if (scan.source().rowIdField().isEmpty()) {
-            return carried >= LEAST_ROWS_PER_FETCHED * estimator.rows(top)
+            return carried >= LEAST_ROWS_PER_FETCHED * rows(top)
                     || (top instanceof Plan.TopN first
                             && first.input() == scan
                             && LateMaterialization.sparesSplits(first, scan));
@@ -168,7 +176,7 @@ public final class LateFetch {
                                         && Objects.equals(own.id(), first.filter())));
     }
 
-    /** The plan's columns that come from a scan, and that nothing on the way reads but as a grouping key. */
+    /** The plan's columns that come from a scan, and that nothing on the way reads but as a grouping key. Those below a limit are left to that. */
     private static Map<Column, Origin> unreadColumns(Plan plan) {
         Map<Column, Origin> unread = new LinkedHashMap<>();
         switch (plan) {
@@ -197,7 +205,7 @@ public final class LateFetch {
                 aggregate.calls().forEach(call -> call.inputs().forEach(unread::remove));
             }
             default -> {
-                if (plan instanceof Plan.Unary || plan instanceof Plan.Join) {
+                if ((plan instanceof Plan.Unary && !isLimit(plan)) || plan instanceof Plan.Join) {
                     Plans.inputs(plan).forEach(input -> unread.putAll(unreadColumns(input)));
                 }
                 unread.keySet().removeAll(Expressions.columns(Plans.expressions(plan)));
@@ -213,7 +221,7 @@ public final class LateFetch {
             return true;
         }
         if (plan instanceof Plan.Aggregate aggregate) {
-            long mostRead = (long) (estimator.rows(aggregate.input()) * CHECKED_ROWS_PER_GROUPED / threads);
+            long mostRead = (long) (rows(aggregate.input()) * CHECKED_ROWS_PER_GROUPED / threads);
             if (aggregate.keys().stream()
                     .flatMap(key -> ColumnBounds.originOf(aggregate.input(), key).stream())
                     .noneMatch(key -> key.scan() == scan
@@ -271,6 +279,7 @@ public final class LateFetch {
                         .toList(),
                 Stream.concat(late.stream(), Stream.of(own)).toList(),
                 List.of(new Expression.DynamicFilter(filter, own)));
+        fetchScans.add(scan);
         return new Plan.Join(
                 JoinKind.RIGHT,
                 scan,
